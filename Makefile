@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: league test lint bench
+
+league: .venv/has-arena
+	$(BIN)/arena run configs/league.yaml
+
+test: .venv/has-test
+	$(BIN)/pytest
+
+lint: .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/has-test
+	$(BIN)/python -m benchmarks $(ONLY)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "arena needs Python 3.11 or later: try make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/has-arena: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+# OpenSpiel has no wheel for some systems; its tests then skip.
+.venv/has-test: .venv/has-arena
+	$(BIN)/pip install --quiet --editable '.[test,dask]'
+	-$(BIN)/pip install --quiet --only-binary open_spiel --editable '.[openspiel]'
+	@touch $@
+
+.venv/has-lint: .venv/has-test
+	$(BIN)/pip install --quiet --editable '.[lint]'
+	@touch $@

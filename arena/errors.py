@@ -1,0 +1,30 @@
+"""The errors that users are told about."""
+
+import sys
+
+
+class ArenaError(Exception):
+    """Something that the user can put right. The message says what, and needs no traceback."""
+
+
+class GameError(ArenaError):
+    """A game's own code failed. The message holds its traceback."""
+
+
+class MachineError(ArenaError):
+    """The machine failed to run a bot. That is never the bot's fault."""
+
+
+def require_unix() -> None:
+    if sys.platform in ("win32", "cygwin"):
+        raise ArenaError(
+            "arena needs Linux or macOS. On Windows, run it inside WSL: `wsl --install` sets it up"
+        )
+
+
+def missing_extra(purpose: str, extra: str, requirement: str) -> ArenaError:
+    return ArenaError(
+        f"{purpose} needs arena's `{extra}` extra. Install it with:\n"
+        f"  {sys.executable} -m pip install '{requirement}'\n"
+        f"or, in arena's repository: pip install '.[{extra}]'"
+    )

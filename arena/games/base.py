@@ -1,0 +1,150 @@
+"""The interface that every game implements. The referee and search bots both use it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any, ClassVar, NamedTuple, Self
+
+from arena.games.drawing import Drawing
+from arena.games.options import Option
+from arena.protocol import encode_pairs
+from arena.text import listed, unknown
+
+
+class IllegalMove(ValueError):
+    """The message says why the move cannot be played."""
+
+
+class Outcome(NamedTuple):
+    """Shares by seat that sum to 1, and the game's own word for how it ended."""
+
+    scores: tuple[float, ...]
+    ending: str
+
+    @classmethod
+    def win(cls, seat: int, players: int, ending: str) -> "Outcome":
+        return cls((0.0,) * seat + (1.0,) + (0.0,) * (players - seat - 1), ending)
+
+    @classmethod
+    def draw(cls, players: int, ending: str) -> "Outcome":
+        return cls((1 / players,) * players, ending)
+
+
+class State(ABC):
+    """A game in progress. Moves change it in place."""
+
+    seat: int = 0  # Whose move it is.
+    outcome: Outcome | None = None
+
+    @abstractmethod
+    def legal_moves(self) -> list[str]:
+        """The moves of the seat to move, each one token, in an order fixed by the position."""
+
+    @abstractmethod
+    def view(self, seat: int) -> dict[str, str]:
+        """All that `seat` may know."""
+
+    def apply(self, move: str) -> None:
+        """Make one of `legal_moves()`, and update `seat` and `outcome`."""
+        raise NotImplementedError("a State needs either apply() or play()")
+
+    def play(self, move: str) -> str:
+        """Make a move, in any letter case, and return its canonical spelling.
+
+        An illegal move raises IllegalMove and changes nothing. Override this in place of
+        `apply` to give better reasons, or to avoid listing the legal moves.
+        """
+        if self.outcome:
+            raise IllegalMove("the game is over")
+        for legal in self.legal_moves():
+            if legal.lower() == move.lower():
+                self.apply(legal)
+                return legal
+        raise IllegalMove("it is not one of the legal moves")
+
+    def copy(self) -> Self:
+        from copy import deepcopy
+
+        return deepcopy(self)
+
+    def draw(self, seat: int | None) -> Drawing | None:
+        """A picture as `seat` sees it, or with nothing hidden. None gives a text replay."""
+        return None
+
+    def describe(self, seat: int | None) -> str:
+        """The position for a person at a terminal, as `seat` sees it."""
+        view = self.view(self.seat if seat is None else seat)
+        return "\n".join(f"{key}: {value}" for key, value in view.items())
+
+    def view_text(self, seat: int) -> str:
+        """The view as the protocol spells it. Override only for speed."""
+        return encode_pairs(self.view(seat))
+
+    def legal_text(self) -> str:
+        """The legal moves, each after a blank. Override only for speed."""
+        return " " + " ".join(self.legal_moves())
+
+
+class Game(ABC):
+    """A game with its options chosen: `players` seats, playing by `rules`."""
+
+    name: ClassVar[str]
+    revision: ClassVar[int] = 1  # Raised when the rules change, so that old games stop counting.
+    seats: ClassVar[Sequence[int]] = (2,)
+    options: ClassVar[Mapping[str, Option]] = {}
+    move_help: ClassVar[str] = ""  # How to type a move, for a person.
+    view_help: ClassVar[str] = ""  # What the view holds, for a starter bot.
+    seat_names: ClassVar[Sequence[str]] = ()
+    hidden: bool = False  # Whether knowing the `setup` would help a bot.
+    secret_moves: bool = False  # Whether a seat's moves are kept from the others.
+
+    def __init__(self, players: int | None = None, rules: Mapping[str, Any] | None = None) -> None:
+        self.players = min(self.seats) if players is None else players
+        if self.players not in self.seats:
+            raise ValueError(f"{self.name} is for {listed(self.seats, 'or')} players")
+        self.rules: dict[str, Any] = {key: item.default for key, item in self.options.items()}
+        for key, value in (rules or {}).items():
+            self.rules[key] = self.parse_option(key, value)
+
+    @classmethod
+    def parse_option(cls, key: str, value: object) -> Any:
+        if key not in cls.options:
+            raise ValueError(unknown(f"{cls.name} option", key, cls.options))
+        try:
+            return cls.options[key].parse(value)
+        except ValueError as error:
+            raise ValueError(f"{key}: {error}") from None
+
+    @property
+    def openings(self) -> int:
+        """How many random plies start a game when the league does not say."""
+        return 0 if self.hidden else 2
+
+    def deal(self, rng: Random) -> str:
+        """The `setup`: text that settles all the luck of one game."""
+        return ""
+
+    @abstractmethod
+    def start(self, setup: str) -> State:
+        """The position before the first move."""
+
+    def setup_to_store(self, setup: str, state: State) -> str:
+        """The `setup` to record once a game has ended in `state`. `start` must accept it."""
+        return setup
+
+    def sample(
+        self, seat: int, view: Mapping[str, str], moves: Sequence[str], rng: Random
+    ) -> State:
+        """A state that `seat`, about to move, cannot tell from the real one.
+
+        A game with a `setup` must override this for search bots to play it.
+        """
+        if self.hidden or self.deal(rng):
+            raise NotImplementedError(f"{self.name} cannot make a state from a view")
+        state = self.start("")
+        for move in moves:
+            state.play(move)
+        return state
+
+    def seat_name(self, seat: int) -> str:
+        return self.seat_names[seat] if self.seat_names else f"Seat {seat}"

@@ -1,0 +1,65 @@
+"""Version 1 of the bot protocol: lines to values and back, with no I/O."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+GREETING = "arena 1\n"
+QUIT = "quit\n"
+SECRET_MOVE = "?"
+RESERVED_KEYS = ("seat", "players", "seed")
+
+_ENCODED = re.compile(r"[%\s]")
+
+
+def spell(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def encode_pairs(pairs: Mapping[str, object]) -> str:
+    return " ".join(f"{key}={_ENCODED.sub(_percent, spell(item))}" for key, item in pairs.items())
+
+
+def _percent(found: re.Match[str]) -> str:
+    return "".join(f"%{byte:02X}" for byte in found[0].encode())
+
+
+def decode_pairs(words: Iterable[str]) -> dict[str, str]:
+    pairs = {}
+    for word in words:
+        key, _, value = word.partition("=")
+        if "%" in value:
+            from urllib.parse import unquote  # Slow to import, and few games need it.
+
+            value = unquote(value)
+        pairs[key] = value
+    return pairs
+
+
+def game_line_parts(
+    name: str, seat: int, players: int, rules: Mapping[str, object]
+) -> tuple[str, str]:
+    """The text of a `game` line before and after its seed, which alone changes between games."""
+    return (
+        f"game {name} seat={seat} players={players} seed=",
+        f" {encode_pairs(rules)}".rstrip() + "\n",
+    )
+
+
+def go_line(time_ms: int, increment_ms: int | None) -> str:
+    if increment_ms is None:
+        return f"go time={time_ms}\n"
+    return f"go time={time_ms} increment={increment_ms}\n"
+
+
+def score_text(score: float) -> str:
+    return str(int(score)) if score in (0, 1) else repr(float(score))
+
+
+def result_line(scores: Iterable[float]) -> str:
+    return f"result {' '.join(map(score_text, scores))}\n"
+
+
+def skipped_lines(ready_arguments: str) -> frozenset[str]:
+    """Which of `view` and `legal` a bot's `ready` line asks to do without."""
+    asked = decode_pairs(ready_arguments.lower().split()).get("skip", "")
+    return frozenset(asked.split(",")) & {"view", "legal"}

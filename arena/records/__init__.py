@@ -1,0 +1,1 @@
+"""The frozen values that the parts of arena hand to each other."""

@@ -1,0 +1,102 @@
+"""What games are played under, and by whom."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+Value = bool | int | float | str
+# Text is a shell command line; a tuple is a program and its arguments.
+Command = str | tuple[str, ...]
+
+
+def spell_milliseconds(milliseconds: int) -> str:
+    return f"{milliseconds}ms" if milliseconds % 1000 else f"{milliseconds // 1000}s"
+
+
+class TimeControl(NamedTuple):
+    """A limit per move or, with an increment, a clock for the whole game."""
+
+    base_ms: int
+    increment_ms: int | None = None
+
+    def __str__(self) -> str:
+        return "+".join(spell_milliseconds(part) for part in self if part is not None)
+
+
+class Limits(NamedTuple):
+    time: TimeControl = TimeControl(1000)
+    startup_ms: int = 10_000
+    memory: int = 2**30
+
+
+class GameSpec(NamedTuple):
+    """Enough to load one game, with its options, in any process."""
+
+    name: str
+    reference: str
+    revision: str
+    players: int
+    rules: tuple[tuple[str, Value], ...]
+    source: bytes | None = None  # A one-file game travels as its text.
+
+
+class Terms(NamedTuple):
+    """Everything but the seed and the bots that can affect a division's games."""
+
+    division: str
+    game: GameSpec
+    openings: int
+    limits: Limits
+    seeds_by_seat: bool = False  # Every game of a round gives a seat the same bot seed.
+
+
+class BotSource(NamedTuple):
+    """A bot as the user names it."""
+
+    name: str
+    path: Path
+    command: Command | None = None
+    build: Command | None = None
+    args: tuple[str, ...] = ()
+    env: tuple[tuple[str, str], ...] = ()
+    time: TimeControl | None = None
+    submitted: bool = False
+
+
+class Bot(NamedTuple):
+    """A bot whose files have been copied, and are known by their hash."""
+
+    name: str
+    version: str
+    files: str
+    command: Command
+    build: Command | None
+    args: tuple[str, ...]
+    env: tuple[tuple[str, str], ...]
+    time: TimeControl | None
+    neighbours: tuple[str, ...] | None  # What lay beside a one-file bot; None for a folder.
+
+
+class Hosting(NamedTuple):
+    """How a machine runs bots."""
+
+    sandbox: bool | None = None  # None: wherever it works.
+    python: str | None = None
+    pin: bool = True
+    private: tuple[str, ...] = ()  # Folders to hide even if they lie inside a system folder.
+
+
+class Table(NamedTuple):
+    """Bots that meet. `key` may be published; `secret` fixes the deals and may not."""
+
+    key: str
+    secret: bytes
+    terms: Terms
+    bots: tuple[Bot, ...]
+
+
+class Stint(NamedTuple):
+    """Games of one table. A slot is `round * players + rotation`."""
+
+    table: Table
+    slots: Sequence[int]
