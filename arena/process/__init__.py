@@ -1,0 +1,1 @@
+"""Staging, building, isolating, starting and ending bot processes."""

@@ -1,0 +1,116 @@
+"""Running a bot's build step, and caching the result by content."""
+
+import os
+import platform
+import select
+import shutil
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from arena.errors import ArenaError
+from arena.process.child import Child, spell_status
+from arena.process.files import MAX_BYTES, MAX_FILES, copy_files, list_files, move_into_place
+from arena.process.installs import find_toolchains
+from arena.process.launcher import Launcher
+from arena.process.output import Log
+from arena.process.staging import digest
+from arena.records.played import BotError, Problem
+from arena.records.terms import Bot, Command
+from arena.text import megabytes
+
+BUILD_SECONDS = 300
+BUILD_MEMORY = 4 * 2**30
+_QUOTED_LINES = 20
+
+
+def built_folder(
+    bot: Bot, staged: Path, launcher: Launcher, chores: Callable[[], None], rebuild: bool
+) -> Path:
+    """The folder that holds the bot ready to run. It is shared, and must not be written to."""
+    if not bot.build:
+        return staged
+    compilers = [install.program.stat().st_mtime for install in find_toolchains(bot.build)]
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "arena" / "builds"
+    key = digest(bot.files, bot.build, bot.env, compilers, platform.machine(), launcher.sandboxed)
+    if rebuild:
+        shutil.rmtree(cache / key, ignore_errors=True)
+    if (cache / key).is_dir():
+        return cache / key
+    site = Path(tempfile.mkdtemp(dir=launcher.scratch.folder))
+    try:
+        shutil.copytree(staged, site, dirs_exist_ok=True)
+        _build(bot, bot.build, site, launcher, chores)
+        try:
+            products = list_files(site)
+        except PermissionError:
+            raise BotError(Problem("build", "its build left files that cannot be read")) from None
+        try:
+            cache.mkdir(parents=True, exist_ok=True, mode=0o700)
+            draft = Path(tempfile.mkdtemp(dir=cache))
+        except OSError as error:
+            reason = f"{error.strerror}; set XDG_CACHE_HOME to a folder that you can write to"
+            raise ArenaError(f"cannot keep builds in {cache}: {reason}") from None
+        copy_files(products, draft)
+        move_into_place(draft, cache / key)
+    finally:
+        shutil.rmtree(site, ignore_errors=True)
+    return cache / key
+
+
+def _build(
+    bot: Bot, command: Command, site: Path, launcher: Launcher, chores: Callable[[], None]
+) -> None:
+    child = launcher.spawn(command, (), site, dict(bot.env), BUILD_MEMORY, building=True)
+    log = Log()
+    try:
+        child.close_input()
+        failure = _supervise(child, site, log, chores)
+    finally:
+        child.end()
+    if failure:
+        output = launcher.scrub(log.text(), bot.env)
+        lines = [line for line in output.splitlines() if "JAVA_TOOL_OPTIONS" not in line]
+        quote = "\n".join(lines[:_QUOTED_LINES]).strip()
+        raise BotError(Problem("build", f"its build {failure}", quote, output=output))
+
+
+def _supervise(child: Child, site: Path, log: Log, chores: Callable[[], None]) -> str | None:
+    """Wait for a build to end, and say how it failed if it did."""
+    deadline = time.monotonic() + BUILD_SECONDS
+    next_look = 0.0
+    poller = select.poll()
+    for pipe in (child.stdout, child.stderr):
+        poller.register(pipe, select.POLLIN)
+    while True:
+        status = child.status()
+        for pipe, _ in poller.poll(20):
+            if output := child.read(pipe):
+                log.add(output)
+            else:
+                poller.unregister(pipe)
+        if status is not None:
+            return spell_status(status) if status else None
+        chores()
+        if (now := time.monotonic()) > next_look:
+            if now > deadline:
+                return f"took over {BUILD_SECONDS} s"
+            if child.usage().resident > BUILD_MEMORY:
+                return f"used over {megabytes(BUILD_MEMORY)} of memory"
+            if _is_too_large(site):
+                return f"wrote over {megabytes(MAX_BYTES)} or {MAX_FILES:,} files"
+            next_look = time.monotonic() + 0.2
+
+
+def _is_too_large(site: Path) -> bool:
+    size = entries = 0
+    for folder, subfolders, files in os.walk(site):
+        entries += len(subfolders) + len(files)
+        for name in files:
+            with suppress(OSError):  # Compilers delete their temporary files.
+                size += os.lstat(os.path.join(folder, name)).st_size
+        if size > MAX_BYTES or entries > MAX_FILES:
+            return True
+    return False

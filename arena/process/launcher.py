@@ -1,0 +1,126 @@
+"""Starting strangers' commands on this machine, isolated where that is possible."""
+
+import os
+import shutil
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Self
+
+from arena.errors import ArenaError, MachineError
+from arena.process import library, sandbox
+from arena.process.child import Child
+from arena.process.files import MAX_BYTES
+from arena.process.forms import PYTHON, command_line
+from arena.process.installs import find_python, find_toolchains
+from arena.process.scratch import Scratch
+from arena.records.played import BotError, Problem
+from arena.records.terms import Command, Hosting
+
+_ENVIRONMENT = {
+    "PYTHONUNBUFFERED": "1",
+    "PYTHONUTF8": "1",
+    "PYTHONHASHSEED": "0",  # Or the order of a set would make a bot's moves unrepeatable.
+    **{f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA")},
+    "VECLIB_MAXIMUM_THREADS": "1",
+}
+# Runtimes reserve data that they never touch; the real limit is on resident memory.
+_RESERVE_ALLOWANCE = 2**29
+_SHORTEST_SECRET = 4
+
+
+class Launcher:
+    def __init__(self, hosting: Hosting) -> None:
+        self._private = hosting.private
+        self._python = find_python(hosting.python or sys.executable)
+        self.scratch = Scratch()
+        self.library = self.scratch.folder / "library"
+        self.sandboxed = hosting.sandbox is not False
+        self.warning: str | None = None
+        try:
+            library.copy_sdk(self.library, self._python.program)
+            if self.sandboxed and (reason := sandbox.obstacle() or self._probe()):
+                if hosting.sandbox:
+                    raise ArenaError(f"the league says `sandbox: true`, but {reason}")
+                self.sandboxed = False
+                self.warning = f"bots run without a sandbox, and can do all that you can: {reason}"
+        except BaseException:
+            self.scratch.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.scratch.close()
+
+    def _probe(self) -> str | None:
+        """Why the sandbox does not work, tried with the command line that bots will get."""
+        command = (PYTHON, "-c", "import os; os.fork() and os.wait()")
+        try:
+            child = self.spawn(command, (), self.library, {}, 2**30)
+        except MachineError as error:
+            return sandbox.explain_failure(str(error))
+        status = child.wait(60)
+        complaint = (child.read(child.stderr) or b"").decode(errors="replace").strip()
+        child.end()
+        return None if status == 0 else f"Python does not run inside it ({complaint})"
+
+    @property
+    def library_for_bots(self) -> str:
+        return sandbox.LIBRARY_FOLDER if self.sandboxed else str(self.library)
+
+    def spawn(
+        self,
+        command: Command,
+        args: tuple[str, ...],
+        folder: Path,
+        env: Mapping[str, str],
+        memory: int,
+        *,
+        building: bool = False,
+    ) -> Child:
+        installs = [*find_toolchains(command), self._python]
+        # Toolchains in system folders come last, so that they hide no other install.
+        folders = [str(install.program.parent) for install in installs]
+        path = [folder for folder in folders if folder not in sandbox.SYSTEM_PATH.split(":")]
+        limits = f"ulimit -c 0; ulimit -d {(2 * memory + _RESERVE_ALLOWANCE) >> 10}"
+        if self.sandboxed:
+            user = sandbox.pick_user()
+            if building and user is not None:
+                for entry in (folder, *folder.rglob("*")):
+                    os.chown(entry, user, user)
+            prefix = sandbox.command_prefix(
+                folder,
+                self.library,
+                [part for install in installs for part in install.paths],
+                self._private,
+                user,
+                writable=building,
+                temp_bytes=MAX_BYTES if building else sandbox.TEMP_BYTES,
+            )
+            limits += f"; ulimit -u {sandbox.MAX_TASKS}; ulimit -f {MAX_BYTES >> 10}"
+            inherited = {"PATH": sandbox.SYSTEM_PATH, "HOME": "/tmp", "LANG": "C.UTF-8"}
+        else:
+            prefix, inherited = [], dict(os.environ)
+        settings = inherited | _ENVIRONMENT
+        settings["PATH"] = os.pathsep.join([*path, inherited.get("PATH", os.defpath)])
+        # Java sizes its heap by the machine's memory unless it is told what it may have.
+        settings["JAVA_TOOL_OPTIONS"] = f"-XX:MaxRAM={memory} -XX:MaxRAMPercentage=60"
+        settings |= env
+        imports = [self.library_for_bots, settings.get("PYTHONPATH"), *self._python.libraries]
+        settings["PYTHONPATH"] = os.pathsep.join(str(entry) for entry in imports if entry)
+        words = command_line(command, args, str(self._python.program))
+        if "/" not in words[0] and not shutil.which(words[0], path=settings["PATH"]):
+            kind = "build" if building else "start"
+            raise BotError(
+                Problem(kind, f"it needs the program {words[0]}, which is not installed")
+            )
+        return Child(prefix, limits, words, folder, settings, self.scratch)
+
+    def scrub(self, output: str, env: tuple[tuple[str, str], ...]) -> str:
+        """A bot's `output` without its `env` values, or paths that differ from run to run."""
+        for name, value in env:
+            if len(value) >= _SHORTEST_SECRET:
+                output = output.replace(value, f"${name}")
+        return output.replace(f"{self.scratch.folder}/", "").replace(f"{sandbox.BOT_FOLDER}/./", "")

@@ -1,0 +1,42 @@
+"""The folder from which Python bots import arena's SDK and a plugin game's rules.
+
+It is a copy, so that a sandbox never has to show a checkout, which may hold results.
+"""
+
+import os
+import subprocess
+from pathlib import Path
+
+from arena.process.files import copy_files, list_files
+
+_PACKAGE = Path(__file__).parent.parent
+_SDK = ("*.py", "games/**/*.py", "records/*.py", "sdk/*.py")
+_WARM_UP = """
+import arena.sdk
+from arena.games import lookup
+for name in lookup.built_in_names():
+    lookup.load_class(name)
+"""
+
+
+def copy_sdk(library: Path, python: Path) -> None:
+    files = {
+        str(file.relative_to(_PACKAGE.parent)): file
+        for pattern in _SDK
+        for file in _PACKAGE.glob(pattern)
+    }
+    copy_files(files, library)
+    # Sandboxed bots cannot write bytecode, and would each compile the SDK again. A Python too
+    # old for the SDK fails here, and can still run bots that do not import it.
+    env = {key: value for key, value in os.environ.items() if not key.startswith("PYTHON")}
+    subprocess.run([python, "-c", _WARM_UP], cwd=library, env=env, capture_output=True, umask=0o22)
+
+
+def add_package(library: Path, package: Path) -> None:
+    if not (library / package.name).exists():
+        copy_files(list_files(package), library / package.name if package.is_dir() else library)
+
+
+def add_file(library: Path, name: str, contents: bytes) -> None:
+    (library / name).write_bytes(contents)
+    (library / name).chmod(0o644)

@@ -1,0 +1,47 @@
+"""A temporary folder and a set of processes that never outlive their owner."""
+
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from arena.process import watchdog
+
+
+class Scratch:
+    def __init__(self) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix="arena-")).resolve()
+        self.mark = {watchdog.MARK_VARIABLE: self.folder.name}
+        self._watchdog = subprocess.Popen(
+            [sys.executable, "-P", watchdog.__file__, self.folder],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            bufsize=0,
+            start_new_session=True,
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def expect_launch(self) -> None:
+        self._tell("launch")
+
+    def watch(self, group: int) -> None:
+        self._tell(f"+{group}")
+
+    def forget(self, group: int) -> None:
+        self._tell(f"-{group}")
+
+    def _tell(self, line: str) -> None:
+        assert self._watchdog.stdin
+        with suppress(BrokenPipeError):  # Bots still end normally without their watchdog.
+            self._watchdog.stdin.write(f"{line}\n".encode())
+
+    def close(self) -> None:
+        self._watchdog.communicate()

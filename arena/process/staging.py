@@ -1,0 +1,54 @@
+"""Taking the copy of a bot that a run will use, and working out its version."""
+
+import tempfile
+from hashlib import sha256
+from itertools import islice
+from json import dumps
+from pathlib import Path
+
+from arena.process.files import copy_files, list_files, move_into_place
+from arena.process.forms import default_commands
+from arena.records.played import BotError, Problem
+from arena.records.terms import Bot, BotSource
+
+_MAX_NEIGHBOURS = 200
+
+
+def digest(*parts: object) -> str:
+    return sha256(dumps(parts).encode()).hexdigest()[:24]
+
+
+def stage(source: BotSource, depot: Path) -> Bot:
+    """Copy the bot to the folder `depot / bot.files`."""
+    path = source.path
+    if source.submitted and path.is_symlink():
+        raise BotError(Problem("start", "a submission may not be a link"))
+    draft = Path(tempfile.mkdtemp(dir=depot))
+    try:
+        files = list_files(path)
+        command, build = (
+            (source.command, source.build) if source.command else default_commands(path)
+        )
+        hashes = copy_files(files, draft)
+        beside = islice(path.parent.iterdir(), _MAX_NEIGHBOURS)
+        neighbours = None if path.is_dir() else tuple(n.name for n in beside if n != path)
+    except (PermissionError, FileNotFoundError) as error:
+        cause = f"it could not be read: {error.strerror}"
+        raise BotError(Problem("start", cause, Path(error.filename).name)) from None
+    move_into_place(draft, depot / digest(hashes))
+    if path.is_dir() or source.command:
+        identity: tuple[object, ...] = (hashes, command, build)
+    else:  # What a lone file is called is part of where it lies.
+        identity = (hashes[path.name], path.suffix.lower())
+    version = digest(identity, source.args, sorted(source.env))
+    return Bot(
+        source.name,
+        version,
+        digest(hashes),
+        command,
+        build,
+        source.args,
+        source.env,
+        source.time,
+        neighbours,
+    )

@@ -1,0 +1,95 @@
+"""What a bot's processes are using: processor time, memory, and time spent waiting for a core."""
+
+import os
+import time
+from contextlib import suppress
+from typing import NamedTuple
+
+_PAGE = os.sysconf("SC_PAGE_SIZE")
+_TICK = 1 / os.sysconf("SC_CLK_TCK")
+
+
+class Thread(NamedTuple):
+    ran: int  # Nanoseconds on a core.
+    waited: float  # Seconds ready to run without a core. A wait is added only once it is over.
+    runnable: bool
+
+
+class Usage(NamedTuple):
+    cpu: float
+    resident: int
+    threads: dict[int, Thread]
+    pids: list[int]
+
+
+NOTHING = Usage(0.0, 0, {}, [])
+
+
+def _read(path: str) -> bytes:
+    file = os.open(path, os.O_RDONLY)
+    try:
+        return os.read(file, 8192)
+    finally:
+        os.close(file)
+
+
+def _stat_fields(path: str) -> list[bytes]:
+    """The fields of a `stat` file from the third on; the second, a name, may hold anything."""
+    return _read(path).rpartition(b")")[2].split(maxsplit=22)
+
+
+def measure_from_proc(root: int) -> Usage:
+    cpu, resident = 0.0, 0
+    threads = {}
+    pids = [root]
+    for pid in pids:  # The list grows as children are found.
+        with suppress(OSError, IndexError, ValueError):  # Any process may end while it is read.
+            fields = _stat_fields(f"/proc/{pid}/stat")
+            resident += int(fields[21]) * _PAGE
+            cpu += (int(fields[13]) + int(fields[14])) * _TICK  # Its finished children.
+            # The id that clock_getcpuclockid gives. This clock counts finished threads too.
+            cpu += time.clock_gettime(~pid << 3 | 2)
+            for tid in [pid] if fields[17] == b"1" else map(int, os.listdir(f"/proc/{pid}/task")):
+                task = f"/proc/{pid}/task/{tid}"
+                with suppress(OSError, IndexError, ValueError):
+                    state = fields[0] if tid == pid else _stat_fields(f"{task}/stat")[0]
+                    pids += map(int, _read(f"{task}/children").split())
+                    ran, waited, _ = _read(f"{task}/schedstat").split()
+                    threads[tid] = Thread(int(ran), int(waited) / 1e9, state == b"R")
+    return Usage(cpu, resident, threads, pids)
+
+
+def measure_portably(root: int) -> Usage:
+    """For systems that do not say how long a process waited for a core."""
+    import psutil
+
+    cpu, resident = 0.0, 0
+    pids = []
+    with suppress(psutil.Error):
+        parent = psutil.Process(root)
+        for process in (parent, *parent.children(recursive=True)):
+            with suppress(psutil.Error):
+                pids.append(process.pid)
+                cpu += sum(process.cpu_times()[:4])
+                resident += process.memory_info().rss
+    return Usage(cpu, resident, {}, pids)
+
+
+KNOWS_WAITS = all(os.path.exists(f"/proc/thread-self/{name}") for name in ("schedstat", "children"))
+measure = measure_from_proc if KNOWS_WAITS else measure_portably
+
+
+def own_wait() -> float:
+    """Seconds that the calling thread has waited for a core."""
+    return int(_read("/proc/thread-self/schedstat").split()[1]) / 1e9 if KNOWS_WAITS else 0.0
+
+
+def peak_resident(usage: Usage) -> int:
+    """The memory in use now, or the most that one process ever held if that is more."""
+    peak = usage.resident
+    for pid in usage.pids:
+        with suppress(OSError, IndexError):
+            peak = max(
+                peak, int(_read(f"/proc/{pid}/status").split(b"\nVmHWM:")[1].split()[0]) << 10
+            )
+    return peak

@@ -1,0 +1,51 @@
+"""A script that outlives its parent just long enough to clear up after it.
+
+Its input names process groups: `+ID` when one starts, `-ID` when it has been ended. The input
+ends when the parent does, however it dies.
+"""
+
+import os
+import shutil
+import signal
+import sys
+import time
+from contextlib import suppress
+
+MARK_VARIABLE = "ARENA_RUN"
+
+
+def kill_marked(mark: str) -> bool:
+    """Kill the processes that inherited `mark`, which finds those that left their group."""
+    import psutil
+
+    found = False
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):
+            if process.environ().get(MARK_VARIABLE) == mark:
+                process.kill()
+                found = True
+    return found
+
+
+def main(folder: str) -> None:
+    groups: set[int] = set()
+    ever_used = False
+    for line in sys.stdin:
+        ever_used = True
+        if line.startswith("+"):
+            groups.add(int(line[1:]))
+        elif line.startswith("-"):
+            groups.discard(int(line[1:]))
+    for group in groups:
+        with suppress(OSError):
+            os.killpg(group, signal.SIGKILL)
+    if ever_used:
+        time.sleep(0.02)  # A process that was being launched has no mark until its exec.
+        for _ in range(100):
+            if not kill_marked(os.path.basename(folder)):
+                break
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,1 @@
+"""Playing one game: turns, clocks and faults."""

@@ -1,0 +1,229 @@
+"""Talking to one bot process: write a prompt, wait for the answer, and charge the time."""
+
+import os
+import re
+import select
+import signal
+from collections.abc import Callable
+from time import monotonic, sleep
+
+from arena.process.child import Child
+from arena.process.output import Log
+from arena.process.usage import NOTHING, Usage, own_wait, peak_resident
+from arena.referee.listener import FLOOD_BYTES, MOVE, Listener
+from arena.referee.stopwatch import Stopwatch, ceiling
+
+LOOK_EVERY = 0.05
+_FIRST_WAIT_MS = 10
+_WAIT_MS = 20
+_QUICK = 0.001  # An answer within this time is charged by the wall clock, unexamined.
+_PLAIN_MOVE = re.compile(rb"\n?move ([!-~]{1,40})\r?\n")
+_MAX_REMEMBERED = 4096
+_FLOOD_SUSPECT = 4096
+_FLOOD_PATIENCE = 3.0
+# Processor time out of turn is forgiven at this rate, and up to this much in one burst.
+_IDLE_SHARE = 0.1
+_IDLE_BURST = 0.02
+
+
+class Silence(Exception):
+    """No answer will come. The argument is the kind of fault."""
+
+
+class Connection:
+    def __init__(
+        self, child: Child, log: Log, memory: int, limit: float, chores: Callable[[], None]
+    ) -> None:
+        """`limit` is a typical move's; `chores` is called every so often while the bot thinks."""
+        self.child = child
+        self.listener = Listener(child, log)
+        self.spent = 0.0  # Charged for the last answer.
+        self.thought = 0.0  # Processor time of the last move that was examined.
+        self.peak_memory = 0
+        self.restless = False  # Seen computing out of turn, and so stopped between turns.
+        self.on_move = False
+        self.looked = monotonic()
+        self._memory = memory
+        self._chores = chores
+        self._poll = self.listener.poller.poll
+        self._answer_ready = [(child.stdout, select.POLLIN)]
+        self._plain_moves: dict[bytes, str] = {}
+        # Measuring before every move would cost more than the move. An old measurement
+        # can only favour the bot, and by no more than its age.
+        self._max_age = min(LOOK_EVERY, limit / 20)
+        self._first_wait = min(_FIRST_WAIT_MS, int(limit * 500))
+        self._quick = min(_QUICK, limit / 2)
+        self._look_by = 0.0
+        self._usage = NOTHING
+        self._referee_wait = own_wait()
+        self._in_turn = 0.0  # Time on the move since the last measurement.
+        self._out_of_turn = 0.0
+
+    def ask(self, prompt: bytes, limit: float) -> str:
+        """The move that answers `prompt`. Most take one write, one wait and one read."""
+        started = monotonic()
+        if started > self._look_by or self._poll(0):
+            self._prepare()
+            started = monotonic()
+            if self.restless or self.listener.written or self.listener.closed:
+                return self.converse(prompt, limit, MOVE, started)
+        try:
+            sent = os.write(self.child.stdin, prompt)
+        except OSError:
+            sent = 0
+        if sent != len(prompt) or self._poll(self._first_wait) != self._answer_ready:
+            return self.converse(prompt[sent:], limit, MOVE, started)
+        output = os.read(self.child.stdout, 256)
+        self.spent = spent = monotonic() - started
+        move = self._plain_moves.get(output) or self._learn(output)
+        if move and spent < self._quick:
+            self._in_turn += spent
+            return move
+        return self.converse(b"", limit, MOVE, started, output)
+
+    def _learn(self, output: bytes) -> str | None:
+        plain = _PLAIN_MOVE.fullmatch(output)
+        if plain and len(self._plain_moves) < _MAX_REMEMBERED:
+            self._plain_moves[output] = plain[1].decode()
+        return plain[1].decode() if plain else None
+
+    def _prepare(self) -> None:
+        self._chores()
+        if monotonic() > self.looked + self._max_age:
+            self.inspect()
+        if self.peak_memory > self._memory:
+            raise Silence("memory")
+        self.listener.drain()
+        if self.restless:
+            self.child.signal(signal.SIGCONT, self._usage.pids)
+
+    def converse(
+        self,
+        unsent: bytes,
+        limit: float,
+        expected: re.Pattern[bytes],
+        started: float,
+        output: bytes = b"",
+    ) -> str:
+        """The careful way to an answer, for a bot that is slow, talkative or failing."""
+        watch = Stopwatch(started, self._usage, self._in_turn, self._referee_wait)
+        self.on_move = True
+        try:
+            answer = self._await_answer(unsent, limit, expected, started, output, watch)
+        finally:
+            self.on_move = False
+        now = monotonic()
+        self.listener.written = 0
+        if now - started < self._quick:
+            self.spent = now - started
+            self._in_turn += self.spent
+        else:
+            self.spent = min(limit, watch.read(now, self._measure(), spoke=True, answered=True))
+        self.thought = watch.cpu
+        if self.peak_memory > self._memory:
+            raise Silence("memory")
+        if watch.cpu > limit:
+            raise Silence("timeout")
+        if self.restless:
+            self._stop()
+        return answer
+
+    def _await_answer(
+        self,
+        unsent: bytes,
+        limit: float,
+        expected: re.Pattern[bytes],
+        started: float,
+        output: bytes,
+        watch: Stopwatch,
+    ) -> str:
+        """A bot is late only if it is seen silent after its time is up, so a referee that is
+        itself kept waiting costs it nothing."""
+        listener = self.listener
+        read_at = started + min(limit, _WAIT_MS / 1000)
+        spoke = late = exited = False
+        chores_took = 0.0
+        while True:
+            answer = listener.hear(output, expected) if output else None
+            if listener.written > FLOOD_BYTES:
+                raise Silence("flood")
+            if answer is not None:
+                watch.excuse(chores_took)
+                return answer
+            if listener.closed or exited:
+                raise Silence("crash")
+            if late:
+                self.thought = watch.cpu
+                raise Silence("flood" if self._is_flooding() else "timeout")
+            chores_took = 0.0
+            if (now := monotonic()) >= read_at:
+                self._chores()
+                chores_took = monotonic() - now
+                now += chores_took
+                exited = self.child.status() is not None
+                left = limit - watch.read(now, self._measure(), spoke=spoke)
+                if self.peak_memory > self._memory:
+                    raise Silence("memory")
+                late = left < 0 or now - started > ceiling(limit)
+                read_at, spoke = now + min(left, _WAIT_MS / 1000), False
+            unsent = self._send(unsent)
+            wait_ms = 0 if late or exited else max(0.0, read_at - monotonic()) * 1000
+            events = self._poll(min(wait_ms, 1) if unsent else wait_ms)
+            spoke |= bool(events)
+            output = b"".join([listener.read(pipe) for pipe, _ in events])
+
+    def _send(self, unsent: bytes) -> bytes:
+        try:
+            return unsent and unsent[os.write(self.child.stdin, unsent) :]
+        except BlockingIOError:
+            return unsent
+        except BrokenPipeError:  # It has exited or will never answer, which shows soon enough.
+            return b""
+
+    def _is_flooding(self) -> bool:
+        """A late bot has lost either way; this finds the truer name for its fault."""
+        listener = self.listener
+        deadline = monotonic() + _FLOOD_PATIENCE
+        heard, heard_at = listener.written, monotonic()
+        while _FLOOD_SUSPECT < heard <= FLOOD_BYTES and monotonic() < min(deadline, heard_at + 0.2):
+            self._chores()
+            sleep(0.005)
+            listener.drain()
+            if listener.written > heard:
+                heard, heard_at = listener.written, monotonic()
+        return heard > FLOOD_BYTES
+
+    def _measure(self) -> Usage:
+        usage = self.child.usage()
+        if usage.resident != self._usage.resident or self.on_move or usage.cpu > self._usage.cpu:
+            self.peak_memory = max(self.peak_memory, peak_resident(usage))
+        self._usage, self._in_turn, self._referee_wait = usage, 0.0, own_wait()
+        self.looked = monotonic()
+        self._look_by = 0.0 if self.restless else self.looked + self._max_age
+        return usage
+
+    def inspect(self) -> None:
+        """Look at a bot that is not on the move, for memory and for computing out of turn."""
+        cpu_before, looked_before = self._usage.cpu + self._in_turn, self.looked
+        spare = self._measure().cpu - cpu_before
+        forgiven = _IDLE_SHARE * (self.looked - looked_before)
+        self._out_of_turn = max(0.0, self._out_of_turn + spare - forgiven)
+        if self.peak_memory > self._memory:
+            self._look_by = 0.0  # The fault is raised at its next turn, whatever the timing.
+            self.child.signal(signal.SIGKILL, self._usage.pids)
+        elif self.restless or self._out_of_turn > _IDLE_BURST:
+            self.restrain()
+
+    def restrain(self) -> None:
+        self.restless = True
+        self._look_by = 0.0
+        self._stop()
+
+    def _stop(self) -> None:
+        self.child.signal(signal.SIGSTOP, self._usage.pids)
+
+    def say_goodbye(self, farewell: bytes) -> None:
+        self._send(farewell)
+        self.child.close_input()
+        if self.restless:
+            self.child.signal(signal.SIGCONT, self._usage.pids)

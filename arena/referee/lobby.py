@@ -1,0 +1,70 @@
+"""Getting bots ready to play on this machine: built, given their game, and started."""
+
+import shutil
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from arena.games import lookup
+from arena.games.spec import package_path
+from arena.process import library
+from arena.process.build import built_folder
+from arena.process.child import Child
+from arena.process.launcher import Launcher
+from arena.records.played import BotError
+from arena.records.terms import Bot, GameSpec, Terms
+from arena.referee import diagnosis
+from arena.referee.player import BotPlayer
+
+
+class Lobby:
+    def __init__(
+        self, launcher: Launcher, depot: Path, chores: Callable[[], None] = lambda: None
+    ) -> None:
+        """`depot` holds the staged bots; `chores` is called every so often during long waits."""
+        self._launcher = launcher
+        self._depot = depot
+        self._chores = chores
+        self._folders: dict[tuple[str, str], Path] = {}
+
+    def admit(self, bot: Bot, terms: Terms, *, rebuild: bool = False) -> BotPlayer:
+        """A new process of `bot` that has said `ready`. Raises BotError if there can be none."""
+        try:
+            folder = self._folder(bot, rebuild)
+        except BotError as error:
+            problem = error.problem
+            raise BotError(
+                diagnosis.add_output(problem, problem.output, bot, terms.limits)
+            ) from None
+        env = {lookup.GAME_VARIABLE: self._share_rules(terms.game), **dict(bot.env)}
+        if bot.neighbours is not None:
+            env["PYTHONSAFEPATH"] = "1"  # A lone random.py must not hide Python's own.
+
+        def launch() -> Child:
+            return self._launcher.spawn(bot.command, bot.args, folder, env, terms.limits.memory)
+
+        scrub = partial(self._launcher.scrub, env=bot.env)
+        return BotPlayer(bot, terms.limits, launch, scrub, self._chores)
+
+    def _folder(self, bot: Bot, rebuild: bool) -> Path:
+        key = (bot.files, bot.version)
+        if key not in self._folders:
+            folder = built_folder(
+                bot, self._depot / bot.files, self._launcher, self._chores, rebuild
+            )
+            if not self._launcher.sandboxed:  # It could write there, so it gets a copy of its own.
+                own = self._launcher.scratch.folder / f"bot-{bot.files[:6]}{bot.version[:6]}"
+                folder = Path(shutil.copytree(folder, own))
+            self._folders[key] = folder
+        return self._folders[key]
+
+    def _share_rules(self, game: GameSpec) -> str:
+        """Put a plugin's code where bots can import it, and return the name to load it by."""
+        if game.source is not None:
+            name = f"game-{game.revision}.py"
+            if not (self._launcher.library / name).exists():
+                library.add_file(self._launcher.library, name, game.source)
+            return f"{self._launcher.library_for_bots}/{name}"
+        if package := package_path(game):
+            library.add_package(self._launcher.library, package)
+        return game.reference

@@ -1,0 +1,14 @@
+"""What a Python bot imports. A bot is one function from a `Turn` to a move:
+
+from arena.sdk import Turn, run
+
+def choose(turn: Turn) -> str:
+    return turn.rng.choice(turn.legal)
+
+run(choose)
+"""
+
+from arena.sdk.loop import run
+from arena.sdk.turn import Turn
+
+__all__ = ["Turn", "run"]

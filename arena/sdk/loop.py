@@ -1,0 +1,58 @@
+"""The bot's side of the protocol."""
+
+import os
+import sys
+from collections.abc import Callable
+from functools import cache, partial
+
+from arena.games import Game, lookup
+from arena.protocol import decode_pairs
+from arena.sdk.turn import Seating, Turn
+
+
+def run(choose: Callable[[Turn], str]) -> None:
+    """Play until the referee says `quit`, calling `choose` for each move."""
+    if announced := os.environ.get(lookup.GAME_VARIABLE):
+        lookup.load_class(announced)  # Now, while no move's clock is running.
+    view: dict[str, str] = {}
+    legal: list[str] = []
+    for line in sys.stdin:
+        word, *rest = line.split() or [""]
+        if word == "arena":
+            _send("ready")
+        elif word == "game":
+            seating = _seat(announced, rest[0], decode_pairs(rest[1:]))
+        elif word == "played":
+            seating.history.append((int(rest[0]), rest[1]))
+        elif word == "view":
+            view = decode_pairs(rest)
+        elif word == "legal":
+            legal = rest
+        elif word == "go":
+            clock = {key: int(ms) / 1000 for key, ms in decode_pairs(rest).items() if ms.isdigit()}
+            move = choose(Turn(seating, view, legal, clock["time"], clock.get("increment")))
+            if not isinstance(move, str):
+                raise TypeError(f"{choose!r} must return a move from turn.legal, not {move!r}")
+            _send(f"move {move}")
+        elif word == "quit":
+            return
+
+
+def _send(line: str) -> None:
+    # The leading line break ends any debug output that was printed without one.
+    sys.stdout.write(f"\n{line}\n")
+    sys.stdout.flush()
+
+
+def _seat(announced: str | None, name: str, keys: dict[str, str]) -> Seating:
+    seat, players, seed = int(keys.pop("seat")), int(keys.pop("players")), int(keys.pop("seed"))
+    load_game = partial(_game, announced, name, players, tuple(keys.items()))
+    return Seating(load_game, seat, players, seed)
+
+
+@cache
+def _game(
+    announced: str | None, name: str, players: int, keys: tuple[tuple[str, str], ...]
+) -> Game:
+    kind = lookup.load_class(announced or lookup.resolve(name))
+    return kind(players, {key: value for key, value in keys if key in kind.options})
