@@ -1,0 +1,87 @@
+"""Finding bots on disk, and what they are called."""
+
+import os
+from collections import Counter
+from glob import glob, has_magic
+from pathlib import Path
+from unicodedata import normalize
+
+from arena.text import nearest, slug
+
+_DOCUMENTS = frozenset(
+    ".md .txt .rst .pdf .doc .docx .odt .rtf .html .png .jpg .csv .json .yaml .yml .toml"
+    " .ini .log .h .o .pyc .class .bak .orig .swp .db".split()
+)
+_NOT_BOTS = frozenset(
+    "__pycache__ __init__.py __macosx node_modules readme license licence makefile".split()
+)
+
+
+def could_be_bot(path: Path) -> bool:
+    """False for hidden files, caches and documents."""
+    name = path.name.lower()
+    return not (
+        name.startswith((".", "#"))
+        or name.endswith("~")
+        or name in _NOT_BOTS
+        or (path.suffix.lower() in _DOCUMENTS and not path.is_dir())
+    )
+
+
+def default_name(path: Path) -> str:
+    path = Path(os.path.abspath(path))
+    name = path.name if path.is_dir() else path.stem
+    return normalize("NFC", name.encode(errors="replace").decode())
+
+
+def locate(text: str, folder: Path) -> Path:
+    """`text` as a path from `folder`, whichever way its accents are spelt on disk."""
+    text = os.path.expanduser(text.strip())
+    paths = [folder / spelt for spelt in (text, normalize("NFC", text), normalize("NFD", text))]
+    return next((path for path in paths if os.path.exists(path)), paths[0])
+
+
+def is_glob(text: str, folder: Path) -> bool:
+    return has_magic(text) and not os.path.exists(locate(text, folder))
+
+
+def expand(text: str, folder: Path) -> list[tuple[str, Path]]:
+    """The names and paths of the bots that a path or glob means. Raises ValueError for none."""
+    if not is_glob(text, folder):
+        path = locate(text, folder)
+        if not os.path.exists(path):
+            raise ValueError(explain_missing(text, path))
+        return [(default_name(path), path)]
+    matches = glob(os.path.expanduser(text.strip()), root_dir=folder, recursive=True)
+    paths = [
+        folder / match
+        for match in sorted(matches)
+        if could_be_bot(folder / match) and not _NOT_BOTS & set(match.lower().split("/"))
+    ]
+    if not paths:
+        raise ValueError(f"no bot matches {text!r}; paths are relative to the league file")
+    stems = Counter(map(default_name, paths))
+    return [
+        (default_name(path.parent if stems[default_name(path)] > 1 else path), path)
+        for path in paths
+    ]
+
+
+def explain_missing(text: str, path: Path) -> str:
+    message = f"there is no bot at {text!r}"
+    if "\\" in text:
+        return f"{message}; write paths with /"
+    if os.path.isdir(path.parent) and (match := nearest(path.name, os.listdir(path.parent))):
+        return f"{message}; did you mean {str(Path(text).with_name(match))!r}?"
+    return f"{message} (looked for {os.path.abspath(path)})"
+
+
+def submission_folders(submissions: Path, game: str) -> list[Path]:
+    """The subfolders that hold a game's entries, however its name is spelt."""
+    folders = sorted(submissions.iterdir()) if submissions.is_dir() else []
+    return [folder for folder in folders if slug(folder.name) == slug(game) and folder.is_dir()]
+
+
+def submitted_paths(submissions: Path, game: str) -> list[Path]:
+    folders = submission_folders(submissions, game)
+    return [path for folder in folders for path in sorted(folder.iterdir()) if could_be_bot(path)]

@@ -1,0 +1,100 @@
+"""A division's `bots`, and a folder bot's `bot.yaml`."""
+
+import os
+import re
+import shlex
+from pathlib import Path
+
+from arena.config import bot_paths
+from arena.config.document import Node
+from arena.config.fields import Fields, Mistakes, parse_name, text_of
+from arena.config.units import parse_time
+from arena.errors import ArenaError
+from arena.records.played import BotError, Problem
+from arena.records.terms import BotSource, Command
+
+BOT_FILE = "bot.yaml"
+_ENTRY_KEYS = ("path", "name", "command", "args", "env", "time")
+
+
+def read_bots(division: Fields, folder: Path) -> tuple[list[BotSource], bool]:
+    """The listed bots, and whether every entry could be understood."""
+    bots: dict[str, tuple[BotSource, int]] = {}
+    complete = True
+    for node in division.items("bots"):
+        if node.value == "":
+            continue
+        entry = node if isinstance(node.value, dict) else Node(node.line, {"path": node})
+        fields = Fields(entry, "a bot", _ENTRY_KEYS, division.mistakes)
+        found, by_glob = _read_entry(fields, folder)
+        complete &= bool(found)
+        for bot in found:
+            earlier, line = bots.setdefault(bot.name, (bot, node.line))
+            if earlier is not bot and not (by_glob and earlier == bot):
+                cause = f"two bots are named {bot.name!r} (see line {line}); give one a `name`"
+                division.mistakes.add(node.line, cause)
+                complete = False
+    return [bot for bot, _ in bots.values()], complete
+
+
+def _read_entry(fields: Fields, folder: Path) -> tuple[list[BotSource], bool]:
+    fields.require("path", "the bot's file or folder")
+    found: list[tuple[str, Path]] = []
+    text = fields.get("path", str, "")
+    try:
+        found = bot_paths.expand(text, folder) if text else []
+    except ValueError as error:
+        fields.mistakes.add(fields.nodes["path"].line, str(error))
+    name = fields.get("name", parse_name, None)
+    if name and len(found) > 1:
+        fields.complain("name", "one name cannot serve a glob that matches several bots")
+        name = None
+    command, args, env = _command(fields, "command"), _arguments(fields), _environment(fields)
+    time = fields.get("time", parse_time, None)
+    bots = [BotSource(name or stem, path, command, None, args, env, time) for stem, path in found]
+    return bots, bot_paths.is_glob(text, folder)
+
+
+def _command(fields: Fields, key: str) -> Command | None:
+    if key in fields.nodes and isinstance(fields.nodes[key].value, list):
+        return fields.texts(key) or None
+    return fields.get(key, str.strip, None) or None
+
+
+def _arguments(fields: Fields) -> tuple[str, ...]:
+    if "args" in fields.nodes and isinstance(fields.nodes["args"].value, str):
+        return tuple(fields.get("args", shlex.split, ()))
+    return fields.texts("args")
+
+
+def _environment(fields: Fields) -> tuple[tuple[str, str], ...]:
+    variables = fields.mapping("env")
+    env = []
+    for name, node in variables.given.items():
+        try:
+            if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
+                raise ValueError("it cannot be the name of a variable")
+            env.append((name, text_of(node)))
+        except ValueError as error:
+            fields.mistakes.add(node.line, f"env: {name}: {error}")
+    return tuple(env)
+
+
+def with_bot_file(source: BotSource) -> BotSource:
+    """`source` with what its `bot.yaml` says, if it has one. A bad one raises BotError."""
+    path = source.path / BOT_FILE
+    if not os.path.isfile(path):
+        return source
+    if path.is_symlink():  # Its error messages would quote whatever it points to.
+        raise BotError(Problem("start", f"its {BOT_FILE} is a link"))
+    mistakes = Mistakes(path)
+    try:
+        fields = Fields(mistakes.read(), BOT_FILE, ("command", "build"), mistakes)
+        command, build = source.command or _command(fields, "command"), _command(fields, "build")
+        if not command and "command" not in fields.misspelt:
+            mistakes.add(fields.line, "`command` is missing: how to run the bot")
+        mistakes.raise_if_any()
+    except ArenaError as error:
+        quote = str(error).replace(str(path), BOT_FILE)
+        raise BotError(Problem("start", f"its {BOT_FILE} is wrong", quote)) from None
+    return source._replace(command=command, build=build)

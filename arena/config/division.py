@@ -1,0 +1,96 @@
+"""One division of a league file."""
+
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.config import bot_paths
+from arena.config.bots import read_bots
+from arena.config.fields import Fields, parse_name, text_of
+from arena.config.units import parse_duration, parse_memory, parse_time
+from arena.games.spec import GameChoice, load_game
+from arena.records.terms import BotSource, GameSpec, Limits, Terms
+from arena.text import counted, listed, parse_whole, slug, unknown
+
+FORMATS = ("round-robin", "gauntlet", "adaptive")
+DIVISION_KEYS = (
+    *("name", "game", "bots", "rules", "players", "format", "rounds", "games"),
+    *("openings", "time", "startup", "memory", "anchor"),
+)
+MAX_ROUNDS = 10**9
+MAX_OPENINGS = 1000
+
+
+class DivisionConfig(NamedTuple):
+    terms: Terms
+    format: str
+    rounds: int
+    games: int
+    anchor: str | None
+    bots: tuple[BotSource, ...]  # Submissions come last, and may repeat a name.
+
+
+def read_division(
+    fields: Fields, folder: Path, submissions: Path | None, *, playable: bool
+) -> DivisionConfig | None:
+    """None if the game is not known. With `playable`, too few bots is a mistake."""
+    fields.require("game", "which game to play")
+    game = _read_game(fields, folder)
+    usual = Limits()
+    limits = Limits(
+        fields.get("time", parse_time, usual.time),
+        fields.get("startup", parse_duration, usual.startup_ms),
+        fields.get("memory", parse_memory, usual.memory),
+    )
+    name = fields.get("name", parse_name, None)
+    form = fields.get("format", _parse_format, FORMATS[0])
+    rounds = fields.get("rounds", partial(parse_whole, low=1, high=MAX_ROUNDS), 10)
+    games = fields.get("games", partial(parse_whole, low=1, high=MAX_ROUNDS), 200)
+    openings = fields.get("openings", partial(parse_whole, low=0, high=MAX_OPENINGS), None)
+    anchor = fields.get("anchor", parse_name, None)
+    bots, complete = read_bots(fields, folder)
+    if not submissions:
+        fields.require("bots", "a list of bot files or folders")
+    if not game:
+        return None
+    for path in bot_paths.submitted_paths(submissions, game.name) if submissions else ():
+        bots.append(BotSource(bot_paths.default_name(path), path, submitted=True))
+    if complete and playable and ("bots" in fields.nodes or submissions):
+        names = [bot.name for bot in bots]
+        if len(bots) < game.players:
+            cause = f"{counted(len(bots), 'bot')} cannot fill {game.players} seats; add more"
+            fields.complain("bots", cause)
+        elif anchor and anchor not in names:
+            fields.complain("anchor", unknown("bot", anchor, names))
+    openings = load_game(game).openings if openings is None else openings
+    terms = Terms(name or game.name, game, openings, limits)
+    return DivisionConfig(terms, form, rounds, games, anchor, tuple(bots))
+
+
+def _parse_format(text: str) -> str:
+    if slug(text) not in FORMATS:
+        raise ValueError(unknown("format", text, FORMATS))
+    return slug(text)
+
+
+def _read_game(fields: Fields, folder: Path) -> GameSpec | None:
+    choice = fields.get("game", partial(GameChoice, folder=folder), None)
+    players = fields.get("players", partial(parse_whole, low=2), None)
+    given = fields.mapping("rules")
+    if not choice:
+        return None
+    if players and players not in choice.kind.seats:
+        seats = listed(choice.kind.seats, "or")
+        fields.complain("players", f"{choice.kind.name} is for {seats} players, not {players}")
+        players = None
+    rules = {}
+    for key, node in given.nodes.items():
+        try:
+            rules[key] = choice.kind.parse_option(key, text_of(node))
+        except ValueError as error:
+            fields.mistakes.add(given.key_lines[key], str(error))
+    try:
+        return choice.specify(players, rules)
+    except ValueError as error:
+        fields.complain("rules" if rules else "game", str(error))
+        return None

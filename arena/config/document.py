@@ -1,0 +1,145 @@
+"""A YAML file as a tree of text that remembers its lines.
+
+Nothing is converted by YAML's own guesses, so `no`, `007` and `1.10` stay as they were typed.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import yaml
+
+MAX_BYTES = 1_000_000
+MAX_DEPTH = 20
+MAX_VALUES = 50_000
+_PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+class Unreadable(Exception):
+    def __init__(self, line: int | None, cause: str) -> None:
+        self.line = line
+        self.cause = cause
+
+
+@dataclass
+class Node:
+    line: int
+    value: "str | list[Node] | dict[str, Node]"
+    quoted: bool = False
+    anchored: bool = False
+    size: int = 1  # Values, with aliases expanded.
+    key_lines: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def is_empty(self) -> bool:
+        return self.value == "" or (not self.quoted and self.value in ("~", "null", "Null", "NULL"))
+
+
+def read_document(path: Path) -> tuple[Node, list[tuple[int, str]]]:
+    """The file's tree, and the mistakes that did not stop it from being read, by line."""
+    try:
+        with path.open("rb") as file:
+            contents = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise Unreadable(None, f"cannot be read: {error.strerror}") from None
+    if len(contents) > MAX_BYTES:
+        raise Unreadable(None, "is over the size limit of 1 MB")
+    builder = _Builder(yaml.parse(contents, _PARSER))
+    try:
+        return builder.document(), builder.mistakes
+    except yaml.reader.ReaderError as error:
+        line = contents[: error.position].count(b"\n") + 1
+        raise Unreadable(line, f"is not UTF-8 text ({error.reason}); save it as UTF-8") from None
+    except yaml.MarkedYAMLError as error:
+        raise _explain(error, contents) from None
+
+
+def _explain(error: yaml.MarkedYAMLError, contents: bytes) -> Unreadable:
+    line = error.problem_mark.line + 1 if error.problem_mark else 1
+    lines = contents.replace(b"\0", b"").splitlines()
+    text = lines[line - 1] if line <= len(lines) else b""
+    if b"\t" in text[: len(text) - len(text.lstrip(b" \t-"))]:
+        return Unreadable(line, "a tab cannot indent a line in YAML; use spaces")
+    if "alias" in (error.context or ""):
+        return Unreadable(line, 'a value that starts with * needs quotes, as in "*.py"')
+    if "double-quoted" in (error.context or "") or "escape" in (error.problem or ""):
+        return Unreadable(line, f"{error.problem}; write paths with /, and close each quote")
+    cause = f"not valid YAML: {error.problem}"
+    if error.context_mark and error.context_mark.line + 1 != line:
+        cause += f" ({error.context} from line {error.context_mark.line + 1})"
+    if b"\xc2\xa0" in text:
+        cause += "; the line has a no-break space"
+    return Unreadable(line, cause)
+
+
+class _Builder:
+    def __init__(self, events: Iterator[yaml.Event]) -> None:
+        self._events = events
+        self._anchors: dict[str, Node] = {}
+        self._values = 0
+        self.mistakes: list[tuple[int, str]] = []
+
+    def document(self) -> Node:
+        roots = [
+            self._node(next(self._events), 0)
+            for event in self._events
+            if isinstance(event, yaml.DocumentStartEvent)
+        ]
+        roots = [root for root in roots if not root.is_empty]
+        if len(roots) > 1:
+            raise Unreadable(roots[1].line, "a second document starts here; remove the ---")
+        return roots[0] if roots else Node(1, {})
+
+    def _node(self, event: yaml.Event, depth: int) -> Node:
+        assert isinstance(event, yaml.NodeEvent) and event.start_mark
+        line, before = event.start_mark.line + 1, self._values
+        if depth > MAX_DEPTH:
+            raise Unreadable(line, f"is nested more than the limit of {MAX_DEPTH} levels deep")
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self._anchors:
+                cause = f"no &{event.anchor} comes before *{event.anchor}; quote it if it is a glob"
+                raise Unreadable(line, cause)
+            self._count(self._anchors[event.anchor].size, line)
+            return self._anchors[event.anchor]
+        self._count(1, line)
+        if isinstance(event, yaml.ScalarEvent):
+            node = Node(line, event.value, quoted=bool(event.style))
+        elif isinstance(event, yaml.SequenceStartEvent):
+            node = Node(line, list(self._children(depth)))
+        else:
+            node = self._mapping(line, self._children(depth))
+        node.size = self._values - before
+        if event.anchor:
+            node.anchored = True
+            self._anchors[event.anchor] = node
+        return node
+
+    def _count(self, values: int, line: int) -> None:
+        self._values += values
+        if self._values > MAX_VALUES:
+            raise Unreadable(line, f"is over the limit of {MAX_VALUES:,} values, aliases expanded")
+
+    def _children(self, depth: int) -> Iterator[Node]:
+        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
+            yield self._node(event, depth + 1)
+
+    def _mapping(self, line: int, children: Iterator[Node]) -> Node:
+        items: dict[str, Node] = {}
+        lines: dict[str, int] = {}
+        merged = []
+        for key, value in zip(children, children, strict=True):
+            if not isinstance(key.value, str):
+                self.mistakes.append((key.line, "a key must be a word"))
+            elif key.value == "<<":
+                merged += value.value if isinstance(value.value, list) else [value]
+            elif key.value in items:
+                cause = f"the key {key.value!r} is repeated; it is also on line {lines[key.value]}"
+                self.mistakes.append((key.line, cause))
+            else:
+                items[key.value], lines[key.value] = value, key.line
+        for source in merged:
+            if isinstance(source.value, dict):
+                items, lines = source.value | items, source.key_lines | lines
+            else:
+                self.mistakes.append((source.line, "<< can only merge a mapping"))
+        return Node(line, items, key_lines=lines)

@@ -1,0 +1,93 @@
+"""The league file as a whole."""
+
+import os
+import shutil
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.config.bot_paths import locate
+from arena.config.division import DIVISION_KEYS, DivisionConfig, read_division
+from arena.config.document import Node
+from arena.config.fields import Fields, Mistakes, parse_name
+from arena.records.terms import Hosting
+from arena.text import parse_switch, parse_whole
+
+LEAGUE_KEYS = ("seed", "workers", "sandbox", "submissions", "python", "publish_logs", "pin")
+MAX_WORKERS = 1024
+
+
+class League(NamedTuple):
+    name: str
+    seed: str | None
+    workers: int | None
+    hosting: Hosting
+    submissions: Path | None
+    publish_logs: bool
+    divisions: tuple[DivisionConfig, ...]
+
+
+def read_league(path: Path, *, playable: bool = True) -> League:
+    """Raises ArenaError with every mistake. Unless `playable`, divisions may still lack bots."""
+    folder = path.absolute().parent
+    mistakes = Mistakes(path)
+    keys = (*LEAGUE_KEYS, "divisions", *DIVISION_KEYS)
+    top = Fields(mistakes.read(), "a league file", keys, mistakes)
+    submissions = top.get("submissions", partial(_parse_folder, folder=folder), None)
+    divisions = _read_divisions(top, folder, submissions, playable)
+    private = {folder, Path.home(), *(bot.path.parent for one in divisions for bot in one.bots)}
+    league = League(
+        top.get("name", parse_name, path.stem),
+        top.get("seed", str.strip, None),
+        top.get("workers", partial(parse_whole, low=1, high=MAX_WORKERS), None),
+        Hosting(
+            top.get("sandbox", _parse_sandbox, None),
+            top.get("python", partial(_parse_python, folder=folder), None),
+            top.get("pin", parse_switch, True),
+            tuple(sorted({os.path.realpath(place) for place in private})),
+        ),
+        submissions,
+        top.get("publish_logs", parse_switch, True),
+        tuple(divisions),
+    )
+    mistakes.raise_if_any()
+    return league
+
+
+def _read_divisions(
+    top: Fields, folder: Path, submissions: Path | None, playable: bool
+) -> list[DivisionConfig]:
+    if "divisions" in top.misspelt or not top.is_mapping:
+        return []
+    defaults = {key: top.nodes[key] for key in DIVISION_KEYS if key in top.nodes and key != "name"}
+    divisions: dict[str, DivisionConfig] = {}
+    for node in top.items("divisions") or [Node(top.line, {})]:
+        fields = Fields(node, "a division", DIVISION_KEYS, top.mistakes, defaults)
+        fields.misspelt |= top.misspelt
+        division = read_division(fields, folder, submissions, playable=playable)
+        if division and divisions.setdefault(division.terms.division, division) is not division:
+            cause = f"two divisions are named {division.terms.division!r}; give each its own `name`"
+            top.mistakes.add(node.line, cause)
+    return list(divisions.values())
+
+
+def _parse_sandbox(text: str) -> bool | None:
+    try:
+        return None if text.strip().lower() == "auto" else parse_switch(text)
+    except ValueError:
+        raise ValueError(f"expected auto, true or false, not {text!r}") from None
+
+
+def _parse_folder(text: str, folder: Path) -> Path:
+    path = locate(text, folder)
+    if os.path.exists(path) and not os.path.isdir(path):
+        raise ValueError(f"{text!r} is not a folder")
+    return path
+
+
+def _parse_python(text: str, folder: Path) -> str:
+    # Links are not followed: a virtual environment's python is one.
+    found = shutil.which(os.path.abspath(locate(text, folder)) if "/" in text else text.strip())
+    if not found:
+        raise ValueError(f"there is no program {text!r}; name one, as in .venv/bin/python")
+    return found

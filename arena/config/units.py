@@ -1,0 +1,56 @@
+"""Times and sizes as people type them. Each function raises ValueError with the cause."""
+
+import re
+from fractions import Fraction
+
+from arena.records.terms import TimeControl
+from arena.text import shorten
+
+_MILLISECONDS = {
+    name: size
+    for size, names in {
+        1: "ms msec millisecond milliseconds",
+        1000: "s sec secs second seconds",
+        60_000: "m min mins minute minutes",
+        3_600_000: "h hour hours",
+    }.items()
+    for name in names.split()
+}
+_BYTES = {
+    letter + ending: 1024**power
+    for power, letter in enumerate("kmg", 1)
+    for ending in ("", "b", "ib")
+}
+_HOUR = 3_600_000
+
+
+def _quantity(text: str, units: dict[str, int], examples: str) -> Fraction:
+    shown = shorten(text.strip(), 40)
+    found = re.fullmatch(r"(\d{1,12}\.?\d{0,9}|\.\d{1,9})\s*([a-z]*)", text.strip().lower())
+    if found and not found[2]:
+        raise ValueError(f"{shown} needs a unit, as in {examples}")
+    if not found or found[2] not in units:
+        advice = "; write decimals with a point, and no commas" if "," in text else ""
+        raise ValueError(f"expected something like {examples}, not {shown!r}{advice}")
+    return Fraction(found[1]) * units[found[2]]
+
+
+def parse_duration(text: str, least: int = 1) -> int:
+    """In milliseconds."""
+    amount = _quantity(text, _MILLISECONDS, "100ms or 2s")
+    if not least <= amount <= _HOUR:
+        raise ValueError(f"must be from {least}ms to 1h, not {text.strip()}")
+    return round(amount)
+
+
+def parse_time(text: str) -> TimeControl:
+    base, plus, increment = text.partition("+")
+    return TimeControl(parse_duration(base), parse_duration(increment, 0) if plus else None)
+
+
+def parse_memory(text: str) -> int:
+    """In bytes."""
+    amount = _quantity(text, _BYTES, "512MB or 1GB")
+    if not 2**24 <= amount <= 2**40:
+        raise ValueError(f"must be from 16MB to 1024GB, not {text.strip()}")
+    return round(amount)

@@ -1,0 +1,1 @@
+"""The stored games that count, and the standings that follow from them."""

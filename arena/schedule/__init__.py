@@ -1,0 +1,1 @@
+"""Which rounds a division calls for. Nothing here does I/O."""

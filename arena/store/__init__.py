@@ -1,0 +1,1 @@
+"""A league's results in SQLite: any number of readers, and one writer."""

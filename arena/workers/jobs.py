@@ -1,0 +1,59 @@
+"""What workers are asked, what they answer, and the interface of a pool of them."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from arena.errors import ArenaError
+from arena.records.played import GameRecord, Problem
+from arena.records.terms import Bot, Stint, Terms
+
+
+class Trial(NamedTuple):
+    """Build a bot and see that it says `ready`."""
+
+    bot: Bot
+    terms: Terms
+    rebuild: bool = False
+
+
+class Batch(NamedTuple):
+    """Games to play. A worker that finds them slow stops early, and leaves the rest to others."""
+
+    stints: list[Stint]
+
+
+Job = Trial | Batch
+
+
+class Played(NamedTuple):
+    stint: int  # Its place in the batch.
+    records: list[GameRecord]
+    seconds: float  # Spent playing, without starting bots.
+
+
+class Reply(NamedTuple):
+    """News of a job. Whatever is unplayed when its final reply comes is given out again."""
+
+    final: bool
+    played: tuple[Played, ...] = ()
+    warnings: tuple[str, ...] = ()
+    unfit: Problem | None = None  # Why the bot of a trial failed.
+    mishap: str | None = None  # The machine or the worker failed; another try may work.
+    error: ArenaError | None = None  # The run cannot go on.
+
+
+class Pool(ABC):
+    @abstractmethod
+    def has_room(self) -> bool:
+        """Whether a worker is free for another job."""
+
+    @abstractmethod
+    def submit(self, number: int, job: Job) -> None: ...
+
+    @abstractmethod
+    def collect(self, timeout: float) -> list[tuple[int, Reply]]:
+        """The replies that have come, by job number. Waits up to `timeout` for the first."""
+
+    @abstractmethod
+    def close(self) -> list[tuple[int, Reply]]:
+        """Stop all work at once, and return the last replies."""
