@@ -1,0 +1,1 @@
+"""The HTML report: a static folder that works from file:// or any web host."""

@@ -1,0 +1,55 @@
+"""Filling in templates. Everything is escaped unless it comes from arena's own files."""
+
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Undefined
+from markupsafe import Markup
+
+from arena import text
+from arena.protocol import spell
+from arena.report.privacy import without_paths
+
+STATIC = Path(__file__).parent / "static"
+
+
+def file_name(name: str) -> str:
+    """A short name that is safe on every file system and in a URL, and differs as `name` does."""
+    plain = text.slug(name.encode("ascii", "ignore").decode())[:30].strip("-")
+    return f"{plain or 'x'}-{sha256(name.encode(errors='replace')).hexdigest()[:6]}"
+
+
+def _finalize(value: object) -> object:
+    is_plain_text = isinstance(value, str) and not isinstance(value, Markup | Undefined)
+    return text.printable(str(value)) if is_plain_text else value
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_finalize,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.filters |= {
+        "chance": text.chance,
+        "counted": text.counted,
+        "duration": text.duration,
+        "megabytes": text.megabytes,
+        "spell": spell,
+        "file_name": file_name,
+        "without_paths": without_paths,
+        "number": "{:,.0f}".format,
+        "percent": lambda share, places=1: f"{share:.{places}%}",
+    }
+    environment.globals["static"] = lambda name: Markup((STATIC / name).read_text("utf-8"))
+    return environment
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)

@@ -1,0 +1,115 @@
+"""The plots, as SVG that follows the reader's light or dark theme."""
+
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+
+from arena.results.history import rating_history
+from arena.results.standings import Row, Standings
+from arena.text import one_line, shorten
+
+_WIDTH = 5.4  # Inches. Narrow, so that the text is still legible on a phone.
+# Each colour in the light theme, and what replaces it in the dark one.
+_THEME = {"#1d2430": "#e4e8ee", "#d9dee6": "#39424f", "#1f63c6": "#7ab0ff", "#a9b1bd": "#636e7e"}
+_INK, _GRID, _ACCENT, _MUTED = _THEME
+_LINES = (_ACCENT, "#d9730d", "#1a9a6c", "#c8509b", "#8a6fdf", "#a08a12", "#1b9db5", "#dc4c45")
+_DASHES = ("-", "--", "-.", ":")
+_STYLE: dict[Any, Any] = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "arena",
+    "text.parse_math": False,  # A bot may be called $x$.
+    "font.size": 11,
+    "font.sans-serif": ["DejaVu Sans"],
+    "axes.axisbelow": True,
+    "axes.edgecolor": _GRID,
+    "grid.color": _GRID,
+    **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), _INK),
+    **dict.fromkeys(("axes.spines.top", "axes.spines.right", "axes.spines.left"), False),
+    **dict.fromkeys(("xtick.major.size", "xtick.minor.size", "ytick.major.size"), 0),
+}
+
+
+@contextmanager
+def _plot(height: float, svg: io.StringIO) -> Iterator[Axes]:
+    with matplotlib.rc_context(), warnings.catch_warnings():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(_STYLE)
+        # The browser draws the text, with fonts of its own.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        figure = Figure((_WIDTH, height), layout="constrained")
+        yield figure.subplots()
+        figure.savefig(svg, format="svg", transparent=True, metadata={"Date": None})
+
+
+def _themed(svg: io.StringIO) -> str:
+    text = svg.getvalue()
+    for number, colour in enumerate(_THEME):
+        text = re.sub(f"(fill|stroke): {colour}", rf"\1: var(--c{number})", text)
+    light, dark = (
+        ";".join(f"--c{number}:{colour}" for number, colour in enumerate(colours))
+        for colours in (_THEME, _THEME.values())
+    )
+    style = f"svg{{{light}}}@media(prefers-color-scheme:dark){{svg{{{dark}}}}}"
+    style += "text{font-family:system-ui,sans-serif!important}"
+    text = re.sub(r"<metadata>.*?</metadata>", "", text[text.index("<svg") :], flags=re.DOTALL)
+    return text.replace("</style>", f"{style}</style>", 1)
+
+
+def _label(name: str) -> str:
+    return shorten(one_line(name), 20)
+
+
+def rating_plot(rows: list[Row]) -> str:
+    elo, low, high = (np.array([row[column] for row in rows], float) for column in (3, 4, 5))
+    places = np.arange(len(rows))
+    with _plot(0.8 + len(rows) * (0.36 if len(rows) < 12 else 0.24), svg := io.StringIO()) as axes:
+        axes.hlines(places, low, high, color=_ACCENT, linewidth=2.5, capstyle="round")
+        axes.plot(elo, places, "o", color=_INK, markersize=6)
+        axes.set_yticks(places, [_label(row.bot) for row in rows])
+        axes.set_ylim(len(rows) - 0.4, -0.6)
+        axes.set_xlabel("Elo, with its 95% interval")
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+        axes.ticklabel_format(axis="x", useOffset=False)
+        axes.tick_params(labeltop=len(rows) > 20)
+        axes.grid(linewidth=0.7)
+    return _themed(svg)
+
+
+def settling_plot(standings: Standings) -> str | None:
+    """None while there is only one point to plot."""
+    games, ratings = rating_history(standings)
+    if len(games) < 2:
+        return None
+    leaders, rest = standings.ranking[: len(_LINES)], standings.ranking[len(_LINES) :]
+    entries = len(leaders) + bool(rest)
+    with _plot(3.3 + 0.25 * -(-entries // 2), svg := io.StringIO()) as axes:
+        others = axes.plot(games, ratings[:, rest], color=_MUTED, linewidth=0.7) if rest else []
+        lines = [
+            axes.plot(games, ratings[:, bot], _DASHES[rank % 4], color=_LINES[rank], linewidth=2)[0]
+            for rank, bot in enumerate(leaders)
+        ]
+        labels = [f"{n}. {_label(standings.games.names[bot])}" for n, bot in enumerate(leaders, 1)]
+        labels += [f"the other {len(rest)}"] * bool(rest)
+        if games[-1] > 10 * games[0]:
+            axes.set_xscale("log")
+            axes.xaxis.set_major_locator(
+                LogLocator(subs=(1, 3) if games[-1] < 1000 * games[0] else (1,))
+            )
+            axes.xaxis.set_minor_formatter(NullFormatter())
+        else:
+            axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda count, _: f"{count:,.0f}"))
+        axes.set(xlabel="Games counted", ylabel="Elo")
+        axes.grid(linewidth=0.7)
+        handles = [*lines, *others[:1]]
+        axes.figure.legend(handles, labels, loc="outside lower center", ncols=2, frameon=False)
+    return _themed(svg)
