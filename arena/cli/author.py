@@ -1,0 +1,164 @@
+"""Commands for writing a bot: start, check, compare, play and submit."""
+
+import sys
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from arena.cli.organiser import PATH, workers_option
+from arena.cli.output import BOT_FAILED, complain, show
+
+if TYPE_CHECKING:
+    from arena.tasks.options import GameOptions
+
+_GAME_OPTIONS = {
+    "game": click.option("--game", metavar="GAME", help="A name from `arena games`, or a file."),
+    "players": click.option("--players", type=int, metavar="N", help="Seats at the table."),
+    "rules": click.option("--rule", "rules", multiple=True, metavar="KEY=VALUE", help="An option."),
+    "time": click.option("--time", metavar="TIME", help="Such as 100ms, or 10s+100ms [1s]."),
+    "seed": click.option("--seed", metavar="SEED", help="Fixes the deals and the bots' seeds."),
+    "openings": click.option(
+        "--openings", type=click.IntRange(0, 1000), metavar="N", help="Random plies at the start."
+    ),
+}
+
+
+def plays_games(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the game options as `options`, and explain a bot that cannot play."""
+
+    @wraps(command)
+    def with_options(**arguments: Any) -> None:
+        from arena.cli.verdicts import explain
+        from arena.records.played import BotError
+        from arena.tasks.options import GameOptions
+
+        options = GameOptions(**{key: arguments.pop(key) for key in _GAME_OPTIONS})
+        try:
+            command(options=options, **arguments)
+        except BotError as error:
+            complain(f"FAILED ({error.problem.kind}): {explain(error.problem)}")
+            sys.exit(BOT_FAILED)
+
+    decorated: Callable[..., None] = with_options
+    for option in reversed(_GAME_OPTIONS.values()):
+        decorated = option(decorated)
+    return decorated
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@_GAME_OPTIONS["game"]
+def new(file: Path, game: str | None) -> None:
+    """Write a starter bot: FILE ends in .py, .js or .c."""
+    import shlex
+
+    from arena.tasks import start
+
+    option = start.new(file, game)
+    show(f"Wrote {file}. It plays legally as it is; put your strategy in its `choose` function.")
+    show(f"Next: arena check {shlex.quote(str(file))}{option}")
+
+
+@click.command()
+@click.argument("bot")
+@plays_games
+def check(bot: str, options: "GameOptions") -> None:
+    """Try a bot from every seat, and explain what is wrong."""
+    from arena.cli.progress import watching
+    from arena.cli.verdicts import show_checkups
+    from arena.tasks import check
+    from arena.tasks.options import bot_at
+
+    source = bot_at(bot)
+    with watching() as observer:
+        checkups = check.check(source, options, observer)
+    show_checkups(source.name, checkups)
+    if all(checkup.problem for checkup in checkups):
+        sys.exit(BOT_FAILED)
+
+
+@click.command()
+@click.argument("new")
+@click.argument("old")
+@plays_games
+@click.option("--elo0", default=0.0, help="A gain that should be rejected [0].")
+@click.option("--elo1", default=10.0, help="A gain that should be accepted [10].")
+@click.option("--max-games", type=click.IntRange(1), metavar="N", help="Stop undecided after N.")
+@workers_option
+@click.option("--out", type=PATH, metavar="OUT", help="Keep the games here, to replay or resume.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def versus(
+    new: str,
+    old: str,
+    options: "GameOptions",
+    elo0: float,
+    elo1: float,
+    as_json: bool,
+    **limits: Any,
+) -> None:
+    """Play until it is clear whether NEW is stronger than OLD.
+
+    PATH@REV is a bot as of a git revision, as in bot.py@HEAD. The exit status is 0 only if NEW
+    is accepted.
+    """
+    import json
+
+    from arena.cli.progress import watching
+    from arena.cli.verdicts import spell_faults, spell_verdict
+    from arena.tasks import versus
+
+    try:
+        with watching() as observer:
+            verdict = versus.versus(new, old, options, (elo0, elo1), observer, **limits)
+    except KeyboardInterrupt as interrupt:
+        kept = "Finished games are kept. To go on, run the same command again."
+        interrupt.add_note(kept if limits["out"] else "With --out DIR, a test can be resumed.")
+        raise
+    if as_json:
+        fields = verdict._asdict() | {"faults": [fault._asdict() for fault in verdict.faults]}
+        show(json.dumps({key: value for key, value in fields.items() if value is not None}))
+        for line in spell_faults(verdict, limits["out"]):
+            complain(line)
+    else:
+        show(spell_verdict(verdict, elo0, elo1, limits["out"]))
+    if verdict.verdict != "accepted":
+        sys.exit(BOT_FAILED)
+
+
+@click.command()
+@click.argument("bot")
+@plays_games
+@click.option("--seat", type=click.IntRange(0), default=0, metavar="N", help="Your seat [0].")
+def play(bot: str, options: "GameOptions", seat: int) -> None:
+    """Play against a bot in the terminal."""
+    from arena.cli.progress import watching
+    from arena.tasks import play
+    from arena.tasks.options import bot_at
+
+    with watching() as observer:
+        play.play(bot_at(bot), options, seat, play.Terminal(show, input), observer)
+
+
+@click.command()
+@click.argument("bot")
+@click.option("--to", "league", type=PATH, required=True, metavar="FILE", help="The league file.")
+@click.option("--name", metavar="NAME", help="Its name in the standings [the file's stem].")
+@click.option("--game", metavar="GAME", help="Enter it for this game only.")
+def submit(bot: str, league: Path, name: str | None, game: str | None) -> None:
+    """Check a bot, then enter it in a league."""
+    from arena.cli.progress import watching
+    from arena.cli.verdicts import show_submission
+    from arena.tasks import submit
+    from arena.tasks.options import bot_at
+
+    with watching() as observer:
+        submission = submit.submit(bot_at(bot), league, name, game, observer)
+    show_submission(submission, league)
+    if not submission.entries:
+        sys.exit(BOT_FAILED)
+
+
+COMMANDS = (new, check, versus, play, submit)

@@ -1,0 +1,158 @@
+"""Commands for running a league and reading its results."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from arena.cli.output import BOT_FAILED, complain, show
+
+PATH = click.Path(path_type=Path)
+workers_option = click.option(
+    "--workers", type=click.IntRange(1, 1024), metavar="N", help="Games at a time [usable cores]."
+)
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=PATH)
+def init(folder: Path) -> None:
+    """Make a working league with the house bots."""
+    import shlex
+
+    from arena.tasks import start
+
+    show(f"Made {start.init(folder)}, with the house bots. Next:")
+    show(f"  cd {shlex.quote(str(folder))}\n  arena run league.yaml")
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@click.option("--out", type=PATH, metavar="OUT", help="Output folder [reports/<file stem>].")
+@workers_option
+@click.option("--redo", multiple=True, metavar="BOT", help="Play this bot's games again.")
+@click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+def run(
+    file: Path, out: Path | None, workers: int | None, redo: tuple[str, ...], cluster: str | None
+) -> None:
+    """Play a league, print its standings and write its report.
+
+    Only the games that the output folder lacks are played.
+    """
+    try:
+        from arena.cli.progress import watching
+        from arena.cli.tables import show_standings, show_warnings
+        from arena.report.site import write_report
+        from arena.tasks.run import default_out, run_league
+
+        out = out or default_out(file)
+        with (
+            watching() as observer,
+            run_league(file, out, observer, workers=workers, redo=redo, cluster=cluster) as results,
+        ):
+            show_standings(results)
+            show_warnings(results)
+            show(f"\nReport: {write_report(results, unless_current=True)}")
+    except KeyboardInterrupt as interrupt:
+        again = "the same command without --redo" if redo else "the same command again"
+        interrupt.add_note(f"Finished games are kept. To go on, run {again}.")
+        raise
+    if any(row.status != "ok" for row in results.rows):
+        sys.exit(BOT_FAILED)
+
+
+@click.command()
+@click.argument("out", type=PATH)
+@click.option("--format", "form", type=click.Choice(["table", "json", "csv"]), default="table")
+@click.option("--pairs", is_flag=True, help="A row for each pair: who is likely the stronger.")
+def standings(out: Path, form: str, pairs: bool) -> None:
+    """Print the standings in an output folder."""
+    from arena.cli import tables
+    from arena.results.export import write_rows
+    from arena.results.pairs import Pair, pairs_of
+    from arena.results.standings import LeagueResults, Row
+    from arena.store.reader import Store
+
+    with Store(out) as store:
+        results = LeagueResults(store)
+        if form == "table":
+            (tables.show_pairs if pairs else tables.show_standings)(results)
+        elif pairs:
+            rows = [pair for one in results.divisions for pair in pairs_of(one).values()]
+            write_rows(sys.stdout, Pair._fields, rows, form)
+        else:
+            write_rows(sys.stdout, Row._fields, results.rows, form)
+        tables.show_warnings(results)
+
+
+@click.command()
+@click.argument("out", type=PATH)
+@click.option("--format", "form", type=click.Choice(["jsonl", "csv"]), default="jsonl")
+def export(out: Path, form: str) -> None:
+    """Print the games that count, one to a line."""
+    import json
+
+    from arena.results.export import GAME_COLUMNS, exported_games, write_csv
+    from arena.store.reader import Store
+
+    with Store(out) as store:
+        games = exported_games(store, store.manifest())
+        if form == "csv":
+            write_csv(sys.stdout, GAME_COLUMNS, (game.values() for game in games))
+        else:
+            sys.stdout.writelines(f"{json.dumps(game)}\n" for game in games)
+
+
+@click.command()
+@click.argument("out", type=PATH)
+def report(out: Path) -> None:
+    """Write the HTML report again, even during a run."""
+    from arena.report.site import write_report
+    from arena.results.standings import LeagueResults
+    from arena.store.reader import Store
+
+    with Store(out) as store:
+        show(f"Report: {write_report(LeagueResults(store))}")
+
+
+@click.command()
+@click.argument("out", type=PATH)
+@click.argument("game_id", metavar="ID")
+@click.option("--transcript", type=click.IntRange(0), metavar="SEAT", help="Print a seat's input.")
+@click.option("--html", type=PATH, metavar="FILE", help="Write the replay as one web page.")
+@click.option("--positions", is_flag=True, help="Show the position after every move.")
+def replay(
+    out: Path, game_id: str, transcript: int | None, html: Path | None, positions: bool
+) -> None:
+    """Show a stored game, or the input that one seat got.
+
+    To debug a bot: arena replay OUT ID --transcript 0 | python bot.py
+    """
+    from arena.results import playback
+    from arena.store.reader import Store
+    from arena.tasks.replay import narrate
+
+    with Store(out) as store:
+        stored = store.find_game(game_id)
+        if html:
+            from arena.report.single import write_replay
+
+            write_replay(store, stored, html)
+            complain(f"Wrote {html}")
+    if transcript is not None:
+        if transcript >= (seats := len(stored.table.members)):
+            raise click.BadParameter(f"the seats are 0 to {seats - 1}", param_hint="--transcript")
+        sys.stdout.write(playback.transcript(stored, transcript))
+    elif not html:
+        show("\n".join(narrate(stored, every_position=positions)))
+
+
+@click.command()
+@click.argument("game", required=False)
+def games(game: str | None) -> None:
+    """List the games, or one game, with their options."""
+    from arena.tasks import catalogue
+
+    show("\n".join(catalogue.describe(game) if game else catalogue.describe_all()))
+
+
+COMMANDS = (init, run, standings, export, report, replay, games)

@@ -1,0 +1,95 @@
+"""Progress on stderr: live on a terminal, and plain lines anywhere else."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import monotonic
+
+from arena.cli.output import complain
+from arena.tasks.observer import Observer
+from arena.text import duration, one_line, printable
+
+_FIRST_LINE_AFTER = 2.0
+_LONGEST_SILENCE = 60.0
+
+
+class _Pace:
+    def __init__(self, done: int) -> None:
+        self.started = monotonic()
+        self._done_before = done
+
+    def describe(self, done: int, total: int | None, remark: str) -> str:
+        parts = [f"{done:,} games" if total is None else f"{done:,}/{total:,} games"]
+        seconds = monotonic() - self.started
+        if done > self._done_before and seconds:
+            speed = (done - self._done_before) / seconds
+            parts.append(f"{speed:,.0f} a second" if speed >= 9.95 else f"{speed:.2g} a second")
+            if total is not None:
+                left = max(1, (total - done) / speed)
+                parts.append(
+                    f"{duration(left)} left" if done < total else f"in {duration(seconds)}"
+                )
+        return ", ".join([*parts, remark] if remark else parts)
+
+
+class _Lines(Observer):
+    def __init__(self) -> None:
+        self._paces: dict[str, _Pace] = {}
+        self._due: dict[str, float] = {}
+
+    def note(self, text: str) -> None:
+        complain(text)
+
+    def warn(self, text: str) -> None:
+        self.note(f"warning: {text}")
+
+    def progress(self, label: str, done: int, total: int | None, remark: str = "") -> None:
+        pace = self._paces.setdefault(label, _Pace(done))
+        self._draw(label, done, total, pace.describe(done, total, remark))
+
+    def _draw(self, label: str, done: int, total: int | None, text: str) -> None:
+        age = monotonic() - self._paces[label].started
+        due = self._due.setdefault(label, _FIRST_LINE_AFTER)
+        if age > due or (done == total and due < float("inf")):
+            self.note(f"{one_line(label)}: {text}")
+            wait = min(_LONGEST_SILENCE, _FIRST_LINE_AFTER + age / 4)
+            self._due[label] = float("inf") if done == total else age + wait
+
+
+class _Bars(_Lines):
+    def __init__(self) -> None:
+        from rich.console import Console
+        from rich.progress import BarColumn, Progress, TaskID, TextColumn
+
+        super().__init__()
+        self._tasks: dict[str, TaskID] = {}
+        self._bars = Progress(
+            TextColumn("{task.description}", markup=False),
+            BarColumn(bar_width=16),
+            TextColumn("{task.fields[text]}", markup=False),
+            console=Console(stderr=True),
+            auto_refresh=False,
+            redirect_stdout=False,
+        )
+
+    def note(self, text: str) -> None:
+        self._bars.console.out(printable(text), highlight=False)
+
+    def _draw(self, label: str, done: int, total: int | None, text: str) -> None:
+        if label not in self._tasks:
+            self._tasks[label] = self._bars.add_task(one_line(label), total=total, text=text)
+            self._bars.start()
+        self._bars.update(self._tasks[label], completed=done, total=total, text=text, refresh=True)
+
+    def finish(self) -> None:
+        if self._bars.live.is_started:
+            self._bars.stop()
+
+
+@contextmanager
+def watching() -> Iterator[Observer]:
+    observer = _Bars() if sys.stderr.isatty() else _Lines()
+    try:
+        yield observer
+    finally:
+        observer.finish()

@@ -1,0 +1,110 @@
+"""What `check`, `submit` and `versus` found, in words."""
+
+import os
+import shlex
+from pathlib import Path
+from textwrap import indent
+
+from arena.cli.output import show
+from arena.records.played import Problem
+from arena.tasks.check import Checkup
+from arena.tasks.submit import Submission
+from arena.tasks.versus import Verdict
+from arena.text import counted, duration, megabytes, shorten
+
+_INPUT_LINES = 12
+
+
+def explain(problem: Problem) -> str:
+    """The cause, the exchange, what the bot wrote, and the likely fix."""
+    quote = "" if problem.quote in problem.output else f": {problem.quote}"
+    parts = [problem.cause + quote]
+    if problem.last_input:
+        lines = [f"> {shorten(line, 200)}" for line in problem.last_input.splitlines()]
+        exchange = "\n".join([*lines[-_INPUT_LINES:], f"< {problem.answer or '(no answer)'}"])
+        parts.append(f"The last exchange (> to the bot, < from it):\n{indent(exchange, '  ')}")
+    if problem.output.strip():
+        parts.append(f"Its output:\n{indent(problem.output.rstrip(), '  ')}")
+    if problem.hint:
+        parts.append(f"Likely fix: {problem.hint}")
+    return "\n\n".join(parts)
+
+
+def show_checkups(name: str, checkups: list[Checkup]) -> None:
+    # A bot that is sound at one game was probably never meant for the others.
+    sound = {one.terms.game.name for one in checkups} - {
+        one.terms.game.name for one in checkups if one.problem
+    }
+    told: set[Problem] = set()
+    for checkup in checkups:
+        division, limits, problem = checkup.terms.division, checkup.terms.limits, checkup.problem
+        if problem is None:
+            show(
+                f"OK: {name} played {counted(checkup.games, 'game')} of {division}, from every"
+                f" seat, and scored {checkup.points / checkup.games:.0%} against random moves.\n"
+                f"  start-up time  {duration(checkup.startup)}"
+                f" (limit {duration(limits.startup_ms / 1000)})\n"
+                f"  slowest move   {duration(checkup.slowest)} (limit {limits.time})\n"
+                f"  peak memory    {megabytes(checkup.peak_memory)}"
+                f" (limit {megabytes(limits.memory)})"
+            )
+        elif sound:
+            detail = problem._replace(hint="").detail
+            show(
+                f"{name} does not play {division}: it {detail}\n  (`arena check --game` says more)"
+            )
+        elif problem not in told:
+            told.add(problem)
+            where = "" if checkup.seat is None else f" in game {checkup.games}, seat {checkup.seat}"
+            show(f"FAILED ({problem.kind}): {name} at {division}{where}: {explain(problem)}\n")
+
+
+def show_submission(submission: Submission, league: Path) -> None:
+    show_checkups(submission.name, submission.checkups)
+    for entry in submission.entries:
+        done = "Replaced the earlier entry of" if entry.replaced else "Entered"
+        show(f"{done} {submission.name} for {entry.game}: {os.path.relpath(entry.path)}")
+    if not submission.entries:
+        show("Nothing was entered or changed.")
+        return
+    for game in submission.kept:
+        show(f"The earlier entry of {submission.name} for {game} stays as it was.")
+    show(f"Next: arena run {shlex.quote(str(league))}")
+
+
+def spell_verdict(verdict: Verdict, elo0: float, elo1: float, out: Path | None) -> str:
+    new, old = verdict.new, verdict.old
+    games = counted(verdict.games, "game")
+    if verdict.verdict == "accepted":
+        claim = (
+            f"is stronger than {old}" if elo0 >= 0 else f"is not {-elo0:g} Elo weaker than {old}"
+        )
+        sentence = f"Accepted: after {games}, {new} {claim}."
+    elif verdict.verdict == "undecided":
+        sentence = (
+            f"Undecided: {games} cannot tell whether {new} is stronger than {old}."
+            " Allow more with --max-games."
+        )
+    elif verdict.high < 0:
+        sentence = f"Rejected: after {games}, {new} is weaker than {old}."
+    else:
+        sentence = (
+            f"Rejected: after {games}, {new} shows no gain of {elo1:g} Elo over {old}."
+            " Any difference is smaller than this test looks for."
+        )
+    lines = [
+        f"Elo of {new} less {old}: {verdict.elo:+.1f}"
+        f" (95% interval {verdict.low:+.1f} to {verdict.high:+.1f}), LLR {verdict.llr:+.2f}"
+    ]
+    if verdict.faults:
+        sentence += " Faults decided some of these games: see above."
+    return "\n".join([*spell_faults(verdict, out), *lines, sentence])
+
+
+def spell_faults(verdict: Verdict, out: Path | None) -> list[str]:
+    lines = []
+    for bot, kind, games, example, detail in verdict.faults:
+        lines += [f"FAULTS: {bot} lost {counted(games, 'game')} by {kind}", f"  It {detail}"]
+        replay = f"See: arena replay {shlex.quote(str(out))} {example}"
+        lines.append(f"  {replay if out else 'Run with --out DIR to keep the games for replay.'}")
+    return lines

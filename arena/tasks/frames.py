@@ -1,0 +1,96 @@
+"""Rating games that come as a DataFrame, from arena or from anywhere else."""
+
+import warnings
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+
+from arena.errors import ArenaError
+from arena.stats import ratings
+from arena.stats.rounds import EMPTY, Flags, Floats, Ints, gather_rounds
+from arena.text import listed
+
+_SUM_TOLERANCE = 0.011  # Lets 0.33, 0.33 and 0.33 be a draw.
+MAX_BOTS = 5000
+
+
+class CannotRate(ArenaError, ValueError):
+    """The message says which row or column is in the way."""
+
+
+def rate(games: pd.DataFrame, anchor: object = None) -> pd.DataFrame:
+    """One row for each bot, strongest first: `rank`, `bot`, `elo`, `low`, `high`, `games`, `score`.
+
+    `games` has `bots` and `scores`, each a list by seat. Games that share a `deal` are taken to
+    share their luck. The bot named as `anchor` gets 1500; otherwise the mean does.
+    """
+    names, bots, scores = _by_seat(games)
+    if anchor is not None and anchor not in names:
+        raise CannotRate(f"the anchor {anchor!r} is not among the bots")
+    rated = ratings.rate(gather_rounds(bots, scores, _deals(games), len(names)))
+    if lonely := [names[bot] for bot in np.flatnonzero(np.isnan(rated.elo))]:
+        raise CannotRate(f"{listed(lonely)} never met another bot, and cannot be rated")
+    if (groups := len(set(rated.group))) > 1:
+        text = f"the bots form {groups} groups that never meet, and cannot be compared"
+        warnings.warn(text, stacklevel=2)
+    if anchor is not None:
+        rated = rated.anchored(names.index(anchor))
+    seated = bots != EMPTY
+    played = np.bincount(bots[seated])
+    table = pd.DataFrame(
+        {
+            "bot": names,
+            "elo": rated.elo,
+            "low": rated.elo - rated.margin,
+            "high": rated.elo + rated.margin,
+            "games": played,
+            "score": np.bincount(bots[seated], scores[seated]) / played,
+        }
+    ).sort_values("elo", ascending=False, kind="stable", ignore_index=True)
+    table.insert(0, "rank", table.index + 1)
+    return table
+
+
+def _by_seat(games: pd.DataFrame) -> tuple[list[object], Ints, Floats]:
+    if not isinstance(games, pd.DataFrame):
+        raise CannotRate(f"expected a DataFrame of games, not {type(games).__name__}")
+    if absent := [f"`{column}`" for column in ("bots", "scores") if column not in games]:
+        raise CannotRate(f"the games have no column {listed(absent, 'or')}")
+    if games.empty:
+        raise CannotRate("there are no games to rate")
+
+    def refuse(bad: Flags, cause: str) -> None:
+        if bad.any():
+            raise CannotRate(f"row {games.index[int(bad.argmax())]}: {cause}")
+
+    sizes = []
+    for column in ("bots", "scores"):
+        cells = games[column].tolist()
+        size = [len(cell) if isinstance(cell, list | tuple | np.ndarray) else -1 for cell in cells]
+        sizes.append(np.array(size))
+        refuse(sizes[-1] < 0, f"`{column}` is not a list; parse a CSV's with json.loads")
+    refuse(sizes[0] != sizes[1], "`bots` and `scores` differ in length")
+    refuse(sizes[0] < 2, "a game needs at least two bots")
+    seated = np.arange(sizes[0].max()) < sizes[0][:, None]
+    bots, scores = np.full(seated.shape, EMPTY), np.zeros(seated.shape)
+    try:
+        flat = pd.Series(list(chain.from_iterable(games["bots"])), dtype=object)
+        bots[seated], names = pd.factorize(flat, sort=True)
+        scores[seated] = np.array(list(chain.from_iterable(games["scores"])), float)
+    except (TypeError, ValueError) as error:
+        raise CannotRate(f"`bots` must hold names, and `scores` numbers: {error}") from None
+    refuse(((bots == EMPTY) & seated).sum(axis=1) > 0, "a bot has no name")
+    refuse(~(scores.min(axis=1) >= 0), "a score is missing or negative")
+    total = scores.sum(axis=1)
+    refuse(np.abs(total - 1) > _SUM_TOLERANCE, "`scores` must be shares that sum to 1")
+    if len(names) > MAX_BOTS:
+        raise CannotRate(f"{len(names):,} bots is over the limit of {MAX_BOTS:,}")
+    return list(names), bots, scores / total[:, None]
+
+
+def _deals(games: pd.DataFrame) -> Ints | None:
+    if "deal" not in games:
+        return None
+    deals, known = pd.factorize(games["deal"])
+    return np.where(deals < 0, len(known) + np.cumsum(deals < 0), deals)

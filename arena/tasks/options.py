@@ -1,0 +1,69 @@
+"""Bots and games as a command line names them."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.config import bot_paths
+from arena.config.units import parse_time
+from arena.errors import ArenaError
+from arena.games import lookup
+from arena.games.spec import GameChoice, load_game
+from arena.records.terms import BotSource, Hosting, Limits, Terms
+from arena.text import slug
+
+
+class GameOptions(NamedTuple):
+    game: str | None = None
+    players: int | None = None
+    rules: tuple[str, ...] = ()
+    time: str | None = None
+    seed: str | None = None
+    openings: int | None = None
+
+    def candidates(self, bots: Sequence[BotSource]) -> list[Terms]:
+        """The terms that the user may mean. Without `--game` that is the game that a bot's folder
+        is named after, or else each built-in game that the other options fit."""
+        if self.game:
+            return [self._terms(self.game)]
+        names = lookup.built_in_names()
+        folders = [slug(Path(os.path.abspath(bot.path)).parent.name) for bot in bots]
+        fitting, errors = [], []
+        for name in [folder for folder in folders if folder in names][:1] or names:
+            try:
+                fitting.append(self._terms(name))
+            except ArenaError as error:
+                errors.append(error)
+        if not fitting:
+            raise errors[0]
+        return fitting
+
+    def _terms(self, name: str) -> Terms:
+        rules = {}
+        for rule in self.rules:
+            key, equals, value = rule.partition("=")
+            if not equals:
+                raise ArenaError(f"--rule takes KEY=VALUE, not {rule!r}")
+            rules[key.strip()] = value.strip()
+        try:
+            limits = Limits(parse_time(self.time)) if self.time else Limits()
+        except ValueError as error:
+            raise ArenaError(f"--time: {error}") from None
+        try:
+            game = GameChoice(name).specify(self.players, rules)
+        except ValueError as error:
+            raise ArenaError(str(error)) from None
+        openings = load_game(game).openings if self.openings is None else self.openings
+        return Terms(game.name, game, openings, limits)
+
+
+def bot_at(text: str) -> BotSource:
+    path = bot_paths.locate(text, Path())
+    if not os.path.exists(path):
+        raise ArenaError(bot_paths.explain_missing(text, path))
+    return BotSource(bot_paths.default_name(path), path.absolute())
+
+
+def usual_hosting() -> Hosting:
+    return Hosting(private=(os.getcwd(), os.path.realpath(Path.home())))

@@ -1,0 +1,11 @@
+"""Plays any game by choosing a legal move at random."""
+
+from arena.sdk import Turn, run
+
+
+def choose(turn: Turn) -> str:
+    return turn.rng.choice(turn.legal)
+
+
+if __name__ == "__main__":
+    run(choose)
