@@ -36,11 +36,11 @@ def listed(words: Iterable[object], conjunction: str = "and") -> str:
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
-def nearest(word: str, known: Iterable[str]) -> str | None:
+def nearest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
     from difflib import get_close_matches
 
     by_slug = {slug(name): name for name in known}
-    matches = get_close_matches(slug(word[:100]), by_slug, n=1)
+    matches = get_close_matches(slug(word[:100]), by_slug, 1, likeness)
     return by_slug[matches[0]] if matches else None
 
 

@@ -12,6 +12,7 @@ import yaml
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 20
 MAX_VALUES = 50_000
+_TOO_DEEP = f"is nested more than the limit of {MAX_DEPTH} levels deep"
 _PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -60,6 +61,8 @@ def _explain(error: yaml.MarkedYAMLError, contents: bytes) -> Unreadable:
     text = lines[line - 1] if line <= len(lines) else b""
     if b"\t" in text[: len(text) - len(text.lstrip(b" \t-"))]:
         return Unreadable(line, "a tab cannot indent a line in YAML; use spaces")
+    if "nesting" in (error.problem or ""):  # The parser's own limit, met while it reads ahead.
+        return Unreadable(line, _TOO_DEEP)
     if "alias" in (error.context or ""):
         return Unreadable(line, 'a value that starts with * needs quotes, as in "*.py"')
     if "double-quoted" in (error.context or "") or "escape" in (error.problem or ""):
@@ -94,7 +97,7 @@ class _Builder:
         assert isinstance(event, yaml.NodeEvent) and event.start_mark
         line, before = event.start_mark.line + 1, self._values
         if depth > MAX_DEPTH:
-            raise Unreadable(line, f"is nested more than the limit of {MAX_DEPTH} levels deep")
+            raise Unreadable(line, _TOO_DEEP)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
                 cause = f"no &{event.anchor} comes before *{event.anchor}; quote it if it is a glob"

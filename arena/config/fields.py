@@ -63,10 +63,10 @@ class Fields:
             mistakes.add(node.line, f"{what} must be `key: value` pairs, not {describe(node)}")
         for key, value in self.given.items():
             if keys is not None and key not in keys:
-                meant = nearest(key, keys)
-                self.misspelt.add(meant)
-                # A key may exist only to hold an anchor that others refer to.
-                if not key.startswith("x-") and (meant or not value.anchored):
+                # A key may exist only to hold an anchor, unless it looks much like a real one.
+                holder = value.anchored and not nearest(key, keys, likeness=0.8)
+                if not holder and not key.startswith("x-"):
+                    self.misspelt.add(nearest(key, keys))
                     mistakes.add(node.key_lines[key], unknown("key", key, keys))
         self.nodes = (inherited or {}) | {
             key: value

@@ -24,6 +24,11 @@ def default_commands(path: Path) -> tuple[Command, Command | None]:
             return (PYTHON, "main.py"), None
         raise BotError(Problem("start", "the folder has neither a main.py nor a bot.yaml"))
     file, suffix = f"./{path.name}", path.suffix.lower()
+    with path.open("rb") as contents:
+        first_line = contents.readline(200)
+    by_shell = suffix == ".sh" or (suffix not in _INTERPRETERS and first_line.startswith(b"#!"))
+    if by_shell and first_line.endswith(b"\r\n"):
+        raise BotError(Problem("start", "the script has Windows line endings; save it with LF"))
     if suffix in _INTERPRETERS:
         return (*_INTERPRETERS[suffix], file), None
     if suffix in _COMPILERS:

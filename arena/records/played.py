@@ -85,6 +85,14 @@ class GameRecord(NamedTuple):
         return [int(member) for member in self.seating.split(",")]
 
     @property
+    def outputs(self) -> dict[int, str]:
+        """What each seat's bot wrote, where it wrote anything."""
+        problem, _, logs, _ = Remarks.decode(self.remarks)
+        if problem and self.fault_seat is not None:
+            logs[self.fault_seat] = problem.output
+        return {seat: log for seat, log in sorted(logs.items()) if log.strip()}
+
+    @property
     def shares(self) -> list[float]:
         return [json.loads(score) for score in self.scores.split(",")]
 

@@ -30,11 +30,10 @@ class Reel:
     def add(self, stored: StoredGame) -> None:
         record, game = stored.record, load_game(stored.terms.game)
         remarks, names = Remarks.decode(record.remarks), seated_names(stored)
-        logs, fault = dict(remarks.logs), None
+        fault = None
         if remarks.problem and record.fault_seat is not None:
             problem = public_problem(remarks.problem, self._publish_logs)
             fault = {"seat": record.fault_seat, "kind": problem.kind, "detail": problem.detail}
-            logs[record.fault_seat] = problem.output
         try:
             size, views = self._film(
                 stored, [None, *range(game.players)] if game.hidden else [None]
@@ -52,14 +51,14 @@ class Reel:
             "movers": list(record.movers),
             "times": unpack(record.times),
             "infos": self._public(remarks.infos),
-            "logs": self._public(logs),
+            "logs": self._public(record.outputs),
             "size": size,
             "views": views,
         }
 
     def _public(self, texts: dict[int, str]) -> dict[int, str]:
         shown = texts.items() if self._publish_logs else ()
-        return {number: without_paths(text) for number, text in shown if text.strip()}
+        return {number: without_paths(text) for number, text in shown}
 
     def _film(
         self, stored: StoredGame, viewers: list[int | None]

@@ -32,11 +32,8 @@ def narrate(stored: StoredGame, *, every_position: bool) -> Iterator[str]:
         f"{name} {score:.3g}" for name, score in zip(names, record.shares, strict=True)
     )
     yield f"Result ({record.ending}): {scores}"
-    logs = dict(remarks.logs)
     if remarks.problem and record.fault_seat is not None:
         yield f"Fault ({remarks.problem.kind}): {seats[record.fault_seat]} {remarks.problem.detail}"
         yield f"\nIts last input:\n{indent(remarks.problem.last_input.rstrip(), '  > ')}"
-        logs[record.fault_seat] = remarks.problem.output
-    for seat, log in sorted(logs.items()):
-        if log.strip():
-            yield f"\nOutput of {seats[seat]}:\n{indent(log.rstrip(), '  ')}"
+    for seat, log in record.outputs.items():
+        yield f"\nOutput of {seats[seat]}:\n{indent(log.rstrip(), '  ')}"

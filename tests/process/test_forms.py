@@ -1,0 +1,155 @@
+"""Every form of bot, its version, and its build."""
+
+import os
+import shutil
+
+import pytest
+
+from arena.config.bots import with_bot_file
+from arena.process.staging import stage
+from arena.records.played import BotError
+from arena.records.terms import BotSource
+from arena.tasks.start import new
+from tests.support import BOTS, RANDOM, needs, script, with_and_without_sandbox
+
+SHELL = """#!/bin/bash
+while read -r word first rest; do
+  case $word in arena) echo ready;; legal) move=$first;; go) echo "move $move" >/dev/stdout;; esac
+done
+"""
+CPP = """#include <iostream>
+int main() {
+  std::string word, rest, move;
+  while (std::cin >> word) {
+    if (word == "legal") std::cin >> move;
+    if (word == "arena") std::cout << "ready" << std::endl;
+    if (word == "go") std::cout << "move " << move << std::endl;
+    std::getline(std::cin, rest);
+  }
+}"""
+GO = """package main
+import ("bufio"; "fmt"; "os"; "strings")
+func main() {
+  move, lines := "", bufio.NewScanner(os.Stdin)
+  for lines.Scan() {
+    switch words := strings.Fields(lines.Text()); words[0] {
+    case "arena": fmt.Println("ready")
+    case "legal": move = words[1]
+    case "go": fmt.Println("move", move)
+    }
+  }
+}"""
+
+
+def assert_all_play(played):
+    assert [
+        (row.bot, row.status, row.faults) for row in played.rows if row.status != "ok" or row.faults
+    ] == []
+
+
+@needs("cc", "c++", "node", "javac", "go")
+@with_and_without_sandbox
+def test_every_language_plays_within_a_small_memory_limit(space, sandbox):
+    for name in ("c.c", "js.js"):
+        new(space.folder / name, "anirac")
+    space.write("gopher/main.go", GO)
+    space.write("gopher/bot.yaml", "build: go build -o bot main.go\ncommand: [./bot]")
+    bots = [RANDOM, "c.c", "js.js", space.write("cpp.cpp", CPP), "gopher", str(BOTS / "java_bot")]
+    assert_all_play(space.play(bots, format="gauntlet", memory="256MB", sandbox=sandbox))
+
+
+@with_and_without_sandbox
+def test_scripts_folders_and_mappings(space, sandbox):
+    (space.folder / space.write("executable", SHELL)).chmod(0o755)
+    space.write("folder/main.py", script(start="import helper; open('data/book')"))
+    space.write("folder/helper.py", "")
+    space.write("folder/data/book", "")
+    checks = "assert sys.argv[1:] == ['a b', '$(x); *'] and os.environ['STYLE'] == 'wild'"
+    mapping = {
+        "path": space.bot("mapped", start=checks),
+        "args": ["a b", "$(x); *"],
+        "env": {"STYLE": "wild"},
+    }
+    bots = [
+        RANDOM,
+        space.write("shell.sh", SHELL),
+        "executable",
+        "folder",
+        space.bot("random"),
+        space.bot("-dash"),
+    ]
+    bots += [mapping, mapping | {"name": "by_command", "command": "python3 mapped.py"}]
+    assert_all_play(space.play(bots, format="gauntlet", sandbox=sandbox))
+
+
+@needs("cc")
+def test_c_mistakes_are_explained(space):
+    new(space.folder / "unflushed.c", "anirac")
+    source = (space.folder / "unflushed.c").read_text()
+    space.write("unflushed.c", source.replace("fflush(stdout);", ""))
+    space.write(
+        "unflushed_move.c", source.replace("fflush(stdout);", "if (!count) fflush(stdout);")
+    )
+    space.write("broken.c", "int main() { return nowhere; }")
+    played = space.play(
+        [RANDOM, "unflushed.c", "unflushed_move.c", "broken.c"], startup="1s", time="200ms"
+    )
+    assert "fflush(stdout)" in played.row("unflushed").status
+    assert "fflush(stdout)" in played.faults_of("unflushed_move")[0]["detail"]
+    assert "its build exited with status 1" in played.row("broken").status
+    assert "nowhere" in played.row("broken").status
+
+
+def test_a_missing_compiler_and_a_bad_bot_file_are_named(space):
+    space.write("exotic/bot.yaml", "build: [no-such-compiler, x]\ncommand: ./x")
+    space.write("typo/bot.yaml", "comand: ./x")
+    played = space.play([RANDOM, space.bot("good"), "exotic", "typo"])
+    assert "needs the program no-such-compiler" in played.row("exotic").status
+    assert "bot.yaml:1: unknown key 'comand'; did you mean 'command'?" in played.row("typo").status
+
+
+def test_a_build_is_cached_by_content_until_redo(space):
+    count = space.folder / "builds"
+    space.write("built/main.py", script())
+    space.write("built/bot.yaml", f"build: echo >> '{count}'\ncommand: python3 main.py")
+    shutil.copytree(space.folder / "built", space.folder / "moved")
+    for folder, redo, builds in (("built", (), 1), ("moved", (), 1), ("moved", ["moved"], 2)):
+        assert_all_play(space.play([folder, RANDOM], sandbox=False, redo=redo))
+        assert len(count.read_text()) == builds
+
+
+@pytest.fixture
+def staged(space):
+    def staged(path, **more):
+        return stage(with_bot_file(BotSource("x", space.folder / path, **more)), space.temp)
+
+    return staged
+
+
+def test_a_version_is_content_and_not_place(space, staged):
+    version = staged(space.write("a/one.py", "pass")).version
+    assert staged(space.write("b/two.py", "pass")).version == version
+    others = [
+        staged(space.write("c.py", "pass ")),
+        staged("a/one.py", args=("1",)),
+        staged("a/one.py", env=(("A", "1"),)),
+    ]
+    assert len({version, *(bot.version for bot in others)}) == 4
+
+
+def test_a_copy_holds_no_litter_results_or_special_files(space, staged):
+    space.write("bot/main.py", "")
+    clean = staged("bot")
+    for name in ("__pycache__/main.pyc", ".git/HEAD", "reports/x/results.db"):
+        space.write(f"bot/{name}", "")
+    os.mkfifo(space.folder / "bot/pipe")
+    assert staged("bot") == clean
+
+
+def test_a_link_cannot_bring_in_the_organisers_files(space, staged):
+    space.write("bot/main.py", "")
+    (space.folder / "bot/loot").symlink_to(space.folder / space.write("secret.py", ""))
+    with pytest.raises(BotError, match="link that leads out"):
+        staged("bot")
+    with pytest.raises(BotError, match="may not be a link"):
+        staged("bot/loot", submitted=True)

@@ -1,0 +1,59 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from arena.errors import ArenaError
+from arena.records.terms import Bot
+from arena.schedule.identity import Context
+from arena.store import schema
+from arena.store.reader import Store
+from arena.store.writer import Writer
+
+
+def execute(path, sql):
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(sql)
+
+
+def test_results_of_a_newer_release_are_refused_and_untouched(space):
+    space.play(space.plain_bots(2))
+    file = space.folder / "out/results.db"
+    execute(file, "PRAGMA user_version = 99")
+    before = file.read_bytes()
+    for words in (["run", "league.yaml", "--out", "out"], ["standings", "out"], ["report", "out"]):
+        assert "newer release" in space.arena(*words, status=2).stderr
+    assert file.read_bytes() == before
+
+
+def test_other_files_are_refused(tmp_path):
+    execute(tmp_path / "results.db", "CREATE TABLE theirs (x)")
+    with pytest.raises(ArenaError, match="another program's"):
+        Writer(tmp_path)
+    (tmp_path / "results.db").write_text("not a database at all" * 50)
+    with pytest.raises(ArenaError, match="damaged"):
+        Store(tmp_path)
+    with pytest.raises(ArenaError, match="it is a file"):
+        Writer(tmp_path / "results.db")
+
+
+def test_a_migration_is_whole_or_not_at_all(space, monkeypatch):
+    games = space.play(space.plain_bots(2)).games
+    step = "ALTER TABLE facts RENAME COLUMN value TO held"
+    with monkeypatch.context() as patch:
+        patch.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, (step, "NONSENSE")))
+        with pytest.raises(ArenaError):
+            Store(space.folder / "out")
+    monkeypatch.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, ("CREATE TABLE later (x)",)))
+    assert space.play().games == games
+
+
+def test_a_batch_that_comes_twice_is_stored_once(space):
+    played = space.play(space.plain_bots(2))
+    with Writer(played.out) as store:
+        terms, stored, record = store.find_game(played.games[0]["id"])
+        bots = [Bot(*member[:2], "", "", None, (), (), None, None) for member in stored.members]
+        context = Context("1", terms)
+        store.add(context.key, context.table(bots), [record._replace(ending="other")])
+        store.commit()
+    assert (space.stored(), space.export()) == (4, played.games)

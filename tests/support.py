@@ -1,0 +1,204 @@
+"""A folder in which a test writes bots and leagues, and runs arena as a user would."""
+
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing, suppress
+from functools import cache
+from pathlib import Path
+from textwrap import dedent, indent
+
+import psutil
+import pytest
+import yaml
+
+from arena.process.launcher import Launcher
+from arena.records.terms import Hosting
+from arena.results.export import exported_games
+from arena.store.reader import Store
+from arena.tasks.observer import Observer
+from arena.tasks.run import run_league
+
+ROOT = Path(__file__).parent.parent
+BOTS = ROOT / "bots"
+RANDOM = str(BOTS / "random_bot.py")
+ARENA = (sys.executable, "-m", "arena")
+SMALL_ANIRAC = {"game": "anirac", "rules": {"size": 4}}
+
+_SCRIPT = """\
+import os, random, sys, time
+def say(text):
+    os.write(1, text if isinstance(text, bytes) else text.encode())
+{start}
+for line in sys.stdin:
+    word, *rest = line.split()
+{line}
+    if word == "arena":
+        say("ready\\n")
+    elif word == "game":
+        random.seed(line)
+        turn = 0
+    elif word == "legal":
+        legal = rest
+    elif word == "go":
+        turn += 1
+        move = random.choice(legal)
+{go}
+        say(f"move {{move}}\\n")
+{after}
+    elif word == "quit":
+        break
+"""
+
+
+def script(start="", line="", go="", after=""):
+    """A random bot without the SDK, with code added at its start, for every line, before its
+    answer (where `continue` sends none) and after it."""
+    blocks = {"start": (start, 0), "line": (line, 4), "go": (go, 8), "after": (after, 8)}
+    return _SCRIPT.format_map(
+        {key: indent(dedent(code), " " * depth) for key, (code, depth) in blocks.items()}
+    )
+
+
+def needs(*programs):
+    absent = [program for program in programs if not shutil.which(program)]
+    return pytest.mark.skipif(bool(absent), reason=f"needs {' and '.join(absent)}")
+
+
+@cache
+def _sandbox_obstacle():
+    with Launcher(Hosting()) as launcher:
+        return launcher.warning
+
+
+needs_sandbox = pytest.mark.skipif(bool(_sandbox_obstacle()), reason=str(_sandbox_obstacle()))
+needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+with_and_without_sandbox = pytest.mark.parametrize(
+    "sandbox", [pytest.param(True, marks=needs_sandbox), False]
+)
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return value
+
+
+class Played(Observer):
+    """What one run said and left."""
+
+    def __init__(self):
+        self.said = []
+
+    def note(self, text):
+        self.said.append(text)
+
+    warn = note
+
+    def row(self, bot):
+        return next(row for row in self.rows if row.bot == bot)
+
+    def games_of(self, bot):
+        return [game for game in self.games if bot in game["bots"]]
+
+    def faults_of(self, bot):
+        faulted = [game for game in self.games if game["fault"]]
+        return [game["fault"] for game in faulted if game["bots"][game["fault"]["seat"]] == bot]
+
+    def logs_of(self, bot):
+        with Store(self.out) as store:
+            return [
+                store.find_game(game["id"]).record.outputs.get(game["bots"].index(bot), "")
+                for game in self.games_of(bot)
+            ]
+
+
+class Workspace:
+    def __init__(self, folder):
+        self.folder = folder
+        self.temp = folder / "temp"
+        self.temp.mkdir()
+        self.env = os.environ | {"TMPDIR": str(self.temp)}
+        self._started = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for process in self._started:
+            process.kill()
+            process.communicate()
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+        return name
+
+    def bot(self, name, **code):
+        return self.write(f"{name}.py", script(**code))
+
+    def plain_bots(self, count):
+        return [self.bot(f"bot{number}") for number in range(count)]
+
+    def league(self, bots, **keys):
+        usual = {"seed": 1, "rounds": 2, "time": "5s"} | ({} if "game" in keys else SMALL_ANIRAC)
+        return self.write("league.yaml", yaml.safe_dump(usual | keys | {"bots": bots}))
+
+    def play(self, bots=None, out="out", workers=2, redo=(), cluster=None, **keys):
+        """Run a league in this process, without writing its report."""
+        if bots:
+            self.league(bots, **keys)
+        played = Played()
+        played.out = self.folder / out
+        options = {"workers": workers, "redo": redo, "cluster": cluster}
+        with run_league(self.folder / "league.yaml", played.out, played, **options) as results:
+            played.rows, played.warnings = results.rows, results.warnings
+            played.games = list(exported_games(results.store, results.manifest))
+        return played
+
+    def run(self, *command, status=0, **options):
+        options = {"cwd": self.folder, "env": self.env, "timeout": 600} | options
+        done = subprocess.run(command, capture_output=True, text=True, **options)
+        assert status is None or done.returncode == status, done.stdout + done.stderr
+        return done
+
+    def arena(self, *words, **options):
+        return self.run(*ARENA, *words, **options)
+
+    def start(self, *command, **options):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        options = {"cwd": self.folder, "env": self.env, "start_new_session": True} | pipes | options
+        self._started.append(subprocess.Popen(command, **options))
+        return self._started[-1]
+
+    def start_run(self, *words):
+        return self.start(*ARENA, "run", "league.yaml", "--out", "out", *words)
+
+    def export(self, out="out"):
+        return [json.loads(line) for line in self.arena("export", out).stdout.splitlines()]
+
+    def stored(self, out="out"):
+        """How many games the store holds, whether or not they count."""
+        address = f"file:{self.folder / out}/results.db?mode=rw"
+        with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as database:
+            return database.execute("SELECT count(*) FROM games").fetchone()[0]
+        return 0
+
+    def processes(self):
+        """All that runs because of this workspace's commands."""
+        found = []
+        for process in psutil.process_iter():
+            with suppress(psutil.Error, OSError):
+                if str(self.temp) in " ".join([*process.cmdline(), *process.environ().values()]):
+                    found.append(process)
+        return found
+
+    def assert_nothing_left(self):
+        wait_until(lambda: not self.processes() and not list(self.temp.glob("arena-*")), 15)
