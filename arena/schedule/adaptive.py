@@ -10,6 +10,9 @@ from arena.stats.rounds import Floats, Rounds
 
 # What is assumed of a bot before its games, for choosing tables only: 350 Elo either way.
 _PRIOR_PRECISION = 1 / 2.0**2
+# Every pair matters a little. Games between close neighbours alone would give the order, but
+# stretch the scale.
+_BROAD_INTEREST = 0.3
 _WAVE_GROWTH = 8  # A wave adds at most this fraction to the rounds played.
 
 
@@ -48,6 +51,7 @@ class _Planner:
         gaps = strength[:, None] - strength
         variance = _gap_squares(self._covariance) + np.eye(played.bots)
         doubt = np.exp(-(gaps**2) / (2 * variance)) / np.sqrt(variance)
+        doubt += _BROAD_INTEREST * doubt.mean()
         self._leverage = self._covariance @ laplacian(doubt) @ self._covariance
         # What one round tells of a pair at it. An unsure gap is treated as a smaller one.
         damped = gaps / np.sqrt(1 + np.pi * variance / 8)

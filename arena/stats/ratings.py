@@ -87,6 +87,8 @@ def _spread(rounds: Rounds, best: Fit) -> Floats:
     used = int((repeats > 0).sum())
     lone_factor = min(3.0, used / max(1, used - best.rated.sum() + 1))
     factor = np.where(repeats > 1, repeats / np.maximum(repeats - 1, 1), lone_factor)
+    # Few rounds tend to show too little spread. This adds 10% at 10 rounds, and 3% at 50.
+    factor *= 1 + 2 / (repeats + 10)
     surprise = rounds.points - rounds.games[:, None] * expected[rounds.table]
     surprise *= np.sqrt(factor)[rounds.table, None]
     if rounds.deal is not None:

@@ -1,0 +1,1 @@
+"""Measurements of arena. `python -m benchmarks --help` lists them."""

@@ -1,0 +1,111 @@
+"""Large leagues: memory, time per game, stored size, rating and reporting."""
+
+import subprocess
+import sys
+from itertools import combinations
+from pathlib import Path
+from random import Random
+
+from arena.records.manifest import Division, Entrant, Manifest, Member
+from arena.records.played import GameRecord
+from arena.records.terms import Bot
+from arena.schedule.identity import Context
+from arena.store.writer import Writer
+from arena.tasks.options import GameOptions
+from benchmarks.harness import ARENA, instant_bots, play, seconds_to_run, show
+
+PEAK_MEMORY_OF_CHILD = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+def growth(folder: Path) -> None:
+    small, large = (
+        play(folder / f"games{games}", game="prime-rummy", bots=instant_bots(2), rounds=games // 2)
+        for games in (100_000, 1_000_000)
+    )
+    memory, megabytes = large.peak_memory / small.peak_memory, large.peak_memory / 2**20
+    show(
+        "runner's memory, 1,000,000 games against 100,000",
+        f"{memory:.2f}",
+        "1.2 or less",
+        memory <= 1.2,
+    )
+    show("runner's memory, 1,000,000 games", f"{megabytes:.0f} MB", "under 300", megabytes < 300)
+    time = (large.seconds / large.games) / (small.seconds / small.games)
+    show(
+        "time per game, 1,000,000 games against 100,000", f"{time:.2f}", "1.1 or less", time <= 1.1
+    )
+
+
+def reporting(folder: Path) -> None:
+    out = folder / "twenty"
+    run = play(out, game="anirac", bots=instant_bots(20), rounds=264)
+    size = (out / "results.db").stat().st_size / run.games
+    show("stored size of a random Anirac game", f"{size:.0f} B", "under 1,000", size < 1000)
+    seconds = seconds_to_run(ARENA, "report", str(out))
+    show(f"report of 20 bots and {run.games:,} games", f"{seconds:.1f} s", "under 15", seconds < 15)
+    first = (out / "index.html").stat().st_size
+    total = (first + sum(file.stat().st_size for file in (out / "report").rglob("*"))) / 1e6
+    first += sum(
+        file.stat().st_size
+        for name in ("ratings.svg", "style.css", "sort.js")
+        for file in out.rglob(name)
+    )
+    show("its size", f"{total:.1f} MB", "under 25", total < 25)
+    show(
+        "its first page, with all that it loads",
+        f"{first / 1000:.0f} kB",
+        "under 500",
+        first < 500_000,
+    )
+    seconds = seconds_to_run(ARENA, "run", str(out.with_suffix(".yaml")), "--out", str(out))
+    show("`arena run` with nothing left to play", f"{seconds:.1f} s", "under 2", seconds < 2)
+
+
+def rating(folder: Path) -> None:
+    out = folder / "many"
+    store_simulated_league(out, bots=200, rounds=26)
+    command = (ARENA, "standings", str(out), "--format", "json")
+    seconds = seconds_to_run(*command)
+    megabytes = (
+        int(subprocess.check_output([sys.executable, "-c", PEAK_MEMORY_OF_CHILD, *command])) / 1024
+    )
+    show(
+        "`arena standings`, 200 bots and 1,034,800 games",
+        f"{seconds:.1f} s",
+        "under 5",
+        seconds < 5,
+    )
+    show("its memory", f"{megabytes:.0f} MB", "under 1,000", megabytes < 1000)
+
+
+def store_simulated_league(out: Path, bots: int, rounds: int) -> None:
+    """Made-up results, in records the size of a real Anirac game's."""
+    rng = Random(1)
+    (terms,) = GameOptions("anirac").candidates([])
+    context = Context("1", terms)
+    field = [Bot(f"bot{n:03}", "", "", "", None, (), (), None, None) for n in range(bots)]
+    entrants = tuple(Entrant(Member.of(bot)) for bot in field)
+    division = Division(terms, context.key, "round-robin", rounds, 0, None, entrants)
+    details = ("", 2, "a1-b2 " * 52, bytes(63), bytes(252), bytes(8), None)
+    with Writer(out) as store:
+        store.save_manifest(Manifest("Many", "", True, True, True, (division,)))
+        for one, other in combinations(range(bots), 2):
+            chance = 1 / (1 + 10 ** ((other - one) * 6 / 400))
+            records = []
+            for slot in range(2 * rounds):
+                first_wins = (rng.random() < chance) != slot % 2
+                result = (("0,1", "1,0")[slot % 2], ("0,1", "1,0")[first_wins], "chain", None, None)
+                records.append(GameRecord(slot, *result, True, 63, rng.getrandbits(32), *details))
+            store.add(context.key, context.table([field[one], field[other]]), records)
+            store.commit_if_due()
+        store.commit()
+
+
+def main(folder: Path) -> None:
+    growth(folder)
+    reporting(folder)
+    rating(folder)

@@ -1,0 +1,61 @@
+from importlib import import_module
+from random import Random
+
+import pytest
+
+from arena.games.anirac import Anirac
+from arena.games.prime_rummy import DECK, PrimeRummy
+from arena.sdk.turn import Seating, Turn
+from tests.support import BOTS, RANDOM
+
+
+@pytest.mark.parametrize(
+    ("folder", "keys"),
+    [
+        ("anirac", {"game": "anirac", "rules": {"size": 6}}),
+        ("anirac", {"game": "anirac", "rules": {"size": 5, "ko": True, "swap": True}}),
+        ("prime_rummy", {"game": "prime-rummy", "rounds": 15}),
+        (
+            "prime_rummy",
+            {
+                "game": "prime-rummy",
+                "players": 3,
+                "rules": {"upcard_offer": True, "ignore_faces": True},
+            },
+        ),
+    ],
+)
+def test_house_bots_keep_the_rules_and_their_time_and_beat_random(space, folder, keys):
+    bots = [RANDOM, f"{BOTS / folder}/*", str(BOTS / "mcts.py")]
+    played = space.play(bots, format="gauntlet", time="100ms", **{"rounds": 3} | keys)
+    assert [game["fault"] for game in played.games if game["fault"]] == []
+    assert played.row("random_bot").score < 0.6 / keys.get("players", 2)
+
+
+def alphabeta_plays(moves, **rules):
+    game = Anirac(rules=rules)
+    state = game.start("")
+    seating = Seating(lambda: game, len(moves.split()) % 2, 2, 0)
+    seating.history += [(state.seat, state.play(move)) for move in moves.split()]
+    turn = Turn(seating, state.view(state.seat), state.legal_moves(), 1.0, None)
+    state.play(import_module("bots.anirac.alphabeta").choose(turn))
+    return state
+
+
+def test_alphabeta_wins_by_a_flip():
+    state = alphabeta_plays("d1 c3 b4 d4 a4 b3 a2 c2 a4-b3", size=4)
+    assert (state.last, state.outcome.scores) == ("b3-c2", (0, 1))
+
+
+def test_alphabeta_takes_a_repetition_when_all_else_loses():
+    state = alphabeta_plays("b1 b2 c1 d4 b3 d2 d1 b2-c1 a1 b4 c1-d1 c1-d1 c1-d1", size=4)
+    assert state.outcome.ending == "repetition"
+
+
+def test_the_counters_odds_are_exact():
+    counter, game, rng = import_module("bots.prime_rummy.counter"), PrimeRummy(), Random(0)
+    for _ in range(50):
+        hand = rng.sample(DECK, 10)
+        wanted = counter.winners(game, hand)
+        for card in set(DECK) - set(hand):
+            assert (counter.KIND[card] in wanted) == game.goes_out_with(hand, card)

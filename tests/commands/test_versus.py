@@ -1,0 +1,105 @@
+import json
+import shutil
+
+import pytest
+
+from tests.support import BOTS, RANDOM, needs
+
+GREEDY, COUNTER = (str(BOTS / f"prime_rummy/{name}.py") for name in ("greedy", "counter"))
+RUMMY = ("--game", "prime-rummy", "--seed", "1")
+GOES_OUT = "move = legal[-1] if 'out' in legal[-1] else move"
+
+
+def versus(space, *words, status):
+    return json.loads(space.arena("versus", *words, "--json", status=status).stdout)
+
+
+def test_the_best_house_bot_is_told_from_the_greedy_one(space):
+    done = space.arena("versus", COUNTER, GREEDY, "--seed", "1")
+    assert done.stdout.splitlines()[-1].endswith("counter is stronger than greedy.")
+
+
+@pytest.mark.parametrize("players", ["2", "4"])
+def test_a_bot_is_not_accepted_against_itself(space, players):
+    result = versus(space, GREEDY, GREEDY, *RUMMY, "--players", players, status=1)
+    assert (result["verdict"], result["elo"]) == ("rejected", 0)
+    assert result["low"] < 0 < result["high"] and result["llr"] <= -2.94
+    assert result.get("pairs") == ([0, 0, result["games"] // 2, 0, 0] if players == "2" else None)
+
+
+def test_a_bot_that_wins_fast_and_loses_slowly_gets_one_verdict_for_any_workers(space):
+    bot = space.bot("moody", go=f"{GOES_OUT}\nturn > 2 and time.sleep(0.003)")
+    alone, together = (
+        versus(space, bot, RANDOM, *RUMMY, "--elo1", "30", "--workers", workers, status=0)
+        for workers in ("1", "8")
+    )
+    assert alone == together and alone["verdict"] == "accepted"
+    assert 2 * sum(alone["pairs"]) == alone["games"]
+
+
+def test_a_stored_test_is_resumed_and_replayed(space):
+    words = (GREEDY, RANDOM, *RUMMY, "--players", "3")
+    short = versus(space, *words, "--out", "out", "--max-games", "31", status=1)
+    assert (short["verdict"], short["games"]) == ("undecided", 30)
+    resumed = versus(space, *words, "--out", "out", status=0)
+    assert resumed == versus(space, *words, status=0)
+    games = space.export()
+    assert len(games) == resumed["games"]
+    assert {game["bots"].index("greedy") for game in games[:3]} == {0, 1, 2}
+    assert "Result (out)" in space.arena("replay", "out", games[0]["id"]).stdout
+    space.arena("report", "out")
+
+
+def test_a_leagues_folder_is_not_overwritten(space):
+    games = space.play(space.plain_bots(2)).games
+    assert (
+        "holds a league" in space.arena("versus", GREEDY, RANDOM, "--out", "out", status=2).stderr
+    )
+    assert space.export() == games
+
+
+def test_faults_are_prominent(space):
+    bot = space.bot("shaky", go="assert random.random() > 0.1, 'oops'")
+    said = space.arena("versus", bot, RANDOM, *RUMMY, "--max-games", "20", status=1).stdout
+    assert said.startswith("FAULTS: shaky lost") and "AssertionError: oops" in said
+    assert said.strip().endswith("Faults decided some of these games: see above.")
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [({"start": "1 / 0"}, "ZeroDivision"), ({"go": "continue"}, "20 games in a row")],
+)
+def test_an_opponent_that_cannot_play_is_no_victory(space, code, cause):
+    done = space.arena(
+        "versus", RANDOM, space.bot("old", **code), *RUMMY, "--time", "20ms", status=1
+    )
+    assert "old cannot play" in done.stderr and cause in done.stderr
+
+
+@needs("git")
+@pytest.mark.parametrize(("path", "file"), [("my bot.py", "my bot.py"), ("a@b", "a@b/main.py")])
+def test_an_edit_is_tested_against_the_last_commit(space, path, file):
+    space.write(file, (BOTS / "random_bot.py").read_text())
+    space.run("git", "init")
+    space.run("git", "add", file)
+    space.run(
+        "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m", "Add"
+    )
+    shutil.copy(GREEDY, space.folder / file)
+    done = space.arena("versus", path, f"{path}@HEAD", "--elo1", "50")
+    assert "playing prime-rummy" in done.stderr and "@HEAD." in done.stdout
+    assert "cannot get" in space.arena("versus", path, f"{path}@nowhere", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["--elo1", "0"], "--elo1 must be above"),
+        (["--time", "100"], "needs a unit"),
+        (["--rule", "ko"], "KEY=VALUE"),
+        (["--game", "anirac", "--rule", "sise=3"], "did you mean 'size'"),
+        (["--game", "anirac", "--max-games", "1"], "one round"),
+    ],
+)
+def test_bad_usage(space, words, cause):
+    assert cause in space.arena("versus", RANDOM, RANDOM, *words, status=2).stderr
