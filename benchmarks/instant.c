@@ -1,5 +1,4 @@
 // An instant bot: it reads `legal` and picks at random, but goes out whenever it can.
-#define _GNU_SOURCE
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,8 +18,10 @@ int main(void) {
     while (fgets(line, sizeof line, stdin)) {
         if (!strncmp(line, "legal ", 6)) {
             unsigned count = 0;
-            for (char *at = line; *at; at++)
-                if (*at == ' ') moves[count++] = at + 1;
+            for (char *at = line, *end = line + strlen(line); at < end; at++) {
+                moves[count] = at + 1;
+                count += *at == ' ';
+            }
             char *move = *moves[count - 1] == 'o' ? moves[count - 1] : moves[below(count)];
             length = strcspn(move, " \n");
             memcpy(answer + 5, move, length);

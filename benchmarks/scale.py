@@ -99,7 +99,9 @@ def store_simulated_league(out: Path, bots: int, rounds: int) -> None:
             for slot in range(2 * rounds):
                 first_wins = (rng.random() < chance) != slot % 2
                 result = (("0,1", "1,0")[slot % 2], ("0,1", "1,0")[first_wins], "chain", None, None)
-                records.append(GameRecord(slot, *result, True, 63, rng.getrandbits(32), *details))
+                records.append(
+                    GameRecord._make((slot, *result, True, 63, rng.getrandbits(32), *details))
+                )
             store.add(context.key, context.table([field[one], field[other]]), records)
             store.commit_if_due()
         store.commit()

@@ -45,7 +45,7 @@ def sequential() -> None:
     for seats in (2, 4):
         for lead, wrong in ((0, "accepted"), (10, "rejected")):
             tests = [sequential_trial(seats, lead, 10, 0.3, rng) for _ in range(TESTS)]
-            errors = np.mean([test.verdict == wrong for test in tests])
+            errors = sum(test.verdict == wrong for test in tests) / TESTS
             games = seats * np.mean([test.rounds for test in tests])
             figure = f"{errors:.1%} ({games:,.0f} games on average)"
             show(f"{seats} seats, {lead} Elo ahead: {wrong}", figure, "6% or less", errors <= 0.06)

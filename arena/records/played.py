@@ -1,8 +1,8 @@
 """What happened in a game."""
 
 import json
-from array import array
 from collections.abc import Sequence
+from struct import pack, unpack
 from typing import NamedTuple
 
 FAULT_ENDING = "fault"
@@ -76,7 +76,7 @@ class GameRecord(NamedTuple):
     opening: int  # How many of the moves were played for the bots.
     moves: str  # Joined by blanks.
     movers: bytes  # The seat that made each move.
-    times: bytes  # Microseconds charged for each move, packed.
+    times: bytes  # Seconds charged for each move, packed.
     seeds: bytes  # By seat, packed.
     remarks: str | None
 
@@ -97,12 +97,20 @@ class GameRecord(NamedTuple):
         return [json.loads(score) for score in self.scores.split(",")]
 
 
-def pack(numbers: Sequence[int]) -> bytes:
-    return array("I", numbers).tobytes()
+def pack_times(seconds: Sequence[float]) -> bytes:
+    return pack(f"<{len(seconds)}f", *seconds)
 
 
-def unpack(packed: bytes) -> list[int]:
-    return array("I", packed).tolist()
+def unpack_times(packed: bytes) -> tuple[float, ...]:
+    return unpack(f"<{len(packed) // 4}f", packed)
+
+
+def pack_seeds(seeds: Sequence[int]) -> bytes:
+    return pack(f"<{len(seeds)}I", *seeds)
+
+
+def unpack_seeds(packed: bytes) -> tuple[int, ...]:
+    return unpack(f"<{len(packed) // 4}I", packed)
 
 
 def deal_id(table_key: str, round_number: int) -> str:

@@ -1,16 +1,18 @@
 """Talking to one bot process: write a prompt, wait for the answer, and charge the time."""
 
-import os
 import re
 import select
 import signal
 from collections.abc import Callable
+from os import read, write
 from time import monotonic, sleep
 
 from arena.process.child import Child
 from arena.process.output import Log
 from arena.process.usage import NOTHING, Usage, own_wait, peak_resident
+from arena.records.played import BotError, Problem
 from arena.referee.listener import FLOOD_BYTES, MOVE, Listener
+from arena.referee.seat import Answer
 from arena.referee.stopwatch import Stopwatch, ceiling
 
 LOOK_EVERY = 0.05
@@ -26,26 +28,36 @@ _IDLE_SHARE = 0.1
 _IDLE_BURST = 0.02
 
 
-class Silence(Exception):
-    """No answer will come. The argument is the kind of fault."""
+class Silence(BotError):
+    """No answer will come. Only the kind of fault is known so far."""
+
+    def __init__(self, kind: str) -> None:
+        super().__init__(Problem(kind, ""))
 
 
 class Connection:
     def __init__(
-        self, child: Child, log: Log, memory: int, limit: float, chores: Callable[[], None]
+        self,
+        child: Child,
+        log: Log,
+        memory: int,
+        limit: float,
+        chores: Callable[[], None],
+        scrub: Callable[[str], str],
     ) -> None:
         """`limit` is a typical move's; `chores` is called every so often while the bot thinks."""
         self.child = child
         self.listener = Listener(child, log)
-        self.spent = 0.0  # Charged for the last answer.
         self.thought = 0.0  # Processor time of the last move that was examined.
         self.peak_memory = 0
         self.restless = False  # Seen computing out of turn, and so stopped between turns.
         self.on_move = False
         self.looked = monotonic()
+        self._stdin, self._stdout = child.stdin, child.stdout
+        self._scrub = scrub
         self._memory = memory
         self._chores = chores
-        self._poll = self.listener.poller.poll
+        self._poller = self.listener.poller
         self._answer_ready = [(child.stdout, select.POLLIN)]
         self._plain_moves: dict[bytes, str] = {}
         # Measuring before every move would cost more than the move. An old measurement
@@ -59,33 +71,33 @@ class Connection:
         self._in_turn = 0.0  # Time on the move since the last measurement.
         self._out_of_turn = 0.0
 
-    def ask(self, prompt: bytes, limit: float) -> str:
-        """The move that answers `prompt`. Most take one write, one wait and one read."""
+    def ask(self, prompt: str, limit: float) -> Answer:
+        """The answer to `prompt`. Most take one write, one wait and one read."""
+        message = prompt.encode()
         started = monotonic()
-        if started > self._look_by or self._poll(0):
+        if started > self._look_by or self._poller.poll(0):
             self._prepare()
             started = monotonic()
             if self.restless or self.listener.written or self.listener.closed:
-                return self.converse(prompt, limit, MOVE, started)
+                return self.converse(message, limit, MOVE, started)
         try:
-            sent = os.write(self.child.stdin, prompt)
+            sent = write(self._stdin, message)
         except OSError:
             sent = 0
-        if sent != len(prompt) or self._poll(self._first_wait) != self._answer_ready:
-            return self.converse(prompt[sent:], limit, MOVE, started)
-        output = os.read(self.child.stdout, 256)
-        self.spent = spent = monotonic() - started
-        move = self._plain_moves.get(output) or self._learn(output)
-        if move and spent < self._quick:
+        if sent != len(message) or self._poller.poll(self._first_wait) != self._answer_ready:
+            return self.converse(message[sent:], limit, MOVE, started)
+        output = read(self._stdout, 256)
+        spent = monotonic() - started
+        if spent < self._quick and (output in self._plain_moves or self._learn(output)):
             self._in_turn += spent
-            return move
+            return self._plain_moves[output], spent, ""
         return self.converse(b"", limit, MOVE, started, output)
 
-    def _learn(self, output: bytes) -> str | None:
+    def _learn(self, output: bytes) -> bool:
         plain = _PLAIN_MOVE.fullmatch(output)
         if plain and len(self._plain_moves) < _MAX_REMEMBERED:
             self._plain_moves[output] = plain[1].decode()
-        return plain[1].decode() if plain else None
+        return output in self._plain_moves
 
     def _prepare(self) -> None:
         self._chores()
@@ -104,7 +116,7 @@ class Connection:
         expected: re.Pattern[bytes],
         started: float,
         output: bytes = b"",
-    ) -> str:
+    ) -> Answer:
         """The careful way to an answer, for a bot that is slow, talkative or failing."""
         watch = Stopwatch(started, self._usage, self._in_turn, self._referee_wait)
         self.on_move = True
@@ -115,10 +127,10 @@ class Connection:
         now = monotonic()
         self.listener.written = 0
         if now - started < self._quick:
-            self.spent = now - started
-            self._in_turn += self.spent
+            spent = now - started
+            self._in_turn += spent
         else:
-            self.spent = min(limit, watch.read(now, self._measure(), spoke=True, answered=True))
+            spent = min(limit, watch.read(now, self._measure(), spoke=True, answered=True))
         self.thought = watch.cpu
         if self.peak_memory > self._memory:
             raise Silence("memory")
@@ -126,7 +138,8 @@ class Connection:
             raise Silence("timeout")
         if self.restless:
             self._stop()
-        return answer
+        info, self.listener.info = self.listener.info, ""
+        return answer, spent, info and self._scrub(info)
 
     def _await_answer(
         self,
@@ -168,13 +181,13 @@ class Connection:
                 read_at, spoke = now + min(left, _WAIT_MS / 1000), False
             unsent = self._send(unsent)
             wait_ms = 0 if late or exited else max(0.0, read_at - monotonic()) * 1000
-            events = self._poll(min(wait_ms, 1) if unsent else wait_ms)
+            events = self._poller.poll(min(wait_ms, 1) if unsent else wait_ms)
             spoke |= bool(events)
             output = b"".join([listener.read(pipe) for pipe, _ in events])
 
     def _send(self, unsent: bytes) -> bytes:
         try:
-            return unsent and unsent[os.write(self.child.stdin, unsent) :]
+            return unsent and unsent[write(self.child.stdin, unsent) :]
         except BlockingIOError:
             return unsent
         except BrokenPipeError:  # It has exited or will never answer, which shows soon enough.

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from arena.errors import ArenaError
 from arena.games import Game
+from arena.records.played import unpack_seeds
 from arena.records.terms import Table
 
 _OPENING_TRIES = 1000
@@ -38,26 +39,24 @@ def draw_deal(game: Game, openings: int, secret: bytes, round_number: int) -> De
     raise ArenaError(f"{openings} random plies always end a game of {game.name}; lower `openings`")
 
 
-def draw_seeds(table: Table, slot: int) -> list[int]:
-    """A seed below 2^31 for each seat."""
-    players = len(table.bots)
-    number = slot // players if table.terms.seeds_by_seat else slot
-    bits = int.from_bytes(shake_128(b"%bseeds %d" % (table.secret, number)).digest(4 * players))
-    return [bits >> shift & 0x7FFF_FFFF for shift in range(0, 32 * players, 32)]
+def draw_games(table: Table, round_number: int) -> list[tuple[tuple[int, ...], list[int]]]:
+    """For each game of a round, each seat's bot (its index in the table) and its seed below 2^31.
 
-
-def draw_seating(table: Table, slot: int) -> tuple[int, ...]:
-    """For each seat, the index of its bot. Rounds take each order around the table in turn."""
+    Rounds take each order around the table in turn.
+    """
     players = len(table.bots)
-    round_number, rotation = divmod(slot, players)
-    return _seating(players, (round_number + table.secret[0]) % factorial(players - 1), rotation)
+    noise = shake_128(b"%bseeds %d" % (table.secret, round_number)).digest(4 * players * players)
+    seeds = [seed >> 1 for seed in unpack_seeds(noise)]
+    step = 0 if table.terms.seeds_by_seat else players
+    seatings = _seatings(players, (round_number + table.secret[0]) % factorial(players - 1))
+    return [(seatings[n], seeds[n * step : n * step + players]) for n in range(players)]
 
 
 @lru_cache(maxsize=1024)
-def _seating(players: int, order: int, rotation: int) -> tuple[int, ...]:
+def _seatings(players: int, order: int) -> list[tuple[int, ...]]:
     circle = [0]
     waiting = list(range(1, players))
     while waiting:
         order, choice = divmod(order, len(waiting))
         circle.append(waiting.pop(choice))
-    return (*circle[rotation:], *circle[:rotation])
+    return [(*circle[rotation:], *circle[:rotation]) for rotation in range(players)]

@@ -1,43 +1,20 @@
 """The course of one game: who is told what, and how it ends."""
 
-from abc import ABC, abstractmethod
+import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 from arena import protocol
 from arena.games import Game, IllegalMove, Outcome, State
 from arena.records.played import FAULT_ENDING, BotError, Problem
-from arena.records.terms import TimeControl
+from arena.referee.clocks import Clocks
 from arena.referee.deal import Deal
+from arena.referee.seat import Player
 from arena.text import shorten
 
 MAX_PLIES = 100_000
-_MAX_MICROSECONDS = 2**32 - 1  # What a record can hold: 71 minutes.
-
-
-class Player(ABC):
-    """Whatever sits in a seat: a bot, a person, or a stored game being played back."""
-
-    def __init__(self, time: TimeControl) -> None:
-        self.time = time
-        self.go = protocol.go_line(*time) if time.increment_ms is None else None
-        self.limit = time.base_ms / 1000
-        self.skip: frozenset[str] = frozenset()
-        self.spent = 0.0  # Seconds charged for the last answer.
-        self.info = ""  # What it said about that answer.
-
-    @abstractmethod
-    def ask(self, prompt: str, limit: float) -> str:
-        """Send `prompt` and return the move, or raise BotError."""
-
-    @abstractmethod
-    def finish(self, unsent: str) -> None:
-        """Take the last lines of a game, which need no answer."""
-
-    def dismiss(self, problem: Problem, prompt: str) -> Problem:
-        """End a player that made a fault, and return the problem with all that is known."""
-        return problem
 
 
 class Match(NamedTuple):
@@ -45,7 +22,7 @@ class Match(NamedTuple):
     setup: str
     moves: list[str]
     movers: list[int]
-    microseconds: list[int]
+    seconds: list[float]
     infos: dict[int, str]
     fault_seat: int | None
     problem: Problem | None
@@ -57,10 +34,10 @@ _result_line = lru_cache(maxsize=256)(protocol.result_line)
 class Referee:
     def __init__(self, game: Game) -> None:
         self.game = game
-        self._seats = range(game.players)
+        seats = range(game.players)
+        self._played = [f"played {seat} " for seat in seats]
         self._game_lines = [
-            protocol.game_line_parts(game.name, seat, game.players, game.rules)
-            for seat in self._seats
+            protocol.game_line_parts(game.name, seat, game.players, game.rules) for seat in seats
         ]
 
     def play(
@@ -71,76 +48,81 @@ class Referee:
         state: State | None = None,
     ) -> Match:
         """Play one game. `state`, if given, is `game.start(deal.setup)`, for a caller to watch."""
-        game, seats = self.game, self._seats
+        game, played = self.game, self._played
         state = state or game.start(deal.setup)
-        unsent = [
-            f"{before}{seed}{after}"
-            for (before, after), seed in zip(self._game_lines, seeds, strict=True)
-        ]
-        clocks = [player.time.base_ms * 1000 for player in players]
+        plain = not game.secret_moves  # Whether every prompt can take the short way below.
+        for seat, player in enumerate(players):
+            before, after = self._game_lines[seat]
+            player.begin(f"{before}{seeds[seat]}{after}")
+            if player.skip or player.time.increment_ms is not None:
+                plain = False
+        story = ""  # All `played` lines so far, and how much of it each seat has been sent.
+        told = [0] * len(players)
         moves: list[str] = []
         movers: list[int] = []
-        microseconds: list[int] = []
+        times: list[float] = []
         infos = {}
         fault_seat = problem = None
-        opening, secret = len(deal.opening), game.secret_moves
-        for ply in range(MAX_PLIES + 1):
+        for move in deal.opening:
+            movers.append(state.seat)
+            moves.append(state.play(move))
+            times.append(0.0)
+            story += f"{played[movers[-1]]}{move}\n"
+        clocks = None if plain else Clocks([player.time for player in players])
+        for _ in repeat(None, MAX_PLIES):
             if state.outcome:
                 break
             seat = state.seat
-            if ply < opening:
-                move, spent = state.play(deal.opening[ply]), 0
+            player = players[seat]
+            ask = player.ask
+            if clocks is None:
+                prompt = (
+                    f"{story[told[seat] :]}view {state.view_text(seat)}\n"
+                    f"legal{state.legal_text()}\n{player.go}"
+                )
+                limit = player.limit
             else:
-                player = players[seat]
-                go, limit = player.go, player.limit
-                if not go:
-                    go = protocol.go_line(clocks[seat] // 1000, player.time.increment_ms)
-                    limit = clocks[seat] / 1e6
-                if player.skip:
-                    prompt = unsent[seat] + self._position_lines(state, player.skip) + go
-                else:
-                    view, legal = state.view_text(seat), state.legal_text()
-                    prompt = f"{unsent[seat]}view {view}\nlegal{legal}\n{go}"
-                unsent[seat] = ""
-                try:
-                    answer = player.ask(prompt, limit)
-                    move = state.play(answer)
-                except BotError as error:
-                    fault_seat, problem = seat, error.problem
-                    break
-                except IllegalMove as error:
-                    if answer in state.legal_moves():
-                        raise RuntimeError(f"it refused its own legal move {answer}") from error
-                    fault_seat, problem = seat, player.dismiss(_illegal(answer, str(error)), prompt)
-                    break
-                spent = round(player.spent * 1e6)
-                if not player.go:
-                    spent = min(spent, _MAX_MICROSECONDS)
-                    clocks[seat] = max(0, clocks[seat] - spent)
-                    clocks[seat] += (player.time.increment_ms or 0) * 1000
-                if player.info:
-                    infos[ply], player.info = player.info, ""
+                go, limit = clocks.allowance(seat)
+                prompt = self._news(story[told[seat] :], seat) + self._position(state, player) + go
+            told[seat] = len(story)
+            try:
+                answer, spent, info = ask(prompt, limit)
+                move = state.play(answer)
+            except BotError as error:
+                fault_seat, problem = seat, player.dismiss(error.problem, prompt)
+                break
+            except IllegalMove as error:
+                if answer in state.legal_moves():
+                    raise RuntimeError(f"it refused its own legal move {answer}") from error
+                fault_seat, problem = seat, player.dismiss(_illegal(answer, str(error)), prompt)
+                break
+            if clocks:
+                clocks.charge(seat, spent)
+            if info:
+                infos[len(moves)] = info
             moves.append(move)
             movers.append(seat)
-            microseconds.append(spent)
-            line = f"played {seat} {move}\n"
-            for other in seats:
-                unsent[other] += (
-                    f"played {seat} {protocol.SECRET_MOVE}\n" if secret and other != seat else line
-                )
+            times.append(spent)
+            story += f"{played[seat]}{move}\n"
         outcome = state.outcome if fault_seat is None else forfeit(fault_seat, game.players)
         if not outcome:
             raise RuntimeError(f"it did not end within {MAX_PLIES:,} moves")
         result = _result_line(tuple(outcome.scores))
-        for seat in seats:
-            players[seat].finish(unsent[seat] + result)
+        for seat, player in enumerate(players):
+            news = story[told[seat] :]
+            player.tell((news if plain else self._news(news, seat)) + result)
         setup = game.setup_to_store(deal.setup, state)
-        return Match(outcome, setup, moves, movers, microseconds, infos, fault_seat, problem)
+        return Match(outcome, setup, moves, movers, times, infos, fault_seat, problem)
 
-    def _position_lines(self, state: State, skip: frozenset[str]) -> str:
-        sends_view = self.game.hidden or "view" not in skip
+    def _news(self, lines: str, seat: int) -> str:
+        if not self.game.secret_moves:
+            return lines
+        return re.sub(rf"(?m)^(played (?!{seat} )\d+) .*", rf"\1 {protocol.SECRET_MOVE}", lines)
+
+    def _position(self, state: State, player: Player) -> str:
+        sends_view = self.game.hidden or "view" not in player.skip
         view = f"view {state.view_text(state.seat)}\n" if sends_view else ""
-        return view if "legal" in skip else f"{view}legal{state.legal_text()}\n"
+        return view if "legal" in player.skip else f"{view}legal{state.legal_text()}\n"
 
 
 def forfeit(offender: int, players: int) -> Outcome:

@@ -11,7 +11,7 @@ from arena.records.terms import Bot, Limits
 from arena.referee import diagnosis
 from arena.referee.connection import Connection, Silence
 from arena.referee.listener import READY
-from arena.referee.match import Player
+from arena.referee.seat import Answer, Player
 
 _MAX_LAST_INPUT = 4000
 _MAX_BACKLOG = 32_768
@@ -38,8 +38,9 @@ class BotPlayer(Player):
         self._launch = launch
         self._scrub = scrub
         self._chores = chores
-        self._backlog = ""  # The unsent ends of earlier games.
-        self._between_games = False
+        self._backlog = ""  # Lines that wait for the next prompt.
+        self._game_line = ""
+        self._games = 0  # Begun by the present process.
         self._start()
 
     def _start(self) -> None:
@@ -47,50 +48,51 @@ class BotPlayer(Player):
         if self.time.increment_ms is not None:
             typical = typical / 20 + self.time.increment_ms / 1000
         self.connection = Connection(
-            self._launch(), self.log, self.limits.memory, typical, self._chores
+            self._launch(), self.log, self.limits.memory, typical, self._chores, self._scrub
         )
         greeting, limit = protocol.GREETING, self.limits.startup_ms / 1000
         try:
-            ready = self.connection.converse(greeting.encode(), limit, READY, monotonic())
+            ready, self.startup, _ = self.connection.converse(
+                greeting.encode(), limit, READY, monotonic()
+            )
         except Silence as silence:
-            raise self._failure(silence, greeting) from None
+            raise BotError(self.dismiss(silence.problem, greeting)) from None
         except BaseException:
             self.connection.child.end()
             raise
-        self.startup = self.connection.spent
         self.skip = protocol.skipped_lines(ready)
 
-    def ask(self, prompt: str, limit: float) -> str:
-        connection = self.connection
+    def begin(self, game_line: str) -> None:
+        # A bot that never gets to move must not pile up input without end.
+        self._backlog = (self._backlog if len(self._backlog) < _MAX_BACKLOG else "") + game_line
+        self._game_line = game_line
+        self._games += 1
+        self.ask = self._ask_first
+
+    def _ask_first(self, prompt: str, limit: float) -> Answer:
+        """A game's first prompt carries the backlog. Later ones go straight to the connection."""
         backlog, self._backlog = self._backlog, ""
+        self.ask = self.connection.ask
         try:
-            answer = connection.ask((backlog + prompt).encode(), limit)
+            return self.ask(backlog + prompt, limit)
         except Silence as silence:
-            if not self._left_after_last_game(silence):
-                raise self._failure(silence, prompt) from None
-            connection.child.end()
-            self._between_games = False
-            self._start()
-            return self.ask(prompt, limit)
-        self._between_games = False
-        self.spent = connection.spent
-        if connection.listener.info:
-            self.info, connection.listener.info = self._scrub(connection.listener.info), ""
-        return answer
+            may_have_left = self._games > 1 and silence.problem.kind == "crash"
+            if not may_have_left or self.connection.child.wait(diagnosis.EXIT_PATIENCE) != 0:
+                raise
+        self.connection.child.end()
+        self._start()
+        self._games, self._backlog = 1, self._game_line
+        return self._ask_first(prompt, limit)
 
-    def _left_after_last_game(self, silence: Silence) -> bool:
-        return (
-            self._between_games
-            and silence.args == ("crash",)
-            and self.connection.child.wait(diagnosis.EXIT_PATIENCE) == 0
-        )
-
-    def _failure(self, silence: Silence, prompt: str) -> BotError:
-        problem = diagnosis.diagnose(silence.args[0], self.connection, self.limits, prompt)
-        return BotError(self.dismiss(problem, prompt))
+    def tell(self, lines: str) -> None:
+        self._backlog += lines
 
     def dismiss(self, problem: Problem, prompt: str) -> Problem:
+        if self.failed:
+            return problem
         self.failed = True
+        if not problem.cause:
+            problem = diagnosis.diagnose(problem.kind, self.connection, self.limits, prompt)
         self.connection.listener.give_up()
         self.connection.child.end()
         problem = problem._replace(
@@ -99,11 +101,6 @@ class BotPlayer(Player):
             last_input=prompt[-_MAX_LAST_INPUT:],
         )
         return diagnosis.add_output(problem, self.take_log(), self.bot, self.limits)
-
-    def finish(self, unsent: str) -> None:
-        self._between_games = True
-        # A bot that never gets to move must not pile up input without end.
-        self._backlog = self._backlog + unsent if len(self._backlog) < _MAX_BACKLOG else unsent
 
     def take_log(self) -> str:
         text = self._scrub(self.log.text())

@@ -4,7 +4,7 @@ from typing import Any
 
 from arena.games.lookup import game_error
 from arena.games.spec import load_game
-from arena.records.played import Remarks, game_id, unpack
+from arena.records.played import Remarks, game_id, unpack_times
 from arena.report.privacy import public_problem, without_paths
 from arena.results.playback import positions, seated_names
 from arena.store.reader import StoredGame
@@ -49,7 +49,7 @@ class Reel:
             "opening": record.opening,
             "moves": record.moves.split(),
             "movers": list(record.movers),
-            "times": unpack(record.times),
+            "times": [round(seconds * 1e6) for seconds in unpack_times(record.times)],
             "infos": self._public(remarks.infos),
             "logs": self._public(record.outputs),
             "size": size,

@@ -38,7 +38,7 @@ class Timing:
     def _add(self, rows: list[Any], seated: list[Any]) -> None:
         movers = [movers[opening:] for _, _, opening, movers, _ in rows]
         times = b"".join([times[4 * opening :] for _, _, opening, _, times in rows])
-        seconds = np.frombuffer(times, np.uint32) / 1e6
+        seconds = np.frombuffer(times, "<f4").astype(float)
         game = np.repeat(np.arange(len(rows)), [len(moves) for moves in movers])
         bot = np.array(seated)[game, np.frombuffer(b"".join(movers), np.uint8)]
         limit = np.array([limit.base_ms / 1000 for limit in self.limits])[bot]

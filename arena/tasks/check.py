@@ -17,8 +17,9 @@ from arena.records.played import BotError, Problem
 from arena.records.terms import Bot, BotSource, Hosting, Terms, TimeControl
 from arena.referee.deal import draw_deal
 from arena.referee.lobby import Lobby
-from arena.referee.match import Player, Referee
+from arena.referee.match import Referee
 from arena.referee.player import BotPlayer, retire
+from arena.referee.seat import Answer, Player
 from arena.tasks.entries import Depot
 from arena.tasks.observer import Observer
 from arena.tasks.options import GameOptions, usual_hosting
@@ -47,11 +48,8 @@ class _RandomMover(Player):
         self._state = state
         self._rng = rng
 
-    def ask(self, prompt: str, limit: float) -> str:
-        return self._rng.choice(self._state.legal_moves())
-
-    def finish(self, unsent: str) -> None:
-        """It has the state itself, and needs no news."""
+    def ask(self, prompt: str, limit: float) -> Answer:
+        return self._rng.choice(self._state.legal_moves()), 0.0, ""
 
 
 @contextmanager
@@ -121,7 +119,7 @@ def _play_games(player: BotPlayer, terms: Terms, seed: str, games: int | None) -
         if match.problem:
             return Checkup(terms, match.problem, number + 1, points, seat)
         points += match.outcome.scores[seat]
-        slowest = max(slowest, max(match.microseconds, default=0) / 1e6)
+        slowest = max(slowest, *match.seconds, 0)
     connection = player.connection
     connection.inspect()
     memory, restless = connection.peak_memory, connection.restless

@@ -12,8 +12,9 @@ from arena.process.scratch import Scratch
 from arena.records.played import BotError, Problem
 from arena.records.terms import BotSource, TimeControl
 from arena.referee.deal import draw_deal
-from arena.referee.match import Player, Referee
+from arena.referee.match import Referee
 from arena.referee.player import retire
+from arena.referee.seat import Answer, Player
 from arena.tasks.check import choose_terms, open_lobby
 from arena.tasks.entries import Depot
 from arena.tasks.observer import Observer
@@ -36,8 +37,8 @@ class _Person(Player):
         self._names = names
         self._show, self._read = terminal
 
-    def ask(self, prompt: str, limit: float) -> str:
-        self.finish(prompt)
+    def ask(self, prompt: str, limit: float) -> Answer:
+        self.tell(prompt)
         self._show(f"\n{self._state.describe(self._state.seat)}")
         while True:
             try:
@@ -47,7 +48,7 @@ class _Person(Player):
             legal = self._state.legal_moves()
             move = ":".join(typed.split())  # People type `discard 7H`.
             try:
-                return self._state.copy().play(move)
+                return self._state.copy().play(move), 0.0, ""
             except IllegalMove as error:
                 if typed.lower() in ("quit", "exit", "resign"):
                     raise BotError(Problem("resigned", "resigned")) from None
@@ -62,8 +63,8 @@ class _Person(Player):
         advice = f"Did you mean {guess}?" if guess else f"Try {listed(legal[:3], 'or')}."
         return f"You cannot play {shorten(typed, 40)!r}: {reason}. {advice} {_COMMANDS}"
 
-    def finish(self, unsent: str) -> None:
-        for word, *rest in map(str.split, unsent.splitlines()):
+    def tell(self, lines: str) -> None:
+        for word, *rest in map(str.split, lines.splitlines()):
             if word == "played" and self._names[int(rest[0])]:
                 self._show(f"{self._names[int(rest[0])]} plays {rest[1]}")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from textwrap import indent
 
 from arena.games.spec import load_game
-from arena.records.played import Remarks, unpack
+from arena.records.played import Remarks, unpack_times
 from arena.results.playback import positions, seated_names
 from arena.store.reader import StoredGame
 from arena.text import duration
@@ -19,9 +19,11 @@ def narrate(stored: StoredGame, *, every_position: bool) -> Iterator[str]:
     state = next(states)
     if record.setup or every_position:
         yield f"\n{state.describe(None)}\n"
-    moves = zip(record.movers, record.moves.split(), unpack(record.times), states, strict=True)
-    for ply, (seat, move, microseconds, state) in enumerate(moves):
-        time = "opening" if ply < record.opening else duration(microseconds / 1e6)
+    moves = zip(
+        record.movers, record.moves.split(), unpack_times(record.times), states, strict=True
+    )
+    for ply, (seat, move, seconds, state) in enumerate(moves):
+        time = "opening" if ply < record.opening else duration(seconds)
         info = remarks.infos.get(ply, "").replace("\n", "; ")
         yield f"{ply + 1:4}. {game.seat_name(seat):7} {move:11} {time:>8}  {info}".rstrip()
         if every_position:

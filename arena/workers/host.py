@@ -12,7 +12,7 @@ from arena.games.spec import load_game
 from arena.process.launcher import Launcher
 from arena.records.played import FAULT_KINDS, BotError, GameRecord
 from arena.records.terms import Stint, Table
-from arena.referee.deal import draw_deal, draw_seating, draw_seeds
+from arena.referee.deal import draw_deal, draw_games
 from arena.referee.lobby import Lobby
 from arena.referee.match import Match, Referee, forfeit
 from arena.referee.player import BotPlayer, retire
@@ -98,7 +98,7 @@ class Host:
                 seconds_left = self._play_stint(number, stint, seconds_left)
             except ArenaError:
                 raise
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 if isinstance(error, OSError) and not _raised_in_game(error):
                     raise
                 raise game_error(stint.table.terms.game.name, error) from None
@@ -120,8 +120,8 @@ class Host:
             round_number, rotation = divmod(slot, seats)
             if round_number != dealt_round:
                 deal = draw_deal(game, terms.openings, table.secret, round_number)
-                dealt_round = round_number
-            seating, seeds = draw_seating(table, slot), draw_seeds(table, slot)
+                games, dealt_round = draw_games(table, round_number), round_number
+            seating, seeds = games[rotation]
             lane = rotation if game.hidden else 0
             if changes != bench.changes:
                 lanes, changes = {}, bench.changes

@@ -30,6 +30,14 @@ class Played(NamedTuple):
     records: list[GameRecord]
     seconds: float  # Spent playing, without starting bots.
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # Plain tuples pickle several times faster than named ones.
+        return _played, (self.stint, list(map(tuple, self.records)), self.seconds)
+
+
+def _played(stint: int, rows: list[tuple[object, ...]], seconds: float) -> Played:
+    return Played(stint, list(map(GameRecord._make, rows)), seconds)
+
 
 class Reply(NamedTuple):
     """News of a job. Whatever is unplayed when its final reply comes is given out again."""

@@ -6,7 +6,7 @@ from functools import lru_cache
 from zlib import crc32
 
 from arena.protocol import score_text
-from arena.records.played import GameRecord, Remarks, pack
+from arena.records.played import GameRecord, Remarks, pack_seeds, pack_times
 from arena.referee.match import Match
 from arena.referee.player import BotPlayer
 
@@ -27,7 +27,7 @@ class Recorder:
         match: Match,
         players: Sequence[BotPlayer],
     ) -> GameRecord:
-        outcome, setup, moves, movers, microseconds, infos, fault_seat, problem = match
+        outcome, setup, moves, movers, times, infos, fault_seat, problem = match
         remarkable: object = problem or infos
         for player in players:
             remarkable = remarkable or player.log.size or player.skip
@@ -46,8 +46,8 @@ class Recorder:
             min(opening, len(moves)),
             text,
             bytes(movers),
-            pack(microseconds),
-            pack(seeds),
+            pack_times(times),
+            pack_seeds(seeds),
             self._remarks(match, players).encode() if remarkable else None,
         )
 

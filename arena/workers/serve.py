@@ -1,5 +1,6 @@
 """The life of a worker process."""
 
+import gc
 import pickle
 import signal
 from contextlib import suppress
@@ -38,6 +39,7 @@ def serve(pipe: Connection, hosting: Hosting, depot: Path) -> None:
                 send(Reply(final=True, error=ArenaError(str(error))))
             return
         with launcher, own_core(hosting.pin):
+            gc.freeze()  # Or every collection would go through all that start-up has made.
             host = Host(launcher, depot, send, pipe.poll)
             try:
                 while (message := pipe.recv_bytes()) != STOP:

@@ -9,7 +9,8 @@ from arena.games import IllegalMove
 from arena.games.prime_rummy import DECK, PRIMES, PrimeRummy, totals
 from arena.records.terms import TimeControl
 from arena.referee.deal import Deal
-from arena.referee.match import Player, Referee
+from arena.referee.match import Referee
+from arena.referee.seat import Player
 
 games = st.builds(
     PrimeRummy,
@@ -89,10 +90,10 @@ class Scripted(Player):
 
     def ask(self, prompt, limit):
         self.heard += prompt
-        return self.choose(re.search(r"^legal (.*)", prompt, re.M)[1].split())
+        return self.choose(re.search(r"^legal (.*)", prompt, re.M)[1].split()), 0.0, ""
 
-    def finish(self, unsent):
-        self.heard += unsent
+    def tell(self, lines):
+        self.heard += lines
 
 
 @given(games, st.integers())

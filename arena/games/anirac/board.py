@@ -19,6 +19,7 @@ class Board:
         self.edges = ((bottom, bottom << size * (size - 1)), (left, right))  # By colour.
         self._not_left = self.full ^ left
         self._not_right = self.full ^ right
+        self.around = {1 << square: self.spread(1 << square) for square in range(size * size)}
 
     def spread(self, squares: int) -> int:
         """`squares` and all their neighbours."""
@@ -34,10 +35,6 @@ class Board:
             if grown == seeds:
                 return seeds
             seeds = grown
-
-    def has_chain(self, colour: int, discs: int) -> bool:
-        start, goal = self.edges[colour]
-        return bool(discs & goal and self.connected(discs & start, discs) & goal)
 
     def distance(self, colour: int, own: int, other: int) -> int:
         """How many more discs `colour` must place for a chain; `size * size` if it is cut off."""

@@ -1,73 +1,67 @@
-"""The names of moves, and ready-made text for listing them quickly."""
+"""The names of moves, and ready-made text for listing them quickly.
 
+Each placement and each flip has a number, and a set of moves is an int with a bit for each.
+For one colour, start from `all_placements` and toggle the moves that touch each of its discs.
+Left are the placements on squares without such a disc, and the flips with exactly one. The
+moves that are left for both colours are the legal ones.
+"""
+
+from collections.abc import Iterable
 from functools import cache
-from operator import getitem
 
 from arena.games.anirac.board import board_of
 
-# Steps as (files, ranks). Each pair of neighbours is one step from its lower square.
+# Steps as (files, ranks). Each pair of neighbours is one step from its first square.
 _ORTHOGONAL = ((1, 0), (0, 1))
-_DIAGONAL = ((1, 1), (-1, 1))
+_DIAGONAL = ((1, 1), (1, -1))
+
+# Some bytes of a set of moves, each with the text for each of its 256 values.
+Pieces = tuple[tuple[int, list[str]], ...]
+# Its name; the squares that it changes, as a set and as places in the view (a placement has no
+# second); the moves that it toggles, as a set and as the pieces that hold them.
+Move = tuple[str, int, int, int | None, int, Pieces]
 
 
 class Notation:
     def __init__(self, size: int, diagonal_flips: bool) -> None:
-        board = board_of(size)
-        self.size = size
-        self.full = board.full
+        names, squares = board_of(size).names, range(size * size)
         self.diagonal_flips = diagonal_flips
         self.empty_view = "/".join(["." * size] * size).encode()
-        self.view_index = [
-            (size - 1 - square // size) * (size + 1) + square % size for square in range(size**2)
-        ]
-        # Lower-case spelling -> canonical name, the squares changed, and each of them by number.
-        self.moves = {
-            name: (name, 1 << square, square, -1) for square, name in enumerate(board.names)
-        }
-        # One field of bits for placements, then one for each direction of flip.
-        self._field_bytes = (size * size + 7) // 8
-        fields = [board.names]
-        for step in _ORTHOGONAL + (_DIAGONAL if diagonal_flips else ()):
-            fields.append([self._add_flip(square, *step) for square in range(size * size)])
-        self._byte_texts = [
-            _subset_texts(names[8 * byte : 8 * byte + 8])
-            for names in fields
-            for byte in range(self._field_bytes)
-        ]
+        in_view = [(size - 1 - n // size) * (size + 1) + n % size for n in squares]
+        # Numbered square by square, so that the moves near one square lie in few bytes.
+        numbered: list[tuple[int, ...]] = []
+        for square in squares:
+            numbered.append((square,))
+            for files, ranks in _ORTHOGONAL + (_DIAGONAL if diagonal_flips else ()):
+                if square % size + files < size and 0 <= square // size + ranks < size:
+                    numbered.append((square, square + ranks * size + files))
+        touching: list[set[int]] = [set() for _ in squares]
+        for number, ends in enumerate(numbered):
+            for square in ends:
+                touching[square].add(number)
+        self.all_placements = _as_set(n for n, ends in enumerate(numbered) if len(ends) == 1)
 
-    def _add_flip(self, square: int, files: int, ranks: int) -> str:
-        """Enter the flip one step from `square`. Returns its name, or "" if it leaves the board."""
-        rank, file = divmod(square, self.size)
-        if not (0 <= file + files < self.size and rank + ranks < self.size):
-            return ""
-        other = square + ranks * self.size + files
-        first, second = (other, square) if files < 0 else (square, other)
-        names = board_of(self.size).names
-        name = f"{names[first]}-{names[second]}"
-        move = (name, 1 << first | 1 << second, first, second)
-        self.moves[name] = self.moves[f"{names[second]}-{names[first]}"] = move
-        return name
+        self.moves: dict[str, Move] = {}
+        spelt = ["-".join([names[square] for square in ends]) for ends in numbered]
+        starts = range(0, len(spelt), 8)
+        self.all_pieces = tuple(enumerate(_subset_texts(spelt[n : n + 8]) for n in starts))
+        for name, ends in zip(spelt, numbered, strict=True):
+            toggled, second = touching[ends[0]], None
+            if len(ends) == 2:
+                toggled, second = toggled ^ touching[ends[1]], in_view[ends[1]]
+            pieces = tuple(self.all_pieces[byte] for byte in {number // 8 for number in toggled})
+            move = (name, _as_set(ends), in_view[ends[0]], second, _as_set(toggled), pieces)
+            self.moves[name] = self.moves["-".join(name.split("-")[::-1])] = move
 
-    def list_moves(self, black: int, white: int) -> str:
-        """Every placement and flip, each after a blank. Pairs that wrap round have no text."""
-        size, width = self.size, 8 * self._field_bytes
-        bits = 0
-        if self.diagonal_flips:
-            bits = (black & white >> size - 1 | white & black >> size - 1) << width
-            bits = (bits | black & white >> size + 1 | white & black >> size + 1) << width
-        bits = (bits | black & white >> size | white & black >> size) << width
-        bits = (bits | black & white >> 1 | white & black >> 1) << width
-        bits |= self.full ^ black ^ white
-        texts = self._byte_texts
-        return "".join(map(getitem, texts, bits.to_bytes(len(texts), "little")))
+
+def _as_set(numbers: Iterable[int]) -> int:
+    return sum(1 << number for number in numbers)
 
 
 def _subset_texts(names: list[str]) -> list[str]:
-    """For each value of a byte, the names of its set bits."""
     texts = [""]
     for name in names:
-        word = name and f" {name}"
-        texts += [text + word for text in texts]
+        texts += [f"{text} {name}" for text in texts]
     return texts
 
 

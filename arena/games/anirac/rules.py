@@ -5,13 +5,13 @@ from typing import Any, ClassVar, Self
 
 from arena.games.anirac import display
 from arena.games.anirac.board import BLACK, WHITE, board_of
-from arena.games.anirac.notation import notation_of
+from arena.games.anirac.notation import Move, Pieces, notation_of
 from arena.games.base import Game, IllegalMove, Outcome, State
 from arena.games.drawing import Drawing
 from arena.games.options import Option
 
 _CHAIN = (Outcome.win(BLACK, 2, "chain"), Outcome.win(WHITE, 2, "chain"))
-_LETTERS = b"BW"
+_EMPTY, _BLACK_DISC, _WHITE_DISC = b".BW"
 
 
 class Anirac(Game):
@@ -62,14 +62,23 @@ class AniracState(State):
         self.ply = 0
         self.last = ""
         # `black` after each ply since the last placement: no earlier position can come back.
-        self.recent: tuple[int, ...] = (0,)
+        self._recent: tuple[int, ...] = (0,)
+        # The rest only saves time. It is kept up to date by each move.
         self._squares = bytearray(game.notation.empty_view)
+        self._black_allows = self._white_allows = game.notation.all_placements
+        self._legal_pieces = [""] * len(game.notation.all_pieces)
+        self._stale_pieces: Pieces = game.notation.all_pieces
+        # For each colour, at least all squares where a disc would be joined to its first edge.
+        self._near = [start for start, _ in game.board.edges]
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
         twin.game, twin.seat, twin.outcome = self.game, self.seat, self.outcome
         twin.black, twin.white, twin.ply = self.black, self.white, self.ply
-        twin.last, twin.recent, twin._squares = self.last, self.recent, self._squares[:]
+        twin.last, twin._recent, twin._squares = self.last, self._recent, self._squares[:]
+        twin._black_allows, twin._white_allows = self._black_allows, self._white_allows
+        twin._legal_pieces, twin._stale_pieces = self._legal_pieces[:], self._stale_pieces
+        twin._near = self._near[:]
         return twin
 
     def distance(self, colour: int) -> int:
@@ -78,13 +87,17 @@ class AniracState(State):
         return self.game.board.distance(colour, own, other)
 
     def legal_text(self) -> str:
+        pieces = self._legal_pieces
+        moves = (self._black_allows & self._white_allows).to_bytes(len(pieces), "little")
+        for byte, texts in self._stale_pieces:
+            pieces[byte] = texts[moves[byte]]
+        self._stale_pieces = ()
         game = self.game
-        text = game.notation.list_moves(self.black, self.white)
         if game.ko and "-" in self.last:
-            return f"{text} ".replace(f" {self.last} ", " ")[:-1]
+            return f"{''.join(pieces)} ".replace(f" {self.last} ", " ")[:-1]
         if game.swap and self.ply == 1:
-            return text + " swap"
-        return text
+            return "".join(pieces) + " swap"
+        return "".join(pieces)
 
     def legal_moves(self) -> list[str]:
         return [] if self.outcome else self.legal_text().split()
@@ -92,55 +105,80 @@ class AniracState(State):
     def play(self, move: str) -> str:
         if self.outcome:
             raise IllegalMove("the game is over")
-        game = self.game
-        notation = game.notation
-        known = notation.moves.get(move) or notation.moves.get(move.lower())
-        name, changed, first, second = known or self._swap(move.lower())
-        black, white, mover = self.black, self.white, self.seat
-        has_chain, squares, index = game.board.has_chain, self._squares, notation.view_index
-        if second < 0:
-            if (black | white) & changed:
+        game, squares, mover = self.game, self._squares, self.seat
+        try:
+            name, changed, first, second, toggled, pieces = game.notation.moves[move]
+        except KeyError:
+            name, changed, first, second, toggled, pieces = self._unusual(move)
+        if second is None:
+            if squares[first] != _EMPTY:
                 raise IllegalMove(f"{name} is not empty")
             if mover:
-                self.white = own = white | changed
+                self.white |= changed
+                self._white_allows ^= toggled
+                squares[first] = _WHITE_DISC
             else:
-                self.black = own = black | changed
-            squares[index[first]] = _LETTERS[mover]
-            self.recent = (self.black,)
-            if has_chain(mover, own):
+                self.black |= changed
+                self._black_allows ^= toggled
+                squares[first] = _BLACK_DISC
+            self._recent = (self.black,)
+            if changed & self._near[mover] and self._completes_chain(mover, changed):
                 self.outcome = _CHAIN[mover]
         else:
-            if not (black & changed and white & changed):
+            blackened, whitened = self.white & changed, self.black & changed
+            if not (blackened and whitened):
                 raise IllegalMove("a flip needs one black and one white disc")
             if game.ko and name == self.last:
                 raise IllegalMove("ko forbids flipping the pair that was just flipped")
-            self.black = black = black ^ changed
-            self.white = white = white ^ changed
-            first, second = index[first], index[second]
+            self.black = black = self.black ^ changed
+            self.white ^= changed
+            self._black_allows ^= toggled
+            self._white_allows ^= toggled
             squares[first], squares[second] = squares[second], squares[first]
-            self.recent = recent = (*self.recent, black)
-            if has_chain(mover, white if mover else black):
-                self.outcome = _CHAIN[mover]
-            elif has_chain(1 - mover, black if mover else white):
-                self.outcome = _CHAIN[1 - mover]
-            elif len(recent) > 4 and recent[::-2].count(black) == 3:
+            if black in self._recent and self._recent[-2::-2].count(black) == 2:
                 self.outcome = Outcome.draw(2, "repetition")
+            self._recent += (black,)
+            near_black, near_white = self._near
+            if blackened & near_black and self._completes_chain(BLACK, blackened):
+                self.outcome = _CHAIN[BLACK]
+            if whitened & near_white and self._completes_chain(WHITE, whitened):
+                both = self.outcome is _CHAIN[BLACK]
+                self.outcome = _CHAIN[mover if both else WHITE]
+        self._stale_pieces = game.notation.all_pieces if self._stale_pieces else pieces
         self.seat = 1 - mover
         self.last = name
-        self.ply += 1
-        if self.ply >= game.max_plies and not self.outcome:
+        self.ply = ply = self.ply + 1
+        if ply >= game.max_plies and not self.outcome:
             self.outcome = Outcome.draw(2, "max-plies")
         return name
 
-    def _swap(self, move: str) -> tuple[str, int, int, int]:
-        """Lift Black's disc, and return the placement that replaces it."""
+    def _completes_chain(self, colour: int, disc: int) -> bool:
+        """Take in a new disc that is near the colour's first edge."""
+        board, near = self.game.board, self._near[colour]
+        own = self.white if colour else self.black
+        grown = near | board.around[disc]
+        while joined := (grown ^ near) & own:
+            near, grown = grown, grown | (board.around.get(joined) or board.spread(joined))
+        start, goal = board.edges[colour]
+        if grown & goal & own:  # Flips may have cut the way since, so look afresh.
+            joined = board.connected(own & start, own)
+            if joined & goal:
+                return True
+            grown = start | board.spread(joined)
+        self._near[colour] = grown
+        return False
+
+    def _unusual(self, move: str) -> Move:
+        """A move in upper case, or `swap`: that lifts Black's disc and becomes a placement."""
+        move, notation, board = move.lower(), self.game.notation, self.game.board
+        if move in notation.moves:
+            return notation.moves[move]
         if move != "swap" or not self.game.swap or self.ply != 1:
-            raise IllegalMove(self._why_unknown(move))
-        size = self.game.board.size
-        rank, file = divmod(self.black.bit_length() - 1, size)
-        self.black = 0
-        self._squares[:] = self.game.notation.empty_view
-        return "swap", 1 << file * size + rank, file * size + rank, -1
+            raise IllegalMove(self._why_unknown(move)) from None
+        rank, file = divmod(self.black.bit_length() - 1, board.size)
+        self.black, self._black_allows = 0, notation.all_placements
+        self._squares[:], self._stale_pieces = notation.empty_view, notation.all_pieces
+        return "swap", *notation.moves[board.names[file * board.size + rank]][1:]
 
     def _why_unknown(self, move: str) -> str:
         if move == "swap":

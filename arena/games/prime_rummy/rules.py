@@ -2,6 +2,7 @@
 
 from bisect import insort
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache, partial
 from random import Random
 from typing import Any, ClassVar, Self
 
@@ -64,15 +65,13 @@ class PrimeRummy(Game):
         return any(weight - WEIGHT[discard] in self.prime_weights for discard in hand)
 
     def deal(self, rng: Random) -> str:
-        random = rng.random  # Unlike shuffle, promised to repeat in every version of Python.
-        return ",".join(sorted(DECK, key=lambda _: random()))
+        # Each card's key is the next rng.random(), which unlike shuffle is promised to repeat in
+        # every version of Python.
+        return ",".join(sorted(DECK, key=partial(next, iter(rng.random, None))))
 
     def start(self, setup: str) -> "PrimeRummyState":
-        cards = setup.split(",")
-        players = self.players
-        dealt = players * self.hand_size
-        hands = [sorted(cards[seat:dealt:players], key=_position) for seat in range(players)]
-        return PrimeRummyState(self, hands, [cards[dealt]], cards[:dealt:-1])
+        *hands, pile, stock = map(list.copy, _lay_out(setup, self.players, self.hand_size))
+        return PrimeRummyState(self, hands, pile, stock)
 
     def sample(
         self, seat: int, view: Mapping[str, str], moves: Sequence[str], rng: Random
@@ -91,6 +90,14 @@ class PrimeRummy(Game):
         state.seat, state.phase, state.new = seat, view["phase"], view["new"]
         state.shown, state.turns = dict(zip(holders, shown, strict=True)), int(view["turns"])
         return state
+
+
+@lru_cache(maxsize=1)  # A deal is played once from each seat.
+def _lay_out(setup: str, players: int, hand_size: int) -> list[list[str]]:
+    """The hands, the pile and the stock."""
+    cards, dealt = setup.split(","), players * hand_size
+    hands = [sorted(cards[seat:dealt:players], key=_position) for seat in range(players)]
+    return [*hands, [cards[dealt]], cards[:dealt:-1]]
 
 
 def _items(text: str) -> list[str]:
@@ -118,11 +125,15 @@ class PrimeRummyState(State):
         twin.new, twin.shown, twin.turns = self.new, dict(self.shown), self.turns
         return twin
 
+    def _choices(self) -> tuple[str, ...]:
+        """How a turn may start."""
+        if self.turns or not self.game.upcard_offer:
+            return ("draw", "take")
+        return ("take", "pass") if self.phase == "offer" else ("draw",)
+
     def legal_text(self) -> str:
-        if self.phase == "draw":
-            return " draw" if self.game.upcard_offer and not self.turns else " draw take"
-        if self.phase == "offer":
-            return " take pass"
+        if self.phase != "discard":
+            return " " + " ".join(self._choices())
         cards = self.hands[self.seat]
         weight = sum(map(_weight, cards))
         if self.new in self.shown:
@@ -144,10 +155,10 @@ class PrimeRummyState(State):
         if self.phase == "discard":
             return self._end_turn(move)
         move = move.lower()
-        if move == "draw" and self.phase == "draw":
+        if move not in (choices := self._choices()):
+            raise IllegalMove(f"the choice now is {' or '.join(choices)}")
+        if move == "draw":
             self.new = self.stock.pop()
-        elif move not in self.legal_moves():
-            raise IllegalMove(f"the choice now is {' or '.join(self.legal_moves())}")
         elif move == "take":
             self.new = self.pile.pop()
             self.shown[self.new] = f"{self.seat}:{self.new}"
