@@ -196,6 +196,9 @@ class Workspace:
         found = []
         for process in psutil.process_iter():
             with suppress(psutil.Error, OSError):
+                # The tracker that multiprocess starts for this very process lasts as long as it.
+                if process.ppid() == os.getpid() and "resource_tracker" in str(process.cmdline()):
+                    continue
                 if str(self.temp) in " ".join([*process.cmdline(), *process.environ().values()]):
                     found.append(process)
         return found

@@ -12,11 +12,12 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.process.child import Child, spell_status
-from arena.process.files import MAX_BYTES, MAX_FILES, copy_files, list_files, move_into_place
+from arena.process.files import MAX_BYTES, MAX_DEPTH, MAX_FILES, copy_files, list_files
 from arena.process.installs import find_toolchains
 from arena.process.launcher import Launcher
 from arena.process.output import Log
 from arena.process.staging import digest
+from arena.process.watchdog import remove_folder
 from arena.records.played import BotError, Problem
 from arena.records.terms import Bot, Command
 from arena.text import megabytes
@@ -35,43 +36,39 @@ def built_folder(
     compilers = [install.program.stat().st_mtime for install in find_toolchains(bot.build)]
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "arena" / "builds"
     key = digest(bot.files, bot.build, bot.env, compilers, platform.machine(), launcher.sandboxed)
-    if rebuild:
-        shutil.rmtree(cache / key, ignore_errors=True)
-    if (cache / key).is_dir():
-        return cache / key
+    # A rebuild is put beside the earlier build, which another league may be running.
+    if not rebuild and (builds := sorted((cache / key).glob("built-*"))):
+        return builds[-1]
     site = Path(tempfile.mkdtemp(dir=launcher.scratch.folder))
     try:
         shutil.copytree(staged, site, dirs_exist_ok=True)
         _build(bot, bot.build, site, launcher, chores)
-        try:
-            products = list_files(site)
-        except PermissionError:
-            raise BotError(Problem("build", "its build left files that cannot be read")) from None
+        products = list_files(site)
         try:
             cache.mkdir(parents=True, exist_ok=True, mode=0o700)
+            (cache / key).mkdir(exist_ok=True)
             draft = Path(tempfile.mkdtemp(dir=cache))
         except OSError as error:
             reason = f"{error.strerror}; set XDG_CACHE_HOME to a folder that you can write to"
             raise ArenaError(f"cannot keep builds in {cache}: {reason}") from None
         copy_files(products, draft)
-        move_into_place(draft, cache / key)
+        return draft.rename(cache / key / f"built-{time.time_ns()}{draft.name}")
     finally:
-        shutil.rmtree(site, ignore_errors=True)
-    return cache / key
+        remove_folder(site)
 
 
 def _build(
     bot: Bot, command: Command, site: Path, launcher: Launcher, chores: Callable[[], None]
 ) -> None:
     child = launcher.spawn(command, (), site, dict(bot.env), BUILD_MEMORY, building=True)
-    log = Log()
+    log = launcher.log_for(bot)
     try:
         child.close_input()
         failure = _supervise(child, site, log, chores)
     finally:
         child.end()
     if failure:
-        output = launcher.scrub(log.text(), bot.env)
+        output = log.take()
         lines = [line for line in output.splitlines() if "JAVA_TOOL_OPTIONS" not in line]
         quote = "\n".join(lines[:_QUOTED_LINES]).strip()
         raise BotError(Problem("build", f"its build {failure}", quote, output=output))
@@ -100,7 +97,9 @@ def _supervise(child: Child, site: Path, log: Log, chores: Callable[[], None]) -
             if child.usage().resident > BUILD_MEMORY:
                 return f"used over {megabytes(BUILD_MEMORY)} of memory"
             if _is_too_large(site):
-                return f"wrote over {megabytes(MAX_BYTES)} or {MAX_FILES:,} files"
+                return (
+                    f"wrote over {megabytes(MAX_BYTES)} or {MAX_FILES:,} files, or {MAX_DEPTH} deep"
+                )
             next_look = time.monotonic() + 0.2
 
 
@@ -111,6 +110,7 @@ def _is_too_large(site: Path) -> bool:
         for name in files:
             with suppress(OSError):  # Compilers delete their temporary files.
                 size += os.lstat(os.path.join(folder, name)).st_size
-        if size > MAX_BYTES or entries > MAX_FILES:
+        too_deep = len(Path(folder).parts) - len(site.parts) > MAX_DEPTH
+        if size > MAX_BYTES or entries > MAX_FILES or too_deep:
             return True
     return False

@@ -30,7 +30,7 @@ class Child:
         scratch: Scratch,
     ) -> None:
         self._scratch = scratch
-        self._ended = False
+        self.ended = False
         ends: list[int] = []
         try:
             for _ in range(3):
@@ -114,10 +114,10 @@ class Child:
             self.stdin = -1
 
     def end(self) -> None:
-        if self._ended:
+        if self.ended:
             return
-        self._ended = True
         self.signal(signal.SIGKILL, self.usage().pids)
+        self.ended = True
         self._process.wait()
         self._scratch.forget(self.pid)
         self.close_input()

@@ -11,7 +11,8 @@ from arena.text import megabytes
 
 MAX_BYTES = 2**30
 MAX_FILES = 20_000
-_MAX_DEPTH = 40
+MAX_DEPTH = 40
+_MAX_PATH = 500
 _LITTER = frozenset(
     ".git .hg .svn .venv .idea .vscode .DS_Store .ipynb_checkpoints __pycache__ __MACOSX"
     " .mypy_cache .pytest_cache .ruff_cache Thumbs.db".split()
@@ -23,8 +24,8 @@ def _refusal(cause: str, quote: str = "") -> BotError:
 
 
 def _walk(folder: Path, root: Path, depth: int = 0) -> Iterator[Path]:
-    if depth > _MAX_DEPTH:
-        raise _refusal(f"its folders are nested more than {_MAX_DEPTH} deep")
+    if depth > MAX_DEPTH or len(os.fsencode(folder.relative_to(root))) > _MAX_PATH:
+        raise _refusal(f"its folders are over the limit of {MAX_DEPTH} deep or {_MAX_PATH} letters")
     for path in sorted(folder.iterdir()):
         # A league's results hold its secret seed.
         if path.name in _LITTER or (path / "results.db").exists():
@@ -39,6 +40,14 @@ def _walk(folder: Path, root: Path, depth: int = 0) -> Iterator[Path]:
 
 def list_files(path: Path) -> dict[str, Path]:
     """The files of the bot at `path`, by their names within its copy."""
+    try:
+        return _list_files(path)
+    except OSError as error:
+        name = Path(error.filename or "").name
+        raise _refusal(f"it could not be read: {error.strerror}", name) from None
+
+
+def _list_files(path: Path) -> dict[str, Path]:
     if not path.is_dir() and not path.is_file():
         raise _refusal("it is neither a file nor a folder")
     root = path.resolve()
@@ -46,7 +55,8 @@ def list_files(path: Path) -> dict[str, Path]:
     size = 0
     for file in _walk(root, root) if path.is_dir() else [path]:
         files[str(file.relative_to(root)) if path.is_dir() else file.name] = file
-        size += file.stat().st_size
+        with file.open("rb") as contents:
+            size += os.fstat(contents.fileno()).st_size
         if size > MAX_BYTES or len(files) > MAX_FILES:
             raise _refusal(f"it is over the limit of {megabytes(MAX_BYTES)} or {MAX_FILES:,} files")
     return files

@@ -13,9 +13,10 @@ from arena.process.child import Child
 from arena.process.files import MAX_BYTES
 from arena.process.forms import PYTHON, command_line
 from arena.process.installs import find_python, find_toolchains
+from arena.process.output import Log
 from arena.process.scratch import Scratch
 from arena.records.played import BotError, Problem
-from arena.records.terms import Command, Hosting
+from arena.records.terms import Bot, Command, Hosting
 
 _ENVIRONMENT = {
     "PYTHONUNBUFFERED": "1",
@@ -26,7 +27,7 @@ _ENVIRONMENT = {
 }
 # Runtimes reserve data that they never touch; the real limit is on resident memory.
 _RESERVE_ALLOWANCE = 2**29
-_SHORTEST_SECRET = 4
+_MAX_COMMAND_BYTES = 100_000  # Linux takes 128 kB for one argument.
 
 
 class Launcher:
@@ -111,16 +112,15 @@ class Launcher:
         imports = [self.library_for_bots, settings.get("PYTHONPATH"), *self._python.libraries]
         settings["PYTHONPATH"] = os.pathsep.join(str(entry) for entry in imports if entry)
         words = command_line(command, args, str(self._python.program))
+        kind = "build" if building else "start"
+        if len(" ".join(words).encode(errors="replace")) + 8 * len(words) > _MAX_COMMAND_BYTES:
+            raise BotError(Problem(kind, "its command is over the limit of 100 kB"))
         if "/" not in words[0] and not shutil.which(words[0], path=settings["PATH"]):
-            kind = "build" if building else "start"
             raise BotError(
                 Problem(kind, f"it needs the program {words[0]}, which is not installed")
             )
         return Child(prefix, limits, words, folder, settings, self.scratch)
 
-    def scrub(self, output: str, env: tuple[tuple[str, str], ...]) -> str:
-        """A bot's `output` without its `env` values, or paths that differ from run to run."""
-        for name, value in env:
-            if len(value) >= _SHORTEST_SECRET:
-                output = output.replace(value, f"${name}")
-        return output.replace(f"{self.scratch.folder}/", "").replace(f"{sandbox.BOT_FOLDER}/./", "")
+    def log_for(self, bot: Bot) -> Log:
+        noise = (f"{self.scratch.folder}/", f"{sandbox.BOT_FOLDER}/./")
+        return Log((value for _, value in bot.env), noise)

@@ -84,12 +84,19 @@ def own_wait() -> float:
     return int(_read("/proc/thread-self/schedstat").split()[1]) / 1e9 if KNOWS_WAITS else 0.0
 
 
-def peak_resident(usage: Usage) -> int:
+def peak_resident(usage: Usage, limit: int) -> int:
     """The memory in use now, or the most that one process ever held if that is more."""
-    peak = usage.resident
-    for pid in usage.pids:
-        with suppress(OSError, IndexError):
-            peak = max(
-                peak, int(_read(f"/proc/{pid}/status").split(b"\nVmHWM:")[1].split()[0]) << 10
-            )
-    return peak
+    in_use = usage.resident
+    if in_use > limit and KNOWS_WAITS:
+        # The quick sum counts a page once for each process that shares it; this slow one does not.
+        shares = [_size_in(f"/proc/{pid}/smaps_rollup", b"Pss") for pid in usage.pids]
+        hidden = [pid for pid, share in zip(usage.pids, shares, strict=True) if not share]
+        in_use = sum(shares) + sum(_size_in(f"/proc/{pid}/status", b"VmRSS") for pid in hidden)
+    return max([in_use, *(_size_in(f"/proc/{pid}/status", b"VmHWM") for pid in usage.pids)])
+
+
+def _size_in(path: str, key: bytes) -> int:
+    try:
+        return int(_read(path).split(b"\n%b:" % key)[1].split()[0]) << 10
+    except (OSError, IndexError):
+        return 0

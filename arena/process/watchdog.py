@@ -5,8 +5,8 @@ ends when the parent does, however it dies.
 """
 
 import os
-import shutil
 import signal
+import subprocess
 import sys
 import time
 from contextlib import suppress
@@ -27,6 +27,12 @@ def kill_marked(mark: str) -> bool:
     return found
 
 
+def remove_folder(folder: str | os.PathLike[str]) -> None:
+    """Unlike shutil.rmtree, this copes with any depth and any permissions that a bot has left."""
+    script = 'rm -rf -- "$0" || { chmod -R u+rwx "$0"; rm -rf -- "$0"; }'
+    subprocess.run(["/bin/sh", "-c", script, folder], capture_output=True)
+
+
 def main(folder: str) -> None:
     groups: set[int] = set()
     ever_used = False
@@ -44,7 +50,7 @@ def main(folder: str) -> None:
         for _ in range(100):
             if not kill_marked(os.path.basename(folder)):
                 break
-    shutil.rmtree(folder, ignore_errors=True)
+    remove_folder(folder)
 
 
 if __name__ == "__main__":

@@ -43,7 +43,6 @@ class Connection:
         memory: int,
         limit: float,
         chores: Callable[[], None],
-        scrub: Callable[[str], str],
     ) -> None:
         """`limit` is a typical move's; `chores` is called every so often while the bot thinks."""
         self.child = child
@@ -54,7 +53,6 @@ class Connection:
         self.on_move = False
         self.looked = monotonic()
         self._stdin, self._stdout = child.stdin, child.stdout
-        self._scrub = scrub
         self._memory = memory
         self._chores = chores
         self._poller = self.listener.poller
@@ -78,7 +76,7 @@ class Connection:
         if started > self._look_by or self._poller.poll(0):
             self._prepare()
             started = monotonic()
-            if self.restless or self.listener.written or self.listener.closed:
+            if self._needs_care():
                 return self.converse(message, limit, MOVE, started)
         try:
             sent = write(self._stdin, message)
@@ -88,10 +86,14 @@ class Connection:
             return self.converse(message[sent:], limit, MOVE, started)
         output = read(self._stdout, 256)
         spent = monotonic() - started
-        if spent < self._quick and (output in self._plain_moves or self._learn(output)):
+        if limit > spent < self._quick and (output in self._plain_moves or self._learn(output)):
             self._in_turn += spent
             return self._plain_moves[output], spent, ""
         return self.converse(b"", limit, MOVE, started, output)
+
+    def _needs_care(self) -> bool:
+        listener = self.listener
+        return self.restless or listener.written > 0 or listener.closed or listener.in_stale_line
 
     def _learn(self, output: bytes) -> bool:
         plain = _PLAIN_MOVE.fullmatch(output)
@@ -126,7 +128,7 @@ class Connection:
             self.on_move = False
         now = monotonic()
         self.listener.written = 0
-        if now - started < self._quick:
+        if now - started < min(self._quick, limit):
             spent = now - started
             self._in_turn += spent
         else:
@@ -134,12 +136,14 @@ class Connection:
         self.thought = watch.cpu
         if self.peak_memory > self._memory:
             raise Silence("memory")
-        if watch.cpu > limit:
+        if watch.cpu >= limit:
             raise Silence("timeout")
+        if self._needs_care():
+            self._look_by = 0.0
         if self.restless:
             self._stop()
         info, self.listener.info = self.listener.info, ""
-        return answer, spent, info and self._scrub(info)
+        return answer, spent, info
 
     def _await_answer(
         self,
@@ -155,24 +159,25 @@ class Connection:
         listener = self.listener
         read_at = started + min(limit, _WAIT_MS / 1000)
         spoke = late = exited = False
-        chores_took = 0.0
+        # It was last known to be silent at `quiet`. Of the time since, only what the referee
+        # spent listening can be charged: the rest is chores, or the referee was held up itself.
+        quiet, listened = started, min(monotonic() - started, self._first_wait / 1000)
+        listening_from = started
         while True:
             answer = listener.hear(output, expected) if output else None
             if listener.written > FLOOD_BYTES:
                 raise Silence("flood")
             if answer is not None:
-                watch.excuse(chores_took)
+                watch.excuse(monotonic() - quiet - listened)
                 return answer
             if listener.closed or exited:
                 raise Silence("crash")
             if late:
                 self.thought = watch.cpu
                 raise Silence("flood" if self._is_flooding() else "timeout")
-            chores_took = 0.0
-            if (now := monotonic()) >= read_at:
+            if monotonic() >= read_at:
                 self._chores()
-                chores_took = monotonic() - now
-                now += chores_took
+                now = monotonic()
                 exited = self.child.status() is not None
                 left = limit - watch.read(now, self._measure(), spoke=spoke)
                 if self.peak_memory > self._memory:
@@ -180,8 +185,11 @@ class Connection:
                 late = left < 0 or now - started > ceiling(limit)
                 read_at, spoke = now + min(left, _WAIT_MS / 1000), False
             unsent = self._send(unsent)
-            wait_ms = 0 if late or exited else max(0.0, read_at - monotonic()) * 1000
-            events = self._poller.poll(min(wait_ms, 1) if unsent else wait_ms)
+            polled = monotonic()
+            wait = 0 if late or exited else max(0, min(read_at - polled, 0.001 if unsent else 1))
+            events = self._poller.poll(wait * 1000)
+            quiet, listened = listening_from + listened, min(monotonic() - polled, wait + 0.001)
+            listening_from = polled
             spoke |= bool(events)
             output = b"".join([listener.read(pipe) for pipe, _ in events])
 
@@ -209,10 +217,10 @@ class Connection:
     def _measure(self) -> Usage:
         usage = self.child.usage()
         if usage.resident != self._usage.resident or self.on_move or usage.cpu > self._usage.cpu:
-            self.peak_memory = max(self.peak_memory, peak_resident(usage))
+            self.peak_memory = max(self.peak_memory, peak_resident(usage, self._memory))
         self._usage, self._in_turn, self._referee_wait = usage, 0.0, own_wait()
         self.looked = monotonic()
-        self._look_by = 0.0 if self.restless else self.looked + self._max_age
+        self._look_by = 0.0 if self._needs_care() else self.looked + self._max_age
         return usage
 
     def inspect(self) -> None:

@@ -29,6 +29,7 @@ class Listener:
         self.closed = False
         self.written = 0  # To stdout, since the last answer.
         self.unfinished = bytearray()
+        self.in_stale_line = False  # It began before the prompt, so its end is no answer either.
         self.last_debug = b""
         self.info = ""
 
@@ -51,13 +52,16 @@ class Listener:
             for pipe, _ in events:
                 output = self.read(pipe)
                 self.written += len(output)
-                self._debug(output)
+                self._unasked(output)
             if not events:
                 break
 
     def hear(self, output: bytes, expected: re.Pattern[bytes]) -> str | None:
         """What follows the first word of the `expected` line, once that line is complete."""
         self.written += len(output)
+        if self.in_stale_line:
+            stale, line_break, output = output.partition(b"\n")
+            self._unasked(stale + line_break)
         if b"\n" not in output:
             self.unfinished += output
             return None
@@ -69,9 +73,9 @@ class Listener:
             position = line.end()
             rest = (line[2] or b"").decode(errors="backslashreplace").strip()
             if line[1].lower() != b"info":
-                self._debug(text[position:])
+                self._unasked(text[position:])
                 return rest
-            self.info = f"{self.info}\n{rest}"[-_MAX_INFO:].lstrip()
+            self.info = f"{self.info}\n{self._log.clean(rest)}"[-_MAX_INFO:].lstrip()
         complete = text.rindex(b"\n") + 1
         self._debug(text[position:complete])
         self.unfinished += text[complete:]
@@ -82,7 +86,13 @@ class Listener:
         self._log.add(bytes(self.unfinished))
         self.drain()
 
+    def _unasked(self, output: bytes) -> None:
+        if output:
+            self._debug(output)
+            self.in_stale_line = bool(output.rpartition(b"\n")[2].strip())
+
     def _debug(self, output: bytes) -> None:
-        if output and not output.isspace():
+        # A blank line is no output, but blanks that continue a line are.
+        if output and (not output.isspace() or self._log.kept[-1:] not in b"\n"):
             self._log.add(output)
-            self.last_debug = output[-200:]
+            self.last_debug = (self.last_debug + output)[-200:]

@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from arena.games import lookup
@@ -43,8 +42,7 @@ class Lobby:
         def launch() -> Child:
             return self._launcher.spawn(bot.command, bot.args, folder, env, terms.limits.memory)
 
-        scrub = partial(self._launcher.scrub, env=bot.env)
-        return BotPlayer(bot, terms.limits, launch, scrub, self._chores)
+        return BotPlayer(bot, terms.limits, launch, self._launcher.log_for(bot), self._chores)
 
     def _folder(self, bot: Bot, rebuild: bool) -> Path:
         key = (bot.files, bot.version)

@@ -94,7 +94,8 @@ class Referee:
             except IllegalMove as error:
                 if answer in state.legal_moves():
                     raise RuntimeError(f"it refused its own legal move {answer}") from error
-                fault_seat, problem = seat, player.dismiss(_illegal(answer, str(error)), prompt)
+                problem = _illegal(player.quotable(answer), player.quotable(str(error)))
+                fault_seat, problem = seat, player.dismiss(problem, prompt)
                 break
             if clocks:
                 clocks.charge(seat, spent)

@@ -26,17 +26,15 @@ class BotPlayer(Player):
         bot: Bot,
         limits: Limits,
         launch: Callable[[], Child],
-        scrub: Callable[[str], str],
+        log: Log,
         chores: Callable[[], None],
     ) -> None:
         self.bot = bot
         self.limits = limits._replace(time=bot.time or limits.time)
         super().__init__(self.limits.time)
-        self.log = Log()
-        self.failed = False
+        self.log = log
         self.startup = 0.0
         self._launch = launch
-        self._scrub = scrub
         self._chores = chores
         self._backlog = ""  # Lines that wait for the next prompt.
         self._game_line = ""
@@ -48,7 +46,7 @@ class BotPlayer(Player):
         if self.time.increment_ms is not None:
             typical = typical / 20 + self.time.increment_ms / 1000
         self.connection = Connection(
-            self._launch(), self.log, self.limits.memory, typical, self._chores, self._scrub
+            self._launch(), self.log, self.limits.memory, typical, self._chores
         )
         greeting, limit = protocol.GREETING, self.limits.startup_ms / 1000
         try:
@@ -76,7 +74,7 @@ class BotPlayer(Player):
         try:
             return self.ask(backlog + prompt, limit)
         except Silence as silence:
-            may_have_left = self._games > 1 and silence.problem.kind == "crash"
+            may_have_left = self._games > 1 and silence.problem.kind in ("crash", "timeout")
             if not may_have_left or self.connection.child.wait(diagnosis.EXIT_PATIENCE) != 0:
                 raise
         self.connection.child.end()
@@ -87,25 +85,22 @@ class BotPlayer(Player):
     def tell(self, lines: str) -> None:
         self._backlog += lines
 
+    @property
+    def failed(self) -> bool:
+        return self.connection.child.ended
+
+    def quotable(self, text: str) -> str:
+        return self.log.clean(text)
+
     def dismiss(self, problem: Problem, prompt: str) -> Problem:
         if self.failed:
             return problem
-        self.failed = True
         if not problem.cause:
             problem = diagnosis.diagnose(problem.kind, self.connection, self.limits, prompt)
         self.connection.listener.give_up()
         self.connection.child.end()
-        problem = problem._replace(
-            quote=self._scrub(problem.quote),
-            answer=self._scrub(problem.answer),
-            last_input=prompt[-_MAX_LAST_INPUT:],
-        )
-        return diagnosis.add_output(problem, self.take_log(), self.bot, self.limits)
-
-    def take_log(self) -> str:
-        text = self._scrub(self.log.text())
-        self.log.clear()
-        return text
+        problem = problem._replace(last_input=prompt[-_MAX_LAST_INPUT:])
+        return diagnosis.add_output(problem, self.log.take(), self.bot, self.limits)
 
 
 def retire(players: list[BotPlayer]) -> None:

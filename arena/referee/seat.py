@@ -28,6 +28,10 @@ class Player:
     def tell(self, lines: str) -> None:
         """Take lines that need no answer."""
 
+    def quotable(self, text: str) -> str:
+        """Something that the player said, as it may be stored."""
+        return text
+
     def dismiss(self, problem: Problem, prompt: str) -> Problem:
         """End a player that made a fault, and return the problem with all that is known."""
         return problem

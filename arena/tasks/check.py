@@ -114,7 +114,7 @@ def _play_games(player: BotPlayer, terms: Terms, seed: str, games: int | None) -
         state = game.start(deal.setup)
         players: list[Player] = [_RandomMover(state, rng)] * game.players
         players[seat] = player
-        player.log.clear()
+        player.log.take()
         match = referee.play(deal, players, [rng.getrandbits(31) for _ in players], state)
         if match.problem:
             return Checkup(terms, match.problem, number + 1, points, seat)

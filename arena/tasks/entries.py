@@ -7,6 +7,7 @@ from pathlib import Path
 from arena.config.bots import with_bot_file
 from arena.config.division import DivisionConfig
 from arena.process.forms import spell_command
+from arena.process.output import hide
 from arena.process.staging import stage
 from arena.records.manifest import Division, Entrant, Member
 from arena.records.played import BotError, Problem
@@ -31,8 +32,7 @@ def entrant_of(bot: Bot) -> Entrant:
     """A bot as it may be published: with no value from its `env`, and no absolute path."""
     args = [re.sub(r"(^|=|^-\w)/.*/", r"\1…/", word) for word in bot.args]
     runs = f"{spell_command(bot.command)} {shlex.join(args)}".strip()
-    for name, value in bot.env:
-        runs = runs.replace(value, f"${name}") if len(value) > 3 else runs
+    runs = hide(runs.encode(errors="replace"), (value for _, value in bot.env)).decode()
     return Entrant(Member.of(bot), " ".join([*(f"{name}=…" for name, _ in bot.env), runs]))
 
 

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count
+from time import monotonic
 from typing import Protocol
 
 from arena.errors import ArenaError
@@ -15,6 +16,7 @@ _TARGET_SECONDS = 0.4
 _MAX_GAMES = 4000
 _MAX_STINTS = 50
 _MAX_MISHAPS = 10  # In a row, with no game finished in between.
+_ONE_MISHAP = 0.3  # Failures within this many seconds probably have one cause.
 _WAIT = 0.1
 
 
@@ -69,7 +71,7 @@ class Dispatcher:
         self._warn = warn
         self._warned: set[str] = set()
         self._numbers = count()
-        self._mishaps = 0
+        self._mishaps, self._last_mishap = 0, 0.0
         self._queue = _Queue(iter(()))
         # For each batch in flight, its stints' tables and the slots not yet reported.
         self._in_flight: dict[int, list[tuple[Table, set[int]]]] = {}
@@ -185,7 +187,9 @@ class Dispatcher:
             raise reply.error
         if reply.played or not reply.mishap:
             self._mishaps = 0
-        elif (mishaps := self._mishaps + 1) < _MAX_MISHAPS:
-            self._mishaps = mishaps
-        else:
-            raise ArenaError(f"giving up after {mishaps} failures in a row: {reply.mishap}")
+        elif monotonic() > self._last_mishap + _ONE_MISHAP:
+            self._mishaps, self._last_mishap = self._mishaps + 1, monotonic()
+            if self._mishaps == _MAX_MISHAPS:
+                raise ArenaError(
+                    f"giving up after {_MAX_MISHAPS} failures in a row: {reply.mishap}"
+                )

@@ -125,22 +125,24 @@ class Host:
             lane = rotation if game.hidden else 0
             if changes != bench.changes:
                 lanes, changes = {}, bench.changes
+            started = monotonic()
             try:
                 members = lanes.get(lane) or lanes.setdefault(lane, self._gather(table, lane))
             except _NoShow as absent:
-                started, players = monotonic(), []
+                players = []
                 seat = seating.index(absent.member)
                 match = Match(
                     forfeit(seat, seats), deal.setup, [], [], [], {}, seat, absent.problem
                 )
-                seconds_left = 0
             else:
                 started, players = monotonic(), [members[member] for member in seating]
                 match = referee.play(deal, players, seeds)
             record = self._recorder.record(slot, seating, seeds, len(deal.opening), match, players)
-            if match.problem:
-                bench.drop_failed()
             seconds = monotonic() - started
+            if match.problem:
+                # Or a bot that is slow to load and quick to fail would seem a quick one.
+                seconds += sum(player.startup for player in players if player.failed)
+                bench.drop_failed()
             self._unsent.setdefault(number, []).append(record)
             self._seconds[number] = self._seconds.get(number, 0.0) + seconds
             seconds_left -= seconds

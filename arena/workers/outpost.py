@@ -37,7 +37,9 @@ class _Outpost:
         self.busy = 0
         self.ended = threading.Event()
         self.used = threading.Event()
-        threading.Thread(target=self._clear_when_over, args=(run,), daemon=True).start()
+        threading.Thread(
+            target=self._clear_when_over, args=(run,), name="arena-outpost", daemon=True
+        ).start()
 
     def receive(self, files: str, parcel: Parcel) -> None:
         depot = self._scratch.folder

@@ -30,7 +30,7 @@ class Recorder:
         outcome, setup, moves, movers, times, infos, fault_seat, problem = match
         remarkable: object = problem or infos
         for player in players:
-            remarkable = remarkable or player.log.size or player.skip
+            remarkable = remarkable or player.log.kept or player.skip
         text = " ".join(moves)
         return GameRecord(
             slot,
@@ -54,8 +54,8 @@ class Recorder:
     def _remarks(self, match: Match, players: Sequence[BotPlayer]) -> Remarks:
         logs = {}
         for seat, player in enumerate(players):
-            if player.log.size:
-                log = player.take_log()
+            if player.log.kept:
+                log = player.log.take()
                 spent = self._logged[player.bot.name] > LOG_BUDGET
                 self._logged[player.bot.name] += len(log)
                 logs[seat] = "[not kept: this bot's logs are over their cap]" if spent else log

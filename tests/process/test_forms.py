@@ -153,3 +153,29 @@ def test_a_link_cannot_bring_in_the_organisers_files(space, staged):
         staged("bot")
     with pytest.raises(BotError, match="may not be a link"):
         staged("bot/loot", submitted=True)
+
+
+def test_a_bot_in_several_divisions_can_be_built_again(space):
+    space.write("built/main.py", script())
+    space.write("built/bot.yaml", "build: sleep 0.$RANDOM\ncommand: python3 main.py")
+    divisions = [{"name": name} for name in "abcd"]
+    first = space.play(["built", RANDOM], divisions=divisions)
+    assert space.play(redo=["built"], workers=3).games == first.games
+
+
+@pytest.mark.parametrize(
+    ("bot_file", "limit"),
+    [
+        ("command: " + "x" * 140_000, "100 kB"),
+        (
+            f"command: x\nbuild: for n in {{1..30}}; do mkdir {'d' * 200}; cd d*; done",
+            "500 letters",
+        ),
+        ("command: x\nbuild: mkdir -p " + "d/" * 1500, "40 deep"),
+    ],
+    ids=["command", "long path", "deep path"],
+)
+def test_a_bot_past_a_limit_is_left_out_and_the_league_goes_on(space, bot_file, limit):
+    space.write("odd/bot.yaml", bot_file)
+    played = space.play(["odd", *space.plain_bots(2)])
+    assert limit in played.row("odd").status and len(played.games) == 4

@@ -1,5 +1,8 @@
+import os
 import re
+import signal
 import sys
+import time
 
 import psutil
 import pytest
@@ -7,7 +10,7 @@ import pytest
 from arena.process import usage
 from arena.process.usage import NOTHING, Thread, Usage
 from arena.referee.stopwatch import Stopwatch
-from tests.support import RANDOM, needs_linux, with_and_without_sandbox
+from tests.support import RANDOM, needs_linux, wait_until, with_and_without_sandbox
 
 THINK = """
 def think(seconds):
@@ -117,3 +120,21 @@ def test_the_portable_measure_agrees_with_the_one_for_linux(space):
     assert quick.pids == portable.pids and len(quick.pids) == 2
     assert quick.resident == pytest.approx(portable.resident, rel=0.05) and quick.resident > 2**26
     assert quick.cpu == pytest.approx(portable.cpu, abs=0.06) and quick.cpu > 0.4
+
+
+def test_a_suspended_run_costs_no_bot_its_time(space):
+    bots = [space.bot(name, go="time.sleep(0.02)") for name in "ab"]
+    space.league(bots, time="2s+0s", rounds=8, workers=1, rules={"size": 8, "max_plies": 20})
+    run = space.start_run()
+    wait_until(space.stored)
+    os.killpg(run.pid, signal.SIGSTOP)
+    time.sleep(2.5)
+    os.killpg(run.pid, signal.SIGCONT)
+    assert run.wait(120) == 0
+    assert [game["fault"] for game in space.export()] == [None] * 16
+
+
+def test_quick_moves_also_run_a_clock_out(space):
+    quick = {"path": space.bot("quick", start=THINK, go="think(0.0005)"), "time": "3ms+0s"}
+    played = space.play([quick, RANDOM], rounds=1, rules={"size": 19})
+    assert [fault["kind"] for fault in played.faults_of("quick")] == ["timeout"] * 2

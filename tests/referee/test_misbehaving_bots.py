@@ -15,6 +15,14 @@ HARMLESS = {
     "doubled": {"go": r"say(f'move {move}\nmove z9\n'); continue"},
     "informative": {"go": r"say('info depth 3\n')"},
     "one_game_only": {"line": "if word == 'result': sys.exit(0)"},
+    "slow_to_leave": {"line": "if word == 'result': time.sleep(0.4); sys.exit(0)"},
+    "unfinished_debug": {
+        "start": "rest_of_line = ''",
+        "go": r"say(f'{rest_of_line}move {move}\nmy '); rest_of_line = 'move was odd\n'; continue",
+    },
+    "sharing_family": {
+        "start": "held = b'x' * 70 * 2**20\nfor _ in range(3): os.fork() or time.sleep(120)"
+    },
     "slow_to_load": {"start": "time.sleep(3)"},
     "stubborn": {
         "start": """

@@ -11,6 +11,7 @@ def open_replay(page, league, game, more=""):
     page.locator(
         "section.card", has=page.get_by_role("heading", name=game["division"], exact=True)
     ).get_by_text("Games and replays").click()
+    page.locator("#games tbody tr").first.wait_for()
     page.goto(page.url.replace("games.html", f"replay.html#game={game['id']}{more}"))
     page.locator("#player").wait_for()
 
@@ -30,7 +31,7 @@ def test_a_heat_map_cell_leads_to_those_games_and_their_replays(page):
     page.locator("table.heat").first.locator("tr", has_text="runner").get_by_title(
         "Against loud"
     ).click()
-    page.wait_for_load_state()
+    page.locator("#games tbody tr").first.wait_for()
     rows = page.locator("#games tbody tr").all_inner_texts()
     assert len(rows) == 4 and all("runner" in row and "loud" in row for row in rows)
     page.get_by_role("link", name="Replay").first.click()

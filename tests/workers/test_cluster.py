@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -161,6 +162,7 @@ def test_a_task_that_is_run_twice_never_shows_one_process_a_deal_twice(space):
         answers = [outpost.perform("run", 1, message, (bots[0].files, parcel)) for _ in range(2)]
     finally:
         outpost.end("run")
+        wait_until(lambda: "arena-outpost" not in [one.name for one in threading.enumerate()])
     first, second = (pickle.loads(answer)[-1].played[0].records[0] for answer in answers)
     assert first.moves == second.moves
     assert Remarks.decode(first.remarks).logs[0] != Remarks.decode(second.remarks).logs[0]
