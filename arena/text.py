@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 
 # Control characters, and the marks that reorder or break a line.
 _UNPRINTABLE = re.compile(
@@ -24,7 +25,7 @@ def shorten(text: str, length: int) -> str:
 
 def slug(text: str) -> str:
     """The spelling under which `Prime Rummy`, `prime_rummy` and `prime-rummy` are one name."""
-    return re.sub(r"[\W_]+", "-", text.casefold()).strip("-")
+    return re.sub(r"[\W_]+", "-", normalize("NFKC", text).casefold()).strip("-")
 
 
 def counted(number: int, noun: str) -> str:

@@ -51,6 +51,8 @@ def run(
         ):
             show_standings(results)
             show_warnings(results)
+            if sys.stderr.isatty():
+                complain("\nWriting the report ...")
             show(f"\nReport: {write_report(results, unless_current=True)}")
     except KeyboardInterrupt as interrupt:
         again = "the same command without --redo" if redo else "the same command again"
@@ -117,7 +119,7 @@ def report(out: Path) -> None:
 @click.command()
 @click.argument("out", type=PATH)
 @click.argument("game_id", metavar="ID")
-@click.option("--transcript", type=click.IntRange(0), metavar="SEAT", help="Print a seat's input.")
+@click.option("--transcript", type=int, metavar="SEAT", help="Print a seat's input.")
 @click.option("--html", type=PATH, metavar="FILE", help="Write the replay as one web page.")
 @click.option("--positions", is_flag=True, help="Show the position after every move.")
 def replay(
@@ -139,7 +141,7 @@ def replay(
             write_replay(store, stored, html)
             complain(f"Wrote {html}")
     if transcript is not None:
-        if transcript >= (seats := len(stored.table.members)):
+        if transcript not in range(seats := len(stored.table.members)):
             raise click.BadParameter(f"the seats are 0 to {seats - 1}", param_hint="--transcript")
         sys.stdout.write(playback.transcript(stored, transcript))
     elif not html:

@@ -23,7 +23,7 @@ class _Pace:
         seconds = monotonic() - self.started
         if done > self._done_before and seconds:
             speed = (done - self._done_before) / seconds
-            parts.append(f"{speed:,.0f} a second" if speed >= 9.95 else f"{speed:.2g} a second")
+            parts.append(f"{speed:,.0f}/s" if speed >= 9.95 else f"{speed:.2g}/s")
             if total is not None:
                 left = max(1, (total - done) / speed)
                 parts.append(
@@ -65,7 +65,7 @@ class _Bars(_Lines):
         self._tasks: dict[str, TaskID] = {}
         self._bars = Progress(
             TextColumn("{task.description}", markup=False),
-            BarColumn(bar_width=16),
+            BarColumn(bar_width=10),
             TextColumn("{task.fields[text]}", markup=False),
             console=Console(stderr=True),
             auto_refresh=False,

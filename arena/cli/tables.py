@@ -59,7 +59,8 @@ def _show_faults(standings: Standings, out: str) -> None:
     for bot, kind, rows in standings.faults:
         name, problem = one_line(standings.games.names[bot]), standings.problem(rows[0])
         show(f"  Faults: {name}, {kind} in {counted(len(rows), 'game')}")
-        show(f"    {one_line(problem.detail) if problem else ''}")
+        seat = standings.games.fault_seat[rows[0]]
+        show(f"    As seat {seat}, it {one_line(problem.detail) if problem else 'failed'}")
         show(f"    See: arena replay {out} {standings.games.id(rows[0])}")
 
 

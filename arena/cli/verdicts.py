@@ -50,13 +50,13 @@ def show_checkups(name: str, checkups: list[Checkup]) -> None:
             )
         elif sound:
             detail = problem._replace(hint="").detail
-            show(
-                f"{name} does not play {division}: it {detail}\n  (`arena check --game` says more)"
-            )
+            show(f"{name} does not play {division}: it {detail}")
+            show(f"  For more, run `arena check` on it with --game {checkup.terms.game.reference}")
         elif problem not in told:
             told.add(problem)
-            where = "" if checkup.seat is None else f" in game {checkup.games}, seat {checkup.seat}"
-            show(f"FAILED ({problem.kind}): {name} at {division}{where}: {explain(problem)}\n")
+            where = f" in game {checkup.games} of {division}, as seat {checkup.seat}"
+            where = "" if checkup.seat is None else where
+            show(f"FAILED ({problem.kind}): {name}{where}: {explain(problem)}\n")
 
 
 def show_submission(submission: Submission, league: Path) -> None:
@@ -67,8 +67,8 @@ def show_submission(submission: Submission, league: Path) -> None:
     if not submission.entries:
         show("Nothing was entered or changed.")
         return
-    for game in submission.kept:
-        show(f"The earlier entry of {submission.name} for {game} stays as it was.")
+    for path in submission.kept:
+        show(f"The earlier entry {os.path.relpath(path)} stays; to withdraw it, delete it.")
     show(f"Next: arena run {shlex.quote(str(league))}")
 
 
@@ -81,9 +81,11 @@ def spell_verdict(verdict: Verdict, elo0: float, elo1: float, out: Path | None) 
         )
         sentence = f"Accepted: after {games}, {new} {claim}."
     elif verdict.verdict == "undecided":
+        lean = "stronger" if verdict.low > 0 else "weaker" if verdict.high < 0 else None
+        finding = f"looks {lean} than" if lean else "cannot be told from"
         sentence = (
-            f"Undecided: {games} cannot tell whether {new} is stronger than {old}."
-            " Allow more with --max-games."
+            f"Undecided: after {games}, {new} {finding} {old}, and the test needs more games to"
+            " be sure. Raise --max-games."
         )
     elif verdict.high < 0:
         sentence = f"Rejected: after {games}, {new} is weaker than {old}."
@@ -93,11 +95,11 @@ def spell_verdict(verdict: Verdict, elo0: float, elo1: float, out: Path | None) 
             " Any difference is smaller than this test looks for."
         )
     lines = [
-        f"Elo of {new} less {old}: {verdict.elo:+.1f}"
-        f" (95% interval {verdict.low:+.1f} to {verdict.high:+.1f}), LLR {verdict.llr:+.2f}"
+        f"{new} against {old}: {verdict.elo:+.1f} Elo"
+        f" (95% interval {verdict.low:+.1f} to {verdict.high:+.1f})"
     ]
     if verdict.faults:
-        sentence += " Faults decided some of these games: see above."
+        sentence += " Faults decided some of these games: see above, and try `arena check`."
     return "\n".join([*spell_faults(verdict, out), *lines, sentence])
 
 

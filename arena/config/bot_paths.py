@@ -6,7 +6,7 @@ from glob import glob, has_magic
 from pathlib import Path
 from unicodedata import normalize
 
-from arena.text import nearest, slug
+from arena.text import listed, nearest, slug
 
 _DOCUMENTS = frozenset(
     ".md .txt .rst .pdf .doc .docx .odt .rtf .html .png .jpg .csv .json .yaml .yml .toml"
@@ -71,6 +71,8 @@ def explain_missing(text: str, path: Path) -> str:
     message = f"there is no bot at {text!r}"
     if "\\" in text:
         return f"{message}; write paths with /"
+    if "," in text or text.startswith("-"):
+        return f"{message}; write a list as [a.py, b.py], or one to a line after `- `"
     if os.path.isdir(path.parent) and (match := nearest(path.name, os.listdir(path.parent))):
         return f"{message}; did you mean {str(Path(text).with_name(match))!r}?"
     return f"{message} (looked for {os.path.abspath(path)})"
@@ -85,3 +87,18 @@ def submission_folders(submissions: Path, game: str) -> list[Path]:
 def submitted_paths(submissions: Path, game: str) -> list[Path]:
     folders = submission_folders(submissions, game)
     return [path for folder in folders for path in sorted(folder.iterdir()) if could_be_bot(path)]
+
+
+def stray_submissions(submissions: Path, games: set[str]) -> list[str]:
+    """Warnings of entries that will not play because of where they lie."""
+    if not submissions.is_dir():
+        match = nearest(submissions.name, glob("*/", root_dir=submissions.parent))
+        advice = f"; did you mean {match.rstrip('/')!r}?" if match else ""
+        return [f"the submissions folder {submissions.name!r} does not exist{advice}"]
+    folders = {slug(game) for game in games}
+    return [
+        f"{submissions.name}/{path.name} is ignored: entries go in the subfolder "
+        f"{listed(sorted(folders), 'or')}"
+        for path in sorted(submissions.iterdir())
+        if could_be_bot(path) and not (path.is_dir() and slug(path.name) in folders)
+    ]

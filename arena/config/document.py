@@ -3,6 +3,7 @@
 Nothing is converted by YAML's own guesses, so `no`, `007` and `1.10` stay as they were typed.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -61,6 +62,8 @@ def _explain(error: yaml.MarkedYAMLError, contents: bytes) -> Unreadable:
     text = lines[line - 1] if line <= len(lines) else b""
     if b"\t" in text[: len(text) - len(text.lstrip(b" \t-"))]:
         return Unreadable(line, "a tab cannot indent a line in YAML; use spaces")
+    if text.startswith(b"```"):
+        return Unreadable(line, "``` is Markdown and not YAML; remove this line")
     if "nesting" in (error.problem or ""):  # The parser's own limit, met while it reads ahead.
         return Unreadable(line, _TOO_DEEP)
     if "alias" in (error.context or ""):
@@ -70,8 +73,13 @@ def _explain(error: yaml.MarkedYAMLError, contents: bytes) -> Unreadable:
     cause = f"not valid YAML: {error.problem}"
     if error.context_mark and error.context_mark.line + 1 != line:
         cause += f" ({error.context} from line {error.context_mark.line + 1})"
-    if b"\xc2\xa0" in text:
-        cause += "; the line has a no-break space"
+    nearby = b"\n".join(lines[max(0, line - 2) : line])
+    if b"\xc2\xa0" in nearby:
+        cause += "; there is a no-break space"
+    elif squeezed := re.search(rb"(?m)^[ -]*(\w+:)[^\s/]", nearby):
+        cause += f"; put a space after {squeezed[1].decode()}"
+    elif "block" in (error.context or "") or "mapping values" in (error.problem or ""):
+        cause += "; check the indentation, and quote any text that has a colon"
     return Unreadable(line, cause)
 
 

@@ -57,12 +57,18 @@ def read_league(path: Path, *, playable: bool = True) -> League:
 def _read_divisions(
     top: Fields, folder: Path, submissions: Path | None, playable: bool
 ) -> list[DivisionConfig]:
-    if "divisions" in top.misspelt or not top.is_mapping:
+    if not top.is_mapping:
         return []
+    if "divisions" in top.misspelt:  # Then what they would have said is not missing.
+        top.misspelt |= set(DIVISION_KEYS)
     defaults = {key: top.nodes[key] for key in DIVISION_KEYS if key in top.nodes and key != "name"}
     divisions: dict[str, DivisionConfig] = {}
     for node in top.items("divisions") or [Node(top.line, {})]:
-        fields = Fields(node, "a division", DIVISION_KEYS, top.mistakes, defaults)
+        fields = Fields(node, "a division", (*DIVISION_KEYS, *LEAGUE_KEYS), top.mistakes, defaults)
+        for key in fields.given.keys() & LEAGUE_KEYS:
+            top.mistakes.add(
+                fields.key_lines[key], f"`{key}` belongs at the top, not in a division"
+            )
         fields.misspelt |= top.misspelt
         division = read_division(fields, folder, submissions, playable=playable)
         if division and divisions.setdefault(division.terms.division, division) is not division:

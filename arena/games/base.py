@@ -146,5 +146,9 @@ class Game(ABC):
             state.play(move)
         return state
 
+    @classmethod
+    def summary(cls) -> str:
+        return (cls.__doc__ or "").strip().partition("\n")[0]
+
     def seat_name(self, seat: int) -> str:
         return self.seat_names[seat] if self.seat_names else f"Seat {seat}"

@@ -37,7 +37,11 @@ def diagnose(kind: str, connection: Connection, limits: Limits, prompt: str) -> 
     if kind == "crash":
         status = connection.child.wait(EXIT_PATIENCE)
         how = "closed its stdout" if status is None else spell_status(status)
-        hint = "A bot must keep reading its input until `quit`." if status == 0 else ""
+        hint = ""
+        if status == 0:
+            hint = "A bot must read its input until `quit`. With the SDK, end with `run(choose)`."
+        elif status is not None and status < 0:
+            hint = "To find where, give it `arena replay OUT ID --transcript SEAT` in a debugger."
         return Problem(kind, f"{how} before saying `ready`" if starting else how, hint=hint)
     if starting:
         cause = f"did not say `ready` within {spell_milliseconds(limits.startup_ms)}"
@@ -48,7 +52,7 @@ def diagnose(kind: str, connection: Connection, limits: Limits, prompt: str) -> 
     said = listener.last_debug.decode(errors="replace").lower().split()[-1:]
     legal = re.search(r"^legal (.*)", prompt, re.MULTILINE)
     if listener.unfinished.strip():
-        hint = "Its last line has no line break at the end; print one."
+        hint = "Its last line has no line break: print one, and do not ask a person for input."
     elif said and legal and said[0] in legal[1].lower().split():
         hint = "It printed a move without the word `move`: the answer is `move MOVE`."
     elif starting and _has_unread_input(connection.child):
@@ -58,7 +62,7 @@ def diagnose(kind: str, connection: Connection, limits: Limits, prompt: str) -> 
     elif _has_unread_input(connection.child):
         hint = "It is not reading its input."
     elif connection.thought > limits.time.base_ms / 2000 or limits.time.increment_ms is not None:
-        hint = "It is too slow: watch the time given in `go`, and stop thinking well before it."
+        hint = "It is too slow, or loops. Stop well before the time in `go`: see turn.time_left()."
     else:
         hint = f"If it printed its move, {_FLUSH}; if not, it is too slow or is stuck waiting."
     return Problem(kind, cause, hint=hint)
@@ -108,6 +112,8 @@ def _hint_from_output(output: str, bot: Bot) -> str:
         return "The script has Windows line endings; save it with LF."
     if "No module named" in missing:
         return "Install that library in the league's Python, or choose one with the `python` key."
+    if "must return a move" in output:
+        return "Every path through the function needs a `return`; printing a move does not play it."
     if "Read-only file system" in output:
         return "In the sandbox a bot can write only to /tmp."
     return ""

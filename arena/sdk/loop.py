@@ -32,7 +32,7 @@ def run(choose: Callable[[Turn], str]) -> None:
             clock = {key: int(ms) / 1000 for key, ms in decode_pairs(rest).items() if ms.isdigit()}
             move = choose(Turn(seating, view, legal, clock["time"], clock.get("increment")))
             if not isinstance(move, str):
-                raise TypeError(f"{choose!r} must return a move from turn.legal, not {move!r}")
+                raise TypeError(f"your function must return a move from turn.legal, not {move!r}")
             _send(f"move {move}")
         elif word == "quit":
             return

@@ -37,7 +37,7 @@ class Store:
         if not database and not self.path.is_file():
             raise ArenaError(
                 f"{folder} holds no {schema.FILE_NAME}; name a folder that `arena run` wrote,"
-                " such as reports/league"
+                " by default reports/NAME for NAME.yaml"
             )
         self._database = database or schema.connect(self.path, create=False)
 

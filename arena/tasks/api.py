@@ -33,6 +33,9 @@ class Results:
         pairs = [pair for one in results.divisions for pair in pairs_of(one).values()]
         self.pairs = pd.DataFrame(pairs, columns=list(Pair._fields))
 
+    def __repr__(self) -> str:
+        return f"<arena.Results in {self._out}: games, standings, pairs>"
+
     @cached_property
     def games(self) -> pd.DataFrame:
         """Read when first used, since it may be large."""

@@ -27,8 +27,8 @@ def describe(name: str) -> Iterator[str]:
         return
     kind = GameChoice(name).kind
     yield f"{kind.name} ({listed(kind.seats, 'or')} players)"
-    if kind.__doc__:
-        yield f"  {kind.__doc__.strip().splitlines()[0]}"
+    if kind.summary():
+        yield f"  {kind.summary()}"
     for key, option in kind.options.items():
         setting = key if option.default is None else f"{key}={spell(option.default)}"
         allowed = listed(option.choices, "or") if option.choices else ""

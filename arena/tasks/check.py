@@ -134,7 +134,20 @@ def choose_terms(
         return candidates[0]
     with open_lobby(usual_hosting(), depot, Observer()) as lobby:
         for terms in candidates:
-            if not any(examine(bot, terms, lobby, "", games=1).problem for bot in bots):
-                observer.note(f"playing {terms.game.name}; choose another game with --game")
+            for bot in bots:
+                checkup = examine(bot, terms, lobby, "", games=1)
+                if checkup.problem and checkup.seat is None:  # It cannot start, whatever the game.
+                    raise cannot_play(bot.name, checkup.problem)
+                if checkup.problem:
+                    break
+            else:
+                observer.note(f"trying {terms.game.name}; choose another game with --game")
                 return terms
-    raise ArenaError("say which game to play with --game; `arena games` lists them")
+    raise ArenaError(
+        "no built-in game could be played without a fault. Name the game with --game, or find the"
+        " fault with `arena check BOT`"
+    )
+
+
+def cannot_play(name: str, problem: Problem) -> BotError:
+    return BotError(problem._replace(cause=f"{name} cannot play: {problem.cause}"))

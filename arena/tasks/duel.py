@@ -119,8 +119,8 @@ class Duel:
             elo, margin = self._test.estimate()
             llr = self._test.llr
             remark = (
-                f"Elo {elo:+.1f} ±{margin:.1f}, LLR {llr:+.2f}:"
-                f" {min(1, abs(llr) / BOUND):.0%} of the way to {'yes' if llr > 0 else 'no'}"
+                f"{elo:+.0f} ±{margin:.0f} Elo,"
+                f" {min(1, abs(llr) / BOUND):.0%} towards {'accepting' if llr > 0 else 'rejecting'}"
             )
         if self.faults:
             remark += f", FAULTS: {self.faults.total():,}"

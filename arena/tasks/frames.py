@@ -28,6 +28,8 @@ def rate(games: pd.DataFrame, anchor: object = None) -> pd.DataFrame:
     names, bots, scores = _by_seat(games)
     if anchor is not None and anchor not in names:
         raise CannotRate(f"the anchor {anchor!r} is not among the bots")
+    if "division" in games and games["division"].nunique() > 1:
+        warnings.warn("these games are from several divisions, and are rated as one", stacklevel=2)
     rated = ratings.rate(gather_rounds(bots, scores, _deals(games), len(names)))
     if lonely := [names[bot] for bot in np.flatnonzero(np.isnan(rated.elo))]:
         raise CannotRate(f"{listed(lonely)} never met another bot, and cannot be rated")

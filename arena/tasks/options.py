@@ -13,6 +13,8 @@ from arena.games.spec import GameChoice, load_game
 from arena.records.terms import BotSource, Hosting, Limits, Terms
 from arena.text import slug
 
+_SOURCE_SKIMMED = 50_000
+
 
 class GameOptions(NamedTuple):
     game: str | None = None
@@ -23,14 +25,13 @@ class GameOptions(NamedTuple):
     openings: int | None = None
 
     def candidates(self, bots: Sequence[BotSource]) -> list[Terms]:
-        """The terms that the user may mean. Without `--game` that is the game that a bot's folder
-        is named after, or else each built-in game that the other options fit."""
+        """The terms that the user may mean. Without `--game` that is the game that a bot is
+        meant for, or else each built-in game that the other options fit."""
         if self.game:
             return [self._terms(self.game)]
-        names = lookup.built_in_names()
-        folders = [slug(Path(os.path.abspath(bot.path)).parent.name) for bot in bots]
+        meant = [game for bot in bots if (game := meant_for(bot))]
         fitting, errors = [], []
-        for name in [folder for folder in folders if folder in names][:1] or names:
+        for name in meant[:1] or lookup.built_in_names():
             try:
                 fitting.append(self._terms(name))
             except ArenaError as error:
@@ -56,6 +57,20 @@ class GameOptions(NamedTuple):
             raise ArenaError(str(error)) from None
         openings = load_game(game).openings if self.openings is None else self.openings
         return Terms(game.name, game, openings, limits)
+
+
+def meant_for(bot: BotSource) -> str | None:
+    """The built-in game that a bot's folder is named after, or the only one that it mentions."""
+    names = lookup.built_in_names()
+    if (folder := slug(Path(os.path.abspath(bot.path)).parent.name)) in names:
+        return folder
+    file = bot.path / "main.py" if bot.path.is_dir() else bot.path
+    if not (file.is_file() and os.access(file, os.R_OK)):
+        return None
+    with file.open(encoding="utf-8", errors="replace") as source:
+        words = slug(source.read(_SOURCE_SKIMMED))
+    mentioned = [name for name in names if name in words]
+    return mentioned[0] if len(mentioned) == 1 else None
 
 
 def bot_at(text: str) -> BotSource:

@@ -19,7 +19,7 @@ from arena.tasks.check import choose_terms, open_lobby
 from arena.tasks.entries import Depot
 from arena.tasks.observer import Observer
 from arena.tasks.options import GameOptions, usual_hosting
-from arena.text import listed, nearest, shorten
+from arena.text import nearest, shorten
 
 _COMMANDS = "`moves` lists your moves, and `quit` resigns."
 
@@ -27,6 +27,17 @@ _COMMANDS = "`moves` lists your moves, and `quit` resigns."
 class Terminal(NamedTuple):
     show: Callable[[str], None]
     read: Callable[[str], str]  # Raises EOFError at the end of input.
+
+
+def _meant(typed: str, legal: list[str]) -> str:
+    """People type `discard 7H`, `7H` or `d`. Where that fits just one move, it is that move."""
+    move = ":".join(typed.lower().split())
+    fitting = [
+        one
+        for one in legal
+        if one.lower().partition(":")[2] == move or (one.isalpha() and one.startswith(move))
+    ]
+    return fitting[0] if move and len(fitting) == 1 else move
 
 
 class _Person(Player):
@@ -46,7 +57,7 @@ class _Person(Player):
             except EOFError:
                 typed = "quit"
             legal = self._state.legal_moves()
-            move = ":".join(typed.split())  # People type `discard 7H`.
+            move = _meant(typed, legal)
             try:
                 return self._state.copy().play(move), 0.0, ""
             except IllegalMove as error:
@@ -59,9 +70,9 @@ class _Person(Player):
             return " ".join(legal)
         if typed.lower() in ("", "help", "?"):
             return f"{self._game.move_help} {_COMMANDS}".strip()
-        guess = nearest(move, legal)
-        advice = f"Did you mean {guess}?" if guess else f"Try {listed(legal[:3], 'or')}."
-        return f"You cannot play {shorten(typed, 40)!r}: {reason}. {advice} {_COMMANDS}"
+        guess = nearest(move, legal, likeness=0.7)
+        advice = f"Did you mean {guess}?" if guess else _COMMANDS
+        return f"You cannot play {shorten(typed, 40)!r}: {reason}.\n{advice}"
 
     def tell(self, lines: str) -> None:
         for word, *rest in map(str.split, lines.splitlines()):
@@ -90,7 +101,8 @@ def play(
             bots = [lobby.admit(bot, terms) for _ in seats[1:]]
             players: list[Player] = list(bots)
             players.insert(seat, _Person(game, state, names, terminal))
-            terminal.show(f"You are {game.seat_name(seat)}. {game.move_help} {_COMMANDS}")
+            about = [f"You are {game.seat_name(seat)}.", game.summary(), game.move_help, _COMMANDS]
+            terminal.show("\n".join(filter(None, about)))
             try:
                 seeds = [Random(seed + bytes([n])).getrandbits(31) for n in seats]
                 match = Referee(game).play(deal, players, seeds, state)

@@ -17,7 +17,7 @@ def narrate(stored: StoredGame, *, every_position: bool) -> Iterator[str]:
     yield f"{stored.terms.division}: {', '.join(seats)}"
     states = positions(stored)
     state = next(states)
-    if record.setup or every_position:
+    if (record.setup and record.moves) or every_position:
         yield f"\n{state.describe(None)}\n"
     moves = zip(
         record.movers, record.moves.split(), unpack_times(record.times), states, strict=True

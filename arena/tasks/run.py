@@ -7,6 +7,7 @@ from math import comb
 from pathlib import Path
 
 import arena
+from arena.config.bot_paths import stray_submissions
 from arena.config.league import League, read_league
 from arena.errors import ArenaError
 from arena.process.scratch import Scratch
@@ -48,6 +49,9 @@ def run_league(
     for name in redo:
         if name not in names:
             raise ArenaError(f"--redo: {unknown('bot', name, sorted(names))}")
+    games = {division.terms.game.name for division in league.divisions}
+    for warning in stray_submissions(league.submissions, games) if league.submissions else ():
+        observer.warn(warning)
     with Writer(out) as store:
         with Scratch() as scratch:
             depot = Depot(scratch.folder)

@@ -25,7 +25,7 @@ def init(folder: Path) -> Path:
         raise ArenaError(f"{folder} is a file; name a new folder")
     for taken in (league, folder / "bots", folder / "submissions"):
         if taken.exists():
-            raise ArenaError(f"{taken} already exists; name a new folder")
+            raise ArenaError(f"{folder} already has {taken.name}; name a new folder")
     shutil.copytree(house_bots(), folder / "bots", ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copyfile(_STARTERS / "league.yaml", league)
     (folder / "submissions").mkdir()
@@ -44,7 +44,11 @@ def new(file: Path, game: str | None) -> str:
     text = starters[file.suffix].read_text(encoding="utf-8")
     about = f"{kind.name}. {kind.move_help}".strip() if kind else "any game."
     view = kind.view_help if kind and kind.view_help else "The view holds what this seat may know."
-    for mark, filling in {"GAME": about, "VIEW": view, "OPTION": option}.items():
+    for mark, filling in {
+        "GAME": about,
+        "VIEW": view,
+        "CHECK": shlex.quote(file.name) + option,
+    }.items():
         text = text.replace(f"@{mark}@", " ".join(filling.split(sep="\n")))
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(text, encoding="utf-8")

@@ -19,6 +19,7 @@ from arena.records.terms import BotSource, Terms
 from arena.tasks.check import Checkup, examine_all, open_lobby
 from arena.tasks.entries import Depot
 from arena.tasks.observer import Observer
+from arena.tasks.options import meant_for
 from arena.text import slug, unknown
 
 _SAFE_NAME = re.compile(r"\w([\w .+-]{0,58}[\w+])?")
@@ -34,7 +35,7 @@ class Submission(NamedTuple):
     name: str
     checkups: list[Checkup]
     entries: list[Entry]
-    kept: list[str]  # Games that it failed, where an earlier entry of its name stays.
+    kept: list[Path]  # Earlier entries of its name, for games that it does not play.
 
 
 def submit(
@@ -57,10 +58,12 @@ def submit(
             checkups = examine_all(bot, candidates, lobby, observer)
         failed = {checkup.terms.game.name for checkup in checkups if checkup.problem}
         games = sorted({checkup.terms.game.name for checkup in checkups} - failed)
+        if meant_for(source) in failed:  # Then it is broken, and not merely a specialist.
+            checkups, games = [checkup for checkup in checkups if checkup.problem], []
         # The copy that was checked is the one that is entered.
         checked = depot.folder / bot.files / ("" if source.path.is_dir() else source.path.name)
         entries = _enter(checked, folder, file_name, games) if games else []
-    kept = [one for one in sorted(failed) if _entries_named(folder, one, source.name)]
+    kept = [path for one in sorted(failed) for path in _entries_named(folder, one, source.name)]
     return Submission(name, checkups, entries, kept)
 
 

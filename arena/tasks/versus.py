@@ -14,7 +14,7 @@ from arena.schedule.formats import VERSUS
 from arena.schedule.identity import Context
 from arena.stats.sequential import SequentialTest
 from arena.store.writer import Writer
-from arena.tasks.check import choose_terms
+from arena.tasks.check import cannot_play, choose_terms
 from arena.tasks.duel import Duel
 from arena.tasks.entries import Depot, entrant_of
 from arena.tasks.observer import Observer
@@ -73,6 +73,7 @@ def versus(
         seats = terms.game.players
         if max_games is not None and max_games < seats:
             raise ArenaError(f"--max-games must allow one round, which is {seats} games")
+        observer.note(f"playing {terms.game.name} at {terms.limits.time}; --time changes that")
         if bots[0].version == bots[1].version:
             observer.warn("NEW and OLD are the same bot")
         pool = LocalPool(workers or usable_cores(), usual_hosting(), depot.folder)
@@ -95,7 +96,7 @@ def versus(
             trials = [] if duel.is_over else [Trial(bot, terms) for bot in bots]
             for trial, unfit in zip(trials, dispatcher.try_bots(trials), strict=True):
                 if unfit:
-                    raise _cannot_play(trial.bot.name, unfit)
+                    raise cannot_play(trial.bot.name, unfit)
             try:
                 dispatcher.play(duel)
             finally:
@@ -113,18 +114,14 @@ def _take(depot: Depot, source: BotSource) -> Bot:
     try:
         return depot.take(source)
     except BotError as error:
-        raise _cannot_play(source.name, error.problem) from None
-
-
-def _cannot_play(name: str, problem: Problem) -> BotError:
-    return BotError(problem._replace(cause=f"{name} cannot play: {problem.cause}"))
+        raise cannot_play(source.name, error.problem) from None
 
 
 def _conclude(bots: list[Bot], duel: Duel, test: SequentialTest, observer: Observer) -> Verdict:
     if duel.hanging:
         _, detail = duel.first_faults[duel.hanging, "timeout"]
         cause = f"it timed out in {MAX_TIMEOUTS} games in a row"
-        raise _cannot_play(duel.hanging, Problem("timeout", cause, detail))
+        raise cannot_play(duel.hanging, Problem("timeout", cause, detail))
     if 2 * duel.repeats > duel.games:
         observer.warn(
             f"{duel.repeats:,} games repeat an earlier one move for move, so the result is less"

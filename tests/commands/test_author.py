@@ -16,9 +16,10 @@ GREEDY = str(BOTS / "prime_rummy/greedy.py")
 )
 def test_a_starter_plays_either_game_as_it_is(space, file):
     space.arena("new", file, "--game", "anirac")
-    said = space.arena("check", file).stdout
-    for words in ("OK: a played", "start-up time", "slowest move", "peak memory"):
-        assert said.count(words) == 2
+    for game, words in (("anirac", []), ("prime-rummy", ["--game", "prime-rummy"])):
+        said = space.arena("check", file, *words).stdout
+        for text in ("OK: a played", f"games of {game}", "start-up", "slowest move", "peak memory"):
+            assert said.count(text) == 1
     assert "already exists" in space.arena("new", file, "--game", "anirac", status=2).stderr
 
 
@@ -101,6 +102,19 @@ def test_an_unsafe_name_changes_nothing(space, league, name):
     assert not (space.folder / "in").exists()
 
 
+def test_a_bot_that_fails_the_game_it_is_meant_for_fails_whatever_else_it_plays(space, league):
+    bot = space.bot("mine", start="# For Prime Rummy.", go="assert ':' not in move")
+    assert "games of anirac" not in space.arena("check", bot, status=1).stdout
+    assert "Nothing was entered" in space.arena("submit", bot, *league, status=1).stdout
+
+
+def test_submissions_that_would_be_missed_get_a_warning(space):
+    space.write("entries/loose.py", "")
+    bots = space.plain_bots(2)
+    assert "did you mean 'entries'" in space.play(bots, submissions="entires").said[0]
+    assert "entries/loose.py is ignored" in space.play(bots, submissions="entries").said[0]
+
+
 def test_a_transcript_makes_a_bot_repeat_its_moves(space):
     game = space.play([GREEDY, RANDOM], game="prime-rummy").games[1]
     transcript = space.arena("replay", "out", game["id"], "--transcript", "0").stdout
@@ -129,7 +143,7 @@ def test_a_person_plays_anirac_and_is_helped(space):
 def test_a_person_sees_only_their_own_hand_with_its_totals(space):
     shutil.copy(RANDOM, space.folder)
     words = ("play", "random_bot.py", "--game", "prime-rummy", "--players", "3", "--seed", "1")
-    said = space.arena(*words, input="drwa\ndraw\n").stdout
+    said = space.arena(*words, input="drwa\nd\n").stdout
     before_the_end = said[: said.rindex("Your move")]
     assert "Did you mean draw?" in said and "you resigned" in said
     assert before_the_end.count("?? " * 6) == 4 and before_the_end.count("  red ") == 2

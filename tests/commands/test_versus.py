@@ -58,11 +58,16 @@ def test_a_leagues_folder_is_not_overwritten(space):
     assert space.export() == games
 
 
+def test_a_syntax_error_is_shown_even_when_the_game_is_not_named(space):
+    broken = space.write("broken.py", "def (")
+    assert "SyntaxError" in space.arena("versus", broken, RANDOM, status=1).stderr
+
+
 def test_faults_are_prominent(space):
     bot = space.bot("shaky", go="assert random.random() > 0.1, 'oops'")
     said = space.arena("versus", bot, RANDOM, *RUMMY, "--max-games", "20", status=1).stdout
     assert said.startswith("FAULTS: shaky lost") and "AssertionError: oops" in said
-    assert said.strip().endswith("Faults decided some of these games: see above.")
+    assert "Faults decided some of these games" in said.splitlines()[-1]
 
 
 @pytest.mark.parametrize(

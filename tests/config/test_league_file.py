@@ -131,6 +131,8 @@ def test_globs(read, space):
     [
         (TWO + "time: 100", "3: time: 100 needs a unit, as in 100ms"),
         (TWO + "time: 0,5s", "3: time: expected something like 100ms or 2s, not '0,5s'; write"),
+        (TWO + "divisions: [{seed: 1}]", "3: `seed` belongs at the top"),
+        ("game: anirac\nbots: a.py, b.py", "2: there is no bot at 'a.py, b.py'; write a list as"),
         (TWO + "memory: 512", "3: memory: 512 needs a unit"),
         (TWO + "round: 5", "3: unknown key 'round'; did you mean 'rounds'?"),
         (TWO + "game: anirac", "3: the key 'game' is repeated; it is also on line 1"),

@@ -1,5 +1,8 @@
+import json
+import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -57,3 +60,16 @@ def test_a_batch_that_comes_twice_is_stored_once(space):
         store.add(context.key, context.table(bots), [record._replace(ending="other")])
         store.commit()
     assert (space.stored(), space.export()) == (4, played.games)
+
+
+@pytest.mark.parametrize("number", range(1, len(schema.MIGRATIONS) + 1))
+def test_a_league_stored_in_any_format_opens_whole_and_deals_as_it_did(space, number):
+    shutil.copytree(Path(__file__).parent / f"formats/{number}", space.folder, dirs_exist_ok=True)
+    (space.folder / "out").mkdir()
+    execute(space.folder / "out/results.db", (space.folder / "results.sql").read_text())
+    games = [json.loads(line) for line in (space.folder / "games.jsonl").read_text().splitlines()]
+    assert space.export() == games
+    assert "turn 1" in space.arena("replay", "out", games[0]["id"]).stdout
+    space.arena("report", "out")
+    assert [text.endswith("nothing to play") for text in space.play().said] == [True, True]
+    assert space.play(redo=["one", "two"]).games == games
