@@ -37,7 +37,7 @@ class BotPlayer(Player):
         self._launch = launch
         self._chores = chores
         self._backlog = ""  # Lines that wait for the next prompt.
-        self._game_line = ""
+        self._game_line = self._first_prompt = ""
         self._games = 0  # Begun by the present process.
         self._start()
 
@@ -70,7 +70,7 @@ class BotPlayer(Player):
     def _ask_first(self, prompt: str, limit: float) -> Answer:
         """A game's first prompt carries the backlog. Later ones go straight to the connection."""
         backlog, self._backlog = self._backlog, ""
-        self.ask = self.connection.ask
+        self.ask, self._first_prompt = self.connection.ask, prompt
         try:
             return self.ask(backlog + prompt, limit)
         except Silence as silence:
@@ -99,7 +99,8 @@ class BotPlayer(Player):
             problem = diagnosis.diagnose(problem.kind, self.connection, self.limits, prompt)
         self.connection.listener.give_up()
         self.connection.child.end()
-        problem = problem._replace(last_input=prompt[-_MAX_LAST_INPUT:])
+        sent = self._game_line + prompt if prompt is self._first_prompt else prompt
+        problem = problem._replace(last_input=sent[-_MAX_LAST_INPUT:])
         return diagnosis.add_output(problem, self.log.take(), self.bot, self.limits)
 
 

@@ -15,7 +15,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormat
 
 from arena.results.history import rating_history
 from arena.results.standings import Row, Standings
-from arena.text import one_line, shorten
+from arena.text import one_line
 
 _WIDTH = 5.4  # Inches. Narrow, so that the text is still legible on a phone.
 # Each colour in the light theme, and what replaces it in the dark one.
@@ -65,7 +65,9 @@ def _themed(svg: io.StringIO) -> str:
 
 
 def _label(name: str) -> str:
-    return shorten(one_line(name), 20)
+    """Long names often differ only at the end, so the middle is what goes."""
+    text = one_line(name)
+    return text if len(text) <= 20 else f"{text[:11]}…{text[-8:]}"
 
 
 def rating_plot(rows: list[Row]) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import combinations, count
+from itertools import chain, combinations, combinations_with_replacement, count, product
 from math import comb
 
 from arena.records.manifest import Division, Member
@@ -30,14 +30,23 @@ def planned_games(division: Division) -> int:
     return planned_rounds(division) * division.players
 
 
-def fixed_tables(division: Division) -> Iterator[tuple[Member, ...]]:
-    """The tables of a round-robin or a gauntlet, one at a time: there may be very many."""
+def fixed_tables(division: Division, at_hand: int) -> Iterator[tuple[Member, ...]]:
+    """The tables of a round-robin or a gauntlet, one at a time: there may be very many.
+
+    They come in stretches that need only `at_hand` bots, which a worker can keep running.
+    """
     playing, seats = division.playing, division.players
     if not planned_rounds(division):
         return iter(())
     if division.format == "gauntlet":
         return ((playing[0], *others) for others in combinations(playing[1:], seats - 1))
-    return combinations(playing, seats)
+    size = max(1, at_hand // seats)
+    groups = [playing[start : start + size] for start in range(0, len(playing), size)]
+    return (
+        tuple(chain.from_iterable(parts))
+        for chosen in combinations_with_replacement(range(len(groups)), seats)
+        for parts in product(*(combinations(groups[n], k) for n, k in Counter(chosen).items()))
+    )
 
 
 def round_blocks(rounds: int | None) -> Iterator[range]:

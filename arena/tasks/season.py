@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from arena.games.spec import load_game
 from arena.records.manifest import Division, Manifest, Member
 from arena.records.played import GameRecord, Problem
 from arena.records.terms import Bot, Stint, Table
@@ -13,6 +14,7 @@ from arena.schedule.identity import Context
 from arena.store.writer import Writer
 from arena.tasks.observer import Observer
 from arena.tasks.strikes import HANGS, Strikes
+from arena.workers.bench import bots_at_hand
 
 
 class Contest:
@@ -42,10 +44,11 @@ class Contest:
         if self.division.format == "adaptive":
             yield from self._adaptive_stints()
             return
+        at_hand = bots_at_hand(load_game(self.division.terms.game))
         for rounds in formats.round_blocks(self.division.rounds):
             if not self.planned:
                 return
-            for members in formats.fixed_tables(self.division):
+            for members in formats.fixed_tables(self.division, at_hand):
                 yield from self._missing(members, rounds)
 
     def _table(self, members: tuple[Member, ...]) -> Table:

@@ -5,6 +5,7 @@ import resource
 from collections.abc import Sequence
 from time import monotonic
 
+from arena.games import Game
 from arena.records.terms import Bot, Terms
 from arena.referee.connection import LOOK_EVERY
 from arena.referee.lobby import Lobby
@@ -19,6 +20,11 @@ _LOOK_AT_IDLE_EVERY = 0.5
 # A bot's name, which of its copies at the table this is, and its lane. In a game with hidden
 # information each rotation has a lane of its own, so no process meets a deal twice.
 Place = tuple[str, int, int]
+
+
+def bots_at_hand(game: Game) -> int:
+    """How many different bots a worker can keep running for a game."""
+    return MAX_PROCESSES // (game.players if game.hidden else 1)
 
 
 class Bench:

@@ -116,7 +116,7 @@ def choose(turn: Turn) -> str:
     search = Search(turn, root)
     likely = search.candidates(root)
     moves = likely + [move for move in turn.legal if move not in likely]
-    best, note = moves[0], "no time to search"
+    best, best_value, best_depth = moves[0], 0, 0
     try:
         for depth in range(1, 40):
             values: dict[str, int] = {}
@@ -125,16 +125,18 @@ def choose(turn: Turn) -> str:
                 values[move] = search.value_after(root, move, depth - 1, alpha, WIN)
                 if values[move] > alpha:
                     # The last best goes first, so even an unfinished pass can improve on it.
-                    alpha, best = values[move], move
-                    note = f"depth {depth}, {alpha / PER_DISC:+.2f} discs"
+                    alpha = values[move]
+                    best, best_value, best_depth = move, alpha, depth
             if abs(alpha) > WIN // 2:
-                note = f"depth {depth}, sees a {'win' if alpha > 0 else 'loss'}"
                 break
             moves.sort(key=lambda move: (move != best, -values[move]))
             moves = moves[: 3 * WIDTH]
     except OutOfTime:
         pass
-    turn.info(note)
+    outlook = f"{best_value / PER_DISC:+.2f} discs"
+    if abs(best_value) > WIN // 2:
+        outlook = "sees a win" if best_value > 0 else "sees a loss"
+    turn.info(f"depth {best_depth}, {outlook}")
     return best
 
 
