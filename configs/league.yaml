@@ -11,11 +11,10 @@ divisions:
   - name: Anirac
     game: anirac
     # In a round each pair of bots gets one random opening, and plays it from both sides.
-    rounds: 6
+    rounds: 15
     bots:
       - ../bots/random_bot.py
       - ../bots/anirac/*
-      - ../bots/mcts.py
 
   - name: Prime Rummy for two
     game: prime-rummy

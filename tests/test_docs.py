@@ -13,7 +13,7 @@ import pytest
 from arena.cli import main
 from arena.config.division import DIVISION_KEYS
 from arena.config.league import LEAGUE_KEYS, read_league
-from tests.support import ROOT, needs
+from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -35,7 +35,6 @@ def follow(space, page, programs):
     return output
 
 
-@needs("git")
 def test_the_tutorial_works_with_arena_installed_from_a_wheel(space):
     source, environment = space.folder / "source", space.folder / "environment"
     source.mkdir()

@@ -2,20 +2,18 @@
 
 import re
 import select
-import signal
 from collections.abc import Callable
 from os import read, write
 from time import monotonic, sleep
 
 from arena.process.child import Child
 from arena.process.output import Log
-from arena.process.usage import NOTHING, Usage, own_wait, peak_resident
 from arena.records.played import BotError, Problem
 from arena.referee.listener import FLOOD_BYTES, MOVE, Listener
+from arena.referee.minder import Minder
 from arena.referee.seat import Answer
 from arena.referee.stopwatch import Stopwatch, ceiling
 
-LOOK_EVERY = 0.05
 _FIRST_WAIT_MS = 10
 _WAIT_MS = 20
 _QUICK = 0.001  # An answer within this time is charged by the wall clock, unexamined.
@@ -23,9 +21,6 @@ _PLAIN_MOVE = re.compile(rb"\n?move ([!-~]{1,40})\r?\n")
 _MAX_REMEMBERED = 4096
 _FLOOD_SUSPECT = 4096
 _FLOOD_PATIENCE = 3.0
-# Processor time out of turn is forgiven at this rate, and up to this much in one burst.
-_IDLE_SHARE = 0.1
-_IDLE_BURST = 0.02
 
 
 class Silence(BotError):
@@ -47,36 +42,24 @@ class Connection:
         """`limit` is a typical move's; `chores` is called every so often while the bot thinks."""
         self.child = child
         self.listener = Listener(child, log)
-        self.thought = 0.0  # Processor time of the last move that was examined.
-        self.peak_memory = 0
-        self.restless = False  # Seen computing out of turn, and so stopped between turns.
-        self.on_move = False
-        self.looked = monotonic()
+        self.minder = Minder(child, memory, limit)
+        self.thought = 0.0  # Processor time of the last move that was measured.
         self._stdin, self._stdout = child.stdin, child.stdout
-        self._memory = memory
         self._chores = chores
         self._poller = self.listener.poller
         self._answer_ready = [(child.stdout, select.POLLIN)]
         self._plain_moves: dict[bytes, str] = {}
-        # Measuring before every move would cost more than the move. An old measurement
-        # can only favour the bot, and by no more than its age.
-        self._max_age = min(LOOK_EVERY, limit / 20)
         self._first_wait = min(_FIRST_WAIT_MS, int(limit * 500))
         self._quick = min(_QUICK, limit / 2)
-        self._look_by = 0.0
-        self._usage = NOTHING
-        self._referee_wait = own_wait()
-        self._in_turn = 0.0  # Time on the move since the last measurement.
-        self._out_of_turn = 0.0
 
     def ask(self, prompt: str, limit: float) -> Answer:
         """The answer to `prompt`. Most take one write, one wait and one read."""
         message = prompt.encode()
         started = monotonic()
-        if started > self._look_by or self._poller.poll(0):
-            self._prepare()
+        if started > self.minder.look_by or self._poller.poll(0) or self.listener.in_stale_line:
+            needs_care = self._prepare()
             started = monotonic()
-            if self._needs_care():
+            if needs_care:
                 return self.converse(message, limit, MOVE, started)
         try:
             sent = write(self._stdin, message)
@@ -87,13 +70,9 @@ class Connection:
         output = read(self._stdout, 256)
         spent = monotonic() - started
         if limit > spent < self._quick and (output in self._plain_moves or self._learn(output)):
-            self._in_turn += spent
+            self.minder.in_turn += spent
             return self._plain_moves[output], spent, ""
         return self.converse(b"", limit, MOVE, started, output)
-
-    def _needs_care(self) -> bool:
-        listener = self.listener
-        return self.restless or listener.written > 0 or listener.closed or listener.in_stale_line
 
     def _learn(self, output: bytes) -> bool:
         plain = _PLAIN_MOVE.fullmatch(output)
@@ -101,15 +80,15 @@ class Connection:
             self._plain_moves[output] = plain[1].decode()
         return output in self._plain_moves
 
-    def _prepare(self) -> None:
+    def _prepare(self) -> bool:
+        """Do what most moves can skip. Returns whether this one needs the careful way."""
+        listener, minder = self.listener, self.minder
         self._chores()
-        if monotonic() > self.looked + self._max_age:
-            self.inspect()
-        if self.peak_memory > self._memory:
+        listener.drain()
+        minder.wake()
+        if minder.over_memory:
             raise Silence("memory")
-        self.listener.drain()
-        if self.restless:
-            self.child.signal(signal.SIGCONT, self._usage.pids)
+        return minder.restless or listener.written > 0 or listener.closed or listener.in_stale_line
 
     def converse(
         self,
@@ -120,28 +99,27 @@ class Connection:
         output: bytes = b"",
     ) -> Answer:
         """The careful way to an answer, for a bot that is slow, talkative or failing."""
-        watch = Stopwatch(started, self._usage, self._in_turn, self._referee_wait)
-        self.on_move = True
+        minder = self.minder
+        watch = minder.stopwatch(started)
+        minder.on_move = True
         try:
             answer = self._await_answer(unsent, limit, expected, started, output, watch)
         finally:
-            self.on_move = False
+            minder.on_move = False
         now = monotonic()
         self.listener.written = 0
         if now - started < min(self._quick, limit):
             spent = now - started
-            self._in_turn += spent
+            minder.in_turn += spent
         else:
-            spent = min(limit, watch.read(now, self._measure(), spoke=True, answered=True))
+            spent = min(limit, watch.read(now, minder.measure(), spoke=True, answered=True))
         self.thought = watch.cpu
-        if self.peak_memory > self._memory:
+        if minder.over_memory:
             raise Silence("memory")
         if watch.cpu >= limit:
             raise Silence("timeout")
-        if self._needs_care():
-            self._look_by = 0.0
-        if self.restless:
-            self._stop()
+        if minder.restless:
+            minder.restrain()
         info, self.listener.info = self.listener.info, ""
         return answer, spent, info
 
@@ -179,8 +157,8 @@ class Connection:
                 self._chores()
                 now = monotonic()
                 exited = self.child.status() is not None
-                left = limit - watch.read(now, self._measure(), spoke=spoke)
-                if self.peak_memory > self._memory:
+                left = limit - watch.read(now, self.minder.measure(), spoke=spoke)
+                if self.minder.over_memory:
                     raise Silence("memory")
                 late = left < 0 or now - started > ceiling(limit)
                 read_at, spoke = now + min(left, _WAIT_MS / 1000), False
@@ -214,37 +192,8 @@ class Connection:
                 heard, heard_at = listener.written, monotonic()
         return heard > FLOOD_BYTES
 
-    def _measure(self) -> Usage:
-        usage = self.child.usage()
-        if usage.resident != self._usage.resident or self.on_move or usage.cpu > self._usage.cpu:
-            self.peak_memory = max(self.peak_memory, peak_resident(usage, self._memory))
-        self._usage, self._in_turn, self._referee_wait = usage, 0.0, own_wait()
-        self.looked = monotonic()
-        self._look_by = 0.0 if self._needs_care() else self.looked + self._max_age
-        return usage
-
-    def inspect(self) -> None:
-        """Look at a bot that is not on the move, for memory and for computing out of turn."""
-        cpu_before, looked_before = self._usage.cpu + self._in_turn, self.looked
-        spare = self._measure().cpu - cpu_before
-        forgiven = _IDLE_SHARE * (self.looked - looked_before)
-        self._out_of_turn = max(0.0, self._out_of_turn + spare - forgiven)
-        if self.peak_memory > self._memory:
-            self._look_by = 0.0  # The fault is raised at its next turn, whatever the timing.
-            self.child.signal(signal.SIGKILL, self._usage.pids)
-        elif self.restless or self._out_of_turn > _IDLE_BURST:
-            self.restrain()
-
-    def restrain(self) -> None:
-        self.restless = True
-        self._look_by = 0.0
-        self._stop()
-
-    def _stop(self) -> None:
-        self.child.signal(signal.SIGSTOP, self._usage.pids)
-
     def say_goodbye(self, farewell: bytes) -> None:
         self._send(farewell)
         self.child.close_input()
-        if self.restless:
-            self.child.signal(signal.SIGCONT, self._usage.pids)
+        if self.minder.restless:
+            self.minder.wake()

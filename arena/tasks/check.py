@@ -39,7 +39,6 @@ class Checkup(NamedTuple):
     startup: float = 0.0
     slowest: float = 0.0
     peak_memory: int = 0
-    restless: bool = False
 
 
 class _RandomMover(Player):
@@ -120,10 +119,9 @@ def _play_games(player: BotPlayer, terms: Terms, seed: str, games: int | None) -
             return Checkup(terms, match.problem, number + 1, points, seat)
         points += match.outcome.scores[seat]
         slowest = max(slowest, *match.seconds, 0)
-    connection = player.connection
-    connection.inspect()
-    memory, restless = connection.peak_memory, connection.restless
-    return Checkup(terms, None, number, points, None, player.startup, slowest, memory, restless)
+    minder = player.connection.minder
+    minder.inspect()
+    return Checkup(terms, None, number, points, None, player.startup, slowest, minder.peak_memory)
 
 
 def choose_terms(

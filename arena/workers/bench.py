@@ -7,8 +7,8 @@ from time import monotonic
 
 from arena.games import Game
 from arena.records.terms import Bot, Terms
-from arena.referee.connection import LOOK_EVERY
 from arena.referee.lobby import Lobby
+from arena.referee.minder import LOOK_EVERY
 from arena.referee.player import BotPlayer, retire
 from arena.workers.cores import usable_cores
 
@@ -60,7 +60,7 @@ class Bench:
             self._make_room(table)
             player = self._lobby.admit(bot, self._terms)
             if bot.name in self.restless:
-                player.connection.restrain()
+                player.connection.minder.restrain()
         self._players[place] = player
         return player
 
@@ -69,7 +69,7 @@ class Bench:
         # Bots of the present table will be wanted again before any other.
         idle.sort(key=lambda place: place[0] in self._playing)
         while idle:
-            held = sum(self._players[place].connection.peak_memory for place in idle)
+            held = sum(self._players[place].connection.minder.peak_memory for place in idle)
             self.short_of_memory |= held > self._spare_memory
             if len(self._players) < self.capacity and held <= self._spare_memory:
                 break
@@ -87,11 +87,11 @@ class Bench:
             return
         self._next_patrol = now + LOOK_EVERY / 2
         for (name, _, _), player in self._players.items():
-            connection = player.connection
+            minder = player.connection.minder
             every = LOOK_EVERY if name in self._playing else _LOOK_AT_IDLE_EVERY
-            if not (player.failed or connection.on_move) and now > connection.looked + every:
-                connection.inspect()
-            if connection.restless:
+            if not (player.failed or minder.on_move) and now > minder.looked + every:
+                minder.inspect()
+            if minder.restless:
                 self.restless.add(name)
 
     def clear(self) -> None:
