@@ -19,7 +19,7 @@ ARENA = str(Path(sys.executable).with_name("arena"))
 
 
 class Run(NamedTuple):
-    seconds: float  # From the first batch's dispatch, bots' start included, to the last commit.
+    seconds: float  # From the first batch's dispatch, bots' start included, to the last game.
     games: int
     moves: int
     peak_memory: int  # Of the runner, while it plays.
@@ -65,11 +65,9 @@ class _Stopwatch(Observer):
         print(f"  warning: {text}", file=sys.stderr)
 
     def progress(self, label: str, done: int, total: int | None, remark: str = "") -> None:
-        self.started = self.started or time.perf_counter()
-        self.peak_memory = max(self.peak_memory, self._process.memory_info().rss)
-
-    def finish(self) -> None:
         self.ended = time.perf_counter()
+        self.started = self.started or self.ended
+        self.peak_memory = max(self.peak_memory, self._process.memory_info().rss)
 
 
 if __name__ == "__main__":

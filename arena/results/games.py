@@ -1,10 +1,7 @@
 """A division's games that count, as arrays with a row for each game."""
 
-import json
-from array import array
-from collections import Counter, defaultdict
+from collections import Counter
 from functools import cached_property
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -16,6 +13,10 @@ from arena.stats.rounds import Flags, Floats, Ints, Rounds, sum_by
 from arena.store.reader import Store
 
 NO_FAULT = -1
+
+
+def _numbers(texts: list[str], dtype: type) -> Any:
+    return np.fromstring(",".join(texts), dtype, sep=",")
 
 
 class Games:
@@ -31,27 +32,26 @@ class Games:
         members = [number[member.name] for one in self.tables for member in one.table.members]
         self.members: Ints = np.array(members, np.int64).reshape(-1, seats)
 
-        # Games end in few different ways, so each way is parsed only once.
-        ways: dict[tuple[Any, ...], int] = defaultdict(count().__next__)
-        columns = tables, slots, plies, fingerprints, way = [array("q") for _ in range(5)]
-        for index, one in enumerate(self.tables):
-            for rows in store.summaries(one.table.id, one.slots):
-                tables.extend([index] * len(rows))
-                for place, column in enumerate((slots, plies, fingerprints)):
-                    column.extend([row[place] for row in rows])
-                way.extend([ways[row[3:]] for row in rows])
-        self.table, self.slot, self.plies, self.fingerprint, self._way = map(np.array, columns)
-        self._ways = list(ways)
-        self.seating: Ints = self._by_way(0, np.int64)  # [game, seat] -> place at the table
-        self.scores: Floats = self._by_way(1, np.float64)  # [game, seat]
+        found = [
+            (index, some)
+            for index, one in enumerate(self.tables)
+            for some in store.summaries(one.table.id, one.slots)
+        ]
+        sizes = np.array([some.slots.count(",") + 1 for _, some in found], np.int64)
+        self.table: Ints = np.repeat(np.array([index for index, _ in found], np.int64), sizes)
+        self.slot, way_ids, self.plies, self.fingerprint = (
+            _numbers([some[field] for _, some in found], np.int64) for field in range(4)
+        )
+        used, self._way = np.unique(way_ids, return_inverse=True)
+        self._ways = ways = list(map(store.ways().__getitem__, used.tolist()))
+        seatings = _numbers([way.seating for way in ways], np.int64).reshape(-1, seats)
+        scores = _numbers([way.scores for way in ways], np.float64).reshape(-1, seats)
+        offenders = [NO_FAULT if way.fault_seat is None else way.fault_seat for way in ways]
+        self.seating: Ints = seatings[self._way]  # [game, seat] -> place at the table
+        self.scores: Floats = scores[self._way]  # [game, seat]
         self.bots: Ints = self.members[self.table[:, None], self.seating]  # [game, seat]
-        offenders = [NO_FAULT if way[3] is None else way[3] for way in ways]
         self.fault_seat: Ints = np.array(offenders, np.int64)[self._way]
-        self.sandboxed = {bool(way[5]) for way in ways}
-
-    def _by_way(self, field: int, dtype: type) -> Any:
-        parsed = [json.loads(f"[{way[field]}]") for way in self._ways]
-        return np.array(parsed, dtype).reshape(-1, self.seats)[self._way]
+        self.sandboxed = {bool(way.sandboxed) for way in ways}
 
     def __len__(self) -> int:
         return len(self.slot)
@@ -60,10 +60,10 @@ class Games:
         return game_id(self.tables[self.table[row]].table.key, int(self.slot[row]), self.seats)
 
     def ending(self, row: int) -> str:
-        return str(self._ways[self._way[row]][2])
+        return self._ways[int(self._way[row])].ending
 
     def fault_kind(self, row: int) -> str:
-        return str(self._ways[self._way[row]][4])
+        return self._ways[int(self._way[row])].fault_kind or ""
 
     def record(self, row: int) -> GameRecord | None:
         """None if a run has deleted the game since it was counted."""
@@ -73,7 +73,7 @@ class Games:
         """How many games had each ending, the commonest first."""
         totals: Counter[str] = Counter()
         for way, games in zip(self._ways, np.bincount(self._way[among]).tolist(), strict=False):
-            totals[way[2]] += games
+            totals[way.ending] += games
         return dict(sorted((+totals).items(), key=lambda item: (-item[1], item[0])))
 
     @cached_property

@@ -13,7 +13,12 @@ from arena.records.terms import Terms
 from arena.store import encoding, schema
 from arena.store.schema import SLOT_BITS
 
-_SUMMARY = "plies, fingerprint, seating, scores, ending, fault_seat, fault_kind, sandboxed"
+# Joining in SQLite is several times quicker than making a Python tuple for every game.
+_SUMMARIES = """
+    SELECT group_concat(id - ?), group_concat(way), group_concat(plies), group_concat(fingerprint)
+    FROM games WHERE id >= ? AND id < ?
+"""
+_WHOLE_GAMES = "games JOIN details USING (id) JOIN ways ON ways.id = way"
 _RECORD = ", ".join(GameRecord._fields[1:])
 _ROWS_AT_ONCE = 20_000
 
@@ -22,6 +27,26 @@ class StoredTable(NamedTuple):
     id: int
     key: str
     members: tuple[Member, ...]
+
+
+class Summaries(NamedTuple):
+    """Some of a table's games, in order. Each field is their numbers, joined by commas."""
+
+    slots: str
+    ways: str
+    plies: str
+    fingerprints: str
+
+
+class Way(NamedTuple):
+    """How a game was seated and how it ended."""
+
+    seating: str
+    scores: str
+    ending: str
+    fault_seat: int | None
+    fault_kind: str | None
+    sandboxed: bool
 
 
 class StoredGame(NamedTuple):
@@ -88,30 +113,41 @@ class Store:
         first = table_id << SLOT_BITS
         return int(self._query(sql, first + slots.start, first + slots.stop)[0][0])
 
-    def _chunks(
-        self, columns: str, source: str, table_id: int, slots: range
-    ) -> Iterator[list[Any]]:
+    def summaries(self, table_id: int, slots: range) -> Iterator[Summaries]:
+        first = table_id << SLOT_BITS
+        if len(slots) > _ROWS_AT_ONCE:  # It may be far more than has been played.
+            sql = "SELECT max(id) FROM games WHERE id < ?"
+            slots = range(
+                slots.start, (self._query(sql, first + slots.stop)[0][0] or 0) - first + 1
+            )
+        for start in slots[::_ROWS_AT_ONCE]:
+            stop = min(start + _ROWS_AT_ONCE, slots.stop)
+            some = Summaries._make(self._query(_SUMMARIES, first, first + start, first + stop)[0])
+            if some.slots:
+                yield some
+
+    def ways(self) -> dict[int, Way]:
+        return {row[0]: Way._make(row[1:]) for row in self._query("SELECT * FROM ways")}
+
+    def _chunks(self, columns: str, table_id: int, slots: range) -> Iterator[list[Any]]:
         """Rows of a table's games, in order, each starting with its slot."""
         first, start = table_id << SLOT_BITS, slots.start
-        sql = f"SELECT id - ?, {columns} FROM {source} WHERE id >= ? AND id < ? ORDER BY id LIMIT ?"
+        sql = (
+            f"SELECT games.id - ?, {columns} FROM {_WHOLE_GAMES}"
+            " WHERE games.id >= ? AND games.id < ? ORDER BY games.id LIMIT ?"
+        )
         while rows := self._query(sql, first, first + start, first + slots.stop, _ROWS_AT_ONCE):
             yield rows
             if len(rows) < _ROWS_AT_ONCE:
                 break
             start = rows[-1][0] + 1
 
-    def summaries(self, table_id: int, slots: range) -> Iterator[list[Any]]:
-        """Chunks of rows: slot, plies, fingerprint, seating, scores, ending, fault seat and
-        kind, sandboxed."""
-        return self._chunks(_SUMMARY, "games", table_id, slots)
-
     def move_times(self, table_id: int, slots: range) -> Iterator[list[Any]]:
         """Chunks of rows: slot, seating, opening, movers, times."""
-        columns = "seating, opening, movers, times"
-        return self._chunks(columns, "games JOIN details USING (id)", table_id, slots)
+        return self._chunks("seating, opening, movers, times", table_id, slots)
 
     def records(self, table_id: int, slots: range) -> Iterator[GameRecord]:
-        for rows in self._chunks(_RECORD, "games JOIN details USING (id)", table_id, slots):
+        for rows in self._chunks(_RECORD, table_id, slots):
             yield from map(GameRecord._make, rows)
 
     def record(self, table_id: int, slot: int) -> GameRecord | None:

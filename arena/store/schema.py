@@ -21,10 +21,15 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         """CREATE TABLE tables (
             id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE,
             context TEXT NOT NULL REFERENCES contexts, members TEXT NOT NULL)""",
-        # What ratings need is kept apart from the moves, so that it is quick to read.
-        """CREATE TABLE games (
+        # What ratings need is kept small and apart from the moves, so that it is quick to read.
+        # A way is how a game was seated and how it ended; there are few different ones.
+        """CREATE TABLE ways (
             id INTEGER PRIMARY KEY, seating TEXT NOT NULL, scores TEXT NOT NULL,
-            ending TEXT NOT NULL, fault_seat INTEGER, fault_kind TEXT, sandboxed INTEGER NOT NULL,
+            ending TEXT NOT NULL, fault_seat INTEGER, fault_kind TEXT,
+            sandboxed INTEGER NOT NULL)""",
+        "CREATE INDEX ways_by_result ON ways (seating, scores)",
+        """CREATE TABLE games (
+            id INTEGER PRIMARY KEY, way INTEGER NOT NULL REFERENCES ways,
             plies INTEGER NOT NULL, fingerprint INTEGER NOT NULL)""",
         """CREATE TABLE details (
             id INTEGER PRIMARY KEY REFERENCES games, setup TEXT NOT NULL, opening INTEGER NOT NULL,

@@ -4,6 +4,7 @@ import fcntl
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from time import monotonic
 
@@ -12,11 +13,12 @@ from arena.records.manifest import Manifest, Member
 from arena.records.played import GameRecord
 from arena.records.terms import Stint, Table
 from arena.store import encoding, schema
-from arena.store.reader import Store
+from arena.store.reader import Store, Way
 from arena.store.schema import SLOT_BITS
 
 _COMMIT_EVERY = 0.5
-_NARROW = GameRecord._fields.index("setup")  # The fields before this go to `games`.
+# A record is its slot, its way, its plies and fingerprint, and then its details.
+_PLIES, _SETUP = map(GameRecord._fields.index, ("plies", "setup"))
 
 
 class Writer(Store):
@@ -85,6 +87,13 @@ class Writer(Store):
         sql = "INSERT INTO tables VALUES (NULL, ?, ?, ?)"
         return int(self._database.execute(sql, (table.key, context, members)).lastrowid or 0)
 
+    def _enter_way(self, way: tuple[object, ...]) -> int:
+        same = " AND ".join(f"{field} IS ?" for field in Way._fields)
+        if rows := self._query(f"SELECT id FROM ways WHERE {same}", *way):
+            return int(rows[0][0])
+        sql = "INSERT INTO ways VALUES (NULL, ?, ?, ?, ?, ?, ?)"
+        return int(self._database.execute(sql, way).lastrowid or 0)
+
     def missing(self, table: Table, rounds: range) -> Stint:
         """The games of `rounds` that are not stored."""
         slots = range(rounds.start * len(table.bots), rounds.stop * len(table.bots))
@@ -93,7 +102,7 @@ class Writer(Store):
             return Stint(table, slots)
         if stored == len(slots):
             return Stint(table, ())
-        have = {row[0] for rows in self.summaries(table_id, slots) for row in rows}
+        have = {int(n) for some in self.summaries(table_id, slots) for n in some.slots.split(",")}
         return Stint(table, [slot for slot in slots if slot not in have])
 
     def add(self, context: str, table: Table, records: list[GameRecord]) -> None:
@@ -111,16 +120,20 @@ class Writer(Store):
         games, strikes, self._games, self._strikes = self._games, self._strikes, [], {}
         if not games and not strikes:
             return
+        way_id = cache(self._enter_way)
         with self._transaction():
             for context, table, records in games:
                 first = self._enter_table(context, table) << SLOT_BITS
                 self._database.executemany(
-                    "INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    [(first + record[0], *record[1:_NARROW]) for record in records],
+                    "INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?)",
+                    [
+                        (first + r.slot, way_id(r[1:_PLIES]), r.plies, r.fingerprint)
+                        for r in records
+                    ],
                 )
                 self._database.executemany(
                     "INSERT OR IGNORE INTO details VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                    [(first + record[0], *record[_NARROW:]) for record in records],
+                    [(first + record[0], *record[_SETUP:]) for record in records],
                 )
             for (context, member), timeouts in strikes.items():
                 row = (context, encoding.encode_members([member]), timeouts)

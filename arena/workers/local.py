@@ -4,6 +4,7 @@ import pickle
 import signal
 import sys
 import threading
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,10 +17,13 @@ from multiprocess.connection import wait
 
 from arena.errors import ArenaError
 from arena.records.terms import Hosting
-from arena.workers.jobs import Job, Pool, Reply
+from arena.workers.jobs import Batch, Job, Pool, Reply
 from arena.workers.serve import STOP, serve
 
 _STOP_PATIENCE = 1.2
+_MANY_GAMES = 100
+# A longer message could fill the pipe while the worker is itself waiting to be read.
+_FITS_IN_PIPE = 4096
 _spawning = threading.Lock()
 
 
@@ -40,7 +44,9 @@ def _clean_spawn() -> Iterator[None]:
 class _Worker:
     def __init__(self, hosting: Hosting, depot: Path) -> None:
         context = multiprocess.get_context("spawn")
-        self.job: int | None = None
+        self.jobs: deque[int] = deque()  # The first is being done.
+        self.is_racing = False  # Whether its latest job is a batch of many quick games.
+        self._held: bytes | None = None
         try:
             self.pipe, its_end = context.Pipe()
             self.process = context.Process(target=serve, args=(its_end, hosting, depot))
@@ -49,6 +55,22 @@ class _Worker:
         except OSError as error:
             raise ArenaError(f"cannot start a worker ({error.strerror}); try fewer") from None
         its_end.close()
+
+    def give(self, number: int, job: Job) -> None:
+        message = pickle.dumps(job)
+        if self.jobs and len(message) > _FITS_IN_PIPE:
+            self._held = message
+        else:
+            self.send(message)
+        self.jobs.append(number)
+        stints = job.stints if isinstance(job, Batch) else ()
+        self.is_racing = sum(len(stint.slots) for stint in stints) >= _MANY_GAMES
+
+    def finish_job(self) -> None:
+        self.jobs.popleft()
+        if self._held:
+            self.send(self._held)
+        self._held = None
 
     def send(self, message: bytes) -> None:
         with suppress(OSError):  # Its death is noticed when its pipe is read.
@@ -63,7 +85,11 @@ class _Worker:
 
 
 class LocalPool(Pool):
-    """Starts up to `size` workers, as they are needed, and replaces those that die."""
+    """Starts up to `size` workers, as they are needed, and replaces those that die.
+
+    A worker that is racing through quick games gets its next batch early, so that it never waits
+    for the runner. Slow games are never queued behind each other.
+    """
 
     def __init__(self, size: int, hosting: Hosting, depot: Path) -> None:
         self._size = size
@@ -72,15 +98,15 @@ class LocalPool(Pool):
         self._workers: list[_Worker] = []
 
     def has_room(self) -> bool:
-        return sum(worker.job is not None for worker in self._workers) < self._size
+        return len(self._workers) < self._size or any(
+            len(worker.jobs) <= worker.is_racing for worker in self._workers
+        )
 
     def submit(self, number: int, job: Job) -> None:
-        worker = next((worker for worker in self._workers if worker.job is None), None)
-        if worker is None:
-            worker = _Worker(self._hosting, self._depot)
-            self._workers.append(worker)
-        worker.job = number
-        worker.send(pickle.dumps(job))
+        if len(self._workers) < self._size and all(worker.jobs for worker in self._workers):
+            self._workers.append(_Worker(self._hosting, self._depot))
+        least_busy = min(self._workers, key=lambda one: (len(one.jobs), not one.is_racing))
+        least_busy.give(number, job)
 
     def collect(self, timeout: float) -> list[tuple[int, Reply]]:
         ready = wait([worker.pipe for worker in self._workers], timeout)
@@ -91,11 +117,11 @@ class LocalPool(Pool):
             except (EOFError, OSError):
                 self._workers.remove(worker)
                 worker.end(_STOP_PATIENCE)
-                reply = Reply(final=True, mishap="a worker died")
-            if worker.job is not None:
-                replies.append((worker.job, reply))
+                replies += [(job, Reply(final=True, mishap="a worker died")) for job in worker.jobs]
+                continue
+            replies.append((worker.jobs[0], reply))
             if reply.final:
-                worker.job = None
+                worker.finish_job()
         return replies
 
     def close(self) -> list[tuple[int, Reply]]:

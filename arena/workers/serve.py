@@ -3,6 +3,7 @@
 import gc
 import pickle
 import signal
+from collections import deque
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -31,6 +32,16 @@ def serve(pipe: Connection, hosting: Hosting, depot: Path) -> None:
         except OSError:
             raise Stopped from None
 
+    inbox: deque[bytes] = deque()
+
+    def should_stop() -> bool:
+        try:
+            while pipe.poll():
+                inbox.append(pipe.recv_bytes())
+        except (EOFError, OSError):
+            return True
+        return STOP in inbox
+
     with suppress(Stopped, EOFError, ConnectionError):
         try:
             launcher = Launcher(hosting)
@@ -40,9 +51,9 @@ def serve(pipe: Connection, hosting: Hosting, depot: Path) -> None:
             return
         with launcher, own_core(hosting.pin):
             gc.freeze()  # Or every collection would go through all that start-up has made.
-            host = Host(launcher, depot, send, pipe.poll)
+            host = Host(launcher, depot, send, should_stop)
             try:
-                while (message := pipe.recv_bytes()) != STOP:
+                while (message := inbox.popleft() if inbox else pipe.recv_bytes()) != STOP:
                     host.do(pickle.loads(message))
             finally:
                 host.bench.clear()

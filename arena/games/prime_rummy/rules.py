@@ -125,15 +125,15 @@ class PrimeRummyState(State):
         twin.new, twin.shown, twin.turns = self.new, dict(self.shown), self.turns
         return twin
 
-    def _choices(self) -> tuple[str, ...]:
-        """How a turn may start."""
+    def _choices(self) -> str:
+        """How a turn may start, as `legal_text` spells it."""
         if self.turns or not self.game.upcard_offer:
-            return ("draw", "take")
-        return ("take", "pass") if self.phase == "offer" else ("draw",)
+            return " draw take"
+        return " take pass" if self.phase == "offer" else " draw"
 
     def legal_text(self) -> str:
         if self.phase != "discard":
-            return " " + " ".join(self._choices())
+            return self._choices()
         cards = self.hands[self.seat]
         weight = sum(map(_weight, cards))
         if self.new in self.shown:
@@ -155,7 +155,7 @@ class PrimeRummyState(State):
         if self.phase == "discard":
             return self._end_turn(move)
         move = move.lower()
-        if move not in (choices := self._choices()):
+        if move not in (choices := self._choices().split()):
             raise IllegalMove(f"the choice now is {' or '.join(choices)}")
         if move == "draw":
             self.new = self.stock.pop()
@@ -199,11 +199,12 @@ class PrimeRummyState(State):
         return name
 
     def view_text(self, seat: int) -> str:
-        new = self.new if seat == self.seat or self.new in self.shown else ""
+        shown = self.shown
+        new = self.new if seat == self.seat or self.new in shown else ""
         return (
             f"phase={self.phase} hand={','.join(self.hands[seat])} new={new}"
             f" pile={','.join(self.pile)} stock={len(self.stock)}"
-            f" shown={','.join(self.shown.values())} turns={self.turns}"
+            f" shown={','.join(shown.values()) if shown else ''} turns={self.turns}"
         )
 
     def view(self, seat: int) -> dict[str, str]:
