@@ -18,7 +18,7 @@ def main(folder: Path) -> None:
     ]
     try:
         for sandbox in (True, False):
-            for limit in (20, 100):
+            for limit in (20, 50):
                 bots = [thinker(name, 0.6 * limit) for name in "ab"]
                 out = folder / f"{sandbox}{limit}"
                 run = play(

@@ -77,7 +77,7 @@ def throughput(folder: Path) -> None:
     ):
         ratios = sorted(trial[over] / trial[under] for trial in trials)
         moves = median(trial[over] for trial in trials)
-        figure = f"{median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f}; {moves:,.0f} moves/s)"
+        figure = f"{median(ratios):.3f} ({ratios[0]:.2f} to {ratios[-1]:.2f}; {moves:,.0f} moves/s)"
         show(measure, figure, f"{target} or more", median(ratios) >= target)
 
 

@@ -38,9 +38,10 @@ class Minder:
     def stopwatch(self, started: float) -> Stopwatch:
         return Stopwatch(started, self._usage, self.in_turn, self._referee_wait)
 
-    def measure(self) -> Usage:
+    def measure(self, *, after_quick_moves: bool = False) -> Usage:
         usage = self._child.usage()
-        if usage.cpu > self._usage.cpu:
+        # Quick moves leave no time to fill memory and free it again.
+        if usage.resident != self._usage.resident or not after_quick_moves:
             self.peak_memory = max(self.peak_memory, peak_resident(usage, self._memory))
         self._usage, self.in_turn, self._referee_wait = usage, 0.0, own_wait()
         self.looked = monotonic()
@@ -50,7 +51,7 @@ class Minder:
     def inspect(self) -> None:
         """Look at a bot that is not on the move."""
         cpu_before, looked_before = self._usage.cpu + self.in_turn, self.looked
-        spare = self.measure().cpu - cpu_before
+        spare = self.measure(after_quick_moves=self.in_turn > 0).cpu - cpu_before
         forgiven = _IDLE_SHARE * (self.looked - looked_before)
         self._out_of_turn = max(0.0, self._out_of_turn + spare - forgiven)
         if self.over_memory:  # The fault is raised at its next turn, whatever the timing.

@@ -62,7 +62,9 @@ class BotPlayer(Player):
 
     def begin(self, game_line: str) -> None:
         # A bot that never gets to move must not pile up input without end.
-        self._backlog = (self._backlog if len(self._backlog) < _MAX_BACKLOG else "") + game_line
+        if len(self._backlog) > _MAX_BACKLOG:
+            self._backlog = ""
+        self._backlog += game_line
         self._game_line = game_line
         self._games += 1
         self.ask = self._ask_first

@@ -1,5 +1,6 @@
 """Doing jobs in a worker: trying bots, and playing batches of games."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from time import monotonic
@@ -43,8 +44,8 @@ class Host:
         self._send = send
         self._should_stop = should_stop
         self._warning = launcher.warning
-        self._unsent: dict[int, list[GameRecord]] = {}  # By stint.
-        self._seconds: dict[int, float] = {}
+        self._unsent: dict[int, list[GameRecord]] = defaultdict(list)  # By stint.
+        self._seconds: dict[int, float] = defaultdict(float)
         self._report_by = self._listen_by = 0.0
 
     def do(self, job: Job) -> None:
@@ -75,7 +76,8 @@ class Host:
         played = tuple(
             Played(stint, records, self._seconds[stint]) for stint, records in self._unsent.items()
         )
-        self._unsent, self._seconds = {}, {}
+        self._unsent.clear()
+        self._seconds.clear()
         warnings = [self._warning] if self._warning else []
         warnings += [
             f"{name} computes out of turn, so it is stopped between its turns"
@@ -143,8 +145,8 @@ class Host:
                 # Or a bot that is slow to load and quick to fail would seem a quick one.
                 seconds += sum(player.startup for player in players if player.failed)
                 bench.drop_failed()
-            self._unsent.setdefault(number, []).append(record)
-            self._seconds[number] = self._seconds.get(number, 0.0) + seconds
+            self._unsent[number].append(record)
+            self._seconds[number] += seconds
             seconds_left -= seconds
             if seconds_left <= 0:
                 break

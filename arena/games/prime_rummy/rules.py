@@ -155,8 +155,8 @@ class PrimeRummyState(State):
         if self.phase == "discard":
             return self._end_turn(move)
         move = move.lower()
-        if move not in (choices := self._choices().split()):
-            raise IllegalMove(f"the choice now is {' or '.join(choices)}")
+        if move not in self._choices().split():
+            raise IllegalMove(f"the choice now is {' or '.join(self.legal_moves())}")
         if move == "draw":
             self.new = self.stock.pop()
         elif move == "take":
