@@ -51,9 +51,7 @@ class ClusterPool(Pool):
         self._census_due = 0.0
         self._waiting = False
         self._parcels: dict[str, Any] = {}
-        self._in_flight: dict[
-            int, tuple[Any, str]
-        ] = {}  # A future, and the worker it is meant for.
+        self._in_flight: dict[int, tuple[Any, str]] = {}  # A future, and its worker.
         self._done: SimpleQueue[int] = SimpleQueue()
         self._closed = False
         # What goes wrong is put into one clear error here, in place of Dask's tracebacks.
