@@ -55,8 +55,8 @@ class ClusterPool(Pool):
         self._done: SimpleQueue[int] = SimpleQueue()
         self._closed = False
         # What goes wrong is put into one clear error here, in place of Dask's tracebacks.
-        for name in ("distributed", "tornado", "asyncio"):
-            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+        # Dask sets levels on its loggers one by one, so only this reaches them all.
+        logging.disable(logging.CRITICAL)
         try:
             self._client = distributed.Client(
                 address, timeout=_CONNECT_SECONDS, set_as_default=False
