@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: league test lint bench
+.PHONY: league test test-quick lint bench
 
 league: .venv/has-arena
 	$(BIN)/arena run configs/league.yaml
 
 test: .venv/has-test
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto
+
+test-quick: .venv/has-test
+	$(BIN)/pytest -n auto -m 'not processes'
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

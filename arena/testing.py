@@ -6,10 +6,10 @@ from random import Random
 
 from arena import protocol
 from arena.games import Drawing, Game, IllegalMove, State, lookup
+from arena.games.base import MAX_PLIES
 
 __all__ = ["check_game"]
 
-_MAX_PLIES = 100_000
 _MOVES_TRIED = 3  # In each position.
 
 
@@ -70,7 +70,7 @@ def _play(game: Game, seed: str, moves: list[str]) -> None:
     state = game.start(setup)
     course = [_snapshot(game, state)]
     while not state.outcome:
-        _require(len(moves) < _MAX_PLIES, f"a game must end within {_MAX_PLIES:,} moves")
+        _require(len(moves) < MAX_PLIES, f"a game must end within {MAX_PLIES:,} moves")
         _check_position(game, state, rng)
         _check_sample(game, state, moves, rng)
         _require(

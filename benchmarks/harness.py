@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import psutil
 import yaml
 
+from arena.commands.run import run_league
+from arena.observer import Observer
 from arena.results.standings import Row
-from arena.tasks.observer import Observer
-from arena.tasks.run import run_league
 
 HERE = Path(__file__).parent
 ARENA = str(Path(sys.executable).with_name("arena"))

@@ -6,12 +6,12 @@ from itertools import combinations
 from pathlib import Path
 from random import Random
 
-from arena.records.manifest import Division, Entrant, Manifest, Member
-from arena.records.played import GameRecord
+from arena.commands.arguments import GameOptions
+from arena.records.games import GameRecord
+from arena.records.identity import Context
+from arena.records.manifest import Division, Entrant, Manifest
 from arena.records.terms import Bot
-from arena.schedule.identity import Context
 from arena.store.writer import Writer
-from arena.tasks.options import GameOptions
 from benchmarks.harness import ARENA, instant_bots, play, seconds_to_run, show
 
 PEAK_MEMORY_OF_CHILD = """
@@ -88,22 +88,40 @@ def store_simulated_league(out: Path, bots: int, rounds: int) -> None:
     (terms,) = GameOptions("anirac").candidates([])
     context = Context("1", terms)
     field = [Bot(f"bot{n:03}", "", "", "", None, (), (), None, None) for n in range(bots)]
-    entrants = tuple(Entrant(Member.of(bot)) for bot in field)
+    entrants = tuple(Entrant(bot.id) for bot in field)
     division = Division(terms, context.key, "round-robin", rounds, 0, None, entrants)
-    details = ("", 2, "a1-b2 " * 52, bytes(63), bytes(252), bytes(8), None)
+    game = GameRecord(
+        0,
+        (0, 1),
+        (0, 0),
+        "",
+        2,
+        ["a1-b2"] * 52,
+        [0] * 52,
+        [0.0] * 52,
+        (1.0, 0.0),
+        "chain",
+        None,
+        {},
+        {},
+        {},
+        True,
+    )
     with Writer(out) as store:
         store.save_manifest(Manifest("Many", "", True, True, True, (division,)))
         for one, other in combinations(range(bots), 2):
             chance = 1 / (1 + 10 ** ((other - one) * 6 / 400))
             records = []
-            for slot in range(2 * rounds):
-                first_wins = (rng.random() < chance) != slot % 2
-                result = (("0,1", "1,0")[slot % 2], ("0,1", "1,0")[first_wins], "chain", None, None)
+            for number in range(2 * rounds):
+                first_wins = (rng.random() < chance) != number % 2
+                seating, scores = ((0, 1), (1, 0))[number % 2], ((0.0, 1.0), (1.0, 0.0))[first_wins]
+                setup = str(rng.getrandbits(32))
                 records.append(
-                    GameRecord._make((slot, *result, True, 63, rng.getrandbits(32), *details))
+                    game._replace(number=number, seating=seating, scores=scores, setup=setup)
                 )
-            store.add(context.key, context.table([field[one], field[other]]), records)
-            store.commit_if_due()
+            store.add(context.table([field[one], field[other]]), records)
+            if store.is_commit_due:
+                store.commit()
         store.commit()
 
 

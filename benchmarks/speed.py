@@ -10,12 +10,12 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+from arena.commands.arguments import GameOptions
+from arena.players.bot import retire
+from arena.players.starter import BotStarter
 from arena.process.launcher import Launcher
 from arena.process.staging import stage
 from arena.records.terms import BotSource, Hosting
-from arena.referee.lobby import Lobby
-from arena.referee.player import retire
-from arena.tasks.options import GameOptions
 from arena.workers.cores import own_core
 from benchmarks.harness import ARENA, HERE, instant_bots, play, seconds_to_run, show, thinker
 
@@ -101,7 +101,7 @@ def start_up(folder: Path) -> None:
         for _ in range(21):
             bare = seconds_to_run(sys.executable, "-c", "pass")
             started = time.perf_counter()
-            player = Lobby(launcher, folder).admit(bot, terms)
+            player = BotStarter(launcher, folder).start(bot, terms)
             to_ready = time.perf_counter() - started
             retire([player])
             trials.append((bare, seconds_to_run(ARENA, "--help"), to_ready))

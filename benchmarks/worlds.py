@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from arena.schedule.adaptive import choose_wave
+from arena.stats.informative_tables import choose_wave
 from arena.stats.ratings import ELO_PER_UNIT, Ratings, rate
 from arena.stats.rounds import Floats, Ints, Rounds, gather_rounds
 from arena.stats.sequential import SequentialTest

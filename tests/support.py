@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -16,17 +17,18 @@ import psutil
 import pytest
 import yaml
 
+from arena.commands.run import run_league
+from arena.observer import Observer
 from arena.process.launcher import Launcher
 from arena.records.terms import Hosting
 from arena.results.export import exported_games
 from arena.store.reader import Store
-from arena.tasks.observer import Observer
-from arena.tasks.run import run_league
 
 ROOT = Path(__file__).parent.parent
 BOTS = ROOT / "bots"
 RANDOM = str(BOTS / "random_bot.py")
 ARENA = (sys.executable, "-m", "arena")
+STONES = re.search(r"```python\n(.*?)```", (ROOT / "docs/own-games.md").read_text(), re.DOTALL)[1]
 SMALL_ANIRAC = {"game": "anirac", "rules": {"size": 4}}
 
 _SCRIPT = """\
@@ -120,6 +122,9 @@ class Played(Observer):
 
 
 class Workspace:
+    run_league = staticmethod(run_league)
+    workers = 1  # Each takes as long to start as most tests' games take.
+
     def __init__(self, folder):
         self.folder = folder
         self.temp = folder / "temp"
@@ -148,19 +153,20 @@ class Workspace:
         return [self.bot(f"bot{number}") for number in range(count)]
 
     def league(self, bots, **keys):
-        usual = {"seed": 1, "rounds": 2, "time": "5s"} | ({} if "game" in keys else SMALL_ANIRAC)
+        usual = {"seed": 1, "rounds": 2, "time": "5s", "workers": self.workers}
+        usual |= {} if "game" in keys else SMALL_ANIRAC
         return self.write("league.yaml", yaml.safe_dump(usual | keys | {"bots": bots}))
 
-    def play(self, bots=None, out="out", workers=2, redo=(), cluster=None, **keys):
+    def play(self, bots=None, out="out", workers=None, redo=(), cluster=None, **keys):
         """Run a league in this process, without writing its report."""
         if bots:
             self.league(bots, **keys)
         played = Played()
         played.out = self.folder / out
-        options = {"workers": workers, "redo": redo, "cluster": cluster}
-        with run_league(self.folder / "league.yaml", played.out, played, **options) as results:
+        options = {"workers": workers or self.workers, "redo": redo, "cluster": cluster}
+        with self.run_league(self.folder / "league.yaml", played.out, played, **options) as results:
             played.rows, played.warnings = results.rows, results.warnings
-            played.games = list(exported_games(results.store, results.manifest))
+            played.games = self.export(out)
         return played
 
     def run(self, *command, status=0, **options):
@@ -182,7 +188,8 @@ class Workspace:
         return self.start(*ARENA, "run", "league.yaml", "--out", "out", *words)
 
     def export(self, out="out"):
-        return [json.loads(line) for line in self.arena("export", out).stdout.splitlines()]
+        with Store(self.folder / out) as store:
+            return json.loads(json.dumps(list(exported_games(store, store.manifest()))))
 
     def stored(self, out="out"):
         """How many games the store holds, whether or not they count."""

@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 
-import arena
 from arena.cli import author, organiser
 from arena.cli.output import BAD_INPUT, INTERRUPTED, complain
 from arena.errors import ArenaError, require_unix
+from arena.version import VERSION
 
 
 class _Arena(click.Group):
@@ -38,7 +38,7 @@ class _Arena(click.Group):
 
 
 @click.group(cls=_Arena, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(arena.__version__, prog_name="arena")
+@click.version_option(VERSION, prog_name="arena")
 def main() -> None:
     """Run tournaments between game-playing bots.
 

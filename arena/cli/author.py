@@ -12,7 +12,7 @@ from arena.cli.organiser import PATH, workers_option
 from arena.cli.output import BOT_FAILED, complain, show
 
 if TYPE_CHECKING:
-    from arena.tasks.options import GameOptions
+    from arena.commands.arguments import GameOptions
 
 _GAME_OPTIONS = {
     "game": click.option("--game", metavar="GAME", help="A name from `arena games`, or a file."),
@@ -32,8 +32,8 @@ def plays_games(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def with_options(**arguments: Any) -> None:
         from arena.cli.verdicts import explain
-        from arena.records.played import BotError
-        from arena.tasks.options import GameOptions
+        from arena.commands.arguments import GameOptions
+        from arena.records.games import BotError
 
         options = GameOptions(**{key: arguments.pop(key) for key in _GAME_OPTIONS})
         try:
@@ -55,9 +55,9 @@ def new(file: Path, game: str | None) -> None:
     """Write a starter bot: FILE ends in .py, .js or .c."""
     import shlex
 
-    from arena.tasks import start
+    from arena.commands import starters
 
-    option = start.new(file, game)
+    option = starters.new(file, game)
     show(f"Wrote {file}. It plays legally as it is; put your strategy in its `choose` function.")
     show(f"Next: arena check {shlex.quote(str(file))}{option}")
 
@@ -68,15 +68,15 @@ def new(file: Path, game: str | None) -> None:
 def check(bot: str, options: "GameOptions") -> None:
     """Try a bot from every seat, and explain what is wrong."""
     from arena.cli.progress import watching
-    from arena.cli.verdicts import show_checkups
-    from arena.tasks import check
-    from arena.tasks.options import bot_at
+    from arena.cli.verdicts import show_checks
+    from arena.commands import check
+    from arena.commands.arguments import bot_at
 
     source = bot_at(bot)
     with watching() as observer:
-        checkups = check.check(source, options, observer)
-    show_checkups(source.name, checkups)
-    if all(checkup.problem for checkup in checkups):
+        results = check.check(source, options, observer)
+    show_checks(source.name, results)
+    if all(result.problem for result in results):
         sys.exit(BOT_FAILED)
 
 
@@ -108,7 +108,7 @@ def versus(
 
     from arena.cli.progress import watching
     from arena.cli.verdicts import spell_faults, spell_verdict
-    from arena.tasks import versus
+    from arena.commands import versus
 
     try:
         with watching() as observer:
@@ -135,11 +135,12 @@ def versus(
 def play(bot: str, options: "GameOptions", seat: int) -> None:
     """Play against a bot in the terminal."""
     from arena.cli.progress import watching
-    from arena.tasks import play
-    from arena.tasks.options import bot_at
+    from arena.commands import play
+    from arena.commands.arguments import bot_at
+    from arena.players.person import Terminal
 
     with watching() as observer:
-        play.play(bot_at(bot), options, seat, play.Terminal(show, input), observer)
+        play.play(bot_at(bot), options, seat, Terminal(show, input), observer)
 
 
 @click.command()
@@ -151,8 +152,8 @@ def submit(bot: str, league: Path, name: str | None, game: str | None) -> None:
     """Check a bot, then enter it in a league."""
     from arena.cli.progress import watching
     from arena.cli.verdicts import show_submission
-    from arena.tasks import submit
-    from arena.tasks.options import bot_at
+    from arena.commands import submit
+    from arena.commands.arguments import bot_at
 
     with watching() as observer:
         submission = submit.submit(bot_at(bot), league, name, game, observer)

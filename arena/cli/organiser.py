@@ -19,9 +19,9 @@ def init(folder: Path) -> None:
     """Make a working league with the house bots."""
     import shlex
 
-    from arena.tasks import start
+    from arena.commands import starters
 
-    show(f"Made {start.init(folder)}, with the house bots. Next:")
+    show(f"Made {starters.init(folder)}, with the house bots. Next:")
     show(f"  cd {shlex.quote(str(folder))}\n  arena run league.yaml")
 
 
@@ -41,8 +41,8 @@ def run(
     try:
         from arena.cli.progress import watching
         from arena.cli.tables import show_standings, show_warnings
+        from arena.commands.run import default_out, run_league
         from arena.report.site import write_report
-        from arena.tasks.run import default_out, run_league
 
         out = out or default_out(file)
         with (
@@ -129,19 +129,19 @@ def replay(
 
     To debug a bot: arena replay OUT ID --transcript 0 | python bot.py
     """
+    from arena.commands.replay import narrate
     from arena.results import playback
     from arena.store.reader import Store
-    from arena.tasks.replay import narrate
 
     with Store(out) as store:
         stored = store.find_game(game_id)
         if html:
-            from arena.report.single import write_replay
+            from arena.report.replay_page import write_replay
 
             write_replay(store, stored, html)
             complain(f"Wrote {html}")
     if transcript is not None:
-        if transcript not in range(seats := len(stored.table.members)):
+        if transcript not in range(seats := len(stored.table.bots)):
             raise click.BadParameter(f"the seats are 0 to {seats - 1}", param_hint="--transcript")
         sys.stdout.write(playback.transcript(stored, transcript))
     elif not html:
@@ -152,9 +152,9 @@ def replay(
 @click.argument("game", required=False)
 def games(game: str | None) -> None:
     """List the games, or one game, with their options."""
-    from arena.tasks import catalogue
+    from arena.commands import games
 
-    show("\n".join(catalogue.describe(game) if game else catalogue.describe_all()))
+    show("\n".join(games.describe(game) if game else games.describe_all()))
 
 
 COMMANDS = (init, run, standings, export, report, replay, games)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from time import monotonic
 
 from arena.cli.output import complain
-from arena.tasks.observer import Observer
+from arena.observer import Observer
 from arena.text import duration, one_line, printable
 
 _FIRST_LINE_AFTER = 2.0

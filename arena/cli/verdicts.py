@@ -6,10 +6,10 @@ from pathlib import Path
 from textwrap import indent
 
 from arena.cli.output import show
-from arena.records.played import Problem
-from arena.tasks.check import Checkup
-from arena.tasks.submit import Submission
-from arena.tasks.versus import Verdict
+from arena.commands.check import CheckResult
+from arena.commands.submit import Submission
+from arena.commands.versus import Verdict
+from arena.records.games import Problem
 from arena.text import counted, duration, megabytes, shorten
 
 _INPUT_LINES = 12
@@ -30,37 +30,37 @@ def explain(problem: Problem) -> str:
     return "\n\n".join(parts)
 
 
-def show_checkups(name: str, checkups: list[Checkup]) -> None:
+def show_checks(name: str, results: list[CheckResult]) -> None:
     # A bot that is sound at one game was probably never meant for the others.
-    sound = {one.terms.game.name for one in checkups} - {
-        one.terms.game.name for one in checkups if one.problem
+    sound = {one.terms.game.name for one in results} - {
+        one.terms.game.name for one in results if one.problem
     }
     told: set[Problem] = set()
-    for checkup in checkups:
-        division, limits, problem = checkup.terms.division, checkup.terms.limits, checkup.problem
+    for result in results:
+        division, limits, problem = result.terms.division, result.terms.limits, result.problem
         if problem is None:
             show(
-                f"OK: {name} played {counted(checkup.games, 'game')} of {division}, from every"
-                f" seat, and scored {checkup.points / checkup.games:.0%} against random moves.\n"
-                f"  start-up time  {duration(checkup.startup)}"
+                f"OK: {name} played {counted(result.games, 'game')} of {division}, from every"
+                f" seat, and scored {result.points / result.games:.0%} against random moves.\n"
+                f"  start-up time  {duration(result.startup)}"
                 f" (limit {duration(limits.startup_ms / 1000)})\n"
-                f"  slowest move   {duration(checkup.slowest)} (limit {limits.time})\n"
-                f"  peak memory    {megabytes(checkup.peak_memory)}"
+                f"  slowest move   {duration(result.slowest)} (limit {limits.time})\n"
+                f"  peak memory    {megabytes(result.peak_memory)}"
                 f" (limit {megabytes(limits.memory)})"
             )
         elif sound:
             detail = problem._replace(hint="").detail
             show(f"{name} does not play {division}: it {detail}")
-            show(f"  For more, run `arena check` on it with --game {checkup.terms.game.reference}")
+            show(f"  For more, run `arena check` on it with --game {result.terms.game.reference}")
         elif problem not in told:
             told.add(problem)
-            where = f" in game {checkup.games} of {division}, as seat {checkup.seat}"
-            where = "" if checkup.seat is None else where
+            where = f" in game {result.games} of {division}, as seat {result.seat}"
+            where = "" if result.seat is None else where
             show(f"FAILED ({problem.kind}): {name}{where}: {explain(problem)}\n")
 
 
 def show_submission(submission: Submission, league: Path) -> None:
-    show_checkups(submission.name, submission.checkups)
+    show_checks(submission.name, submission.results)
     for entry in submission.entries:
         done = "Replaced the earlier entry of" if entry.replaced else "Entered"
         show(f"{done} {submission.name} for {entry.game}: {os.path.relpath(entry.path)}")

@@ -10,7 +10,7 @@ from arena.config.document import Node
 from arena.config.fields import Fields, Mistakes, parse_name, text_of
 from arena.config.units import parse_time
 from arena.errors import ArenaError
-from arena.records.played import BotError, Problem
+from arena.records.games import BotError, Problem
 from arena.records.terms import BotSource, Command
 
 BOT_FILE = "bot.yaml"

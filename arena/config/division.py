@@ -8,11 +8,12 @@ from arena.config import bot_paths
 from arena.config.bots import read_bots
 from arena.config.fields import Fields, parse_name, text_of
 from arena.config.units import parse_duration, parse_memory, parse_time
+from arena.formats import LEAGUE_FORMATS
+from arena.formats.round_robin import RoundRobin
 from arena.games.spec import GameChoice, load_game
 from arena.records.terms import BotSource, GameSpec, Limits, Terms
 from arena.text import counted, listed, parse_whole, slug, unknown
 
-FORMATS = ("round-robin", "gauntlet", "adaptive")
 DIVISION_KEYS = (
     *("name", "game", "bots", "rules", "players", "format", "rounds", "games"),
     *("openings", "time", "startup", "memory", "anchor"),
@@ -43,7 +44,7 @@ def read_division(
         fields.get("memory", parse_memory, usual.memory),
     )
     name = fields.get("name", parse_name, None)
-    form = fields.get("format", _parse_format, FORMATS[0])
+    form = fields.get("format", _parse_format, RoundRobin.name)
     rounds = fields.get("rounds", partial(parse_whole, low=1, high=MAX_ROUNDS), 10)
     games = fields.get("games", partial(parse_whole, low=1, high=MAX_ROUNDS), 200)
     openings = fields.get("openings", partial(parse_whole, low=0, high=MAX_OPENINGS), None)
@@ -68,8 +69,8 @@ def read_division(
 
 
 def _parse_format(text: str) -> str:
-    if slug(text) not in FORMATS:
-        raise ValueError(unknown("format", text, FORMATS))
+    if slug(text) not in LEAGUE_FORMATS:
+        raise ValueError(unknown("format", text, LEAGUE_FORMATS))
     return slug(text)
 
 

@@ -10,6 +10,9 @@ from arena.games.options import Option
 from arena.protocol import encode_pairs
 from arena.text import listed, unknown
 
+MAX_PLIES = 100_000
+OPENSPIEL = "openspiel:"  # Starts the name of each of OpenSpiel's games.
+
 
 class IllegalMove(ValueError):
     """The message says why the move cannot be played."""

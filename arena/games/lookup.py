@@ -9,13 +9,13 @@ from functools import cache
 from importlib import import_module
 from types import ModuleType
 
-from arena.errors import ArenaError, GameError
-from arena.games.base import Game
+from arena.errors import ArenaError
+from arena.games.base import OPENSPIEL, Game
+from arena.games.blame import blaming
 from arena.protocol import RESERVED_KEYS
 from arena.text import slug, unknown
 
 ENTRY_POINTS = "arena.games"
-OPENSPIEL = "openspiel:"
 GAME_VARIABLE = "ARENA_GAME"  # Tells a bot's SDK which game to load before it says `ready`.
 
 
@@ -80,18 +80,9 @@ def load_class(reference: str, source: bytes | None = None) -> type[Game]:
         return built_in
     if is_file(reference) and source is None:
         source = read_source(reference)
-    try:
+    with blaming(reference):
         found = _import_package(reference) if source is None else _run_file(reference, source)
-    except Exception as error:
-        raise game_error(reference, error) from None
     return _checked(found, reference)
-
-
-def game_error(name: str, error: BaseException) -> GameError:
-    from traceback import format_exception
-
-    trace = "".join(format_exception(error)).rstrip()
-    return GameError(f"the game {name} failed; no bot is to blame.\n{trace}")
 
 
 def _import_package(reference: str) -> object:

@@ -11,8 +11,7 @@ from random import Random
 from typing import Any, ClassVar, Self
 
 from arena.errors import ArenaError, missing_extra
-from arena.games.base import Game, Outcome, State
-from arena.games.lookup import OPENSPIEL
+from arena.games.base import OPENSPIEL, Game, Outcome, State
 from arena.games.options import Option
 from arena.protocol import RESERVED_KEYS
 from arena.text import nearest

@@ -9,6 +9,7 @@ from pathlib import Path
 from arena.errors import ArenaError
 from arena.games import lookup
 from arena.games.base import Game
+from arena.games.blame import blaming
 from arena.records.terms import GameSpec
 
 
@@ -26,12 +27,11 @@ class GameChoice:
 
     def specify(self, players: int | None, rules: Mapping[str, object]) -> GameSpec:
         """Raises ValueError if the game cannot be played so."""
-        try:
-            game = self.kind(players, rules)
-        except ValueError:
-            raise
-        except Exception as error:
-            raise lookup.game_error(self.kind.name, error) from None
+        with blaming(self.kind.name, ValueError):
+            try:
+                game = self.kind(players, rules)
+            except ValueError as refusal:  # How a game refuses its options.
+                raise ValueError(str(refusal)) from None
         revision = _revision(self.kind, self.reference, self.source)
         rule_pairs = tuple(game.rules.items())
         return GameSpec(game.name, self.reference, revision, game.players, rule_pairs, self.source)

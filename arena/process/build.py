@@ -15,10 +15,10 @@ from arena.process.child import Child, spell_status
 from arena.process.files import MAX_BYTES, MAX_DEPTH, MAX_FILES, copy_files, list_files
 from arena.process.installs import find_toolchains
 from arena.process.launcher import Launcher
-from arena.process.output import Log
+from arena.process.log import Log
 from arena.process.staging import digest
 from arena.process.watchdog import remove_folder
-from arena.records.played import BotError, Problem
+from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, Command
 from arena.text import megabytes
 
@@ -28,7 +28,7 @@ _QUOTED_LINES = 20
 
 
 def built_folder(
-    bot: Bot, staged: Path, launcher: Launcher, chores: Callable[[], None], rebuild: bool
+    bot: Bot, staged: Path, launcher: Launcher, while_waiting: Callable[[], None], rebuild: bool
 ) -> Path:
     """The folder that holds the bot ready to run. It is shared, and must not be written to."""
     if not bot.build:
@@ -42,7 +42,7 @@ def built_folder(
     site = Path(tempfile.mkdtemp(dir=launcher.scratch.folder))
     try:
         shutil.copytree(staged, site, dirs_exist_ok=True)
-        _build(bot, bot.build, site, launcher, chores)
+        _build(bot, bot.build, site, launcher, while_waiting)
         products = list_files(site)
         try:
             cache.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -58,13 +58,13 @@ def built_folder(
 
 
 def _build(
-    bot: Bot, command: Command, site: Path, launcher: Launcher, chores: Callable[[], None]
+    bot: Bot, command: Command, site: Path, launcher: Launcher, while_waiting: Callable[[], None]
 ) -> None:
     child = launcher.spawn(command, (), site, dict(bot.env), BUILD_MEMORY, building=True)
     log = launcher.log_for(bot)
     try:
         child.close_input()
-        failure = _supervise(child, site, log, chores)
+        failure = _supervise(child, site, log, while_waiting)
     finally:
         child.end()
     if failure:
@@ -74,7 +74,7 @@ def _build(
         raise BotError(Problem("build", f"its build {failure}", quote, output=output))
 
 
-def _supervise(child: Child, site: Path, log: Log, chores: Callable[[], None]) -> str | None:
+def _supervise(child: Child, site: Path, log: Log, while_waiting: Callable[[], None]) -> str | None:
     """Wait for a build to end, and say how it failed if it did."""
     deadline = time.monotonic() + BUILD_SECONDS
     next_look = 0.0
@@ -90,7 +90,7 @@ def _supervise(child: Child, site: Path, log: Log, chores: Callable[[], None]) -
                 poller.unregister(pipe)
         if status is not None:
             return spell_status(status) if status else None
-        chores()
+        while_waiting()
         if (now := time.monotonic()) > next_look:
             if now > deadline:
                 return f"took over {BUILD_SECONDS} s"

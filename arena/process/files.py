@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from arena.records.played import BotError, Problem
+from arena.records.games import BotError, Problem
 from arena.text import megabytes
 
 MAX_BYTES = 2**30

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from arena.records.played import BotError, Problem
+from arena.records.games import BotError, Problem
 from arena.records.terms import Command
 
 PYTHON = "{python}"  # Stands for the league's interpreter, which differs between machines.

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Self
 
 from arena.errors import ArenaError, MachineError
-from arena.process import library, sandbox
+from arena.process import sandbox, sdk_copy
 from arena.process.child import Child
 from arena.process.files import MAX_BYTES
 from arena.process.forms import PYTHON, command_line
 from arena.process.installs import find_python, find_toolchains
-from arena.process.output import Log
+from arena.process.log import Log
 from arena.process.scratch import Scratch
-from arena.records.played import BotError, Problem
+from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, Command, Hosting
 
 _ENVIRONMENT = {
@@ -39,7 +39,7 @@ class Launcher:
         self.sandboxed = hosting.sandbox is not False
         self.warning: str | None = None
         try:
-            library.copy_sdk(self.library, self._python.program)
+            sdk_copy.copy_sdk(self.library, self._python.program)
             if self.sandboxed and (reason := sandbox.obstacle() or self._probe()):
                 if hosting.sandbox:
                     raise ArenaError(f"the league says `sandbox: true`, but {reason}")

@@ -99,7 +99,7 @@ def _mounts(installs: Iterable[Path], private: list[Path]) -> list[str]:
             words += ["--tmpfs", str(path)]
             continue
         for parent in reversed(path.parents[:-1]):
-            words += ["--dir", str(parent)]  # Folders made in passing admit only their owner.
+            words += ["--dir", str(parent)]  # Folders made in passing start only their owner.
         if path.is_symlink() and (path.is_file() or str(path) in _SYSTEM):
             words += ["--symlink", str(path.readlink()), str(path)]
         else:

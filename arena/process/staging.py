@@ -8,7 +8,7 @@ from pathlib import Path
 
 from arena.process.files import copy_files, list_files, move_into_place
 from arena.process.forms import default_commands
-from arena.records.played import BotError, Problem
+from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, BotSource
 
 _MAX_NEIGHBOURS = 200
@@ -18,12 +18,12 @@ def digest(*parts: object) -> str:
     return sha256(dumps(parts).encode()).hexdigest()[:24]
 
 
-def stage(source: BotSource, depot: Path) -> Bot:
-    """Copy the bot to the folder `depot / bot.files`."""
+def stage(source: BotSource, copies: Path) -> Bot:
+    """Copy the bot to the folder `copies / bot.files`."""
     path = source.path
     if source.submitted and path.is_symlink():
         raise BotError(Problem("start", "a submission may not be a link"))
-    draft = Path(tempfile.mkdtemp(dir=depot))
+    draft = Path(tempfile.mkdtemp(dir=copies))
     try:
         files = list_files(path)
         command, build = (
@@ -35,7 +35,7 @@ def stage(source: BotSource, depot: Path) -> Bot:
     except (PermissionError, FileNotFoundError) as error:
         cause = f"it could not be read: {error.strerror}"
         raise BotError(Problem("start", cause, Path(error.filename).name)) from None
-    move_into_place(draft, depot / digest(hashes))
+    move_into_place(draft, copies / digest(hashes))
     if path.is_dir() or source.command:
         identity: tuple[object, ...] = (hashes, command, build)
     else:  # What a lone file is called is part of where it lies.

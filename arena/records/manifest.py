@@ -2,24 +2,14 @@
 
 from typing import NamedTuple
 
-from arena.records.played import Problem
-from arena.records.terms import Bot, Terms, TimeControl
-
-
-class Member(NamedTuple):
-    """A bot's part in a round's identity."""
-
-    name: str
-    version: str
-    time: TimeControl | None
-
-    @classmethod
-    def of(cls, bot: Bot) -> "Member":
-        return cls(bot.name, bot.version, bot.time)
+from arena.records.games import Problem
+from arena.records.terms import BotId, Terms
 
 
 class Entrant(NamedTuple):
-    member: Member
+    """A bot in a division."""
+
+    id: BotId
     runs: str = ""  # Its command line, for the report.
     left_out: Problem | None = None
 
@@ -42,16 +32,23 @@ class Division(NamedTuple):
         return self.terms.game.players
 
     @property
-    def playing(self) -> list[Member]:
-        return [entrant.member for entrant in self.entrants if not entrant.left_out]
+    def playing(self) -> list[BotId]:
+        return [entrant.id for entrant in self.entrants if not entrant.left_out]
 
     def leaving_out(self, name: str, problem: Problem) -> "Division":
         return self._replace(
             entrants=tuple(
-                entrant._replace(left_out=problem) if entrant.member.name == name else entrant
+                entrant._replace(left_out=problem) if entrant.id.name == name else entrant
                 for entrant in self.entrants
             )
         )
+
+
+class Pick(NamedTuple):
+    """Further rounds for a table, which a format chose from the results so far."""
+
+    bots: tuple[BotId, ...]
+    rounds: int
 
 
 class Manifest(NamedTuple):

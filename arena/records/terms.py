@@ -22,6 +22,12 @@ class TimeControl(NamedTuple):
     def __str__(self) -> str:
         return "+".join(spell_milliseconds(part) for part in self if part is not None)
 
+    def typical_move(self) -> float:
+        """In seconds. Under a game clock, it allows for 20 more moves."""
+        if self.increment_ms is None:
+            return self.base_ms / 1000
+        return (self.base_ms / 20 + self.increment_ms) / 1000
+
 
 class Limits(NamedTuple):
     time: TimeControl = TimeControl(1000)
@@ -63,6 +69,14 @@ class BotSource(NamedTuple):
     submitted: bool = False
 
 
+class BotId(NamedTuple):
+    """What a stored game knows a bot by."""
+
+    name: str
+    version: str
+    time: TimeControl | None
+
+
 class Bot(NamedTuple):
     """A bot whose files have been copied, and are known by their hash."""
 
@@ -75,6 +89,10 @@ class Bot(NamedTuple):
     env: tuple[tuple[str, str], ...]
     time: TimeControl | None
     neighbours: tuple[str, ...] | None  # What lay beside a one-file bot; None for a folder.
+
+    @property
+    def id(self) -> BotId:
+        return BotId(self.name, self.version, self.time)
 
 
 class Hosting(NamedTuple):
@@ -91,12 +109,13 @@ class Table(NamedTuple):
 
     key: str
     secret: bytes
+    context: str  # The key that all tables of its division share.
     terms: Terms
     bots: tuple[Bot, ...]
 
 
-class Stint(NamedTuple):
-    """Games of one table. A slot is `round * players + rotation`."""
+class GameRange(NamedTuple):
+    """Games of one table, by their numbers there."""
 
     table: Table
-    slots: Sequence[int]
+    numbers: Sequence[int]

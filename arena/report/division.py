@@ -1,7 +1,6 @@
 """One division's part of the report: its plots, replays and pages."""
 
 import json
-from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,17 +10,16 @@ import numpy as np
 from arena.errors import ArenaError
 from arena.games.spec import load_game
 from arena.protocol import spell
-from arena.records.played import FAULT_KINDS
+from arena.records.games import FAULT_KINDS
 from arena.report import plots, selection
 from arena.report.pages import file_name, render
 from arena.report.privacy import public_problem, without_paths
-from arena.report.replays import Reel
+from arena.report.replays import ReplaySet
 from arena.results.balance import balance_of
 from arena.results.pairs import pairs_of
 from arena.results.standings import Row, Standings
 from arena.results.timing import SHARES, Timing
 from arena.stats.balance import mean_with_interval
-from arena.store.reader import StoredGame
 from arena.text import one_line
 
 # For the whole report; its divisions share them equally.
@@ -49,7 +47,7 @@ class DivisionReport:
         self.publish_logs = publish_logs
         self._share = share
         self.left_out = {
-            entrant.member.name: public_problem(entrant.left_out, publish_logs)
+            entrant.id.name: public_problem(entrant.left_out, publish_logs)
             for entrant in division.entrants
             if entrant.left_out
         }
@@ -66,7 +64,7 @@ class DivisionReport:
         self.pairs = pairs_of(standings)
         self.timing = Timing(self.games)
         self.balance = balance_of(self.games)
-        self.reel_of: dict[str, int] = {}  # For each replayed game, the file that holds it.
+        self.file_of: dict[str, int] = {}  # For each replayed game, the file that holds it.
         self.no_replays = ""
         try:
             self.seats = list(
@@ -83,7 +81,7 @@ class DivisionReport:
     def write(self, parent: Path, **site: object) -> None:
         folder = parent / self.folder
         folder.mkdir()
-        replayed = [] if self.no_replays else self._write_reels(folder)
+        replayed = [] if self.no_replays else self._write_replays(folder)
         settling = plots.settling_plot(self.standings) if self.ranked else None
         if settling:
             (folder / "settling.svg").write_text(settling, "utf-8")
@@ -97,11 +95,11 @@ class DivisionReport:
 
         page("index.html", "division.html", settling=bool(settling))
         page("games.html", "games.html", listing=self._listing(replayed))
-        page("replay.html", "replay.html", data={"reelOf": self.reel_of})
+        page("replay.html", "replay.html", data={"fileOf": self.file_of})
         for bot in self.ranked:
             page(bot.page, "bot.html", bot=bot, **self._bot_facts(bot.number))
 
-    def _write_reels(self, folder: Path) -> list[int]:
+    def _write_replays(self, folder: Path) -> list[int]:
         """Write whole rounds, by interest, until a limit is met. Returns their games' rows."""
         games = self.games
         worst = [[row for row, _ in rows] for _, rows in self._upsets.values()]
@@ -110,29 +108,24 @@ class DivisionReport:
         frames_left, bytes_left = MAX_FRAMES * self._share, MAX_REPLAY_BYTES * self._share
         replayed: list[int] = []
         for number in range(len(ends)):
-            reel = Reel(self.publish_logs)
+            replays = ReplaySet(self.publish_logs)
             for round_number in rounds:
                 rows = range(games.round_starts[round_number], ends[round_number])
-                replayed += self._film(reel, rows)
-                full = reel.frames >= min(frames_left, _FRAMES_IN_A_FILE)
-                if full or len(reel.games) >= _GAMES_IN_A_FILE:
+                for game in games.stored_round(rows[0]).values():
+                    replays.add(game)
+                replayed += rows
+                full = replays.frames >= min(frames_left, _FRAMES_IN_A_FILE)
+                if full or len(replays.games) >= _GAMES_IN_A_FILE:
                     break
-            if not reel.games:
+            if not replays.games:
                 break
-            script = f"receiveReel({json.dumps(reel.data(), separators=(',', ':'))});"
-            (folder / f"reel-{number}.js").write_text(script)
-            self.reel_of |= dict.fromkeys(reel.games, number)
-            frames_left, bytes_left = frames_left - reel.frames, bytes_left - len(script)
+            script = f"receiveReplays({json.dumps(replays.data(), separators=(',', ':'))});"
+            (folder / f"replays-{number}.js").write_text(script)
+            self.file_of |= dict.fromkeys(replays.games, number)
+            frames_left, bytes_left = frames_left - replays.frames, bytes_left - len(script)
             if frames_left <= 0 or bytes_left <= 0:
                 break
         return replayed
-
-    def _film(self, reel: Reel, rows: range) -> Iterator[int]:
-        for row in rows:
-            if record := self.games.record(row):
-                table = self.games.tables[self.games.table[row]].table
-                reel.add(StoredGame(self.division.terms, table, record))
-                yield row
 
     def _listing(self, replayed: list[int]) -> dict[str, Any]:
         games = self.games
@@ -142,9 +135,9 @@ class DivisionReport:
             ids,
             games.bots[rows].tolist(),
             games.scores[rows].round(3).tolist(),
-            [games.ending(row) for row in rows],
+            games.ending[rows].tolist(),
             games.plies[rows].tolist(),
-            [int(id in self.reel_of) for id in ids],
+            [int(id in self.file_of) for id in ids],
         )
         return {
             "names": list(map(one_line, games.names)),
@@ -170,7 +163,7 @@ class DivisionReport:
                 ]
                 faults.append((group.kind, FAULT_KINDS[group.kind], len(group.rows), examples))
         losses, worst = self._upsets[bot]
-        entrants = {entrant.member.name: entrant for entrant in self.division.entrants}
+        entrants = {entrant.id.name: entrant for entrant in self.division.entrants}
         return {
             "entrant": entrants[games.names[bot]],
             "by_seat": by_seat,

@@ -2,7 +2,7 @@
 
 import re
 
-from arena.records.played import Problem
+from arena.records.games import Problem
 from arena.text import printable
 
 _QUOTED_FOLDERS = re.compile(r"""(?<=["'])/[^"'\n]*/""")

@@ -1,21 +1,22 @@
 """Stored games as data for the replay page. The game draws each position; the page only shows."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from arena.games.lookup import game_error
+from arena.games.blame import blaming
 from arena.games.spec import load_game
-from arena.records.played import Remarks, game_id, unpack_times
 from arena.report.privacy import public_problem, without_paths
-from arena.results.playback import positions, seated_names
+from arena.results.export import exported_fault
+from arena.results.playback import positions
 from arena.store.reader import StoredGame
 from arena.text import one_line
 
-# A frame lists its parts. Each is an index into the reel's `parts`, or `[start, length]` for a
+# A frame lists its parts. Each is an index into the set's `parts`, or `[start, length]` for a
 # stretch that is the same as in the frame before.
 Frame = list[int | list[int]]
 
 
-class Reel:
+class ReplaySet:
     """Replays that share one list of parts: SVG shapes, or lines of text."""
 
     def __init__(self, publish_logs: bool) -> None:
@@ -29,38 +30,31 @@ class Reel:
 
     def add(self, stored: StoredGame) -> None:
         record, game = stored.record, load_game(stored.terms.game)
-        remarks, names = Remarks.decode(record.remarks), seated_names(stored)
-        fault = None
-        if remarks.problem and record.fault_seat is not None:
-            problem = public_problem(remarks.problem, self._publish_logs)
-            fault = {"seat": record.fault_seat, "kind": problem.kind, "detail": problem.detail}
-        try:
-            size, views = self._film(
-                stored, [None, *range(game.players)] if game.hidden else [None]
-            )
-        except Exception as error:
-            raise game_error(game.name, error) from None
-        self.games[game_id(stored.table.key, record.slot, game.players)] = {
-            "bots": list(map(one_line, names)),
+        if fault := record.fault:
+            fault = fault._replace(problem=public_problem(fault.problem, self._publish_logs))
+        with blaming(game.name):
+            size, views = self._frames(stored, [None, *range(game.players * game.hidden)])
+        self.games[stored.id] = {
+            "bots": [one_line(bot.name) for bot in stored.seated],
             "seats": [game.seat_name(seat) for seat in range(game.players)],
-            "scores": record.shares,
+            "scores": record.scores,
             "ending": record.ending,
-            "fault": fault,
+            "fault": fault and exported_fault(fault),
             "opening": record.opening,
-            "moves": record.moves.split(),
-            "movers": list(record.movers),
-            "times": [round(seconds * 1e6) for seconds in unpack_times(record.times)],
-            "infos": self._public(remarks.infos),
+            "moves": record.moves,
+            "movers": record.movers,
+            "times": [round(seconds * 1e6) for seconds in record.seconds],
+            "infos": self._public(record.infos),
             "logs": self._public(record.outputs),
             "size": size,
             "views": views,
         }
 
-    def _public(self, texts: dict[int, str]) -> dict[int, str]:
+    def _public(self, texts: Mapping[int, str]) -> dict[int, str]:
         shown = texts.items() if self._publish_logs else ()
         return {number: without_paths(text) for number, text in shown}
 
-    def _film(
+    def _frames(
         self, stored: StoredGame, viewers: list[int | None]
     ) -> tuple[tuple[float, float] | None, list[list[Frame]]]:
         """The size of the drawings, or None for text, and each viewer's frames."""

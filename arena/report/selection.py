@@ -5,8 +5,8 @@ from itertools import chain, combinations
 
 import numpy as np
 
-from arena.results.games import NO_FAULT
 from arena.results.standings import Standings
+from arena.store.arrays import NO_FAULT
 
 EXAMPLES_OF_A_FAULT = 3
 UPSETS_SHOWN = 5
@@ -39,7 +39,7 @@ def rounds_by_interest(standings: Standings, upset_rows: list[list[int]]) -> Ite
     firsts = [rows[0] for rows in (*faults, *upset_rows) if rows]
     later = [row for rows in (*faults, *upset_rows) for row in rows[1:]]
     starts = games.round_starts
-    by_number = starts[np.argsort(games.slot[starts] // games.seats, kind="stable")]
+    by_number = starts[np.argsort(games.round_number[starts], kind="stable")]
     seen = set()
     for row in chain(firsts, _one_for_each_pair(standings), later, by_number):
         if (number := int(games.round[row])) not in seen:
@@ -61,6 +61,6 @@ def _one_for_each_pair(standings: Standings) -> list[int]:
 def listed_rows(standings: Standings, replayed: list[int], limit: int) -> list[int]:
     """The replayed games, and the earliest rounds of every table up to `limit` games in all."""
     games = standings.games
-    order = games.slot // games.seats
+    order = games.round_number.copy()
     order[replayed] = -1
     return sorted(np.argsort(order, kind="stable")[: max(limit, len(replayed))].tolist())

@@ -4,10 +4,10 @@ import fcntl
 import shutil
 from pathlib import Path
 
-import arena
 from arena.errors import ArenaError
 from arena.interrupts import deferred_interrupts
 from arena.results.standings import LeagueResults
+from arena.version import VERSION
 
 INDEX = "index.html"
 PAGES = "report"
@@ -17,7 +17,7 @@ _STAMP = "stamp.txt"
 def write_report(results: LeagueResults, *, unless_current: bool = False) -> Path:
     """Returns the first page. A failure leaves the earlier report as it was."""
     out = results.store.folder.absolute()
-    stamp = f"arena {arena.__version__}, results {results.change}\n"
+    stamp = f"arena {VERSION}, results {results.change}\n"
     stamp_file, draft = out / PAGES / _STAMP, out / ".report-draft"
     try:
         with (out / ".report-lock").open("a") as lock:

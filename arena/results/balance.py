@@ -1,11 +1,13 @@
 """Whether a division's game is fair. Games that ended in a fault say nothing about that."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
-from arena.results.games import NO_FAULT, Games
+from arena.results.games import Games
 from arena.stats.balance import luck_share, mean_with_interval
+from arena.store.arrays import NO_FAULT
 
 _LENGTH_BINS = 12
 
@@ -38,7 +40,7 @@ def balance_of(games: Games) -> Balance | None:
         len(scores),
         [mean_with_interval(column, round_of) for column in scores.T],
         mean_with_interval(drawn, round_of),
-        games.endings(clean),
+        dict(sorted(Counter(games.ending[clean]).items(), key=lambda item: (-item[1], item[0]))),
         float(plies.mean()),
         [int(value) for value in np.quantile(plies, (0.1, 0.5, 0.9), method="nearest")],
         list(zip(starts, ends, counts.tolist(), strict=True)),

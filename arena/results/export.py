@@ -5,10 +5,10 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TextIO
 
+from arena.records.games import Fault, deal_id
 from arena.records.manifest import Manifest
-from arena.records.played import Remarks, deal_id, game_id
-from arena.results.counted import counted_tables
-from arena.store.reader import Store
+from arena.results.counted import counted_tables, stored_format
+from arena.store.reader import Store, StoredGame
 from arena.text import one_line
 
 GAME_COLUMNS = (
@@ -19,29 +19,20 @@ GAME_COLUMNS = (
 
 def exported_games(store: Store, manifest: Manifest) -> Iterator[dict[str, Any]]:
     for division in manifest.divisions:
-        for counted in counted_tables(store, division):
-            table = counted.table
-            for record in store.records(table.id, counted.slots):
-                fault = None
-                if record.fault_kind and (problem := Remarks.decode(record.remarks).problem):
-                    fault = {
-                        "seat": record.fault_seat,
-                        "kind": problem.kind,
-                        "detail": problem.detail,
-                    }
+        for table, rounds in counted_tables(store, stored_format(store, division)):
+            for record in store.records(table, rounds):
+                game, fault = StoredGame(division.terms, table, record), record.fault
                 values = (
-                    game_id(table.key, record.slot, division.players),
-                    division.name,
-                    division.terms.game.name,
-                    deal_id(table.key, record.slot // division.players),
-                    [table.members[member].name for member in record.members],
-                    record.shares,
-                    record.ending,
-                    fault,
-                    record.setup,
-                    list(map(list, zip(record.movers, record.moves.split(), strict=True))),
+                    *(game.id, division.name, division.terms.game.name),
+                    *(deal_id(table.key, record.round), [bot.name for bot in game.seated]),
+                    *(record.scores, record.ending, fault and exported_fault(fault), record.setup),
+                    list(map(list, zip(record.movers, record.moves, strict=True))),
                 )
                 yield dict(zip(GAME_COLUMNS, values, strict=True))
+
+
+def exported_fault(fault: Fault) -> dict[str, object]:
+    return {"seat": fault.seat, "kind": fault.problem.kind, "detail": fault.problem.detail}
 
 
 def write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:

@@ -1,85 +1,48 @@
 """A division's games that count, as arrays with a row for each game."""
 
-from collections import Counter
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from arena.records.manifest import Division
-from arena.records.played import GameRecord, game_id
+from arena.formats.base import Format
+from arena.records.games import game_id
 from arena.results.counted import counted_tables
-from arena.stats.rounds import Flags, Floats, Ints, Rounds, sum_by
-from arena.store.reader import Store
-
-NO_FAULT = -1
-
-
-def _numbers(texts: list[str], dtype: type) -> Any:
-    return np.fromstring(",".join(texts), dtype, sep=",")
+from arena.stats.rounds import Floats, Ints, Rounds, sum_by
+from arena.store.arrays import GameArrays
+from arena.store.reader import Store, StoredGame
 
 
-class Games:
-    """Bots are numbered as in `names`. Rows are in the order of `tables`, then of slots."""
+class Games(GameArrays):
+    """Bots are numbered as in `names`."""
 
-    def __init__(self, store: Store, division: Division) -> None:
+    def __init__(self, store: Store, format: Format) -> None:
         self.store = store
-        self.division = division
-        self.seats = seats = division.players
-        self.names = [member.name for member in division.playing]
-        self.tables = counted_tables(store, division)
+        self.division = format.division
+        self.seats = seats = self.division.players
+        self.names = [bot.name for bot in format.playing]
+        self.tables = counted_tables(store, format)
+        super().__init__(store, self.tables, seats)
         number = {name: index for index, name in enumerate(self.names)}
-        members = [number[member.name] for one in self.tables for member in one.table.members]
-        self.members: Ints = np.array(members, np.int64).reshape(-1, seats)
-
-        found = [
-            (index, some)
-            for index, one in enumerate(self.tables)
-            for some in store.summaries(one.table.id, one.slots)
-        ]
-        sizes = np.array([some.slots.count(",") + 1 for _, some in found], np.int64)
-        self.table: Ints = np.repeat(np.array([index for index, _ in found], np.int64), sizes)
-        self.slot, way_ids, self.plies, self.fingerprint = (
-            _numbers([some[field] for _, some in found], np.int64) for field in range(4)
-        )
-        used, self._way = np.unique(way_ids, return_inverse=True)
-        self._ways = ways = list(map(store.ways().__getitem__, used.tolist()))
-        seatings = _numbers([way.seating for way in ways], np.int64).reshape(-1, seats)
-        scores = _numbers([way.scores for way in ways], np.float64).reshape(-1, seats)
-        offenders = [NO_FAULT if way.fault_seat is None else way.fault_seat for way in ways]
-        self.seating: Ints = seatings[self._way]  # [game, seat] -> place at the table
-        self.scores: Floats = scores[self._way]  # [game, seat]
+        members = [number[bot.name] for one in self.tables for bot in one.table.bots]
+        self.members: Ints = np.array(members, np.int64).reshape(-1, seats)  # [table, place]
         self.bots: Ints = self.members[self.table[:, None], self.seating]  # [game, seat]
-        self.fault_seat: Ints = np.array(offenders, np.int64)[self._way]
-        self.sandboxed = {bool(way.sandboxed) for way in ways}
-
-    def __len__(self) -> int:
-        return len(self.slot)
+        self.round_number: Ints = self.number // seats  # At its table.
 
     def id(self, row: int) -> str:
-        return game_id(self.tables[self.table[row]].table.key, int(self.slot[row]), self.seats)
+        return game_id(self.tables[self.table[row]].table.key, int(self.number[row]), self.seats)
 
-    def ending(self, row: int) -> str:
-        return self._ways[int(self._way[row])].ending
-
-    def fault_kind(self, row: int) -> str:
-        return self._ways[int(self._way[row])].fault_kind or ""
-
-    def record(self, row: int) -> GameRecord | None:
-        """None if a run has deleted the game since it was counted."""
-        return self.store.record(self.tables[self.table[row]].table.id, int(self.slot[row]))
-
-    def endings(self, among: Flags) -> dict[str, int]:
-        """How many games had each ending, the commonest first."""
-        totals: Counter[str] = Counter()
-        for way, games in zip(self._ways, np.bincount(self._way[among]).tolist(), strict=False):
-            totals[way.ending] += games
-        return dict(sorted((+totals).items(), key=lambda item: (-item[1], item[0])))
+    def stored_round(self, row: int) -> dict[str, StoredGame]:
+        """The games of a row's round by id, but for any that a run has deleted meanwhile."""
+        table = self.tables[self.table[row]].table
+        records = self.store.round(table, int(self.round_number[row]))
+        games = [StoredGame(self.division.terms, table, record) for record in records]
+        return {game.id: game for game in games}
 
     @cached_property
     def round_starts(self) -> Ints:
         """The first row of each round."""
-        new = np.diff(self.table, prepend=-1) | np.diff(self.slot // self.seats, prepend=-1)
+        new = np.diff(self.table, prepend=-1) | np.diff(self.round_number, prepend=-1)
         return np.flatnonzero(new)
 
     @cached_property

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from arena import protocol
 from arena.games import State
 from arena.games.spec import load_game
-from arena.records.played import BotError, Problem, Remarks, unpack_seeds, unpack_times
+from arena.players.arena_protocol import ArenaDriver
+from arena.players.player import RESIGNATION, Answer, TimedAnswer
 from arena.records.terms import TimeControl
-from arena.referee.deal import Deal
-from arena.referee.match import Referee
-from arena.referee.seat import Answer, Player
+from arena.referee.deal import GamePlan
+from arena.referee.referee import Referee
 from arena.store.reader import StoredGame
 
 
@@ -17,48 +17,38 @@ def positions(stored: StoredGame) -> Iterator[State]:
     """The start and then the position after each move. It is one state, changed in place."""
     state = load_game(stored.terms.game).start(stored.record.setup)
     yield state
-    for move in stored.record.moves.split():
+    for move in stored.record.moves:
         state.play(move)
         yield state
 
 
-def seated_names(stored: StoredGame) -> list[str]:
-    return [stored.table.members[member].name for member in stored.record.members]
-
-
-class _Understudy(Player):
+class _StoredPlayer(ArenaDriver):
     """Makes a seat's stored moves, in their stored times, and keeps what it is sent."""
 
-    def __init__(self, time: TimeControl, script: Iterator[tuple[str, float]]) -> None:
-        super().__init__(time)
-        self._script = script
-        self.heard = ""
+    def __init__(self, time: TimeControl, answers: Iterator[TimedAnswer]) -> None:
+        self.time = time
+        self._answers = answers
+        self.heard = protocol.GREETING
 
-    def ask(self, prompt: str, limit: float) -> Answer:
+    def ask(self, prompt: str, limit: float) -> TimedAnswer:
         self.heard += prompt
-        for move, seconds in self._script:
-            return move, seconds, ""
-        raise BotError(Problem("crash", "the stored game ends here"))
-
-    def tell(self, lines: str) -> None:
-        self.heard += lines
+        return next(self._answers, (RESIGNATION, 0.0))
 
 
 def transcript(stored: StoredGame, seat: int) -> str:
     """The input that a seat got. The referee itself writes it again, so it cannot differ."""
-    record, terms = stored.record, stored.terms
-    moves = record.moves.split()
-    script = zip(moves[record.opening :], unpack_times(record.times)[record.opening :], strict=True)
-    skips = Remarks.decode(record.remarks).skips
-    players = []
-    for place, member in enumerate(record.members):
-        players.append(_Understudy(stored.table.members[member].time or terms.limits.time, script))
-        players[-1].skip = frozenset(skips.get(place, ()))
-    deal = Deal(record.setup, tuple(moves[: record.opening]))
-    problem = Remarks.decode(record.remarks).problem
-    if not (problem and problem.last_input == protocol.GREETING and not moves):
-        Referee(load_game(terms.game)).play(deal, players, unpack_seeds(record.seeds))
-    heard = players[seat].heard
-    if seat == record.fault_seat:  # It was ended before it could be told the result.
-        return protocol.GREETING + heard.rpartition("result ")[0]
-    return protocol.GREETING + heard + protocol.QUIT
+    record, fault = stored.record, stored.record.fault
+    chosen = slice(record.opening, None)
+    answers = zip(map(Answer, record.moves[chosen]), record.seconds[chosen], strict=True)
+    players = [
+        _StoredPlayer(bot.time or stored.terms.limits.time, answers) for bot in stored.seated
+    ]
+    for skipper, lines in record.skips.items():
+        players[skipper].skip = frozenset(lines)
+    if not (fault and fault.problem.last_input == protocol.GREETING and not record.moves):
+        opening = record.moves[: record.opening]
+        plan = GamePlan(record.number, record.seating, record.seeds, record.setup, opening)
+        Referee(load_game(stored.terms.game)).play(plan, players)
+    if fault and seat == fault.seat:  # It was ended before it could be told the result.
+        return players[seat].heard
+    return players[seat].heard + players[seat].farewell()

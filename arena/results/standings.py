@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arena.records.games import Problem
 from arena.records.manifest import Division
-from arena.records.played import Problem, Remarks
-from arena.results.games import NO_FAULT, Games
-from arena.schedule.formats import VERSUS, planned_games
+from arena.results.counted import stored_format
+from arena.results.games import Games
 from arena.stats.ratings import Ratings, rate
 from arena.stats.rounds import Ints
+from arena.store.arrays import NO_FAULT
 from arena.store.reader import Store
 from arena.text import listed
 
@@ -47,8 +48,9 @@ class FaultGroup(NamedTuple):
 class Standings:
     def __init__(self, store: Store, division: Division) -> None:
         self.division = division
-        self.games = Games(store, division)
-        self.planned = planned_games(division)
+        self.format = stored_format(store, division)
+        self.games = Games(store, self.format)
+        self.planned = self.format.planned_games()
 
     @property
     def is_partial(self) -> bool:
@@ -65,9 +67,10 @@ class Standings:
         """The rated bots, strongest first."""
         if not len(self.games):
             return []
-        elo, names = self.ratings.elo.tolist(), self.games.names
-        rated = [bot for bot in range(len(names)) if not math.isnan(elo[bot])]
-        return sorted(rated, key=lambda bot: (-round(elo[bot], 6), names[bot]))
+        number = {name: bot for bot, name in enumerate(self.games.names)}
+        elo = dict(zip(number, self.ratings.elo.tolist(), strict=True))
+        rated = {name: elo[name] for name in elo if not math.isnan(elo[name])}
+        return [number[name] for name in self.format.placings(rated)]
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -76,7 +79,7 @@ class Standings:
         ranked = {row.bot for row in rows}
         rows += [Row(name, None, bot) for bot in self.games.names if bot not in ranked]
         return rows + [
-            Row(name, None, entrant.member.name, status=entrant.left_out.detail)
+            Row(name, None, entrant.id.name, status=entrant.left_out.detail)
             for entrant in self.division.entrants
             if entrant.left_out
         ]
@@ -120,21 +123,18 @@ class Standings:
         groups: dict[tuple[int, str], list[int]] = {}
         for row in np.flatnonzero(games.fault_seat != NO_FAULT).tolist():
             offender = int(games.bots[row, games.fault_seat[row]])
-            groups.setdefault((offender, games.fault_kind(row)), []).append(row)
+            groups.setdefault((offender, games.fault_kind[row]), []).append(row)
         found = [FaultGroup(bot, kind, rows) for (bot, kind), rows in groups.items()]
         return sorted(found, key=lambda group: -len(group.rows))
 
     def problem(self, row: int) -> Problem | None:
-        record = self.games.record(row)
-        return Remarks.decode(record.remarks).problem if record else None
+        game = self.games.stored_round(row).get(self.games.id(row))
+        return game.record.fault.problem if game and game.record.fault else None
 
     @cached_property
     def warnings(self) -> list[str]:
         division, names = self.division, self.games.names
-        found = []
-        if not self.planned and division.format != VERSUS:
-            enough = len(names) >= division.players
-            found.append("its first bot is left out" if enough else "too few bots are left to play")
+        found = [obstacle] if (obstacle := self.format.obstacle()) else []
         if self.ranking:
             groups = _members_by_group(self.ratings.group, self.ranking)
             if len(groups) > 1:

@@ -1,5 +1,6 @@
 """Reading stored results. Every query is short, so that a reader never holds up a run."""
 
+import json
 import re
 import sqlite3
 from collections.abc import Iterator
@@ -7,52 +8,38 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from arena.errors import ArenaError
-from arena.records.manifest import Manifest, Member
-from arena.records.played import GameRecord
-from arena.records.terms import Terms
+from arena.records.games import GameRecord, game_id, game_numbers
+from arena.records.manifest import Manifest, Pick
+from arena.records.terms import BotId, Terms
 from arena.store import encoding, schema
-from arena.store.schema import SLOT_BITS
+from arena.store.schema import NUMBER_BITS
 
-# Joining in SQLite is several times quicker than making a Python tuple for every game.
-_SUMMARIES = """
-    SELECT group_concat(id - ?), group_concat(way), group_concat(plies), group_concat(fingerprint)
-    FROM games WHERE id >= ? AND id < ?
-"""
-_WHOLE_GAMES = "games JOIN details USING (id) JOIN ways ON ways.id = way"
-_RECORD = ", ".join(GameRecord._fields[1:])
-_ROWS_AT_ONCE = 20_000
+ROWS_AT_ONCE = 20_000
+_WHOLE_GAME = f"{', '.join(encoding.ResultKind._fields)}, {encoding.DETAILS}"
 
 
 class StoredTable(NamedTuple):
     id: int
     key: str
-    members: tuple[Member, ...]
+    bots: tuple[BotId, ...]
 
-
-class Summaries(NamedTuple):
-    """Some of a table's games, in order. Each field is their numbers, joined by commas."""
-
-    slots: str
-    ways: str
-    plies: str
-    fingerprints: str
-
-
-class Way(NamedTuple):
-    """How a game was seated and how it ended."""
-
-    seating: str
-    scores: str
-    ending: str
-    fault_seat: int | None
-    fault_kind: str | None
-    sandboxed: bool
+    def row_ids(self, rounds: range) -> range:
+        numbers, first = game_numbers(rounds, len(self.bots)), self.id << NUMBER_BITS
+        return range(first + numbers.start, first + min(numbers.stop, 1 << NUMBER_BITS))
 
 
 class StoredGame(NamedTuple):
     terms: Terms
     table: StoredTable
     record: GameRecord
+
+    @property
+    def id(self) -> str:
+        return game_id(self.table.key, self.record.number, len(self.table.bots))
+
+    @property
+    def seated(self) -> list[BotId]:
+        return [self.table.bots[place] for place in self.record.seating]
 
 
 class Store:
@@ -64,7 +51,7 @@ class Store:
                 f"{folder} holds no {schema.FILE_NAME}; name a folder that `arena run` wrote,"
                 " by default reports/NAME for NAME.yaml"
             )
-        self._database = database or schema.connect(self.path, create=False)
+        self._database = database or schema.connect(self.path, writing=False)
 
     def __enter__(self) -> Self:
         return self
@@ -75,12 +62,12 @@ class Store:
     def close(self) -> None:
         self._database.close()
 
-    def _query(self, sql: str, *values: object) -> list[Any]:
+    def query(self, sql: str, *values: object) -> list[Any]:
         with schema.explained(self.path):
             return self._database.execute(sql, values).fetchall()
 
     def fact(self, name: str) -> str | None:
-        rows = self._query("SELECT value FROM facts WHERE name = ?", name)
+        rows = self.query("SELECT value FROM facts WHERE name = ?", name)
         return rows[0][0] if rows else None
 
     def last_manifest(self) -> Manifest | None:
@@ -93,74 +80,53 @@ class Store:
         return manifest
 
     def tables(self, context: str) -> list[StoredTable]:
-        rows = self._query("SELECT id, key, members FROM tables WHERE context = ?", context)
-        return [StoredTable(id, key, encoding.decode_members(text)) for id, key, text in rows]
+        rows = self.query("SELECT id, key, members FROM tables WHERE context = ?", context)
+        return [StoredTable(id, key, encoding.decode_bots(bots)) for id, key, bots in rows]
 
-    def picks(self, context: str) -> list[tuple[int, int]]:
-        """An adaptive division's choices, in order: a table's id and a number of rounds."""
-        return self._query(
-            "SELECT table_id, rounds FROM picks JOIN tables ON tables.id = table_id"
-            " WHERE context = ? ORDER BY picks.id",
-            context,
-        )
+    def table(self, key: str) -> StoredTable | None:
+        rows = self.query("SELECT id, members FROM tables WHERE key = ?", key)
+        return StoredTable(rows[0][0], key, encoding.decode_bots(rows[0][1])) if rows else None
 
-    def strikes(self, context: str) -> dict[Member, int]:
-        rows = self._query("SELECT member, timeouts FROM strikes WHERE context = ?", context)
-        return {encoding.decode_members(member)[0]: timeouts for member, timeouts in rows}
+    def picks(self, context: str) -> list[Pick]:
+        sql = "SELECT members, rounds FROM picks JOIN tables ON tables.id = table_id"
+        rows = self.query(f"{sql} WHERE context = ? ORDER BY picks.id", context)
+        return [Pick(encoding.decode_bots(bots), rounds) for bots, rounds in rows]
 
-    def count(self, table_id: int, slots: range) -> int:
-        sql = "SELECT count(*) FROM games WHERE id >= ? AND id < ?"
-        first = table_id << SLOT_BITS
-        return int(self._query(sql, first + slots.start, first + slots.stop)[0][0])
+    def timeout_streaks(self, context: str) -> dict[BotId, int]:
+        rows = self.query("SELECT member, timeouts FROM strikes WHERE context = ?", context)
+        return {encoding.decode_bots(bot)[0]: timeouts for bot, timeouts in rows}
 
-    def summaries(self, table_id: int, slots: range) -> Iterator[Summaries]:
-        first = table_id << SLOT_BITS
-        if len(slots) > _ROWS_AT_ONCE:  # It may be far more than has been played.
-            sql = "SELECT max(id) FROM games WHERE id < ?"
-            slots = range(
-                slots.start, (self._query(sql, first + slots.stop)[0][0] or 0) - first + 1
-            )
-        for start in slots[::_ROWS_AT_ONCE]:
-            stop = min(start + _ROWS_AT_ONCE, slots.stop)
-            some = Summaries._make(self._query(_SUMMARIES, first, first + start, first + stop)[0])
-            if some.slots:
-                yield some
+    def count(self, table: StoredTable, rounds: range) -> int:
+        ids, sql = table.row_ids(rounds), "SELECT count(*) FROM games WHERE id >= ? AND id < ?"
+        return int(self.query(sql, ids.start, ids.stop)[0][0])
 
-    def ways(self) -> dict[int, Way]:
-        return {row[0]: Way._make(row[1:]) for row in self._query("SELECT * FROM ways")}
-
-    def _chunks(self, columns: str, table_id: int, slots: range) -> Iterator[list[Any]]:
-        """Rows of a table's games, in order, each starting with its slot."""
-        first, start = table_id << SLOT_BITS, slots.start
+    def chunks(self, columns: str, table: StoredTable, rounds: range) -> Iterator[list[Any]]:
+        """Rows of a table's games, in order, each starting with the game's number."""
+        first, ids = table.id << NUMBER_BITS, table.row_ids(rounds)
         sql = (
-            f"SELECT games.id - ?, {columns} FROM {_WHOLE_GAMES}"
-            " WHERE games.id >= ? AND games.id < ? ORDER BY games.id LIMIT ?"
+            f"SELECT games.id - ?, {columns} FROM games JOIN details USING (id) JOIN ways"
+            " ON ways.id = way WHERE games.id >= ? AND games.id < ? ORDER BY games.id LIMIT ?"
         )
-        while rows := self._query(sql, first, first + start, first + slots.stop, _ROWS_AT_ONCE):
+        while rows := self.query(sql, first, ids.start, ids.stop, ROWS_AT_ONCE):
             yield rows
-            if len(rows) < _ROWS_AT_ONCE:
+            if len(rows) < ROWS_AT_ONCE:
                 break
-            start = rows[-1][0] + 1
+            ids = range(first + rows[-1][0] + 1, ids.stop)
 
-    def move_times(self, table_id: int, slots: range) -> Iterator[list[Any]]:
-        """Chunks of rows: slot, seating, opening, movers, times."""
-        return self._chunks("seating, opening, movers, times", table_id, slots)
+    def records(self, table: StoredTable, rounds: range) -> Iterator[GameRecord]:
+        for rows in self.chunks(_WHOLE_GAME, table, rounds):
+            yield from map(encoding.decode_game, rows)
 
-    def records(self, table_id: int, slots: range) -> Iterator[GameRecord]:
-        for rows in self._chunks(_RECORD, table_id, slots):
-            yield from map(GameRecord._make, rows)
+    def round(self, table: StoredTable, number: int) -> list[GameRecord]:
+        return list(self.records(table, range(number, number + 1)))
 
-    def record(self, table_id: int, slot: int) -> GameRecord | None:
-        return next(self.records(table_id, range(slot, slot + 1)), None)
-
-    def find_game(self, game_id: str) -> StoredGame:
+    def find_game(self, id: str) -> StoredGame:
         """Any stored game, whether or not it still counts."""
-        parts = re.fullmatch(r"([0-9a-f]+)-([1-9]\d{0,9})-([1-9]\d?)", game_id.strip().lower())
-        sql = "SELECT id, members, terms FROM tables JOIN contexts ON contexts.key = context"
-        if parts and (rows := self._query(f"{sql} WHERE tables.key = ?", parts[1])):
-            table = StoredTable(rows[0][0], parts[1], encoding.decode_members(rows[0][1]))
-            seats, rotation = len(table.members), int(parts[3]) - 1
-            record = self.record(table.id, (int(parts[2]) - 1) * seats + rotation)
-            if record and rotation < seats:
-                return StoredGame(encoding.decode_terms(rows[0][2]), table, record)
-        raise ArenaError(f"{self.folder} has no game {game_id!r}; `arena export` lists the ids")
+        parts = re.fullmatch(r"([0-9a-f]+)-([1-9]\d{0,9})-[1-9]\d?", id.strip().lower())
+        if parts and (table := self.table(parts[1])):
+            sql = "SELECT terms FROM tables JOIN contexts ON contexts.key = context WHERE id = ?"
+            terms = encoding.decode_terms(json.loads(self.query(sql, table.id)[0][0]))
+            for record in self.round(table, int(parts[2]) - 1):
+                if (game := StoredGame(terms, table, record)).id == parts[0]:
+                    return game
+        raise ArenaError(f"{self.folder} has no game {id!r}; `arena export` lists the ids")

@@ -2,15 +2,15 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from arena.errors import ArenaError
 
 FILE_NAME = "results.db"
 APPLICATION_ID = 0x4152_4E41  # "ARNA"
-# A game's id is `table << SLOT_BITS | slot`, so a table's games are one range of rows.
-SLOT_BITS = 36
+# A game's id is `table << NUMBER_BITS | number`, so a table's games are one range of rows.
+NUMBER_BITS = 36
 _BUSY_SECONDS = 60
 
 # Entry n turns format n into format n + 1. A released entry is never edited.
@@ -22,7 +22,6 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE,
             context TEXT NOT NULL REFERENCES contexts, members TEXT NOT NULL)""",
         # What ratings need is kept small and apart from the moves, so that it is quick to read.
-        # A way is how a game was seated and how it ended; there are few different ones.
         """CREATE TABLE ways (
             id INTEGER PRIMARY KEY, seating TEXT NOT NULL, scores TEXT NOT NULL,
             ending TEXT NOT NULL, fault_seat INTEGER, fault_kind TEXT,
@@ -62,15 +61,18 @@ def explained(path: Path) -> Iterator[None]:
         raise ArenaError(f"cannot use {path}: {error}") from None
 
 
-def connect(path: Path, *, create: bool) -> sqlite3.Connection:
+def connect(path: Path, *, writing: bool) -> sqlite3.Connection:
     """Open the results, in today's format. The journal is SQLite's default: a write-ahead log
     does not work on network file systems."""
     # Even a reader may have to roll back what a killed writer left half done.
-    address = f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
+    address = f"{path.absolute().as_uri()}?mode={'rwc' if writing else 'rw'}"
     with explained(path):
         database = sqlite3.connect(address, uri=True, timeout=_BUSY_SECONDS, isolation_level=None)
         try:
             if _format_of(database, path) < len(MIGRATIONS):
+                if not writing:  # Reading never writes, so a temporary copy is migrated.
+                    with closing(database) as stored:
+                        stored.backup(database := sqlite3.connect("", isolation_level=None))
                 _migrate(database, path)
         except BaseException:
             database.close()

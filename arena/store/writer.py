@@ -9,23 +9,21 @@ from pathlib import Path
 from time import monotonic
 
 from arena.errors import ArenaError
-from arena.records.manifest import Manifest, Member
-from arena.records.played import GameRecord
-from arena.records.terms import Stint, Table
+from arena.records.games import GameRecord, game_numbers
+from arena.records.manifest import Manifest
+from arena.records.terms import BotId, GameRange, Table
 from arena.store import encoding, schema
-from arena.store.reader import Store, Way
-from arena.store.schema import SLOT_BITS
+from arena.store.reader import Store
+from arena.store.schema import NUMBER_BITS
 
 _COMMIT_EVERY = 0.5
-# A record is its slot, its way, its plies and fingerprint, and then its details.
-_PLIES, _SETUP = map(GameRecord._fields.index, ("plies", "setup"))
 
 
 class Writer(Store):
     def __init__(self, folder: Path) -> None:
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            super().__init__(folder, schema.connect(folder / schema.FILE_NAME, create=True))
+            super().__init__(folder, schema.connect(folder / schema.FILE_NAME, writing=True))
             self._lock = (folder / ".lock").open("a")
         except OSError as error:
             reason = "it is a file" if folder.is_file() else error.strerror
@@ -38,8 +36,8 @@ class Writer(Store):
                 f"another run is using {folder}; wait for it, or choose another folder with --out."
                 " `arena standings` and `arena report` work meanwhile"
             ) from None
-        self._games: list[tuple[str, Table, list[GameRecord]]] = []
-        self._strikes: dict[tuple[str, Member], int] = {}
+        self._games: list[tuple[Table, list[GameRecord]]] = []
+        self._streaks: dict[tuple[str, BotId], int] = {}
         self._committed = monotonic()
 
     def close(self) -> None:
@@ -76,84 +74,85 @@ class Writer(Store):
     def _mark_changed(self) -> None:
         self._set_fact("change", secrets.token_hex(8))
 
-    def _table_id(self, table: Table) -> int | None:
-        rows = self._query("SELECT id FROM tables WHERE key = ?", table.key)
-        return rows[0][0] if rows else None
+    def _enter_table(self, table: Table) -> int:
+        if stored := self.table(table.key):
+            return stored.id
+        row = (table.key, table.context, encoding.encode_bots(bot.id for bot in table.bots))
+        return (
+            self._database.execute("INSERT INTO tables VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
+        )
 
-    def _enter_table(self, context: str, table: Table) -> int:
-        if table_id := self._table_id(table):
-            return table_id
-        members = encoding.encode_members(map(Member.of, table.bots))
-        sql = "INSERT INTO tables VALUES (NULL, ?, ?, ?)"
-        return int(self._database.execute(sql, (table.key, context, members)).lastrowid or 0)
-
-    def _enter_way(self, way: tuple[object, ...]) -> int:
-        same = " AND ".join(f"{field} IS ?" for field in Way._fields)
-        if rows := self._query(f"SELECT id FROM ways WHERE {same}", *way):
+    def _enter_kind(self, kind: tuple[object, ...]) -> int:
+        same = " AND ".join(f"{field} IS ?" for field in encoding.ResultKind._fields)
+        if rows := self.query(f"SELECT id FROM ways WHERE {same}", *kind):
             return int(rows[0][0])
         sql = "INSERT INTO ways VALUES (NULL, ?, ?, ?, ?, ?, ?)"
-        return int(self._database.execute(sql, way).lastrowid or 0)
+        return self._database.execute(sql, kind).lastrowid or 0
 
-    def missing(self, table: Table, rounds: range) -> Stint:
+    def missing(self, table: Table, rounds: range) -> GameRange:
         """The games of `rounds` that are not stored."""
-        slots = range(rounds.start * len(table.bots), rounds.stop * len(table.bots))
-        table_id = self._table_id(table)
-        if table_id is None or not (stored := self.count(table_id, slots)):
-            return Stint(table, slots)
-        if stored == len(slots):
-            return Stint(table, ())
-        have = {int(n) for some in self.summaries(table_id, slots) for n in some.slots.split(",")}
-        return Stint(table, [slot for slot in slots if slot not in have])
+        numbers, stored = game_numbers(rounds, len(table.bots)), self.table(table.key)
+        if not stored or not (count := self.count(stored, rounds)):
+            return GameRange(table, numbers)
+        if count == len(numbers):
+            return GameRange(table, ())
+        have = {row[0] for rows in self.chunks("NULL", stored, rounds) for row in rows}
+        return GameRange(table, [number for number in numbers if number not in have])
 
-    def add(self, context: str, table: Table, records: list[GameRecord]) -> None:
+    def add(self, table: Table, records: list[GameRecord]) -> None:
         """Keep games for the next commit. A game that is already stored stays as it is."""
-        self._games.append((context, table, records))
+        self._games.append((table, records))
 
-    def set_strikes(self, context: str, member: Member, timeouts: int) -> None:
-        self._strikes[context, member] = timeouts
+    def set_timeout_streak(self, context: str, bot: BotId, timeouts: int) -> None:
+        self._streaks[context, bot] = timeouts
 
-    def commit_if_due(self) -> None:
-        if monotonic() > self._committed + _COMMIT_EVERY:
-            self.commit()
+    @property
+    def is_commit_due(self) -> bool:
+        return bool(self._games) and monotonic() > self._committed + _COMMIT_EVERY
 
     def commit(self) -> None:
-        games, strikes, self._games, self._strikes = self._games, self._strikes, [], {}
-        if not games and not strikes:
+        games, streaks, self._games, self._streaks = self._games, self._streaks, [], {}
+        if not games and not streaks:
             return
-        way_id = cache(self._enter_way)
+        kind_id = cache(self._enter_kind)
         with self._transaction():
-            for context, table, records in games:
-                first = self._enter_table(context, table) << SLOT_BITS
+            for table, records in games:
+                first = self._enter_table(table) << NUMBER_BITS
                 self._database.executemany(
                     "INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?)",
                     [
-                        (first + r.slot, way_id(r[1:_PLIES]), r.plies, r.fingerprint)
+                        (
+                            first + r.number,
+                            kind_id(encoding.encode_kind(r)),
+                            len(r.moves),
+                            r.fingerprint,
+                        )
                         for r in records
                     ],
                 )
                 self._database.executemany(
                     "INSERT OR IGNORE INTO details VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                    [(first + record[0], *record[_SETUP:]) for record in records],
+                    [(first + one.number, *encoding.encode_details(one)) for one in records],
                 )
-            for (context, member), timeouts in strikes.items():
-                row = (context, encoding.encode_members([member]), timeouts)
+            for (context, bot), timeouts in streaks.items():
+                row = (context, encoding.encode_bots([bot]), timeouts)
                 self._database.execute("INSERT OR REPLACE INTO strikes VALUES (?, ?, ?)", row)
             self._mark_changed()
         self._committed = monotonic()
 
-    def add_picks(self, context: str, picks: Sequence[tuple[Table, int]]) -> None:
+    def add_picks(self, picks: Sequence[tuple[Table, int]]) -> None:
         with self._transaction():
             for table, rounds in picks:
-                row = (self._enter_table(context, table), rounds)
+                row = (self._enter_table(table), rounds)
                 self._database.execute("INSERT INTO picks VALUES (NULL, ?, ?)", row)
 
-    def forget(self, context: str, member: Member) -> None:
-        """Delete a bot's games and its run of timeouts."""
+    def forget(self, context: str, bot: BotId) -> None:
+        """Delete a bot's games and its streak of timeouts."""
         with self._transaction():
             for table in self.tables(context):
-                rows = (table.id << SLOT_BITS, table.id + 1 << SLOT_BITS)
-                for name in ("games", "details") if member in table.members else ():
+                rows = (table.id << NUMBER_BITS, table.id + 1 << NUMBER_BITS)
+                for name in ("games", "details") if bot in table.bots else ():
                     self._database.execute(f"DELETE FROM {name} WHERE id >= ? AND id < ?", rows)
-            row = (context, encoding.encode_members([member]))
+            row = (context, encoding.encode_bots([bot]))
             self._database.execute("DELETE FROM strikes WHERE context = ? AND member = ?", row)
             self._mark_changed()

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 from arena.errors import ArenaError
-from arena.records.played import GameRecord, Problem
-from arena.records.terms import Bot, Stint, Terms
+from arena.records.games import GameRecord, Problem
+from arena.records.terms import Bot, GameRange, Terms
 
 
 class Trial(NamedTuple):
@@ -19,24 +19,24 @@ class Trial(NamedTuple):
 class Batch(NamedTuple):
     """Games to play. A worker that finds them slow stops early, and leaves the rest to others."""
 
-    stints: list[Stint]
+    ranges: list[GameRange]
 
 
 Job = Trial | Batch
 
 
 class Played(NamedTuple):
-    stint: int  # Its place in the batch.
+    index_in_batch: int
     records: list[GameRecord]
     seconds: float  # Spent playing, without starting bots.
 
     def __reduce__(self) -> tuple[object, ...]:
         # Plain tuples pickle several times faster than named ones.
-        return _played, (self.stint, list(map(tuple, self.records)), self.seconds)
+        return _played, (self.index_in_batch, list(map(tuple, self.records)), self.seconds)
 
 
-def _played(stint: int, rows: list[tuple[object, ...]], seconds: float) -> Played:
-    return Played(stint, list(map(GameRecord._make, rows)), seconds)
+def _played(index: int, rows: list[tuple[object, ...]], seconds: float) -> Played:
+    return Played(index, list(map(GameRecord._make, rows)), seconds)
 
 
 class Reply(NamedTuple):
@@ -46,7 +46,7 @@ class Reply(NamedTuple):
     played: tuple[Played, ...] = ()
     warnings: tuple[str, ...] = ()
     unfit: Problem | None = None  # Why the bot of a trial failed.
-    mishap: str | None = None  # The machine or the worker failed; another try may work.
+    failure: str | None = None  # The machine or the worker failed; another try may work.
     error: ArenaError | None = None  # The run cannot go on.
 
 

@@ -31,7 +31,7 @@ def test_a_bot_that_wins_fast_and_loses_slowly_gets_one_verdict_for_any_workers(
     bot = space.bot("moody", go=f"{GOES_OUT}\nturn > 2 and time.sleep(0.003)")
     alone, together = (
         versus(space, bot, RANDOM, *RUMMY, "--elo1", "30", "--workers", workers, status=0)
-        for workers in ("1", "8")
+        for workers in ("1", "4")
     )
     assert alone == together and alone["verdict"] == "accepted"
     assert 2 * sum(alone["pairs"]) == alone["games"]

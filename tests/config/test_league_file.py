@@ -16,23 +16,23 @@ TWO = "game: anirac\nbots: [a.py, b.py]\n"
 
 
 @pytest.fixture
-def read(space):
+def read(scripted):
     for name in ("a.py", "b.py", "my bots/café.py"):
-        space.write(name, "")
+        scripted.write(name, "")
 
     def read(text, encoding="utf-8"):
-        (space.folder / "league.yaml").write_bytes(text.encode(encoding))
-        return read_league(space.folder / "league.yaml")
+        (scripted.folder / "league.yaml").write_bytes(text.encode(encoding))
+        return read_league(scripted.folder / "league.yaml")
 
     return read
 
 
 @pytest.fixture
-def errors(read, space):
+def errors(read, scripted):
     def errors(text, encoding="utf-8"):
         with pytest.raises(ArenaError) as caught:
             read(text, encoding)
-        return str(caught.value).replace(f"{space.folder}/", "").splitlines()
+        return str(caught.value).replace(f"{scripted.folder}/", "").splitlines()
 
     return errors
 
@@ -117,11 +117,11 @@ def test_anchors_merges_and_top_level_defaults(read):
     )
 
 
-def test_globs(read, space):
+def test_globs(read, scripted):
     for name in ("ann/bot.py", "bob/bot.py", "all/x.py", "all/y/main.py", "[z].py"):
-        space.write(name, "")
+        scripted.write(name, "")
     for name in (".hidden.py", "README.md", "__pycache__/x.pyc", "x.py~", "notes.txt"):
-        space.write(f"all/{name}", "")
+        scripted.write(f"all/{name}", "")
     league = read('game: anirac\nbots: [all/x.py, "*/bot.py", all/*, "[z].py"]')
     assert names(league) == ["x", "ann", "bob", "y", "[z]"]
 

@@ -57,8 +57,8 @@ def test_conformance(name, rules):
 @pytest.mark.parametrize(
     ("name", "players", "others_moves"), [("leduc_poker", 3, "012"), ("phantom_ttt", 2, "?")]
 )
-def test_a_seat_is_sent_only_its_own_information(space, name, players, others_moves):
-    played = space.play(space.plain_bots(players), game=f"openspiel:{name}", players=players)
+def test_a_seat_is_sent_only_its_own_information(scripted, name, players, others_moves):
+    played = scripted.play(scripted.plain_bots(players), game=f"openspiel:{name}", players=players)
     spiel = pyspiel.load_game(name, {"players": 3} if players == 3 else {})
     with Store(played.out) as store:
         for game in played.games:

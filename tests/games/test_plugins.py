@@ -1,14 +1,12 @@
 """Games from a file or an installed package."""
 
-import re
 import shutil
 
 import pytest
 
 from arena.errors import ArenaError, GameError
-from tests.support import BOTS, RANDOM, ROOT, with_and_without_sandbox
+from tests.support import BOTS, RANDOM, STONES, with_and_without_sandbox
 
-STONES = re.search(r"```python\n(.*?)```", (ROOT / "docs/own-games.md").read_text(), re.DOTALL)[1]
 SEARCHERS = [RANDOM, str(BOTS / "mcts.py")]
 
 
@@ -90,6 +88,6 @@ def test_an_exception_in_a_game_stops_the_run_and_blames_no_bot(space, flaw, tra
         (STONES.replace('"pile": O', '"seed": O'), "the protocol uses"),
     ],
 )
-def test_a_bad_game_file_is_explained(space, code, cause):
+def test_a_bad_game_file_is_explained(scripted, code, cause):
     with pytest.raises(ArenaError, match=f"(?s)league.yaml:\\d+: game: .*{cause}"):
-        space.play(space.plain_bots(2), game=space.write("game.py", code))
+        scripted.play(scripted.plain_bots(2), game=scripted.write("game.py", code))

@@ -7,10 +7,9 @@ from hypothesis import strategies as st
 
 from arena.games import IllegalMove
 from arena.games.prime_rummy import DECK, PRIMES, PrimeRummy, totals
-from arena.records.terms import TimeControl
-from arena.referee.deal import Deal
-from arena.referee.match import Referee
-from arena.referee.seat import Player
+from arena.referee.deal import GamePlan
+from arena.referee.referee import Referee
+from tests.scripted import ScriptedPlayer
 
 games = st.builds(
     PrimeRummy,
@@ -83,19 +82,6 @@ def test_an_empty_stock_outranks_the_limit_on_turns(max_turns, ending):
     assert state.outcome == ((0.25,) * 4, ending)
 
 
-class Scripted(Player):
-    def __init__(self, choose):
-        super().__init__(TimeControl(1000))
-        self.choose, self.heard = choose, ""
-
-    def ask(self, prompt, limit):
-        self.heard += prompt
-        return self.choose(re.search(r"^legal (.*)", prompt, re.M)[1].split()), 0.0, ""
-
-    def tell(self, lines):
-        self.heard += lines
-
-
 @given(games, st.integers())
 def test_changing_cards_that_a_seat_cannot_see_never_changes_what_it_is_sent(game, seed):
     rng = Random(seed)
@@ -104,10 +90,13 @@ def test_changing_cards_that_a_seat_cannot_see_never_changes_what_it_is_sent(gam
     game.max_turns = rng.randint(1, 8)
 
     def heard_by_seat(cards, choose):
-        players = [Scripted(choose) for _ in range(game.players)]
-        match = Referee(game).play(Deal(",".join(cards), ()), players, [7] * game.players)
-        assert not match.problem
-        return players[seat].heard, match.moves
+        players = [
+            ScriptedPlayer("move = choose(legal)", choose=choose) for _ in range(game.players)
+        ]
+        plan = GamePlan(0, (), [7] * game.players, ",".join(cards), ())
+        record = Referee(game).play(plan, players)
+        assert not record.fault
+        return players[seat].heard + players[seat].farewell(), record.moves
 
     # Whether another seat may go out does depend on its cards, so nobody does.
     heard, moves = heard_by_seat(

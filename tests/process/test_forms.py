@@ -5,11 +5,11 @@ import shutil
 
 import pytest
 
+from arena.commands.starters import new
 from arena.config.bots import with_bot_file
 from arena.process.staging import stage
-from arena.records.played import BotError
+from arena.records.games import BotError
 from arena.records.terms import BotSource
-from arena.tasks.start import new
 from tests.support import BOTS, RANDOM, needs, script, with_and_without_sandbox
 
 SHELL = """#!/bin/bash

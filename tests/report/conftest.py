@@ -3,8 +3,7 @@ import shutil
 
 import pytest
 
-from tests.games.test_plugins import STONES
-from tests.support import BOTS, RANDOM, Workspace
+from tests.support import BOTS, RANDOM, STONES, Workspace
 
 HOSTILE = ["<script>alert(1)</script>", "=SUM(1)", "$x^$", "[bold]\x1b[31m", "../up", "_日本語"]
 SHOUT = r"print('</script><img src=x onerror=alert(1)> \x1b]0;x\x07\ninfo <b>deep</b>')"

@@ -109,16 +109,16 @@ def test_a_report_that_fails_leaves_the_old_one_whole(league, tmp_path, monkeypa
     assert published(out) == before
 
 
-def test_a_folder_that_is_not_arenas_is_not_replaced(space):
-    space.write("out/report/thesis.txt", "mine")
+def test_a_folder_that_is_not_arenas_is_not_replaced(scripted):
+    scripted.write("out/report/thesis.txt", "mine")
     with pytest.raises(ArenaError, match="is not arena's"):
-        rewrite(space.play(space.plain_bots(2)).out)
-    assert (space.folder / "out/report/thesis.txt").exists()
+        rewrite(scripted.play(scripted.plain_bots(2)).out)
+    assert (scripted.folder / "out/report/thesis.txt").exists()
 
 
-def test_a_large_league_replays_whole_rounds_with_one_for_each_pair(space, monkeypatch):
+def test_a_large_league_replays_whole_rounds_with_one_for_each_pair(scripted, monkeypatch):
     monkeypatch.setattr(division, "MAX_FRAMES", 900)
-    played = space.play(space.plain_bots(5), rounds=20)
+    played = scripted.play(scripted.plain_bots(5), rounds=20)
     rewrite(played.out)
     page = next(played.out.glob("report/*/replay.html")).read_text()
     replayed = [game for game in played.games if f'"{game["id"]}"' in page]

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from arena.workers.cores import own_core
-from tests.support import RANDOM, needs_linux
+from tests.support import ARENA, RANDOM, needs_linux, needs_sandbox
 
 pytestmark = needs_linux
 SHOW_CORES = "print(sorted(os.sched_getaffinity(0)))"
@@ -30,11 +30,18 @@ def test_no_two_claims_share_a_core_and_none_leaves_the_allowed_ones(space):
     assert set(pinned) <= {str([core]) for core in allowed}
 
 
+@needs_sandbox
 @pytest.mark.parametrize("pin", [True, False])
 def test_bots_share_their_workers_core_unless_the_league_says_no(space, pin):
-    everywhere = sorted(os.sched_getaffinity(0))
-    with own_core(pin):
-        expected = len(os.sched_getaffinity(0))
-    played = space.play([space.bot("bot", go=SHOW_CORES), RANDOM], workers=1, pin=pin)
-    assert played.logs_of("bot")[0].splitlines()[0].count(",") + 1 == expected
-    assert sorted(os.sched_getaffinity(0)) == everywhere
+    space.league([space.bot("bot", go=SHOW_CORES), RANDOM], workers=1, pin=pin, sandbox=False)
+    unclaimed = ("bwrap", "--dev-bind", "/", "/", "--unshare-net")  # Out of other tests' sight.
+    space.run(*unclaimed, *ARENA, "run", "league.yaml", "--out", "out")
+    cores = space.play().logs_of("bot")[0].splitlines()[0].count(",") + 1
+    assert cores == (1 if pin else len(os.sched_getaffinity(0)))
+
+
+def test_a_claim_ends_with_the_cores_as_they_were():
+    everywhere = os.sched_getaffinity(0)
+    with own_core(True):
+        assert os.sched_getaffinity(0) <= everywhere
+    assert os.sched_getaffinity(0) == everywhere

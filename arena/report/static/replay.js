@@ -7,8 +7,8 @@ const STEP_MS = 600;
 let id, game, ply, timer;
 
 // A file of replays calls this. Scripts load from file://, where fetch is not allowed.
-function receiveReel(reel) {
-  for (const [key, one] of Object.entries(reel.games)) games.set(key, { ...one, parts: reel.parts });
+function receiveReplays(replays) {
+  for (const [key, one] of Object.entries(replays.games)) games.set(key, { ...one, parts: replays.parts });
 }
 
 function element(tag, text, className = "") {
@@ -122,14 +122,14 @@ function openGame(asked) {
 
 function openFromAddress() {
   const asked = new URLSearchParams(location.hash.slice(1));
-  const reels = new Map(Object.entries(data.reelOf ?? {}));
-  id = asked.get("game") ?? data.first ?? reels.keys().next().value;
+  const files = new Map(Object.entries(data.fileOf ?? {}));
+  id = asked.get("game") ?? data.first ?? files.keys().next().value;
   setPlaying(false);
-  if (!games.has(id) && reels.has(id)) {
+  if (!games.has(id) && files.has(id)) {
     const wanted = id;
-    const script = Object.assign(document.createElement("script"), { src: `reel-${reels.get(id)}.js` });
+    const script = Object.assign(document.createElement("script"), { src: `replays-${files.get(id)}.js` });
     script.onload = script.onerror = () => {
-      if (!games.has(wanted)) delete data.reelOf[wanted]; // The report was rewritten meanwhile.
+      if (!games.has(wanted)) delete data.fileOf[wanted]; // The report was rewritten meanwhile.
       openFromAddress();
     };
     document.head.append(script);
@@ -163,5 +163,5 @@ addEventListener("keydown", (event) => {
   actions[keys[event.key]]();
 });
 addEventListener("hashchange", openFromAddress);
-if (data.reel) receiveReel(data.reel);
+if (data.replays) receiveReplays(data.replays);
 openFromAddress();

@@ -1,0 +1,139 @@
+"""`arena check`: try a bot under league conditions, against random moves."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
+from random import Random
+from time import monotonic
+from typing import NamedTuple
+
+from arena.commands.arguments import GameOptions, usual_hosting
+from arena.errors import ArenaError
+from arena.games.blame import blaming
+from arena.games.spec import load_game
+from arena.observer import Observer
+from arena.players.bot import BotPlayer, retire
+from arena.players.random_mover import RandomMover
+from arena.players.starter import BotStarter
+from arena.process.launcher import Launcher
+from arena.records.games import BotError, Problem
+from arena.records.terms import Bot, BotSource, Hosting, Terms
+from arena.referee.deal import GamePlan, draw_deal
+from arena.referee.referee import Referee
+from arena.runner.copies import BotCopies
+from arena.workers.cores import own_core
+
+# Every seat gets a game. Then a quick bot plays on, since some mistakes need a rare position.
+_MORE_SECONDS = 2.0
+_MOST_ROUNDS = 100
+
+
+class CheckResult(NamedTuple):
+    terms: Terms
+    problem: Problem | None
+    games: int = 0
+    points: float = 0.0
+    seat: int | None = None  # Where it failed, if that was in a game.
+    startup: float = 0.0
+    slowest: float = 0.0
+    peak_memory: int = 0
+
+
+@contextmanager
+def open_starter(hosting: Hosting, copies: BotCopies, observer: Observer) -> Iterator[BotStarter]:
+    """A starter in this process, set up as a worker's is."""
+    with Launcher(hosting) as launcher, own_core(hosting.pin):
+        if launcher.warning:
+            observer.warn(launcher.warning)
+        yield BotStarter(launcher, copies.folder)
+
+
+def check(source: BotSource, options: GameOptions, observer: Observer) -> list[CheckResult]:
+    """One result for each game that the user may mean."""
+    candidates = options.candidates([source])
+    with BotCopies() as copies:
+        try:
+            bot = copies.take(source)
+        except BotError as error:
+            return [CheckResult(candidates[0], error.problem)]
+        with open_starter(usual_hosting(), copies, observer) as starter:
+            return examine_all(bot, candidates, starter, observer, options.seed or "")
+
+
+def examine_all(
+    bot: Bot, candidates: Sequence[Terms], starter: BotStarter, observer: Observer, seed: str = ""
+) -> list[CheckResult]:
+    results = []
+    for terms in candidates:
+        observer.note(f"checking {bot.name} at {terms.division}, {terms.limits.time} ...")
+        results.append(examine(bot, terms, starter, seed))
+        if (problem := results[-1].problem) and problem.kind in ("build", "start"):
+            break  # That is the same in every game.
+    return results
+
+
+def examine(
+    bot: Bot, terms: Terms, starter: BotStarter, seed: str, games: int | None = None
+) -> CheckResult:
+    try:
+        player = starter.start(bot, terms)
+    except BotError as error:
+        return CheckResult(terms, error.problem)
+    try:
+        with blaming(terms.game.name):
+            return _play_games(player, terms, seed, games)
+    finally:
+        retire([player])
+
+
+def _play_games(player: BotPlayer, terms: Terms, seed: str, games: int | None) -> CheckResult:
+    game, rng = load_game(terms.game), Random(seed)
+    referee, deadline = Referee(game), monotonic() + _MORE_SECONDS
+    points = slowest = 0.0
+    for number in count():
+        rounds, seat = divmod(number, game.players)
+        enough = rounds and not seat and (rounds == _MOST_ROUNDS or monotonic() > deadline)
+        if enough or number == games:
+            break
+        setup, opening = draw_deal(game, terms.openings, seed.encode(), number)
+        seats = range(game.players)
+        players = [player if one == seat else RandomMover(rng) for one in seats]
+        seeds = [rng.getrandbits(31) for _ in seats]
+        player.log.take()
+        record = referee.play(GamePlan(number, tuple(seats), seeds, setup, opening), players)
+        if record.fault:
+            return CheckResult(terms, record.fault.problem, number + 1, points, seat)
+        points += record.scores[seat]
+        slowest = max(slowest, *record.seconds, 0)
+    monitor = player.monitor
+    monitor.inspect()
+    return CheckResult(
+        terms, None, number, points, None, player.startup, slowest, monitor.peak_memory
+    )
+
+
+def choose_terms(
+    candidates: Sequence[Terms], bots: Sequence[Bot], copies: BotCopies, observer: Observer
+) -> Terms:
+    """Of the games that the user may mean, the first that all `bots` can play."""
+    if len(candidates) == 1:
+        return candidates[0]
+    with open_starter(usual_hosting(), copies, Observer()) as starter:
+        for terms in candidates:
+            for bot in bots:
+                result = examine(bot, terms, starter, "", games=1)
+                if result.problem and result.seat is None:  # It cannot start, whatever the game.
+                    raise cannot_play(bot.name, result.problem)
+                if result.problem:
+                    break
+            else:
+                observer.note(f"trying {terms.game.name}; choose another game with --game")
+                return terms
+    raise ArenaError(
+        "no built-in game could be played without a fault. Name the game with --game, or find the"
+        " fault with `arena check BOT`"
+    )
+
+
+def cannot_play(name: str, problem: Problem) -> BotError:
+    return BotError(problem._replace(cause=f"{name} cannot play: {problem.cause}"))

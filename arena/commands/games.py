@@ -1,0 +1,38 @@
+"""`arena games`: the games that can be played, and their options."""
+
+from collections.abc import Iterator
+
+from arena.errors import ArenaError
+from arena.games import lookup
+from arena.games.base import OPENSPIEL
+from arena.games.spec import GameChoice
+from arena.protocol import spell
+from arena.text import listed
+
+
+def describe_all() -> Iterator[str]:
+    for name in [*lookup.built_in_names(), *lookup.installed_games()]:
+        try:
+            yield from describe(name)
+        except ArenaError as error:
+            yield f"{name}: cannot be loaded: {str(error).splitlines()[-1]}"
+        yield ""
+    yield "Also: path/to/your_game.py, and openspiel:NAME (`arena games openspiel` lists those)."
+
+
+def describe(name: str) -> Iterator[str]:
+    if f"{name.rstrip(':')}:" == OPENSPIEL:
+        from arena.games.openspiel import playable_names
+
+        yield from (OPENSPIEL + one for one in playable_names())
+        return
+    kind = GameChoice(name).kind
+    yield f"{kind.name} ({listed(kind.seats, 'or')} players)"
+    if kind.summary():
+        yield f"  {kind.summary()}"
+    for key, option in kind.options.items():
+        setting = key if option.default is None else f"{key}={spell(option.default)}"
+        allowed = listed(option.choices, "or") if option.choices else ""
+        if option.low is not None and option.high is not None:
+            allowed = f"{option.low} to {option.high:,}"
+        yield f"  {setting:20} {option.help}{f' ({allowed})' if allowed else ''}".rstrip()

@@ -1,0 +1,47 @@
+"""`arena play`: a person against a bot."""
+
+import secrets
+from random import Random
+
+from arena.commands.arguments import GameOptions, usual_hosting
+from arena.commands.check import choose_terms, open_starter
+from arena.errors import ArenaError
+from arena.games.spec import load_game
+from arena.observer import Observer
+from arena.players.bot import retire
+from arena.players.person import Person, Terminal
+from arena.records.games import BotError
+from arena.records.terms import BotSource
+from arena.referee.deal import GamePlan, draw_deal
+from arena.referee.referee import RESIGNED, Referee
+from arena.runner.copies import BotCopies
+
+
+def play(
+    source: BotSource, options: GameOptions, seat: int, terminal: Terminal, observer: Observer
+) -> None:
+    """Raises BotError if the bot cannot start, or makes a fault."""
+    candidates = options.candidates([source])
+    with BotCopies() as copies:
+        bot = copies.take(source)
+        terms = choose_terms(candidates, [bot], copies, observer)
+        game = load_game(terms.game)
+        if seat >= game.players:
+            raise ArenaError(f"--seat must be from 0 to {game.players - 1}")
+        seed = (options.seed or secrets.token_hex()).encode()
+        seats = range(game.players)
+        seeds = [Random(seed + bytes([n])).getrandbits(31) for n in seats]
+        plan = GamePlan(0, tuple(seats), seeds, *draw_deal(game, options.openings or 0, seed, 0))
+        person = Person(bot.name, terminal)
+        with open_starter(usual_hosting()._replace(pin=False), copies, observer) as starter:
+            bots = [starter.start(bot, terms) for _ in seats[1:]]
+            try:
+                record = Referee(game).play(plan, [*bots[:seat], person, *bots[seat:]])
+            finally:
+                retire(bots)
+    if fault := record.fault:
+        raise BotError(fault.problem._replace(cause=f"{bot.name} {fault.problem.cause}"))
+    result = "You lose" if record.scores[seat] < max(record.scores) else "You win"
+    result = "It is a draw" if len(set(record.scores)) == 1 else result
+    ending = "you resigned" if record.ending == RESIGNED else record.ending
+    terminal.show(f"\n{person.state.describe(None)}\n{result} ({ending}).")

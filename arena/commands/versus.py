@@ -1,0 +1,128 @@
+"""`arena versus`: is NEW stronger than OLD?"""
+
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.commands.arguments import GameOptions, usual_hosting
+from arena.commands.check import cannot_play, choose_terms
+from arena.commands.revisions import bot_or_revision
+from arena.errors import ArenaError
+from arena.observer import Observer
+from arena.records.games import BotError, Problem
+from arena.records.terms import Bot, BotSource
+from arena.runner.copies import BotCopies
+from arena.runner.runner import Runner, open_pool
+from arena.runner.timeouts import MAX_TIMEOUTS
+from arena.runner.versus import VersusRounds
+from arena.stats.sequential import SequentialTest
+from arena.workers.jobs import Trial
+
+MAX_ELO = 1000
+
+
+class FaultTally(NamedTuple):
+    bot: str
+    kind: str
+    games: int
+    example: str
+    detail: str
+
+
+class Verdict(NamedTuple):
+    new: str
+    old: str
+    verdict: str
+    games: int
+    elo: float
+    low: float
+    high: float
+    llr: float
+    pairs: list[int] | None
+    faults: list[FaultTally]
+
+
+def versus(
+    new: str,
+    old: str,
+    options: GameOptions,
+    bounds: tuple[float, float],
+    observer: Observer,
+    *,
+    max_games: int | None = None,
+    workers: int | None = None,
+    out: Path | None = None,
+) -> Verdict:
+    """Raises BotError if either bot cannot play."""
+    if not -MAX_ELO <= bounds[0] < bounds[1] <= MAX_ELO:
+        raise ArenaError(f"--elo1 must be above --elo0, and both within ±{MAX_ELO}")
+    with BotCopies() as copies:
+        sources = _named_apart(*(bot_or_revision(text, copies.folder) for text in (new, old)))
+        candidates = options.candidates(sources)
+        bots = [_take(copies, source) for source in sources]
+        terms = choose_terms(candidates, bots, copies, observer)._replace(seeds_by_seat=True)
+        seats = terms.game.players
+        if max_games is not None and max_games < seats:
+            raise ArenaError(f"--max-games must allow one round, which is {seats} games")
+        observer.note(f"playing {terms.game.name} at {terms.limits.time}; --time changes that")
+        if bots[0].version == bots[1].version:
+            observer.warn("NEW and OLD are the same bot")
+        out, test = out or copies.folder / "out", SequentialTest(seats, *bounds)
+        pool = open_pool(usual_hosting(), out, copies.folder, observer, workers)
+        with closing(Runner(out, pool, observer)) as runner:
+            most = max_games and max_games // seats
+            played = VersusRounds(runner.store, bots, terms, options.seed, test, most, observer)
+            if played.games:
+                observer.note(f"reusing {played.games:,} stored games")
+            trials = [] if played.is_over else [Trial(bot, terms) for bot in bots]
+            for trial, unfit in zip(trials, runner.try_bots(trials), strict=True):
+                if unfit:
+                    raise cannot_play(trial.bot.name, unfit)
+            runner.play(played)
+    return _conclude(bots, played, test, observer)
+
+
+def _named_apart(new: BotSource, old: BotSource) -> list[BotSource]:
+    if new.name != old.name:
+        return [new, old]
+    return [new._replace(name=f"{new.name} (new)"), old._replace(name=f"{old.name} (old)")]
+
+
+def _take(copies: BotCopies, source: BotSource) -> Bot:
+    try:
+        return copies.take(source)
+    except BotError as error:
+        raise cannot_play(source.name, error.problem) from None
+
+
+def _conclude(
+    bots: list[Bot], played: VersusRounds, test: SequentialTest, observer: Observer
+) -> Verdict:
+    if played.hanging:
+        _, detail = played.first_faults[played.hanging, "timeout"]
+        cause = f"it timed out in {MAX_TIMEOUTS} games in a row"
+        raise cannot_play(played.hanging, Problem("timeout", cause, detail))
+    if 2 * played.repeats > played.games:
+        observer.warn(
+            f"{played.repeats:,} games repeat an earlier one move for move, so the result is less"
+            " sure than it looks; raise --openings to vary the games"
+        )
+    elo, margin = test.estimate()
+    pairs = [0] * 5
+    for points, rounds in test.counts.items():
+        pairs[min(4, round(2 * points))] += rounds
+    return Verdict(
+        bots[0].name,
+        bots[1].name,
+        test.verdict,
+        played.games,
+        round(elo, 1) + 0.0,
+        round(elo - margin, 1),
+        round(elo + margin, 1),
+        round(test.llr, 3),
+        pairs if test.seats == 2 else None,
+        [
+            FaultTally(*key, games, *played.first_faults[key])
+            for key, games in played.faults.most_common()
+        ],
+    )

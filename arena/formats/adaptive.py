@@ -1,0 +1,50 @@
+"""Waves of the tables that would teach the most about the ranking, within a budget."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from arena.formats.base import Bots, Format
+from arena.records.manifest import Pick
+from arena.stats.informative_tables import choose_wave
+from arena.stats.rounds import Ints, Rounds
+
+
+class Adaptive(Format):
+    name = "adaptive"
+    size_key = "games"
+    is_staged = True
+
+    def planned_rounds(self) -> int:
+        bots, seats = len(self.playing), self.division.players
+        enough_to_link_all = -((1 - bots) // (seats - 1))
+        return max(self.division.games * bots // seats**2, enough_to_link_all)
+
+    @cached_property
+    def _picked(self) -> dict[Bots, list[int]]:
+        """For each table, the pick that each of its rounds came from."""
+        picked: dict[Bots, list[int]] = {}
+        budget = self.planned_rounds()
+        for order, (bots, rounds) in enumerate(self.picks):
+            picked.setdefault(bots, []).extend([order] * min(rounds, budget))
+            budget -= min(rounds, budget)
+        return picked
+
+    def schedule(self, at_hand: int) -> Iterator[tuple[Bots, range]]:
+        return ((bots, range(self.rounds_counted(bots))) for bots in sorted(self._picked))
+
+    def next_picks(self, played: Rounds) -> list[Pick]:
+        if len(played.table) >= self.planned_rounds():
+            return []
+        by_name = sorted(self.playing)  # The order of the league file must not matter.
+        played = played.renumbered([by_name.index(bot) for bot in self.playing])
+        wave = choose_wave(played, self.division.players, self.planned_rounds())
+        return [Pick(tuple(by_name[bot] for bot in table), rounds) for table, rounds in wave]
+
+    def rounds_counted(self, bots: Bots) -> int:
+        return len(self._picked.get(bots, ()))
+
+    def stages(self, tables: Sequence[Bots], rounds: Ints) -> tuple[Ints, int]:
+        picks = [self._picked[bots][number] for bots, number in zip(tables, rounds, strict=True)]
+        return np.array(picks), len(self.playing)

@@ -1,0 +1,66 @@
+"""A player that is a process, whatever it speaks: its start, its log and its end."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from time import monotonic
+
+from arena.players import diagnosis
+from arena.players.connection import Connection
+from arena.players.player import Player
+from arena.records.games import Problem
+from arena.records.terms import Bot, Limits
+
+_MAX_LAST_INPUT = 4000
+_QUIT_PATIENCE = 0.3
+
+
+class BotPlayer(Player):
+    """A subclass speaks one protocol. Creating one starts the bot, or raises BotError."""
+
+    skip: frozenset[str] = frozenset()  # The lines that it asked to do without.
+
+    def __init__(self, bot: Bot, limits: Limits, connect: Callable[[], Connection]) -> None:
+        self.bot = bot
+        self.limits = limits
+        self.time = limits.time
+        self._connect = connect
+        self.launch()
+
+    def launch(self) -> None:
+        self.connection = self._connect()
+        self.log, self.monitor = self.connection.log, self.connection.monitor
+        try:
+            self.startup = self.greet()
+        except BaseException:
+            self.connection.child.end()
+            raise
+
+    @abstractmethod
+    def greet(self) -> float:
+        """Get a new process ready to play, and return the seconds that it took."""
+
+    @abstractmethod
+    def farewell(self) -> str:
+        """What tells the process to quit."""
+
+    @property
+    def failed(self) -> bool:
+        return self.connection.child.ended
+
+    def dismiss(self, problem: Problem, last_input: str) -> Problem:
+        """End the process after a fault, and return the problem with all that is known."""
+        self.connection.listener.give_up()
+        self.connection.child.end()
+        problem = problem._replace(last_input=last_input[-_MAX_LAST_INPUT:])
+        return diagnosis.add_output(problem, self.log.take(), self.bot, self.limits)
+
+
+def retire(players: Sequence[BotPlayer]) -> None:
+    """Tell bots to quit, give them a moment to do so, and leave nothing of them running."""
+    running = [player for player in players if not player.failed]
+    deadline = monotonic() + _QUIT_PATIENCE
+    for player in running:
+        player.connection.say_goodbye(player.farewell().encode())
+    for player in running:
+        player.connection.child.wait(deadline - monotonic())
+        player.connection.child.end()

@@ -1,0 +1,119 @@
+"""Putting a bot's failure into plain words, with the likely fix."""
+
+import fcntl
+import re
+import termios
+from contextlib import suppress
+
+from arena.players.connection import Connection
+from arena.process.child import Child, spell_status
+from arena.records.games import Problem
+from arena.records.terms import Bot, Limits, spell_milliseconds
+from arena.text import megabytes, shorten
+
+_OUT_OF_MEMORY = re.compile(
+    r"MemoryError|bad_alloc|out of memory|cannot allocate memory|memory allocation of"
+    r"|allocation failed",
+    re.IGNORECASE,
+)
+_NOT_FOUND = re.compile(r"No module named|No such file|Cannot find module|ENOENT")
+_ERROR_LINE = re.compile(r"^\S*(Error|Exception)\b|^Exception in|panic")
+_FLUSH = "flush stdout after each line (in C, fflush(stdout))"
+EXIT_PATIENCE = 0.5
+
+
+def diagnose(kind: str, connection: Connection, limits: Limits, prompt: str) -> Problem:
+    """Why no answer to `prompt` came. `add_output` completes it."""
+    listener = connection.listener
+    starting = prompt.startswith("arena ")
+    if kind == "memory":
+        return _memory(limits)
+    if kind == "flood":
+        return Problem(
+            kind,
+            f"wrote over 1 MB to stdout {'before `ready`' if starting else 'for one move'}",
+            hint="Look for a loop that prints, and send debug output to stderr.",
+        )
+    if kind == "crash":
+        status = connection.child.wait(EXIT_PATIENCE)
+        how = "closed its stdout" if status is None else spell_status(status)
+        hint = ""
+        if status == 0:
+            hint = "A bot must read its input until `quit`. With the SDK, end with `run(choose)`."
+        elif status is not None and status < 0:
+            hint = "To find where, give it `arena replay OUT ID --transcript SEAT` in a debugger."
+        return Problem(kind, f"{how} before saying `ready`" if starting else how, hint=hint)
+    if starting:
+        cause = f"did not say `ready` within {spell_milliseconds(limits.startup_ms)}"
+    elif limits.time.increment_ms is None:
+        cause = f"did not answer within {limits.time}"
+    else:
+        cause = f"ran out of time on its {limits.time} clock"
+    said = listener.last_debug.decode(errors="replace").lower().split()[-1:]
+    legal = re.search(r"^legal (.*)", prompt, re.MULTILINE)
+    if listener.unfinished.strip():
+        hint = "Its last line has no line break: print one, and do not ask a person for input."
+    elif said and legal and said[0] in legal[1].lower().split():
+        hint = "It printed a move without the word `move`: the answer is `move MOVE`."
+    elif starting and _has_unread_input(connection.child):
+        hint = "It has not read its input. If it needs longer to load, raise `startup`."
+    elif starting:
+        hint = f"Answer the line `arena 1` with `ready`, and {_FLUSH}."
+    elif _has_unread_input(connection.child):
+        hint = "It is not reading its input."
+    elif connection.thought > limits.time.base_ms / 2000 or limits.time.increment_ms is not None:
+        hint = "It is too slow, or loops. Stop well before the time in `go`: see turn.time_left()."
+    else:
+        hint = f"If it printed its move, {_FLUSH}; if not, it is too slow or is stuck waiting."
+    return Problem(kind, cause, hint=hint)
+
+
+def _memory(limits: Limits) -> Problem:
+    return Problem("memory", f"used more than its {megabytes(limits.memory)} of memory")
+
+
+def _has_unread_input(child: Child) -> bool:
+    with suppress(OSError):
+        return any(fcntl.ioctl(child.stdin, termios.FIONREAD, bytes(4)))
+    return False
+
+
+def add_output(problem: Problem, output: str, bot: Bot, limits: Limits) -> Problem:
+    """Add what the bot wrote, and what that says about the cause."""
+    problem = problem._replace(output=output)
+    if problem.kind == "crash":
+        lines = [line.strip() for line in output.splitlines() if line.strip()]
+        telling = [line for line in lines[-20:] if _ERROR_LINE.search(line)] or lines
+        quote = shorten(telling[-1], 300) if telling else ""
+        if _OUT_OF_MEMORY.search(quote) or any(map(_OUT_OF_MEMORY.search, _fatal(lines))):
+            return _memory(limits)._replace(last_input=problem.last_input, output=output)
+        problem = problem._replace(quote=quote)
+    if problem.kind in ("crash", "build"):
+        problem = problem._replace(hint=_hint_from_output(output, bot) or problem.hint)
+    return problem
+
+
+def _fatal(lines: list[str]) -> list[str]:
+    return [line for line in lines if line.lower().startswith(("fatal error", "what():"))]
+
+
+def _hint_from_output(output: str, bot: Bot) -> str:
+    missing = "\n".join(filter(_NOT_FOUND.search, output.splitlines()))
+    names = set(re.findall(r"[\w.-]+", missing))
+    for neighbour in bot.neighbours or ():
+        if neighbour in names or (
+            neighbour.endswith((".py", ".js")) and neighbour.rpartition(".")[0] in names
+        ):
+            return (
+                "It uses a file that lay beside it, but a one-file bot is copied alone."
+                " Make it a folder bot: a folder with main.py, or with a bot.yaml."
+            )
+    if "$'" in output and "\\r'" in output:
+        return "The script has Windows line endings; save it with LF."
+    if "No module named" in missing:
+        return "Install that library in the league's Python, or choose one with the `python` key."
+    if "must return a move" in output:
+        return "Every path through the function needs a `return`; printing a move does not play it."
+    if "Read-only file system" in output:
+        return "In the sandbox a bot can write only to /tmp."
+    return ""

@@ -1,0 +1,75 @@
+"""Getting bots ready to play on this machine: built, given their game, and started."""
+
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from arena.games import lookup
+from arena.games.spec import package_path
+from arena.players import diagnosis
+from arena.players.arena_protocol import ArenaBot
+from arena.players.bot import BotPlayer
+from arena.players.connection import Connection
+from arena.process import sdk_copy
+from arena.process.build import built_folder
+from arena.process.launcher import Launcher
+from arena.records.games import BotError
+from arena.records.terms import Bot, GameSpec, Terms
+
+
+class BotStarter:
+    def __init__(
+        self, launcher: Launcher, copies: Path, while_waiting: Callable[[], None] = lambda: None
+    ) -> None:
+        """`copies` is the folder that holds the bots' copies."""
+        self._launcher = launcher
+        self._copies = copies
+        self._while_waiting = while_waiting
+        self._folders: dict[tuple[str, str], Path] = {}
+
+    def start(self, bot: Bot, terms: Terms, *, rebuild: bool = False) -> BotPlayer:
+        """A new process of `bot` that has said `ready`. Raises BotError if there can be none."""
+        try:
+            folder = self._folder(bot, rebuild)
+        except BotError as error:
+            problem = error.problem
+            raise BotError(
+                diagnosis.add_output(problem, problem.output, bot, terms.limits)
+            ) from None
+        env = {lookup.GAME_VARIABLE: self._share_rules(terms.game), **dict(bot.env)}
+        if bot.neighbours is not None:
+            env["PYTHONSAFEPATH"] = "1"  # A lone random.py must not hide Python's own.
+
+        limits, log = (
+            terms.limits._replace(time=bot.time or terms.limits.time),
+            self._launcher.log_for(bot),
+        )
+
+        def connect() -> Connection:
+            child = self._launcher.spawn(bot.command, bot.args, folder, env, limits.memory)
+            return Connection(child, log, limits, self._while_waiting)
+
+        return ArenaBot(bot, limits, connect)
+
+    def _folder(self, bot: Bot, rebuild: bool) -> Path:
+        key = (bot.files, bot.version)
+        if key not in self._folders:
+            folder = built_folder(
+                bot, self._copies / bot.files, self._launcher, self._while_waiting, rebuild
+            )
+            if not self._launcher.sandboxed:  # It could write there, so it gets a copy of its own.
+                own = self._launcher.scratch.folder / f"bot-{bot.files[:6]}{bot.version[:6]}"
+                folder = Path(shutil.copytree(folder, own))
+            self._folders[key] = folder
+        return self._folders[key]
+
+    def _share_rules(self, game: GameSpec) -> str:
+        """Put a plugin's code where bots can import it, and return the name to load it by."""
+        if game.source is not None:
+            name = f"game-{game.revision}.py"
+            if not (self._launcher.library / name).exists():
+                sdk_copy.add_file(self._launcher.library, name, game.source)
+            return f"{self._launcher.library_for_bots}/{name}"
+        if package := package_path(game):
+            sdk_copy.add_package(self._launcher.library, package)
+        return game.reference

@@ -1,0 +1,89 @@
+"""What happened in a game."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+from zlib import crc32
+
+FAULT_ENDING = "fault"
+FAULT_KINDS = {
+    "timeout": "did not answer in time",
+    "illegal": "sent a move that is not legal",
+    "crash": "stopped before the game was over",
+    "memory": "used more memory than allowed",
+    "flood": "wrote over 1 MB to stdout for one move",
+}
+
+
+class Problem(NamedTuple):
+    """What went wrong with a bot. Only `cause` is free of the bot's own words."""
+
+    kind: str
+    cause: str
+    quote: str = ""
+    hint: str = ""
+    last_input: str = ""
+    output: str = ""
+    answer: str = ""  # The line that held an illegal move.
+
+    @property
+    def detail(self) -> str:
+        told = f"{self.cause}: {self.quote}" if self.quote else self.cause
+        return f"{told.rstrip('.')}. {self.hint}" if self.hint else told
+
+
+class BotError(Exception):
+    """A bot could not be copied, built or started, or made a fault."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem.detail)
+        self.problem = problem
+
+
+class Fault(NamedTuple):
+    seat: int
+    problem: Problem
+
+
+class GameRecord(NamedTuple):
+    number: int  # At its table, from 0. A round has one game for each of the table's places.
+    seating: tuple[int, ...]  # For each seat, its bot's place at the table.
+    seeds: Sequence[int]  # By seat.
+    setup: str
+    opening: int  # How many of the moves were played for the bots.
+    moves: Sequence[str]
+    movers: Sequence[int]  # The seat that made each move.
+    seconds: Sequence[float]  # Charged for each move. Only single precision is kept.
+    scores: Sequence[float]  # By seat.
+    ending: str
+    fault: Fault | None
+    infos: Mapping[int, str]  # By ply.
+    logs: Mapping[int, str]  # By seat.
+    skips: Mapping[int, Sequence[str]]  # By seat: the lines that its bot did without.
+    sandboxed: bool
+
+    @property
+    def round(self) -> int:
+        return self.number // len(self.seating)
+
+    @property
+    def fingerprint(self) -> int:
+        """Equal for equal games."""
+        return crc32((self.setup + " ".join(self.moves)).encode())
+
+    @property
+    def outputs(self) -> dict[int, str]:
+        """What each seat's bot wrote, where it wrote anything."""
+        at_fault = {self.fault.seat: self.fault.problem.output} if self.fault else {}
+        return {seat: log for seat, log in sorted({**self.logs, **at_fault}.items()) if log.strip()}
+
+
+def game_numbers(rounds: range, places: int) -> range:
+    return range(rounds.start * places, rounds.stop * places)
+
+
+def deal_id(table_key: str, round_number: int) -> str:
+    return f"{table_key}-{round_number + 1}"
+
+
+def game_id(table_key: str, number: int, places: int) -> str:
+    return f"{deal_id(table_key, number // places)}-{number % places + 1}"

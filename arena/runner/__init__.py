@@ -1,0 +1,1 @@
+"""Playing a source of rounds to its end, and storing the games."""

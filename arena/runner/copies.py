@@ -1,0 +1,33 @@
+"""Taking copies of bots, and saying how each is run."""
+
+import re
+import shlex
+
+from arena.config.bots import with_bot_file
+from arena.process.forms import spell_command
+from arena.process.log import hide
+from arena.process.scratch import Scratch
+from arena.process.staging import stage
+from arena.records.manifest import Entrant
+from arena.records.terms import Bot, BotSource
+
+
+class BotCopies(Scratch):
+    """The copies that one command uses. A bot that is listed twice is copied once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._staged: dict[BotSource, Bot] = {}
+
+    def take(self, source: BotSource) -> Bot:
+        if source not in self._staged:
+            self._staged[source] = stage(with_bot_file(source), self.folder)
+        return self._staged[source]
+
+
+def entrant_of(bot: Bot) -> Entrant:
+    """A bot as it may be published: with no value from its `env`, and no absolute path."""
+    args = [re.sub(r"(^|=|^-\w)/.*/", r"\1…/", word) for word in bot.args]
+    runs = f"{spell_command(bot.command)} {shlex.join(args)}".strip()
+    runs = hide(runs.encode(errors="replace"), (value for _, value in bot.env)).decode()
+    return Entrant(bot.id, " ".join([*(f"{name}=…" for name, _ in bot.env), runs]))

@@ -1,0 +1,81 @@
+"""One division during a run: its bots, what it still calls for, and who is left out."""
+
+from collections.abc import Iterator
+
+from arena.config.division import DivisionConfig
+from arena.formats.base import Bots
+from arena.games.spec import load_game
+from arena.records.games import BotError, Problem
+from arena.records.identity import Context
+from arena.records.manifest import Division, Entrant
+from arena.records.terms import Bot, BotId, Table
+from arena.results.counted import counted_tables, stored_format
+from arena.results.games import Games
+from arena.runner.copies import BotCopies, entrant_of
+from arena.runner.timeouts import TimeoutStreaks
+from arena.store.writer import Writer
+from arena.workers.process_cache import bots_at_hand
+
+
+class DivisionRun:
+    def __init__(self, config: DivisionConfig, seed: str, store: Writer, copies: BotCopies) -> None:
+        self._store = store
+        self._context = context = Context(seed, config.terms)
+        self.bots: dict[BotId, Bot] = {}
+        entrants: dict[str, Entrant] = {}
+        for source in config.bots:
+            name = source.name
+            try:
+                if name in entrants:
+                    name = f"{name} ({source.path.parent.name}/{source.path.name})"
+                    raise BotError(Problem("start", "another bot already has its name"))
+                bot = copies.take(source)
+            except BotError as error:
+                entrants[name] = Entrant(BotId(name, "", source.time), left_out=error.problem)
+            else:
+                entrants[name], self.bots[bot.id] = entrant_of(bot), bot
+        settings = (config.format, config.rounds, config.games, config.anchor)
+        self.division = Division(config.terms, context.key, *settings, tuple(entrants.values()))
+        self.streaks = TimeoutStreaks(store.timeout_streaks(context.key))
+        self._recount()
+
+    def _recount(self) -> None:
+        self._store.commit()
+        self.format = stored_format(self._store, self.division)
+        self.playing = {bot.name for bot in self.format.playing}
+        self.planned = self.format.planned_games()
+        self.stored = sum(
+            self._store.count(*one) for one in counted_tables(self._store, self.format)
+        )
+
+    def leave_out(self, bot: BotId, problem: Problem) -> None:
+        self.division = self.division.leaving_out(bot.name, problem)
+        self._recount()
+
+    def forget(self, bot: BotId) -> None:
+        self._store.forget(self.division.context, bot)
+        self.streaks.timeouts.pop(bot, None)
+        self._recount()
+
+    def _table(self, bots: Bots) -> Table:
+        """Its identity does not depend on the order in which its bots are listed."""
+        return self._context.table(self.bots[bot] for bot in sorted(bots))
+
+    def rounds(self) -> Iterator[tuple[Table, range] | None]:
+        """Picks are stored before they are played, so that a stopped run goes on with the same."""
+        at_hand = bots_at_hand(load_game(self.division.terms.game))
+        while self.planned:
+            format = self.format
+            for bots, rounds in format.schedule(at_hand):
+                if format is not self.format:  # A bot was left out, so other rounds now count.
+                    break
+                yield self._table(bots), rounds
+            if format.is_staged or format is not self.format:
+                yield None
+            if format is self.format:
+                if not format.is_staged:
+                    return
+                if not (picks := format.next_picks(Games(self._store, format).rounds)):
+                    return
+                self._store.add_picks([(self._table(bots), rounds) for bots, rounds in picks])
+                self.format = stored_format(self._store, self.division)

@@ -1,0 +1,83 @@
+"""A league as a source of rounds."""
+
+from collections.abc import Iterator, Sequence
+
+from arena.config.league import League
+from arena.observer import Observer
+from arena.records.games import GameRecord
+from arena.records.manifest import Manifest
+from arena.records.terms import Table
+from arena.runner.changes import announce
+from arena.runner.copies import BotCopies
+from arena.runner.division import DivisionRun
+from arena.runner.runner import RoundSource, Runner
+from arena.runner.timeouts import HANGS
+from arena.version import VERSION
+from arena.workers.jobs import Trial
+
+
+class LeagueRounds(RoundSource):
+    """Creating one enters the bots, and stores what the league now calls for."""
+
+    def __init__(
+        self,
+        league: League,
+        runner: Runner,
+        copies: BotCopies,
+        observer: Observer,
+        redo: Sequence[str] = (),
+    ) -> None:
+        self._league = league
+        self._store = store = runner.store
+        self._observer = observer
+        seed = league.seed or store.secret_seed()
+        runs = [DivisionRun(config, seed, store, copies) for config in league.divisions]
+        self._runs = {run.division.name: run for run in runs}
+        self._try_bots(runner, redo)
+        before = store.last_manifest()
+        for run in runs:
+            announce(run, before, redo, observer)
+        self._save_manifest()
+
+    def _try_bots(self, runner: Runner, redo: Sequence[str]) -> None:
+        """Leave out the bots that cannot play. Games are deleted only for a bot that can."""
+        entries = []
+        for run in self._runs.values():
+            for bot in run.division.playing:
+                if run.streaks.is_out(bot) and bot.name not in redo:
+                    run.leave_out(bot, HANGS)
+            if run.stored < run.planned or not run.playing.isdisjoint(redo):
+                entries += [(run, bot) for bot in run.division.playing]
+        trials = [
+            Trial(run.bots[bot], run.division.terms, bot.name in redo) for run, bot in entries
+        ]
+        for (run, bot), unfit in zip(entries, runner.try_bots(trials), strict=True):
+            if unfit:
+                run.leave_out(bot, unfit)
+            elif bot.name in redo:
+                run.forget(bot)
+
+    def _save_manifest(self) -> None:
+        league, divisions = self._league, tuple(run.division for run in self._runs.values())
+        settings = (league.seed is not None, league.publish_logs, league.hosting.pin)
+        self._store.save_manifest(Manifest(league.name, VERSION, *settings, divisions))
+
+    def rounds(self) -> Iterator[tuple[Table, range] | None]:
+        for name, run in self._runs.items():
+            if run.stored < run.planned:
+                self._observer.progress(name, run.stored, run.planned)
+                yield from run.rounds()
+
+    def wants(self, table: Table) -> bool:
+        return self._runs[table.terms.division].playing.issuperset(bot.name for bot in table.bots)
+
+    def take(self, table: Table, records: list[GameRecord]) -> None:
+        run = self._runs[name := table.terms.division]
+        run.stored += len(records) if self.wants(table) else 0
+        for bot in run.streaks.count(table, records):
+            self._store.set_timeout_streak(table.context, bot, run.streaks.timeouts.get(bot, 0))
+            if run.streaks.is_out(bot):
+                run.leave_out(bot, HANGS)
+                self._save_manifest()
+                self._observer.warn(f"{name}: {bot.name} {HANGS.cause}")
+        self._observer.progress(name, run.stored, run.planned)

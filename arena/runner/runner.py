@@ -1,0 +1,151 @@
+"""The one way to get games played and stored."""
+
+import os
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+from time import monotonic
+
+from arena.errors import ArenaError
+from arena.interrupts import deferred_interrupts
+from arena.observer import Observer
+from arena.records.games import GameRecord, Problem
+from arena.records.terms import Hosting, Table
+from arena.runner.dispatch import Dispatcher, job_numbers
+from arena.store.writer import Writer
+from arena.workers.cores import usable_cores
+from arena.workers.jobs import Pool, Reply, Trial
+from arena.workers.local_pool import LocalPool
+
+_MAX_FAILURES = 10  # In a row, with no game finished in between.
+_ONE_FAILURE = 0.3  # Failures within this many seconds probably have one cause.
+_WAIT = 0.1
+
+
+class RoundSource(ABC):
+    """Whatever wants games played: a league, or a sequential test."""
+
+    is_over = False  # True ends the play early.
+
+    @abstractmethod
+    def rounds(self) -> Iterator[tuple[Table, range] | None]:
+        """Those to play, unless they are stored. None waits until all before it are."""
+
+    @abstractmethod
+    def take(self, table: Table, records: list[GameRecord]) -> None:
+        """Hear of finished games. They come in any order."""
+
+    def wants(self, table: Table) -> bool:
+        """False drops a table's remaining games."""
+        return True
+
+    def save(self) -> None:  # noqa: B027
+        """Store what depends on the games taken so far, which have just been committed."""
+
+
+def open_pool(
+    hosting: Hosting,
+    out: Path,
+    copies: Path,
+    observer: Observer,
+    workers: int | None,
+    cluster: str | None = None,
+) -> Pool:
+    if cluster:
+        from arena.workers.dask_pool import DaskPool
+
+        return DaskPool(cluster, hosting, copies, observer.warn)
+    hosting = hosting._replace(private=(*hosting.private, os.path.realpath(out)))
+    return LocalPool(workers or usable_cores(), hosting, copies)
+
+
+class Runner:
+    """Owns an output folder and a pool until it is closed."""
+
+    def __init__(self, out: Path, pool: Pool, observer: Observer) -> None:
+        self._pool = pool
+        self._observer = observer
+        self._warned: set[str] = set()
+        self._failures, self._last_failure = 0, 0.0
+        try:
+            self.store = Writer(out)
+        except BaseException:
+            pool.close()
+            raise
+
+    def close(self) -> None:
+        self._pool.close()
+        self.store.close()
+
+    def try_bots(self, trials: list[Trial]) -> list[Problem | None]:
+        """For each trial, why its bot is unfit to play."""
+        verdicts: list[Problem | None] = [None] * len(trials)
+        waiting = deque(range(len(trials)))
+        running: dict[int, int] = {}
+        with deferred_interrupts() as check_interrupt:
+            while waiting or running:
+                while waiting and self._pool.has_room():
+                    running[number := next(job_numbers)] = waiting.popleft()
+                    self._pool.submit(number, trials[running[number]])
+                replies = self._pool.collect(_WAIT)
+                check_interrupt()
+                for number, reply in replies:
+                    self._heed(reply)
+                    if reply.failure:
+                        waiting.append(running.pop(number))
+                    elif reply.final:
+                        verdicts[running.pop(number)] = reply.unfit
+        return verdicts
+
+    def play(self, source: RoundSource) -> None:
+        """Play to the source's end, and stop the workers. However it ends, every game that was
+        finished is stored."""
+        missing = (wanted and self.store.missing(*wanted) for wanted in source.rounds())
+        dispatcher = Dispatcher(self._pool, missing, source.wants)
+        with deferred_interrupts() as check_interrupt:
+            try:
+                while not source.is_over and not (dispatcher.is_idle and dispatcher.is_done):
+                    check_interrupt()
+                    if self.store.is_commit_due or dispatcher.is_idle:
+                        self._commit(source)
+                    if dispatcher.is_idle:
+                        dispatcher.open_next_stage()
+                    dispatcher.fill_pool()
+                    replies = self._pool.collect(0 if dispatcher.is_idle else _WAIT)
+                    finished = dispatcher.account(replies)
+                    try:
+                        check_interrupt()
+                        for _, reply in replies:
+                            self._heed(reply)
+                        dispatcher.fill_pool()  # First, so that no worker waits for the disk.
+                    finally:
+                        self._keep(source, finished)
+            finally:
+                self._keep(source, dispatcher.account(self._pool.close()))
+                self._commit(source)
+
+    def _keep(self, source: RoundSource, finished: list[tuple[Table, list[GameRecord]]]) -> None:
+        for table, records in finished:
+            self.store.add(table, records)
+            source.take(table, records)
+
+    def _commit(self, source: RoundSource) -> None:
+        self.store.commit()
+        source.save()
+
+    def _heed(self, reply: Reply) -> None:
+        for warning in reply.warnings:
+            if warning not in self._warned:
+                self._warned.add(warning)
+                self._observer.warn(warning)
+        if reply.error:
+            raise reply.error
+        if reply.played or not reply.failure:
+            self._failures = 0
+        elif monotonic() > self._last_failure + _ONE_FAILURE:
+            self._failures, self._last_failure = self._failures + 1, monotonic()
+            if self._failures == _MAX_FAILURES:
+                raise ArenaError(
+                    f"giving up after {_MAX_FAILURES} failures in a row: {reply.failure}"
+                )

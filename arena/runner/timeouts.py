@@ -1,0 +1,38 @@
+"""Noticing a bot that times out in game after game."""
+
+from collections.abc import Sequence
+
+from arena.records.games import GameRecord, Problem
+from arena.records.terms import BotId, Table
+
+MAX_TIMEOUTS = 20
+HANGS = Problem(
+    "timeout",
+    f"timed out in {MAX_TIMEOUTS} games in a row",
+    hint="`arena check` shows why; `arena run --redo` gives it another chance unchanged.",
+)
+
+
+class TimeoutStreaks:
+    def __init__(self, timeouts: dict[BotId, int]) -> None:
+        self.timeouts = {bot: count for bot, count in timeouts.items() if count}
+
+    def is_out(self, bot: BotId) -> bool:
+        return self.timeouts.get(bot, 0) >= MAX_TIMEOUTS
+
+    def count(self, table: Table, records: Sequence[GameRecord]) -> set[BotId]:
+        """Take in games, and return the bots whose count has changed."""
+        changed = set()
+        for record in records:
+            if not (fault := record.fault) and not self.timeouts:
+                continue
+            seated = [table.bots[place].id for place in record.seating]
+            late = seated[fault.seat] if fault and fault.problem.kind == "timeout" else None
+            # A game that ended before a bot had to move says nothing about it.
+            asked = {*record.movers[record.opening :], *([fault.seat] if fault else [])}
+            for bot in {seated[seat] for seat in asked if not self.is_out(seated[seat])}:
+                if bot == late:
+                    self.timeouts[bot] = self.timeouts.get(bot, 0) + 1
+                if bot == late or self.timeouts.pop(bot, 0):
+                    changed.add(bot)
+        return changed

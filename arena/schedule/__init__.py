@@ -1,1 +1,0 @@
-"""Which rounds a division calls for. Nothing here does I/O."""

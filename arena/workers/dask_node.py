@@ -1,0 +1,115 @@
+"""The part of a cluster run that lives in a Dask worker.
+
+Each of Dask's threads hands its jobs to an ordinary arena worker process. So the sandbox, the
+clocks and the pinning are the same as on the runner's machine, and bots end with their worker.
+"""
+
+import pickle
+import tempfile
+import threading
+from collections import deque
+from pathlib import Path
+
+from arena.errors import ArenaError
+from arena.process.files import copy_files, move_into_place
+from arena.process.scratch import Scratch
+from arena.process.staging import digest
+from arena.records.terms import Hosting
+from arena.workers.jobs import Job, Reply
+from arena.workers.local_pool import LocalPool
+
+Parcel = dict[str, bytes]  # A bot's files by name.
+
+_ABANDONED_AFTER = 30.0  # A runner that is killed cannot say goodbye.
+_JOBS_REMEMBERED = 10_000
+_nodes: dict[str, "_Node"] = {}
+_lock = threading.Lock()
+
+
+class _Node:
+    """One run's files and processes on this machine."""
+
+    def __init__(self, run: str, hosting: Hosting) -> None:
+        self._hosting = hosting
+        self._scratch = Scratch()
+        self._idle: list[LocalPool] = []
+        self._recent: deque[int] = deque(maxlen=_JOBS_REMEMBERED)
+        self.busy = 0
+        self.ended = threading.Event()
+        self.used = threading.Event()
+        threading.Thread(
+            target=self._clear_when_over, args=(run,), name="arena-dask-node", daemon=True
+        ).start()
+
+    def receive(self, files: str, parcel: Parcel) -> None:
+        copies = self._scratch.folder
+        if (copies / files).exists():
+            return
+        with tempfile.TemporaryDirectory(dir=copies) as unpacked:
+            loose = {name: Path(unpacked, str(number)) for number, name in enumerate(parcel)}
+            for name, contents in parcel.items():
+                loose[name].write_bytes(contents)
+            draft = Path(tempfile.mkdtemp(dir=copies))
+            if digest(copy_files(loose, draft)) != files:
+                raise ArenaError("a bot's files were damaged on their way to a worker")
+            move_into_place(draft, copies / files)
+
+    def perform(self, number: int, job: Job) -> list[Reply]:
+        with _lock:
+            # Dask may run a task twice, and no bot process may see a hidden deal twice.
+            repeated = number in self._recent
+            self._recent.append(number)
+            reusable = self._idle and not repeated
+            pool = (
+                self._idle.pop() if reusable else LocalPool(1, self._hosting, self._scratch.folder)
+            )
+        replies: list[Reply] = []
+        try:
+            pool.submit(number, job)
+            while not (replies and replies[-1].final) and not self.ended.is_set():
+                replies += [reply for _, reply in pool.collect(0.1)]
+            if self.ended.is_set():
+                replies += [reply for _, reply in pool.close()]
+        finally:
+            with _lock:
+                self._idle.append(pool)
+        return replies
+
+    def _clear_when_over(self, run: str) -> None:
+        while True:
+            self.used.clear()
+            self.ended.wait(_ABANDONED_AFTER)
+            with _lock:
+                if not self.busy and (self.ended.is_set() or not self.used.is_set()):
+                    del _nodes[run]
+                    break
+            if self.ended.is_set():
+                self.used.wait(0.05)
+        for pool in self._idle:
+            pool.close()
+        self._scratch.close()
+
+
+def perform(run: str, number: int, message: bytes, *parcels: tuple[str, Parcel]) -> bytes:
+    """The Dask task. Its message and its replies are pickled here, out of Dask's sight."""
+    hosting, job = pickle.loads(message)
+    with _lock:
+        if run not in _nodes:
+            _nodes[run] = _Node(run, hosting)
+        node = _nodes[run]
+        node.busy += 1
+    try:
+        for files, parcel in parcels:
+            node.receive(files, parcel)
+        return pickle.dumps(node.perform(number, job))
+    finally:
+        with _lock:
+            node.busy -= 1
+            node.used.set()
+
+
+def end(run: str) -> None:
+    """Stop a run's games, which makes their tasks return what they have, and clear up."""
+    with _lock:
+        if run in _nodes:
+            _nodes[run].ended.set()

@@ -1,0 +1,208 @@
+"""Workers on a Dask cluster. Only the runner reads the league and writes results."""
+
+import logging
+import pickle
+import secrets
+import warnings
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from time import monotonic
+from typing import Any
+
+from arena.errors import ArenaError, missing_extra
+from arena.process.files import list_files
+from arena.records.terms import Hosting
+from arena.version import VERSION
+from arena.workers import dask_node
+from arena.workers.jobs import Job, Pool, Reply, Trial
+
+try:
+    import distributed
+except ImportError:
+    raise missing_extra("--cluster", "dask", "dask[distributed]") from None
+
+_CONNECT_SECONDS = 5
+_ANSWER_SECONDS = 15
+_RECOUNT_EVERY = 1.0
+_STOP_PATIENCE = 1.0
+# Sent as text, since a machine without arena could not unpickle a function of ours.
+_VERSION_THERE = (
+    "__import__('importlib.util').util.find_spec('arena')"
+    " and getattr(__import__('arena'), '__version__', None)"
+)
+
+
+class DaskPool(Pool):
+    """Keeps one job in flight for each thread of each worker, as workers come and go."""
+
+    def __init__(
+        self, address: str, hosting: Hosting, copies: Path, warn: Callable[[str], None]
+    ) -> None:
+        self._address = address
+        self._hosting = hosting._replace(private=())
+        self._copies = copies
+        self._warn = warn
+        self._run = secrets.token_hex(8)
+        self._threads: dict[str, int] = {}
+        self._recount_at = 0.0
+        self._waiting = False
+        self._parcels: dict[str, Any] = {}
+        self._in_flight: dict[int, tuple[Any, str]] = {}  # A future, and its worker.
+        self._done: SimpleQueue[int] = SimpleQueue()
+        self._closed = False
+        # What goes wrong is put into one clear error here, in place of Dask's tracebacks.
+        # Dask sets levels on its loggers one by one, so only this reaches them all.
+        logging.disable(logging.CRITICAL)
+        try:
+            self._client = distributed.Client(
+                address, timeout=_CONNECT_SECONDS, set_as_default=False
+            )
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise ArenaError(
+                f"cannot reach a Dask scheduler at {address} ({error}). Start one with"
+                " `dask scheduler`, or leave out --cluster to play here"
+            ) from None
+        try:
+            self._check_version(
+                "the scheduler", self._ask("run_on_scheduler", eval, _VERSION_THERE)
+            )
+        except BaseException:
+            self.close()
+            raise
+
+    def _ask(
+        self, method: str, *arguments: object, wait: float = _ANSWER_SECONDS, **named: object
+    ) -> Any:
+        """Call the client, but never wait long for a scheduler that has gone."""
+        client = self._client
+        try:
+            if client.status != "running":
+                raise ConnectionError
+            return client.sync(
+                _call, getattr(client, method), arguments, named, callback_timeout=wait
+            )
+        except (OSError, RuntimeError, CancelledError):
+            raise self._lost() from None
+
+    def _lost(self) -> ArenaError:
+        return ArenaError(
+            f"lost the Dask scheduler at {self._address}. Finished games are kept: run the league"
+            " again, on a cluster or without --cluster"
+        )
+
+    @staticmethod
+    def _check_version(machine: str, version: object) -> None:
+        if version != VERSION:
+            has = f"has arena {version}" if version else "has no arena"
+            raise ArenaError(f"{machine} {has}, but the runner has {VERSION}; install that")
+
+    def _count_workers(self) -> None:
+        self._recount_at = monotonic() + _RECOUNT_EVERY
+        threads = self._ask("nthreads")
+        if new := [worker for worker in threads if worker not in self._threads]:
+            versions = self._ask("run", eval, _VERSION_THERE, workers=new, on_error="ignore")
+            for worker in new:
+                if worker in versions:
+                    self._check_version(f"the worker at {worker}", versions[worker])
+                else:
+                    del threads[worker]
+        if not threads and not self._waiting:
+            self._warn(f"the cluster has no workers; waiting for `dask worker {self._address}`")
+        self._threads, self._waiting = threads, not threads
+
+    def _free_worker(self) -> str | None:
+        free = Counter(self._threads) - Counter(worker for _, worker in self._in_flight.values())
+        return free.most_common(1)[0][0] if free else None
+
+    def has_room(self) -> bool:
+        if monotonic() > self._recount_at:
+            self._count_workers()
+        return self._free_worker() is not None
+
+    def submit(self, number: int, job: Job) -> None:
+        bots = (
+            [job.bot] if isinstance(job, Trial) else [b for s in job.ranges for b in s.table.bots]
+        )
+        worker = self._free_worker()
+        assert worker
+        try:
+            future = self._client.submit(
+                dask_node.perform,
+                self._run,
+                number,
+                pickle.dumps((self._hosting, job)),
+                *map(self._parcel, sorted({bot.files for bot in bots})),
+                key=f"arena-job-{self._run}-{number}",
+                workers=[worker],  # Only there: a worker that has just joined is not yet checked.
+            )
+        except Exception:
+            if self._client.status == "running":
+                raise
+            raise self._lost() from None
+        self._in_flight[number] = (future, worker)
+        future.add_done_callback(lambda _: self._done.put(number))
+
+    def _parcel(self, files: str) -> Any:
+        """A bot's files as a task, which Dask moves to each worker once and can make again."""
+        if files not in self._parcels:
+            paths = list_files(self._copies / files)
+            parcel = pickle.dumps(
+                (files, {name: path.read_bytes() for name, path in paths.items()})
+            )
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Sending large graph")
+                self._parcels[files] = self._client.submit(
+                    pickle.loads, parcel, key=f"arena-bot-{files}"
+                )
+        return self._parcels[files]
+
+    def collect(self, timeout: float) -> list[tuple[int, Reply]]:
+        self.has_room()
+        replies = self._finished(timeout)
+        for number, (future, worker) in list(self._in_flight.items()):
+            if worker not in self._threads:
+                del self._in_flight[number]
+                future.release()
+                replies.append((number, Reply(final=True, failure=f"the worker at {worker} left")))
+        return replies
+
+    def _finished(self, timeout: float) -> list[tuple[int, Reply]]:
+        try:
+            number = self._done.get(timeout=max(0, timeout))
+        except Empty:
+            return []
+        if number not in self._in_flight:
+            return []
+        future, _ = self._in_flight.pop(number)
+        try:
+            replies = pickle.loads(future.result(_ANSWER_SECONDS / 5))
+        except (Exception, CancelledError) as error:
+            self._recount_at = 0.0
+            replies = [Reply(final=True, failure=f"a task failed on the cluster: {error!r}")]
+        future.release()
+        return [(number, reply) for reply in replies]
+
+    def close(self) -> list[tuple[int, Reply]]:
+        if self._closed:
+            return []
+        self._closed = True
+        replies = []
+        deadline = monotonic() + _STOP_PATIENCE
+        with suppress(ArenaError):
+            if self._threads:
+                where = {"workers": list(self._threads), "on_error": "ignore"}
+                self._ask("run", dask_node.end, self._run, wait=_STOP_PATIENCE, **where)
+            while self._in_flight and monotonic() < deadline:
+                replies += self._finished(deadline - monotonic())
+        with suppress(Exception):
+            self._client.close(timeout=_STOP_PATIENCE)
+        return replies
+
+
+async def _call(method: Any, arguments: tuple[object, ...], named: dict[str, object]) -> Any:
+    """On the client's own event loop, its methods return something to await."""
+    return await method(*arguments, **named)

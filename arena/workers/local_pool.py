@@ -1,0 +1,139 @@
+"""Workers that are processes on this machine."""
+
+import pickle
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from time import monotonic
+from types import ModuleType
+
+import multiprocess
+from multiprocess import resource_tracker
+from multiprocess.connection import wait
+
+from arena.errors import ArenaError
+from arena.records.terms import Hosting
+from arena.workers.jobs import Batch, Job, Pool, Reply
+from arena.workers.worker_process import STOP, serve
+
+_STOP_PATIENCE = 1.2
+_MANY_GAMES = 100
+# A longer message could fill the pipe while the worker is itself waiting to be read.
+_FITS_IN_PIPE = 4096
+_spawning = threading.Lock()
+
+
+@contextmanager
+def _clean_spawn() -> Iterator[None]:
+    """Start a process that neither runs the user's script again nor dies of an early Ctrl-C."""
+    with _spawning:
+        resource_tracker.ensure_running()  # Starting it would unblock the signals again.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGINT, signal.SIGTERM))
+        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            yield
+        finally:
+            sys.modules["__main__"] = main
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+class _WorkerProcess:
+    def __init__(self, hosting: Hosting, copies: Path) -> None:
+        context = multiprocess.get_context("spawn")
+        self.jobs: deque[int] = deque()  # The first is being done.
+        self.is_quick = False  # Whether its latest job is a batch of many quick games.
+        self._held: bytes | None = None
+        try:
+            self.pipe, its_end = context.Pipe()
+            self.process = context.Process(target=serve, args=(its_end, hosting, copies))
+            with _clean_spawn():
+                self.process.start()
+        except OSError as error:
+            raise ArenaError(f"cannot start a worker ({error.strerror}); try fewer") from None
+        its_end.close()
+
+    def give(self, number: int, job: Job) -> None:
+        message = pickle.dumps(job)
+        if self.jobs and len(message) > _FITS_IN_PIPE:
+            self._held = message
+        else:
+            self.send(message)
+        self.jobs.append(number)
+        ranges = job.ranges if isinstance(job, Batch) else ()
+        self.is_quick = sum(len(games.numbers) for games in ranges) >= _MANY_GAMES
+
+    def finish_job(self) -> None:
+        self.jobs.popleft()
+        if self._held:
+            self.send(self._held)
+        self._held = None
+
+    def send(self, message: bytes) -> None:
+        with suppress(OSError):  # Its death is noticed when its pipe is read.
+            self.pipe.send_bytes(message)
+
+    def end(self, patience: float = 0) -> None:
+        self.process.join(max(0, patience))
+        self.process.kill()
+        self.process.join()
+        self.process.close()
+        self.pipe.close()
+
+
+class LocalPool(Pool):
+    """Starts up to `size` workers, as they are needed, and replaces those that die.
+
+    A worker with many quick games gets its next batch early, so that it never waits
+    for the runner. Slow games are never queued behind each other.
+    """
+
+    def __init__(self, size: int, hosting: Hosting, copies: Path) -> None:
+        self._size = size
+        self._hosting = hosting
+        self._copies = copies
+        self._workers: list[_WorkerProcess] = []
+
+    def has_room(self) -> bool:
+        return len(self._workers) < self._size or any(
+            len(worker.jobs) <= worker.is_quick for worker in self._workers
+        )
+
+    def submit(self, number: int, job: Job) -> None:
+        if len(self._workers) < self._size and all(worker.jobs for worker in self._workers):
+            self._workers.append(_WorkerProcess(self._hosting, self._copies))
+        least_busy = min(self._workers, key=lambda one: (len(one.jobs), not one.is_quick))
+        least_busy.give(number, job)
+
+    def collect(self, timeout: float) -> list[tuple[int, Reply]]:
+        ready = wait([worker.pipe for worker in self._workers], timeout)
+        replies = []
+        for worker in [worker for worker in self._workers if worker.pipe in ready]:
+            try:
+                reply = pickle.loads(worker.pipe.recv_bytes())
+            except (EOFError, OSError):
+                self._workers.remove(worker)
+                worker.end(_STOP_PATIENCE)
+                replies += [
+                    (job, Reply(final=True, failure="a worker died")) for job in worker.jobs
+                ]
+                continue
+            replies.append((worker.jobs[0], reply))
+            if reply.final:
+                worker.finish_job()
+        return replies
+
+    def close(self) -> list[tuple[int, Reply]]:
+        for worker in self._workers:
+            worker.send(STOP)
+        replies = []
+        deadline = monotonic() + _STOP_PATIENCE
+        while self._workers and monotonic() < deadline:
+            replies += self.collect(deadline - monotonic())
+        for worker in self._workers:
+            worker.end()  # Its watchdog ends its bots.
+        self._workers = []
+        return replies

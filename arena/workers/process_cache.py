@@ -1,0 +1,125 @@
+"""The bot processes that one worker keeps alive between games."""
+
+import os
+import resource
+from time import monotonic
+from typing import NamedTuple
+
+from arena.errors import MachineError
+from arena.games import Game
+from arena.players.bot import BotPlayer, retire
+from arena.players.starter import BotStarter
+from arena.process.monitor import LOOK_EVERY
+from arena.records.games import FAULT_KINDS, BotError, Problem
+from arena.records.terms import Table
+from arena.workers.cores import usable_cores
+
+MAX_PROCESSES = 20
+_FILES_PER_PROCESS = 3
+_FILES_IN_RESERVE = 24
+_LOOK_AT_IDLE_EVERY = 0.5
+
+
+class ProcessKey(NamedTuple):
+    name: str
+    copy: int  # One bot may fill several places at a table.
+    rotation: int  # 0 without hidden information. With it, no process may meet a deal twice.
+
+
+class FailedStart(Exception):
+    """A bot that passed its trial failed to start, and loses the game that was waiting for it."""
+
+    def __init__(self, place: int, problem: Problem) -> None:
+        self.place = place
+        self.problem = problem
+
+
+def bots_at_hand(game: Game) -> int:
+    """How many different bots a worker can keep running for a game."""
+    return MAX_PROCESSES // (game.players if game.hidden else 1)
+
+
+class ProcessCache:
+    def __init__(self, starter: BotStarter) -> None:
+        self._starter = starter
+        open_files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+        self.capacity = MAX_PROCESSES
+        if open_files != resource.RLIM_INFINITY:
+            self.capacity = min(
+                self.capacity, (open_files - _FILES_IN_RESERVE) // _FILES_PER_PROCESS
+            )
+        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+        self._spare_memory = memory // (2 * (os.cpu_count() or usable_cores()))
+        self._table: Table | None = None
+        self._players: dict[ProcessKey, BotPlayer] = {}  # Least recently seated first.
+        self._seated: dict[int, list[BotPlayer]] = {}  # The present table's, by rotation.
+        self._playing: set[str] = set()
+        self._next_patrol = 0.0
+        self.ponderers: set[str] = set()
+        self.short_of_memory = False
+
+    def use_table(self, table: Table) -> None:
+        if self._table and table.terms != self._table.terms:
+            self.clear()
+        self._table, self._seated, self._playing = table, {}, {bot.name for bot in table.bots}
+
+    def players(self, rotation: int) -> list[BotPlayer]:
+        """The table's processes, by place."""
+        if rotation not in self._seated:
+            assert self._table
+            names = [bot.name for bot in self._table.bots]
+            keys = [ProcessKey(n, names[:at].count(n), rotation) for at, n in enumerate(names)]
+            for place, key in enumerate(keys):
+                kept = self._players.pop(key, None)
+                self._players[key] = kept or self._start(self._table, place, keys)
+            self._seated[rotation] = [self._players[key] for key in keys]
+        return self._seated[rotation]
+
+    def _start(self, table: Table, place: int, needed: list[ProcessKey]) -> BotPlayer:
+        self._make_room(needed)
+        bot = table.bots[place]
+        try:
+            player = self._starter.start(bot, table.terms)
+        except BotError as error:
+            if error.problem.kind not in FAULT_KINDS:  # It passed its trial elsewhere.
+                raise MachineError(f"a worker cannot run {bot.name}: {error}") from None
+            raise FailedStart(place, error.problem) from None
+        if bot.name in self.ponderers:
+            player.monitor.restrain()
+        return player
+
+    def _make_room(self, needed: list[ProcessKey]) -> None:
+        idle = [key for key in self._players if key not in needed]
+        # Bots of the present table will be wanted again before any other.
+        idle.sort(key=lambda key: key.name in self._playing)
+        while idle:
+            held = sum(self._players[key].monitor.peak_memory for key in idle)
+            self.short_of_memory |= held > self._spare_memory
+            if len(self._players) < self.capacity and held <= self._spare_memory:
+                break
+            self._seated.pop(idle[0].rotation, None)
+            retire([self._players.pop(idle.pop(0))])
+
+    def drop_failed(self) -> None:
+        self._seated = {}
+        self._players = {key: player for key, player in self._players.items() if not player.failed}
+
+    def patrol(self) -> None:
+        """Look at the bots that are not on the move and have not been looked at lately."""
+        now = monotonic()
+        if now < self._next_patrol:
+            return
+        self._next_patrol = now + LOOK_EVERY / 2
+        for key, player in self._players.items():
+            every = LOOK_EVERY if key.name in self._playing else _LOOK_AT_IDLE_EVERY
+            if (
+                not (player.failed or player.monitor.on_move)
+                and now > player.monitor.looked + every
+            ):
+                player.monitor.inspect()
+            if player.monitor.ponders:
+                self.ponderers.add(key.name)
+
+    def clear(self) -> None:
+        players, self._players, self._seated = list(self._players.values()), {}, {}
+        retire(players)

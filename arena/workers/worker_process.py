@@ -1,0 +1,59 @@
+"""The life of a worker process."""
+
+import gc
+import pickle
+import signal
+from collections import deque
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from arena.errors import ArenaError
+from arena.process.launcher import Launcher
+from arena.records.terms import Hosting
+from arena.workers.cores import own_core
+from arena.workers.jobs import Reply
+from arena.workers.worker import Stopped, Worker
+
+STOP = b""
+
+
+def serve(pipe: Connection, hosting: Hosting, copies: Path) -> None:
+    """Do the jobs that come down `pipe`, until it says STOP or the runner is gone."""
+    # Ctrl-C reaches the whole group, and the runner decides what follows. A handler, unlike
+    # SIG_IGN, is not inherited by bots.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: None)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, (signal.SIGINT, signal.SIGTERM))
+
+    def send(reply: Reply) -> None:
+        try:
+            pipe.send_bytes(pickle.dumps(reply))
+        except OSError:
+            raise Stopped from None
+
+    inbox: deque[bytes] = deque()
+
+    def should_stop() -> bool:
+        try:
+            while pipe.poll():
+                inbox.append(pipe.recv_bytes())
+        except (EOFError, OSError):
+            return True
+        return STOP in inbox
+
+    with suppress(Stopped, EOFError, ConnectionError):
+        try:
+            launcher = Launcher(hosting)
+        except (ArenaError, OSError) as error:
+            while pipe.recv_bytes() != STOP:
+                send(Reply(final=True, error=ArenaError(str(error))))
+            return
+        with launcher, own_core(hosting.pin):
+            gc.freeze()  # Or every collection would go through all that start-up has made.
+            worker = Worker(launcher, copies, send, should_stop)
+            try:
+                while (message := inbox.popleft() if inbox else pipe.recv_bytes()) != STOP:
+                    worker.do(pickle.loads(message))
+            finally:
+                worker.processes.clear()

@@ -1,0 +1,148 @@
+"""Nothing left behind, and nothing lost."""
+
+import json
+import os
+import resource
+import signal
+import time
+from contextlib import suppress
+from random import Random
+
+import psutil
+import pytest
+
+from tests.support import ARENA, RANDOM, needs_linux, wait_until, with_and_without_sandbox
+
+
+def workers_of(run):
+    found = []
+    for child in psutil.Process(run.pid).children():
+        with suppress(psutil.Error):
+            found += [child] * ("--multiprocessing-fork" in child.cmdline())
+    return found
+
+
+def stalling_league(space, **keys):
+    """Three quick games, and then a move that takes a minute."""
+    count = "games += word == 'game'"
+    stall = space.bot("staller", start="games = 0", line=count, go="if games == 4: time.sleep(60)")
+    space.league([stall, RANDOM], time="100s", rounds=10, workers=1, **keys)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("send", [os.kill, os.killpg])
+def test_an_interrupt_cuts_a_long_move_short_and_keeps_finished_games(space, number, send):
+    stalling_league(space)
+    run = space.start_run()
+    wait_until(lambda: space.stored() == 3)
+    send(run.pid, number)
+    _, said = run.communicate(timeout=30)
+    assert run.returncode == 130
+    assert "run the same command again" in said and "Traceback" not in said
+    assert len(space.export()) == 3
+    space.assert_nothing_left()
+
+
+@with_and_without_sandbox
+def test_killing_the_runner_with_its_workers_leaves_nothing(space, sandbox):
+    stalling_league(space, sandbox=sandbox)
+    run = space.start_run()
+    wait_until(lambda: space.stored() == 3)
+    os.killpg(run.pid, signal.SIGKILL)
+    space.assert_nothing_left()
+
+
+@pytest.mark.parametrize(
+    ("keys", "kills"),
+    [({"game": "prime-rummy", "rounds": 200}, 12), ({"format": "adaptive", "games": 240}, 4)],
+)
+def test_kills_at_random_moments_and_a_resume_give_the_games_of_an_unbroken_run(space, keys, kills):
+    bots = [space.bot(f"b{n}", line="word == 'game' and time.sleep(0.008)") for n in range(3)]
+    unbroken = space.play(bots, out="unbroken", workers=2, **keys)
+    rng, counts = Random(3), []
+    for _ in range(kills):
+        run = space.start_run("--workers", "2")
+        time.sleep(rng.uniform(0.1, 2.2))
+        run.kill()
+        run.wait()
+        space.assert_nothing_left()
+        counts.append(space.stored())
+    assert counts == sorted(counts)
+    assert space.play().games == unbroken.games
+    assert space.stored() == len(unbroken.games)
+
+
+@with_and_without_sandbox
+def test_a_killed_worker_is_replaced_and_no_bot_is_blamed(space, sandbox):
+    bots = [space.bot(f"b{n}", go="time.sleep(0.004)") for n in range(2)]
+    unbroken = space.play(bots, out="unbroken", rounds=90, workers=2, sandbox=sandbox)
+    run = space.start_run("--workers", "2")
+    for _ in range(2):
+        before = space.stored()
+        wait_until(lambda before=before: space.stored() > before)
+        workers_of(run)[0].kill()
+    assert run.wait(120) == 0
+    assert space.export() == unbroken.games
+    space.assert_nothing_left()
+
+
+def test_a_second_run_is_refused_while_standings_and_report_work(space):
+    stalling_league(space)
+    space.start_run()
+    wait_until(lambda: space.stored() == 3)
+    assert (
+        "another run is using out"
+        in space.arena("run", "league.yaml", "--out", "out", status=2).stderr
+    )
+    assert "partial: 3 of 20 games" in space.arena("standings", "out").stdout
+    space.arena("report", "out")
+    assert "Partial results" in (space.folder / "out/index.html").read_text()
+
+
+def test_a_full_disk_gives_a_clear_error_and_whole_games(space):
+    space.league(space.plain_bots(2), rounds=1500, game="prime-rummy")
+
+    def cap_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
+
+    said = space.arena("run", "league.yaml", "--out", "out", status=2, preexec_fn=cap_files).stderr
+    assert "the disk is full" in said and "Traceback" not in said
+    kept = space.export()
+    space.assert_nothing_left()
+    finished = space.play().games
+    assert len(kept) < len(finished) == 3000
+    assert {json.dumps(game) for game in kept} <= set(map(json.dumps, finished))
+
+
+def test_sixty_four_open_files_are_enough(space):
+    bots = [*space.plain_bots(5), space.bot("crasher", go="if random.random() < 0.1: os._exit(1)")]
+    space.league(bots, game="prime-rummy", players=4, rounds=2)
+    space.run(
+        "bash", "-c", 'ulimit -n 64; exec "$@"', "-", *ARENA, "run", "league.yaml", "--out", "out"
+    )
+    games = space.export()
+    assert len(games) == 120
+    assert {game["bots"][game["fault"]["seat"]] for game in games if game["fault"]} == {"crasher"}
+
+
+@needs_linux
+@pytest.mark.parametrize(
+    ("bots", "keys", "words"),
+    [
+        (2, {"rounds": 10_000_000}, ["20,000,000 games to play"]),
+        (
+            40,
+            {"game": "prime-rummy", "players": 4, "rounds": 10},
+            ["3,655,600 games", "format: adaptive"],
+        ),
+    ],
+)
+def test_a_vast_league_starts_at_once_with_few_processes(space, bots, keys, words):
+    space.league(space.plain_bots(bots), workers=1, sandbox=False, **keys)
+    run = space.start_run()
+    said = ""
+    while " left" not in said:
+        said += run.stderr.readline() or pytest.fail(said)
+    wait_until(lambda: space.stored() > 200)
+    assert len(workers_of(run)[0].children()) <= 21
+    assert all(word in said for word in words)

@@ -1,0 +1,108 @@
+"""Players and a pool that need no process, for all tests in which processes are not the point."""
+
+from contextlib import closing, contextmanager
+from random import Random
+from textwrap import dedent
+
+from arena.config.league import read_league
+from arena.games.blame import blaming
+from arena.games.spec import load_game
+from arena.players.arena_protocol import ArenaDriver
+from arena.players.player import Answer
+from arena.process.files import list_files
+from arena.records.games import BotError, Problem
+from arena.records.terms import TimeControl
+from arena.referee.deal import plan_games
+from arena.referee.referee import Referee
+from arena.results.standings import LeagueResults
+from arena.runner.copies import BotCopies
+from arena.runner.league import LeagueRounds
+from arena.runner.runner import Runner
+from arena.workers.jobs import Played, Pool, Reply, Trial
+from tests.support import Workspace
+
+ONE_SECOND = TimeControl(1000)
+
+
+def fail(kind):
+    raise BotError(Problem(kind, f"was scripted to {kind}"))
+
+
+class ScriptedPlayer(ArenaDriver):
+    """Moves at random, unless its `code` sets `move`, `info` or `seconds`, or calls `fail`."""
+
+    def __init__(self, code="", time=ONE_SECOND, **names):
+        self.time, self.heard = time, ""
+        self._code, self._names = compile(dedent(code), "script", "exec"), names
+
+    def start(self, game, state, seat, seed):
+        super().start(game, state, seat, seed)
+        self._names |= {"random": Random(seed), "turn": 0, "state": state, "fail": fail}
+
+    def ask(self, prompt, limit):
+        self.heard += prompt
+        names, legal = self._names, self.state.legal_moves()
+        names |= {"legal": legal, "move": names["random"].choice(legal), "turn": names["turn"] + 1}
+        names |= {"info": "", "seconds": 0.0, "limit": limit}
+        exec(self._code, names)
+        return Answer(names["move"], names["info"]), names["seconds"]
+
+
+class ScriptedPool(Pool):
+    """Takes `size` jobs at once, and finishes them in any order. With more than one, it leaves
+    some games unplayed, as a worker does that is slow or dies."""
+
+    def __init__(self, size, copies):
+        self._size, self._copies, self._rng = size, copies, Random(size)
+        self._jobs = {}
+
+    def has_room(self):
+        return len(self._jobs) < self._size
+
+    def submit(self, number, job):
+        self._jobs[number] = job
+
+    def collect(self, timeout):
+        if not self._jobs:
+            return []
+        job = self._jobs.pop(number := self._rng.choice(list(self._jobs)))
+        if isinstance(job, Trial):
+            return [(number, Reply(final=True))]
+        played = []
+        for index, (table, numbers) in enumerate(job.ranges):
+            if self._size > 1:
+                numbers = self._rng.sample(numbers, self._rng.randint(0, min(20, len(numbers))))
+            with blaming(table.terms.game.name):
+                records = list(self._play(table, numbers))
+            played += [Played(index, records, 0.01 * len(records))] if records else []
+        return [(number, Reply(final=True, played=tuple(played)))]
+
+    def _play(self, table, numbers):
+        game, players = load_game(table.terms.game), []
+        for bot in table.bots:
+            (file,) = list_files(self._copies / bot.files).values()
+            players.append(ScriptedPlayer(file.read_text(), bot.time or table.terms.limits.time))
+        for plan in plan_games(game, table, numbers):
+            yield Referee(game).play(plan, [players[place] for place in plan.seating])
+
+    def close(self):
+        self._jobs = {}
+        return []
+
+
+class ScriptedWorkspace(Workspace):
+    """Its bots' files hold only the code of a `ScriptedPlayer`."""
+
+    workers = 3
+
+    def bot(self, name, go=""):
+        return self.write(f"{name}.py", go)
+
+    @contextmanager
+    def run_league(self, file, out, observer, workers, redo, cluster):
+        league = read_league(file)
+        with BotCopies() as copies:
+            pool = ScriptedPool(workers, copies.folder)
+            with closing(Runner(out, pool, observer)) as runner:
+                runner.play(LeagueRounds(league, runner, copies, observer, redo))
+                yield LeagueResults(runner.store)

@@ -1,0 +1,167 @@
+"""A real scheduler and real workers on loopback, each in a folder of its own."""
+
+import json
+import pickle
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from arena.commands.arguments import GameOptions
+from arena.process.files import list_files
+from arena.process.staging import stage
+from arena.records.identity import Context
+from arena.records.terms import BotSource, GameRange, Hosting
+from arena.workers import dask_node
+from arena.workers.jobs import Batch
+from tests.support import RANDOM, ROOT, STONES, needs, script, wait_until
+
+pytest.importorskip("distributed", reason="needs the dask extra")
+
+DASK = (sys.executable, "-m", "dask")
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+
+
+class Cluster:
+    def __init__(self, space, *options):
+        self.space = space
+        self.workers = []
+        file = space.folder / "scheduler.json"
+        loopback = ("--host", "127.0.0.1", "--port", "0", "--dashboard-address", "127.0.0.1:0")
+        self.scheduler = space.start(
+            *DASK,
+            "scheduler",
+            *loopback,
+            "--no-dashboard",
+            "--scheduler-file",
+            file,
+            *options,
+            **QUIET,
+        )
+        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
+        self.address = json.loads(file.read_text())["address"]
+
+    def add_worker(self, **env):
+        home = self.space.temp / f"worker{len(self.workers)}"
+        home.mkdir()
+        env = self.space.env | {"TMPDIR": str(home), "XDG_CACHE_HOME": str(home)} | env
+        options = (
+            "--nthreads",
+            "1",
+            "--no-nanny",
+            "--no-dashboard",
+            "--host",
+            "127.0.0.1",
+            "--dashboard-address",
+            "127.0.0.1:0",
+        )
+        self.workers.append(
+            self.space.start(*DASK, "worker", self.address, *options, cwd=home, env=env, **QUIET)
+        )
+        return home
+
+
+def slow_bots(space):
+    return [space.bot(f"b{n}", line="word == 'game' and time.sleep(0.02)") for n in range(2)]
+
+
+def test_workers_that_die_and_join_give_exactly_the_games_of_a_local_run(space):
+    space.write("folder/main.py", script(start="import tests.helper"))
+    space.write("folder/tests/helper.py", "")
+    space.write("folder/bot.yaml", "build: cp main.py built.py\ncommand: python3 built.py")
+    cluster = Cluster(space)
+    homes = [cluster.add_worker(), cluster.add_worker()]
+    local = space.play(
+        [*slow_bots(space), "folder"],
+        game=space.write("stones.py", STONES),
+        rounds=110,
+        out="local",
+        workers=2,
+    )
+    run = space.start_run("--cluster", cluster.address)
+    wait_until(
+        lambda: space.stored() > 30 and all(list(home.glob("arena/builds/*")) for home in homes)
+    )
+    cluster.workers[0].kill()
+    assert space.stored() < len(local.games)
+    cluster.add_worker()
+    assert run.wait(180) == 0, run.stderr.read()
+    assert space.export() == local.games
+    assert space.stored() == len(local.games)
+    wait_until(lambda: not list(space.temp.glob("worker*/arena-*")))
+
+
+@pytest.mark.parametrize("event", ["lost scheduler", "interrupt"])
+def test_a_run_that_is_cut_off_says_so_and_resumes_locally(space, event):
+    cluster = Cluster(space)
+    cluster.add_worker()
+    unbroken = space.play(slow_bots(space), game="prime-rummy", rounds=120, out="local", workers=2)
+    run = space.start_run("--cluster", cluster.address)
+    wait_until(space.stored)
+    cluster.scheduler.kill() if event == "lost scheduler" else run.send_signal(signal.SIGINT)
+    _, said = run.communicate(timeout=60)
+    status, words = (2, "lost the Dask scheduler") if event == "lost scheduler" else (130, "go on")
+    assert run.returncode == status and words in said and "Traceback" not in said, said
+    assert 0 < space.stored() < 240
+    assert space.play().games == unbroken.games
+
+
+def test_an_unreachable_scheduler_is_a_clear_error(space):
+    space.league(space.plain_bots(2))
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+        said = space.arena("run", "league.yaml", "--cluster", address, status=2).stderr
+    assert f"cannot reach a Dask scheduler at {address}" in said and "Traceback" not in said
+
+
+def test_a_worker_with_another_version_is_refused(space):
+    other = shutil.copytree(ROOT / "arena", space.folder / "other/arena")
+    with (other / "version.py").open("a") as file:
+        file.write('VERSION = "0.0.1"\n')
+    cluster = Cluster(space)
+    cluster.add_worker(PYTHONPATH=str(other.parent))
+    space.league(space.plain_bots(2))
+    assert (
+        "has arena 0.0.1"
+        in space.arena("run", "league.yaml", "--cluster", cluster.address, status=2).stderr
+    )
+
+
+@needs("openssl")
+def test_dasks_own_tls_settings_are_honoured(space):
+    certificate = str(space.folder / "cluster.pem")
+    request = "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=localhost".split()
+    space.run("openssl", *request, "-keyout", certificate, "-out", certificate)
+    plain = space.env
+    space.env = plain | {"DASK_DISTRIBUTED__COMM__REQUIRE_ENCRYPTION": "True"}
+    for setting in ("CA_FILE", "SCHEDULER__CERT", "WORKER__CERT", "CLIENT__CERT"):
+        space.env[f"DASK_DISTRIBUTED__COMM__TLS__{setting}"] = certificate
+    cluster = Cluster(space, "--protocol", "tls")
+    cluster.add_worker()
+    space.league([RANDOM, space.bot("other")])
+    words = ("run", "league.yaml", "--out", "out", "--cluster", cluster.address)
+    assert cluster.address.startswith("tls://")
+    assert "cannot reach" in space.arena(*words, env=plain, status=2).stderr
+    space.arena(*words)
+    assert len(space.export()) == 4
+
+
+def test_a_task_that_is_run_twice_never_shows_one_process_a_deal_twice(space):
+    path = space.folder / space.bot("b", start="me = os.urandom(8).hex()", go="print(me)")
+    bots = [stage(BotSource(name, path), space.temp) for name in "ab"]
+    parcel = {name: file.read_bytes() for name, file in list_files(path).items()}
+    table = Context("1", GameOptions("prime-rummy").candidates([])[0]).table(bots)
+    message = pickle.dumps((Hosting(), Batch([GameRange(table, [0])])))
+    try:
+        answers = [dask_node.perform("run", 1, message, (bots[0].files, parcel)) for _ in range(2)]
+    finally:
+        dask_node.end("run")
+        wait_until(lambda: "arena-dask-node" not in [one.name for one in threading.enumerate()])
+    first, second = (pickle.loads(answer)[-1].played[0].records[0] for answer in answers)
+    assert first.moves == second.moves
+    assert first.logs[0] != second.logs[0]
