@@ -2,29 +2,34 @@
 
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+
+_caught: list[int] = []
+
+
+def _on_main_thread() -> bool:
+    return threading.current_thread() is threading.main_thread()
+
+
+def check_interrupt() -> None:
+    """Every loop that may wait long calls this."""
+    if _caught and _on_main_thread():
+        raise KeyboardInterrupt
 
 
 @contextmanager
-def deferred_interrupts() -> Iterator[Callable[[], None]]:
-    """Hold back Ctrl-C and SIGTERM until the function that this gives is called, so that they
-    never land in the middle of a message or a transaction."""
-    caught: list[int] = []
-
-    def check() -> None:
-        if caught:
-            raise KeyboardInterrupt
-
-    numbers = (signal.SIGINT, signal.SIGTERM)
-    on_main_thread = threading.current_thread() is threading.main_thread()
+def deferred_interrupts() -> Iterator[None]:
+    """Hold back Ctrl-C and SIGTERM until `check_interrupt`, so that they never land in the middle
+    of a message or a transaction."""
     earlier = {
-        number: signal.signal(number, lambda number, _: caught.append(number))
-        for number in (numbers if on_main_thread else ())
+        number: signal.signal(number, lambda number, _: _caught.append(number))
+        for number in ((signal.SIGINT, signal.SIGTERM) if _on_main_thread() else ())
     }
     try:
-        yield check
+        yield
+        check_interrupt()
     finally:
         for number, handler in earlier.items():
             signal.signal(number, handler)
-    check()
+            _caught.clear()

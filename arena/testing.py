@@ -1,12 +1,19 @@
 """The conformance suite that every game must pass."""
 
 import os
+import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from random import Random
 
 from arena import protocol
-from arena.games import Drawing, Game, IllegalMove, State, lookup
+from arena.games import Drawing, Game, IllegalMove, State
 from arena.games.base import MAX_PLIES
+from arena.games.blame import Breach, Stuck, stopping_when_stuck, where
+from arena.games.spec import GameChoice, load_game
+from arena.records.terms import GameSpec
+from arena.referee import breaches, vetting
+from arena.referee.breaches import is_word
 
 __all__ = ["check_game"]
 
@@ -22,39 +29,66 @@ def check_game(
     seed: int = 0,
 ) -> None:
     """Play random games, and raise AssertionError at the first breach of the `Game` contract.
+    What is playable but unwise gets a warning.
 
     `game` is a `Game` or its class, a file, or a name. Without `players`, every number of seats
     up to four (or the smallest) is tried.
     """
-    if isinstance(game, str | os.PathLike):
-        game = lookup.load_class(lookup.resolve(os.fspath(game)))
+    tables: list[tuple[Game, GameSpec | None]] = []
     if isinstance(game, Game):
-        tables = [game]
+        tables.append((game, None))
     else:
-        sizes = [size for size in game.seats if size <= max(4, min(game.seats))]
-        tables = [game(size, rules) for size in ([players] if players else sizes)]
-    for table in tables:
-        _require(_is_token(getattr(table, "name", None)), "`name` must be one word")
+        choice = GameChoice(os.fspath(game)) if isinstance(game, str | os.PathLike) else None
+        kind = choice.kind if choice else game
+        assert isinstance(kind, type)
+        sizes = [size for size in kind.seats if size <= max(4, min(kind.seats))]
+        for size in [players] if players else sizes:
+            spec = choice.specify(size, rules or {}) if choice else None
+            tables.append((load_game(spec) if spec else kind(size, rules), spec))
+    found: dict[str | None, None] = {}
+    for table, spec in tables:
+        if not is_word(getattr(table, "name", None)):
+            raise AssertionError("`name` must be one word")
         twin = type(table)(table.players, {k: protocol.spell(v) for k, v in table.rules.items()})
-        _require(twin.rules == table.rules, "`rules` must survive being sent to a bot as text")
-        for number in range(games):
-            moves: list[str] = []
-            try:
-                _play(table, f"{seed} {number}", moves)
-            except Exception as error:
-                error.add_note(
-                    f"with {table.players} players, after: {' '.join(moves) or 'no move'}"
-                )
-                raise
+        _require(twin.rules == table.rules, table, "__init__", "must take its `rules` as text too")
+        try:
+            with stopping_when_stuck():
+                finding = _play_games(table, spec, games, seed)
+                found |= dict.fromkeys([finding, vetting.unhidden_secret(table), _no_sample(table)])
+        except Stuck as stuck:
+            raise AssertionError(f"it is stuck: {stuck}").with_traceback(
+                stuck.__traceback__
+            ) from None
+    for warning in filter(None, found):
+        warnings.warn(warning, stacklevel=2)
 
 
-def _require(condition: object, breach: str) -> None:
+def _play_games(game: Game, spec: GameSpec | None, games: int, seed: int) -> str | None:
+    finding, differs_here = None, False
+    with suppress(Exception):  # The games below say more about it.
+        if randomness := vetting.outside_randomness(game, spec):
+            finding, differs_here = randomness.text, not randomness.only_between_processes
+    for number in range(games):
+        moves: list[str] = []
+        try:
+            _play(game, f"{seed} {number}", moves)
+        except Exception as error:
+            if finding and isinstance(error, AssertionError | IllegalMove) and differs_here:
+                raise AssertionError(finding) from None
+            error.add_note(f"with {game.players} players, after: {' '.join(moves) or 'no move'}")
+            raise
+    return finding
+
+
+def _no_sample(game: Game) -> str | None:
+    if type(game).sample is Game.sample and (game.hidden or game.deal(Random(0))):
+        return f"{where(game, 'deal')} needs a sample() beside it, or no bot can use turn.state"
+    return None
+
+
+def _require(condition: object, owner: Game | State, method: str, breach: str) -> None:
     if not condition:
-        raise AssertionError(breach)
-
-
-def _is_token(word: object) -> bool:
-    return isinstance(word, str) and word.split() == [word]
+        raise Breach(owner, method, breach)
 
 
 def _snapshot(game: Game, state: State) -> object:
@@ -65,56 +99,61 @@ def _snapshot(game: Game, state: State) -> object:
 def _play(game: Game, seed: str, moves: list[str]) -> None:
     rng = Random(seed)
     setup = game.deal(Random(seed))
-    _require(isinstance(setup, str), "deal() must return text")
-    _require(setup == game.deal(Random(seed)), "deal() must use only the rng that it is given")
+    _require(isinstance(setup, str), game, "deal", "must return text")
+    _require(
+        setup == game.deal(Random(seed)), game, "deal", "must use only the rng that it is given"
+    )
     state = game.start(setup)
     course = [_snapshot(game, state)]
     while not state.outcome:
-        _require(len(moves) < MAX_PLIES, f"a game must end within {MAX_PLIES:,} moves")
-        _check_position(game, state, rng)
-        _check_sample(game, state, moves, rng)
         _require(
-            _snapshot(game, state) == course[-1],
-            "looking, and playing on a copy(), must not change a state",
+            len(moves) < MAX_PLIES, state, "apply", f"must end a game within {MAX_PLIES:,} moves"
         )
-        moves.append(state.play(rng.choice(state.legal_moves())))
+        legal = _check_position(game, state, rng)
+        unchanged = _snapshot(game, state) == course[-1]
+        _require(unchanged, state, "copy", "must share nothing that a move, or a look, changes")
+        _check_sample(game, state, moves, rng)
+        _require(_snapshot(game, state) == course[-1], game, "sample", "must change no other state")
+        move = rng.choice(legal)
+        moves.append(state.play(move) or move)
         course.append(_snapshot(game, state))
+    breaches.check_record(game, state, setup, moves)
     _check_end(game, state, moves)
     again = game.start(game.setup_to_store(setup, state))
-    for move, expected in zip([*moves, None], course, strict=True):
-        _require(
-            _snapshot(game, again) == expected, "the same setup and moves must give the same game"
-        )
-        if move:
-            again.play(move)
+    for next_move, expected in zip([*moves, None], course, strict=True):
+        same = _snapshot(game, again) == expected
+        _require(same, game, "start", "must give the same game for the same setup and moves")
+        if next_move:
+            again.play(next_move)
 
 
-def _check_position(game: Game, state: State, rng: Random) -> None:
-    _require(state.seat in range(game.players), f"`seat` is {state.seat!r}, which is not a seat")
-    legal = state.legal_moves()
-    _require(legal, "a game that has no `outcome` must have a legal move")
-    _require(all(map(_is_token, legal)), "each move must be text of one word")
+def _check_position(game: Game, state: State, rng: Random) -> list[str]:
+    legal = breaches.legal_moves(game, state)
     _require(
-        len({move.lower() for move in legal}) == len(legal), "moves must differ by more than case"
+        state.legal_text() == " " + " ".join(legal), state, "legal_text", "must match legal_moves()"
     )
-    _require(state.legal_text() == " " + " ".join(legal), "legal_text() must match legal_moves()")
     for seat in range(game.players):
         view = state.view(seat)
-        _require(
-            all(_is_token(key) and "=" not in key for key in view), "a view's key must be a word"
-        )
-        _require(
-            all(isinstance(value, str) for value in view.values()), "a view's values must be text"
-        )
+        words = all(is_word(key) and "=" not in key for key in view)
+        _require(words, state, "view", "has a key that is not one word")
+        texts = all(isinstance(value, str) for value in view.values())
+        _require(texts, state, "view", "has a value of another type; a view's values must be text")
         sent = protocol.decode_pairs(state.view_text(seat).split())
-        _require(sent == view, "view_text() must match view()")
+        _require(sent == view, state, "view_text", "must match view()")
+    _require(len(set(legal)) == len(legal), state, "legal_moves", "must list each move once")
+    lower = [move.lower() for move in legal]
     for move in rng.sample(legal, min(len(legal), _MOVES_TRIED)):
-        for spelling in (move.upper(), move.lower()):
+        for spelling in (move.upper(), move.lower()) if lower.count(move.lower()) == 1 else (move,):
             played = state.copy().play(spelling)
-            _require(played == move, f"play({spelling!r}) must return {move!r}, not {played!r}")
+            _require(
+                played in (move, None), state, "play", f"must return {move!r} for {spelling!r}"
+            )
     for nonsense in ("", "no-such-move", f"{legal[0]} {legal[0]}", "\N{SNOWMAN}"):
-        _require(_refuses(state, nonsense), f"play({nonsense!r}) must raise IllegalMove")
+        _require(
+            _refuses(state, nonsense), state, "play", f"must raise IllegalMove for {nonsense!r}"
+        )
     _check_pictures(game, state)
+    return legal
 
 
 def _check_sample(game: Game, state: State, moves: list[str], rng: Random) -> None:
@@ -125,23 +164,29 @@ def _check_sample(game: Game, state: State, moves: list[str], rng: Random) -> No
     except NotImplementedError:
         return
     seen = [(one.seat, one.view(state.seat), one.legal_moves()) for one in (state, guess)]
-    _require(seen[0] == seen[1], "sample() must give the seat the same view and the same moves")
+    _require(
+        seen[0] == seen[1], game, "sample", "must give the seat the same view and the same moves"
+    )
 
 
 def _check_end(game: Game, state: State, moves: list[str]) -> None:
     assert state.outcome
-    scores, ending = state.outcome
-    shares = len(scores) == game.players and min(scores) >= 0 and abs(sum(scores) - 1) < 1e-6
-    _require(shares, f"scores must be one share for each seat, and sum to 1, unlike {scores}")
-    _require(_is_token(ending) and ending != "fault", "an ending must be one word, and not `fault`")
-    _require(not moves or _refuses(state, moves[-1]), "a finished game must refuse moves")
+    ending = state.outcome.ending
+    _require(
+        is_word(ending) and ending != "fault", state, "apply", "must end with one word, not `fault`"
+    )
+    _require(
+        not moves or _refuses(state, moves[-1]), state, "play", "must refuse moves after the end"
+    )
     _check_pictures(game, state)
 
 
 def _check_pictures(game: Game, state: State) -> None:
     for viewer in (None, *range(game.players)):
-        _require(isinstance(state.describe(viewer), str), "describe() must return text")
-        _require(isinstance(state.draw(viewer), Drawing | None), "draw() must return a Drawing")
+        _require(isinstance(state.describe(viewer), str), state, "describe", "must return text")
+        _require(
+            isinstance(state.draw(viewer), Drawing | None), state, "draw", "must return a Drawing"
+        )
 
 
 def _refuses(state: State, move: str) -> bool:

@@ -5,7 +5,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from arena.workers.cores import usable_cores
+from arena.process.machine import usable_cores
 
 USUAL = ("speed", "scale", "cluster")
 OTHERS = ("fairness", "simulations", "strength")

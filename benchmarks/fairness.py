@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from arena.workers.cores import usable_cores
+from arena.process.machine import usable_cores
 from benchmarks.harness import play, show, thinker
 
 BUSY = "import time\nend = time.time() + 900\nwhile time.time() < end: pass"

@@ -7,10 +7,13 @@ from pathlib import Path
 from random import Random
 
 from arena.commands.arguments import GameOptions
-from arena.records.games import GameRecord
+from arena.games.spec import load_game
+from arena.players.random_mover import RandomMover
 from arena.records.identity import Context
 from arena.records.manifest import Division, Entrant, Manifest
 from arena.records.terms import Bot
+from arena.referee.deal import GamePlan
+from arena.referee.referee import Referee
 from arena.store.writer import Writer
 from benchmarks.harness import ARENA, instant_bots, play, seconds_to_run, show
 
@@ -18,6 +21,18 @@ PEAK_MEMORY_OF_CHILD = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, capture_output=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+RATE_MANY = """
+import resource, time
+import arena, numpy as np, pandas as pd
+rng = np.random.default_rng(1)
+one = rng.integers(5000, size=100_000)
+other = (one + rng.integers(1, 5000, size=len(one))) % 5000
+won = (rng.random(len(one)) < 1 / (1 + np.exp((other - one) / 1000))).astype(int)
+games = pd.DataFrame({"bots": np.c_[one, other].tolist(), "scores": np.c_[won, 1 - won].tolist()})
+started = time.perf_counter()
+arena.rate(games)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
 """
 
 
@@ -51,7 +66,7 @@ def reporting(folder: Path) -> None:
     total = (first + sum(file.stat().st_size for file in (out / "report").rglob("*"))) / 1e6
     first += sum(
         file.stat().st_size
-        for name in ("ratings.svg", "style.css", "sort.js")
+        for name in ("ratings.svg", "style.css", "page.js")
         for file in out.rglob(name)
     )
     show("its size", f"{total:.1f} MB", "under 25", total < 25)
@@ -83,30 +98,16 @@ def rating(folder: Path) -> None:
 
 
 def store_simulated_league(out: Path, bots: int, rounds: int) -> None:
-    """Made-up results, in records the size of a real Anirac game's."""
+    """Made-up results, with the moves of random Anirac games."""
     rng = Random(1)
     (terms,) = GameOptions("anirac").candidates([])
     context = Context("1", terms)
     field = [Bot(f"bot{n:03}", "", "", "", None, (), (), None, None) for n in range(bots)]
     entrants = tuple(Entrant(bot.id) for bot in field)
     division = Division(terms, context.key, "round-robin", rounds, 0, None, entrants)
-    game = GameRecord(
-        0,
-        (0, 1),
-        (0, 0),
-        "",
-        2,
-        ["a1-b2"] * 52,
-        [0] * 52,
-        [0.0] * 52,
-        (1.0, 0.0),
-        "chain",
-        None,
-        {},
-        {},
-        {},
-        True,
-    )
+    movers = [RandomMover(rng), RandomMover(rng)]
+    plan = GamePlan(0, (0, 1), (0, 0), "", ())
+    played = [Referee(load_game(terms.game)).play(plan, movers) for _ in range(500)]
     with Writer(out) as store:
         store.save_manifest(Manifest("Many", "", True, True, True, (division,)))
         for one, other in combinations(range(bots), 2):
@@ -115,17 +116,30 @@ def store_simulated_league(out: Path, bots: int, rounds: int) -> None:
             for number in range(2 * rounds):
                 first_wins = (rng.random() < chance) != number % 2
                 seating, scores = ((0, 1), (1, 0))[number % 2], ((0.0, 1.0), (1.0, 0.0))[first_wins]
-                setup = str(rng.getrandbits(32))
-                records.append(
-                    game._replace(number=number, seating=seating, scores=scores, setup=setup)
-                )
+                game = rng.choice(played)
+                records.append(game._replace(number=number, seating=seating, scores=scores))
             store.add(context.table([field[one], field[other]]), records)
             if store.is_commit_due:
                 store.commit()
         store.commit()
 
 
+def many_bots(folder: Path) -> None:
+    figures = subprocess.check_output([sys.executable, "-c", RATE_MANY])
+    seconds, megabytes = map(float, figures.split())
+    show("`arena.rate`, 5,000 bots and 100,000 games", f"{seconds:.1f} s", "under 10", seconds < 10)
+    show("its memory", f"{megabytes:.0f} MB", "under 500", megabytes < 500)
+    sizes = []
+    for bots in (30, 300):
+        store_simulated_league(out := folder / f"field{bots}", bots, rounds=1)
+        seconds_to_run(ARENA, "report", str(out))
+        sizes.append(sum(file.stat().st_size for file in (out / "report").rglob("*")))
+    growth = sizes[1] / sizes[0]
+    show("a round-robin's report, 300 bots against 30", f"{growth:.1f}", "under 12", growth < 12)
+
+
 def main(folder: Path) -> None:
     growth(folder)
     reporting(folder)
     rating(folder)
+    many_bots(folder)

@@ -67,6 +67,9 @@ def wins_at_once(state: State, move: str) -> bool:
 def choose(turn: Turn) -> str:
     if len(turn.legal) == 1:
         return turn.legal[0]
+    if not turn.can_search:
+        turn.info("a random move: this game has no sample() to search with")
+        return turn.rng.choice(turn.legal)
     guesses = turn.game.hidden
     for move in turn.legal:
         # Where luck is hidden, one guess in which a move wins proves little.

@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
-from arena.workers.cores import usable_cores
+from arena.process.machine import usable_cores
 from tests.scripted import ScriptedWorkspace
 from tests.support import Workspace
 
@@ -41,7 +41,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "league" in item.fixturenames and "space" not in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group(item.path.parent.name))  # It is played once.
-        if {"space", "league"} & set(item.fixturenames):
+        if {"space", "league", "browser"} & set(item.fixturenames):
             item.add_marker("processes")
 
 

@@ -101,7 +101,7 @@ class ScriptedWorkspace(Workspace):
     @contextmanager
     def run_league(self, file, out, observer, workers, redo, cluster):
         league = read_league(file)
-        with BotCopies() as copies:
+        with BotCopies(observer) as copies:
             pool = ScriptedPool(workers, copies.folder)
             with closing(Runner(out, pool, observer)) as runner:
                 runner.play(LeagueRounds(league, runner, copies, observer, redo))

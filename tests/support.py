@@ -74,7 +74,7 @@ def needs(*programs):
 @cache
 def _sandbox_obstacle():
     with Launcher(Hosting()) as launcher:
-        return launcher.warning
+        return None if launcher.sandboxed else launcher.warnings[-1]
 
 
 needs_sandbox = pytest.mark.skipif(bool(_sandbox_obstacle()), reason=str(_sandbox_obstacle()))

@@ -4,12 +4,12 @@ import io
 import os
 import signal
 import sys
-from typing import Any
+import warnings
 
 import click
 
 from arena.cli import author, organiser
-from arena.cli.output import BAD_INPUT, INTERRUPTED, complain
+from arena.cli.output import BAD_INPUT, INTERRUPTED, complain, discard
 from arena.errors import ArenaError, require_unix
 from arena.version import VERSION
 
@@ -18,17 +18,19 @@ class _Arena(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         # Arrays here are small, and a numeric library's threads would only crowd the workers.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
         try:
             require_unix()
-            return super().invoke(ctx)
+            super().invoke(ctx)
+            sys.stdout.flush()
         except BrokenPipeError:
-            raise
+            discard(sys.stdout)
         except (ArenaError, OSError) as error:
             complain(f"error: {error}")
             ctx.exit(BAD_INPUT)

@@ -127,9 +127,12 @@ def replay(
 ) -> None:
     """Show a stored game, or the input that one seat got.
 
-    To debug a bot: arena replay OUT ID --transcript 0 | python bot.py
+    \b
+    To debug a bot:
+    arena replay OUT ID --transcript 0 | PYTHONHASHSEED=0 python bot.py
     """
     from arena.commands.replay import narrate
+    from arena.games.blame import blaming
     from arena.results import playback
     from arena.store.reader import Store
 
@@ -143,9 +146,13 @@ def replay(
     if transcript is not None:
         if transcript not in range(seats := len(stored.table.bots)):
             raise click.BadParameter(f"the seats are 0 to {seats - 1}", param_hint="--transcript")
-        sys.stdout.write(playback.transcript(stored, transcript))
+        with blaming(stored.terms.game.name):
+            text = playback.transcript(stored, transcript)
+        sys.stdout.write(text)
     elif not html:
-        show("\n".join(narrate(stored, every_position=positions)))
+        with blaming(stored.terms.game.name):
+            text = "\n".join(narrate(stored, every_position=positions))
+        show(text)
 
 
 @click.command()

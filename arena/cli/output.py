@@ -1,5 +1,9 @@
 """Plain output, and the exit statuses. Data goes to stdout, and all else to stderr."""
 
+import os
+import sys
+from typing import TextIO
+
 import click
 
 from arena.text import printable
@@ -9,9 +13,21 @@ BAD_INPUT = 2
 INTERRUPTED = 130
 
 
+def _say(text: str, stream: TextIO) -> None:
+    try:
+        click.echo(printable(text), stream)
+    except BrokenPipeError:
+        discard(stream)
+
+
+def discard(stream: TextIO) -> None:
+    """Its reader has had enough, as `head` has. That is no reason to leave work undone."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def show(text: str) -> None:
-    click.echo(printable(text))
+    _say(text, sys.stdout)
 
 
 def complain(text: str) -> None:
-    click.echo(printable(text), err=True)
+    _say(text, sys.stderr)

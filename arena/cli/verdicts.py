@@ -8,7 +8,7 @@ from textwrap import indent
 from arena.cli.output import show
 from arena.commands.check import CheckResult
 from arena.commands.submit import Submission
-from arena.commands.versus import Verdict
+from arena.commands.versus import MAX_ELO, Verdict
 from arena.records.games import Problem
 from arena.text import counted, duration, megabytes, shorten
 
@@ -82,10 +82,14 @@ def spell_verdict(verdict: Verdict, elo0: float, elo1: float, out: Path | None) 
         sentence = f"Accepted: after {games}, {new} {claim}."
     elif verdict.verdict == "undecided":
         lean = "stronger" if verdict.low > 0 else "weaker" if verdict.high < 0 else None
-        finding = f"looks {lean} than" if lean else "cannot be told from"
+        finding = (
+            f"is clearly {lean} than {old}, but" if lean else f"cannot be told from {old}, and"
+        )
+        wider = min(MAX_ELO, int(abs(verdict.elo) // 10 * 10))
+        quicker = f", or get a quicker verdict with --elo1 {wider}" if lean and wider > elo1 else ""
         sentence = (
-            f"Undecided: after {games}, {new} {finding} {old}, and the test needs more games to"
-            " be sure. Raise --max-games."
+            f"Undecided: after {games}, {new} {finding} the test between {elo0:g} and {elo1:g} Elo"
+            f" needs more games. Raise --max-games{quicker}."
         )
     elif verdict.high < 0:
         sentence = f"Rejected: after {games}, {new} is weaker than {old}."

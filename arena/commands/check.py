@@ -20,6 +20,7 @@ from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, BotSource, Hosting, Terms
 from arena.referee.deal import GamePlan, draw_deal
 from arena.referee.referee import Referee
+from arena.referee.vetting import vet
 from arena.runner.copies import BotCopies
 from arena.workers.cores import own_core
 
@@ -43,15 +44,15 @@ class CheckResult(NamedTuple):
 def open_starter(hosting: Hosting, copies: BotCopies, observer: Observer) -> Iterator[BotStarter]:
     """A starter in this process, set up as a worker's is."""
     with Launcher(hosting) as launcher, own_core(hosting.pin):
-        if launcher.warning:
-            observer.warn(launcher.warning)
+        for warning in launcher.warnings:
+            observer.warn(warning)
         yield BotStarter(launcher, copies.folder)
 
 
 def check(source: BotSource, options: GameOptions, observer: Observer) -> list[CheckResult]:
     """One result for each game that the user may mean."""
     candidates = options.candidates([source])
-    with BotCopies() as copies:
+    with BotCopies(observer) as copies:
         try:
             bot = copies.take(source)
         except BotError as error:
@@ -65,6 +66,7 @@ def examine_all(
 ) -> list[CheckResult]:
     results = []
     for terms in candidates:
+        vet(terms.game, observer.warn)
         observer.note(f"checking {bot.name} at {terms.division}, {terms.limits.time} ...")
         results.append(examine(bot, terms, starter, seed))
         if (problem := results[-1].problem) and problem.kind in ("build", "start"):
@@ -80,7 +82,7 @@ def examine(
     except BotError as error:
         return CheckResult(terms, error.problem)
     try:
-        with blaming(terms.game.name):
+        with blaming(terms.game.name, OSError):
             return _play_games(player, terms, seed, games)
     finally:
         retire([player])
@@ -117,6 +119,7 @@ def choose_terms(
 ) -> Terms:
     """Of the games that the user may mean, the first that all `bots` can play."""
     if len(candidates) == 1:
+        vet(candidates[0].game, observer.warn)
         return candidates[0]
     with open_starter(usual_hosting(), copies, Observer()) as starter:
         for terms in candidates:

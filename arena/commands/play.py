@@ -6,6 +6,7 @@ from random import Random
 from arena.commands.arguments import GameOptions, usual_hosting
 from arena.commands.check import choose_terms, open_starter
 from arena.errors import ArenaError
+from arena.games.blame import blaming
 from arena.games.spec import load_game
 from arena.observer import Observer
 from arena.players.bot import retire
@@ -22,7 +23,7 @@ def play(
 ) -> None:
     """Raises BotError if the bot cannot start, or makes a fault."""
     candidates = options.candidates([source])
-    with BotCopies() as copies:
+    with BotCopies(observer) as copies:
         bot = copies.take(source)
         terms = choose_terms(candidates, [bot], copies, observer)
         game = load_game(terms.game)
@@ -36,7 +37,8 @@ def play(
         with open_starter(usual_hosting()._replace(pin=False), copies, observer) as starter:
             bots = [starter.start(bot, terms) for _ in seats[1:]]
             try:
-                record = Referee(game).play(plan, [*bots[:seat], person, *bots[seat:]])
+                with blaming(game.name, OSError, quiet=False):
+                    record = Referee(game).play(plan, [*bots[:seat], person, *bots[seat:]])
             finally:
                 retire(bots)
     if fault := record.fault:

@@ -1,6 +1,7 @@
 """Rating games that come as a DataFrame, from arena or from anywhere else."""
 
 import warnings
+from collections.abc import Hashable
 from itertools import chain
 
 import numpy as np
@@ -26,11 +27,11 @@ def rate(games: pd.DataFrame, anchor: object = None) -> pd.DataFrame:
     share their luck. The bot named as `anchor` gets 1500; otherwise the mean does.
     """
     names, bots, scores = _by_seat(games)
-    if anchor is not None and anchor not in names:
+    if anchor is not None and not (isinstance(anchor, Hashable) and anchor in names):
         raise CannotRate(f"the anchor {anchor!r} is not among the bots")
-    if "division" in games and games["division"].nunique() > 1:
+    if "division" in games and games["division"].astype(str).nunique() > 1:
         warnings.warn("these games are from several divisions, and are rated as one", stacklevel=2)
-    rated = ratings.rate(gather_rounds(bots, scores, _deals(games), len(names)))
+    rated = ratings.rate(gather_rounds(bots, scores, _deals(games), len(names)), gaps=False)
     if lonely := [names[bot] for bot in np.flatnonzero(np.isnan(rated.elo))]:
         raise CannotRate(f"{listed(lonely)} never met another bot, and cannot be rated")
     if (groups := len(set(rated.group))) > 1:
@@ -50,8 +51,12 @@ def rate(games: pd.DataFrame, anchor: object = None) -> pd.DataFrame:
             "score": np.bincount(bots[seated], scores[seated]) / played,
         }
     ).sort_values("elo", ascending=False, kind="stable", ignore_index=True)
-    table.insert(0, "rank", table.index + 1)
+    table.insert(0, "rank", table["elo"].round(6).rank(method="min", ascending=False).astype(int))
     return table
+
+
+def _is_list(cell: object) -> bool:
+    return isinstance(cell, list | tuple) or (isinstance(cell, np.ndarray) and cell.ndim == 1)
 
 
 def _by_seat(games: pd.DataFrame) -> tuple[list[object], Ints, Floats]:
@@ -59,6 +64,9 @@ def _by_seat(games: pd.DataFrame) -> tuple[list[object], Ints, Floats]:
         raise CannotRate(f"expected a DataFrame of games, not {type(games).__name__}")
     if absent := [f"`{column}`" for column in ("bots", "scores") if column not in games]:
         raise CannotRate(f"the games have no column {listed(absent, 'or')}")
+    for column in ("bots", "scores", "deal", "division"):
+        if column in games and isinstance(games[column], pd.DataFrame):
+            raise CannotRate(f"the games have more than one column `{column}`")
     if games.empty:
         raise CannotRate("there are no games to rate")
 
@@ -69,7 +77,7 @@ def _by_seat(games: pd.DataFrame) -> tuple[list[object], Ints, Floats]:
     sizes = []
     for column in ("bots", "scores"):
         cells = games[column].tolist()
-        size = [len(cell) if isinstance(cell, list | tuple | np.ndarray) else -1 for cell in cells]
+        size = [len(cell) if _is_list(cell) else -1 for cell in cells]
         sizes.append(np.array(size))
         refuse(sizes[-1] < 0, f"`{column}` is not a list; parse a CSV's with json.loads")
     refuse(sizes[0] != sizes[1], "`bots` and `scores` differ in length")
@@ -80,7 +88,7 @@ def _by_seat(games: pd.DataFrame) -> tuple[list[object], Ints, Floats]:
         flat = pd.Series(list(chain.from_iterable(games["bots"])), dtype=object)
         bots[seated], names = pd.factorize(flat, sort=True)
         scores[seated] = np.array(list(chain.from_iterable(games["scores"])), float)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise CannotRate(f"`bots` must hold names, and `scores` numbers: {error}") from None
     refuse(((bots == EMPTY) & seated).sum(axis=1) > 0, "a bot has no name")
     refuse(~(scores.min(axis=1) >= 0), "a score is missing or negative")
@@ -94,5 +102,8 @@ def _by_seat(games: pd.DataFrame) -> tuple[list[object], Ints, Floats]:
 def _deals(games: pd.DataFrame) -> Ints | None:
     if "deal" not in games:
         return None
-    deals, known = pd.factorize(games["deal"])
+    try:
+        deals, known = pd.factorize(games["deal"])
+    except TypeError as error:
+        raise CannotRate(f"`deal` must hold a name or a number for each game: {error}") from None
     return np.where(deals < 0, len(known) + np.cumsum(deals < 0), deals)

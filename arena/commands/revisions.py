@@ -1,4 +1,4 @@
-"""`PATH@REV`: a bot as it was at a git revision."""
+"""`PATH@REV`: a bot as a checkout of a git revision would hold it."""
 
 import os
 import subprocess
@@ -8,49 +8,112 @@ from pathlib import Path
 from arena.commands.arguments import bot_at
 from arena.config.bot_paths import default_name
 from arena.errors import ArenaError
+from arena.observer import Observer
+from arena.process.files import LITTER
 from arena.records.terms import BotSource
+from arena.text import listed
 
-_LINK, _EXECUTABLE = b"120000", b"100755"
+_LINK, _SUBMODULE = "120000", "160000"
+_MAX_NAMED = 5
+# Set for a hook, these would lead to the caller's repository in place of the bot's.
+_CALLERS_REPOSITORY = "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_PREFIX GIT_COMMON_DIR".split()
 
 
-def bot_or_revision(text: str, scratch: Path) -> BotSource:
+class _GitError(Exception):
+    pass
+
+
+def _git(folder: Path, *words: str, given: str = "", **variables: str) -> str:
+    env = {key: value for key, value in os.environ.items() if key not in _CALLERS_REPOSITORY}
+    command = ["git", "--literal-pathspecs", "-c", "core.sparseCheckout=false", *words]
+    try:
+        done = subprocess.run(
+            command, cwd=folder, env=env | variables, input=os.fsencode(given), capture_output=True
+        )
+    except FileNotFoundError:
+        raise _GitError("it is not installed") from None
+    if done.returncode:
+        raise _GitError(done.stderr.decode(errors="replace").strip().removeprefix("fatal: "))
+    return os.fsdecode(done.stdout).removesuffix("\n").removesuffix("\0")
+
+
+def _check_out(git_dir: Path, tree: Path, revision: str, copy: Path, wanted: Path) -> Path:
+    """Write what `wanted` needs into `copy`, through git's own filters, and return where it
+    leads. `tree` is the working tree, which stays as it is, like its index."""
+    copy.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as aside:
+        place = {"GIT_DIR": str(git_dir), "GIT_WORK_TREE": str(copy)}
+        place["GIT_INDEX_FILE"] = f"{aside}/index"
+
+        def git(*words: str, given: str = "") -> str:
+            return _git(copy, *words, given=given, **place)
+
+        def write(names: list[str]) -> None:
+            git("checkout-index", "-fz", "--stdin", given="".join(f"{name}\0" for name in names))
+
+        git("read-tree", git("rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}"))
+        entries = [entry.split("\t", 1) for entry in git("ls-files", "-sz").split("\0") if entry]
+        write([name for about, name in entries if about.startswith(_LINK)])
+        wanted = Path(os.path.realpath(wanted))
+        write([name for _, name in entries if (copy / name).is_relative_to(wanted)])
+        for about, name in entries:
+            module = copy / name
+            overlaps = module.is_relative_to(wanted) or wanted.is_relative_to(module)
+            if about.startswith(_SUBMODULE) and overlaps:
+                inner = _submodule(git_dir, tree, name, about.split()[1])
+                _check_out(inner, tree / name, about.split()[1], module, max(module, wanted))
+    return Path(os.path.realpath(wanted))
+
+
+def _submodule(git_dir: Path, tree: Path, name: str, commit: str) -> Path:
+    """The repository that has a submodule's commit: the present one, or any that git has kept."""
+    kept = [head.parent for head in git_dir.glob("modules/**/HEAD")]
+    for found in (tree / name / ".git", *kept):
+        try:
+            _git(git_dir, "cat-file", "-e", commit, GIT_DIR=str(found), GIT_WORK_TREE=str(git_dir))
+        except _GitError:
+            continue
+        return found
+    raise _GitError(
+        f"the submodule {name} is needed at commit {commit[:10]}, which is not here;"
+        " run `git submodule update --init --recursive`, and `git fetch` in it"
+    )
+
+
+def _as_of(path: Path, revision: str, scratch: Path) -> BotSource | None:
+    own_folder = path.is_dir() and not path.is_symlink()
+    folder = path if own_folder else next(one for one in path.parents if one.is_dir())
+    tree = Path(_git(folder, "rev-parse", "--show-toplevel"))
+    git_dir = Path(_git(folder, "rev-parse", "--absolute-git-dir"))
+    copy = Path(tempfile.mkdtemp(dir=scratch)) / tree.name
+    named = copy / path.relative_to(tree)
+    found = _check_out(git_dir, tree, revision, copy, named)
+    if not (found.is_relative_to(copy) and found.exists()):
+        return None
+    others = _git(folder, "ls-files", "-oz", "--directory").split("\0") if own_folder else []
+    absent = [name for name in others if not (found / name).exists()]
+    absent = [name for name in absent if LITTER.isdisjoint(Path(name).parts)]
+    return BotSource(f"{default_name(named)}@{revision}", found, not_in_git=tuple(absent))
+
+
+def bot_or_revision(text: str, scratch: Path, observer: Observer) -> BotSource:
     """The bot that `text` names. One from git is written under `scratch`."""
     if os.path.exists(text) or "@" not in text:
         return bot_at(text)
     # A path and a revision (HEAD@{1}) may each hold an @ of their own.
     splits = [(text[:at], text[at + 1 :]) for at, letter in enumerate(text) if letter == "@"]
     name, revision = next((one for one in splits if os.path.exists(one[0])), splits[0])
-    path = Path(os.path.realpath(os.path.expanduser(name)))
-    folder = path if path.is_dir() else next(one for one in path.parents if one.is_dir())
-
-    def git(*words: str) -> bytes:
+    typed = Path(os.path.abspath(os.path.expanduser(name)))
+    trouble = f"{name} is not in git at {revision!r}; commit it first"
+    # A link that git holds is followed as it was then; any other, as it is now.
+    for path in dict.fromkeys((typed.parent.resolve() / typed.name, typed.resolve())):
         try:
-            done = subprocess.run(
-                ["git", "--literal-pathspecs", *words], cwd=folder, capture_output=True
-            )
-        except FileNotFoundError:
-            raise ArenaError(f"{text} needs git, which is not installed") from None
-        if done.returncode:
-            complaint = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
-            raise ArenaError(f"cannot get {name} as of {revision!r} from git: {complaint}")
-        return done.stdout
-
-    within = path.relative_to(folder)
-    listing = git("ls-tree", "-r", "-z", "--end-of-options", revision, str(within))
-    if not listing:
-        raise ArenaError(f"{name} is not in git at {revision!r}; commit it first")
-    copy = Path(tempfile.mkdtemp(dir=scratch)) / folder.name
-    for entry in listing.rstrip(b"\0").split(b"\0"):
-        about, _, file_name = entry.partition(b"\t")
-        mode, kind, blob = about.split()
-        file = copy / os.fsdecode(file_name)
-        if kind != b"blob" or not Path(os.path.realpath(file)).is_relative_to(copy):
-            continue
-        contents = git("cat-file", "blob", blob.decode())
-        file.parent.mkdir(parents=True, exist_ok=True)
-        if mode == _LINK:
-            file.symlink_to(os.fsdecode(contents))
-        else:
-            file.write_bytes(contents)
-            file.chmod(0o755 if mode == _EXECUTABLE else 0o644)
-    return BotSource(f"{default_name(copy / within)}@{revision}", copy / within)
+            source = _as_of(path, revision, scratch)
+        except _GitError as error:
+            source, trouble = None, f"cannot get {name} as of {revision!r} from git: {error}"
+        if source:
+            if absent := source.not_in_git:
+                named = [*absent[:_MAX_NAMED], *["more"] * (len(absent) > _MAX_NAMED)]
+                observer.note(f"{source.name} lacks {listed(named)}, which git does not hold")
+            return source
+    raise ArenaError(trouble)

@@ -8,6 +8,7 @@ from arena.config.bot_paths import stray_submissions
 from arena.config.league import read_league
 from arena.errors import ArenaError
 from arena.observer import Observer
+from arena.report.site import check_place
 from arena.results.standings import LeagueResults
 from arena.runner.copies import BotCopies
 from arena.runner.league import LeagueRounds
@@ -38,9 +39,10 @@ def run_league(
     games = {division.terms.game.name for division in league.divisions}
     for warning in stray_submissions(league.submissions, games) if league.submissions else ():
         observer.warn(warning)
-    with BotCopies() as copies:
+    check_place(out)
+    with BotCopies(observer) as copies:
         workers = workers or league.workers
-        pool = open_pool(league.hosting, out, copies.folder, observer, workers, cluster)
+        pool = open_pool(league.hosting, out, copies, observer, workers, cluster)
         with closing(Runner(out, pool, observer)) as runner:
             runner.play(LeagueRounds(league, runner, copies, observer, redo))
             observer.finish()

@@ -47,7 +47,7 @@ def submit(
     file_name = _file_name(source.path, name)
     source = source._replace(name=parse_name(name))
     candidates = _candidates(league, game, source.name)
-    with BotCopies() as copies:
+    with BotCopies(observer) as copies:
         try:
             bot = copies.take(source)
         except BotError as error:

@@ -56,8 +56,10 @@ def versus(
     """Raises BotError if either bot cannot play."""
     if not -MAX_ELO <= bounds[0] < bounds[1] <= MAX_ELO:
         raise ArenaError(f"--elo1 must be above --elo0, and both within ±{MAX_ELO}")
-    with BotCopies() as copies:
-        sources = _named_apart(*(bot_or_revision(text, copies.folder) for text in (new, old)))
+    with BotCopies(observer) as copies:
+        sources = _named_apart(
+            *(bot_or_revision(text, copies.folder, observer) for text in (new, old))
+        )
         candidates = options.candidates(sources)
         bots = [_take(copies, source) for source in sources]
         terms = choose_terms(candidates, bots, copies, observer)._replace(seeds_by_seat=True)
@@ -68,7 +70,7 @@ def versus(
         if bots[0].version == bots[1].version:
             observer.warn("NEW and OLD are the same bot")
         out, test = out or copies.folder / "out", SequentialTest(seats, *bounds)
-        pool = open_pool(usual_hosting(), out, copies.folder, observer, workers)
+        pool = open_pool(usual_hosting(), out, copies, observer, workers)
         with closing(Runner(out, pool, observer)) as runner:
             most = max_games and max_games // seats
             played = VersusRounds(runner.store, bots, terms, options.seed, test, most, observer)

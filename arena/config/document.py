@@ -14,6 +14,8 @@ MAX_BYTES = 1_000_000
 MAX_DEPTH = 20
 MAX_VALUES = 50_000
 _TOO_DEEP = f"is nested more than the limit of {MAX_DEPTH} levels deep"
+_STANDARD_TAG = re.compile(r"tag:yaml.org,2002:(str|int|float|bool|null|seq|map|merge|timestamp)")
+_NEEDS_QUOTES = 'a value that starts with {} needs quotes, as in "{}"'
 _PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -113,6 +115,14 @@ class _Builder:
             self._count(self._anchors[event.anchor].size, line)
             return self._anchors[event.anchor]
         self._count(1, line)
+        if (tag := getattr(event, "tag", None)) and not _STANDARD_TAG.fullmatch(tag):
+            self.mistakes.append((line, _NEEDS_QUOTES.format("!", "!fast")))
+        elif (
+            event.anchor
+            and isinstance(event, yaml.ScalarEvent)
+            and not (event.value or event.style)
+        ):
+            self.mistakes.append((line, _NEEDS_QUOTES.format("&", "&fast")))
         if isinstance(event, yaml.ScalarEvent):
             node = Node(line, event.value, quoted=bool(event.style))
         elif isinstance(event, yaml.SequenceStartEvent):

@@ -1,6 +1,7 @@
 """What every format answers. By default, each of its tables plays the division's `rounds`."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import ClassVar
 
@@ -64,9 +65,10 @@ class Format(ABC):
         """When each played round was due, and how many stages give all bots a game."""
         return rounds, 1
 
-    def placings(self, elo: Mapping[str, float]) -> list[str]:
-        """The rated bots' names, the best first."""
-        return sorted(elo, key=lambda name: (-round(elo[name], 6), name))
+    def placings(self, elo: Mapping[str, float]) -> dict[str, int]:
+        """The rated bots' ranks by name, the best first. Equal bots share one."""
+        order = sorted((-round(rating, 6), name) for name, rating in elo.items())
+        return {name: bisect_left(order, (rating,)) + 1 for rating, name in order}
 
 
 def round_blocks(rounds: int | None) -> Iterator[range]:

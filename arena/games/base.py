@@ -52,18 +52,20 @@ class State(ABC):
         raise NotImplementedError("a State needs either apply() or play()")
 
     def play(self, move: str) -> str:
-        """Make a move, in any letter case, and return its canonical spelling.
+        """Make a move, in any letter case, and return its canonical spelling if that differs.
 
         An illegal move raises IllegalMove and changes nothing. Override this in place of
         `apply` to give better reasons, or to avoid listing the legal moves.
         """
         if self.outcome:
             raise IllegalMove("the game is over")
-        for legal in self.legal_moves():
-            if legal.lower() == move.lower():
-                self.apply(legal)
-                return legal
-        raise IllegalMove("it is not one of the legal moves")
+        if move not in (legal := list(self.legal_moves())):
+            spellings = [one for one in legal if one.lower() == move.lower()]
+            if not spellings:
+                raise IllegalMove("it is not one of the legal moves")
+            move = spellings[0]
+        self.apply(move)
+        return move
 
     def copy(self) -> Self:
         from copy import deepcopy
@@ -100,6 +102,7 @@ class Game(ABC):
     seat_names: ClassVar[Sequence[str]] = ()
     hidden: bool = False  # Whether knowing the `setup` would help a bot.
     secret_moves: bool = False  # Whether a seat's moves are kept from the others.
+    _hides_move_count = False  # Whether a seat's secret moves in a row are told as one.
 
     def __init__(self, players: int | None = None, rules: Mapping[str, Any] | None = None) -> None:
         self.players = min(self.seats) if players is None else players
@@ -152,6 +155,18 @@ class Game(ABC):
     @classmethod
     def summary(cls) -> str:
         return (cls.__doc__ or "").strip().partition("\n")[0]
+
+    def _balance_caveat(self, openings: int) -> str:
+        """Why games that start with so many random plies cannot show whether this one is fair."""
+        return ""
+
+    def _name_move(self, state: State, move: str) -> str:
+        """A move that is about to be played, as a replay shows it."""
+        return move
+
+    def _legend(self) -> list[str]:
+        """By seat, how its side is marked in a position, where the seat's name does not say."""
+        return []
 
     def seat_name(self, seat: int) -> str:
         return self.seat_names[seat] if self.seat_names else f"Seat {seat}"

@@ -11,7 +11,7 @@ from types import ModuleType
 
 from arena.errors import ArenaError
 from arena.games.base import OPENSPIEL, Game
-from arena.games.blame import blaming
+from arena.games.blame import FILE_MODULE, blaming
 from arena.protocol import RESERVED_KEYS
 from arena.text import slug, unknown
 
@@ -95,8 +95,10 @@ def _run_file(path: str, source: bytes) -> ModuleType:
     from importlib.util import decode_source
     from zlib import crc32
 
-    module = ModuleType(f"arena_game_{crc32(source):x}")
+    module = ModuleType(f"{FILE_MODULE}{crc32(source):x}")
     sys.modules[module.__name__] = module
+    # In a bot that searches with the rules, stdout is the protocol's.
+    vars(module)["print"] = lambda *words, **how: print(*words, **{"file": sys.stderr} | how)
     # Tracebacks show the lines that ran, even where the file is absent or has changed.
     linecache.cache[path] = (len(source), None, decode_source(source).splitlines(True), path)
     exec(compile(source, path, "exec"), module.__dict__)
@@ -109,7 +111,7 @@ def _checked(found: object, reference: str) -> type[Game]:
         candidates = [
             item
             for item in vars(found).values()
-            if getattr(item, "__module__", "").startswith(found.__name__)
+            if str(getattr(item, "__module__", "")).startswith(found.__name__)
         ]
     games = {item for item in candidates if isinstance(item, type) and issubclass(item, Game)}
     if len(games) != 1:

@@ -4,6 +4,7 @@ A move is OpenSpiel's number for an action. Chance is played here, from the `set
 while a game is played, and in its record the outcomes that came up, joined by commas.
 """
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from copy import copy
 from hashlib import shake_128
@@ -23,7 +24,8 @@ except ImportError:
 
 _Kind = pyspiel.GameType
 _SEED = "seed:"
-_SEAT_COUNTS = ("players", "num_players")
+_SEAT_COUNTS = ("players", "num_players", "numPlayers")
+_BY_SEAT = ("blind", "stack")  # Of universal_poker, whose defaults are for two.
 # OpenSpiel does not say whether a game's actions are public. Where it hides anything, they are
 # kept secret unless they are known to be made in the open.
 _OPEN_ACTIONS = frozenset(
@@ -32,6 +34,7 @@ _OPEN_ACTIONS = frozenset(
 )
 _FEW_DEALS = ("kuhn_poker", "leduc_poker")  # So few that one which fits a view is soon guessed.
 _MAX_GUESSES = 100_000
+_MOVES_FOR_LEGEND = 8
 
 
 def _obstacle(kind: Any) -> str | None:
@@ -79,6 +82,7 @@ def game_class(name: str) -> type[Game]:
 class OpenSpielGame(Game):
     kind: ClassVar[Any]
     move_help = "A move is the number of an action."
+    _hides_move_count = True  # Failed tries are moves too, in a phantom game.
     view_help = "The view has state, which is OpenSpiel's text for what this seat knows."
 
     @classmethod
@@ -91,6 +95,9 @@ class OpenSpielGame(Game):
         for key in _SEAT_COUNTS:
             if players and key in kind.parameter_specification:
                 given.setdefault(key, players)
+        for key in _BY_SEAT if given.get("numPlayers", 2) != 2 else ():
+            first = kind.parameter_specification[key].split()[0]
+            given.setdefault(key, " ".join([first] * given["numPlayers"]))
         try:
             self.spiel = pyspiel.load_game(kind.short_name, given)
         except pyspiel.SpielError as error:
@@ -121,6 +128,33 @@ class OpenSpielGame(Game):
     def setup_to_store(self, setup: str, state: State) -> str:
         assert isinstance(state, OpenSpielState)
         return ",".join(map(str, state.luck))
+
+    def _name_move(self, state: State, move: str) -> str:
+        assert isinstance(state, OpenSpielState)
+        return " ".join(state.spiel.action_to_string(state.seat, int(move)).split()) or move
+
+    def _legend(self) -> list[str]:
+        """A side's mark is the one that its moves add to the board, where one clearly is."""
+        rng, added = Random(0), [Counter[str]() for _ in range(self.players)]
+        state = self.start(self.deal(rng))
+        moves = Counter[int]()
+        for _ in range(_MOVES_FOR_LEGEND):
+            if state.outcome:
+                break
+            seat, before = state.seat, Counter(str(state.spiel))
+            state.apply(rng.choice(state.legal_moves()))
+            new = [mark for mark in Counter(str(state.spiel)) - before if mark.strip()]
+            added[seat].update(new)
+            moves[seat] += bool(new)
+        marks = [
+            [
+                mark
+                for mark in own
+                if 2 * own[mark] > moves[seat] and sum(mark in one for one in added) == 1
+            ]
+            for seat, own in enumerate(added)
+        ]
+        return [one for (one,) in marks] if all(len(one) == 1 for one in marks) else []
 
     def sample(
         self, seat: int, view: Mapping[str, str], moves: Sequence[str], rng: Random

@@ -52,7 +52,8 @@ def load_game(spec: GameSpec) -> Game:
         raise ArenaError(
             f"these games need revision {spec.revision} of {spec.name}, but {revision} is installed"
         )
-    return kind(spec.players, dict(spec.rules))
+    with blaming(spec.name):
+        return kind(spec.players, dict(spec.rules))
 
 
 def package_path(spec: GameSpec) -> Path | None:

@@ -90,16 +90,17 @@ class ArenaBot(ArenaDriver, BotPlayer):
         return self._prompt[self._prompt.rfind("\ngame ") + 1 :]
 
     def _unanswered(self, silence: Silence, limit: float) -> TimedAnswer:
-        prompt = self._this_game()
-        may_have_left = prompt != self._prompt and silence.kind in ("crash", "timeout")
+        prompt = self._prompt
+        may_have_left = prompt != self._this_game() and silence.kind in ("crash", "timeout")
         if may_have_left and self.connection.child.wait(diagnosis.EXIT_PATIENCE) == 0:
             self.connection.child.end()  # A bot may exit after each game.
             self.launch()
+            prompt = self._this_game()
             try:
                 return self.ask(prompt, limit)
             except Silence as again:
                 silence = again
-        raise self._fault(silence, prompt)
+        raise self._fault(silence, prompt if silence.kind == "timeout" else self._this_game())
 
     def _fault(self, silence: Silence, prompt: str) -> BotError:
         problem = diagnosis.diagnose(silence.kind, self.connection, self.limits, prompt)

@@ -9,8 +9,10 @@ from arena.players.connection import Connection
 from arena.players.player import Player
 from arena.records.games import Problem
 from arena.records.terms import Bot, Limits
+from arena.text import shorten
 
 _MAX_LAST_INPUT = 4000
+_MAX_LINE = 1500
 _QUIT_PATIENCE = 0.3
 
 
@@ -51,7 +53,8 @@ class BotPlayer(Player):
         """End the process after a fault, and return the problem with all that is known."""
         self.connection.listener.give_up()
         self.connection.child.end()
-        problem = problem._replace(last_input=last_input[-_MAX_LAST_INPUT:])
+        lines = "".join(f"{shorten(line, _MAX_LINE)}\n" for line in last_input.splitlines())
+        problem = problem._replace(last_input=lines[-_MAX_LAST_INPUT:])
         return diagnosis.add_output(problem, self.log.take(), self.bot, self.limits)
 
 

@@ -10,6 +10,7 @@ from arena.players.listener import FLOOD_BYTES, Listener, rest_of
 from arena.players.player import Answer, TimedAnswer
 from arena.process.child import Child
 from arena.process.log import Log
+from arena.process.machine import out_of_memory_kills
 from arena.process.monitor import ResourceMonitor
 from arena.process.stopwatch import Stopwatch, ceiling
 from arena.records.terms import Limits
@@ -38,6 +39,7 @@ class Connection:
     ) -> None:
         limit = limits.time.typical_move()
         self.child, self.log = child, log
+        self.kills_before = out_of_memory_kills()
         self.listener = Listener(child, log)
         self.monitor = ResourceMonitor(child, limits.memory, limit)
         self.thought = 0.0  # Processor time of the last move that was measured.
@@ -106,7 +108,7 @@ class Connection:
             answer = self._await_answer(unsent, limit, expected, started, output, watch)
         finally:
             monitor.on_move = False
-        now = monotonic()
+        watch.allow_for_pause(now := monotonic())
         self.listener.written = 0
         if now - started < min(self._quick, limit):
             spent = now - started
@@ -155,12 +157,12 @@ class Connection:
                 raise Silence("flood" if self._is_flooding() else "timeout")
             if monotonic() >= read_at:
                 self._while_waiting()
-                now = monotonic()
+                watch.allow_for_pause(now := monotonic())
                 exited = self.child.status() is not None
                 left = limit - watch.read(now, self.monitor.measure(), spoke=spoke)
                 if self.monitor.over_memory:
                     raise Silence("memory")
-                late = left < 0 or now - started > ceiling(limit)
+                late = left < 0 or now - watch.started > ceiling(limit)
                 read_at, spoke = now + min(left, _WAIT_MS / 1000), False
             unsent = self._send(unsent)
             polled = monotonic()

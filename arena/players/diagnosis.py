@@ -4,9 +4,13 @@ import fcntl
 import re
 import termios
 from contextlib import suppress
+from pathlib import Path
+from signal import SIGKILL
 
+from arena.errors import MachineError
 from arena.players.connection import Connection
 from arena.process.child import Child, spell_status
+from arena.process.machine import out_of_memory_kills
 from arena.records.games import Problem
 from arena.records.terms import Bot, Limits, spell_milliseconds
 from arena.text import megabytes, shorten
@@ -16,9 +20,12 @@ _OUT_OF_MEMORY = re.compile(
     r"|allocation failed",
     re.IGNORECASE,
 )
-_NOT_FOUND = re.compile(r"No module named|No such file|Cannot find module|ENOENT")
+_NOT_FOUND = re.compile(
+    r"No module named|No such file|Cannot find module|ENOENT|not found|cannot open"
+)
 _ERROR_LINE = re.compile(r"^\S*(Error|Exception)\b|^Exception in|panic")
 _FLUSH = "flush stdout after each line (in C, fflush(stdout))"
+_OWN_LINE = "`{}` must start its line: end other output with a line break, or send it to stderr."
 EXIT_PATIENCE = 0.5
 
 
@@ -36,6 +43,11 @@ def diagnose(kind: str, connection: Connection, limits: Limits, prompt: str) -> 
         )
     if kind == "crash":
         status = connection.child.wait(EXIT_PATIENCE)
+        if status == -SIGKILL and out_of_memory_kills() > connection.kills_before:
+            connection.child.end()
+            raise MachineError(
+                "the machine ran out of memory, and ended a bot; lower `workers` or `memory`"
+            )
         how = "closed its stdout" if status is None else spell_status(status)
         hint = ""
         if status == 0:
@@ -49,16 +61,27 @@ def diagnose(kind: str, connection: Connection, limits: Limits, prompt: str) -> 
         cause = f"did not answer within {limits.time}"
     else:
         cause = f"ran out of time on its {limits.time} clock"
-    said = listener.last_debug.decode(errors="replace").lower().split()[-1:]
+    debug = listener.last_debug.decode(errors="replace").lower()
+    said = debug.split()[-1:]
     legal = re.search(r"^legal (.*)", prompt, re.MULTILINE)
+    is_move = said and legal and said[0] in legal[1].lower().split()
     if listener.unfinished.strip():
         hint = "Its last line has no line break: print one, and do not ask a person for input."
-    elif said and legal and said[0] in legal[1].lower().split():
+    elif starting and debug.rstrip().endswith("ready"):
+        hint = _OWN_LINE.format("ready")
+    elif is_move and debug.rsplit(maxsplit=1)[0].endswith("move"):
+        hint = _OWN_LINE.format("move")
+    elif is_move:
         hint = "It printed a move without the word `move`: the answer is `move MOVE`."
     elif starting and _has_unread_input(connection.child):
         hint = "It has not read its input. If it needs longer to load, raise `startup`."
     elif starting:
         hint = f"Answer the line `arena 1` with `ready`, and {_FLUSH}."
+    elif re.search(r"(?m)^result ", prompt):
+        hint = (
+            "Its time also had to cover the last game's `result` line and the new `game` line:"
+            " do little on those, and on a game's first move."
+        )
     elif _has_unread_input(connection.child):
         hint = "It is not reading its input."
     elif connection.thought > limits.time.base_ms / 2000 or limits.time.increment_ms is not None:
@@ -100,14 +123,24 @@ def _fatal(lines: list[str]) -> list[str]:
 def _hint_from_output(output: str, bot: Bot) -> str:
     missing = "\n".join(filter(_NOT_FOUND.search, output.splitlines()))
     names = set(re.findall(r"[\w.-]+", missing))
-    for neighbour in bot.neighbours or ():
-        if neighbour in names or (
-            neighbour.endswith((".py", ".js")) and neighbour.rpartition(".")[0] in names
-        ):
-            return (
-                "It uses a file that lay beside it, but a one-file bot is copied alone."
-                " Make it a folder bot: a folder with main.py, or with a bot.yaml."
-            )
+
+    def is_missed(file: str) -> bool:
+        name = Path(file).name
+        return name in names or (
+            name.endswith((".py", ".js", ".so")) and name.split(".")[0] in names
+        )
+
+    if file := next(filter(is_missed, bot.not_in_git), None):
+        return f"It needs {file}, which git lacks at that revision: `git add -f` it, and commit."
+    if any(map(is_missed, bot.neighbours or ())):
+        return (
+            "It uses a file that lay beside it, but a one-file bot is copied alone."
+            " Make it a folder bot: a folder with main.py, or with a bot.yaml."
+        )
+    if program := re.search(r"(\S+): command not found", output):
+        return f"Install {program[1]}; or, if it is a file of the bot's own, write ./{program[1]}."
+    if "cannot make a state from a view" in output:
+        return "This game has no `sample`, so a bot cannot use turn.state; use turn.view."
     if "$'" in output and "\\r'" in output:
         return "The script has Windows line endings; save it with LF."
     if "No module named" in missing:

@@ -17,6 +17,8 @@ class Terminal(NamedTuple):
 
 def _meant(typed: str, legal: list[str]) -> str:
     """People type `discard 7H`, `7H` or `d`. Where that fits just one move, it is that move."""
+    if typed in legal:
+        return typed
     move = ":".join(typed.lower().split())
     fitting = [
         one
@@ -47,10 +49,10 @@ class Person(Player):
                 typed = self._read("Your move: ").strip()
             except EOFError:
                 typed = "quit"
-            legal = self.state.legal_moves()
+            legal = list(self.state.legal_moves())
             move = _meant(typed, legal)
             try:
-                return Answer(self.state.copy().play(move)), 0.0
+                return Answer(self.state.copy().play(move) or move), 0.0
             except IllegalMove as error:
                 if typed.lower() in ("quit", "exit", "resign"):
                     return RESIGNATION, 0.0

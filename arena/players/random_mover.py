@@ -10,4 +10,4 @@ class RandomMover(Player):
         self._rng = rng
 
     def choose(self, left_ms: float) -> TimedAnswer:
-        return Answer(self._rng.choice(self.state.legal_moves())), 0.0
+        return Answer(self._rng.choice(list(self.state.legal_moves()))), 0.0

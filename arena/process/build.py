@@ -12,7 +12,7 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.process.child import Child, spell_status
-from arena.process.files import MAX_BYTES, MAX_DEPTH, MAX_FILES, copy_files, list_files
+from arena.process.files import MAX_BYTES, MAX_DEPTH, MAX_FILES, copy_files, list_files, reading
 from arena.process.installs import find_toolchains
 from arena.process.launcher import Launcher
 from arena.process.log import Log
@@ -51,7 +51,8 @@ def built_folder(
         except OSError as error:
             reason = f"{error.strerror}; set XDG_CACHE_HOME to a folder that you can write to"
             raise ArenaError(f"cannot keep builds in {cache}: {reason}") from None
-        copy_files(products, draft)
+        with reading():
+            copy_files(products, draft)
         return draft.rename(cache / key / f"built-{time.time_ns()}{draft.name}")
     finally:
         remove_folder(site)
@@ -76,8 +77,7 @@ def _build(
 
 def _supervise(child: Child, site: Path, log: Log, while_waiting: Callable[[], None]) -> str | None:
     """Wait for a build to end, and say how it failed if it did."""
-    deadline = time.monotonic() + BUILD_SECONDS
-    next_look = 0.0
+    spent, looked = 0.0, time.monotonic()
     poller = select.poll()
     for pipe in (child.stdout, child.stderr):
         poller.register(pipe, select.POLLIN)
@@ -91,8 +91,9 @@ def _supervise(child: Child, site: Path, log: Log, while_waiting: Callable[[], N
         if status is not None:
             return spell_status(status) if status else None
         while_waiting()
-        if (now := time.monotonic()) > next_look:
-            if now > deadline:
+        if (now := time.monotonic()) > looked + 0.2:
+            spent, looked = spent + min(now - looked, 2), now  # A pause of the machine is free.
+            if spent > BUILD_SECONDS:
                 return f"took over {BUILD_SECONDS} s"
             if child.usage().resident > BUILD_MEMORY:
                 return f"used over {megabytes(BUILD_MEMORY)} of memory"
@@ -100,7 +101,6 @@ def _supervise(child: Child, site: Path, log: Log, while_waiting: Callable[[], N
                 return (
                     f"wrote over {megabytes(MAX_BYTES)} or {MAX_FILES:,} files, or {MAX_DEPTH} deep"
                 )
-            next_look = time.monotonic() + 0.2
 
 
 def _is_too_large(site: Path) -> bool:

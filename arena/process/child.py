@@ -59,7 +59,7 @@ class Child:
             _close(ends)
             raise MachineError(f"cannot start a process: {error}") from None
         self.pid = self._process.pid
-        scratch.watch(self.pid)
+        scratch.watch(-self.pid)
         _close((its_in, its_out, its_err))
         for end in (self.stdin, self.stdout, self.stderr):
             os.set_blocking(end, False)
@@ -119,7 +119,7 @@ class Child:
         self.signal(signal.SIGKILL, self.usage().pids)
         self.ended = True
         self._process.wait()
-        self._scratch.forget(self.pid)
+        self._scratch.forget(-self.pid)
         self.close_input()
         _close((self.stdout, self.stderr))
 

@@ -1,11 +1,14 @@
 """Copying a stranger's files: regular files only, within limits."""
 
+import errno
 import hashlib
 import os
 import shutil
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from arena import out_folder
 from arena.records.games import BotError, Problem
 from arena.text import megabytes
 
@@ -13,7 +16,7 @@ MAX_BYTES = 2**30
 MAX_FILES = 20_000
 MAX_DEPTH = 40
 _MAX_PATH = 500
-_LITTER = frozenset(
+LITTER = frozenset(
     ".git .hg .svn .venv .idea .vscode .DS_Store .ipynb_checkpoints __pycache__ __MACOSX"
     " .mypy_cache .pytest_cache .ruff_cache Thumbs.db".split()
 )
@@ -23,43 +26,58 @@ def _refusal(cause: str, quote: str = "") -> BotError:
     return BotError(Problem("start", cause, quote))
 
 
-def _walk(folder: Path, root: Path, depth: int = 0) -> Iterator[Path]:
+def _walk(folder: Path, root: Path, skipped: list[str] | None, depth: int = 0) -> Iterator[Path]:
     if depth > MAX_DEPTH or len(os.fsencode(folder.relative_to(root))) > _MAX_PATH:
         raise _refusal(f"its folders are over the limit of {MAX_DEPTH} deep or {_MAX_PATH} letters")
+    # A league's results hold its secret seed, and its report shows deals.
+    results = out_folder.ALL if out_folder.is_results(folder / out_folder.RESULTS) else ()
     for path in sorted(folder.iterdir()):
-        # A league's results hold its secret seed.
-        if path.name in _LITTER or (path / "results.db").exists():
+        if path.name in LITTER or path.name in results or (path / out_folder.RESULTS).exists():
             continue
-        if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root):
+        if skipped is not None and (path / "pyvenv.cfg").exists():
+            skipped.append(str(path.relative_to(root)))
+        elif path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root):
             raise _refusal("it has a link that leads out of its folder", path.name)
-        if path.is_dir():
-            yield from _walk(path, root, depth + 1)
-        elif path.is_file():
+        elif path.is_dir():
+            yield from _walk(path, root, skipped, depth + 1)
+        elif path.is_file() and not out_folder.is_results(path):
             yield path
 
 
-def list_files(path: Path) -> dict[str, Path]:
-    """The files of the bot at `path`, by their names within its copy."""
-    try:
-        return _list_files(path)
-    except OSError as error:
-        name = Path(error.filename or "").name
-        raise _refusal(f"it could not be read: {error.strerror}", name) from None
-
-
-def _list_files(path: Path) -> dict[str, Path]:
+def list_files(path: Path, skipped: list[str] | None = None) -> dict[str, Path]:
+    """The files of the bot at `path`, by their names within its copy. With `skipped`, virtual
+    environments are left out, and listed there."""
     if not path.is_dir() and not path.is_file():
         raise _refusal("it is neither a file nor a folder")
     root = path.resolve()
     files = {}
     size = 0
-    for file in _walk(root, root) if path.is_dir() else [path]:
-        files[str(file.relative_to(root)) if path.is_dir() else file.name] = file
-        with file.open("rb") as contents:
-            size += os.fstat(contents.fileno()).st_size
-        if size > MAX_BYTES or len(files) > MAX_FILES:
-            raise _refusal(f"it is over the limit of {megabytes(MAX_BYTES)} or {MAX_FILES:,} files")
+    with reading():
+        for file in _walk(root, root, skipped) if path.is_dir() else [path]:
+            files[str(file.relative_to(root)) if path.is_dir() else file.name] = file
+            size += file.stat().st_size
+            if size > MAX_BYTES or len(files) > MAX_FILES:
+                raise _refusal(
+                    f"it is over the limit of {megabytes(MAX_BYTES)} or {MAX_FILES:,} files"
+                )
     return files
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """A file that cannot be read is its bot's problem. A full disk is not."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EMFILE, errno.EIO):
+            raise
+        name = Path(error.filename or "").name
+        raise _refusal(f"it could not be read: {error.strerror}", name) from None
+
+
+def hash_of(file: Path) -> str:
+    with file.open("rb") as contents:
+        return hashlib.file_digest(contents, "sha256").hexdigest()
 
 
 def copy_files(files: dict[str, Path], target: Path) -> dict[str, str]:
@@ -70,8 +88,7 @@ def copy_files(files: dict[str, Path], target: Path) -> dict[str, str]:
         copy = target / name
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copy)
-        with copy.open("rb") as contents:
-            hashes[name] = hashlib.file_digest(contents, "sha256").hexdigest()
+        hashes[name] = hash_of(copy)
     for entry in (target, *target.rglob("*")):
         entry.chmod(0o755)
     return hashes

@@ -18,7 +18,9 @@ from arena.records.terms import Command
 _TOOLCHAINS = frozenset(
     "cc c++ gcc g++ clang clang++ make node java javac go cargo rustc ruby perl lua julia".split()
 )
-_TOOLCHAIN_PARTS = "bin lib lib64 libexec include conf pkg src share/julia go.env VERSION".split()
+_TOOLCHAIN_PARTS = (
+    "bin lib lib64 libexec include conf jre release pkg src share/julia go.env VERSION".split()
+)
 # Never a whole prefix: a virtual environment may be a project's own folder.
 _PYTHON_PARTS = ("bin", "lib", "lib64", "pyvenv.cfg")
 _ASK_PYTHON = """
@@ -43,17 +45,9 @@ def find_python(python: str) -> Install:
     except (OSError, subprocess.SubprocessError, ValueError) as error:
         reason = error.strerror if isinstance(error, OSError) else "it does not act like Python"
         raise ArenaError(f"cannot run {python}, the league's `python`: {reason}") from None
-    roots = {root for prefix in prefixes for root in (Path(prefix), Path(prefix).resolve())}
     libraries = (Path(user_site),) if user_site and os.path.isdir(user_site) else ()
-    parts = [root / part for root in sorted(roots) for part in _PYTHON_PARTS]
-    return Install(Path(program), (*parts, *_link_chain(Path(program)), *libraries), libraries)
-
-
-def _link_chain(path: Path) -> list[Path]:
-    chain = [path]
-    while chain[-1].is_symlink():
-        chain.append(Path(os.path.normpath(chain[-1].parent / chain[-1].readlink())))
-    return chain
+    parts = [Path(root, part) for root in sorted(set(prefixes)) for part in _PYTHON_PARTS]
+    return Install(Path(program), (*parts, Path(program), *libraries), libraries)
 
 
 def find_toolchains(command: Command) -> list[Install]:
@@ -74,4 +68,4 @@ def _find_toolchain(name: str) -> Install | None:
     root = program.resolve().parent.parent
     shared = root in (Path.home(), Path.home() / ".local", Path("/"))
     parts = [] if shared else [root / part for part in _TOOLCHAIN_PARTS]
-    return Install(program, (*parts, *_link_chain(program)))
+    return Install(program, (*parts, program))

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Self
 
 from arena.errors import ArenaError, MachineError
-from arena.process import sandbox, sdk_copy
+from arena.process import sandbox, sdk_copy, usage
 from arena.process.child import Child
 from arena.process.files import MAX_BYTES
-from arena.process.forms import PYTHON, command_line
+from arena.process.forms import PYTHON, command_line, spell_command
 from arena.process.installs import find_python, find_toolchains
 from arena.process.log import Log
 from arena.process.scratch import Scratch
@@ -25,6 +25,13 @@ _ENVIRONMENT = {
     **{f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA")},
     "VECLIB_MAXIMUM_THREADS": "1",
 }
+_IN_SANDBOX = {
+    "PATH": sandbox.SYSTEM_PATH,
+    "LANG": "C.UTF-8",
+    "HOME": sandbox.HOME,
+    "XDG_CACHE_HOME": sandbox.CACHE,
+    **dict.fromkeys(("USER", "LOGNAME"), sandbox.USER_NAME),
+}
 # Runtimes reserve data that they never touch; the real limit is on resident memory.
 _RESERVE_ALLOWANCE = 2**29
 _MAX_COMMAND_BYTES = 100_000  # Linux takes 128 kB for one argument.
@@ -37,14 +44,17 @@ class Launcher:
         self.scratch = Scratch()
         self.library = self.scratch.folder / "library"
         self.sandboxed = hosting.sandbox is not False
-        self.warning: str | None = None
+        self.warnings = [] if usage.KNOWS_WAITS else [usage.NO_WAITS]
         try:
             sdk_copy.copy_sdk(self.library, self._python.program)
             if self.sandboxed and (reason := sandbox.obstacle() or self._probe()):
                 if hosting.sandbox:
                     raise ArenaError(f"the league says `sandbox: true`, but {reason}")
                 self.sandboxed = False
-                self.warning = f"bots run without a sandbox, and can do all that you can: {reason}"
+                self.warnings += [
+                    f"bots run without a sandbox, and can do all that you can: {reason}"
+                ]
+            self.warnings += sandbox.shortcomings() if self.sandboxed else []
         except BaseException:
             self.scratch.close()
             raise
@@ -97,17 +107,19 @@ class Launcher:
                 [part for install in installs for part in install.paths],
                 self._private,
                 user,
+                self._write_accounts(user),
                 writable=building,
                 temp_bytes=MAX_BYTES if building else sandbox.TEMP_BYTES,
             )
             limits += f"; ulimit -u {sandbox.MAX_TASKS}; ulimit -f {MAX_BYTES >> 10}"
-            inherited = {"PATH": sandbox.SYSTEM_PATH, "HOME": "/tmp", "LANG": "C.UTF-8"}
+            inherited = _IN_SANDBOX
         else:
             prefix, inherited = [], dict(os.environ)
         settings = inherited | _ENVIRONMENT
         settings["PATH"] = os.pathsep.join([*path, inherited.get("PATH", os.defpath)])
         # Java sizes its heap by the machine's memory unless it is told what it may have.
-        settings["JAVA_TOOL_OPTIONS"] = f"-XX:MaxRAM={memory} -XX:MaxRAMPercentage=60"
+        if "-Xms" not in spell_command(command):  # Java refuses one that is above the -Xmx.
+            settings["JAVA_TOOL_OPTIONS"] = f"-Xmx{memory * 6 // 10 >> 20}m"
         settings |= env
         imports = [self.library_for_bots, settings.get("PYTHONPATH"), *self._python.libraries]
         settings["PYTHONPATH"] = os.pathsep.join(str(entry) for entry in imports if entry)
@@ -115,11 +127,25 @@ class Launcher:
         kind = "build" if building else "start"
         if len(" ".join(words).encode(errors="replace")) + 8 * len(words) > _MAX_COMMAND_BYTES:
             raise BotError(Problem(kind, "its command is over the limit of 100 kB"))
-        if "/" not in words[0] and not shutil.which(words[0], path=settings["PATH"]):
-            raise BotError(
-                Problem(kind, f"it needs the program {words[0]}, which is not installed")
-            )
+        program = command.split()[0] if isinstance(command, str) else words[0]
+        if "/" not in program and not shutil.which(program, path=settings["PATH"]):
+            if os.path.isfile(folder / program):
+                hint = f"To run the file in its own folder, write ./{program}."
+                raise BotError(Problem(kind, f"{program} is no installed program", hint=hint))
+            if not isinstance(command, str):  # A shell has commands of its own.
+                raise BotError(
+                    Problem(kind, f"it needs the program {program}, which is not installed")
+                )
         return Child(prefix, limits, words, folder, settings, self.scratch)
+
+    def _write_accounts(self, user: int | None) -> list[Path]:
+        files = []
+        for name, text in sandbox.account_files(user).items():
+            files.append(file := self.scratch.folder / name)
+            file.unlink(missing_ok=True)  # A sandbox that is running keeps its own.
+            file.write_text(text)
+            file.chmod(0o644)
+        return files
 
     def log_for(self, bot: Bot) -> Log:
         noise = (f"{self.scratch.folder}/", f"{sandbox.BOT_FOLDER}/./")

@@ -32,11 +32,12 @@ class Scratch:
     def expect_launch(self) -> None:
         self._tell("launch")
 
-    def watch(self, group: int) -> None:
-        self._tell(f"+{group}")
+    def watch(self, target: int) -> None:
+        """`target` is a process id or, as for `kill`, minus a group's."""
+        self._tell(f"watch {target}")
 
-    def forget(self, group: int) -> None:
-        self._tell(f"-{group}")
+    def forget(self, target: int) -> None:
+        self._tell(f"forget {target}")
 
     def _tell(self, line: str) -> None:
         assert self._watchdog.stdin

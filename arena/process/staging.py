@@ -6,7 +6,7 @@ from itertools import islice
 from json import dumps
 from pathlib import Path
 
-from arena.process.files import copy_files, list_files, move_into_place
+from arena.process.files import copy_files, hash_of, list_files, move_into_place, reading
 from arena.process.forms import default_commands
 from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, BotSource
@@ -24,31 +24,30 @@ def stage(source: BotSource, copies: Path) -> Bot:
     if source.submitted and path.is_symlink():
         raise BotError(Problem("start", "a submission may not be a link"))
     draft = Path(tempfile.mkdtemp(dir=copies))
-    try:
-        files = list_files(path)
+    skipped: list[str] = []
+    with reading():
+        try:
+            files = list_files(path)
+        except BotError:  # Only then, since skipping an environment changes a bot's version.
+            files = list_files(path, skipped)
         command, build = (
             (source.command, source.build) if source.command else default_commands(path)
         )
-        hashes = copy_files(files, draft)
+        secret = source.withheld
+        withheld = {
+            name: hash_of(file) for name, file in files.items() if secret and file.samefile(secret)
+        }
+        copied = copy_files({name: files[name] for name in files if name not in withheld}, draft)
         beside = islice(path.parent.iterdir(), _MAX_NEIGHBOURS)
         neighbours = None if path.is_dir() else tuple(n.name for n in beside if n != path)
-    except (PermissionError, FileNotFoundError) as error:
-        cause = f"it could not be read: {error.strerror}"
-        raise BotError(Problem("start", cause, Path(error.filename).name)) from None
-    move_into_place(draft, copies / digest(hashes))
+    move_into_place(draft, copies / digest(copied))
+    hashes = {name: withheld.get(name) or copied[name] for name in files}
     if path.is_dir() or source.command:
         identity: tuple[object, ...] = (hashes, command, build)
     else:  # What a lone file is called is part of where it lies.
         identity = (hashes[path.name], path.suffix.lower())
     version = digest(identity, source.args, sorted(source.env))
+    runs = (command, build, source.args, source.env, source.time)
     return Bot(
-        source.name,
-        version,
-        digest(hashes),
-        command,
-        build,
-        source.args,
-        source.env,
-        source.time,
-        neighbours,
+        source.name, version, digest(copied), *runs, neighbours, source.not_in_git, tuple(skipped)
     )

@@ -1,8 +1,11 @@
 """How much of the time that has passed is a bot's own."""
 
+from arena.errors import MachineError
 from arena.process.usage import Thread, Usage, own_wait
 
 _NEW_THREAD = Thread(0, 0.0, False)
+_USUAL_GAP = 0.07  # The referee looks far more often than this.
+_PAUSE = 1.0
 
 
 def ceiling(limit: float) -> float:
@@ -21,7 +24,7 @@ class Stopwatch:
         self, started: float, before: Usage, cpu_since: float, referee_wait: float
     ) -> None:
         """`before` was measured a little earlier; the bot has used up to `cpu_since` since."""
-        self._started = self._looked = started
+        self.started = self._looked = started
         self._cpu_at_start = before.cpu + cpu_since
         self._threads = before.threads
         self._referee_wait = referee_wait
@@ -31,6 +34,16 @@ class Stopwatch:
 
     def excuse(self, seconds: float) -> None:
         self._excused += seconds
+
+    def allow_for_pause(self, now: float) -> None:
+        """If the referee has stood still since it last looked, so may the bot have. After a long
+        pause the bot's own sense of time is gone too, and the game cannot go on."""
+        if (gap := now - self._looked) > _USUAL_GAP:
+            gap -= own_wait() - self._referee_wait
+            if gap > _PAUSE:
+                raise MachineError("the machine was paused during a move; no bot is to blame")
+            if gap > _USUAL_GAP:
+                self.started += gap
 
     def read(self, now: float, usage: Usage, *, spoke: bool, answered: bool = False) -> float:
         """The least that the bot can have used by `now`. `usage` is measured just after that.
@@ -50,7 +63,7 @@ class Stopwatch:
             self._excused += referee_wait - self._referee_wait
         self._threads, self._waiting_since = usage.threads, waiting_since
         self._looked, self._referee_wait = now, referee_wait
-        passed = now - self._started
+        passed = now - self.started
         uncounted = now - min(waiting_since.values(), default=now)
         self.cpu = max(self.cpu, min(usage.cpu - self._cpu_at_start, passed))
         return max(self.cpu, passed - self._excused - uncounted)

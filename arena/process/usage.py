@@ -76,6 +76,10 @@ def measure_portably(root: int) -> Usage:
 
 
 KNOWS_WAITS = all(os.path.exists(f"/proc/thread-self/{name}") for name in ("schedstat", "children"))
+NO_WAITS = (
+    "this system does not say how long a bot waits for a core, so clocks are wall clocks, and a"
+    " busy machine can cost a bot a game; keep it idle, or allow more `time`"
+)
 measure = measure_from_proc if KNOWS_WAITS else measure_portably
 
 
@@ -92,7 +96,23 @@ def peak_resident(usage: Usage, limit: int) -> int:
         shares = [_size_in(f"/proc/{pid}/smaps_rollup", b"Pss") for pid in usage.pids]
         hidden = [pid for pid, share in zip(usage.pids, shares, strict=True) if not share]
         in_use = sum(shares) + sum(_size_in(f"/proc/{pid}/status", b"VmRSS") for pid in hidden)
+    elif in_use > limit:
+        in_use = _shared_once(usage.pids)
     return max([in_use, *(_size_in(f"/proc/{pid}/status", b"VmHWM") for pid in usage.pids)])
+
+
+def _shared_once(pids: list[int]) -> int:
+    import psutil
+
+    held = []
+    for pid in pids:
+        with suppress(psutil.Error):
+            held.append(psutil.Process(pid).memory_full_info())
+    shares = sum(getattr(one, "pss", one.uss) for one in held)
+    # Processes always share something. A system that shows no sharing does not know of it.
+    if shares > 0.99 * sum(one.rss for one in held):
+        return int(max(one.rss for one in held))
+    return int(shares)
 
 
 def _size_in(path: str, key: bytes) -> int:

@@ -1,7 +1,7 @@
 """A script that outlives its parent just long enough to clear up after it.
 
-Its input names process groups: `+ID` when one starts, `-ID` when it has been ended. The input
-ends when the parent does, however it dies.
+Its input names processes and groups: `watch ID` when one starts, `forget ID` when it has ended.
+The input ends when the parent does, however it dies.
 """
 
 import os
@@ -34,17 +34,16 @@ def remove_folder(folder: str | os.PathLike[str]) -> None:
 
 
 def main(folder: str) -> None:
-    groups: set[int] = set()
+    targets: set[int] = set()
     ever_used = False
-    for line in sys.stdin:
-        ever_used = True
-        if line.startswith("+"):
-            groups.add(int(line[1:]))
-        elif line.startswith("-"):
-            groups.discard(int(line[1:]))
-    for group in groups:
+    for word, *target in map(str.split, sys.stdin):
+        if word == "launch":
+            ever_used = True
+        else:
+            (targets.add if word == "watch" else targets.discard)(int(target[0]))
+    for left in targets:
         with suppress(OSError):
-            os.killpg(group, signal.SIGKILL)
+            os.kill(left, signal.SIGKILL)
     if ever_used:
         time.sleep(0.02)  # A process that was being launched has no mark until its exec.
         for _ in range(100):

@@ -12,6 +12,7 @@ class Entrant(NamedTuple):
     id: BotId
     runs: str = ""  # Its command line, for the report.
     left_out: Problem | None = None
+    file: str | None = None  # What its file or folder is called, if the league renames it.
 
 
 class Division(NamedTuple):

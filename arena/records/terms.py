@@ -67,6 +67,8 @@ class BotSource(NamedTuple):
     env: tuple[tuple[str, str], ...] = ()
     time: TimeControl | None = None
     submitted: bool = False
+    withheld: Path | None = None  # A file with the league's secrets. No copy may hold it.
+    not_in_git: tuple[str, ...] = ()  # What the working tree has, and this revision lacks.
 
 
 class BotId(NamedTuple):
@@ -89,6 +91,8 @@ class Bot(NamedTuple):
     env: tuple[tuple[str, str], ...]
     time: TimeControl | None
     neighbours: tuple[str, ...] | None  # What lay beside a one-file bot; None for a folder.
+    not_in_git: tuple[str, ...] = ()
+    skipped: tuple[str, ...] = ()  # Virtual environments that its copy does without.
 
     @property
     def id(self) -> BotId:
@@ -102,6 +106,7 @@ class Hosting(NamedTuple):
     python: str | None = None
     pin: bool = True
     private: tuple[str, ...] = ()  # Folders to hide even if they lie inside a system folder.
+    workers: int = 1  # That share the machine.
 
 
 class Table(NamedTuple):

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from arena.errors import ArenaError
 from arena.games import Game
 from arena.records.terms import Table
+from arena.referee.breaches import legal_moves
 
 _OPENING_TRIES = 1000
 
@@ -39,8 +40,9 @@ def draw_deal(game: Game, openings: int, secret: bytes, round_number: int) -> tu
         state = game.start(setup)
         opening: list[str] = []
         while len(opening) < openings and not state.outcome:
-            legal = state.legal_moves()
-            opening.append(state.play(legal[int(rng.random() * len(legal))]))
+            legal = legal_moves(game, state)
+            move = legal[int(rng.random() * len(legal))]
+            opening.append(state.play(move) or move)
         if not state.outcome:
             return setup, opening
     raise ArenaError(f"{openings} random plies always end a game of {game.name}; lower `openings`")

@@ -2,14 +2,15 @@
 
 from array import array
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import chain, repeat
 
-from arena.games import Game, IllegalMove, Outcome
+from arena.games import Game, IllegalMove, Outcome, State
 from arena.games.base import MAX_PLIES
+from arena.games.blame import Breach
 from arena.players.player import Player
 from arena.protocol import SECRET_MOVE
 from arena.records.games import FAULT_ENDING, BotError, Fault, GameRecord
+from arena.referee import breaches
 from arena.referee.deal import GamePlan
 
 RESIGNED = "resignation"
@@ -30,6 +31,7 @@ class Referee:
         game, secret = self.game, self.game.secret_moves
         number, seating, seeds, setup, opening = plan
         state = game.start(setup)
+        seats = set(range(len(players)))
         left_ms: list[float] = []
         for seat, player in enumerate(players):
             player.start(game, state, seat, seeds[seat])
@@ -42,24 +44,31 @@ class Referee:
         for given in chain(opening, repeat(None, MAX_PLIES)):
             if outcome := state.outcome:
                 break
-            seat = state.seat
+            if (seat := state.seat) not in seats:
+                breaches.legal_moves(game, state)
             if given:
-                move, spent = state.play(given), 0.0
+                move, spent = state.play(given) or given, 0.0
             else:
                 player = players[seat]
                 try:
                     (chosen, info), spent = player.choose(left_ms[seat])
-                    if chosen is None:
-                        outcome = forfeit(seat, len(players), RESIGNED)
-                        break
-                    move = state.play(chosen)
                 except BotError as error:
+                    breaches.legal_moves(game, state)
                     fault = Fault(seat, error.problem)
                     break
-                except IllegalMove as error:
-                    if chosen in state.legal_moves():
-                        raise RuntimeError(f"it refused its own legal move {chosen}") from error
-                    fault = Fault(seat, player.reject(chosen or "", str(error)))
+                if chosen is None:
+                    outcome = forfeit(seat, len(players), RESIGNED)
+                    break
+                try:
+                    move = state.play(chosen) or chosen
+                except Exception as error:
+                    refused = isinstance(error, IllegalMove)
+                    state = (
+                        state if refused else self._position(setup, moves)
+                    )  # It may be half made.
+                    breaches.check_refusal(game, state, chosen, error)
+                    reason = str(error) if refused else "it is not one of the legal moves"
+                    fault = Fault(seat, player.reject(chosen, reason))
                     break
                 if info:
                     infos[len(moves)] = info
@@ -71,25 +80,27 @@ class Referee:
             movers.append(seat)
             seconds.append(spent)
             for player in players:
-                player.hear(seat, SECRET_MOVE if secret and player.seat != seat else move)
+                if not secret or player.seat == seat:
+                    player.hear(seat, move)
+                elif not (game._hides_move_count and movers[-2:-1] == [seat]):
+                    player.hear(seat, SECRET_MOVE)
         outcome = forfeit(fault.seat, len(players)) if fault else outcome or state.outcome
         if not outcome:
-            raise RuntimeError(f"it did not end within {MAX_PLIES:,} moves")
-        scores = _checked(tuple(outcome.scores), len(players))
+            raise Breach(state, "apply", f"set no `outcome` within {MAX_PLIES:,} moves")
+        breaches.check_record(game, state, setup := game.setup_to_store(setup, state), moves)
         for player in players:
             player.finish(outcome)
-        played = game.setup_to_store(setup, state), len(opening), moves, movers, seconds
-        ended = scores, outcome.ending, fault, infos
+        played = setup, len(opening), moves, movers, seconds
+        ended = tuple(map(float, outcome.scores)), outcome.ending, fault, infos
         return GameRecord._make((number, seating, seeds, *played, *ended, {}, {}, self._sandboxed))
+
+    def _position(self, setup: str, moves: Sequence[str]) -> State:
+        state = self.game.start(setup)
+        for move in moves:
+            state.play(move)
+        return state
 
 
 def forfeit(loser: int, players: int, ending: str = FAULT_ENDING) -> Outcome:
     shares = tuple(0.0 if seat == loser else 1 / (players - 1) for seat in range(players))
     return Outcome(shares, ending)
-
-
-@lru_cache(maxsize=1024)
-def _checked(scores: tuple[float, ...], players: int) -> tuple[float, ...]:
-    if len(scores) != players or min(scores) < 0 or not abs(sum(scores) - 1) < 1e-6:
-        raise ValueError(f"its scores {scores} are not {players} shares that sum to 1")
-    return tuple(map(float, scores))

@@ -1,46 +1,36 @@
 """The files of a report."""
 
 import shutil
+from datetime import datetime
 from pathlib import Path
 
 from arena.report.division import DivisionReport
+from arena.report.downloads import write_downloads
 from arena.report.pages import STATIC, render
-from arena.results.export import write_rows
-from arena.results.pairs import Pair
-from arena.results.standings import LeagueResults, Row
+from arena.results.fairness import difference
+from arena.results.standings import LeagueResults
+from arena.results.visibility import Visibility
 
 
 def write_contents(results: LeagueResults, index: Path, pages: Path) -> None:
-    manifest = results.manifest
-    share = 1 / len(results.divisions)
-    divisions = [DivisionReport(one, manifest.publish_logs, share) for one in results.divisions]
-    sandboxed = {used for division in divisions for used in division.games.sandboxed}
+    visibility, share = Visibility(results.manifest), 1 / len(results.divisions)
+    divisions = [DivisionReport(one, visibility, share) for one in results.divisions]
     site = {
-        "league": manifest,
+        "league": results.manifest,
         "divisions": divisions,
         "partial": any(standings.is_partial for standings in results.divisions),
-        "sandboxed": "no games"
-        if not sandboxed
-        else "mixed"
-        if len(sandboxed) > 1
-        else True in sandboxed,
+        "sandboxed": {used for division in divisions for used in division.games.sandboxed},
+        "written": datetime.now().astimezone(),
+        "games_in_all": sum(len(division.games) for division in divisions),
+        "games_to_download": write_downloads(divisions, pages),
     }
-    for division in divisions:
-        division.write(pages, **site)
     by_game: dict[str, list[DivisionReport]] = {}
     for division in divisions:
+        division.write(pages, **site)
         by_game.setdefault(division.division.terms.game.name, []).append(division)
     index.write_text(render("index.html", **site, root=""), "utf-8")
     for name in ("balance.html", "settings.html"):
-        (pages / name).write_text(render(name, **site, root="../", by_game=by_game), "utf-8")
+        page = render(name, **site, root="../", by_game=by_game, difference=difference)
+        (pages / name).write_text(page, "utf-8")
     for file in STATIC.iterdir():
         shutil.copyfile(file, pages / file.name)
-    rows = [row for division in divisions for row in division.rows]
-    pairs = [pair for division in divisions for pair in division.pairs.values()]
-    for name, columns, table in (
-        ("standings.csv", Row._fields, rows),
-        ("standings.json", Row._fields, rows),
-        ("pairs.csv", Pair._fields, pairs),
-    ):
-        with (pages / name).open("w", encoding="utf-8", newline="") as download:
-            write_rows(download, columns, table, name.partition(".")[2])

@@ -9,7 +9,6 @@ from markupsafe import Markup
 
 from arena import text
 from arena.protocol import spell
-from arena.report.privacy import without_paths
 
 STATIC = Path(__file__).parent / "static"
 
@@ -18,6 +17,15 @@ def file_name(name: str) -> str:
     """A short name that is safe on every file system and in a URL, and differs as `name` does."""
     plain = text.slug(name.encode("ascii", "ignore").decode())[:30].strip("-")
     return f"{plain or 'x'}-{sha256(name.encode(errors='replace')).hexdigest()[:6]}"
+
+
+def has_marks(page: Path, *marks: str) -> bool:
+    """Whether a file starts as one of arena's pages does."""
+    if not page.is_file():
+        return False
+    with page.open(encoding="utf-8", errors="replace") as file:
+        head = file.read(2000)
+    return all(mark in head for mark in ('<link rel="icon" href="data:,">', *marks))
 
 
 def _finalize(value: object) -> object:
@@ -43,7 +51,7 @@ def _environment() -> Environment:
         "megabytes": text.megabytes,
         "spell": spell,
         "file_name": file_name,
-        "without_paths": without_paths,
+        "listed": text.listed,
         "number": "{:,.0f}".format,
         "percent": lambda share, places=1: f"{share:.{places}%}",
     }

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from arena.results.history import rating_history
-from arena.results.standings import Row, Standings
+from arena.results.standings import Standings
 from arena.text import one_line
 
 _WIDTH = 5.4  # Inches. Narrow, so that the text is still legible on a phone.
@@ -70,23 +70,27 @@ def _label(name: str) -> str:
     return text if len(text) <= 20 else f"{text[:11]}…{text[-8:]}"
 
 
-def rating_plot(rows: list[Row]) -> str:
-    elo, low, high = (np.array([row[column] for row in rows], float) for column in (3, 4, 5))
-    places = np.arange(len(rows))
-    with _plot(0.8 + len(rows) * (0.36 if len(rows) < 12 else 0.24), svg := io.StringIO()) as axes:
+def rating_plot(standings: Standings, names: list[str]) -> str:
+    """`names` are the ranked bots', in order."""
+    elo = standings.ratings.elo[standings.ranking]
+    margins = standings.ratings.comparison_margins(standings.ranking)
+    low, high, places = elo - margins, elo + margins, np.arange(len(names))
+    with _plot(
+        0.8 + len(names) * (0.36 if len(names) < 12 else 0.24), svg := io.StringIO()
+    ) as axes:
         axes.hlines(places, low, high, color=_ACCENT, linewidth=2.5, capstyle="round")
         axes.plot(elo, places, "o", color=_INK, markersize=6)
-        axes.set_yticks(places, [_label(row.bot) for row in rows])
-        axes.set_ylim(len(rows) - 0.4, -0.6)
-        axes.set_xlabel("Elo, with its 95% interval")
+        axes.set_yticks(places, list(map(_label, names)))
+        axes.set_ylim(len(names) - 0.4, -0.6)
+        axes.set_xlabel("Elo")
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
         axes.ticklabel_format(axis="x", useOffset=False)
-        axes.tick_params(labeltop=len(rows) > 20)
+        axes.tick_params(labeltop=len(names) > 20)
         axes.grid(linewidth=0.7)
     return _themed(svg)
 
 
-def settling_plot(standings: Standings) -> str | None:
+def settling_plot(standings: Standings, names: list[str]) -> str | None:
     """None while there is only one point to plot."""
     games, ratings = rating_history(standings)
     if len(games) < 2:
@@ -99,7 +103,7 @@ def settling_plot(standings: Standings) -> str | None:
             axes.plot(games, ratings[:, bot], _DASHES[rank % 4], color=_LINES[rank], linewidth=2)[0]
             for rank, bot in enumerate(leaders)
         ]
-        labels = [f"{n}. {_label(standings.games.names[bot])}" for n, bot in enumerate(leaders, 1)]
+        labels = [f"{standings.ranks[bot]}. {_label(names[n])}" for n, bot in enumerate(leaders)]
         labels += [f"the other {len(rest)}"] * bool(rest)
         if games[-1] > 10 * games[0]:
             axes.set_xscale("log")

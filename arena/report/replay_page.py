@@ -2,17 +2,24 @@
 
 from pathlib import Path
 
-from arena.report.pages import render
+from arena.errors import ArenaError
+from arena.report.pages import has_marks, render
 from arena.report.replays import ReplaySet
+from arena.results.visibility import Visibility
 from arena.store.reader import Store, StoredGame
 
 
 def write_replay(store: Store, stored: StoredGame, file: Path) -> None:
     """The page holds the whole round, so that the same deal can be seen from the other seats."""
-    manifest = store.manifest()
-    replays = ReplaySet(manifest.publish_logs)
-    for record in store.round(stored.table, stored.record.round):
-        replays.add(stored._replace(record=record))
+    if (
+        file.is_file()
+        and file.stat().st_size
+        and not has_marks(file, "<title>Replay · ", "<style>")
+    ):
+        raise ArenaError(f"{file} exists, and is not one of arena's replays; choose another name")
+    manifest, replays = store.manifest(), ReplaySet()
+    games = [stored._replace(record=one) for one in store.round(stored.table, stored.record.round)]
+    replays.add_round(list(map(Visibility(manifest).game, games)))
     data = {"replays": replays.data(), "first": stored.id}
     page = render("single.html", league=manifest, name=stored.terms.division, data=data)
     file.write_text(page, "utf-8")

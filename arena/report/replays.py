@@ -1,90 +1,120 @@
 """Stored games as data for the replay page. The game draws each position; the page only shows."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Sequence
+from math import inf
 from typing import Any
 
+from arena.games import Game
 from arena.games.blame import blaming
 from arena.games.spec import load_game
-from arena.report.privacy import public_problem, without_paths
 from arena.results.export import exported_fault
 from arena.results.playback import positions
 from arena.store.reader import StoredGame
-from arena.text import one_line
+from arena.text import one_line, shorten
+
+MAX_POSITION_TEXT = 20_000
 
 # A frame lists its parts. Each is an index into the set's `parts`, or `[start, length]` for a
 # stretch that is the same as in the frame before.
 Frame = list[int | list[int]]
 
 
+class TooLarge(Exception):
+    pass
+
+
+def compact(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def _viewers(game: Game) -> list[int | None]:
+    return [None, *range(game.players * bool(game.hidden or game.secret_moves))]
+
+
 class ReplaySet:
     """Replays that share one list of parts: SVG shapes, or lines of text."""
 
-    def __init__(self, publish_logs: bool) -> None:
-        self._publish_logs = publish_logs
+    def __init__(self, max_frames: float = inf, max_bytes: float = inf) -> None:
+        self._max_frames, self._max_bytes = max_frames, max_bytes
         self._parts: dict[str, int] = {}
         self.games: dict[str, dict[str, Any]] = {}
         self.frames = 0
+        self._bytes = 100
 
     def data(self) -> dict[str, Any]:
         return {"parts": list(self._parts), "games": self.games}
 
-    def add(self, stored: StoredGame) -> None:
-        record, game = stored.record, load_game(stored.terms.game)
-        if fault := record.fault:
-            fault = fault._replace(problem=public_problem(fault.problem, self._publish_logs))
-        with blaming(game.name):
-            size, views = self._frames(stored, [None, *range(game.players * game.hidden)])
-        self.games[stored.id] = {
-            "bots": [one_line(bot.name) for bot in stored.seated],
-            "seats": [game.seat_name(seat) for seat in range(game.players)],
-            "scores": record.scores,
-            "ending": record.ending,
-            "fault": fault and exported_fault(fault),
-            "opening": record.opening,
-            "moves": record.moves,
-            "movers": record.movers,
-            "times": [round(seconds * 1e6) for seconds in record.seconds],
-            "infos": self._public(record.infos),
-            "logs": self._public(record.outputs),
-            "size": size,
-            "views": views,
-        }
+    def add_round(self, games: Sequence[StoredGame]) -> None:
+        """Adds all or nothing. Raises TooLarge, or GameError for a game that cannot be shown."""
+        game = load_game(games[0].terms.game)
+        frames = sum(len(stored.record.moves) + 1 for stored in games) * len(_viewers(game))
+        if self.frames + frames > self._max_frames:
+            raise TooLarge
+        parts, size = len(self._parts), self._bytes
+        try:
+            with blaming(game.name, TooLarge):
+                self.games |= {stored.id: self._replay(game, stored) for stored in games}
+        except Exception:
+            while len(self._parts) > parts:
+                self._parts.popitem()
+            self._bytes = size
+            raise
+        self.frames += frames
 
-    def _public(self, texts: Mapping[int, str]) -> dict[int, str]:
-        shown = texts.items() if self._publish_logs else ()
-        return {number: without_paths(text) for number, text in shown}
+    def _spend(self, size: int) -> None:
+        self._bytes += size
+        if self._bytes > self._max_bytes:
+            raise TooLarge
 
-    def _frames(
-        self, stored: StoredGame, viewers: list[int | None]
-    ) -> tuple[tuple[float, float] | None, list[list[Frame]]]:
-        """The size of the drawings, or None for text, and each viewer's frames."""
-        size = None
+    def _replay(self, game: Game, stored: StoredGame) -> dict[str, Any]:
+        record, viewers = stored.record, _viewers(game)
+        size, names = None, []
         views: list[list[Frame]] = [[] for _ in viewers]
         earlier: list[list[str]] = [[] for _ in viewers]
-        for state in positions(stored):
+        for ply, state in enumerate(positions(stored)):
             for place, viewer in enumerate(viewers):
                 if drawing := state.draw(viewer):
                     size, parts = (drawing.width, drawing.height), drawing.shapes
                 else:
-                    parts = state.describe(viewer).splitlines()
+                    parts = shorten(state.describe(viewer), MAX_POSITION_TEXT).splitlines()
                 views[place].append(self._encode(parts, earlier[place]))
                 earlier[place] = parts
-                self.frames += 1
-        return size, views
+            names += [game._name_move(state, move) for move in record.moves[ply : ply + 1]]
+        replay = {
+            "bots": [one_line(bot.name) for bot in stored.seated],
+            "seats": [game.seat_name(seat) for seat in range(game.players)],
+            "legend": game._legend(),
+            "scores": record.scores,
+            "ending": record.ending,
+            "fault": record.fault and exported_fault(record.fault),
+            "secretMoves": bool(game.secret_moves),
+            "opening": record.opening,
+            "moves": names,
+            "movers": record.movers,
+            "times": [round(seconds * 1e6) for seconds in record.seconds],
+            "infos": record.infos,
+            "logs": record.outputs,
+            "size": size,
+            "views": views,
+        }
+        self._spend(len(compact({stored.id: replay})))
+        return replay
 
     def _encode(self, parts: list[str], earlier: list[str]) -> Frame:
         places = {part: place for place, part in enumerate(earlier)}
         frame: Frame = []
         stretch, end = [0, 0], -1
         for part in parts:
-            place = places.get(part)
-            if place is None:
-                frame.append(self._parts.setdefault(part, len(self._parts)))
-                end = -1
-            elif place == end:
+            if 0 <= end < len(earlier) and earlier[end] == part:
                 stretch[1] += 1
                 end += 1
-            else:
+            elif (place := places.get(part)) is not None:
                 frame.append(stretch := [place, 1])
                 end = place + 1
+            else:
+                if part not in self._parts:
+                    self._spend(len(json.dumps(part)) + 1)
+                frame.append(self._parts.setdefault(part, len(self._parts)))
+                end = -1
         return frame

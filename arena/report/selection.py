@@ -1,43 +1,38 @@
 """Which games a report lists and replays. It cannot hold all of a large league."""
 
 from collections.abc import Iterator
-from itertools import chain, combinations
+from itertools import chain, combinations, zip_longest
 
 import numpy as np
 
 from arena.results.standings import Standings
+from arena.stats.rounds import Ints
 from arena.store.arrays import NO_FAULT
 
 EXAMPLES_OF_A_FAULT = 3
-UPSETS_SHOWN = 5
+LOSSES_SHOWN = 5
 
 
-def upsets(standings: Standings, bot: int) -> tuple[int, list[tuple[int, int]]]:
-    """How many games `bot` lost to a lower-rated winner, and the worst as (row, winner).
-
-    Those come from different winners, as far as there are any.
-    """
-    games, elo = standings.games, standings.ratings.elo
-    rows, seats = np.nonzero(games.bots == bot)
-    scores = games.scores[rows]
-    winner = games.bots[rows, scores.argmax(axis=1)]
-    lost = scores[np.arange(len(rows)), seats] < scores.max(axis=1)
-    lost &= (elo[winner] < elo[bot]) & (games.fault_seat[rows] == NO_FAULT)
-    rows, winner = rows[lost], winner[lost]
+def losses_of(standings: Standings, bot: int) -> Ints:
+    """The games that `bot` lost in play, the most surprising first: one to each winner from the
+    lowest-rated up, and then the rest."""
+    games = standings.games
+    rows, seats = games.of_bot(bot)
+    rows = np.unique(rows[(games.results[rows, seats] < 0) & (games.fault_seat[rows] == NO_FAULT)])
+    winner = games.bots[rows, games.scores[rows].argmax(axis=1)]
     repeated = np.ones(len(rows), bool)
     repeated[np.unique(winner, return_index=True)[1]] = False
-    worst = np.lexsort((elo[winner], repeated))[:UPSETS_SHOWN]
-    worst = worst[np.argsort(elo[winner[worst]], kind="stable")]
-    return len(rows), list(zip(rows[worst].tolist(), winner[worst].tolist(), strict=True))
+    return rows[np.lexsort((standings.ratings.elo[winner], repeated))]
 
 
-def rounds_by_interest(standings: Standings, upset_rows: list[list[int]]) -> Iterator[int]:
-    """Every round once: faults, each bot's worst loss, one round for each pair of bots (the
-    closest in rank first), further losses, and then the rest by round number."""
+def rounds_by_interest(standings: Standings) -> Iterator[int]:
+    """Every round once: a fault of each kind and a loss for each bot, one round for each pair
+    (the closest in rank first), further faults and losses, and then the rest by round number."""
     games = standings.games
-    faults = [group.rows[:EXAMPLES_OF_A_FAULT] for group in standings.faults]
-    firsts = [rows[0] for rows in (*faults, *upset_rows) if rows]
-    later = [row for rows in (*faults, *upset_rows) for row in rows[1:]]
+    examples = [group.rows[:EXAMPLES_OF_A_FAULT] for group in standings.faults]
+    examples += [losses_of(standings, bot)[:LOSSES_SHOWN].tolist() for bot in standings.ranking]
+    firsts = [rows[0] for rows in examples if rows]
+    later = [row for turn in zip_longest(*examples) for row in turn if row is not None]
     starts = games.round_starts
     by_number = starts[np.argsort(games.round_number[starts], kind="stable")]
     seen = set()
@@ -61,6 +56,7 @@ def _one_for_each_pair(standings: Standings) -> list[int]:
 def listed_rows(standings: Standings, replayed: list[int], limit: int) -> list[int]:
     """The replayed games, and the earliest rounds of every table up to `limit` games in all."""
     games = standings.games
-    order = games.round_number.copy()
+    shuffled = np.random.default_rng(0).random(len(games.tables))  # Or late names would get none.
+    order = games.round_number + shuffled[games.table]
     order[replayed] = -1
     return sorted(np.argsort(order, kind="stable")[: max(limit, len(replayed))].tolist())

@@ -1,31 +1,65 @@
 """Putting a whole report in place: `index.html`, and `report/` with all that it links to."""
 
 import fcntl
+import os
+import re
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.interrupts import deferred_interrupts
+from arena.out_folder import INDEX, PAGES, REPORT_DRAFT, REPORT_LOCK
+from arena.report.pages import has_marks
 from arena.results.standings import LeagueResults
 from arena.version import VERSION
 
-INDEX = "index.html"
-PAGES = "report"
-_STAMP = "stamp.txt"
+_STAMP = "stamp.txt"  # What the report was made from, and then each file that arena wrote.
+# A stamp of one line lists no files. Such a report had these.
+_UNLISTED = re.compile(
+    r"stamp\.txt|style\.css|(sort|games|replay)\.js|(balance|settings)\.html|pairs\.csv"
+    r"|standings\.(csv|json)|[\w-]+-[0-9a-f]{6}/"
+    r"((index|games|replay|bot-[\w-]+)\.html|reel-\d+\.js|(ratings|settling)\.svg)"
+)
+
+
+def _stamp_lines(out: Path) -> list[str]:
+    file = out / PAGES / _STAMP
+    lines = file.read_text(errors="replace").splitlines() if file.is_file() else []
+    return lines if lines and re.fullmatch(r"arena \S+, results \w+", lines[0]) else []
+
+
+def _files_in(folder: Path) -> Iterator[str]:
+    for path in sorted(folder.rglob("*")):
+        if path.is_symlink() or not path.is_dir():
+            yield str(path.relative_to(folder))
+
+
+def check_place(out: Path) -> None:
+    """Raises ArenaError if a report would replace what arena did not write."""
+    index, pages = out / INDEX, out / PAGES
+    is_empty = pages.is_dir() and not any(pages.iterdir())
+    for path, is_own in (
+        (index, has_marks(index, f'href="{PAGES}/style.css"')),
+        (pages, is_empty or _stamp_lines(out)),
+    ):
+        if os.path.lexists(path) and (path.is_symlink() or not is_own):
+            raise ArenaError(
+                f"{path} is not arena's, and the report would replace it; move it, or choose"
+                " another output folder"
+            )
 
 
 def write_report(results: LeagueResults, *, unless_current: bool = False) -> Path:
     """Returns the first page. A failure leaves the earlier report as it was."""
     out = results.store.folder.absolute()
-    stamp = f"arena {VERSION}, results {results.change}\n"
-    stamp_file, draft = out / PAGES / _STAMP, out / ".report-draft"
+    stamp, draft = f"arena {VERSION}, results {results.change}", out / REPORT_DRAFT
     try:
-        with (out / ".report-lock").open("a") as lock:
+        with (out / REPORT_LOCK).open("a") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            if (out / PAGES).exists() and not stamp_file.exists():
-                raise ArenaError(f"{out / PAGES} is not arena's; move it, or use another folder")
-            current = (out / INDEX).exists() and stamp_file.exists() and stamp_file.read_text()
-            if unless_current and current == stamp and not draft.exists():
+            check_place(out)
+            is_current = (out / INDEX).exists() and _stamp_lines(out)[:1] == [stamp]
+            if unless_current and is_current and not draft.exists():
                 return out / INDEX
             from arena.report.contents import write_contents  # It loads matplotlib.
 
@@ -33,7 +67,9 @@ def write_report(results: LeagueResults, *, unless_current: bool = False) -> Pat
             try:
                 (draft / PAGES).mkdir(parents=True)
                 write_contents(results, draft / INDEX, draft / PAGES)
-                (draft / PAGES / _STAMP).write_text(stamp)
+                lines = [stamp, _STAMP, *_files_in(draft / PAGES)]
+                (draft / PAGES / _STAMP).write_text("\n".join(lines) + "\n")
+                _carry_over(out, draft / PAGES)
                 _swap_in(draft, out)
             finally:
                 shutil.rmtree(draft, ignore_errors=True)
@@ -43,6 +79,17 @@ def write_report(results: LeagueResults, *, unless_current: bool = False) -> Pat
             " `arena report` tries again"
         ) from None
     return out / INDEX
+
+
+def _carry_over(out: Path, pages: Path) -> None:
+    """Keep the files that somebody has put among the earlier report's."""
+    listed = set(_stamp_lines(out)[1:])
+    for name in _files_in(out / PAGES):
+        if not (name in listed if listed else _UNLISTED.fullmatch(name)):
+            if (pages / name).exists():
+                raise ArenaError(f"{out / PAGES / name} is not arena's, and is in the way; move it")
+            (pages / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(out / PAGES / name, pages / name, follow_symlinks=False)
 
 
 def _swap_in(draft: Path, out: Path) -> None:

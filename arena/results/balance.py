@@ -7,6 +7,7 @@ import numpy as np
 
 from arena.results.games import Games
 from arena.stats.balance import luck_share, mean_with_interval
+from arena.stats.rounds import Flags
 from arena.store.arrays import NO_FAULT
 
 _LENGTH_BINS = 12
@@ -21,14 +22,28 @@ class Balance(NamedTuple):
     length_quantiles: list[int]  # 10%, 50% and 90%.
     lengths: list[tuple[int, int, int]]  # From, to, and how many games.
     luck: float | None
+    no_luck: str  # Why there is no such figure.
+    different_games: int
 
 
-def balance_of(games: Games) -> Balance | None:
+def _luck(games: Games, clean: Flags, is_dealt: bool) -> tuple[float | None, str]:
+    if not is_dealt:
+        return None, "none: every game starts alike"
+    round_of = games.round[clean]
+    courses = np.unique(round_of << 32 | games.fingerprint[clean]) >> 32
+    if np.mean(np.unique(courses, return_counts=True)[1] == 1) > 0.5:
+        return None, "not known: these bots play each deal alike, so only the deal can decide"
+    sitter = (games.table[:, None] * games.seats + games.seating)[clean]
+    luck = luck_share(games.scores[clean], sitter, round_of)
+    return luck, "too little to tell from" if luck is None else ""
+
+
+def balance_of(games: Games, *, is_dealt: bool) -> Balance | None:
+    """`is_dealt` is whether a shuffle or an opening makes one round differ from the next."""
     clean = games.fault_seat == NO_FAULT
     if not clean.any():
         return None
     scores, round_of, plies = games.scores[clean], games.round[clean], games.plies[clean]
-    sitter = (games.table[:, None] * games.seats + games.seating)[clean]
     drawn = (scores.max(axis=1) == scores.min(axis=1)).astype(float)
     shortest, longest = int(plies.min()), int(plies.max())
     usual = int(np.quantile(plies, 0.99))  # The last bin takes the long tail.
@@ -44,5 +59,6 @@ def balance_of(games: Games) -> Balance | None:
         float(plies.mean()),
         [int(value) for value in np.quantile(plies, (0.1, 0.5, 0.9), method="nearest")],
         list(zip(starts, ends, counts.tolist(), strict=True)),
-        luck_share(scores, sitter, round_of),
+        *_luck(games, clean, is_dealt),
+        len(np.unique(games.fingerprint[clean])),
     )

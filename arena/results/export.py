@@ -1,12 +1,13 @@
 """Games and standings in their public formats."""
 
 import csv
+import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TextIO
 
 from arena.records.games import Fault, deal_id
-from arena.records.manifest import Manifest
+from arena.records.manifest import Division, Manifest
 from arena.results.counted import counted_tables, stored_format
 from arena.store.reader import Store, StoredGame
 from arena.text import one_line
@@ -17,18 +18,26 @@ GAME_COLUMNS = (
 )
 
 
+def counted_games(store: Store, division: Division) -> Iterator[StoredGame]:
+    for table, rounds in counted_tables(store, stored_format(store, division)):
+        for record in store.records(table, rounds):
+            yield StoredGame(division.terms, table, record)
+
+
+def exported_game(game: StoredGame) -> dict[str, Any]:
+    terms, table, record = game
+    values = (
+        *(game.id, terms.division, terms.game.name),
+        *(deal_id(table.key, record.round), [bot.name for bot in game.seated]),
+        *(record.scores, record.ending, record.fault and exported_fault(record.fault)),
+        *(record.setup, list(map(list, zip(record.movers, record.moves, strict=True)))),
+    )
+    return dict(zip(GAME_COLUMNS, values, strict=True))
+
+
 def exported_games(store: Store, manifest: Manifest) -> Iterator[dict[str, Any]]:
     for division in manifest.divisions:
-        for table, rounds in counted_tables(store, stored_format(store, division)):
-            for record in store.records(table, rounds):
-                game, fault = StoredGame(division.terms, table, record), record.fault
-                values = (
-                    *(game.id, division.name, division.terms.game.name),
-                    *(deal_id(table.key, record.round), [bot.name for bot in game.seated]),
-                    *(record.scores, record.ending, fault and exported_fault(fault), record.setup),
-                    list(map(list, zip(record.movers, record.moves, strict=True))),
-                )
-                yield dict(zip(GAME_COLUMNS, values, strict=True))
+        yield from map(exported_game, counted_games(store, division))
 
 
 def exported_fault(fault: Fault) -> dict[str, object]:
@@ -39,6 +48,11 @@ def write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Iterable[obje
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(columns)
     writer.writerows(map(_cell, row) for row in rows)
+
+
+def csv_line(values: Iterable[object]) -> str:
+    csv.writer(line := io.StringIO(), lineterminator="\n").writerow(map(_cell, values))
+    return line.getvalue()
 
 
 def _cell(value: object) -> object:

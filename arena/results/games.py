@@ -62,3 +62,18 @@ class Games(GameArrays):
         """`values`, given by game and seat, added up by bot. Without them, the games played."""
         weights = None if values is None else np.ravel(values)
         return np.bincount(self.bots.ravel(), weights, len(self.names)).astype(float)
+
+    @cached_property
+    def results(self) -> Ints:
+        """By game and seat: 1 for a win, 0 for a draw and -1 for a loss."""
+        best = self.scores == self.scores.max(axis=1, keepdims=True)
+        return np.where(best, ~best.all(axis=1, keepdims=True), -1)
+
+    @cached_property
+    def _seats_by_bot(self) -> list[Ints]:
+        order = np.argsort(self.bots, axis=None, kind="stable")
+        return np.split(order, np.cumsum(self.per_bot()).astype(int))
+
+    def of_bot(self, bot: int) -> tuple[Ints, Ints]:
+        """The rows of its games, and its seat in each."""
+        return np.divmod(self._seats_by_bot[bot], self.seats)

@@ -1,6 +1,7 @@
 """A division's standings, with what a reader should be warned of."""
 
 import math
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,15 +9,13 @@ import numpy as np
 
 from arena.records.games import Problem
 from arena.records.manifest import Division
+from arena.results.cautions import cautions
 from arena.results.counted import stored_format
 from arena.results.games import Games
 from arena.stats.ratings import Ratings, rate
-from arena.stats.rounds import Ints
 from arena.store.arrays import NO_FAULT
 from arena.store.reader import Store
-from arena.text import listed
-
-_REPEAT_SHARE = 0.5
+from arena.text import counted
 
 
 class Row(NamedTuple):
@@ -37,6 +36,7 @@ class Row(NamedTuple):
     losses: int = 0
     above_next: float | None = None  # The chance that it is stronger than the bot ranked next.
     separated: bool | None = None  # Whether the 95% interval of that gap excludes zero.
+    problem: str = ""  # Why it was left out, or what its faults were.
 
 
 class FaultGroup(NamedTuple):
@@ -63,39 +63,58 @@ class Standings:
         return ratings.anchored(names.index(anchor)) if anchor in names else ratings
 
     @cached_property
-    def ranking(self) -> list[int]:
-        """The rated bots, strongest first."""
+    def ranks(self) -> dict[int, int]:
+        """By rated bot, the best first."""
         if not len(self.games):
-            return []
+            return {}
         number = {name: bot for bot, name in enumerate(self.games.names)}
         elo = dict(zip(number, self.ratings.elo.tolist(), strict=True))
         rated = {name: elo[name] for name in elo if not math.isnan(elo[name])}
-        return [number[name] for name in self.format.placings(rated)]
+        return {number[name]: rank for name, rank in self.format.placings(rated).items()}
+
+    @cached_property
+    def ranking(self) -> list[int]:
+        return list(self.ranks)
+
+    def possible_places(self, bot: int) -> tuple[int, int]:
+        """The best and the worst that the games leave open."""
+        lead = self.ratings.elo[bot] - self.ratings.elo[self.ranking]
+        margin = self.ratings.gap_margin[bot, self.ranking]
+        return 1 + int((lead < -margin).sum()), len(lead) - int((lead > margin).sum())
 
     @cached_property
     def rows(self) -> list[Row]:
-        name = self.division.name
+        return self.rows_showing(lambda _, problem: problem)
+
+    def rows_showing(self, shown: Callable[[str, Problem], Problem]) -> list[Row]:
+        """`shown` takes a bot's name and its problem, and leaves what the reader may see."""
+        division, names = self.division.name, self.games.names
+        faults: dict[str, list[str]] = {}
+        for bot, kind, games in self.faults:
+            problem = self.problem(games[0])
+            detail = f": it {shown(names[bot], problem).detail}" if problem else ""
+            told = f"{kind} in {counted(len(games), 'game')}{detail}"
+            faults.setdefault(names[bot], []).append(told)
         rows = self._ranked_rows()
-        ranked = {row.bot for row in rows}
-        rows += [Row(name, None, bot) for bot in self.games.names if bot not in ranked]
-        return rows + [
-            Row(name, None, entrant.id.name, status=entrant.left_out.detail)
-            for entrant in self.division.entrants
-            if entrant.left_out
-        ]
+        rows += [Row(division, None, name) for n, name in enumerate(names) if n not in self.ranks]
+        rows = [row._replace(problem="; ".join(faults.get(row.bot, ()))) for row in rows]
+        for entrant in self.division.entrants:
+            if entrant.left_out:
+                why = shown(name := entrant.id.name, entrant.left_out).detail
+                rows.append(Row(division, None, name, status=why, problem=f"left out: {why}"))
+        return rows
 
     def _ranked_rows(self) -> list[Row]:
         games, rows = self.games, []
         played, points = games.per_bot(), games.per_bot(games.scores)
-        best = games.scores == games.scores.max(axis=1, keepdims=True)
         at_fault = games.fault_seat[:, None] == np.arange(games.seats)
-        wins = games.per_bot(best & ~best.all(axis=1, keepdims=True))
-        losses, faults = games.per_bot(~best), games.per_bot(at_fault)
-        for rank, bot in enumerate(self.ranking, 1):
+        wins = games.per_bot(games.results > 0)
+        losses, faults = games.per_bot(games.results < 0), games.per_bot(at_fault)
+        for place, bot in enumerate(self.ranking, 1):
             elo, margin = self.ratings.elo[bot], self.ratings.margin[bot]
             row = Row(
                 self.division.name,
-                rank,
+                self.ranks[bot],
                 games.names[bot],
                 elo=round(float(elo), 1),
                 low=round(float(elo - margin), 1),
@@ -107,7 +126,7 @@ class Standings:
                 draws=int(played[bot] - wins[bot] - losses[bot]),
                 losses=int(losses[bot]),
             )
-            for below in self.ranking[rank : rank + 1]:
+            for below in self.ranking[place : place + 1]:
                 chance = self.ratings.chance_stronger(bot, below)
                 row = row._replace(
                     above_next=None if math.isnan(chance) else round(chance, 4),
@@ -133,42 +152,9 @@ class Standings:
 
     @cached_property
     def warnings(self) -> list[str]:
-        division, names = self.division, self.games.names
-        found = [obstacle] if (obstacle := self.format.obstacle()) else []
-        if self.ranking:
-            groups = _members_by_group(self.ratings.group, self.ranking)
-            if len(groups) > 1:
-                spelt = "; ".join(listed(names[bot] for bot in group) for group in groups)
-                found.append(f"some groups have never met, and cannot be compared: {spelt}")
-            if division.anchor and division.anchor not in (names[bot] for bot in self.ranking):
-                found.append(f"the anchor {division.anchor} has no rating, so the mean is 1500")
-        if repeats := self._repeats():
-            found.append(
-                f"{repeats:,} games repeat an earlier one move for move, so the intervals are too"
-                " narrow; raise `openings` to vary the games"
-            )
-        return found
-
-    def _repeats(self) -> int:
-        """How many games repeat another, at the tables where at least half do."""
-        games = self.games
-        clean = games.fault_seat == NO_FAULT
-        table = games.table[clean]
-        # The first two seats stand for the seating; the rest barely matter for a warning.
-        first, second = games.seating[clean, 0], games.seating[clean, 1]
-        keys = (table * games.seats + first) * games.seats + second << 32 | games.fingerprint[clean]
-        keys.sort()
-        repeated = keys[1:][keys[1:] == keys[:-1]] >> 32
-        repeats = np.bincount(repeated // games.seats**2, minlength=len(games.tables))
-        played = np.bincount(table, minlength=len(games.tables))
-        return int(repeats[repeats >= _REPEAT_SHARE * played].sum())
-
-
-def _members_by_group(group: Ints, bots: list[int]) -> list[list[int]]:
-    groups: dict[int, list[int]] = {}
-    for bot in bots:
-        groups.setdefault(int(group[bot]), []).append(bot)
-    return list(groups.values())
+        obstacle = self.format.obstacle()
+        groups = {bot: int(self.ratings.group[bot]) for bot in self.ranking}
+        return [*([obstacle] if obstacle else []), *cautions(self.games, groups)]
 
 
 class LeagueResults:

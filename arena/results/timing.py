@@ -27,6 +27,11 @@ class Timing:
             self._total += np.bincount(bot, seconds, bots)
             np.maximum.at(self.slowest, bot, seconds)
 
+    def bands(self, bot: int) -> list[tuple[float, int]]:
+        """Times, and how many moves took up to each."""
+        limit = self.limits[bot].base_ms / 1000
+        return [(share * limit, int(n)) for share, n in zip(SHARES, self.counts[bot], strict=True)]
+
     def mean(self, bot: int) -> float | None:
         moves = self.counts[bot].sum()
         return float(self._total[bot] / moves) if moves else None

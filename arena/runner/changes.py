@@ -50,7 +50,7 @@ def announce(
     run: DivisionRun, before: Manifest | None, redo: Sequence[str], observer: Observer
 ) -> None:
     division, missing = run.division, run.planned - run.stored
-    for bot, _, left_out in division.entrants:
+    for bot, _, left_out, *_ in division.entrants:
         if left_out:
             observer.warn(f"{division.name}: {bot.name} is left out: {left_out.cause}")
     plan = f"{counted(missing, 'game')} to play" if missing else "nothing to play"

@@ -4,6 +4,7 @@ import re
 import shlex
 
 from arena.config.bots import with_bot_file
+from arena.observer import Observer
 from arena.process.forms import spell_command
 from arena.process.log import hide
 from arena.process.scratch import Scratch
@@ -15,13 +16,19 @@ from arena.records.terms import Bot, BotSource
 class BotCopies(Scratch):
     """The copies that one command uses. A bot that is listed twice is copied once."""
 
-    def __init__(self) -> None:
+    def __init__(self, observer: Observer) -> None:
         super().__init__()
+        self._observer = observer
         self._staged: dict[BotSource, Bot] = {}
 
     def take(self, source: BotSource) -> Bot:
         if source not in self._staged:
             self._staged[source] = stage(with_bot_file(source), self.folder)
+            for folder in self._staged[source].skipped:
+                self._observer.note(
+                    f"{source.name}: its virtual environment {folder}/ is not copied; a bot gets"
+                    " the libraries of the league's `python`"
+                )
         return self._staged[source]
 
 
@@ -30,4 +37,4 @@ def entrant_of(bot: Bot) -> Entrant:
     args = [re.sub(r"(^|=|^-\w)/.*/", r"\1…/", word) for word in bot.args]
     runs = f"{spell_command(bot.command)} {shlex.join(args)}".strip()
     runs = hide(runs.encode(errors="replace"), (value for _, value in bot.env)).decode()
-    return Entrant(bot.id, " ".join([*(f"{name}=…" for name, _ in bot.env), runs]))
+    return Entrant(bot.id, " ".join([*(f"{name}=…" for name, _ in bot.env), runs]), file="")

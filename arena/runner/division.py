@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from arena.config.bot_paths import default_name
 from arena.config.division import DivisionConfig
 from arena.formats.base import Bots
 from arena.games.spec import load_game
@@ -34,6 +35,8 @@ class DivisionRun:
                 entrants[name] = Entrant(BotId(name, "", source.time), left_out=error.problem)
             else:
                 entrants[name], self.bots[bot.id] = entrant_of(bot), bot
+            is_renamed = source.name != default_name(source.path)
+            entrants[name] = entrants[name]._replace(file=source.path.name * is_renamed)
         settings = (config.format, config.rounds, config.games, config.anchor)
         self.division = Division(config.terms, context.key, *settings, tuple(entrants.values()))
         self.streaks = TimeoutStreaks(store.timeout_streaks(context.key))

@@ -7,6 +7,7 @@ from arena.observer import Observer
 from arena.records.games import GameRecord
 from arena.records.manifest import Manifest
 from arena.records.terms import Table
+from arena.referee.vetting import vet
 from arena.runner.changes import announce
 from arena.runner.copies import BotCopies
 from arena.runner.division import DivisionRun
@@ -48,6 +49,8 @@ class LeagueRounds(RoundSource):
                     run.leave_out(bot, HANGS)
             if run.stored < run.planned or not run.playing.isdisjoint(redo):
                 entries += [(run, bot) for bot in run.division.playing]
+        for game in dict.fromkeys(run.division.terms.game for run, _ in entries):
+            vet(game, self._observer.warn, to_replay=True)
         trials = [
             Trial(run.bots[bot], run.division.terms, bot.name in redo) for run, bot in entries
         ]

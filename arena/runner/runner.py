@@ -8,13 +8,14 @@ from pathlib import Path
 from time import monotonic
 
 from arena.errors import ArenaError
-from arena.interrupts import deferred_interrupts
+from arena.interrupts import check_interrupt, deferred_interrupts
 from arena.observer import Observer
+from arena.process.machine import usual_workers
+from arena.process.scratch import Scratch
 from arena.records.games import GameRecord, Problem
 from arena.records.terms import Hosting, Table
 from arena.runner.dispatch import Dispatcher, job_numbers
 from arena.store.writer import Writer
-from arena.workers.cores import usable_cores
 from arena.workers.jobs import Pool, Reply, Trial
 from arena.workers.local_pool import LocalPool
 
@@ -47,17 +48,17 @@ class RoundSource(ABC):
 def open_pool(
     hosting: Hosting,
     out: Path,
-    copies: Path,
+    copies: Scratch,
     observer: Observer,
     workers: int | None,
     cluster: str | None = None,
 ) -> Pool:
+    hosting = hosting._replace(private=(*hosting.private, os.path.realpath(out)))
     if cluster:
         from arena.workers.dask_pool import DaskPool
 
-        return DaskPool(cluster, hosting, copies, observer.warn)
-    hosting = hosting._replace(private=(*hosting.private, os.path.realpath(out)))
-    return LocalPool(workers or usable_cores(), hosting, copies)
+        return DaskPool(cluster, hosting, copies.folder, observer.warn)
+    return LocalPool(workers or usual_workers(), hosting, copies)
 
 
 class Runner:
@@ -69,7 +70,7 @@ class Runner:
         self._warned: set[str] = set()
         self._failures, self._last_failure = 0, 0.0
         try:
-            self.store = Writer(out)
+            self.store = Writer(out, observer.warn)
         except BaseException:
             pool.close()
             raise
@@ -83,7 +84,7 @@ class Runner:
         verdicts: list[Problem | None] = [None] * len(trials)
         waiting = deque(range(len(trials)))
         running: dict[int, int] = {}
-        with deferred_interrupts() as check_interrupt:
+        with deferred_interrupts():
             while waiting or running:
                 while waiting and self._pool.has_room():
                     running[number := next(job_numbers)] = waiting.popleft()
@@ -103,7 +104,7 @@ class Runner:
         finished is stored."""
         missing = (wanted and self.store.missing(*wanted) for wanted in source.rounds())
         dispatcher = Dispatcher(self._pool, missing, source.wants)
-        with deferred_interrupts() as check_interrupt:
+        with deferred_interrupts():
             try:
                 while not source.is_over and not (dispatcher.is_idle and dispatcher.is_done):
                     check_interrupt()
@@ -128,6 +129,7 @@ class Runner:
     def _keep(self, source: RoundSource, finished: list[tuple[Table, list[GameRecord]]]) -> None:
         for table, records in finished:
             self.store.add(table, records)
+        for table, records in finished:
             source.take(table, records)
 
     def _commit(self, source: RoundSource) -> None:

@@ -54,6 +54,14 @@ class Turn:
         """The rules, with this league's options in `game.rules`."""
         return self._load_game()
 
+    @property
+    def can_search(self) -> bool:
+        """Whether the game can make a `state` from what this seat knows."""
+        try:
+            return self.state is not None
+        except NotImplementedError:
+            return False
+
     @cached_property
     def state(self) -> State:
         """The position. Whatever this seat cannot see is one random guess."""

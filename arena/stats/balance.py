@@ -26,6 +26,16 @@ def mean_with_interval(shares: Floats, round_of: Ints) -> tuple[float, float, fl
     return mean, max(0.0, centre - margin), min(1.0, centre + margin)
 
 
+def difference_with_interval(
+    one: tuple[float, float, float], other: tuple[float, float, float]
+) -> tuple[float, float, float]:
+    """Of two independent means that each come with an interval, by Newcombe's method."""
+    (mean, low, high), (other_mean, other_low, other_high) = one, other
+    gap = mean - other_mean
+    below, above = (mean - low, other_high - other_mean), (high - mean, other_mean - other_low)
+    return gap, gap - math.hypot(*below), gap + math.hypot(*above)
+
+
 def luck_share(scores: Floats, sitter: Ints, round_of: Ints) -> float | None:
     """The share of the variance of a seat's score that goes with the deal, whoever plays it.
 

@@ -5,8 +5,9 @@ from itertools import combinations
 
 import numpy as np
 
-from arena.stats.model import fit, laplacian
+from arena.stats.model import fit
 from arena.stats.rounds import Floats, Rounds
+from arena.stats.sparse import Sparse
 
 # What is assumed of a bot before its games, for choosing tables only: 350 Elo either way.
 _PRIOR_PRECISION = 1 / 2.0**2
@@ -45,14 +46,15 @@ class _Planner:
         self._owed = owed
         self._group = best.group.copy()
         self._rounds = np.bincount(played.members[played.table].ravel(), minlength=played.bots)
-        self._covariance = np.linalg.inv(best.information + _PRIOR_PRECISION * np.eye(played.bots))
+        information = Sparse.laplacian(*best.information).dense(played.bots)
+        self._covariance = np.linalg.inv(information + _PRIOR_PRECISION * np.eye(played.bots))
         # Early estimates are extreme; this draws each in by how little is known of it.
-        strength = self._covariance @ best.information @ best.strength
+        strength = self._covariance @ information @ best.strength
         gaps = strength[:, None] - strength
         variance = _gap_squares(self._covariance) + np.eye(played.bots)
         doubt = np.exp(-(gaps**2) / (2 * variance)) / np.sqrt(variance)
         doubt += _BROAD_INTEREST * doubt.mean()
-        self._leverage = self._covariance @ laplacian(doubt) @ self._covariance
+        self._leverage = self._covariance @ (np.diag(doubt.sum(axis=1)) - doubt) @ self._covariance
         # What one round tells of a pair at it. An unsure gap is treated as a smaller one.
         damped = gaps / np.sqrt(1 + np.pi * variance / 8)
         self._lesson = 1 / (seats * np.cosh(damped / 2) ** 2)

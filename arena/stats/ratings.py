@@ -1,19 +1,20 @@
 """Elo ratings with 95% intervals that treat a round, not a game, as the independent unit."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from arena.stats.model import Fit, fit, laplacian
-from arena.stats.rounds import EMPTY, Floats, Ints, Rounds, sum_by
+from arena.stats.model import Fit, Links, fit, inverse_within_groups
+from arena.stats.rounds import EMPTY, Floats, Ints, Rounds, add_up, sum_by
+from arena.stats.sparse import Sparse
 
 ELO_PER_UNIT = 400 / math.log(10)
 MEAN_ELO = 1500
 Z95 = 1.959964
 # Having seen no decisive round, one cannot rule out a rate that would have given about three.
 _UNSEEN_ROUNDS = 3.0
-_DEALS_AT_ONCE = 4096
 
 
 class Ratings(NamedTuple):
@@ -38,21 +39,66 @@ class Ratings(NamedTuple):
     def separates(self, bot: int, other: int) -> bool:
         return bool(abs(self.elo[bot] - self.elo[other]) > self.gap_margin[bot, other])
 
+    def comparison_margins(self, bots: list[int]) -> Floats:
+        """Half-widths for bars that, as nearly as can be, overlap only where two bots are not
+        separated. A plain interval is against the mean, which one unsure bot makes unsure."""
+        gaps = self.gap_margin[np.ix_(bots, bots)]
+        comparable = np.nan_to_num(gaps) > 0
+        gaps = np.where(comparable, gaps, np.inf)
+        leads = np.abs(self.elo[bots, None] - self.elo[bots]) / gaps
+        weights = 1 / (gaps**2 * (1 + np.maximum(leads - 1, 0) ** 2))  # Close calls matter most.
+        totals = (weights * np.where(comparable, gaps, 0)).sum(axis=1)
+        halves = np.linalg.lstsq(np.diag(weights.sum(axis=1)) + weights, totals, rcond=None)[0]
+        return np.asarray(np.maximum(halves, gaps.min(axis=1) / 5))
 
-def rate(rounds: Rounds) -> Ratings:
-    best = fit(rounds)
-    spread = _with_floor(_spread(rounds, best), best.information)
-    covariance = best.inverse @ spread @ best.inverse * ELO_PER_UNIT**2
-    variance = np.diag(covariance)
-    gap_variance = variance[:, None] + variance - 2 * covariance
-    quantile = t_quantile(_rounds_played(rounds) - 1)
-    gap_margin = np.sqrt(np.maximum(gap_variance, 0)) * np.maximum(quantile[:, None], quantile)
+
+def rate(rounds: Rounds, *, gaps: bool = True) -> Ratings:
+    """Without `gaps`, no two bots can be compared, and thousands need far less memory."""
+    best, bots = fit(rounds), rounds.bots
+    variance, covariance = np.zeros(bots), np.zeros((bots, bots) if gaps else (0, 0))
+    for left, right in _covariance_factors(rounds, best):
+        variance += np.einsum("ij,ij->j", left, right) * ELO_PER_UNIT**2
+        if gaps:
+            covariance += left.T @ right * ELO_PER_UNIT**2
+    quantile, gap_margin = t_quantile(_rounds_played(rounds) - 1), covariance
+    if gaps:
+        gap_variance = np.maximum(variance[:, None] + variance - covariance - covariance.T, 0)
+        np.fill_diagonal(gap_variance, 0)
+        gap_margin = np.sqrt(gap_variance) * np.maximum(quantile[:, None], quantile)
+        gap_margin[best.group[:, None] != best.group] = np.nan
     return Ratings(
         np.where(best.rated, MEAN_ELO + best.strength * ELO_PER_UNIT, np.nan),
         np.where(best.rated, np.sqrt(np.maximum(variance, 0)) * quantile, np.nan),
-        np.where(best.group[:, None] == best.group, gap_margin, np.nan),
+        gap_margin,
         best.group,
     )
+
+
+def _covariance_factors(rounds: Rounds, best: Fit) -> Iterator[tuple[Floats, Floats]]:
+    """The sandwich `inverse @ spread @ inverse`, as a sum of `left.T @ right`. The spread is the
+    covariance of the bots' total points, as the rounds show it."""
+    bots, surprise = rounds.bots, _surprises(rounds, best)
+    members, places = np.maximum(rounds.members, 0), range(rounds.members.shape[1])
+    inverse = inverse_within_groups(best.information, best.group)
+    if rounds.deal is None:
+        parts = [
+            Sparse(
+                members[:, a],
+                members[:, b],
+                add_up(rounds.table, surprise[:, a] * surprise[:, b], len(members)),
+            )
+            for a in places
+            for b in places
+        ]
+        variance = Sparse.join(*parts).diagonal(bots)
+    else:
+        cells = (rounds.deal[:, None] * bots + members[rounds.table]).ravel()
+        cells, cell_of = np.unique(cells, return_inverse=True)
+        by_deal = Sparse(*np.divmod(cells, bots), add_up(cell_of, surprise.ravel()))
+        yield from ((moved, moved) for _, moved in by_deal.times(inverse))
+        parts, variance = [], add_up(by_deal.columns, by_deal.values**2, bots)
+    spread = Sparse.join(*parts, _floor(variance, best.information))
+    yield from ((inverse[rows], moved) for rows, moved in spread.times(inverse))
 
 
 def t_quantile(degrees_of_freedom: Floats) -> Floats:
@@ -74,10 +120,9 @@ def _rounds_played(rounds: Rounds) -> Floats:
     return played if rounds.deal is None else np.minimum(played, len(np.unique(rounds.deal)))
 
 
-def _spread(rounds: Rounds, best: Fit) -> Floats:
-    """[bot, bot]: the covariance of the bots' total points, as the rounds show it."""
-    bots, tables = rounds.bots, len(rounds.members)
-    members = np.maximum(rounds.members, 0)[rounds.table]
+def _surprises(rounds: Rounds, best: Fit) -> Floats:
+    """[round, place]: points less what was to be expected."""
+    tables = len(rounds.members)
     repeats = np.bincount(rounds.table, minlength=tables)
     games = np.bincount(rounds.table, rounds.games, tables)
     # A table's own average, where it has one, leaves out what the model cannot fit. That part
@@ -90,31 +135,13 @@ def _spread(rounds: Rounds, best: Fit) -> Floats:
     # Few rounds tend to show too little spread. This adds 10% at 10 rounds, and 3% at 50.
     factor *= 1 + 2 / (repeats + 10)
     surprise = rounds.points - rounds.games[:, None] * expected[rounds.table]
-    surprise *= np.sqrt(factor)[rounds.table, None]
-    if rounds.deal is not None:
-        return _spread_by_deal(rounds.deal, members, surprise, bots)
-    total = np.zeros(bots * bots)
-    for one in range(members.shape[1]):
-        for other in range(members.shape[1]):
-            pair = members[:, one] * bots + members[:, other]
-            total += np.bincount(pair, surprise[:, one] * surprise[:, other], bots * bots)
-    return total.reshape(bots, bots)
+    return np.asarray(surprise * np.sqrt(factor)[rounds.table, None])
 
 
-def _spread_by_deal(deal: Ints, members: Ints, surprise: Floats, bots: int) -> Floats:
-    total = np.zeros((bots, bots))
-    for first in range(0, int(deal.max()) + 1, _DEALS_AT_ONCE):
-        rows = (deal >= first) & (deal < first + _DEALS_AT_ONCE)
-        cells = ((deal[rows] - first)[:, None] * bots + members[rows]).ravel()
-        by_deal = np.bincount(cells, surprise[rows].ravel(), _DEALS_AT_ONCE * bots)
-        total += by_deal.reshape(-1, bots).T @ by_deal.reshape(-1, bots)
-    return total
-
-
-def _with_floor(spread: Floats, information: Floats) -> Floats:
-    """Raise each bot's variance to that of a few decisive rounds, or to what independent games
-    would give if that is less. A short run of equal results must not look precise."""
-    independent = np.maximum(np.diag(information), 1e-12)
-    lacking = np.maximum(np.minimum(_UNSEEN_ROUNDS, independent) - np.diag(spread), 0) / independent
-    links = np.diag(np.diag(information)) - information
-    return spread + laplacian(links * np.maximum(lacking[:, None], lacking))
+def _floor(variance: Floats, information: Links) -> Sparse:
+    """What raises each bot's variance to that of a few decisive rounds, or to what independent
+    games would give if that is less. A short run of equal results must not look precise."""
+    one, other, weights = information
+    independent = np.maximum(Sparse.laplacian(*information).diagonal(len(variance)), 1e-12)
+    lacking = np.maximum(np.minimum(_UNSEEN_ROUNDS, independent) - variance, 0) / independent
+    return Sparse.laplacian(one, other, weights * np.maximum(lacking[one], lacking[other]))

@@ -30,10 +30,13 @@ class Rounds(NamedTuple):
         )
 
 
+def add_up(group: Ints, values: Floats, groups: int = 0) -> Floats:
+    return np.bincount(group, values, groups).astype(float, copy=False)
+
+
 def sum_by(group: Ints, values: Floats, groups: int) -> Floats:
     """The rows of `values` added up by group."""
-    sums = [np.bincount(group, column, groups) for column in values.T]
-    return np.stack(sums, axis=1).astype(float)
+    return np.stack([add_up(group, column, groups) for column in values.T], axis=1)
 
 
 def gather_rounds(bots: Ints, scores: Floats, deal: Ints | None, bot_count: int) -> Rounds:

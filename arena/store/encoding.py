@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from arena.protocol import score_text
 from arena.records.games import Fault, GameRecord, Problem
 from arena.records.manifest import Division, Entrant, Manifest
-from arena.records.terms import BotId, GameSpec, Limits, Terms, TimeControl
+from arena.records.terms import BotId, GameSpec, Limits, Table, Terms, TimeControl
 
 DETAILS = "setup, opening, moves, movers, times, seeds, remarks"
 _STORED_NAMES = {"id": "member"}
@@ -74,6 +74,10 @@ def encode(value: Manifest | Terms) -> str:
 
 def encode_bots(bots: Iterable[BotId]) -> str:
     return json.dumps(list(bots), separators=(",", ":"))
+
+
+def encode_table(table: Table) -> tuple[str, str, str]:
+    return table.key, table.context, encode_bots(bot.id for bot in table.bots)
 
 
 def decode_bots(text: str) -> tuple[BotId, ...]:

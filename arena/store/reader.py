@@ -2,17 +2,19 @@
 
 import json
 import re
-import sqlite3
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from arena import out_folder
 from arena.errors import ArenaError
 from arena.records.games import GameRecord, game_id, game_numbers
 from arena.records.manifest import Manifest, Pick
 from arena.records.terms import BotId, Terms
 from arena.store import encoding, schema
 from arena.store.schema import NUMBER_BITS
+from arena.store.waiting import Patience
 
 ROWS_AT_ONCE = 20_000
 _WHOLE_GAME = f"{', '.join(encoding.ResultKind._fields)}, {encoding.DETAILS}"
@@ -43,15 +45,18 @@ class StoredGame(NamedTuple):
 
 
 class Store:
-    def __init__(self, folder: Path, database: sqlite3.Connection | None = None) -> None:
+    _writing = False
+
+    def __init__(self, folder: Path, warn: Callable[[str], None] = warnings.warn) -> None:
         self.folder = folder
-        self.path = folder / schema.FILE_NAME
-        if not database and not self.path.is_file():
+        self.path = folder / out_folder.RESULTS
+        if not self._writing and not self.path.is_file():
             raise ArenaError(
-                f"{folder} holds no {schema.FILE_NAME}; name a folder that `arena run` wrote,"
+                f"{folder} holds no {out_folder.RESULTS}; name a folder that `arena run` wrote,"
                 " by default reports/NAME for NAME.yaml"
             )
-        self._database = database or schema.connect(self.path, writing=False)
+        self._patience = Patience(self.path, warn)
+        self._database = schema.connect(self.path, self._patience, writing=self._writing)
 
     def __enter__(self) -> Self:
         return self
@@ -64,7 +69,7 @@ class Store:
 
     def query(self, sql: str, *values: object) -> list[Any]:
         with schema.explained(self.path):
-            return self._database.execute(sql, values).fetchall()
+            return self._patience.retry(lambda: self._database.execute(sql, values).fetchall())
 
     def fact(self, name: str) -> str | None:
         rows = self.query("SELECT value FROM facts WHERE name = ?", name)

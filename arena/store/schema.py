@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from arena import out_folder
 from arena.errors import ArenaError
+from arena.store.waiting import BUSY_SECONDS, Patience
 
-FILE_NAME = "results.db"
-APPLICATION_ID = 0x4152_4E41  # "ARNA"
+APPLICATION_ID = int.from_bytes(out_folder.APPLICATION_ID)
 # A game's id is `table << NUMBER_BITS | number`, so a table's games are one range of rows.
 NUMBER_BITS = 36
-_BUSY_SECONDS = 60
 
 # Entry n turns format n into format n + 1. A released entry is never edited.
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
@@ -51,6 +51,10 @@ def explained(path: Path) -> Iterator[None]:
         yield
     except sqlite3.Error as error:
         code = getattr(error, "sqlite_errorname", "")
+        if code == "SQLITE_READONLY_DBMOVED" or not path.parent.exists():
+            raise ArenaError(
+                f"{path} was deleted, moved or replaced while it was in use; run the command again"
+            ) from None
         if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
             raise ArenaError(
                 f"cannot write to {path} ({error}): the disk is full or failing. The stored games"
@@ -61,19 +65,19 @@ def explained(path: Path) -> Iterator[None]:
         raise ArenaError(f"cannot use {path}: {error}") from None
 
 
-def connect(path: Path, *, writing: bool) -> sqlite3.Connection:
+def connect(path: Path, patience: Patience, *, writing: bool) -> sqlite3.Connection:
     """Open the results, in today's format. The journal is SQLite's default: a write-ahead log
     does not work on network file systems."""
     # Even a reader may have to roll back what a killed writer left half done.
     address = f"{path.absolute().as_uri()}?mode={'rwc' if writing else 'rw'}"
     with explained(path):
-        database = sqlite3.connect(address, uri=True, timeout=_BUSY_SECONDS, isolation_level=None)
+        database = sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS, isolation_level=None)
         try:
-            if _format_of(database, path) < len(MIGRATIONS):
+            if patience.retry(lambda: _format_of(database, path)) < len(MIGRATIONS):
                 if not writing:  # Reading never writes, so a temporary copy is migrated.
                     with closing(database) as stored:
                         stored.backup(database := sqlite3.connect("", isolation_level=None))
-                _migrate(database, path)
+                patience.retry(lambda: _migrate(database, path))
         except BaseException:
             database.close()
             raise

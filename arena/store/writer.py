@@ -1,13 +1,17 @@
 """The one writer of an output folder."""
 
 import fcntl
+import pickle
 import secrets
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from time import monotonic
+from typing import Any
 
+from arena import out_folder
 from arena.errors import ArenaError
 from arena.records.games import GameRecord, game_numbers
 from arena.records.manifest import Manifest
@@ -17,14 +21,20 @@ from arena.store.reader import Store
 from arena.store.schema import NUMBER_BITS
 
 _COMMIT_EVERY = 0.5
+# A table's key, context and bots, and for each game its number, kind, plies, fingerprint, details.
+_Rows = tuple[tuple[str, str, str], list[tuple[Any, ...]]]
 
 
 class Writer(Store):
-    def __init__(self, folder: Path) -> None:
+    _writing = True
+
+    def __init__(self, folder: Path, warn: Callable[[str], None] = warnings.warn) -> None:
+        self._games: list[_Rows] = []
+        self._unsaved = folder / out_folder.UNSAVED
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            super().__init__(folder, schema.connect(folder / schema.FILE_NAME, writing=True))
-            self._lock = (folder / ".lock").open("a")
+            super().__init__(folder, warn)
+            self._lock = (folder / out_folder.LOCK).open("a")
         except OSError as error:
             reason = "it is a file" if folder.is_file() else error.strerror
             raise ArenaError(f"cannot use {folder} as the output folder: {reason}") from None
@@ -36,18 +46,28 @@ class Writer(Store):
                 f"another run is using {folder}; wait for it, or choose another folder with --out."
                 " `arena standings` and `arena report` work meanwhile"
             ) from None
-        self._games: list[tuple[Table, list[GameRecord]]] = []
         self._streaks: dict[tuple[str, BotId], int] = {}
         self._committed = monotonic()
+        if self._unsaved.exists():
+            self._games = pickle.loads(self._unsaved.read_bytes())
+            self.commit()
+            self._unsaved.unlink()
 
     def close(self) -> None:
+        """Games that a lock kept out of the database wait beside it for the next run."""
+        if self._games:
+            with suppress(OSError):
+                (draft := self._unsaved.with_suffix(".draft")).write_bytes(
+                    pickle.dumps(self._games)
+                )
+                draft.replace(self._unsaved)
         super().close()
         self._lock.close()
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
         with schema.explained(self.path), self._database:
-            self._database.execute("BEGIN IMMEDIATE")
+            self.query("BEGIN EXCLUSIVE")  # Any wait is then here, and not at the commit.
             yield
 
     def _set_fact(self, name: str, value: str) -> None:
@@ -74,13 +94,9 @@ class Writer(Store):
     def _mark_changed(self) -> None:
         self._set_fact("change", secrets.token_hex(8))
 
-    def _enter_table(self, table: Table) -> int:
-        if stored := self.table(table.key):
-            return stored.id
-        row = (table.key, table.context, encoding.encode_bots(bot.id for bot in table.bots))
-        return (
-            self._database.execute("INSERT INTO tables VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
-        )
+    def _enter_table(self, row: tuple[str, str, str]) -> int:
+        self._database.execute("INSERT OR IGNORE INTO tables VALUES (NULL, ?, ?, ?)", row)
+        return int(self.query("SELECT id FROM tables WHERE key = ?", row[0])[0][0])
 
     def _enter_kind(self, kind: tuple[object, ...]) -> int:
         same = " AND ".join(f"{field} IS ?" for field in encoding.ResultKind._fields)
@@ -101,7 +117,17 @@ class Writer(Store):
 
     def add(self, table: Table, records: list[GameRecord]) -> None:
         """Keep games for the next commit. A game that is already stored stays as it is."""
-        self._games.append((table, records))
+        rows = [
+            (
+                r.number,
+                encoding.encode_kind(r),
+                len(r.moves),
+                r.fingerprint,
+                encoding.encode_details(r),
+            )
+            for r in records
+        ]
+        self._games.append((encoding.encode_table(table), rows))
 
     def set_timeout_streak(self, context: str, bot: BotId, timeouts: int) -> None:
         self._streaks[context, bot] = timeouts
@@ -111,39 +137,30 @@ class Writer(Store):
         return bool(self._games) and monotonic() > self._committed + _COMMIT_EVERY
 
     def commit(self) -> None:
-        games, streaks, self._games, self._streaks = self._games, self._streaks, [], {}
-        if not games and not streaks:
+        if not self._games and not self._streaks:
             return
         kind_id = cache(self._enter_kind)
         with self._transaction():
-            for table, records in games:
+            for table, rows in self._games:
                 first = self._enter_table(table) << NUMBER_BITS
                 self._database.executemany(
                     "INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?)",
-                    [
-                        (
-                            first + r.number,
-                            kind_id(encoding.encode_kind(r)),
-                            len(r.moves),
-                            r.fingerprint,
-                        )
-                        for r in records
-                    ],
+                    [(first + row[0], kind_id(row[1]), row[2], row[3]) for row in rows],
                 )
                 self._database.executemany(
                     "INSERT OR IGNORE INTO details VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                    [(first + one.number, *encoding.encode_details(one)) for one in records],
+                    [(first + row[0], *row[4]) for row in rows],
                 )
-            for (context, bot), timeouts in streaks.items():
-                row = (context, encoding.encode_bots([bot]), timeouts)
-                self._database.execute("INSERT OR REPLACE INTO strikes VALUES (?, ?, ?)", row)
+            for (context, bot), timeouts in self._streaks.items():
+                streak = (context, encoding.encode_bots([bot]), timeouts)
+                self._database.execute("INSERT OR REPLACE INTO strikes VALUES (?, ?, ?)", streak)
             self._mark_changed()
-        self._committed = monotonic()
+        self._games, self._streaks, self._committed = [], {}, monotonic()
 
     def add_picks(self, picks: Sequence[tuple[Table, int]]) -> None:
         with self._transaction():
             for table, rounds in picks:
-                row = (self._enter_table(table), rounds)
+                row = (self._enter_table(encoding.encode_table(table)), rounds)
                 self._database.execute("INSERT INTO picks VALUES (NULL, ?, ?)", row)
 
     def forget(self, context: str, bot: BotId) -> None:

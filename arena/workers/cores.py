@@ -8,10 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
 @contextmanager
 def own_core(wanted: bool) -> Iterator[None]:
     """Pin this process and its future children to a core that no other arena worker has.

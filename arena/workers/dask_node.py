@@ -12,6 +12,7 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.process.files import copy_files, move_into_place
+from arena.process.machine import usual_workers
 from arena.process.scratch import Scratch
 from arena.process.staging import digest
 from arena.records.terms import Hosting
@@ -30,7 +31,7 @@ class _Node:
     """One run's files and processes on this machine."""
 
     def __init__(self, run: str, hosting: Hosting) -> None:
-        self._hosting = hosting
+        self._hosting = hosting._replace(workers=usual_workers())
         self._scratch = Scratch()
         self._idle: list[LocalPool] = []
         self._recent: deque[int] = deque(maxlen=_JOBS_REMEMBERED)
@@ -60,9 +61,7 @@ class _Node:
             repeated = number in self._recent
             self._recent.append(number)
             reusable = self._idle and not repeated
-            pool = (
-                self._idle.pop() if reusable else LocalPool(1, self._hosting, self._scratch.folder)
-            )
+            pool = self._idle.pop() if reusable else LocalPool(1, self._hosting, self._scratch)
         replies: list[Reply] = []
         try:
             pool.submit(number, job)

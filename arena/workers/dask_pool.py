@@ -1,12 +1,13 @@
 """Workers on a Dask cluster. Only the runner reads the league and writes results."""
 
+import asyncio
 import logging
 import pickle
 import secrets
 import warnings
 from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -36,6 +37,11 @@ _VERSION_THERE = (
 )
 
 
+class _Client(distributed.Client):  # type: ignore[misc]
+    def __del__(self) -> None:
+        """Dask's own prints a traceback for a client that failed to connect."""
+
+
 class DaskPool(Pool):
     """Keeps one job in flight for each thread of each worker, as workers come and go."""
 
@@ -43,7 +49,7 @@ class DaskPool(Pool):
         self, address: str, hosting: Hosting, copies: Path, warn: Callable[[str], None]
     ) -> None:
         self._address = address
-        self._hosting = hosting._replace(private=())
+        self._hosting = hosting
         self._copies = copies
         self._warn = warn
         self._run = secrets.token_hex(8)
@@ -58,10 +64,11 @@ class DaskPool(Pool):
         # Dask sets levels on its loggers one by one, so only this reaches them all.
         logging.disable(logging.CRITICAL)
         try:
-            self._client = distributed.Client(
-                address, timeout=_CONNECT_SECONDS, set_as_default=False
-            )
-        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            with warnings.catch_warnings(action="ignore"):
+                self._client = _Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except Exception as error:
+            if not isinstance(error, OSError):
+                _check_dask("the scheduler", _dask_version_at(address))
             raise ArenaError(
                 f"cannot reach a Dask scheduler at {address} ({error}). Start one with"
                 " `dask scheduler`, or leave out --cluster to play here"
@@ -70,8 +77,10 @@ class DaskPool(Pool):
             self._check_version(
                 "the scheduler", self._ask("run_on_scheduler", eval, _VERSION_THERE)
             )
-        except BaseException:
+        except BaseException as error:
             self.close()
+            if isinstance(error, Exception):
+                _check_dask("the scheduler", _dask_version_at(address))
             raise
 
     def _ask(
@@ -201,6 +210,25 @@ class DaskPool(Pool):
         with suppress(Exception):
             self._client.close(timeout=_STOP_PATIENCE)
         return replies
+
+
+def _dask_version_at(address: str) -> str | None:
+    """Asked without a client, which cannot connect to a scheduler that is much older."""
+
+    async def ask() -> str:
+        async with distributed.core.rpc(address) as scheduler:
+            return str((await scheduler.versions(packages=[]))["packages"]["distributed"])
+
+    with suppress(Exception), ThreadPoolExecutor() as aside:  # A notebook has a loop running.
+        return aside.submit(asyncio.run, asyncio.wait_for(ask(), _CONNECT_SECONDS)).result()
+    return None
+
+
+def _check_dask(machine: str, version: str | None) -> None:
+    if version not in (None, own := distributed.__version__):
+        raise ArenaError(
+            f"{machine} has Dask {version}, but the runner has {own}; install the same on both"
+        ) from None
 
 
 async def _call(method: Any, arguments: tuple[object, ...], named: dict[str, object]) -> Any:

@@ -1,5 +1,6 @@
 """Workers that are processes on this machine."""
 
+import os
 import pickle
 import signal
 import sys
@@ -7,7 +8,6 @@ import threading
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from time import monotonic
 from types import ModuleType
 
@@ -16,6 +16,8 @@ from multiprocess import resource_tracker
 from multiprocess.connection import wait
 
 from arena.errors import ArenaError
+from arena.process.child import spell_status
+from arena.process.scratch import Scratch
 from arena.records.terms import Hosting
 from arena.workers.jobs import Batch, Job, Pool, Reply
 from arena.workers.worker_process import STOP, serve
@@ -34,27 +36,32 @@ def _clean_spawn() -> Iterator[None]:
         resource_tracker.ensure_running()  # Starting it would unblock the signals again.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGINT, signal.SIGTERM))
         main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        # As for bots: a game that goes through a set must do so alike in every process.
+        hash_seed, os.environ["PYTHONHASHSEED"] = os.environ.get("PYTHONHASHSEED", "random"), "0"
         try:
             yield
         finally:
+            os.environ["PYTHONHASHSEED"] = hash_seed
             sys.modules["__main__"] = main
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 class _WorkerProcess:
-    def __init__(self, hosting: Hosting, copies: Path) -> None:
+    def __init__(self, hosting: Hosting, copies: Scratch) -> None:
         context = multiprocess.get_context("spawn")
         self.jobs: deque[int] = deque()  # The first is being done.
         self.is_quick = False  # Whether its latest job is a batch of many quick games.
         self._held: bytes | None = None
         try:
             self.pipe, its_end = context.Pipe()
-            self.process = context.Process(target=serve, args=(its_end, hosting, copies))
+            self.process = context.Process(target=serve, args=(its_end, hosting, copies.folder))
             with _clean_spawn():
                 self.process.start()
         except OSError as error:
             raise ArenaError(f"cannot start a worker ({error.strerror}); try fewer") from None
         its_end.close()
+        self._scratch = copies
+        copies.watch(self.process.pid)  # A worker that is stuck would never see the runner go.
 
     def give(self, number: int, job: Job) -> None:
         message = pickle.dumps(job)
@@ -76,12 +83,16 @@ class _WorkerProcess:
         with suppress(OSError):  # Its death is noticed when its pipe is read.
             self.pipe.send_bytes(message)
 
-    def end(self, patience: float = 0) -> None:
+    def end(self, patience: float = 0) -> str:
+        """Returns how it ended."""
         self.process.join(max(0, patience))
         self.process.kill()
         self.process.join()
+        self._scratch.forget(self.process.pid)
+        how = spell_status(self.process.exitcode)
         self.process.close()
         self.pipe.close()
+        return how
 
 
 class LocalPool(Pool):
@@ -91,9 +102,9 @@ class LocalPool(Pool):
     for the runner. Slow games are never queued behind each other.
     """
 
-    def __init__(self, size: int, hosting: Hosting, copies: Path) -> None:
+    def __init__(self, size: int, hosting: Hosting, copies: Scratch) -> None:
         self._size = size
-        self._hosting = hosting
+        self._hosting = hosting._replace(workers=max(size, hosting.workers))
         self._copies = copies
         self._workers: list[_WorkerProcess] = []
 
@@ -116,10 +127,8 @@ class LocalPool(Pool):
                 reply = pickle.loads(worker.pipe.recv_bytes())
             except (EOFError, OSError):
                 self._workers.remove(worker)
-                worker.end(_STOP_PATIENCE)
-                replies += [
-                    (job, Reply(final=True, failure="a worker died")) for job in worker.jobs
-                ]
+                death = f"a worker {worker.end(_STOP_PATIENCE)}"
+                replies += [(job, Reply(final=True, failure=death)) for job in worker.jobs]
                 continue
             replies.append((worker.jobs[0], reply))
             if reply.final:

@@ -1,6 +1,5 @@
 """The bot processes that one worker keeps alive between games."""
 
-import os
 import resource
 from time import monotonic
 from typing import NamedTuple
@@ -9,10 +8,10 @@ from arena.errors import MachineError
 from arena.games import Game
 from arena.players.bot import BotPlayer, retire
 from arena.players.starter import BotStarter
+from arena.process.machine import usable_memory
 from arena.process.monitor import LOOK_EVERY
 from arena.records.games import FAULT_KINDS, BotError, Problem
 from arena.records.terms import Table
-from arena.workers.cores import usable_cores
 
 MAX_PROCESSES = 20
 _FILES_PER_PROCESS = 3
@@ -40,7 +39,7 @@ def bots_at_hand(game: Game) -> int:
 
 
 class ProcessCache:
-    def __init__(self, starter: BotStarter) -> None:
+    def __init__(self, starter: BotStarter, workers: int) -> None:
         self._starter = starter
         open_files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
         self.capacity = MAX_PROCESSES
@@ -48,8 +47,7 @@ class ProcessCache:
             self.capacity = min(
                 self.capacity, (open_files - _FILES_IN_RESERVE) // _FILES_PER_PROCESS
             )
-        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-        self._spare_memory = memory // (2 * (os.cpu_count() or usable_cores()))
+        self._spare_memory = usable_memory() // (2 * workers)
         self._table: Table | None = None
         self._players: dict[ProcessKey, BotPlayer] = {}  # Least recently seated first.
         self._seated: dict[int, list[BotPlayer]] = {}  # The present table's, by rotation.

@@ -33,16 +33,17 @@ class Worker:
         self,
         launcher: Launcher,
         copies: Path,
+        workers: int,
         send: Callable[[Reply], None],
         should_stop: Callable[[], bool],
     ) -> None:
         self._starter = BotStarter(launcher, copies, self._while_waiting)
-        self.processes = ProcessCache(self._starter)
+        self.processes = ProcessCache(self._starter, workers)
         self._sandboxed = launcher.sandboxed
         self._logged: Counter[str] = Counter()
         self._send = send
         self._should_stop = should_stop
-        self._warning = launcher.warning
+        self._warnings = launcher.warnings
         self._unsent: dict[int, list[GameRecord]] = defaultdict(list)  # By index in the batch.
         self._seconds: dict[int, float] = defaultdict(float)
         self._report_by = self._listen_by = 0.0
@@ -77,8 +78,7 @@ class Worker:
         )
         self._unsent.clear()
         self._seconds.clear()
-        warnings = [self._warning] if self._warning else []
-        warnings += [
+        warnings = self._warnings + [
             f"{name} computes out of turn, so it is stopped between its turns"
             for name in self.processes.ponderers
         ]

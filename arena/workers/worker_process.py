@@ -1,6 +1,7 @@
 """The life of a worker process."""
 
 import gc
+import os
 import pickle
 import signal
 from collections import deque
@@ -25,6 +26,8 @@ def serve(pipe: Connection, hosting: Hosting, copies: Path) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: None)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, (signal.SIGINT, signal.SIGTERM))
+
+    os.dup2(2, 1)  # What a game prints is no part of a command's data.
 
     def send(reply: Reply) -> None:
         try:
@@ -51,7 +54,7 @@ def serve(pipe: Connection, hosting: Hosting, copies: Path) -> None:
             return
         with launcher, own_core(hosting.pin):
             gc.freeze()  # Or every collection would go through all that start-up has made.
-            worker = Worker(launcher, copies, send, should_stop)
+            worker = Worker(launcher, copies, hosting.workers, send, should_stop)
             try:
                 while (message := inbox.popleft() if inbox else pipe.recv_bytes()) != STOP:
                     worker.do(pickle.loads(message))

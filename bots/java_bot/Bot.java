@@ -17,7 +17,7 @@ public class Bot {
     public static void main(String[] args) throws IOException {
         BufferedReader input =
                 new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
-        List<String> legal = List.of();
+        List<String> legal = Arrays.asList();
         for (String line = input.readLine(); line != null; line = input.readLine()) {
             List<String> words = Arrays.asList(line.split(" "));
             switch (words.get(0)) {

@@ -3,6 +3,8 @@ import shutil
 
 import pytest
 
+from arena.cli.verdicts import spell_verdict
+from arena.commands.versus import Verdict
 from tests.support import BOTS, RANDOM, needs
 
 GREEDY, COUNTER = (str(BOTS / f"prime_rummy/{name}.py") for name in ("greedy", "counter"))
@@ -108,3 +110,9 @@ def test_an_edit_is_tested_against_the_last_commit(space, path, file):
 )
 def test_bad_usage(space, words, cause):
     assert cause in space.arena("versus", RANDOM, RANDOM, *words, status=2).stderr
+
+
+def test_an_undecided_test_still_says_what_is_clear():
+    verdict = Verdict("new", "old", "undecided", 300, 144, 105, 184, 2.0, None, [])
+    said = spell_verdict(verdict, 0, 10, None)
+    assert "new is clearly stronger than old" in said and "--elo1 140" in said

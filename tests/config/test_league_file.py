@@ -234,3 +234,11 @@ def test_nonsense_gets_a_message_that_names_the_file(tmp_path_factory, text):
     file.write_text(text, "utf-8")
     with pytest.raises(ArenaError, match=r"league\.yaml:\d+: "):
         read_league(file)
+
+
+@pytest.mark.parametrize("args", ["[!fast, x]", "[&fast, x]"])
+def test_an_argument_that_yaml_would_swallow_needs_quotes(scripted, args):
+    bots = ", ".join(f"{{path: {bot}, args: {args}}}" for bot in scripted.plain_bots(2))
+    scripted.write("league.yaml", f"game: anirac\nbots: [{bots}]\n")
+    with pytest.raises(ArenaError, match=r"league.yaml:2: .*needs quotes"):
+        scripted.play()

@@ -1,4 +1,5 @@
 import sys
+from itertools import pairwise
 from urllib.parse import unquote
 
 import pytest
@@ -104,3 +105,16 @@ def test_a_missing_extra_gets_the_command_that_installs_it(space, module, words,
     space.league(space.plain_bots(2))
     code = f"import sys, arena.cli; sys.modules[{module!r}] = None; arena.cli.main({words})"
     assert f"pip install '{command}'" in space.run(sys.executable, "-c", code, status=2).stderr
+
+
+def test_failed_tries_in_a_phantom_game_are_not_told(scripted):
+    played = scripted.play(scripted.plain_bots(2), game="openspiel:phantom_ttt", rounds=10)
+    assert any(a[0] == b[0] for game in played.games for a, b in pairwise(game["moves"]))
+    with Store(played.out) as store:
+        for game in played.games:
+            assert "?\nplayed 0 ?" not in transcript(store.find_game(game["id"]), 1)
+
+
+def test_universal_poker_seats_three(scripted):
+    played = scripted.play(scripted.plain_bots(3), game="openspiel:universal_poker", players=3)
+    assert [game["ending"] for game in played.games] == ["finished"] * 6

@@ -73,7 +73,7 @@ def test_versus_and_play_take_a_game_file(space):
     ],
 )
 def test_an_exception_in_a_game_stops_the_run_and_blames_no_bot(space, flaw, trace):
-    with pytest.raises(GameError, match=f"(?s)no bot is to blame.*Traceback.*{trace}"):
+    with pytest.raises(GameError, match=f'(?s)no bot is to blame.*stones.py"?, line .*{trace}'):
         space.play(
             space.plain_bots(2), game=space.write("stones.py", STONES.replace(*flaw)), openings=0
         )

@@ -148,6 +148,7 @@ def test_a_private_folder_inside_a_visible_one_is_hidden(space):
         [shown],
         [str(shown / "league")],
         None,
+        [],
         writable=False,
         temp_bytes=4096,
     )

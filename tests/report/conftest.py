@@ -3,9 +3,13 @@ import shutil
 
 import pytest
 
+from arena.report.site import write_report
+from arena.results.standings import LeagueResults
+from arena.store.reader import Store
 from tests.support import BOTS, RANDOM, STONES, Workspace
 
 HOSTILE = ["<script>alert(1)</script>", "=SUM(1)", "$x^$", "[bold]\x1b[31m", "../up", "_日本語"]
+HOSTILE += ["Ünal Çelik-" + "Wolfeschlegelsteinhausen" * 3]
 SHOUT = r"print('</script><img src=x onerror=alert(1)> \x1b]0;x\x07\ninfo <b>deep</b>')"
 
 
@@ -56,14 +60,26 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, league):
-    """The first page. A console error, a dialog or a network request fails the test."""
-    page, trouble = browser.new_page(), []
-    page.on("console", lambda message: trouble.append(message.text))
+def tab(browser):
+    """A console error, a dialog or a network request fails the test."""
+    tab = browser.new_page()
+    tab.trouble = trouble = []
+    tab.on("console", lambda message: trouble.append(message.text))
     for event in ("pageerror", "dialog", "requestfailed"):
-        page.on(event, lambda what: trouble.append(what))
-    page.on("request", lambda request: request.url.startswith("file:") or trouble.append(request))
-    page.goto((league.out / "index.html").as_uri())
-    yield page
-    page.close()
+        tab.on(event, lambda what: trouble.append(what))
+    tab.on("request", lambda request: request.url.startswith("file:") or trouble.append(request))
+    yield tab
+    tab.close()
     assert trouble == []
+
+
+@pytest.fixture
+def page(tab, league):
+    tab.goto((league.out / "index.html").as_uri())
+    return tab
+
+
+def publish(tab, out):
+    """Write a report, and open it."""
+    with Store(out) as store:
+        tab.goto(write_report(LeagueResults(store)).as_uri())

@@ -24,7 +24,7 @@ def test_a_table_sorts_by_mouse_and_keyboard(page):
     assert ratings == sorted(ratings) and ratings[0] < 1000 < ratings[-1]
     page.keyboard.press("Enter")
     assert table.locator("tbody th").first.inner_text() == "runner"
-    assert table.locator("th[aria-sort=descending]").count() == 1 and "≈" in table.inner_text()
+    assert table.locator("th[aria-sort=descending]").count() == 1
 
 
 def test_a_heat_map_cell_leads_to_those_games_and_their_replays(page):
@@ -47,7 +47,8 @@ def test_an_anirac_replay_steps_scrubs_plays_and_changes_sides(page, league):
     discs = page.locator("#picture circle[r='16']")
     assert discs.count() == 2
     page.keyboard.press("ArrowRight")
-    assert f"plays {moves[2]}." in page.inner_text("#status") and page.url.endswith("&move=3")
+    assert f"plays {moves[2]}." in page.inner_text("#status")
+    page.wait_for_url("**&move=3")
     page.get_by_label("Previous move").click()
     assert discs.count() == 2
     page.locator("#scrub").fill(str(len(moves)))
@@ -66,7 +67,9 @@ def test_a_rummy_replay_is_seen_from_all_seats_or_from_one(page, league):
     faces = page.locator("#picture rect[fill='#fdfdf8']")
     assert faces.count() == 21
     page.get_by_label("Seen by").select_option(index=2)
-    assert faces.count() == 11 and page.url.endswith("&seat=1")
+    assert faces.count() == 11
+    page.wait_for_url("**&seat=1")
+    assert f"Seat 1: {game['bots'][1]}" in page.text_content("#picture")
     page.get_by_label("Next move").click()
     assert f"plays {game['moves'][0][1]}." in page.inner_text("#status")
     page.keyboard.press("End")

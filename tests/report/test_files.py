@@ -11,12 +11,12 @@ from xml.etree import ElementTree
 import pytest
 
 from arena.errors import ArenaError
-from arena.report import contents, division
-from arena.report.privacy import without_paths
+from arena.report import downloads, replay_files
 from arena.report.site import write_report
 from arena.results.standings import LeagueResults
+from arena.results.visibility import without_paths
 from arena.store.reader import Store
-from tests.support import ROOT
+from tests.support import ROOT, STONES
 
 
 def published(out):
@@ -103,21 +103,91 @@ def test_a_report_that_fails_leaves_the_old_one_whole(league, tmp_path, monkeypa
     def fill_the_disk(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(contents, "write_rows", fill_the_disk)
+    monkeypatch.setattr(downloads, "write_rows", fill_the_disk)
     with pytest.raises(ArenaError, match="No space left"):
         rewrite(out)
     assert published(out) == before
 
 
-def test_a_folder_that_is_not_arenas_is_not_replaced(scripted):
-    scripted.write("out/report/thesis.txt", "mine")
+@pytest.mark.parametrize("mine", ["index.html", "report", "report/thesis.txt", "report/stamp.txt"])
+def test_what_is_not_arenas_is_refused_before_any_game(space, mine):
+    space.write(f"out/{mine}", "mine")
     with pytest.raises(ArenaError, match="is not arena's"):
-        rewrite(scripted.play(scripted.plain_bots(2)).out)
-    assert (scripted.folder / "out/report/thesis.txt").exists()
+        space.play(space.plain_bots(2))
+    assert (space.folder / "out" / mine).read_text() == "mine" and space.stored() == 0
+
+
+def test_a_file_put_among_the_pages_stays_and_old_pages_go(scripted):
+    bots = scripted.plain_bots(3)
+    rewrite(out := scripted.play(bots).out)
+    scripted.write("out/report/notes/mine.txt", "mine")
+    rewrite(scripted.play(bots[:2]).out)
+    assert (out / "report/notes/mine.txt").read_text() == "mine"
+    assert len(list(out.glob("report/*/bot-*.html"))) == 2
+    scripted.write("out/index.html", "mine")
+    with pytest.raises(ArenaError, match=r"index\.html is not arena's"):
+        rewrite(out)
+
+
+def test_a_replay_page_replaces_only_another(league):
+    words = ("replay", "out", league.export()[0]["id"], "--html")
+    assert (
+        "not one of arena's"
+        in league.arena(*words, league.write("mine.html", "x"), status=2).stderr
+    )
+    league.arena(*words, "again.html")
+    league.arena(*words, "again.html")
+    assert (league.folder / "mine.html").read_text() == "x"
+
+
+@pytest.mark.parametrize("publish_logs", [True, False])
+def test_a_renamed_bots_file_name_stays_private(space, publish_logs):
+    bots = [
+        {"name": "Otter", "path": space.bot("realname_100_bot", go="1 / 0")},
+        {"name": "Heron", "path": space.write("realname_200.py", "import absent")},
+    ]
+    played = space.play([*bots, *space.plain_bots(1)], publish_logs=publish_logs)
+    rewrite(played.out)
+    assert [file for file, text in published(played.out).items() if "realname" in text] == []
+
+
+def test_the_games_can_be_downloaded_up_to_a_limit(scripted, monkeypatch):
+    played = scripted.play(scripted.plain_bots(3))
+    rewrite(played.out)
+    rows = list(csv.DictReader((played.out / "report/games.csv").read_text().splitlines()))
+    assert [(row["id"], json.loads(row["moves"])) for row in rows] == [
+        (game["id"], game["moves"]) for game in played.games
+    ]
+    monkeypatch.setattr(downloads, "MAX_GAMES_BYTES", 1500)
+    rewrite(played.out)
+    text = (played.out / "report/games.csv").read_text()
+    assert len(text) <= 1500
+    assert f"{len(text.splitlines()) - 1} of the 12 " in (played.out / "index.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("change", "replayed"),
+    [
+        (('{"stones": str', '{"long": "%d\\n" % self.stones * 30_000, "stones": str'), True),
+        (('Pile(self.rules["pile"])', "Pile(3000)"), False),
+        (("import Drawing,", "import"), False),
+    ],
+    ids=["huge view", "long game", "failing drawing"],
+)
+def test_the_limits_on_replays_hold_for_any_game(scripted, monkeypatch, change, replayed):
+    monkeypatch.setattr(replay_files, "MAX_FRAMES", 1000)
+    monkeypatch.setattr(replay_files, "MAX_BYTES", 1_500_000)
+    code = STONES.replace(*change)
+    code = code.replace("def draw", "def unused") if replayed else code
+    played = scripted.play(scripted.plain_bots(2), game=scripted.write("g.py", code), rounds=4)
+    rewrite(played.out)
+    size = sum(file.stat().st_size for file in played.out.glob("report/*/replays-*.js"))
+    assert size <= 1_500_000 and bool(size) == replayed
+    assert "can be replayed" in next(played.out.glob("report/*/games.html")).read_text()
 
 
 def test_a_large_league_replays_whole_rounds_with_one_for_each_pair(scripted, monkeypatch):
-    monkeypatch.setattr(division, "MAX_FRAMES", 900)
+    monkeypatch.setattr(replay_files, "MAX_FRAMES", 900)
     played = scripted.play(scripted.plain_bots(5), rounds=20)
     rewrite(played.out)
     page = next(played.out.glob("report/*/replay.html")).read_text()
@@ -130,3 +200,6 @@ def test_a_large_league_replays_whole_rounds_with_one_for_each_pair(scripted, mo
         f"{len(replayed)} can be replayed"
         in next(played.out.glob("report/*/games.html")).read_text()
     )
+    for file in played.out.glob("report/*/bot-*.html"):
+        linked = re.findall(r"replay.html#game=([\w-]+)", file.read_text())
+        assert linked and set(linked) <= {game["id"] for game in replayed}

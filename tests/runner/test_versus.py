@@ -17,7 +17,7 @@ GOES_OUT = "move = legal[-1] if 'out' in legal[-1] else move"
 def versus(scripted, out, workers, seats, max_rounds=None):
     (terms,) = GameOptions("prime-rummy", seats).candidates([])
     test, quiet = SequentialTest(seats, 0, 50), Observer()
-    with BotCopies() as copies:
+    with BotCopies(quiet) as copies:
         files = [scripted.bot("new", go=GOES_OUT), scripted.bot("old")]
         bots = [copies.take(BotSource(file, scripted.folder / file)) for file in files]
         pool = ScriptedPool(workers, copies.folder)

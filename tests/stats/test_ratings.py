@@ -8,7 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import arena
-from arena.stats.ratings import ELO_PER_UNIT, t_quantile
+from arena.stats import model, sparse
+from arena.stats.ratings import ELO_PER_UNIT, rate, t_quantile
+from arena.stats.rounds import gather_rounds
 from benchmarks.worlds import World, coverage, spread_over
 
 
@@ -166,3 +168,45 @@ def test_the_chance_of_being_stronger_is_calibrated():
     )
     assert (chances > 0.8).mean() == pytest.approx(0.2, abs=0.04)
     assert trials[0].chance_stronger(0, 1) + trials[0].chance_stronger(1, 0) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    "games",
+    [
+        pd.DataFrame([{"bots": ["a", "b"], "scores": [1, 0], "deal": [1]}]),
+        pd.DataFrame([[["a", "b"], [1, 0], [1, 0]]], columns=["bots", "scores", "scores"]),
+        pd.DataFrame([{"bots": [["a"], "b"], "scores": [1, 0]}]),
+    ],
+)
+def test_odd_frames_are_arenas_errors(games):
+    with pytest.raises(arena.ArenaError):
+        arena.rate(games)
+
+
+def test_the_way_for_many_bots_gives_the_same_ratings(monkeypatch):
+    rng = np.random.default_rng(1)
+    games = [
+        {"bots": rng.choice(150, 2, replace=False), "scores": rng.permutation(2), "deal": n // 3}
+        for n in range(1500)
+    ]
+    few = rated(games)
+    monkeypatch.setattr(model, "_FEW_BOTS", 16)
+    monkeypatch.setattr(sparse, "_PIVOTS_AT_ONCE", 32)
+    pd.testing.assert_frame_equal(rated(games), few, atol=1e-4)
+
+
+def test_bars_overlap_only_where_bots_are_not_separated_even_beside_a_hopeless_one():
+    results = [
+        (0, 1, 130, 70),
+        (1, 2, 105, 95),
+        (0, 2, 135, 65),
+        *((n, 3, 50, 0) for n in range(3)),
+    ]
+    bots = np.array([one[:2] for one in results for _ in range(sum(one[2:]))])
+    won = np.array([n < one[2] for one in results for n in range(sum(one[2:]))], float)
+    ratings = rate(gather_rounds(bots, np.stack([won, 1 - won], 1), None, 4))
+    bars = ratings.comparison_margins([0, 1, 2, 3])
+    assert ratings.elo[0] - ratings.elo[1] < ratings.margin[:2].sum() and ratings.separates(0, 1)
+    for one, other in combinations(range(4), 2):
+        apart = abs(ratings.elo[one] - ratings.elo[other]) > bars[one] + bars[other]
+        assert apart == ratings.separates(one, other)

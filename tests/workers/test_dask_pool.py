@@ -165,3 +165,19 @@ def test_a_task_that_is_run_twice_never_shows_one_process_a_deal_twice(space):
     first, second = (pickle.loads(answer)[-1].played[0].records[0] for answer in answers)
     assert first.moves == second.moves
     assert first.logs[0] != second.logs[0]
+
+
+OLD_SCHEDULER = """
+from distributed import Scheduler
+
+def dask_setup(scheduler):
+    scheduler.handlers["identity"] = lambda: Scheduler.identity(scheduler)  # It takes no limit.
+    scheduler.handlers["versions"] = lambda packages: {"packages": {"distributed": "2024.8.0"}}
+"""
+
+
+def test_a_scheduler_with_another_dask_is_named_with_both_versions(space):
+    old = Cluster(space, "--preload", space.folder / space.write("old.py", OLD_SCHEDULER))
+    space.league(space.plain_bots(2))
+    said = space.arena("run", "league.yaml", "--cluster", old.address, status=2).stderr
+    assert "has Dask 2024.8.0, but the runner has 20" in said and "Traceback" not in said

@@ -44,6 +44,11 @@ class Anirac(Game):
         # With swap, White has to be the one who decides.
         return min(1 if self.swap else 2, self.max_plies - 1)
 
+    def _balance_caveat(self, openings: int) -> str:
+        if self.swap and openings:
+            return "With swap, Black must choose the first move, not chance. Use `openings: 0`."
+        return ""
+
     def squares_of(self, move: str) -> int:
         """The squares that a placement or a flip changes; none for `swap`."""
         return 0 if move == "swap" else self.notation.moves[move][1]

@@ -7,7 +7,7 @@ from arena.games.drawing import Drawing
 from arena.games.prime_rummy.cards import PRIMES, is_red, totals
 
 _WIDTH = 440
-_ROW = 92
+_ROW = 102
 _STEP = 38
 _SUITS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 _INK = "#f4f7f2"
@@ -56,7 +56,7 @@ def describe(scene: Scene) -> str:
 
 
 def draw(scene: Scene) -> Drawing:
-    picture = Drawing(_WIDTH, _ROW * (len(scene.hands) + 1) + 8)
+    picture = Drawing(_WIDTH, _ROW * (len(scene.hands) + 1) - 8)
     picture.shapes += _table(picture.height, scene.stock, len(scene.pile))
     for place, card in enumerate(scene.pile[-_PILE_SHOWN:]):
         picture.shapes.append(_card(12 + (3 + place) * _STEP, 32, card, False))
@@ -80,15 +80,15 @@ def _table(height: float, stock: int, pile: int) -> tuple[str, ...]:
 
 @lru_cache(maxsize=256)
 def _hand(seat: int, hand: Hand, new: str) -> tuple[str, ...]:
-    top = _ROW * (seat + 1)
+    top = _ROW * (seat + 1) - 14
     title = f"Seat {seat}{f', {hand.status}' if hand.status else ''}"
     shapes = [_label(12, top + 18, title, bool(hand.status))]
     if not hand.face_down:
-        for x, colour, total in zip((170, 300), ("red", "black"), totals(hand.known), strict=True):
-            shapes.append(_label(x, top + 18, _spell_total(colour, total), total in PRIMES))
+        for x, colour, total in zip((12, 150), ("red", "black"), totals(hand.known), strict=True):
+            shapes.append(_label(x, top + 95, _spell_total(colour, total), total in PRIMES))
     by_colour = sorted(hand.known, key=lambda card: not is_red(card))
     for place, face in enumerate([*by_colour, *[None] * hand.face_down]):
-        shapes.append(_card(12 + place * _STEP, top + 32, face, face == new))
+        shapes.append(_card(12 + place * _STEP, top + 30, face, face == new))
     return tuple(shapes)
 
 

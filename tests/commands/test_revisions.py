@@ -1,0 +1,46 @@
+"""`PATH@REV` is what a checkout would hold."""
+
+import pytest
+
+from arena.commands.revisions import bot_or_revision
+from tests.support import Played, needs, script
+
+pytestmark = needs("git")
+SETTINGS = ("user.name=test", "user.email=test@example.com", "protocol.file.allow=always")
+
+
+def git(space, folder, *words):
+    space.run("git", "-C", folder, *(word for one in SETTINGS for word in ("-c", one)), *words)
+
+
+def commit(space, folder):
+    for words in (["init"], ["add", "-A"], ["commit", "-m", "Add"]):
+        git(space, folder, *words)
+
+
+@pytest.mark.parametrize(("start", "path"), [("", "repo/bot"), ("repo", "bot"), ("repo/bot", ".")])
+def test_it_has_submodules_and_filtered_files_from_anywhere(space, monkeypatch, start, path):
+    space.write("library/helper.py", "old")
+    commit(space, "library")
+    space.write("repo/bot/weights.bin", "heavy")
+    space.write("repo/.gitattributes", "*.bin filter=store\nbot/** export-ignore\n")
+    git(space, "repo", "init")
+    for step in ("clean", "smudge"):
+        git(space, "repo", "config", f"filter.store.{step}", "tr a-z n-za-m")
+    git(space, "repo", "submodule", "add", str(space.folder / "library"), "bot/library")
+    commit(space, "repo")
+    space.write("repo/bot/library/helper.py", "new")
+    commit(space, "repo/bot/library")
+    monkeypatch.chdir(space.folder / start)
+    found = bot_or_revision(f"{path}@HEAD", space.temp, Played()).path
+    assert (found / "weights.bin").read_text() == "heavy"
+    assert (found / "library/helper.py").read_text() == "old"
+
+
+def test_a_needed_file_that_git_ignores_is_named(space):
+    space.write("repo/bot/main.py", script(start="import tables"))
+    space.write("repo/bot/tables.py", "")
+    space.write("repo/.gitignore", "tables.py\n")
+    commit(space, "repo")
+    done = space.arena("versus", "repo/bot", "repo/bot@HEAD", "--game", "anirac", status=1)
+    assert "It needs tables.py, which git lacks" in done.stderr
