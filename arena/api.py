@@ -28,7 +28,9 @@ class Results:
         self._out = results.store.folder.absolute()
         self._manifest = results.manifest
         rows = pd.DataFrame(results.rows, columns=list(Row._fields))
-        decimals = dict.fromkeys(("elo", "low", "high", "score", "above_next"), "float64")
+        decimals = dict.fromkeys(
+            "elo low high score above_next points points_low points_high".split(), "float64"
+        )
         self.standings = rows.astype({"rank": "Int64", "separated": "boolean", **decimals})
         pairs = [pair for one in results.divisions for pair in pairs_of(one).values()]
         self.pairs = pd.DataFrame(pairs, columns=list(Pair._fields))

@@ -8,6 +8,9 @@ QUIT = "quit\n"
 SECRET_MOVE = "?"
 RESERVED_KEYS = ("seat", "players", "seed")
 
+MAX_FREE_MOVE = 100_000
+
+_CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x85\u2028\u2029]")
 _ENCODED = re.compile(r"[%\s]")
 
 
@@ -52,7 +55,22 @@ def go_line(time_ms: int, increment_ms: int | None) -> str:
 
 
 def score_text(score: float) -> str:
-    return str(int(score)) if score in (0, 1) else repr(float(score))
+    return str(int(score)) if score == int(score) and abs(score) < 1e18 else repr(float(score))
+
+
+def chance_line(value: str) -> str:
+    return f"chance {_ENCODED.sub(_percent, value)}\n"
+
+
+def points_line(points: Iterable[float]) -> str:
+    return f"points {' '.join(map(score_text, points))}\n"
+
+
+def flaw_in_free_move(move: str) -> str:
+    """Why a free-form move cannot be passed on. Some languages end a line at a control code."""
+    if len(move) > MAX_FREE_MOVE:
+        return f"a move may have {MAX_FREE_MOVE:,} characters"
+    return "a move may hold no control character" if _CONTROL.search(move) else ""
 
 
 def result_line(scores: Iterable[float]) -> str:

@@ -90,3 +90,12 @@ def chance(probability: float) -> str:
     return (
         ">99%" if probability >= 0.995 else "<1%" if probability <= 0.005 else f"{probability:.0%}"
     )
+
+
+def spell_points(points: float, digits: int = 4) -> str:
+    """To about so many significant digits, and never fewer than its whole part has."""
+    if points and not 1e-4 <= abs(points) < 1e18:
+        return f"{points:.{digits}g}"
+    decimals = max(0, digits - 1 - int(f"{points:e}".partition("e")[2]))
+    text = f"{points + 0.0:,.{decimals}f}"
+    return text.rstrip("0").rstrip(".") if decimals else text

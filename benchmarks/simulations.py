@@ -7,8 +7,10 @@ import numpy as np
 from arena.stats.ratings import rate
 from benchmarks.harness import show
 from benchmarks.worlds import (
+    PointsWorld,
     World,
     coverage,
+    points_trial,
     scattered_over,
     sequential_trial,
     share_in_order,
@@ -19,6 +21,13 @@ WORLDS = {
     "2 bots, 2 seats": World(spread_over(80, 2), 2, advantage=300, luck=300),
     "6 bots, 2 seats": World(spread_over(400, 6), 2, advantage=300, luck=300),
     "5 bots, 4 seats": World(spread_over(300, 5), 4, advantage=400, luck=300),
+    "5 bots, placings of 4": World(spread_over(300, 5), 4, advantage=400, luck=300, placings=True),
+}
+POINTS_WORLDS = {
+    f"points, {bots} bots, {seats} seats": PointsWorld(
+        spread_over(4, bots), spread_over(-3, bots), seats
+    )
+    for bots, seats in ((6, 1), (6, 2), (5, 4))
 }
 LEAGUES = 2000
 TESTS = 3000
@@ -51,6 +60,28 @@ def sequential() -> None:
             show(f"{seats} seats, {lead} Elo ahead: {wrong}", figure, "6% or less", errors <= 0.06)
 
 
+def points() -> None:
+    rng = np.random.default_rng(4)
+    for name, world in POINTS_WORLDS.items():
+        for rounds in (2, 10, 50, 200):
+            covered = coverage(
+                [world.league(rounds, rng) for _ in range(LEAGUES)], world.long_run()
+            )
+            show(
+                f"coverage, {name}, {rounds} rounds",
+                f"{covered:.1%}",
+                "93% to 97%" * (rounds >= 50),
+                0.93 <= covered <= 0.97,
+            )
+    for lead, wrong in ((0, "accepted"), (10, "rejected")):
+        tests = [points_trial(lead, 10, rng) for _ in range(TESTS)]
+        errors = sum(test.verdict == wrong for test in tests) / TESTS
+        figure = (
+            f"{errors:.1%} ({2 * np.mean([test.rounds for test in tests]):,.0f} games on average)"
+        )
+        show(f"points, {lead} normalised Elo ahead: {wrong}", figure, "6% or less", errors <= 0.06)
+
+
 def adaptive() -> None:
     rng = np.random.default_rng(3)
     worlds = [World(scattered_over(1200, 30, rng)) for _ in range(ADAPTIVE_LEAGUES)]
@@ -75,4 +106,5 @@ def adaptive() -> None:
 def main(folder: Path) -> None:
     intervals()
     sequential()
+    points()
     adaptive()

@@ -1,67 +1,125 @@
 """Monte Carlo tree search for any game, through the `Game` interface alone.
 
 Each playout starts from a new guess at what this seat cannot see. All guesses share one tree,
-in which a move is judged only against the times that it was available.
+in which a move is judged only against the times that it was available. Seats that move at once
+each choose on their own. `--think MS` caps the time for a move.
 """
 
 import gc
-from math import log, sqrt
-from random import Random
+import sys
+from collections.abc import Sequence
+from math import inf, log, sqrt
+from time import monotonic
 
-from arena.games import State
+from arena.games import IllegalMove, SimultaneousState, State
 from arena.sdk import Turn, run
 
 EXPLORATION = 0.7
 MAX_PLAYOUTS = 20_000
 LONGEST_PLAYOUT = 300
+THINK = float(sys.argv[sys.argv.index("--think") + 1]) / 1000 if "--think" in sys.argv else inf
 
 
-class Node:
-    __slots__ = ("available", "children", "points", "seat", "visits")
+class Choice:
+    __slots__ = ("available", "total", "visits")
 
-    def __init__(self, seat: int) -> None:
-        self.seat = seat  # Who made the move that leads here.
-        self.children: dict[str, Node] = {}
-        self.points = 0.0
+    def __init__(self) -> None:
+        self.total = 0.0
         self.visits = 0
         self.available = 1
 
-    def promise(self) -> float:
-        return self.points / self.visits + EXPLORATION * sqrt(log(self.available) / self.visits)
+
+class Node:
+    __slots__ = ("children", "choices")
+
+    def __init__(self) -> None:
+        self.choices: dict[int, dict[str, Choice]] = {}  # By seat and move.
+        self.children: dict[tuple[str, ...], Node] = {}
 
 
-def descend(node: Node, state: State, rng: Random) -> list[Node]:
-    """Follow the most promising moves until one is new, and add that one to the tree."""
-    path = []
-    while not state.outcome:
-        legal = state.legal_moves()
-        if untried := [move for move in legal if move not in node.children]:
-            move = rng.choice(untried)
-            path.append(node.children.setdefault(move, Node(state.seat)))
-            state.play(move)
-            break
-        children = node.children
-        for move in legal:
-            children[move].available += 1
-        move = max(legal, key=lambda move: children[move].promise())
-        node = children[move]
-        path.append(node)
-        state.play(move)
-    return path
+def movers(state: State) -> Sequence[int]:
+    return state.movers() if isinstance(state, SimultaneousState) else (state.seat,)
 
 
-def play_out(state: State, turn: Turn) -> tuple[float, ...]:
-    for _ in range(LONGEST_PLAYOUT):
-        if state.outcome or turn.time_left() < 0:
-            break
-        state.play(turn.rng.choice(state.legal_moves()))
-    return state.outcome.scores if state.outcome else (1 / turn.players,) * turn.players
+def legal_moves(state: State, seat: int) -> list[str]:
+    return state.legal_moves(seat) if isinstance(state, SimultaneousState) else state.legal_moves()
 
 
-def wins_at_once(state: State, move: str) -> bool:
+def play(state: State, moves: dict[int, str]) -> None:
+    if isinstance(state, SimultaneousState):
+        state.play(moves)
+    else:
+        state.play(moves[state.seat])
+
+
+class Search:
+    def __init__(self, turn: Turn) -> None:
+        self.turn, self.rng = turn, turn.rng
+        self.deadline = monotonic() + min(THINK, turn.time_left())
+        self.root = Node()
+        self.least, self.most = inf, -inf  # Of the results so far, since points have any scale.
+
+    def random_move(self, state: State, seat: int) -> str:
+        if self.turn.legal:
+            return self.rng.choice(legal_moves(state, seat))
+        return state.random_move(seat, self.rng)
+
+    def pick(self, choices: dict[str, Choice], state: State, seat: int) -> str:
+        """A move that is new, or else the most promising."""
+        if self.turn.legal:
+            moves = legal_moves(state, seat)
+        elif len(choices) ** 2 <= sum(choice.visits for choice in choices.values()):
+            moves = [self.random_move(state, seat)]  # Of endless moves, ever fewer are added.
+        else:
+            moves = list(choices)
+        if untried := [move for move in moves if move not in choices]:
+            choices[move := self.rng.choice(untried)] = Choice()
+            return move
+        reach = EXPLORATION * ((self.most - self.least) or 1)
+
+        def promise(move: str) -> float:
+            choice = choices[move]
+            choice.available += 1
+            doubt = reach * sqrt(log(choice.available) / choice.visits)
+            return choice.total / choice.visits + doubt * (1 + self.rng.random() / 100)
+
+        return max(moves, key=promise)
+
+    def play_out(self, state: State) -> None:
+        """Follow the tree until it grows, and then play at random."""
+        node: Node | None = self.root
+        path = []
+        for _ in range(LONGEST_PLAYOUT if self.turn.game.rank_by != "points" else 10**5):
+            if state.outcome or monotonic() > self.deadline:
+                break
+            if node is None:
+                play(state, {seat: self.random_move(state, seat) for seat in movers(state)})
+                continue
+            moves = {
+                seat: self.pick(node.choices.setdefault(seat, {}), state, seat)
+                for seat in movers(state)
+            }
+            path += [(seat, node.choices[seat][move]) for seat, move in moves.items()]
+            children, key = node.children, tuple(moves.values())
+            node = children.get(key)
+            children.setdefault(key, Node())
+            try:
+                play(state, moves)
+            except IllegalMove:  # A free-form move from another guess need not suit this one.
+                break
+        players, is_known = self.turn.players, self.least <= self.most
+        usual = (self.least + self.most) / 2 if is_known else 1 / players
+        worth = self.turn.worth(state.outcome) if state.outcome else [usual] * players
+        self.least, self.most = min(self.least, *worth), max(self.most, *worth)
+        for seat, choice in path:
+            choice.visits += 1
+            choice.total += worth[seat]
+
+
+def wins_at_once(turn: Turn, state: State, move: str) -> bool:
     after = state.copy()
     after.play(move)
-    return bool(after.outcome and after.outcome.scores[state.seat] == 1)
+    return bool(after.outcome and turn.worth(after.outcome)[turn.seat] == 1)
 
 
 def choose(turn: Turn) -> str:
@@ -69,27 +127,26 @@ def choose(turn: Turn) -> str:
         return turn.legal[0]
     if not turn.can_search:
         turn.info("a random move: this game has no sample() to search with")
-        return turn.rng.choice(turn.legal)
-    guesses = turn.game.hidden
-    for move in turn.legal:
-        # Where luck is hidden, one guess in which a move wins proves little.
-        if wins_at_once(turn.state, move) and (
-            not guesses or all(wins_at_once(turn.sample(), move) for _ in range(20))
-        ):
-            return move
-    root = Node(turn.seat)
-    while root.visits < MAX_PLAYOUTS and turn.time_left() > 0:
-        state = turn.sample() if guesses else turn.state.copy()
-        path = descend(root, state, turn.rng)
-        scores = play_out(state, turn)
-        for node in (root, *path):
-            node.visits += 1
-            node.points += scores[node.seat]
-    tried = {move: root.children[move] for move in turn.legal if move in root.children}
+        return turn.random_move()
+    game, search = turn.game, Search(turn)
+    if game.rank_by != "points" and not isinstance(turn.state, SimultaneousState):
+        for move in turn.legal:
+            # Where there is luck, one guess in which a move wins proves little.
+            guesses = 20 if game.hidden or game.has_chance else 0
+            if wins_at_once(turn, turn.state, move) and all(
+                wins_at_once(turn, turn.sample(), move) for _ in range(guesses)
+            ):
+                return move
+    playouts = 0
+    while playouts < MAX_PLAYOUTS and monotonic() < search.deadline:
+        search.play_out(turn.sample() if game.hidden else turn.state.copy())
+        playouts += 1
+    choices = search.root.choices.get(turn.seat, {})
+    tried = {move: choices[move] for move in turn.legal or choices if move in choices}
     if not tried:
-        return turn.rng.choice(turn.legal)
-    best = max(tried, key=lambda move: (tried[move].visits, tried[move].points))
-    turn.info(f"{root.visits} playouts, expects {tried[best].points / tried[best].visits:.0%}")
+        return turn.random_move()
+    best = max(tried, key=lambda move: (tried[move].visits, tried[move].total))
+    turn.info(f"{playouts} playouts, expects {tried[best].total / tried[best].visits:.3g}")
     return best
 
 

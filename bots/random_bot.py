@@ -4,7 +4,7 @@ from arena.sdk import Turn, run
 
 
 def choose(turn: Turn) -> str:
-    return turn.rng.choice(turn.legal)
+    return turn.random_move()
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from random import Random
 from textwrap import dedent
 
 from arena.config.league import read_league
+from arena.games import steps
 from arena.games.blame import blaming
 from arena.games.spec import load_game
 from arena.players.arena_protocol import ArenaDriver
@@ -38,10 +39,13 @@ class ScriptedPlayer(ArenaDriver):
     def start(self, game, state, seat, seed):
         super().start(game, state, seat, seed)
         self._names |= {"random": Random(seed), "turn": 0, "state": state, "fail": fail}
+        self._names["seat"] = seat
 
     def ask(self, prompt, limit):
         self.heard += prompt
-        names, legal = self._names, self.state.legal_moves()
+        names, words = self._names, prompt.splitlines()[-2].partition(" ")
+        is_listed = self.game.lists_moves
+        legal = steps.legal_moves(self.state, self.seat) if is_listed else [words[2]]
         names |= {"legal": legal, "move": names["random"].choice(legal), "turn": names["turn"] + 1}
         names |= {"info": "", "seconds": 0.0, "limit": limit}
         exec(self._code, names)
@@ -81,9 +85,11 @@ class ScriptedPool(Pool):
         game, players = load_game(table.terms.game), []
         for bot in table.bots:
             (file,) = list_files(self._copies / bot.files).values()
-            players.append(ScriptedPlayer(file.read_text(), bot.time or table.terms.limits.time))
+            code, time = file.read_text(), bot.time or table.terms.limits.time
+            players.append([ScriptedPlayer(code, time) for _ in range(game.players)])
         for plan in plan_games(game, table, numbers):
-            yield Referee(game).play(plan, [players[place] for place in plan.seating])
+            seated = [players[place][seat] for seat, place in enumerate(plan.seating)]
+            yield Referee(game).play(plan, seated)
 
     def close(self):
         self._jobs = {}

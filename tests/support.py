@@ -22,10 +22,13 @@ from arena.observer import Observer
 from arena.process.launcher import Launcher
 from arena.records.terms import Hosting
 from arena.results.export import exported_games
+from arena.results.playback import transcript
 from arena.store.reader import Store
 
 ROOT = Path(__file__).parent.parent
 BOTS = ROOT / "bots"
+EXAMPLES = ROOT / "examples"
+MCTS = str(BOTS / "mcts.py")
 RANDOM = str(BOTS / "random_bot.py")
 ARENA = (sys.executable, "-m", "arena")
 STONES = re.search(r"```python\n(.*?)```", (ROOT / "docs/own-games.md").read_text(), re.DOTALL)[1]
@@ -46,6 +49,8 @@ for line in sys.stdin:
         turn = 0
     elif word == "legal":
         legal = rest
+    elif word == "example":
+        legal = [" ".join(rest)]
     elif word == "go":
         turn += 1
         move = random.choice(legal)
@@ -84,6 +89,15 @@ with_and_without_sandbox = pytest.mark.parametrize(
 )
 
 
+def as_released(found, released):
+    """`found` without the keys that it has gained since."""
+    if isinstance(released, dict) and isinstance(found, dict):
+        return {key: as_released(found[key], released[key]) for key in released if key in found}
+    if isinstance(released, list) and isinstance(found, list) and len(found) == len(released):
+        return list(map(as_released, found, released))
+    return found
+
+
 def wait_until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
@@ -110,8 +124,12 @@ class Played(Observer):
         return [game for game in self.games if bot in game["bots"]]
 
     def faults_of(self, bot):
-        faulted = [game for game in self.games if game["fault"]]
-        return [game["fault"] for game in faulted if game["bots"][game["fault"]["seat"]] == bot]
+        faults = [(game["bots"], fault) for game in self.games for fault in game["faults"]]
+        return [fault for bots, fault in faults if bots[fault["seat"]] == bot]
+
+    def transcript(self, game, seat):
+        with Store(self.out) as store:
+            return transcript(store.find_game(game["id"]), seat)
 
     def logs_of(self, bot):
         with Store(self.out) as store:
@@ -148,6 +166,14 @@ class Workspace:
 
     def bot(self, name, **code):
         return self.write(f"{name}.py", script(**code))
+
+    def example(self, name, *changes):
+        """A copy of an example game, with pairs of old and new text."""
+        code = (EXAMPLES / f"{name}.py").read_text()
+        for old, new in zip(changes[::2], changes[1::2], strict=True):
+            assert old in code
+            code = code.replace(old, new)
+        return self.write(f"{name}_game.py", code)
 
     def plain_bots(self, count):
         return [self.bot(f"bot{number}") for number in range(count)]

@@ -5,18 +5,29 @@ import os
 import signal
 import sys
 import warnings
+from itertools import chain
 
 import click
 
-from arena.cli import author, organiser
+from arena.cli import author, designer, organiser
 from arena.cli.output import BAD_INPUT, INTERRUPTED, complain, discard
 from arena.errors import ArenaError, require_unix
 from arena.version import VERSION
 
+_JOBS = {
+    "To run a league": organiser.COMMANDS,
+    "To write a bot": author.COMMANDS,
+    "To design a game": designer.COMMANDS,
+}
+
 
 class _Arena(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for job, commands in _JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl(
+                    [(str(one.name), one.get_short_help_str(68)) for one in commands]
+                )
 
     def invoke(self, ctx: click.Context) -> None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -48,5 +59,5 @@ def main() -> None:
     """
 
 
-for _command in (*organiser.COMMANDS, *author.COMMANDS):
+for _command in chain(*_JOBS.values()):
     main.add_command(_command)

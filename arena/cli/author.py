@@ -14,8 +14,10 @@ from arena.cli.output import BOT_FAILED, complain, show
 if TYPE_CHECKING:
     from arena.commands.arguments import GameOptions
 
-_GAME_OPTIONS = {
-    "game": click.option("--game", metavar="GAME", help="A name from `arena games`, or a file."),
+GAME_OPTIONS = {
+    "game": click.option(
+        "--game", metavar="GAME", help="A name from `arena games`, a file or a folder."
+    ),
     "players": click.option("--players", type=int, metavar="N", help="Seats at the table."),
     "rules": click.option("--rule", "rules", multiple=True, metavar="KEY=VALUE", help="An option."),
     "time": click.option("--time", metavar="TIME", help="Such as 100ms, or 10s+100ms [1s]."),
@@ -35,7 +37,7 @@ def plays_games(command: Callable[..., None]) -> Callable[..., None]:
         from arena.commands.arguments import GameOptions
         from arena.records.games import BotError
 
-        options = GameOptions(**{key: arguments.pop(key) for key in _GAME_OPTIONS})
+        options = GameOptions(**{key: arguments.pop(key) for key in GAME_OPTIONS})
         try:
             command(options=options, **arguments)
         except BotError as error:
@@ -43,14 +45,14 @@ def plays_games(command: Callable[..., None]) -> Callable[..., None]:
             sys.exit(BOT_FAILED)
 
     decorated: Callable[..., None] = with_options
-    for option in reversed(_GAME_OPTIONS.values()):
+    for option in reversed(GAME_OPTIONS.values()):
         decorated = option(decorated)
     return decorated
 
 
 @click.command()
 @click.argument("file", type=PATH)
-@_GAME_OPTIONS["game"]
+@GAME_OPTIONS["game"]
 def new(file: Path, game: str | None) -> None:
     """Write a starter bot: FILE ends in .py, .js or .c."""
     import shlex

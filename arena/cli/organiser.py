@@ -15,13 +15,14 @@ workers_option = click.option(
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=PATH)
-def init(folder: Path) -> None:
+@click.option("--game", metavar="GAME", help="For this game [Anirac and Prime Rummy].")
+def init(folder: Path, game: str | None) -> None:
     """Make a working league with the house bots."""
     import shlex
 
     from arena.commands import starters
 
-    show(f"Made {starters.init(folder)}, with the house bots. Next:")
+    show(f"Made {starters.init(folder, game)}, with the house bots. Next:")
     show(f"  cd {shlex.quote(str(folder))}\n  arena run league.yaml")
 
 

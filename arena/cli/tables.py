@@ -9,9 +9,7 @@ from rich.cells import cell_len
 from arena.cli.output import complain, show
 from arena.results.pairs import pairs_of
 from arena.results.standings import LeagueResults, Row, Standings
-from arena.text import chance, counted, one_line
-
-_HEADINGS = ("#", "bot", "elo", "95% interval", "games", "score", "faults", "above next")
+from arena.text import chance, counted, one_line, spell_points
 
 
 def _show_table(rows: Sequence[Sequence[str]], names: Sequence[int]) -> None:
@@ -27,16 +25,23 @@ def _show_table(rows: Sequence[Sequence[str]], names: Sequence[int]) -> None:
         show("  " + "  ".join(cells).rstrip())
 
 
-def _cells(row: Row) -> list[str]:
+def _cells(row: Row, by_points: bool) -> dict[str, str]:
+    """By heading. A column that no row fills is left out."""
+    cells = {"#": str(row.rank or "-"), "bot": row.bot, "games": f"{row.games:,}"}
     if row.rank is None:
-        return ["-", row.bot, "", "", "0", "", "", ""]
+        return cells
+    if row.elo is not None:
+        cells |= {"elo": f"{row.elo:.0f}", "95% interval": f"{row.low:.0f} to {row.high:.0f}"}
+    if row.points is not None:
+        cells["points"] = spell_points(row.points)
+    if by_points and row.points_low is not None and row.points_high is not None:
+        cells["95% interval"] = f"{spell_points(row.points_low)} to {spell_points(row.points_high)}"
+    if row.score is not None:
+        cells["score"] = f"{row.score:.1%}"
     ahead = (
         "" if row.above_next is None else f"{'' if row.separated else '~ '}{chance(row.above_next)}"
     )
-    return [
-        *(str(row.rank), row.bot, f"{row.elo:.0f}", f"{row.low:.0f} to {row.high:.0f}"),
-        *(f"{row.games:,}", f"{row.score:.1%}", f"{row.faults:,}", ahead),
-    ]
+    return cells | {"faults": f"{row.faults:,}", "above next": ahead}
 
 
 def show_standings(results: LeagueResults) -> None:
@@ -46,7 +51,25 @@ def show_standings(results: LeagueResults) -> None:
             games = f"partial: {len(standings.games):,} of {standings.planned:,} games"
         show(f"\n{one_line(standings.division.name)} ({games})")
         rows = [row for row in standings.rows if row.status == "ok"]
-        _show_table([_HEADINGS, *map(_cells, rows)], names=[1])
+        first, second = ("points", "elo") if standings.by_points else ("elo", "points")
+        cells = [_cells(row, standings.by_points) for row in rows]
+        headings = [
+            "#",
+            "bot",
+            first,
+            "95% interval",
+            second,
+            "games",
+            "score",
+            "faults",
+            "above next",
+        ]
+        headings = [
+            one for one in headings if one in ("#", "bot") or any(one in row for row in cells)
+        ]
+        _show_table(
+            [headings, *([row.get(one, "") for one in headings] for row in cells)], names=[1]
+        )
         if any(row.separated is False for row in rows):
             show("  ~ these games cannot yet tell this bot from the next")
         for row in standings.rows:
@@ -57,21 +80,39 @@ def show_standings(results: LeagueResults) -> None:
 
 def _show_faults(standings: Standings, out: str) -> None:
     for bot, kind, rows in standings.faults:
-        name, problem = one_line(standings.games.names[bot]), standings.problem(rows[0])
+        name = one_line(standings.games.names[bot])
         show(f"  Faults: {name}, {kind} in {counted(len(rows), 'game')}")
-        seat = standings.games.fault_seat[rows[0]]
-        show(f"    As seat {seat}, it {one_line(problem.detail) if problem else 'failed'}")
+        if fault := standings.fault(rows[0], bot):
+            show(f"    As seat {fault.seat}, it {one_line(fault.problem.detail)}")
         show(f"    See: arena replay {out} {standings.games.id(rows[0])}")
 
 
 def show_pairs(results: LeagueResults) -> None:
     for standings in results.divisions:
         show(f"\n{one_line(standings.division.name)}")
-        rows = [["bot", "opponent", "games", "score", "stronger"]]
+        rows = [
+            [
+                "bot",
+                "opponent",
+                "games",
+                "score",
+                "stronger",
+                "points" * bool(standings.games.points is not None),
+            ]
+        ]
         for pair in pairs_of(standings).values():
             score = "" if pair.score is None else f"{pair.score:.1%}"
             stronger = "" if pair.stronger is None else chance(pair.stronger)
-            rows.append([pair.bot, pair.opponent, f"{pair.games:,}", score, stronger])
+            rows.append(
+                [
+                    pair.bot,
+                    pair.opponent,
+                    f"{pair.games:,}",
+                    score,
+                    stronger,
+                    "" if pair.points is None else spell_points(pair.points),
+                ]
+            )
         _show_table(rows, names=[0, 1])
 
 

@@ -10,7 +10,7 @@ from arena.commands.check import CheckResult
 from arena.commands.submit import Submission
 from arena.commands.versus import MAX_ELO, Verdict
 from arena.records.games import Problem
-from arena.text import counted, duration, megabytes, shorten
+from arena.text import counted, duration, megabytes, shorten, spell_points
 
 _INPUT_LINES = 12
 
@@ -30,6 +30,16 @@ def explain(problem: Problem) -> str:
     return "\n\n".join(parts)
 
 
+def _spell_score(result: CheckResult) -> str:
+    game, mean = result.terms.game, result.points / result.games
+    score = f"{spell_points(mean)} points a game" if game.rank_by == "points" else f"{mean:.0%}"
+    return (
+        score
+        if game.players == 1
+        else f"{score} {'with' if game.places == 1 else 'against'} random moves"
+    )
+
+
 def show_checks(name: str, results: list[CheckResult]) -> None:
     # A bot that is sound at one game was probably never meant for the others.
     sound = {one.terms.game.name for one in results} - {
@@ -41,7 +51,7 @@ def show_checks(name: str, results: list[CheckResult]) -> None:
         if problem is None:
             show(
                 f"OK: {name} played {counted(result.games, 'game')} of {division}, from every"
-                f" seat, and scored {result.points / result.games:.0%} against random moves.\n"
+                f" seat, and scored {_spell_score(result)}.\n"
                 f"  start-up time  {duration(result.startup)}"
                 f" (limit {duration(limits.startup_ms / 1000)})\n"
                 f"  slowest move   {duration(result.slowest)} (limit {limits.time})\n"
@@ -75,9 +85,10 @@ def show_submission(submission: Submission, league: Path) -> None:
 def spell_verdict(verdict: Verdict, elo0: float, elo1: float, out: Path | None) -> str:
     new, old = verdict.new, verdict.old
     games = counted(verdict.games, "game")
+    unit = "Elo" if verdict.points is None else "normalised Elo"
     if verdict.verdict == "accepted":
         claim = (
-            f"is stronger than {old}" if elo0 >= 0 else f"is not {-elo0:g} Elo weaker than {old}"
+            f"is stronger than {old}" if elo0 >= 0 else f"is not {-elo0:g} {unit} weaker than {old}"
         )
         sentence = f"Accepted: after {games}, {new} {claim}."
     elif verdict.verdict == "undecided":
@@ -88,20 +99,30 @@ def spell_verdict(verdict: Verdict, elo0: float, elo1: float, out: Path | None) 
         wider = min(MAX_ELO, int(abs(verdict.elo) // 10 * 10))
         quicker = f", or get a quicker verdict with --elo1 {wider}" if lean and wider > elo1 else ""
         sentence = (
-            f"Undecided: after {games}, {new} {finding} the test between {elo0:g} and {elo1:g} Elo"
-            f" needs more games. Raise --max-games{quicker}."
+            f"Undecided: after {games}, {new} {finding} the test between {elo0:g} and {elo1:g}"
+            f" {unit} needs more games. Raise --max-games{quicker}."
         )
     elif verdict.high < 0:
         sentence = f"Rejected: after {games}, {new} is weaker than {old}."
     else:
         sentence = (
-            f"Rejected: after {games}, {new} shows no gain of {elo1:g} Elo over {old}."
+            f"Rejected: after {games}, {new} shows no gain of {elo1:g} {unit} over {old}."
             " Any difference is smaller than this test looks for."
         )
     lines = [
-        f"{new} against {old}: {verdict.elo:+.1f} Elo"
+        f"{new} against {old}: {verdict.elo:+.1f} {unit}"
         f" (95% interval {verdict.low:+.1f} to {verdict.high:+.1f})"
     ]
+    if verdict.points is not None:
+        bound = (
+            f"; --elo1 is {elo1 * verdict.points_per_elo:.2g} points"
+            if verdict.points_per_elo
+            else ""
+        )
+        lines.append(
+            f"That is {verdict.points:+.4g} points a game"
+            f" (95% interval {verdict.points_low:+.4g} to {verdict.points_high:+.4g}){bound}"
+        )
     if verdict.faults:
         sentence += " Faults decided some of these games: see above, and try `arena check`."
     return "\n".join([*spell_faults(verdict, out), *lines, sentence])

@@ -1,6 +1,7 @@
 """Bots and games as a command line names them."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from arena.config import bot_paths
 from arena.config.units import parse_time
 from arena.errors import ArenaError
 from arena.games import lookup
+from arena.games.base import OPENSPIEL
 from arena.games.spec import GameChoice, load_game
 from arena.records.terms import BotSource, Hosting, Limits, Terms
 from arena.text import slug
@@ -26,21 +28,21 @@ class GameOptions(NamedTuple):
 
     def candidates(self, bots: Sequence[BotSource]) -> list[Terms]:
         """The terms that the user may mean. Without `--game` that is the game that a bot is
-        meant for, or else each built-in game that the other options fit."""
+        meant for, or else each of the first games that the other options fit."""
         if self.game:
-            return [self._terms(self.game)]
+            return [self.terms(self.game)]
         meant = [game for bot in bots if (game := meant_for(bot))]
         fitting, errors = [], []
-        for name in meant[:1] or lookup.built_in_names():
+        for name in meant[:1] or lookup.FIRST_GAMES:
             try:
-                fitting.append(self._terms(name))
+                fitting.append(self.terms(name))
             except ArenaError as error:
                 errors.append(error)
         if not fitting:
             raise errors[0]
         return fitting
 
-    def _terms(self, name: str) -> Terms:
+    def terms(self, name: str) -> Terms:
         rules = {}
         for rule in self.rules:
             key, equals, value = rule.partition("=")
@@ -60,15 +62,20 @@ class GameOptions(NamedTuple):
 
 
 def meant_for(bot: BotSource) -> str | None:
-    """The built-in game that a bot's folder is named after, or the only one that it mentions."""
-    names = lookup.built_in_names()
+    """The built-in game that a bot's folder is named after, that it is marked for as a starter
+    is, or the only one that it mentions. Other games' names are too common to go by."""
+    names = lookup.FIRST_GAMES
     if (folder := slug(Path(os.path.abspath(bot.path)).parent.name)) in names:
         return folder
     file = bot.path / "main.py" if bot.path.is_dir() else bot.path
     if not (file.is_file() and os.access(file, os.R_OK)):
         return None
     with file.open(encoding="utf-8", errors="replace") as source:
-        words = slug(source.read(_SOURCE_SKIMMED))
+        text = source.read(_SOURCE_SKIMMED)
+    mark = re.search(r'(?m)^(?:"""|// |# )A bot for ([\w:-]+)\.', text)
+    if mark and (mark[1] in lookup.built_in_names() or mark[1].startswith(OPENSPIEL)):
+        return mark[1]
+    words = slug(text)
     mentioned = [name for name in names if name in words]
     return mentioned[0] if len(mentioned) == 1 else None
 

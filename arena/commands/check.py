@@ -10,6 +10,7 @@ from typing import NamedTuple
 from arena.commands.arguments import GameOptions, usual_hosting
 from arena.errors import ArenaError
 from arena.games.blame import blaming
+from arena.games.settling import side_points
 from arena.games.spec import load_game
 from arena.observer import Observer
 from arena.players.bot import BotPlayer, retire
@@ -97,15 +98,19 @@ def _play_games(player: BotPlayer, terms: Terms, seed: str, games: int | None) -
         enough = rounds and not seat and (rounds == _MOST_ROUNDS or monotonic() > deadline)
         if enough or number == games:
             break
-        setup, opening = draw_deal(game, terms.openings, seed.encode(), number)
+        deal = draw_deal(game, terms.openings, seed.encode(), number)
         seats = range(game.players)
         players = [player if one == seat else RandomMover(rng) for one in seats]
         seeds = [rng.getrandbits(31) for _ in seats]
         player.log.take()
-        record = referee.play(GamePlan(number, tuple(seats), seeds, setup, opening), players)
+        record = referee.play(GamePlan(number, tuple(seats), seeds, *deal), players)
         if record.fault:
             return CheckResult(terms, record.fault.problem, number + 1, points, seat)
-        points += record.scores[seat]
+        side = next(side for side in terms.game.sides if seat in side)
+        if record.points and terms.game.rank_by == "points":
+            points += side_points(record.points, (side,))[0]
+        else:
+            points += sum(record.scores[one] for one in side)
         slowest = max(slowest, *record.seconds, 0)
     monitor = player.monitor
     monitor.inspect()

@@ -11,13 +11,13 @@ from arena.text import listed
 
 
 def describe_all() -> Iterator[str]:
-    for name in [*lookup.built_in_names(), *lookup.installed_games()]:
+    for name in dict.fromkeys([*lookup.built_in_names(), *lookup.installed_games()]):
         try:
             yield from describe(name)
         except ArenaError as error:
             yield f"{name}: cannot be loaded: {str(error).splitlines()[-1]}"
         yield ""
-    yield "Also: path/to/your_game.py, and openspiel:NAME (`arena games openspiel` lists those)."
+    yield "Also: FILE.py, a folder with game.py, and openspiel:NAME (`arena games openspiel`)."
 
 
 def describe(name: str) -> Iterator[str]:
@@ -27,7 +27,7 @@ def describe(name: str) -> Iterator[str]:
         yield from (OPENSPIEL + one for one in playable_names())
         return
     kind = GameChoice(name).kind
-    yield f"{kind.name} ({listed(kind.seats, 'or')} players)"
+    yield f"{kind.name} ({listed(kind.seats, 'or')} player{'s' * (max(kind.seats) > 1)})"
     if kind.summary():
         yield f"  {kind.summary()}"
     for key, option in kind.options.items():

@@ -11,11 +11,12 @@ from arena.games.spec import load_game
 from arena.observer import Observer
 from arena.players.bot import retire
 from arena.players.person import Person, Terminal
-from arena.records.games import BotError
+from arena.records.games import RESIGNED, BotError
 from arena.records.terms import BotSource
 from arena.referee.deal import GamePlan, draw_deal
-from arena.referee.referee import RESIGNED, Referee
+from arena.referee.referee import Referee
 from arena.runner.copies import BotCopies
+from arena.text import spell_points
 
 
 def play(
@@ -35,15 +36,25 @@ def play(
         plan = GamePlan(0, tuple(seats), seeds, *draw_deal(game, options.openings or 0, seed, 0))
         person = Person(bot.name, terminal)
         with open_starter(usual_hosting()._replace(pin=False), copies, observer) as starter:
-            bots = [starter.start(bot, terms) for _ in seats[1:]]
+            bots = [starter.start(bot, terms) for _ in seats[1:] or [0]]
             try:
                 with blaming(game.name, OSError, quiet=False):
-                    record = Referee(game).play(plan, [*bots[:seat], person, *bots[seat:]])
+                    record = Referee(game).play(
+                        plan, [*bots[:seat], person, *bots[seat:]][: game.players]
+                    )
+                    rival = Referee(game).play(plan, bots) if game.players == 1 else record
             finally:
                 retire(bots)
-    if fault := record.fault:
+    if fault := record.fault or rival.fault:
         raise BotError(fault.problem._replace(cause=f"{bot.name} {fault.problem.cause}"))
-    result = "You lose" if record.scores[seat] < max(record.scores) else "You win"
-    result = "It is a draw" if len(set(record.scores)) == 1 else result
+    shares = {side: sum(record.scores[one] for one in side) for side in terms.game.sides}
+    own = next(share for side, share in shares.items() if seat in side)
+    result = "You lose" if own < max(shares.values()) else "You win"
+    result = "It is a draw" if len(set(shares.values())) == 1 else result
+    result = "The game is over" if len(shares) == 1 else result
     ending = "you resigned" if record.ending == RESIGNED else record.ending
     terminal.show(f"\n{person.state.describe(None)}\n{result} ({ending}).")
+    if record.points:
+        others = [*record.points[:seat], *record.points[seat + 1 :]] or rival.points or ()
+        own_points, theirs = record.points[seat], ", ".join(spell_points(one, 6) for one in others)
+        terminal.show(f"Points: you {spell_points(own_points, 6)}, {bot.name} {theirs}.")

@@ -9,7 +9,8 @@ import pandas as pd
 
 from arena.errors import ArenaError
 from arena.stats import ratings
-from arena.stats.rounds import EMPTY, Flags, Floats, Ints, gather_rounds
+from arena.stats.placings import are_pairwise, rounds_of_pairs
+from arena.stats.rounds import EMPTY, Flags, Floats, Ints, Rounds, gather_games, gather_rounds
 from arena.text import listed
 
 _SUM_TOLERANCE = 0.011  # Lets 0.33, 0.33 and 0.33 be a draw.
@@ -24,15 +25,16 @@ def rate(games: pd.DataFrame, anchor: object = None) -> pd.DataFrame:
     """One row for each bot, strongest first: `rank`, `bot`, `elo`, `low`, `high`, `games`, `score`.
 
     `games` has `bots` and `scores`, each a list by seat. Games that share a `deal` are taken to
-    share their luck. The bot named as `anchor` gets 1500; otherwise the mean does.
+    share their luck, and those with `points` are rated by each pair's result.
+    The bot named as `anchor` gets 1500; otherwise the mean does.
     """
     names, bots, scores = _by_seat(games)
     if anchor is not None and not (isinstance(anchor, Hashable) and anchor in names):
         raise CannotRate(f"the anchor {anchor!r} is not among the bots")
     if "division" in games and games["division"].astype(str).nunique() > 1:
         warnings.warn("these games are from several divisions, and are rated as one", stacklevel=2)
-    rated = ratings.rate(gather_rounds(bots, scores, _deals(games), len(names)), gaps=False)
-    if lonely := [names[bot] for bot in np.flatnonzero(np.isnan(rated.elo))]:
+    rated = ratings.rate(_rounds(games, bots, scores, len(names)), gaps=False)
+    if lonely := [names[bot] for bot in np.flatnonzero(np.isnan(rated.value))]:
         raise CannotRate(f"{listed(lonely)} never met another bot, and cannot be rated")
     if (groups := len(set(rated.group))) > 1:
         text = f"the bots form {groups} groups that never meet, and cannot be compared"
@@ -44,15 +46,31 @@ def rate(games: pd.DataFrame, anchor: object = None) -> pd.DataFrame:
     table = pd.DataFrame(
         {
             "bot": names,
-            "elo": rated.elo,
-            "low": rated.elo - rated.margin,
-            "high": rated.elo + rated.margin,
+            "elo": rated.value,
+            "low": rated.value - rated.margin,
+            "high": rated.value + rated.margin,
             "games": played,
             "score": np.bincount(bots[seated], scores[seated]) / played,
         }
     ).sort_values("elo", ascending=False, kind="stable", ignore_index=True)
     table.insert(0, "rank", table["elo"].round(6).rank(method="min", ascending=False).astype(int))
     return table
+
+
+def _rounds(games: pd.DataFrame, bots: Ints, scores: Floats, count: int) -> Rounds:
+    deals = _deals(games)
+    placed = games["points"].map(_is_list).to_numpy(bool) if "points" in games else None
+    for some_bots, shares in () if placed is None else ((bots, scores), _by_team(bots, scores)):
+        if are_pairwise(shares[placed], some_bots[placed] != EMPTY):
+            return rounds_of_pairs(*gather_games(some_bots, shares, deals, count))
+    return gather_rounds(bots, scores, deals, count)
+
+
+def _by_team(bots: Ints, scores: Floats) -> tuple[Ints, Floats]:
+    """A bot that fills several seats keeps the first, with all their shares."""
+    same = bots[:, :, None] == bots[:, None]
+    is_first = same.argmax(axis=2) == np.arange(bots.shape[1])
+    return np.where(is_first, bots, EMPTY), (same * scores[:, None]).sum(axis=2) * is_first
 
 
 def _is_list(cell: object) -> bool:
@@ -64,7 +82,7 @@ def _by_seat(games: pd.DataFrame) -> tuple[list[object], Ints, Floats]:
         raise CannotRate(f"expected a DataFrame of games, not {type(games).__name__}")
     if absent := [f"`{column}`" for column in ("bots", "scores") if column not in games]:
         raise CannotRate(f"the games have no column {listed(absent, 'or')}")
-    for column in ("bots", "scores", "deal", "division"):
+    for column in ("bots", "scores", "deal", "division", "points"):
         if column in games and isinstance(games[column], pd.DataFrame):
             raise CannotRate(f"the games have more than one column `{column}`")
     if games.empty:

@@ -1,12 +1,13 @@
 """`arena replay`: a stored game in words."""
 
 from collections.abc import Iterator
+from math import isnan
 from textwrap import indent
 
 from arena.games.spec import load_game
 from arena.results.playback import positions
 from arena.store.reader import StoredGame
-from arena.text import duration
+from arena.text import duration, spell_points
 
 
 def narrate(stored: StoredGame, *, every_position: bool) -> Iterator[str]:
@@ -14,25 +15,36 @@ def narrate(stored: StoredGame, *, every_position: bool) -> Iterator[str]:
     names = [bot.name for bot in stored.seated]
     seats = [f"{game.seat_name(seat)} ({name})" for seat, name in enumerate(names)]
     yield f"{stored.terms.division}: {', '.join(seats)}"
-    states = positions(stored)
-    state = next(states)
-    if (record.setup and record.moves) or every_position:
-        yield f"\n{state.describe(None)}\n"
-    moves = zip(record.movers, record.moves, record.seconds, states, strict=True)
-    for ply, (seat, move, seconds, state) in enumerate(moves):
-        time = "opening" if ply < record.opening else duration(seconds)
-        info = record.infos.get(ply, "").replace("\n", "; ")
-        yield f"{ply + 1:4}. {game.seat_name(seat):7} {move:11} {time:>8}  {info}".rstrip()
-        if every_position:
+    ply = 0
+    chance: dict[int, list[str]] = {}
+    for made, value in record.chance:
+        chance.setdefault(made, []).append(value)
+    for state, step in positions(stored):
+        if ply in chance:
+            yield f"      chance: {', '.join(chance[ply])}"
+        if every_position or not step or (not ply and record.setup):
             yield f"\n{state.describe(None)}\n"
-    if not every_position:
-        yield f"\n{state.describe(None)}\n"
+        for seat, move in step.items():
+            time = (
+                "opening"
+                if ply < record.opening
+                else "stand-in"
+                if isnan(record.seconds[ply])
+                else duration(record.seconds[ply])
+            )
+            name = game._name_move(state, seat, move)
+            notes = [name] * (name != move) + record.infos.get(ply, "").splitlines()
+            ply += 1
+            line = f"{ply:4}. {game.seat_name(seat):7} {move:11} {time:>8}  {'; '.join(notes)}"
+            yield line.rstrip()
+    if record.points:
+        points = zip(names, record.points, strict=True)
+        yield f"Points: {', '.join(f'{name} {spell_points(own, 6)}' for name, own in points)}"
     scores = ", ".join(
         f"{name} {score:.3g}" for name, score in zip(names, record.scores, strict=True)
     )
     yield f"Result ({record.ending}): {scores}"
-    if record.fault:
-        seat, problem = record.fault
+    for seat, problem, _ in record.faults:
         yield f"Fault ({problem.kind}): {seats[seat]} {problem.detail}"
         yield f"\nIts last input:\n{indent(problem.last_input.rstrip(), '  > ')}"
     for seat, log in record.outputs.items():

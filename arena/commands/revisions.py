@@ -8,8 +8,8 @@ from pathlib import Path
 from arena.commands.arguments import bot_at
 from arena.config.bot_paths import default_name
 from arena.errors import ArenaError
+from arena.housekeeping import LITTER
 from arena.observer import Observer
-from arena.process.files import LITTER
 from arena.records.terms import BotSource
 from arena.text import listed
 

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from arena.config.bot_paths import stray_submissions
-from arena.config.league import read_league
+from arena.config.league import League, read_league
 from arena.errors import ArenaError
 from arena.observer import Observer
 from arena.report.site import check_place
@@ -39,10 +39,22 @@ def run_league(
     games = {division.terms.game.name for division in league.divisions}
     for warning in stray_submissions(league.submissions, games) if league.submissions else ():
         observer.warn(warning)
+    league = league._replace(workers=workers or league.workers)
+    with play_league(league, out, observer, redo, cluster) as results:
+        yield results
+
+
+@contextmanager
+def play_league(
+    league: League,
+    out: Path,
+    observer: Observer,
+    redo: Sequence[str] = (),
+    cluster: str | None = None,
+) -> Iterator[LeagueResults]:
     check_place(out)
     with BotCopies(observer) as copies:
-        workers = workers or league.workers
-        pool = open_pool(league.hosting, out, copies, observer, workers, cluster)
+        pool = open_pool(league.hosting, out, copies, observer, league.workers, cluster)
         with closing(Runner(out, pool, observer)) as runner:
             runner.play(LeagueRounds(league, runner, copies, observer, redo))
             observer.finish()

@@ -1,24 +1,34 @@
-"""`arena init` and `arena new`: a league and a bot to start from."""
+"""`arena init`, `new` and `new-game`: a league, a bot and a game to start from."""
 
+import json
+import os
+import re
 import shlex
 import shutil
 from pathlib import Path
 
+from arena.commands.arguments import GameOptions
 from arena.errors import ArenaError
-from arena.games.spec import GameChoice
-from arena.text import listed
+from arena.games.lookup import built_in_names
+from arena.games.spec import GameChoice, load_game
+from arena.text import listed, slug
 
 _PACKAGE = Path(__file__).parent.parent
 _STARTERS = _PACKAGE / "starters"
 
 
+def _shipped(in_repository: str, in_wheel: str) -> Path:
+    """A folder of the repository, which a wheel carries inside the package."""
+    return (
+        _PACKAGE / in_wheel if (_PACKAGE / in_wheel).is_dir() else _PACKAGE.parent / in_repository
+    )
+
+
 def house_bots() -> Path:
-    """The repository's `bots/`, which a wheel carries inside the package."""
-    in_wheel = _PACKAGE / "house_bots"
-    return in_wheel if in_wheel.is_dir() else _PACKAGE.parent / "bots"
+    return _shipped("bots", "house_bots")
 
 
-def init(folder: Path) -> Path:
+def init(folder: Path, game: str | None = None) -> Path:
     """Make a league in `folder`, and return its file."""
     league = folder / "league.yaml"
     if folder.exists() and not folder.is_dir():
@@ -26,10 +36,60 @@ def init(folder: Path) -> Path:
     for taken in (league, folder / "bots", folder / "submissions"):
         if taken.exists():
             raise ArenaError(f"{folder} already has {taken.name}; name a new folder")
+    text = _league_for(game, folder) if game else (_STARTERS / "league.yaml").read_text("utf-8")
     shutil.copytree(house_bots(), folder / "bots", ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copyfile(_STARTERS / "league.yaml", league)
+    league.write_text(text, "utf-8")
     (folder / "submissions").mkdir()
     return league
+
+
+def _league_for(name: str, folder: Path) -> str:
+    spec = GameOptions().terms(name).game
+    if spec.source is not None:
+        path = Path(name.strip()).expanduser().resolve()
+        if folder.resolve().is_relative_to(path):
+            raise ArenaError(
+                f"every bot can read the game's folder, so make the league outside {name}"
+            )
+        name = os.path.relpath(path, folder.resolve()) + "/" * path.is_dir()
+    own = (
+        sorted(house_bots().glob(f"{spec.reference.replace('-', '_')}/*.py"))
+        if spec.reference in built_in_names()
+        else []
+    )
+    bots = [
+        "bots/random_bot.py",
+        *([f"bots/{one.parent.name}/{one.name}" for one in own] or ["bots/mcts.py"]),
+    ]
+    bots += [
+        f"{{name: random_bot {n + 2}, path: {bots[0]}}}" for n in range(spec.places - len(bots))
+    ]
+    fillings = {
+        "GAME": json.dumps(name.strip(), ensure_ascii=False),
+        "ROUNDS": "50" if own and load_game(spec).hidden else "10",
+        "BOTS": "\n".join(f"  - {bot}" for bot in bots),
+    }
+    return _filled(_STARTERS / "game-league.yaml", fillings)
+
+
+def _filled(template: Path, fillings: dict[str, str]) -> str:
+    return re.sub("@([A-Z]+)@", lambda mark: fillings[mark[1]], template.read_text("utf-8"))
+
+
+def _write_new(file: Path, text: str) -> None:
+    if os.path.lexists(file):
+        raise ArenaError(f"{file} already exists; choose another name")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(text, "utf-8")
+
+
+def new_game(file: Path, kind: str) -> None:
+    """Write an example game, named after the file."""
+    if file.suffix != ".py" or not (name := slug(file.stem)):
+        raise ArenaError(f"name a file that ends in .py, such as my_game.py, not {file}")
+    name = slug(file.resolve().parent.name) or name if name == "game" else name
+    text = (_shipped("examples", "example_games") / f"{kind}.py").read_text("utf-8")
+    _write_new(file, re.sub(r'(?m)^    name = ".*"', f'    name = "{name}"', text))
 
 
 def new(file: Path, game: str | None) -> str:
@@ -37,19 +97,16 @@ def new(file: Path, game: str | None) -> str:
     starters = {path.suffixes[0]: path for path in _STARTERS.glob("bot.*.txt")}
     if file.suffix not in starters:
         raise ArenaError(f"name a file that ends in {listed(sorted(starters), 'or')}, not {file}")
-    if file.exists():
-        raise ArenaError(f"{file} already exists; choose another name")
     kind = GameChoice(game).kind if game else None
     option = f" --game {shlex.quote(game)}" if game else ""
-    text = starters[file.suffix].read_text(encoding="utf-8")
     about = f"{kind.name}. {kind.move_help}".strip() if kind else "any game."
     view = kind.view_help if kind and kind.view_help else "The view holds what this seat may know."
-    for mark, filling in {
-        "GAME": about,
-        "VIEW": view,
-        "CHECK": shlex.quote(file.name) + option,
-    }.items():
-        text = text.replace(f"@{mark}@", " ".join(filling.split(sep="\n")))
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(text, encoding="utf-8")
+    fillings = {"GAME": about, "VIEW": view, "CHECK": shlex.quote(file.name) + option}
+    _write_new(
+        file,
+        _filled(
+            starters[file.suffix],
+            {mark: text.replace("\n", " ") for mark, text in fillings.items()},
+        ),
+    )
     return option

@@ -15,7 +15,7 @@ from arena.runner.copies import BotCopies
 from arena.runner.runner import Runner, open_pool
 from arena.runner.timeouts import MAX_TIMEOUTS
 from arena.runner.versus import VersusRounds
-from arena.stats.sequential import SequentialTest
+from arena.stats.sequential import NORMALISED_ELO, PointsTest
 from arena.workers.jobs import Trial
 
 MAX_ELO = 1000
@@ -40,6 +40,11 @@ class Verdict(NamedTuple):
     llr: float
     pairs: list[int] | None
     faults: list[FaultTally]
+    # Only for a game that ranks by points. Its Elo is then normalised.
+    points: float | None = None
+    points_low: float | None = None
+    points_high: float | None = None
+    points_per_elo: float | None = None
 
 
 def versus(
@@ -63,25 +68,31 @@ def versus(
         candidates = options.candidates(sources)
         bots = [_take(copies, source) for source in sources]
         terms = choose_terms(candidates, bots, copies, observer)._replace(seeds_by_seat=True)
-        seats = terms.game.players
+        seats = max(2, terms.game.places)
         if max_games is not None and max_games < seats:
             raise ArenaError(f"--max-games must allow one round, which is {seats} games")
         observer.note(f"playing {terms.game.name} at {terms.limits.time}; --time changes that")
         if bots[0].version == bots[1].version:
             observer.warn("NEW and OLD are the same bot")
-        out, test = out or copies.folder / "out", SequentialTest(seats, *bounds)
+        if terms.game.rank_by == "points":
+            observer.note(
+                "this game ranks by points, so bounds are in normalised Elo: 10 is a mean lead of"
+                f" {10 / NORMALISED_ELO:.1%} of the standard deviation of a round's lead"
+            )
+        out = out or copies.folder / "out"
         pool = open_pool(usual_hosting(), out, copies, observer, workers)
         with closing(Runner(out, pool, observer)) as runner:
-            most = max_games and max_games // seats
-            played = VersusRounds(runner.store, bots, terms, options.seed, test, most, observer)
+            played = VersusRounds(
+                runner.store, bots, terms, options.seed, bounds, max_games, observer
+            )
             if played.games:
                 observer.note(f"reusing {played.games:,} stored games")
-            trials = [] if played.is_over else [Trial(bot, terms) for bot in bots]
+            trials = [] if played.is_over else [Trial(bot, played.terms) for bot in bots]
             for trial, unfit in zip(trials, runner.try_bots(trials), strict=True):
                 if unfit:
                     raise cannot_play(trial.bot.name, unfit)
             runner.play(played)
-    return _conclude(bots, played, test, observer)
+    return _conclude(bots, played, observer)
 
 
 def _named_apart(new: BotSource, old: BotSource) -> list[BotSource]:
@@ -97,22 +108,26 @@ def _take(copies: BotCopies, source: BotSource) -> Bot:
         raise cannot_play(source.name, error.problem) from None
 
 
-def _conclude(
-    bots: list[Bot], played: VersusRounds, test: SequentialTest, observer: Observer
-) -> Verdict:
+def _conclude(bots: list[Bot], played: VersusRounds, observer: Observer) -> Verdict:
     if played.hanging:
         _, detail = played.first_faults[played.hanging, "timeout"]
         cause = f"it timed out in {MAX_TIMEOUTS} games in a row"
         raise cannot_play(played.hanging, Problem("timeout", cause, detail))
-    if 2 * played.repeats > played.games:
+    if 2 * played.repeats > played.games and played.terms.game.rank_by != "points":
         observer.warn(
             f"{played.repeats:,} games repeat an earlier one move for move, so the result is less"
             " sure than it looks; raise --openings to vary the games"
         )
+    test, pairs = played.test, None
+    points: tuple[float, ...] = ()
     elo, margin = test.estimate()
-    pairs = [0] * 5
-    for points, rounds in test.counts.items():
-        pairs[min(4, round(2 * points))] += rounds
+    if isinstance(test, PointsTest):
+        lead, spread = test.lead()
+        points = (lead, lead - spread, lead + spread, test.deviation / NORMALISED_ELO)
+    elif played.terms.game.places == 2:
+        pairs = [0] * 5
+        for score, rounds in test.counts.items():
+            pairs[min(4, round(2 * score))] += rounds
     return Verdict(
         bots[0].name,
         bots[1].name,
@@ -122,9 +137,10 @@ def _conclude(
         round(elo - margin, 1),
         round(elo + margin, 1),
         round(test.llr, 3),
-        pairs if test.seats == 2 else None,
+        pairs,
         [
             FaultTally(*key, games, *played.first_faults[key])
             for key, games in played.faults.most_common()
         ],
+        *points,
     )

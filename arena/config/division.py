@@ -10,13 +10,15 @@ from arena.config.fields import Fields, parse_name, text_of
 from arena.config.units import parse_duration, parse_memory, parse_time
 from arena.formats import LEAGUE_FORMATS
 from arena.formats.round_robin import RoundRobin
+from arena.games.outcome import points_of
 from arena.games.spec import GameChoice, load_game
 from arena.records.terms import BotSource, GameSpec, Limits, Terms
+from arena.referee.vetting import random_outcome
 from arena.text import counted, listed, parse_whole, slug, unknown
 
 DIVISION_KEYS = (
     *("name", "game", "bots", "rules", "players", "format", "rounds", "games"),
-    *("openings", "time", "startup", "memory", "anchor"),
+    *("openings", "time", "startup", "memory", "anchor", "rank_by"),
 )
 MAX_ROUNDS = 10**9
 MAX_OPENINGS = 1000
@@ -28,6 +30,7 @@ class DivisionConfig(NamedTuple):
     rounds: int
     games: int
     anchor: str | None
+    rank_by: str
     bots: tuple[BotSource, ...]  # Submissions come last, and may repeat a name.
 
 
@@ -58,14 +61,21 @@ def read_division(
         bots.append(BotSource(bot_paths.default_name(path), path, submitted=True))
     if complete and playable and ("bots" in fields.nodes or submissions):
         names = [bot.name for bot in bots]
-        if len(bots) < game.players:
-            cause = f"{counted(len(bots), 'bot')} cannot fill {game.players} seats; add more"
+        if len(bots) < game.places:
+            table = counted(game.places, "team" if game.teams else "seat")
+            cause = f"{counted(len(bots), 'bot')} cannot fill {table}; add more"
             fields.complain("bots", cause)
         elif anchor and anchor not in names:
             fields.complain("anchor", unknown("bot", anchor, names))
+    if game.places < LEAGUE_FORMATS[form].fewest_sides:
+        fields.complain(
+            "format",
+            f"in {game.name} bots do not meet, so each plays every deal; leave this key out",
+        )
+    rank_by = fields.get("rank_by", partial(_parse_rank_by, game=game), game.rank_by)
     openings = load_game(game).openings if openings is None else openings
     terms = Terms(name or game.name, game, openings, limits)
-    return DivisionConfig(terms, form, rounds, games, anchor, tuple(bots))
+    return DivisionConfig(terms, form, rounds, games, anchor, rank_by, tuple(bots))
 
 
 def _parse_format(text: str) -> str:
@@ -74,12 +84,37 @@ def _parse_format(text: str) -> str:
     return slug(text)
 
 
+def _parse_rank_by(text: str, game: GameSpec) -> str:
+    if (measure := slug(text)) not in ("elo", "points"):
+        raise ValueError(unknown("measure", text, ("elo", "points")))
+    if measure == "elo" and game.places == 1:
+        raise ValueError(f"in {game.name} bots do not meet, so it ranks by points")
+    if (
+        measure == "points" != game.rank_by
+        and (ended := random_outcome(game))
+        and not points_of(ended)
+    ):
+        raise ValueError(
+            f"{game.name} has no points; it would have to end with Outcome.from_points"
+        )
+    return measure
+
+
 def _read_game(fields: Fields, folder: Path) -> GameSpec | None:
     choice = fields.get("game", partial(GameChoice, folder=folder), None)
-    players = fields.get("players", partial(parse_whole, low=2), None)
+    players = fields.get("players", partial(parse_whole, low=1), None)
     given = fields.mapping("rules")
     if not choice:
         return None
+    league = fields.mistakes.path.resolve()
+    if (
+        choice.folder
+        and league.is_relative_to(choice.folder)
+        and not league.is_relative_to(choice.folder / "private")
+    ):
+        fields.complain(
+            "game", "every bot can read a game's folder, so the league must lie outside it"
+        )
     if players and players not in choice.kind.seats:
         seats = listed(choice.kind.seats, "or")
         fields.complain("players", f"{choice.kind.name} is for {seats} players, not {players}")

@@ -17,7 +17,7 @@ class Adaptive(Format):
     is_staged = True
 
     def planned_rounds(self) -> int:
-        bots, seats = len(self.playing), self.division.players
+        bots, seats = len(self.playing), self.division.places
         enough_to_link_all = -((1 - bots) // (seats - 1))
         return max(self.division.games * bots // seats**2, enough_to_link_all)
 
@@ -39,7 +39,7 @@ class Adaptive(Format):
             return []
         by_name = sorted(self.playing)  # The order of the league file must not matter.
         played = played.renumbered([by_name.index(bot) for bot in self.playing])
-        wave = choose_wave(played, self.division.players, self.planned_rounds())
+        wave = choose_wave(played, self.division.places, self.planned_rounds())
         return [Pick(tuple(by_name[bot] for bot in table), rounds) for table, rounds in wave]
 
     def rounds_counted(self, bots: Bots) -> int:

@@ -18,6 +18,8 @@ _LARGEST_BLOCK = 2500
 class Format(ABC):
     name: ClassVar[str]
     size_key: ClassVar[str] = "rounds"  # The division's key that says how much is played.
+    has_references: ClassVar[bool] = False  # Whether most bots meet only a few fixed ones.
+    fewest_sides: ClassVar[int] = 2
     is_staged: ClassVar[bool] = False  # Whether results decide what is played next.
 
     def __init__(self, division: Division, picks: Sequence[Pick]) -> None:
@@ -33,16 +35,14 @@ class Format(ABC):
 
     def obstacle(self) -> str | None:
         """Why nothing can be played."""
-        return (
-            "too few bots are left to play" if len(self.playing) < self.division.players else None
-        )
+        return "too few bots are left to play" if len(self.playing) < self.division.places else None
 
     def advice(self) -> str | None:
         """What the organiser should know before the games start."""
         return None
 
     def planned_games(self) -> int:
-        return 0 if self.obstacle() else self.planned_rounds() * self.division.players
+        return 0 if self.obstacle() else self.planned_rounds() * self.division.places
 
     def tables(self, at_hand: int) -> Iterable[Bots]:
         """One at a time, in stretches that need only `at_hand` bots running."""
@@ -65,9 +65,9 @@ class Format(ABC):
         """When each played round was due, and how many stages give all bots a game."""
         return rounds, 1
 
-    def placings(self, elo: Mapping[str, float]) -> dict[str, int]:
+    def placings(self, strengths: Mapping[str, float]) -> dict[str, int]:
         """The rated bots' ranks by name, the best first. Equal bots share one."""
-        order = sorted((-round(rating, 6), name) for name, rating in elo.items())
+        order = sorted((-strength, name) for name, strength in strengths.items())
         return {name: bisect_left(order, (rating,)) + 1 for rating, name in order}
 
 

@@ -9,9 +9,10 @@ from arena.formats.base import Bots, Format
 
 class Gauntlet(Format):
     name = "gauntlet"
+    has_references = True
 
     def planned_rounds(self) -> int:
-        return comb(len(self.playing) - 1, self.division.players - 1) * self.division.rounds
+        return comb(len(self.playing) - 1, self.division.places - 1) * self.division.rounds
 
     def obstacle(self) -> str | None:
         is_out = self.division.entrants[0].left_out
@@ -19,7 +20,7 @@ class Gauntlet(Format):
 
     def tables(self, at_hand: int) -> Iterator[Bots]:
         first, *others = self.playing
-        return ((first, *some) for some in combinations(others, self.division.players - 1))
+        return ((first, *some) for some in combinations(others, self.division.places - 1))
 
     def rounds_counted(self, bots: Bots) -> int:
         return super().rounds_counted(bots) if self.division.entrants[0].id in bots else 0

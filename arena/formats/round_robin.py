@@ -12,12 +12,15 @@ _MANY_TABLES = 400
 
 class RoundRobin(Format):
     name = "round-robin"
+    fewest_sides = 1
 
     def planned_rounds(self) -> int:
-        return comb(len(self.playing), self.division.players) * self.division.rounds
+        return comb(len(self.playing), self.division.places) * self.division.rounds
 
     def advice(self) -> str | None:
-        if (tables := self.planned_rounds() // self.division.rounds) < _MANY_TABLES:
+        if (
+            tables := self.planned_rounds() // self.division.rounds
+        ) < _MANY_TABLES or self.division.places == 1:
             return None
         return (
             f"a round-robin has {tables:,} tables;"
@@ -25,7 +28,7 @@ class RoundRobin(Format):
         )
 
     def tables(self, at_hand: int) -> Iterator[Bots]:
-        playing, seats = self.playing, self.division.players
+        playing, seats = self.playing, self.division.places
         size = max(1, at_hand // seats)
         groups = [playing[start : start + size] for start in range(0, len(playing), size)]
         for chosen in combinations_with_replacement(range(len(groups)), seats):

@@ -1,7 +1,8 @@
 """The `Game` interface, and the games that come with arena."""
 
-from arena.games.base import Game, IllegalMove, Outcome, State
+from arena.games.base import Game, IllegalMove, SimultaneousState, State
 from arena.games.drawing import Drawing
 from arena.games.options import Option
+from arena.games.outcome import Outcome
 
-__all__ = ["Drawing", "Game", "IllegalMove", "Option", "Outcome", "State"]
+__all__ = ["Drawing", "Game", "IllegalMove", "Option", "Outcome", "SimultaneousState", "State"]

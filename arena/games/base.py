@@ -1,15 +1,20 @@
 """The interface that every game implements. The referee and search bots both use it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from random import Random
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, Self, TypeVar
 
+from arena.games.chance import choose
 from arena.games.drawing import Drawing
 from arena.games.options import Option
+from arena.games.outcome import Outcome
 from arena.protocol import encode_pairs
+from arena.records.terms import Sides, as_teams, sides_of
 from arena.text import listed, unknown
 
+T = TypeVar("T")
 MAX_PLIES = 100_000
 OPENSPIEL = "openspiel:"  # Starts the name of each of OpenSpiel's games.
 
@@ -18,19 +23,14 @@ class IllegalMove(ValueError):
     """The message says why the move cannot be played."""
 
 
-class Outcome(NamedTuple):
-    """Shares by seat that sum to 1, and the game's own word for how it ended."""
-
-    scores: tuple[float, ...]
-    ending: str
-
-    @classmethod
-    def win(cls, seat: int, players: int, ending: str) -> "Outcome":
-        return cls((0.0,) * seat + (1.0,) + (0.0,) * (players - seat - 1), ending)
-
-    @classmethod
-    def draw(cls, players: int, ending: str) -> "Outcome":
-        return cls((1 / players,) * players, ending)
+def spelling(move: str, legal: Sequence[str]) -> str:
+    """`move` as `legal` has it. An exact match wins over one in another letter case."""
+    if move in legal:
+        return move
+    for one in legal:
+        if one.lower() == move.lower():
+            return one
+    raise IllegalMove("it is not one of the legal moves")
 
 
 class State(ABC):
@@ -39,9 +39,11 @@ class State(ABC):
     seat: int = 0  # Whose move it is.
     outcome: Outcome | None = None
 
-    @abstractmethod
     def legal_moves(self) -> list[str]:
         """The moves of the seat to move, each one token, in an order fixed by the position."""
+        raise NotImplementedError(
+            f"{type(self).__name__} needs legal_moves(), or its game `lists_moves = False`"
+        )
 
     @abstractmethod
     def view(self, seat: int) -> dict[str, str]:
@@ -59,13 +61,19 @@ class State(ABC):
         """
         if self.outcome:
             raise IllegalMove("the game is over")
-        if move not in (legal := list(self.legal_moves())):
-            spellings = [one for one in legal if one.lower() == move.lower()]
-            if not spellings:
-                raise IllegalMove("it is not one of the legal moves")
-            move = spellings[0]
+        move = spelling(move, list(self.legal_moves()))
         self.apply(move)
         return move
+
+    def random_move(self, seat: int, rng: Random) -> str:
+        """For a game that lists no moves: a legal one, made from what `seat` may know."""
+        raise NotImplementedError(
+            f"{type(self).__name__} needs random_move(seat, rng), since its game lists no moves"
+        )
+
+    def chance(self, options: Iterable[T]) -> T:
+        """One of `options` at random, for all to see. The game must set `has_chance`."""
+        return choose(self, options)
 
     def copy(self) -> Self:
         from copy import deepcopy
@@ -90,6 +98,32 @@ class State(ABC):
         return " " + " ".join(self.legal_moves())
 
 
+class SimultaneousState(State):
+    """A game in progress in which several seats may choose at once, unseen by each other."""
+
+    @abstractmethod
+    def movers(self) -> Sequence[int]:
+        """The seats that choose now."""
+
+    def legal_moves(self, seat: int) -> list[str]:  # type: ignore[override]
+        return super().legal_moves()
+
+    def apply(self, moves: dict[int, str]) -> None:  # type: ignore[override]
+        """Make a legal move for each mover, and update `outcome`."""
+        super().apply("")
+
+    def play(self, moves: dict[int, str]) -> dict[int, str]:  # type: ignore[override]
+        """As for a `State`, with a move for each mover."""
+        if self.outcome:
+            raise IllegalMove("the game is over")
+        seats = sorted(self.movers())
+        if sorted(moves) != seats:
+            raise IllegalMove(f"the seats that choose now are {seats}")
+        moves = {seat: spelling(moves[seat], list(self.legal_moves(seat))) for seat in seats}
+        self.apply(dict(moves))
+        return moves
+
+
 class Game(ABC):
     """A game with its options chosen: `players` seats, playing by `rules`."""
 
@@ -102,6 +136,10 @@ class Game(ABC):
     seat_names: ClassVar[Sequence[str]] = ()
     hidden: bool = False  # Whether knowing the `setup` would help a bot.
     secret_moves: bool = False  # Whether a seat's moves are kept from the others.
+    teams: Sequence[Sequence[int]] = ()  # Each one's seats. It counts only if the class sets it.
+    lists_moves = True
+    has_chance = False  # Whether its states call `chance`.
+    lowest_points: float | None = None  # For a fault; by default the least of 0 and all points.
     _hides_move_count = False  # Whether a seat's secret moves in a row are told as one.
 
     def __init__(self, players: int | None = None, rules: Mapping[str, Any] | None = None) -> None:
@@ -121,10 +159,26 @@ class Game(ABC):
         except ValueError as error:
             raise ValueError(f"{key}: {error}") from None
 
+    @cached_property
+    def rank_by(self) -> str:
+        """`elo` or `points`."""
+        return "points" if self._has_one_side() else "elo"
+
+    @cached_property
+    def plays_on(self) -> bool:
+        """Whether a stand-in finishes the game of a seat that has made a fault."""
+        return self.rank_by == "points" or self._has_one_side()
+
+    def _teams(self) -> Sides:
+        return () if "teams" in vars(self) else as_teams(self.teams, self.players)
+
+    def _has_one_side(self) -> bool:
+        return len(sides_of(self._teams(), self.players)) == 1
+
     @property
     def openings(self) -> int:
         """How many random plies start a game when the league does not say."""
-        return 0 if self.hidden else 2
+        return 0 if self.hidden or self._has_one_side() else 2
 
     def deal(self, rng: Random) -> str:
         """The `setup`: text that settles all the luck of one game."""
@@ -147,9 +201,13 @@ class Game(ABC):
         """
         if self.hidden or self.deal(rng):
             raise NotImplementedError(f"{self.name} cannot make a state from a view")
-        state = self.start("")
-        for move in moves:
-            state.play(move)
+        state, waiting = self.start(""), iter(moves)
+        for move in waiting:
+            if isinstance(state, SimultaneousState):
+                first, *others = sorted(state.movers())
+                state.play({first: move} | {seat: next(waiting) for seat in others})
+            else:
+                state.play(move)
         return state
 
     @classmethod
@@ -160,7 +218,7 @@ class Game(ABC):
         """Why games that start with so many random plies cannot show whether this one is fair."""
         return ""
 
-    def _name_move(self, state: State, move: str) -> str:
+    def _name_move(self, state: State, seat: int, move: str) -> str:
         """A move that is about to be played, as a replay shows it."""
         return move
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager, redirect_stdout, suppress
 from types import FrameType
 
 from arena.errors import ArenaError, GameError
-from arena.games.base import Game, State
+from arena.games.base import Game, SimultaneousState, State
 
 FILE_MODULE = "arena_game_"  # Starts the name of a game file's module.
 STUCK_SECONDS = 20
@@ -27,7 +27,7 @@ class Stuck(BaseException):
 def where(owner: Game | State, method: str) -> str:
     """A method by its name, file and line. Of `apply` and `play`, the one that the game wrote."""
     kind = type(owner)
-    if method == "apply" and not any("apply" in vars(one) for one in kind.__mro__[:-3]):
+    if method == "apply" and getattr(kind, "apply", None) in (State.apply, SimultaneousState.apply):
         method = "play"
     code = getattr(getattr(kind, method, None), "__code__", None)
     place = f" ({code.co_filename}, line {code.co_firstlineno})" if code else ""

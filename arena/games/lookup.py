@@ -1,21 +1,22 @@
-"""Finding a game by its name: built in, a file, an installed package, or OpenSpiel's.
+"""Finding a game by its name: built in, a file or folder, an installed package, or OpenSpiel's.
 
 Bots import this module, so whatever only plugins need is imported when they are used.
 """
 
 import os
-import sys
 from functools import cache
 from importlib import import_module
 from types import ModuleType
 
 from arena.errors import ArenaError
 from arena.games.base import OPENSPIEL, Game
-from arena.games.blame import FILE_MODULE, blaming
+from arena.games.blame import blaming
 from arena.protocol import RESERVED_KEYS
 from arena.text import slug, unknown
 
 ENTRY_POINTS = "arena.games"
+# Only these are guessed from a bot, or beat an installed game of their name.
+FIRST_GAMES = ("anirac", "prime-rummy")
 GAME_VARIABLE = "ARENA_GAME"  # Tells a bot's SDK which game to load before it says `ready`.
 
 
@@ -39,25 +40,36 @@ def is_file(reference: str) -> bool:
     return reference.lower().endswith(".py")
 
 
+def is_folder(reference: str) -> bool:
+    return reference.endswith("/")
+
+
 def is_package(reference: str) -> bool:
-    return not (
-        reference in built_in_names() or reference.startswith(OPENSPIEL) or is_file(reference)
-    )
+    is_arenas = reference in built_in_names() or reference.startswith(OPENSPIEL)
+    return not (is_arenas or is_file(reference) or is_folder(reference))
 
 
-def resolve(name: str) -> str:
-    """The reference that `load_class` takes, for a game's name as a user types it."""
+def resolve(name: str, folder: str = ".") -> str:
+    """The reference that `load_class` takes, for a game as a user types it in `folder`."""
     name = name.strip()
     if name.lower().startswith(OPENSPIEL):
         return OPENSPIEL + name[len(OPENSPIEL) :].strip().lower()
     if is_file(name):
         return name
-    if slug(name) in built_in_names():
-        return slug(name)
-    installed = installed_games()
-    if slug(name) not in installed:
-        raise ArenaError(unknown("game", name, [*built_in_names(), *installed]))
-    return installed[slug(name)]
+    path = os.path.join(folder, os.path.expanduser(name))
+    has_game = os.path.isfile(f"{path}/game.py")
+    if not (has_game and "/" in name):
+        if slug(name) in FIRST_GAMES:
+            return slug(name)
+        if installed := installed_games().get(slug(name)):
+            return installed
+        if slug(name) in built_in_names():
+            return slug(name)
+    if has_game:
+        return f"{name.rstrip('/')}/"
+    if os.path.isdir(path):
+        raise ArenaError(f"the folder {name} has no game.py")
+    raise ArenaError(unknown("game", name, [*built_in_names(), *installed_games()]))
 
 
 def read_source(path: str) -> bytes:
@@ -70,7 +82,7 @@ def read_source(path: str) -> bytes:
 
 @cache
 def load_class(reference: str, source: bytes | None = None) -> type[Game]:
-    """The game that `reference` names. `source` stands in for a game file's contents."""
+    """The game that `reference` names. `source` stands in for a file's or a folder's contents."""
     if reference.startswith(OPENSPIEL):
         from arena.games.openspiel import game_class
 
@@ -78,31 +90,27 @@ def load_class(reference: str, source: bytes | None = None) -> type[Game]:
     if reference in built_in_names():
         built_in: type[Game] = import_module(f"arena.games.{reference.replace('-', '_')}").GAME
         return built_in
-    if is_file(reference) and source is None:
-        source = read_source(reference)
     with blaming(reference):
-        found = _import_package(reference) if source is None else _run_file(reference, source)
+        is_own = is_file(reference) or is_folder(reference)
+        found = _run_own(reference, source) if is_own else _import_package(reference)
     return _checked(found, reference)
+
+
+def _run_own(reference: str, source: bytes | None) -> ModuleType:
+    from arena.games import modules
+
+    if is_file(reference):
+        return modules.run_file(reference, read_source(reference) if source is None else source)
+    if source is None:
+        return modules.run_folder(reference, reference)
+    from arena.games.folders import unpacked
+
+    return modules.run_folder(str(unpacked(source)), reference)
 
 
 def _import_package(reference: str) -> object:
     module, _, attribute = reference.partition(":")
     return getattr(import_module(module), attribute) if attribute else import_module(module)
-
-
-def _run_file(path: str, source: bytes) -> ModuleType:
-    import linecache
-    from importlib.util import decode_source
-    from zlib import crc32
-
-    module = ModuleType(f"{FILE_MODULE}{crc32(source):x}")
-    sys.modules[module.__name__] = module
-    # In a bot that searches with the rules, stdout is the protocol's.
-    vars(module)["print"] = lambda *words, **how: print(*words, **{"file": sys.stderr} | how)
-    # Tracebacks show the lines that ran, even where the file is absent or has changed.
-    linecache.cache[path] = (len(source), None, decode_source(source).splitlines(True), path)
-    exec(compile(source, path, "exec"), module.__dict__)
-    return module
 
 
 def _checked(found: object, reference: str) -> type[Game]:
@@ -114,6 +122,14 @@ def _checked(found: object, reference: str) -> type[Game]:
             if str(getattr(item, "__module__", "")).startswith(found.__name__)
         ]
     games = {item for item in candidates if isinstance(item, type) and issubclass(item, Game)}
+    if not games and isinstance(found, ModuleType) and found.__package__:  # A helper may define it.
+        games = {
+            item
+            for item in vars(found).values()
+            if isinstance(item, type)
+            and issubclass(item, Game)
+            and item.__module__.startswith(found.__package__)
+        }
     if len(games) != 1:
         raise ArenaError(
             f"{reference} must define one subclass of arena.games.Game, and has {len(games)}"

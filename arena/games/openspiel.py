@@ -1,4 +1,4 @@
-"""OpenSpiel's turn-based, constant-sum games behind arena's interface.
+"""OpenSpiel's games behind arena's interface.
 
 A move is OpenSpiel's number for an action. Chance is played here, from the `setup`: `seed:N`
 while a game is played, and in its record the outcomes that came up, joined by commas.
@@ -6,13 +6,13 @@ while a game is played, and in its record the outcomes that came up, joined by c
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from copy import copy
-from hashlib import shake_128
 from random import Random
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 from arena.errors import ArenaError, missing_extra
-from arena.games.base import OPENSPIEL, Game, Outcome, State
+from arena.games import steps
+from arena.games.base import OPENSPIEL, Game, State
+from arena.games.openspiel_states import SEED, OpenSpielPosition, SimultaneousPosition, TurnPosition
 from arena.games.options import Option
 from arena.protocol import RESERVED_KEYS
 from arena.text import nearest
@@ -23,7 +23,6 @@ except ImportError:
     raise missing_extra("An OpenSpiel game", "openspiel", "open_spiel") from None
 
 _Kind = pyspiel.GameType
-_SEED = "seed:"
 _SEAT_COUNTS = ("players", "num_players", "numPlayers")
 _BY_SEAT = ("blind", "stack")  # Of universal_poker, whose defaults are for two.
 # OpenSpiel does not say whether a game's actions are public. Where it hides anything, they are
@@ -32,23 +31,29 @@ _OPEN_ACTIONS = frozenset(
     "kuhn_poker leduc_poker repeated_leduc_poker universal_poker repeated_poker liars_dice"
     " liars_dice_ir bridge tiny_bridge_4p dou_dizhu".split()
 )
+_UNDECLARED_SECRETS = ("blackjack",)  # Its text shows the dealer's hidden card.
+_WITHOUT_NUMBERS = ("crossword",)
 _FEW_DEALS = ("kuhn_poker", "leduc_poker")  # So few that one which fits a view is soon guessed.
 _MAX_GUESSES = 100_000
 _MOVES_FOR_LEGEND = 8
 
 
 def _obstacle(kind: Any) -> str | None:
-    if kind.dynamics != _Kind.Dynamics.SEQUENTIAL:
-        return "it is not turn-based: its players move at the same time"
-    if kind.max_num_players < 2:
-        return "it is for one player"
-    if kind.utility not in (_Kind.Utility.ZERO_SUM, _Kind.Utility.CONSTANT_SUM):
-        return "it is not constant-sum, so its returns cannot be shares of one point"
-    if kind.chance_mode == _Kind.ChanceMode.SAMPLED_STOCHASTIC:
-        return "it draws its own random numbers, so a deal could not be played twice"
+    if kind.dynamics == _Kind.Dynamics.MEAN_FIELD:
+        return "it is a mean-field game, played by a population and not by seats"
     if not kind.default_loadable:
         return "it needs another game or a file as a parameter"
+    if kind.chance_mode == _Kind.ChanceMode.SAMPLED_STOCHASTIC:
+        return "it draws its own random numbers, so a deal could not be played twice"
+    if kind.short_name in _WITHOUT_NUMBERS:
+        return "its actions have no numbers"
     return None
+
+
+def _has_shares(kind: Any) -> bool:
+    """Whether its returns themselves are scaled to shares, and not compared."""
+    is_constant = kind.utility in (_Kind.Utility.ZERO_SUM, _Kind.Utility.CONSTANT_SUM)
+    return is_constant and kind.dynamics == _Kind.Dynamics.SEQUENTIAL and kind.max_num_players > 1
 
 
 def playable_names() -> list[str]:
@@ -69,7 +74,7 @@ def game_class(name: str) -> type[Game]:
         "__doc__": kind.long_name,
         "name": OPENSPIEL + name,
         "kind": kind,
-        "seats": range(max(2, kind.min_num_players), kind.max_num_players + 1),
+        "seats": range(max(1 + _has_shares(kind), kind.min_num_players), kind.max_num_players + 1),
         "options": {
             key: Option(default)
             for key, default in parameters.items()
@@ -111,38 +116,58 @@ class OpenSpielGame(Game):
         kind = self.spiel.get_type()
         if obstacle := _obstacle(kind):
             raise ValueError(f"with these rules, {obstacle}")
-        self.has_chance: bool = kind.chance_mode != _Kind.ChanceMode.DETERMINISTIC
-        self.has_secrets: bool = kind.information != _Kind.Information.PERFECT_INFORMATION
+        self.has_shares = _has_shares(kind)
+        self.is_simultaneous: bool = kind.dynamics == _Kind.Dynamics.SIMULTANEOUS
+        self._is_cooperative: bool = kind.utility == _Kind.Utility.IDENTICAL
+        if kind.utility in (_Kind.Utility.GENERAL_SUM, _Kind.Utility.IDENTICAL):
+            self.rank_by = "points"
+        self.has_luck: bool = kind.chance_mode != _Kind.ChanceMode.DETERMINISTIC
+        self.has_secrets: bool = (
+            kind.information == _Kind.Information.IMPERFECT_INFORMATION
+            or kind.short_name in _UNDECLARED_SECRETS
+        )
         self.has_memory: bool = kind.provides_information_state_string
         if self.has_secrets and not (self.has_memory or kind.provides_observation_string):
             raise ValueError("OpenSpiel has no text for what one of its players knows")
-        self.hidden = self.has_chance or self.has_secrets
+        self.hidden = self.has_luck or self.has_secrets
         self.secret_moves = self.has_secrets and kind.short_name not in _OPEN_ACTIONS
 
-    def deal(self, rng: Random) -> str:
-        return f"{_SEED}{rng.getrandbits(128)}" if self.has_chance else ""
+    @property
+    def teams(self) -> Sequence[Sequence[int]]:  # type: ignore[override]
+        return (tuple(range(self.players)),) if self._is_cooperative else ()
 
-    def start(self, setup: str) -> "OpenSpielState":
-        return OpenSpielState(self, self.spiel.new_initial_state(), setup)
+    @property
+    def openings(self) -> int:
+        return super().openings if self.has_shares else 0
+
+    def deal(self, rng: Random) -> str:
+        return f"{SEED}{rng.getrandbits(128)}" if self.has_luck else ""
+
+    def start(self, setup: str) -> State:
+        return self._position(self.spiel.new_initial_state(), setup)
+
+    def _position(self, spiel: Any, setup: str) -> State:
+        return (SimultaneousPosition if self.is_simultaneous else TurnPosition)(self, spiel, setup)
 
     def setup_to_store(self, setup: str, state: State) -> str:
-        assert isinstance(state, OpenSpielState)
+        assert isinstance(state, OpenSpielPosition)
         return ",".join(map(str, state.luck))
 
-    def _name_move(self, state: State, move: str) -> str:
-        assert isinstance(state, OpenSpielState)
-        return " ".join(state.spiel.action_to_string(state.seat, int(move)).split()) or move
+    def _name_move(self, state: State, seat: int, move: str) -> str:
+        assert isinstance(state, OpenSpielPosition)
+        return " ".join(state.spiel.action_to_string(seat, int(move)).split()) or move
 
     def _legend(self) -> list[str]:
         """A side's mark is the one that its moves add to the board, where one clearly is."""
         rng, added = Random(0), [Counter[str]() for _ in range(self.players)]
         state = self.start(self.deal(rng))
+        assert isinstance(state, OpenSpielPosition)
         moves = Counter[int]()
         for _ in range(_MOVES_FOR_LEGEND):
-            if state.outcome:
+            if state.outcome or self.is_simultaneous:
                 break
             seat, before = state.seat, Counter(str(state.spiel))
-            state.apply(rng.choice(state.legal_moves()))
+            steps.play(state, steps.random_moves(self, state, rng))
             new = [mark for mark in Counter(str(state.spiel)) - before if mark.strip()]
             added[seat].update(new)
             moves[seat] += bool(new)
@@ -161,9 +186,13 @@ class OpenSpielGame(Game):
     ) -> State:
         if not self.has_secrets:
             spiel = self.spiel.new_initial_state()
-            for action in view["history"].split(",") if view["history"] else ():
-                spiel.apply_action(int(action))
-            return OpenSpielState(self, spiel, self.deal(rng))
+            history = [int(action) for action in view["history"].split(",") if action]
+            while (made := len(spiel.history())) < len(history):
+                if spiel.is_simultaneous_node():
+                    spiel.apply_actions(history[made : made + self.players])
+                else:
+                    spiel.apply_action(history[made])
+            return self._position(spiel, self.deal(rng))
         for _ in range(_MAX_GUESSES if self.kind.short_name in _FEW_DEALS else 0):
             state = self.start(self.deal(rng))
             for move in moves:
@@ -171,61 +200,3 @@ class OpenSpielGame(Game):
             if state.view(seat) == view:
                 return state
         raise NotImplementedError(f"{self.name} cannot make a state from a view")
-
-
-class OpenSpielState(State):
-    def __init__(self, game: OpenSpielGame, spiel: Any, setup: str) -> None:
-        self.game = game
-        self.spiel = spiel
-        self.luck: tuple[int, ...] = ()  # The outcomes of chance so far.
-        self._setup = setup
-        self._advance()
-
-    def _advance(self) -> None:
-        spiel = self.spiel
-        while spiel.is_chance_node():
-            self.luck += (self._next_chance(),)
-            spiel.apply_action(self.luck[-1])
-        if not spiel.is_terminal():
-            self.seat = spiel.current_player()
-            return
-        # Measured from the worst possible return, a constant sum makes shares linear in returns.
-        gains = [max(0.0, value - self.game.spiel.min_utility()) for value in spiel.returns()]
-        shares = [gain / sum(gains) if any(gains) else 1 / len(gains) for gain in gains]
-        self.outcome = Outcome(tuple(shares), "finished")
-
-    def _next_chance(self) -> int:
-        if not self._setup.startswith(_SEED):
-            return int(self._setup.split(",")[len(self.luck)])
-        draw = shake_128(f"{self._setup} {len(self.luck)}".encode()).digest(7)
-        left = int.from_bytes(draw) / 2**56
-        for action, probability in self.spiel.chance_outcomes():  # noqa: B007
-            if (left := left - probability) < 0:
-                break
-        return int(action)
-
-    def legal_moves(self) -> list[str]:
-        return list(map(str, self.spiel.legal_actions()))
-
-    def apply(self, move: str) -> None:
-        self.spiel.apply_action(int(move))
-        self._advance()
-
-    def copy(self) -> Self:
-        twin = copy(self)
-        twin.spiel = self.spiel.clone()
-        return twin
-
-    def view(self, seat: int) -> dict[str, str]:
-        spiel = self.spiel
-        if not self.game.has_secrets:
-            return {"state": str(spiel), "history": ",".join(map(str, spiel.history()))}
-        text = spiel.information_state_string if self.game.has_memory else spiel.observation_string
-        return {"state": text(seat)}
-
-    def describe(self, seat: int | None) -> str:
-        text = str(self.spiel) if seat is None else self.view(seat)["state"]
-        if seat != self.seat or self.outcome:
-            return text.rstrip()
-        names = [f"{n}: {self.spiel.action_to_string(n)}" for n in self.spiel.legal_actions()]
-        return f"{text.rstrip()}\nMoves: {', '.join(names)}"

@@ -7,9 +7,10 @@ from hashlib import sha256
 from pathlib import Path
 
 from arena.errors import ArenaError
-from arena.games import lookup
+from arena.games import folders, lookup
 from arena.games.base import Game
 from arena.games.blame import blaming
+from arena.games.traits import settle_traits, traits_of
 from arena.records.terms import GameSpec
 
 
@@ -17,12 +18,15 @@ class GameChoice:
     """A game that has been found, before its options are chosen."""
 
     def __init__(self, name: str, folder: Path = Path()) -> None:
-        self.reference = lookup.resolve(name)
-        self.source = None
+        self.reference = lookup.resolve(name, str(folder))
+        self.source = self.folder = None
         if lookup.is_file(self.reference):
             path = folder / Path(self.reference).expanduser()
             self.source = lookup.read_source(str(path))
             self.reference = path.name
+        elif lookup.is_folder(self.reference):
+            self.folder = (folder / Path(self.reference).expanduser()).resolve()
+            self.source, self.reference = folders.pack(self.folder), f"{self.folder.name}/"
         self.kind = lookup.load_class(self.reference, self.source)
 
     def specify(self, players: int | None, rules: Mapping[str, object]) -> GameSpec:
@@ -32,9 +36,13 @@ class GameChoice:
                 game = self.kind(players, rules)
             except ValueError as refusal:  # How a game refuses its options.
                 raise ValueError(str(refusal)) from None
+            traits = traits_of(game)
         revision = _revision(self.kind, self.reference, self.source)
         rule_pairs = tuple(game.rules.items())
-        return GameSpec(game.name, self.reference, revision, game.players, rule_pairs, self.source)
+        kind = (traits.teams, traits.rank_by)
+        return GameSpec(
+            game.name, self.reference, revision, game.players, rule_pairs, self.source, *kind
+        )
 
 
 def _revision(kind: type[Game], reference: str, source: bytes | None) -> str:
@@ -53,7 +61,9 @@ def load_game(spec: GameSpec) -> Game:
             f"these games need revision {spec.revision} of {spec.name}, but {revision} is installed"
         )
     with blaming(spec.name):
-        return kind(spec.players, dict(spec.rules))
+        game = kind(spec.players, dict(spec.rules))
+        settle_traits(game, spec.teams)
+    return game
 
 
 def package_path(spec: GameSpec) -> Path | None:

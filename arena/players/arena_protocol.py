@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from random import Random
 from time import monotonic
 
 from arena import protocol
-from arena.games import Game, Outcome, State
+from arena.games import Game, Outcome, SimultaneousState, State, steps
+from arena.games.outcome import points_of
+from arena.games.traits import traits_of
 from arena.players import diagnosis
 from arena.players.bot import BotPlayer
 from arena.players.connection import Silence
@@ -16,14 +19,17 @@ from arena.text import shorten
 
 _READY = lines_starting(b"ready")
 _MOVE = lines_starting(b"move|info")
+_PLAYED = [f"played {seat} " for seat in range(256)]
 _MAX_UNSENT = 32_768
 
 _result_line = lru_cache(maxsize=256)(protocol.result_line)
 
 
 @lru_cache(maxsize=256)
-def _game_line(game: Game, seat: int) -> tuple[str, str]:
-    return protocol.game_line_parts(game.name, seat, game.players, game.rules)
+def _game_line(game: Game, seat: int, state_kind: type) -> tuple[str, str, bool]:
+    """With whether the game's prompts are of the usual kind."""
+    is_usual = traits_of(game).lists_moves and not issubclass(state_kind, SimultaneousState)
+    return *protocol.game_line_parts(game.name, seat, game.players, game.rules), is_usual
 
 
 class ArenaDriver(Player):
@@ -36,19 +42,24 @@ class ArenaDriver(Player):
 
     def start(self, game: Game, state: State, seat: int, seed: int) -> None:
         self.game, self.state, self.seat = game, state, seat
-        if len(self._unsent) > _MAX_UNSENT:  # A bot that never moves must not pile up input.
-            self._unsent = ""
-        before, after = _game_line(game, seat)
-        self._unsent += f"{before}{seed}{after}"
+        # A bot that never moves must not pile up input.
+        unsent = self._unsent if len(self._unsent) < _MAX_UNSENT else ""
+        before, after, self._is_usual = _game_line(game, seat, type(state))
+        if not self._is_usual:
+            self._examples = Random(f"example {seed}")
+        self._unsent = f"{unsent}{before}{seed}{after}"
 
     def hear(self, seat: int, move: str) -> None:
-        self._unsent += f"played {seat} {move}\n"
+        self._unsent = f"{self._unsent}{_PLAYED[seat]}{move}\n"
+
+    def hear_chance(self, value: str) -> None:
+        self._unsent += protocol.chance_line(value)
 
     def choose(self, left_ms: float) -> TimedAnswer:
         if left_ms != self._go_ms:
             self._go, self._go_ms = protocol.go_line(int(left_ms), self.time.increment_ms), left_ms
         state = self.state
-        if self.skip:
+        if self.skip or not self._is_usual:
             prompt = f"{self._unsent}{self._wanted_lines()}{self._go}"
         else:
             view, legal = state.view_text(self.seat), state.legal_text()
@@ -62,12 +73,22 @@ class ArenaDriver(Player):
     def _wanted_lines(self) -> str:
         sends_view = self.game.hidden or "view" not in self.skip
         view = f"view {self.state.view_text(self.seat)}\n" if sends_view else ""
-        return view if "legal" in self.skip else f"{view}legal{self.state.legal_text()}\n"
+        if "legal" in self.skip:
+            return view
+        if self._is_usual:
+            return f"{view}legal{self.state.legal_text()}\n"
+        if traits_of(self.game).lists_moves:
+            return f"{view}legal {' '.join(steps.legal_moves(self.state, self.seat))}\n"
+        return (
+            f"{view}example {steps.random_move(self.game, self.state, self.seat, self._examples)}\n"
+        )
 
     def _unanswered(self, silence: Silence, limit: float) -> TimedAnswer:
         raise silence
 
     def finish(self, outcome: Outcome) -> None:
+        if type(outcome) is not Outcome and (points := points_of(outcome)):
+            self._unsent += protocol.points_line(points)
         self._unsent += _result_line(tuple(outcome.scores))
 
     def farewell(self) -> str:
@@ -108,16 +129,16 @@ class ArenaBot(ArenaDriver, BotPlayer):
 
     def reject(self, move: str, reason: str) -> Problem:
         move, reason = self.log.clean(move), self.log.clean(reason)
-        quote = (
-            f"{shorten(move, 60)!r}: {'a move is one word' if len(move.split()) > 1 else reason}"
-        )
-        problem = (
-            super()
-            .reject(move, reason)
-            ._replace(
-                quote=quote if move else "`move` came with no move after it",
-                hint="Choose one of the moves in the `legal` line.",
-                answer=shorten(f"move {move}".rstrip(), 200),
-            )
+        lists_moves = traits_of(self.game).lists_moves
+        if lists_moves and len(move.split()) > 1:
+            reason = "a move is one word"
+        quote = f"{shorten(move, 60)!r}: {shorten(reason, 300)}"
+        problem = super().reject(move, reason)
+        problem = problem._replace(
+            quote=quote if move else "`move` came with no move after it",
+            hint="Choose one of the moves in the `legal` line."
+            if lists_moves
+            else "This game lists no moves; the `example` line has one that it takes.",
+            answer=shorten(f"move {move}".rstrip(), 200),
         )
         return self.dismiss(problem, self._this_game())

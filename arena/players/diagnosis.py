@@ -141,6 +141,8 @@ def _hint_from_output(output: str, bot: Bot) -> str:
         return f"Install {program[1]}; or, if it is a file of the bot's own, write ./{program[1]}."
     if "cannot make a state from a view" in output:
         return "This game has no `sample`, so a bot cannot use turn.state; use turn.view."
+    if "Cannot choose from an empty sequence" in output and "turn.legal" in output:
+        return "If this game lists no moves, turn.legal is empty; turn.random_move() gives one."
     if "$'" in output and "\\r'" in output:
         return "The script has Windows line endings; save it with LF."
     if "No module named" in missing:

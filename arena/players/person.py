@@ -1,9 +1,11 @@
 """A person at a terminal."""
 
 from collections.abc import Callable
+from random import Random
 from typing import NamedTuple
 
-from arena.games import Game, IllegalMove, State
+from arena.games import Game, IllegalMove, State, steps
+from arena.games.traits import traits_of
 from arena.players.player import RESIGNATION, Answer, Player, TimedAnswer
 from arena.text import nearest, shorten
 
@@ -42,27 +44,37 @@ class Person(Player):
         if seat != self.seat:
             self._show(f"{self._opponent} ({self.game.seat_name(seat)}) plays {move}")
 
+    def hear_chance(self, value: str) -> None:
+        self._show(f"Chance gives {value}")
+
     def choose(self, left_ms: float) -> TimedAnswer:
-        self._show(f"\n{self.state.describe(self.seat)}")
+        game, state, seat = self.game, self.state, self.seat
+        self._show(f"\n{state.describe(seat)}")
+        legal = steps.legal_moves(state, seat) if traits_of(game).lists_moves else []
+        trial = steps.random_moves(game, state, Random(0))  # The other movers' moves are unknown.
         while True:
             try:
                 typed = self._read("Your move: ").strip()
             except EOFError:
-                typed = "quit"
-            legal = list(self.state.legal_moves())
-            move = _meant(typed, legal)
+                return RESIGNATION, 0.0
+            is_leaving = typed.lower() in ("quit", "exit", "resign")
+            move = _meant(typed, legal) if legal else typed
             try:
-                return Answer(self.state.copy().play(move) or move), 0.0
+                if not legal and (is_leaving or typed.lower() in ("moves", "help")):
+                    raise IllegalMove
+                steps.play(state.copy(), trial | {seat: move})
+                return Answer(move), 0.0
             except IllegalMove as error:
-                if typed.lower() in ("quit", "exit", "resign"):
+                if is_leaving:
                     return RESIGNATION, 0.0
-                self._show(self._help(typed, move, legal, str(error)))
+                self._show(self._help(typed, move, legal or [trial[seat]], str(error)))
 
     def _help(self, typed: str, move: str, legal: list[str], reason: str) -> str:
+        lists_moves = traits_of(self.game).lists_moves
         if typed.lower() in ("moves", "legal"):
-            return " ".join(legal)
+            return " ".join(legal) if lists_moves else f"For example: {legal[0]}"
         if typed.lower() in ("", "help", "?"):
             return f"{self.game.move_help} {_COMMANDS}".strip()
-        guess = nearest(move, legal, likeness=0.7)
+        guess = nearest(move, legal, likeness=0.7) if lists_moves else None
         advice = f"Did you mean {guess}?" if guess else _COMMANDS
         return f"You cannot play {shorten(typed, 40)!r}: {reason}.\n{advice}"

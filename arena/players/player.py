@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 from arena.games import Game, Outcome, State
-from arena.records.games import Problem
+from arena.records.games import BotError, Problem
 from arena.records.terms import TimeControl
 
 
@@ -29,6 +29,9 @@ class Player(ABC):
     def hear(self, seat: int, move: str) -> None:  # noqa: B027
         """A move was played. One that is kept from this seat is `?`."""
 
+    def hear_chance(self, value: str) -> None:  # noqa: B027
+        """A die was rolled, or the like."""
+
     @abstractmethod
     def choose(self, left_ms: float) -> TimedAnswer:
         """Raises BotError for a fault."""
@@ -39,3 +42,13 @@ class Player(ABC):
 
     def finish(self, outcome: Outcome) -> None:  # noqa: B027
         """The game is over."""
+
+
+class Absentee(Player):
+    """A bot that failed to start. That is its fault when its turn comes."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+    def choose(self, left_ms: float) -> TimedAnswer:
+        raise BotError(self.problem)

@@ -2,6 +2,7 @@
 
 from random import Random
 
+from arena.games import steps
 from arena.players.player import Answer, Player, TimedAnswer
 
 
@@ -10,4 +11,4 @@ class RandomMover(Player):
         self._rng = rng
 
     def choose(self, left_ms: float) -> TimedAnswer:
-        return Answer(self._rng.choice(list(self.state.legal_moves()))), 0.0
+        return Answer(steps.random_move(self.game, self.state, self.seat, self._rng)), 0.0

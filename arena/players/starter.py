@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from arena.games import lookup
+from arena.games import folders, lookup
 from arena.games.spec import package_path
 from arena.players import diagnosis
 from arena.players.arena_protocol import ArenaBot
@@ -65,6 +65,10 @@ class BotStarter:
 
     def _share_rules(self, game: GameSpec) -> str:
         """Put a plugin's code where bots can import it, and return the name to load it by."""
+        if game.source is not None and lookup.is_folder(game.reference):
+            if not (folder := self._launcher.library / f"game-{game.revision}").exists():
+                folders.unpack(game.source, folder, with_private=False)
+            return f"{self._launcher.library_for_bots}/{folder.name}/"
         if game.source is not None:
             name = f"game-{game.revision}.py"
             if not (self._launcher.library / name).exists():

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from arena.errors import ArenaError
+from arena.housekeeping import cache_folder
 from arena.process.child import Child, spell_status
 from arena.process.files import MAX_BYTES, MAX_DEPTH, MAX_FILES, copy_files, list_files, reading
 from arena.process.installs import find_toolchains
@@ -34,7 +34,7 @@ def built_folder(
     if not bot.build:
         return staged
     compilers = [install.program.stat().st_mtime for install in find_toolchains(bot.build)]
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "arena" / "builds"
+    cache = cache_folder("builds")
     key = digest(bot.files, bot.build, bot.env, compilers, platform.machine(), launcher.sandboxed)
     # A rebuild is put beside the earlier build, which another league may be running.
     if not rebuild and (builds := sorted((cache / key).glob("built-*"))):
@@ -44,13 +44,8 @@ def built_folder(
         shutil.copytree(staged, site, dirs_exist_ok=True)
         _build(bot, bot.build, site, launcher, while_waiting)
         products = list_files(site)
-        try:
-            cache.mkdir(parents=True, exist_ok=True, mode=0o700)
-            (cache / key).mkdir(exist_ok=True)
-            draft = Path(tempfile.mkdtemp(dir=cache))
-        except OSError as error:
-            reason = f"{error.strerror}; set XDG_CACHE_HOME to a folder that you can write to"
-            raise ArenaError(f"cannot keep builds in {cache}: {reason}") from None
+        (cache / key).mkdir(exist_ok=True)
+        draft = Path(tempfile.mkdtemp(dir=cache))
         with reading():
             copy_files(products, draft)
         return draft.rename(cache / key / f"built-{time.time_ns()}{draft.name}")

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from arena import out_folder
+from arena.housekeeping import LITTER
 from arena.records.games import BotError, Problem
 from arena.text import megabytes
 
@@ -16,10 +17,6 @@ MAX_BYTES = 2**30
 MAX_FILES = 20_000
 MAX_DEPTH = 40
 _MAX_PATH = 500
-LITTER = frozenset(
-    ".git .hg .svn .venv .idea .vscode .DS_Store .ipynb_checkpoints __pycache__ __MACOSX"
-    " .mypy_cache .pytest_cache .ruff_cache Thumbs.db".split()
-)
 
 
 def _refusal(cause: str, quote: str = "") -> BotError:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 FAULT_ENDING = "fault"
+RESIGNED = "resignation"
 FAULT_KINDS = {
     "timeout": "did not answer in time",
     "illegal": "sent a move that is not legal",
@@ -42,6 +43,7 @@ class BotError(Exception):
 class Fault(NamedTuple):
     seat: int
     problem: Problem
+    ply: int  # How many moves had been made. A stand-in made the seat's later ones.
 
 
 class GameRecord(NamedTuple):
@@ -52,28 +54,34 @@ class GameRecord(NamedTuple):
     opening: int  # How many of the moves were played for the bots.
     moves: Sequence[str]
     movers: Sequence[int]  # The seat that made each move.
-    seconds: Sequence[float]  # Charged for each move. Only single precision is kept.
+    seconds: Sequence[float]  # Charged for each move. Single precision; NaN for a stand-in.
     scores: Sequence[float]  # By seat.
     ending: str
-    fault: Fault | None
+    faults: Sequence[Fault]
     infos: Mapping[int, str]  # By ply.
     logs: Mapping[int, str]  # By seat.
     skips: Mapping[int, Sequence[str]]  # By seat: the lines that its bot did without.
     sandboxed: bool
+    points: Sequence[float] | None = None  # By seat.
+    chance: Sequence[tuple[int, str]] = ()  # Each choice, after so many moves.
+
+    @property
+    def fault(self) -> Fault | None:
+        return self.faults[0] if self.faults else None
 
     @property
     def round(self) -> int:
-        return self.number // len(self.seating)
+        return self.number // (max(self.seating) + 1)
 
     @property
     def fingerprint(self) -> int:
         """Equal for equal games."""
-        return crc32((self.setup + " ".join(self.moves)).encode())
+        return crc32(f"{self.setup}{' '.join(self.moves)}{self.chance or ''}".encode())
 
     @property
     def outputs(self) -> dict[int, str]:
         """What each seat's bot wrote, where it wrote anything."""
-        at_fault = {self.fault.seat: self.fault.problem.output} if self.fault else {}
+        at_fault = {fault.seat: fault.problem.output for fault in self.faults}
         return {seat: log for seat, log in sorted({**self.logs, **at_fault}.items()) if log.strip()}
 
 

@@ -22,13 +22,15 @@ class Context:
             b"context",
             [seed, terms.division, game.name, game.revision, game.players, sorted(game.rules)],
             [terms.openings, limits.time, limits.startup_ms, limits.memory, terms.seeds_by_seat],
+            *({key: value} for key, value in {"teams": game.teams}.items() if value),
         )
         self.key = _public(self._secret)
 
     def table(self, bots: Iterable[Bot]) -> Table:
         seated = tuple(bots)
         secret = _hash(self._secret, [(bot.name, bot.version, bot.time) for bot in seated])
-        return Table(_public(secret), secret, self.key, self.terms, seated)
+        deals = self._secret if self.terms.shares_deals else secret
+        return Table(_public(secret), deals, self.key, self.terms, seated)
 
 
 def _hash(prefix: bytes, *parts: object) -> bytes:

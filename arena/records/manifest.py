@@ -23,14 +23,15 @@ class Division(NamedTuple):
     games: int
     anchor: str | None
     entrants: tuple[Entrant, ...]
+    rank_by: str = "elo"
 
     @property
     def name(self) -> str:
         return self.terms.division
 
     @property
-    def players(self) -> int:
-        return self.terms.game.players
+    def places(self) -> int:
+        return self.terms.game.places
 
     @property
     def playing(self) -> list[BotId]:

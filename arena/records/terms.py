@@ -2,11 +2,28 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Value = bool | int | float | str
 # Text is a shell command line; a tuple is a program and its arguments.
 Command = str | tuple[str, ...]
+Sides = tuple[tuple[int, ...], ...]  # The seats that each bot of a table fills.
+
+
+def as_teams(value: Any, players: int) -> Sides:
+    """Empty unless `value` puts each seat in one team, and some together."""
+    lists = (tuple, list, range)
+    if not (
+        isinstance(value, tuple | list) and all(isinstance(one, lists) and one for one in value)
+    ):
+        return ()
+    seats = [seat for team in value for seat in team]
+    is_whole = all(type(seat) is int for seat in seats) and sorted(seats) == list(range(players))
+    return tuple(map(tuple, value)) if is_whole and len(value) < players else ()
+
+
+def sides_of(teams: Sides, players: int) -> Sides:
+    return teams or tuple((seat,) for seat in range(players))
 
 
 def spell_milliseconds(milliseconds: int) -> str:
@@ -43,7 +60,18 @@ class GameSpec(NamedTuple):
     revision: str
     players: int
     rules: tuple[tuple[str, Value], ...]
-    source: bytes | None = None  # A one-file game travels as its text.
+    source: bytes | None = None  # A user's file or folder travels whole.
+    teams: Sides = ()
+    rank_by: str = "elo"
+
+    @property
+    def sides(self) -> Sides:
+        return sides_of(self.teams, self.players)
+
+    @property
+    def places(self) -> int:
+        """How many bots a table has."""
+        return len(self.teams) or self.players
 
 
 class Terms(NamedTuple):
@@ -54,6 +82,11 @@ class Terms(NamedTuple):
     openings: int
     limits: Limits
     seeds_by_seat: bool = False  # Every game of a round gives a seat the same bot seed.
+
+    @property
+    def shares_deals(self) -> bool:
+        """Whether every table gets the same deals."""
+        return self.game.places == 1
 
 
 class BotSource(NamedTuple):

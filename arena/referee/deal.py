@@ -5,17 +5,18 @@ one of them says nothing about another.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from hashlib import shake_128
 from math import factorial
 from random import Random
-from struct import unpack
+from struct import Struct
 from typing import NamedTuple
 
 from arena.errors import ArenaError
-from arena.games import Game
-from arena.records.terms import Table
-from arena.referee.breaches import legal_moves
+from arena.games import Game, steps
+from arena.games.chance import Luck
+from arena.records.terms import Sides, Table
+from arena.referee.breaches import play_at_random
 
 _OPENING_TRIES = 1000
 
@@ -28,46 +29,60 @@ class GamePlan(NamedTuple):
     seeds: Sequence[int]
     setup: str
     opening: Sequence[str]
+    luck: Luck = b""
 
 
-def draw_deal(game: Game, openings: int, secret: bytes, round_number: int) -> tuple[str, list[str]]:
-    """The setup, and the opening's moves."""
-    rng = Random(int.from_bytes(shake_128(b"%bdeal %d" % (secret, round_number)).digest(32)))
+_plan = partial(tuple.__new__, GamePlan)  # Quicker than its own constructor.
+
+
+def draw_deal(
+    game: Game, openings: int, secret: bytes, round_number: int
+) -> tuple[str, list[str], bytes]:
+    """The setup, the opening's moves, and the secret that fixes chance in mid-game."""
+    noise = shake_128(b"%bdeal %d" % (secret, round_number)).digest(64)
+    rng, luck = Random(int.from_bytes(noise[:32])), noise[32:]
     if not openings:
-        return game.deal(rng), []
+        return game.deal(rng), [], luck
     for _ in range(_OPENING_TRIES):
         setup = game.deal(rng)
-        state = game.start(setup)
+        state = steps.start(game, setup, luck)
         opening: list[str] = []
         while len(opening) < openings and not state.outcome:
-            legal = legal_moves(game, state)
-            move = legal[int(rng.random() * len(legal))]
-            opening.append(state.play(move) or move)
+            opening += play_at_random(game, state, rng).values()
         if not state.outcome:
-            return setup, opening
+            return setup, opening, luck
     raise ArenaError(f"{openings} random plies always end a game of {game.name}; lower `openings`")
 
 
 def plan_games(game: Game, table: Table, numbers: Iterable[int]) -> Iterator[GamePlan]:
     """Rounds take each order around the table in turn. Seeds are below 2^31."""
-    places, secret, dealt = len(table.bots), table.secret, -1
-    step = 0 if table.terms.seeds_by_seat else places
+    places, seats, secret, dealt = len(table.bots), game.players, table.secret, -1
+    step = 0 if table.terms.seeds_by_seat else seats
+    sides, orders, layout = (
+        table.terms.game.sides,
+        factorial(places - 1),
+        Struct(f"<{places * seats}I"),
+    )
     for number in numbers:
         round_number, rotation = divmod(number, places)
         if round_number != dealt:
-            setup, opening = draw_deal(game, table.terms.openings, secret, dealt := round_number)
-            noise = shake_128(b"%bseeds %d" % (secret, round_number)).digest(4 * places**2)
-            seeds = [seed >> 1 for seed in unpack(f"<{places**2}I", noise)]
-            seatings = _seatings(places, (round_number + secret[0]) % factorial(places - 1))
+            deal = draw_deal(game, table.terms.openings, secret, dealt := round_number)
+            noise = shake_128(b"%bseeds %d" % (secret, round_number)).digest(layout.size)
+            seeds = [seed >> 1 for seed in layout.unpack(noise)]
+            seatings = _seatings(sides, (round_number + secret[0]) % orders)
         first = rotation * step
-        yield GamePlan(number, seatings[rotation], seeds[first : first + places], setup, opening)
+        yield _plan((number, seatings[rotation], seeds[first : first + seats], *deal))
 
 
 @lru_cache(maxsize=1024)
-def _seatings(players: int, order: int) -> list[tuple[int, ...]]:
+def _seatings(sides: Sides, order: int) -> list[tuple[int, ...]]:
     circle = [0]
-    waiting = list(range(1, players))
+    waiting = list(range(1, len(sides)))
     while waiting:
         order, choice = divmod(order, len(waiting))
         circle.append(waiting.pop(choice))
-    return [(*circle[rotation:], *circle[:rotation]) for rotation in range(players)]
+    by_seat = sorted((seat, number) for number, side in enumerate(sides) for seat in side)
+    return [
+        tuple(circle[(side + rotation) % len(sides)] for _, side in by_seat)
+        for rotation in range(len(sides))
+    ]

@@ -1,37 +1,49 @@
 """The course of one game: whose turn it is, the clocks, and how it ends."""
 
-from array import array
+from collections import deque
 from collections.abc import Sequence
 from itertools import chain, repeat
+from typing import Any
 
-from arena.games import Game, IllegalMove, Outcome, State
+from arena.games import Game, IllegalMove, Outcome, SimultaneousState, steps
 from arena.games.base import MAX_PLIES
 from arena.games.blame import Breach
+from arena.games.outcome import points_of
+from arena.games.settling import forfeit
+from arena.games.traits import traits_of
 from arena.players.player import Player
-from arena.protocol import SECRET_MOVE
-from arena.records.games import FAULT_ENDING, BotError, Fault, GameRecord
+from arena.records.games import RESIGNED, BotError, Fault, GameRecord
 from arena.referee import breaches
 from arena.referee.deal import GamePlan
+from arena.referee.stepwise import StepwiseGame, clock_after, tell
 
-RESIGNED = "resignation"
+_NONE: dict[int, Any] = {}  # Shared, so that it is sent to the runner only once.
 
 
 class Referee:
+    """Plain turns take a loop of their own here, for speed. All else is a `StepwiseGame`."""
+
     def __init__(self, game: Game, sandboxed: bool = False) -> None:
         self.game = game
         self._sandboxed = sandboxed
+        self._is_plain = traits_of(game).is_plain
+        self._seats = set(range(game.players))
+        self._sound_outcomes: deque[Outcome] = deque(maxlen=6)
+        self._state_kind: type | None = None
 
-    def unplayed(self, plan: GamePlan, fault: Fault) -> GameRecord:
-        """A game that a bot lost by failing to start."""
-        outcome = forfeit(fault.seat, self.game.players)
-        return GameRecord(*plan[:-1], 0, [], [], [], *outcome, fault, {}, {}, {}, self._sandboxed)
+    def unplayed(self, plan: GamePlan, faults: Sequence[Fault]) -> GameRecord:
+        """A game that bots lost by failing to start."""
+        outcome = forfeit(self.game, [fault.seat for fault in faults])
+        return GameRecord(*plan[:4], 0, [], [], [], *outcome, faults, {}, {}, {}, self._sandboxed)
 
     def play(self, plan: GamePlan, players: Sequence[Player]) -> GameRecord:
         """`players` are by seat."""
-        game, secret = self.game, self.game.secret_moves
-        number, seating, seeds, setup, opening = plan
-        state = game.start(setup)
-        seats = set(range(len(players)))
+        game, seats, secret = self.game, self._seats, self.game.secret_moves
+        number, seating, seeds, setup, opening, _ = plan
+        if self._is_plain and type(state := game.start(setup)) is not self._state_kind:
+            self._state_kind, self._is_plain = type(state), not isinstance(state, SimultaneousState)
+        if not self._is_plain:
+            return StepwiseGame(game, plan, players).play()._replace(sandboxed=self._sandboxed)
         left_ms: list[float] = []
         for seat, player in enumerate(players):
             player.start(game, state, seat, seeds[seat])
@@ -45,7 +57,7 @@ class Referee:
             if outcome := state.outcome:
                 break
             if (seat := state.seat) not in seats:
-                breaches.legal_moves(game, state)
+                breaches.movers(game, state)
             if given:
                 move, spent = state.play(given) or given, 0.0
             else:
@@ -53,54 +65,48 @@ class Referee:
                 try:
                     (chosen, info), spent = player.choose(left_ms[seat])
                 except BotError as error:
-                    breaches.legal_moves(game, state)
-                    fault = Fault(seat, error.problem)
+                    breaches.choices(game, state)
+                    fault = Fault(seat, error.problem, len(moves))
                     break
                 if chosen is None:
-                    outcome = forfeit(seat, len(players), RESIGNED)
+                    outcome = forfeit(game, [seat], RESIGNED)
                     break
                 try:
                     move = state.play(chosen) or chosen
                 except Exception as error:
-                    refused = isinstance(error, IllegalMove)
-                    state = (
-                        state if refused else self._position(setup, moves)
-                    )  # It may be half made.
-                    breaches.check_refusal(game, state, chosen, error)
-                    reason = str(error) if refused else "it is not one of the legal moves"
-                    fault = Fault(seat, player.reject(chosen, reason))
+                    if not isinstance(error, IllegalMove):  # The move may be half made.
+                        state = steps.position(game, setup, b"", moves)
+                    reason = breaches.check_refusal(game, state, seat, chosen, error)
+                    fault = Fault(seat, player.reject(chosen, reason), len(moves))
                     break
                 if info:
                     infos[len(moves)] = info
-                if (increment := player.time.increment_ms) is not None:
-                    # Rounded as a record keeps it, so that a transcript shows the same clocks.
-                    charged_ms = 1000 * array("f", [spent])[0]
-                    left_ms[seat] = max(0, left_ms[seat] - charged_ms) + increment
+                if player.time.increment_ms is not None:
+                    left_ms[seat] = clock_after(player.time, left_ms[seat], spent)
             moves.append(move)
             movers.append(seat)
             seconds.append(spent)
-            for player in players:
-                if not secret or player.seat == seat:
+            if secret:
+                tell(game, players, seat, move, movers[-2:-1] == [seat])
+            else:
+                for player in players:
                     player.hear(seat, move)
-                elif not (game._hides_move_count and movers[-2:-1] == [seat]):
-                    player.hear(seat, SECRET_MOVE)
-        outcome = forfeit(fault.seat, len(players)) if fault else outcome or state.outcome
+        outcome = forfeit(game, [fault.seat]) if fault else outcome or state.outcome
         if not outcome:
             raise Breach(state, "apply", f"set no `outcome` within {MAX_PLIES:,} moves")
-        breaches.check_record(game, state, setup := game.setup_to_store(setup, state), moves)
+        setup, points = game.setup_to_store(setup, state), None
+        is_known = type(outcome) is Outcome and outcome in self._sound_outcomes
+        if is_known and type(setup) is str and " " not in "".join(moves):
+            scores = outcome.scores
+        else:
+            breaches.check_record(game, state, setup, moves)
+            scores, points = tuple(map(float, outcome.scores)), points_of(outcome)
+            self._sound_outcomes.append(Outcome(scores, outcome.ending))
         for player in players:
             player.finish(outcome)
-        played = setup, len(opening), moves, movers, seconds
-        ended = tuple(map(float, outcome.scores)), outcome.ending, fault, infos
-        return GameRecord._make((number, seating, seeds, *played, *ended, {}, {}, self._sandboxed))
-
-    def _position(self, setup: str, moves: Sequence[str]) -> State:
-        state = self.game.start(setup)
-        for move in moves:
-            state.play(move)
-        return state
-
-
-def forfeit(loser: int, players: int, ending: str = FAULT_ENDING) -> Outcome:
-    shares = tuple(0.0 if seat == loser else 1 / (players - 1) for seat in range(players))
-    return Outcome(shares, ending)
+        record = (
+            number, seating, seeds, setup, len(opening), moves, movers, seconds, scores,
+            outcome.ending, (fault,) if fault else (), infos, _NONE, _NONE, self._sandboxed,
+            points, (),
+        )  # fmt: skip
+        return tuple.__new__(GameRecord, record)

@@ -3,6 +3,7 @@
 import os
 import pickle
 import random
+import re
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -15,11 +16,15 @@ from typing import NamedTuple
 from zlib import crc32
 
 from arena.errors import GameError
-from arena.games import Game, State, lookup
+from arena.games import Game, IllegalMove, Outcome, State, lookup, steps
 from arena.games.blame import Breach, blaming, is_in_game, where
+from arena.games.chance import guesses
+from arena.games.outcome import points_of
 from arena.games.spec import load_game
+from arena.games.traits import traits_of
 from arena.records.terms import GameSpec
 from arena.referee import breaches
+from arena.text import shorten
 
 _GAMES = 20
 _MAX_STEPS = 3000
@@ -27,7 +32,9 @@ _SECONDS = 0.3
 _DEALS = 200
 _HASH_SEEDS = 5
 _OUTSIDE = "randomness outside the deal"
-_CURE = "Draw all luck in deal(), from the rng that it is given"
+_CURE = "Draw all luck from deal()'s rng, or set `has_chance = True` and use self.chance()"
+_MOVES_WITH_NONSENSE = 6
+_NONSENSE = ("", "?", "no such move", "%s \"'", "-1", "0.5", "nan", "²", "9" * 5000)
 
 
 class Step(NamedTuple):
@@ -50,20 +57,63 @@ def _steps(game: Game, seed: int, moves: list[str]) -> Iterator[Step]:
 
     rng = Random(seed)
     yield step("deal", game, setup := game.deal(Random(seed)))
-    state = game.start(setup)
+    state = steps.start(game, setup, _luck(seed))
     if not isinstance(state, State) and not hasattr(state, "legal_moves"):
         raise Breach(game, "start", f"must return a State, not {state!r}")
+    lists_moves = traits_of(game).lists_moves
     while not state.outcome:
-        yield step("legal_moves", state, legal := breaches.legal_moves(game, state))
-        yield step("view", state, state.view_text(state.seat))
-        move = rng.choice(sorted(legal))
-        try:
-            moves.append(state.play(move) or move)
-        except Exception as error:
-            breaches.check_refusal(game, state, move, error)
-            raise
-        yield step("apply", state, (state.seat, state.outcome))
+        choices = breaches.choices(game, state)
+        yield step("legal_moves" if lists_moves else "random_move", state, choices)
+        yield step("view", state, list(map(state.view_text, choices)))
+        chosen = {
+            seat: rng.choice(sorted(legal))
+            if lists_moves
+            else breaches.random_move(game, state, seat, rng)
+            for seat, legal in choices.items()
+        }
+        if not lists_moves and len(moves) < _MOVES_WITH_NONSENSE:
+            try_nonsense(state, chosen)
+        moves += chosen.values()
+        breaches.play_own_moves(game, state, chosen)
+        yield step(
+            "apply", state, (state.seat, state.outcome, state.outcome and points_of(state.outcome))
+        )
     breaches.check_record(game, state, setup, moves)
+
+
+def _luck(seed: int) -> bytes:
+    return b"%d" % seed
+
+
+def try_nonsense(state: State, moves: dict[int, str]) -> None:
+    """A bot may send anything as a free-form move, and must not be able to stop the league so."""
+    seat, move = next(iter(moves.items()))
+    for text in (
+        *_NONSENSE,
+        f"{move} {move}",
+        move[:-1],
+        move.upper(),
+        re.sub(r"\d+", "99999999", move),
+    ):
+        try:
+            with suppress(IllegalMove):
+                steps.play(state.copy(), moves | {seat: text})
+        except Exception as error:
+            error.add_note(
+                f"play() may raise only IllegalMove, and was given {shorten(text, 40)!r}"
+            )
+            raise
+
+
+def random_outcome(spec: GameSpec) -> Outcome | None:
+    """How one game of random moves ends, unless it is very long."""
+    game, rng = load_game(spec), Random(0)
+    with blaming(spec.name):
+        state = steps.start(game, game.deal(rng), _luck(0))
+        for _ in range(_MAX_STEPS):
+            if not state.outcome:
+                breaches.play_at_random(game, state, rng)
+        return state.outcome
 
 
 def checksums(game: Game, lengths: list[int]) -> list[list[int]]:
@@ -78,9 +128,7 @@ def _can_be_replayed(game: Game, seed: int, moves: list[str]) -> bool:
     if setup != game.deal(Random(seed)):
         return True  # A setup is stored, however it came about.
     try:
-        state = game.start(setup)
-        for move in moves:
-            state.play(move)
+        steps.position(game, setup, _luck(seed), moves)
     except Exception:
         return False
     return True
@@ -92,7 +140,7 @@ def _who_draws(game: Game, seed: int, length: int) -> str | None:
 
     def watch(frame: FrameType, event: str, called: object) -> None:
         source = getattr(called, "__self__", None)
-        is_luck = source is random.random.__self__ or called is os.urandom  # type: ignore[attr-defined]
+        is_luck = source in (random.random.__self__, guesses) or called is os.urandom  # type: ignore[attr-defined]
         caller: FrameType | None = frame
         while event == "c_call" and is_luck and caller and not found:
             if is_in_game(caller):
@@ -139,9 +187,9 @@ def answer() -> None:
         )
 
 
-def _first_difference(steps: list[Step], again: list[int]) -> Step | None:
+def _first_difference(taken: list[Step], again: list[int]) -> Step | None:
     return next(
-        (step for step, other in zip_longest(steps, again) if step and step.checksum != other), None
+        (step for step, other in zip_longest(taken, again) if step and step.checksum != other), None
     )
 
 
@@ -154,15 +202,15 @@ def outside_randomness(game: Game, spec: GameSpec | None = None) -> Randomness |
     finding, replayable = None, True
     for seed in range(_GAMES):
         moves: list[str] = []
-        steps = []
+        taken = []
         for step in islice(_steps(game, seed, moves), _MAX_STEPS):
-            steps.append(step)
-            if monotonic() > deadline + _SECONDS and len(steps) > 10:
+            taken.append(step)
+            if monotonic() > deadline + _SECONDS and len(taken) > 10:
                 break
-        played.append(steps)
-        again = [step.checksum for step in islice(_steps(game, seed, []), len(steps))]
-        if odd := _first_difference(steps, again):
-            culprit = _who_draws(game, seed, len(steps))
+        played.append(taken)
+        again = [step.checksum for step in islice(_steps(game, seed, []), len(taken))]
+        if odd := _first_difference(taken, again):
+            culprit = _who_draws(game, seed, len(taken))
             what = f"{culprit} uses" if culprit else f"{where(odd.owner, odd.method)} shows"
             finding = finding or f"{what} {_OUTSIDE}, so a game cannot be repeated. {_CURE}"
             replayable &= _can_be_replayed(game, seed, moves)
@@ -185,8 +233,9 @@ def unhidden_secret(game: Game) -> str | None:
     for seed in range(0 if game.hidden else _DEALS):
         if not (setup := game.deal(Random(seed))) or monotonic() > deadline:
             return None
-        state = game.start(setup)
-        if setups.setdefault((state.view_text(state.seat), state.legal_text()), setup) != setup:
+        state = steps.start(game, setup, _luck(0))
+        seat, legal = next(iter(breaches.choices(game, state).items()))
+        if setups.setdefault((state.view_text(seat), " ".join(legal)), setup) != setup:
             return (
                 f"{where(game, 'deal')} settles luck that the view does not show, so a bot could"
                 " remember it for the round's next game. Set `hidden = True`"
@@ -194,14 +243,28 @@ def unhidden_secret(game: Game) -> str | None:
     return None
 
 
+def ignored_traits(game: Game) -> Iterator[str]:
+    """Warnings of attributes that look meant for arena, and do nothing as they are."""
+    teams = game.teams
+    if (
+        not traits_of(game).teams
+        and isinstance(teams, tuple | list)
+        and teams
+        and isinstance(teams[0], tuple | list)
+    ):
+        yield "`teams` is ignored: the class itself must set it, with each seat in one team"
+    if isinstance(game.rank_by, str) and game.rank_by not in ("elo", "points"):
+        yield f"`rank_by` is ignored: it must be 'elo' or 'points', not {game.rank_by!r}"
+
+
 def vet(spec: GameSpec, warn: Callable[[str], None], *, to_replay: bool = False) -> None:
     """Raises GameError for a game that cannot be played or, `to_replay`, cannot be replayed."""
-    if not (lookup.is_file(spec.reference) or lookup.is_package(spec.reference)):
+    if spec.source is None and not lookup.is_package(spec.reference):
         return
     game = load_game(spec)
     with blaming(spec.name):
         randomness = outside_randomness(game, spec)
-        warnings = [randomness and randomness.text, unhidden_secret(game)]
+        warnings = [randomness and randomness.text, unhidden_secret(game), *ignored_traits(game)]
     if to_replay and randomness and not randomness.replayable:
         raise GameError(f"the game {spec.name} failed; no bot is to blame.\n{randomness.text}")
     for warning in filter(None, warnings):

@@ -10,7 +10,7 @@ from arena.records.games import FAULT_KINDS, Problem
 from arena.report.selection import EXAMPLES_OF_A_FAULT, LOSSES_SHOWN, losses_of
 from arena.results.standings import Standings
 from arena.results.visibility import Visibility
-from arena.stats.balance import mean_with_interval
+from arena.stats.balance import mean_of_points, mean_with_interval
 
 MAX_OPPONENTS = 30
 
@@ -65,11 +65,9 @@ class BotPage:
     def _faults(self, kind: str, rows: list[int]) -> Faults:
         games, examples = self._games, []
         for row in sorted(rows, key=lambda row: row not in self._replayed)[:EXAMPLES_OF_A_FAULT]:
-            if problem := self._standings.problem(row):
-                problem = self._visibility.problem(games.names[self._bot], problem)
-                examples.append(
-                    Example(games.id(row), int(games.plies[row]), row in self._replayed, problem)
-                )
+            if fault := self._standings.fault(row, self._bot):
+                problem = self._visibility.problem(games.names[self._bot], fault.problem)
+                examples.append(Example(games.id(row), fault.ply, row in self._replayed, problem))
         return Faults(kind, FAULT_KINDS[kind], len(rows), examples)
 
     def losses(self) -> list[Loss]:
@@ -78,7 +76,7 @@ class BotPage:
         return [
             Loss(
                 games.id(row),
-                int(games.bots[row, games.scores[row].argmax()]),
+                int(games.winners(np.array([row]))[0]),
                 int(np.flatnonzero((games.bots[row] == self._bot) & (games.results[row] < 0))[0]),
                 games.ending[row],
                 int(games.plies[row]),
@@ -91,8 +89,17 @@ class BotPage:
     def _opponents(self) -> tuple[list[Opponent], int]:
         """Of many, those nearest in rank."""
         games, rows, ranking = self._games, self._rows, self._standings.ranking
-        lead = np.sign(games.scores[rows, self._seats, None] - games.scores[rows]).astype(int)
-        cells = (games.bots[rows] * 3 + 1 - lead).ravel()
+        if games.places == 1:
+            lead, others = (
+                games.by_deal[:, [self._bot]] - games.by_deal,
+                np.arange(len(games.names)),
+            )
+        else:
+            lead, others = (
+                games.scores[rows, self._seats, None] - games.scores[rows],
+                games.bots[rows],
+            )
+        cells = (others * 3 + 1 - np.sign(lead))[~np.isnan(lead)].astype(int)
         counts = np.bincount(cells, minlength=3 * len(games.names)).reshape(-1, 3).tolist()
         own = ranking.index(self._bot)
         met = [place for place, other in enumerate(ranking) if place != own and any(counts[other])]
@@ -100,10 +107,14 @@ class BotPage:
         return [Opponent(ranking[place], *counts[ranking[place]]) for place in nearest], len(met)
 
     def by_seat(self) -> list[tuple[int, int, float, float, float]]:
-        """The seat, its games there, and its score with an interval."""
+        """The seat, its games there, and its score or its points with an interval."""
         games, found = self._games, []
         for seat in np.unique(self._seats).tolist():
             rows = self._rows[self._seats == seat]
             score = mean_with_interval(games.scores[rows, seat], games.round[rows])
+            if self._standings.by_points and games.points is not None:
+                if not len(rows := rows[~np.isnan(games.points[rows, seat])]):
+                    continue
+                score = mean_of_points(games.points[rows, seat], games.round[rows])
             found.append((seat, len(rows), *score))
         return found

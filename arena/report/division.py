@@ -1,5 +1,7 @@
 """One division's part of the report: its plots, replays and pages."""
 
+from itertools import product
+from math import isnan
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +17,7 @@ from arena.results.pairs import pairs_of
 from arena.results.standings import Row, Standings
 from arena.results.timing import Timing
 from arena.results.visibility import Visibility, without_paths
-from arena.text import one_line
+from arena.text import one_line, spell_points
 
 MAX_LISTED = 30_000  # For the whole report; its divisions share them equally.
 
@@ -58,6 +60,32 @@ class DivisionReport:
         self.replays = ReplayFiles()
         self.replays.trouble = without_paths(facts.missing)
 
+    def heat(self, shown: list[Ranked]) -> dict[tuple[int, int], tuple[int, str]]:
+        """The head-to-head map: for each pair that has met, a shade from 0 to 8 and a text."""
+        numbers = [bot.number for bot in shown]
+        met = {
+            key: pair
+            for key in product(numbers, numbers)
+            if (pair := self.pairs.get(key)) and pair.games
+        }
+        if not self.standings.by_points:
+            return {
+                key: (4, "\N{EN DASH}")
+                if pair.score is None
+                else (round(8 * pair.score), f"{100 * pair.score:.0f}")
+                for key, pair in met.items()
+            }
+        points = {key: pair.points for key, pair in met.items() if pair.points is not None}
+        if self.games.places == 1:
+            points = {
+                (bot, other): own - points[other, bot] for (bot, other), own in points.items()
+            }
+        low, high = min(points.values(), default=0), max(points.values(), default=0)
+        return {
+            key: (round(8 * (own - low) / (high - low)) if high > low else 4, spell_points(own, 3))
+            for key, own in points.items()
+        }
+
     def write(self, parent: Path, **site: object) -> None:
         folder = parent / self.folder
         folder.mkdir()
@@ -84,19 +112,23 @@ class DivisionReport:
     def _listing(self) -> dict[str, Any]:
         games, replayed = self.games, self.replays.rows
         rows = selection.listed_rows(self.standings, list(replayed), int(MAX_LISTED * self._share))
+        shown = games.scores if games.points is None else games.points
         columns = (
             map(games.id, rows),
             games.bots[rows].tolist(),
-            games.scores[rows].round(4).tolist(),
+            [
+                [None if isnan(one) else float(f"{one:.6g}") for one in row]
+                for row in shown[rows].tolist()
+            ],
+            games.results[rows].tolist(),
             games.ending[rows].tolist(),
             games.plies[rows].tolist(),
             [int(row in replayed) for row in rows],
             games.fault_kind[rows].tolist(),
-            games.fault_seat[rows].tolist(),
         )
         return {
             "names": list(map(one_line, games.names)),
             "keys": list(map(file_name, games.names)),
             "seats": self.facts.seats,
-            "games": [game if game[6] else game[:6] for game in zip(*columns, strict=True)],
+            "games": [game if any(game[7]) else game[:7] for game in zip(*columns, strict=True)],
         }

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from arena.games.folders import has_private_files
+from arena.games.lookup import is_folder
 from arena.report.division import DivisionReport
 from arena.results.export import GAME_COLUMNS, counted_games, csv_line, exported_game, write_rows
 from arena.results.pairs import Pair
@@ -33,8 +35,14 @@ def write_downloads(divisions: Sequence[DivisionReport], pages: Path) -> int:
         file.write(csv_line(GAME_COLUMNS).encode())
         for place, division in enumerate(divisions):
             room = (MAX_GAMES_BYTES - file.tell()) // (len(divisions) - place)
+            spec = division.division.terms.game  # A setup may be taken from private files.
+            is_private = (
+                spec.source and is_folder(spec.reference) and has_private_files(spec.source)
+            )
+            withheld = {"setup": ""} if is_private else {}
             for game in counted_games(division.games.store, division.division):
-                line = csv_line(exported_game(division.visibility.game(game)).values()).encode()
+                values = exported_game(division.visibility.game(game)) | withheld
+                line = csv_line(values.values()).encode()
                 if (room := room - len(line)) < 0:
                     break
                 file.write(line)

@@ -52,6 +52,7 @@ def _environment() -> Environment:
         "spell": spell,
         "file_name": file_name,
         "listed": text.listed,
+        "points": text.spell_points,
         "number": "{:,.0f}".format,
         "percent": lambda share, places=1: f"{share:.{places}%}",
     }

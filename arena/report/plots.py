@@ -70,9 +70,13 @@ def _label(name: str) -> str:
     return text if len(text) <= 20 else f"{text[:11]}…{text[-8:]}"
 
 
+def _measure(standings: Standings) -> str:
+    return "Points a game" if standings.by_points else "Elo"
+
+
 def rating_plot(standings: Standings, names: list[str]) -> str:
     """`names` are the ranked bots', in order."""
-    elo = standings.ratings.elo[standings.ranking]
+    elo = standings.ratings.value[standings.ranking]
     margins = standings.ratings.comparison_margins(standings.ranking)
     low, high, places = elo - margins, elo + margins, np.arange(len(names))
     with _plot(
@@ -82,8 +86,8 @@ def rating_plot(standings: Standings, names: list[str]) -> str:
         axes.plot(elo, places, "o", color=_INK, markersize=6)
         axes.set_yticks(places, list(map(_label, names)))
         axes.set_ylim(len(names) - 0.4, -0.6)
-        axes.set_xlabel("Elo")
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+        axes.set_xlabel(_measure(standings))
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=not standings.by_points))
         axes.ticklabel_format(axis="x", useOffset=False)
         axes.tick_params(labeltop=len(names) > 20)
         axes.grid(linewidth=0.7)
@@ -114,7 +118,7 @@ def settling_plot(standings: Standings, names: list[str]) -> str | None:
         else:
             axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
         axes.xaxis.set_major_formatter(FuncFormatter(lambda count, _: f"{count:,.0f}"))
-        axes.set(xlabel="Games counted", ylabel="Elo")
+        axes.set(xlabel="Games counted", ylabel=_measure(standings))
         axes.grid(linewidth=0.7)
         handles = [*lines, *others[:1]]
         axes.figure.legend(handles, labels, loc="outside lower center", ncols=2, frameon=False)

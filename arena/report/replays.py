@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from math import inf
+from math import inf, isnan
 from typing import Any
 
 from arena.games import Game
@@ -48,31 +48,31 @@ class ReplaySet:
     def add_round(self, games: Sequence[StoredGame]) -> None:
         """Adds all or nothing. Raises TooLarge, or GameError for a game that cannot be shown."""
         game = load_game(games[0].terms.game)
-        frames = sum(len(stored.record.moves) + 1 for stored in games) * len(_viewers(game))
-        if self.frames + frames > self._max_frames:
+        parts, size, frames = len(self._parts), self._bytes, self.frames
+        fewest = sum(len(stored.record.moves) // game.players for stored in games)
+        if frames + fewest > self._max_frames:
             raise TooLarge
-        parts, size = len(self._parts), self._bytes
         try:
             with blaming(game.name, TooLarge):
                 self.games |= {stored.id: self._replay(game, stored) for stored in games}
         except Exception:
             while len(self._parts) > parts:
                 self._parts.popitem()
-            self._bytes = size
+            self._bytes, self.frames = size, frames
             raise
-        self.frames += frames
 
     def _spend(self, size: int) -> None:
         self._bytes += size
-        if self._bytes > self._max_bytes:
+        if self._bytes > self._max_bytes or self.frames > self._max_frames:
             raise TooLarge
 
     def _replay(self, game: Game, stored: StoredGame) -> dict[str, Any]:
         record, viewers = stored.record, _viewers(game)
-        size, names = None, []
+        size, stops = None, []
+        names: list[str] = []
         views: list[list[Frame]] = [[] for _ in viewers]
         earlier: list[list[str]] = [[] for _ in viewers]
-        for ply, state in enumerate(positions(stored)):
+        for state, step in positions(stored):
             for place, viewer in enumerate(viewers):
                 if drawing := state.draw(viewer):
                     size, parts = (drawing.width, drawing.height), drawing.shapes
@@ -80,19 +80,28 @@ class ReplaySet:
                     parts = shorten(state.describe(viewer), MAX_POSITION_TEXT).splitlines()
                 views[place].append(self._encode(parts, earlier[place]))
                 earlier[place] = parts
-            names += [game._name_move(state, move) for move in record.moves[ply : ply + 1]]
+            self.frames += len(viewers)
+            self._spend(0)
+            stops.append(len(names))
+            names += [game._name_move(state, seat, move) for seat, move in step.items()]
         replay = {
             "bots": [one_line(bot.name) for bot in stored.seated],
             "seats": [game.seat_name(seat) for seat in range(game.players)],
             "legend": game._legend(),
             "scores": record.scores,
             "ending": record.ending,
-            "fault": record.fault and exported_fault(record.fault),
+            "points": record.points,
+            "sides": stored.terms.game.sides,
+            "faults": [exported_fault(fault) | {"ply": fault.ply} for fault in record.faults],
+            "chance": record.chance,
+            "stops": stops if len(stops) <= len(names) else None,  # Moves made in each frame.
             "secretMoves": bool(game.secret_moves),
             "opening": record.opening,
             "moves": names,
             "movers": record.movers,
-            "times": [round(seconds * 1e6) for seconds in record.seconds],
+            "times": [
+                None if isnan(seconds) else round(seconds * 1e6) for seconds in record.seconds
+            ],
             "infos": record.infos,
             "logs": record.outputs,
             "size": size,

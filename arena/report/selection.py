@@ -7,7 +7,6 @@ import numpy as np
 
 from arena.results.standings import Standings
 from arena.stats.rounds import Ints
-from arena.store.arrays import NO_FAULT
 
 EXAMPLES_OF_A_FAULT = 3
 LOSSES_SHOWN = 5
@@ -18,11 +17,11 @@ def losses_of(standings: Standings, bot: int) -> Ints:
     lowest-rated up, and then the rest."""
     games = standings.games
     rows, seats = games.of_bot(bot)
-    rows = np.unique(rows[(games.results[rows, seats] < 0) & (games.fault_seat[rows] == NO_FAULT)])
-    winner = games.bots[rows, games.scores[rows].argmax(axis=1)]
+    rows = np.unique(rows[(games.results[rows, seats] < 0) & ~games.at_fault[rows, seats]])
+    winner = games.winners(rows)
     repeated = np.ones(len(rows), bool)
     repeated[np.unique(winner, return_index=True)[1]] = False
-    return rows[np.lexsort((standings.ratings.elo[winner], repeated))]
+    return rows[np.lexsort((standings.ratings.value[winner], repeated))]
 
 
 def rounds_by_interest(standings: Standings) -> Iterator[int]:
@@ -48,7 +47,7 @@ def _one_for_each_pair(standings: Standings) -> list[int]:
     tables, first_rows = np.unique(games.table, return_index=True)
     rows: dict[tuple[int, int], int] = {}
     for members, row in zip(games.members[tables].tolist(), first_rows.tolist(), strict=True):
-        for better, worse in combinations(sorted(rank[bot] for bot in members), 2):
+        for better, worse in combinations(sorted(rank[bot] for bot in members if bot in rank), 2):
             rows.setdefault((worse - better, better), row)
     return [rows[pair] for pair in sorted(rows)]
 

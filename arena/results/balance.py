@@ -6,9 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.results.games import Games
-from arena.stats.balance import luck_share, mean_with_interval
-from arena.stats.rounds import Flags
-from arena.store.arrays import NO_FAULT
+from arena.stats.balance import (
+    FEWEST_ROUNDS_FOR_LUCK,
+    luck_share,
+    mean_of_points,
+    mean_with_interval,
+)
+from arena.stats.rounds import Flags, Floats
 
 _LENGTH_BINS = 12
 
@@ -24,26 +28,44 @@ class Balance(NamedTuple):
     luck: float | None
     no_luck: str  # Why there is no such figure.
     different_games: int
+    points: list[tuple[float, float, float]] | None = None  # Like `seats`.
+
+
+def _luck_alone(by_deal: Floats) -> tuple[float | None, str]:
+    """With one side, it is what different bots' points on a deal have in common."""
+    whole = by_deal[~np.isnan(by_deal).any(axis=1)]
+    if len(whole) < FEWEST_ROUNDS_FOR_LUCK or whole.shape[1] < 2 or not whole.var():
+        return None, "too little to tell from"
+    shared = np.cov(whole.T, bias=True)[np.triu_indices(whole.shape[1], 1)].mean()
+    return min(1.0, max(0.0, float(shared / whole.var()))), ""
 
 
 def _luck(games: Games, clean: Flags, is_dealt: bool) -> tuple[float | None, str]:
     if not is_dealt:
         return None, "none: every game starts alike"
+    if games.places == 1:
+        return _luck_alone(games.by_deal)
     round_of = games.round[clean]
     courses = np.unique(round_of << 32 | games.fingerprint[clean]) >> 32
     if np.mean(np.unique(courses, return_counts=True)[1] == 1) > 0.5:
         return None, "not known: these bots play each deal alike, so only the deal can decide"
-    sitter = (games.table[:, None] * games.seats + games.seating)[clean]
+    sitter = (games.table[:, None] * games.places + games.seating)[clean]
     luck = luck_share(games.scores[clean], sitter, round_of)
     return luck, "too little to tell from" if luck is None else ""
 
 
+def _points(games: Games) -> list[tuple[float, float, float]] | None:
+    if games.points is None or not (known := games.is_clean & ~np.isnan(games.points[:, 0])).any():
+        return None
+    return [mean_of_points(column, games.deal[known]) for column in games.points[known].T]
+
+
 def balance_of(games: Games, *, is_dealt: bool) -> Balance | None:
     """`is_dealt` is whether a shuffle or an opening makes one round differ from the next."""
-    clean = games.fault_seat == NO_FAULT
+    clean = games.is_clean
     if not clean.any():
         return None
-    scores, round_of, plies = games.scores[clean], games.round[clean], games.plies[clean]
+    scores, round_of, plies = games.scores[clean], games.deal[clean], games.plies[clean]
     drawn = (scores.max(axis=1) == scores.min(axis=1)).astype(float)
     shortest, longest = int(plies.min()), int(plies.max())
     usual = int(np.quantile(plies, 0.99))  # The last bin takes the long tail.
@@ -61,4 +83,5 @@ def balance_of(games: Games, *, is_dealt: bool) -> Balance | None:
         list(zip(starts, ends, counts.tolist(), strict=True)),
         *_luck(games, clean, is_dealt),
         len(np.unique(games.fingerprint[clean])),
+        _points(games),
     )

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TextIO
 
-from arena.records.games import Fault, deal_id
+from arena.records.games import Fault
 from arena.records.manifest import Division, Manifest
 from arena.results.counted import counted_tables, stored_format
 from arena.store.reader import Store, StoredGame
@@ -14,7 +14,7 @@ from arena.text import one_line
 
 GAME_COLUMNS = (
     *("id", "division", "game", "deal", "bots"),
-    *("scores", "ending", "fault", "setup", "moves"),
+    *("scores", "ending", "fault", "setup", "moves", "points", "faults"),
 )
 
 
@@ -25,12 +25,13 @@ def counted_games(store: Store, division: Division) -> Iterator[StoredGame]:
 
 
 def exported_game(game: StoredGame) -> dict[str, Any]:
-    terms, table, record = game
+    terms, _, record = game
     values = (
         *(game.id, terms.division, terms.game.name),
-        *(deal_id(table.key, record.round), [bot.name for bot in game.seated]),
+        *(game.deal, [bot.name for bot in game.seated]),
         *(record.scores, record.ending, record.fault and exported_fault(record.fault)),
         *(record.setup, list(map(list, zip(record.movers, record.moves, strict=True)))),
+        *(record.points, list(map(exported_fault, record.faults))),
     )
     return dict(zip(GAME_COLUMNS, values, strict=True))
 

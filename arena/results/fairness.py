@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from arena.results.balance import Balance
+from arena.results.balance import Balance, balance_of
+from arena.results.game_facts import facts_of
+from arena.results.standings import LeagueResults
 from arena.stats.balance import difference_with_interval
 
 _TOLERANCE = 0.1  # Of an even share: 5 points with two seats.
@@ -32,6 +34,10 @@ class Difference(NamedTuple):
 
 
 def verdict_on(balance: Balance | None, seats: Sequence[str], caveat: str = "") -> Verdict:
+    if len(seats) == 1:
+        return Verdict(
+            "unknown", "No seats to compare", "It has one side, and all bots get the same deals."
+        )
     if caveat:
         return Verdict("unknown", "These games cannot tell", caveat)
     if not balance:
@@ -62,8 +68,20 @@ def verdict_on(balance: Balance | None, seats: Sequence[str], caveat: str = "") 
 
 def difference(first: Balance, other: Balance, seats: Sequence[str]) -> Difference | None:
     """None if the two have other numbers of seats."""
-    if len(first.seats) != len(other.seats):
+    if len(first.seats) != len(other.seats) or (
+        len(seats) == 1 and not (first.points and other.points)
+    ):
         return None
+    if len(seats) == 1 and first.points and other.points:
+        change, low, high = difference_with_interval(other.points[0], first.points[0])
+        finding = "Differs" if low > 0 or high < 0 else "No clear difference"
+        return Difference(
+            0,
+            change,
+            low,
+            high,
+            f"{finding}: {change:+.4g} points a game ({low:+.4g} to {high:+.4g})",
+        )
     changes = list(map(difference_with_interval, other.seats, first.seats))
     seat = max(range(len(seats)), key=lambda one: round(abs(changes[one][0]), 9))
     change, low, high = changes[seat]
@@ -75,3 +93,46 @@ def difference(first: Balance, other: Balance, seats: Sequence[str]) -> Differen
         finding = "No clear difference"
     figures = f"{100 * change:+.1f} points ({100 * low:+.1f} to {100 * high:+.1f})"
     return Difference(seat, change, low, high, f"{finding}: {seats[seat]} {figures}")
+
+
+def findings(results: LeagueResults) -> list[dict[str, Any]]:
+    """For each division, as `arena balance --json` prints it. These keys are public."""
+    found = []
+    first: Balance | None = None
+    for number, standings in enumerate(results.divisions):
+        terms = standings.division.terms
+        facts = facts_of(terms)
+        balance = balance_of(standings.games, is_dealt=facts.is_dealt)
+        verdict = verdict_on(balance, facts.seats, facts.balance_caveat)
+        change = difference(first, balance, facts.seats) if first and balance else None
+        first = first if number else balance
+        seats = [
+            {
+                "name": name,
+                **dict(zip(("score", "low", "high"), balance.seats[side], strict=True)),
+                "points": balance.points[side][0] if balance.points else None,
+            }
+            for side, name in enumerate(facts.seats)
+            if balance
+        ]
+        found.append(
+            {
+                "name": terms.division,
+                "rules": dict(terms.game.rules),
+                "openings": terms.openings,
+                "games": balance.games if balance else 0,
+                "verdict": verdict.kind,
+                "summary": f"{verdict.headline}. {verdict.reason}",
+                "seats": seats,
+                "difference": change
+                and {
+                    "seat": change.seat,
+                    "change": change.change,
+                    "low": change.low,
+                    "high": change.high,
+                    "differs": change.is_clear,
+                    "summary": change.text,
+                },
+            }
+        )
+    return found

@@ -6,23 +6,28 @@ from typing import NamedTuple
 from arena.errors import ArenaError
 from arena.games.blame import blaming
 from arena.games.spec import load_game
+from arena.games.traits import traits_of
 from arena.records.terms import Terms
+from arena.text import listed
 
 
 class GameFacts(NamedTuple):
-    seats: list[str]
+    seats: list[str]  # The name of each side.
     is_dealt: bool = True
     balance_caveat: str = ""
     missing: str = ""  # Why the game cannot be loaded.
 
 
 def facts_of(terms: Terms) -> GameFacts:
-    seats = range(terms.game.players)
+    sides = terms.game.sides
     try:
         game = load_game(terms.game)
         with blaming(game.name):
-            is_dealt = bool(terms.openings or game.deal(Random(0)))
-            names = [str(game.seat_name(seat)) for seat in seats]
+            is_dealt = bool(terms.openings or traits_of(game).has_chance or game.deal(Random(0)))
+            names = [listed(map(game.seat_name, side)) for side in sides]
             return GameFacts(names, is_dealt, game._balance_caveat(terms.openings))
     except ArenaError as error:
-        return GameFacts([f"Seat {seat}" for seat in seats], missing=str(error).splitlines()[0])
+        return GameFacts(
+            [listed(f"Seat {seat}" for seat in side) for side in sides],
+            missing=str(error).splitlines()[0],
+        )

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.records.games import Problem
+from arena.records.games import Fault, Problem
 from arena.records.manifest import Division
 from arena.results.cautions import cautions
 from arena.results.counted import stored_format
 from arena.results.games import Games
 from arena.stats.ratings import Ratings, rate
-from arena.store.arrays import NO_FAULT
 from arena.store.reader import Store
 from arena.text import counted
 
@@ -37,12 +36,21 @@ class Row(NamedTuple):
     above_next: float | None = None  # The chance that it is stronger than the bot ranked next.
     separated: bool | None = None  # Whether the 95% interval of that gap excludes zero.
     problem: str = ""  # Why it was left out, or what its faults were.
+    points: float | None = None
+    points_low: float | None = None
+    points_high: float | None = None
 
 
 class FaultGroup(NamedTuple):
     bot: int
     kind: str
     rows: list[int]
+
+
+def _interval(ratings: Ratings | None, bot: int) -> tuple[float, float, float] | None:
+    if not ratings or math.isnan(value := float(ratings.value[bot])):
+        return None
+    return value, value - float(ratings.margin[bot]), value + float(ratings.margin[bot])
 
 
 class Standings:
@@ -57,10 +65,27 @@ class Standings:
         return len(self.games) < self.planned
 
     @cached_property
-    def ratings(self) -> Ratings:
-        ratings = rate(self.games.rounds)
+    def elo(self) -> Ratings | None:
+        if self.division.places == 1:
+            return None
+        ratings = rate(self.games.rounds_for_elo())
         anchor, names = self.division.anchor, self.games.names
         return ratings.anchored(names.index(anchor)) if anchor in names else ratings
+
+    @cached_property
+    def points(self) -> Ratings | None:
+        return None if self.games.points is None else self.games.mean_points()
+
+    @property
+    def by_points(self) -> bool:
+        return self.division.rank_by == "points"
+
+    @property
+    def ratings(self) -> Ratings:
+        """Those that the division ranks by."""
+        ratings = self.points if self.by_points else self.elo
+        assert ratings
+        return ratings
 
     @cached_property
     def ranks(self) -> dict[int, int]:
@@ -68,8 +93,12 @@ class Standings:
         if not len(self.games):
             return {}
         number = {name: bot for bot, name in enumerate(self.games.names)}
-        elo = dict(zip(number, self.ratings.elo.tolist(), strict=True))
-        rated = {name: elo[name] for name in elo if not math.isnan(elo[name])}
+        values = self.ratings.value if self.by_points else self.ratings.value.round(6)
+        rated = {
+            name: value
+            for name, value in zip(number, values.tolist(), strict=True)
+            if not math.isnan(value)
+        }
         return {number[name]: rank for name, rank in self.format.placings(rated).items()}
 
     @cached_property
@@ -78,7 +107,7 @@ class Standings:
 
     def possible_places(self, bot: int) -> tuple[int, int]:
         """The best and the worst that the games leave open."""
-        lead = self.ratings.elo[bot] - self.ratings.elo[self.ranking]
+        lead = self.ratings.value[bot] - self.ratings.value[self.ranking]
         margin = self.ratings.gap_margin[bot, self.ranking]
         return 1 + int((lead < -margin).sum()), len(lead) - int((lead > margin).sum())
 
@@ -91,8 +120,8 @@ class Standings:
         division, names = self.division.name, self.games.names
         faults: dict[str, list[str]] = {}
         for bot, kind, games in self.faults:
-            problem = self.problem(games[0])
-            detail = f": it {shown(names[bot], problem).detail}" if problem else ""
+            fault = self.fault(games[0], bot)
+            detail = f": it {shown(names[bot], fault.problem).detail}" if fault else ""
             told = f"{kind} in {counted(len(games), 'game')}{detail}"
             faults.setdefault(names[bot], []).append(told)
         rows = self._ranked_rows()
@@ -106,26 +135,28 @@ class Standings:
 
     def _ranked_rows(self) -> list[Row]:
         games, rows = self.games, []
-        played, points = games.per_bot(), games.per_bot(games.scores)
-        at_fault = games.fault_seat[:, None] == np.arange(games.seats)
-        wins = games.per_bot(games.results > 0)
-        losses, faults = games.per_bot(games.results < 0), games.per_bot(at_fault)
+        played, shares = games.per_bot(), games.per_bot(games.scores)
+        wins, losses = games.per_bot(games.results > 0), games.per_bot(games.results < 0)
+        faults = games.per_bot(games.at_fault)
         for place, bot in enumerate(self.ranking, 1):
-            elo, margin = self.ratings.elo[bot], self.ratings.margin[bot]
+            elo, points = _interval(self.elo, bot), _interval(self.points, bot)
             row = Row(
                 self.division.name,
                 self.ranks[bot],
                 games.names[bot],
-                elo=round(float(elo), 1),
-                low=round(float(elo - margin), 1),
-                high=round(float(elo + margin), 1),
                 games=int(played[bot]),
-                score=round(float(points[bot] / played[bot]), 6),
+                score=round(float(shares[bot] / played[bot]), 6) if games.places > 1 else None,
                 faults=int(faults[bot]),
                 wins=int(wins[bot]),
                 draws=int(played[bot] - wins[bot] - losses[bot]),
                 losses=int(losses[bot]),
             )
+            if elo:
+                row = row._replace(
+                    elo=round(elo[0], 1), low=round(elo[1], 1), high=round(elo[2], 1)
+                )
+            if points:
+                row = row._replace(points=points[0], points_low=points[1], points_high=points[2])
             for below in self.ranking[place : place + 1]:
                 chance = self.ratings.chance_stronger(bot, below)
                 row = row._replace(
@@ -140,15 +171,19 @@ class Standings:
         """By bot and kind, the commonest first."""
         games = self.games
         groups: dict[tuple[int, str], list[int]] = {}
-        for row in np.flatnonzero(games.fault_seat != NO_FAULT).tolist():
-            offender = int(games.bots[row, games.fault_seat[row]])
-            groups.setdefault((offender, games.fault_kind[row]), []).append(row)
+        for row, side in np.argwhere(games.at_fault).tolist():
+            groups.setdefault((int(games.bots[row, side]), games.fault_kind[row, side]), []).append(
+                row
+            )
         found = [FaultGroup(bot, kind, rows) for (bot, kind), rows in groups.items()]
         return sorted(found, key=lambda group: -len(group.rows))
 
-    def problem(self, row: int) -> Problem | None:
-        game = self.games.stored_round(row).get(self.games.id(row))
-        return game.record.fault.problem if game and game.record.fault else None
+    def fault(self, row: int, bot: int) -> Fault | None:
+        """None if a run has deleted the game meanwhile."""
+        if not (game := self.games.stored_round(row).get(self.games.id(row))):
+            return None
+        name = self.games.names[bot]
+        return next((one for one in game.record.faults if game.seated[one.seat].name == name), None)
 
     @cached_property
     def warnings(self) -> list[str]:

@@ -50,11 +50,13 @@ class Visibility:
 
     def game(self, stored: StoredGame) -> StoredGame:
         record, names = stored.record, [bot.name for bot in stored.seated]
-        if fault := record.fault:
-            fault = fault._replace(problem=self.problem(names[fault.seat], fault.problem))
+        faults = [
+            one._replace(problem=self.problem(names[one.seat], one.problem))
+            for one in record.faults
+        ]
         infos, logs = (record.infos, record.logs) if self.shows_logs else ({}, {})
         record = record._replace(
-            fault=fault,
+            faults=faults,
             infos={ply: self.text(names[record.movers[ply]], text) for ply, text in infos.items()},
             logs={seat: self.text(names[seat], text) for seat, text in logs.items()},
         )

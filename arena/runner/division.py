@@ -9,7 +9,7 @@ from arena.games.spec import load_game
 from arena.records.games import BotError, Problem
 from arena.records.identity import Context
 from arena.records.manifest import Division, Entrant
-from arena.records.terms import Bot, BotId, Table
+from arena.records.terms import Bot, BotId, Table, Terms
 from arena.results.counted import counted_tables, stored_format
 from arena.results.games import Games
 from arena.runner.copies import BotCopies, entrant_of
@@ -18,10 +18,17 @@ from arena.store.writer import Writer
 from arena.workers.process_cache import bots_at_hand
 
 
+def as_stored(terms: Terms, seed: str, store: Writer) -> Terms:
+    """A game whose `teams` meant nothing to arena when its results were stored goes on without."""
+    without = terms._replace(game=terms.game._replace(teams=(), rank_by="elo"))
+    return without if terms.game.teams and store.has_context(Context(seed, without).key) else terms
+
+
 class DivisionRun:
     def __init__(self, config: DivisionConfig, seed: str, store: Writer, copies: BotCopies) -> None:
         self._store = store
-        self._context = context = Context(seed, config.terms)
+        terms = as_stored(config.terms, seed, store)
+        self._context = context = Context(seed, terms)
         self.bots: dict[BotId, Bot] = {}
         entrants: dict[str, Entrant] = {}
         for source in config.bots:
@@ -37,8 +44,9 @@ class DivisionRun:
                 entrants[name], self.bots[bot.id] = entrant_of(bot), bot
             is_renamed = source.name != default_name(source.path)
             entrants[name] = entrants[name]._replace(file=source.path.name * is_renamed)
+        rank_by = config.rank_by if terms == config.terms else "elo"
         settings = (config.format, config.rounds, config.games, config.anchor)
-        self.division = Division(config.terms, context.key, *settings, tuple(entrants.values()))
+        self.division = Division(terms, context.key, *settings, tuple(entrants.values()), rank_by)
         self.streaks = TimeoutStreaks(store.timeout_streaks(context.key))
         self._recount()
 

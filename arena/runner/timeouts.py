@@ -24,15 +24,17 @@ class TimeoutStreaks:
         """Take in games, and return the bots whose count has changed."""
         changed = set()
         for record in records:
-            if not (fault := record.fault) and not self.timeouts:
+            if not record.faults and not self.timeouts:
                 continue
             seated = [table.bots[place].id for place in record.seating]
-            late = seated[fault.seat] if fault and fault.problem.kind == "timeout" else None
+            late = {
+                seated[fault.seat] for fault in record.faults if fault.problem.kind == "timeout"
+            }
             # A game that ended before a bot had to move says nothing about it.
-            asked = {*record.movers[record.opening :], *([fault.seat] if fault else [])}
+            asked = {*record.movers[record.opening :], *(fault.seat for fault in record.faults)}
             for bot in {seated[seat] for seat in asked if not self.is_out(seated[seat])}:
-                if bot == late:
+                if bot in late:
                     self.timeouts[bot] = self.timeouts.get(bot, 0) + 1
-                if bot == late or self.timeouts.pop(bot, 0):
+                if bot in late or self.timeouts.pop(bot, 0):
                     changed.add(bot)
         return changed

@@ -12,13 +12,16 @@ from arena.records.identity import Context
 from arena.records.manifest import Division, Manifest
 from arena.records.terms import Bot, Table, Terms
 from arena.runner.copies import entrant_of
+from arena.runner.division import as_stored
+from arena.runner.duel import Duel
 from arena.runner.runner import RoundSource
 from arena.runner.timeouts import TimeoutStreaks
-from arena.stats.sequential import BOUND, SequentialTest
+from arena.stats.sequential import BOUND, PointsTest
 from arena.store.writer import Writer
 from arena.version import VERSION
 
 _FINGERPRINTS_KEPT = 100_000
+_ROUNDS_IN_TURN = 20
 
 
 class VersusRounds(RoundSource):
@@ -30,72 +33,90 @@ class VersusRounds(RoundSource):
         bots: Sequence[Bot],
         terms: Terms,
         seed: str | None,
-        test: SequentialTest,
-        max_rounds: int | None,
+        bounds: tuple[float, float],
+        max_games: int | None,
         observer: Observer,
     ) -> None:
         if (before := store.last_manifest()) and before.divisions[0].format != Versus.name:
             raise ArenaError(f"{store.folder} holds a league's results; choose another folder")
-        new, old = bots
-        context = Context(seed or store.secret_seed(), terms)
+        (new, old), secret = bots, seed or store.secret_seed()
+        self.terms = terms = as_stored(terms, secret, store)
+        context, game = Context(secret, terms), terms.game
         entrants = (entrant_of(new), entrant_of(old))
-        self._division = Division(terms, context.key, Versus.name, 0, 0, old.name, entrants)
+        self._division = Division(
+            terms, context.key, Versus.name, 0, 0, old.name, entrants, game.rank_by
+        )
         self._manifest = Manifest(
             f"{new.name} versus {old.name}", VERSION, bool(seed), True, True, ()
         )
-        self._table = context.table([new, *[old] * (test.seats - 1)])
-        self._store, self._test, self._observer = store, test, observer
-        self._max_rounds = max_rounds
-        self._early: dict[int, list[GameRecord]] = {}  # By round: not yet weighed.
+        seated = [[new], [old]] if game.places == 1 else [[new, *[old] * (game.places - 1)]]
+        self._tables = list(map(context.table, seated))
+        self._duel = Duel(game, new.name, *bounds)
+        self.test = self._duel.test
+        self._store, self._observer = store, observer
+        self._round_size = max(2, game.places)
+        self._max_rounds = max_games and max_games // self._round_size
+        self._early: dict[int, list[tuple[Table, GameRecord]]] = {}  # By round: not yet weighed.
         self._streaks = TimeoutStreaks({})
-        self._fingerprints: set[tuple[tuple[int, ...], int]] = set()
+        self._fingerprints: set[object] = set()
         self.games = self.repeats = 0
         self.hanging: str | None = None
         self.faults: Counter[tuple[str, str]] = Counter()  # By bot and kind.
         self.first_faults: dict[tuple[str, str], tuple[str, str]] = {}  # Its id and its detail.
-        if stored := store.table(self._table.key):
-            for record in store.records(stored, range(2**35)):
-                self.take(self._table, [record])
+        for table in self._tables:
+            for record in (
+                store.records(stored, range(2**35)) if (stored := store.table(table.key)) else ()
+            ):
+                self.take(table, [record])
 
     def rounds(self) -> Iterator[tuple[Table, range] | None]:
         self.save()
-        yield from ((self._table, rounds) for rounds in round_blocks(self._max_rounds))
+        for rounds in round_blocks(self._max_rounds):
+            size = len(rounds) if len(self._tables) == 1 else _ROUNDS_IN_TURN
+            for start in range(0, len(rounds), size):
+                yield from ((table, rounds[start : start + size]) for table in self._tables)
 
     def take(self, table: Table, records: list[GameRecord]) -> None:
         for record in () if self.is_over else records:
-            self._early.setdefault(record.round, []).append(record)
-        test = self._test
-        while not self.is_over and len(self._early.get(test.rounds, ())) == test.seats:
-            games = sorted(self._early.pop(test.rounds), key=lambda game: game.number)
-            test.add(sum(game.scores[game.seating.index(0)] for game in games))
-            for game in games:
-                self._note(game)
-            for bot in filter(self._streaks.is_out, self._streaks.count(table, games)):
-                self.hanging = bot.name
+            self._early.setdefault(record.round, []).append((table, record))
+        test = self.test
+        while not self.is_over and len(self._early.get(test.rounds, ())) == self._round_size:
+            games = sorted(
+                self._early.pop(test.rounds), key=lambda one: (one[1].number, one[0].key)
+            )
+            self._duel.weigh(games)
+            for one, game in games:
+                self._note(one, game)
+                for bot in filter(self._streaks.is_out, self._streaks.count(one, [game])):
+                    self.hanging = bot.name
             decided = test.verdict != "undecided"
             self.is_over = decided or test.rounds == self._max_rounds or bool(self.hanging)
 
-    def _note(self, game: GameRecord) -> None:
+    def _note(self, table: Table, game: GameRecord) -> None:
         self.games += 1
-        if game.fault:
-            key = (self._table.bots[game.seating[game.fault.seat]].name, game.fault.problem.kind)
+        for key, fault in {
+            (table.bots[game.seating[one.seat]].name, one.problem.kind): one for one in game.faults
+        }.items():
             self.faults[key] += 1
-            id = game_id(self._table.key, game.number, self._test.seats)
-            self.first_faults.setdefault(key, (id, game.fault.problem.detail))
-        elif (course := (game.seating, game.fingerprint)) in self._fingerprints:
+            id = game_id(table.key, game.number, len(table.bots))
+            self.first_faults.setdefault(key, (id, fault.problem.detail))
+        if (course := (table.key, game.seating, game.fingerprint)) in self._fingerprints:
             self.repeats += 1
-        elif len(self._fingerprints) < _FINGERPRINTS_KEPT:
+        elif not game.faults and len(self._fingerprints) < _FINGERPRINTS_KEPT:
             self._fingerprints.add(course)
 
     def save(self) -> None:
         """Store that exactly the rounds weighed so far count, and show how the test stands."""
-        division = self._division._replace(rounds=self._test.rounds)
+        division = self._division._replace(rounds=self.test.rounds)
         self._store.save_manifest(self._manifest._replace(divisions=(division,)))
         remark = ""
-        if self._test.rounds:
-            (elo, margin), llr = self._test.estimate(), self._test.llr
+        if self.test.rounds:
+            (elo, margin), llr = self.test.estimate(), self.test.llr
+            lead = f"{elo:+.0f} ±{margin:.0f} Elo"
+            if isinstance(self.test, PointsTest):
+                lead = "{:+.3g} ±{:.2g} points".format(*self.test.lead())
             remark = (
-                f"{elo:+.0f} ±{margin:.0f} Elo,"
+                f"{lead},"
                 f" {min(1, abs(llr) / BOUND):.0%} towards {'accepting' if llr > 0 else 'rejecting'}"
             )
         if self.faults:

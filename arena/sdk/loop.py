@@ -3,8 +3,10 @@
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 
+from arena.errors import GameError
 from arena.games import Game, lookup
 from arena.protocol import decode_pairs
 from arena.sdk.turn import Seating, Turn
@@ -13,7 +15,10 @@ from arena.sdk.turn import Seating, Turn
 def run(choose: Callable[[Turn], str]) -> None:
     """Play until the referee says `quit`, calling `choose` for each move."""
     if announced := os.environ.get(lookup.GAME_VARIABLE):
-        lookup.load_class(announced)  # Now, while no move's clock is running.
+        if lookup.is_package(announced) and os.path.isfile(f"{announced}/game.py"):
+            announced += "/"
+        with suppress(GameError):  # It may need its private files, and this bot may not need it.
+            lookup.load_class(announced)  # Now, while no move's clock is running.
     view: dict[str, str] = {}
     legal: list[str] = []
     for line in sys.stdin:
@@ -23,7 +28,11 @@ def run(choose: Callable[[Turn], str]) -> None:
         elif word == "game":
             seating = _seat(announced, rest[0], decode_pairs(rest[1:]))
         elif word == "played":
-            seating.history.append((int(rest[0]), rest[1]))
+            seating.history.append((int(rest[0]), line.strip().partition(" ")[2].partition(" ")[2]))
+        elif word == "chance":
+            seating.chances.append(decode_pairs([f"={''.join(rest)}"])[""])
+        elif word == "example":
+            seating.example, legal = line.strip().partition(" ")[2], []
         elif word == "view":
             view = decode_pairs(rest)
         elif word == "legal":
@@ -31,8 +40,10 @@ def run(choose: Callable[[Turn], str]) -> None:
         elif word == "go":
             clock = {key: int(ms) / 1000 for key, ms in decode_pairs(rest).items() if ms.isdigit()}
             move = choose(Turn(seating, view, legal, clock["time"], clock.get("increment")))
-            if not isinstance(move, str):
-                raise TypeError(f"your function must return a move from turn.legal, not {move!r}")
+            if not isinstance(move, str) or (not legal and "\n" in move.strip()):
+                raise TypeError(
+                    f"your function must return a move, as one line of text, not {move!r}"
+                )
             _send(f"move {move}")
         elif word == "quit":
             return

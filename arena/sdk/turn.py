@@ -1,15 +1,37 @@
 """All that a bot knows when it has to move."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from random import Random
 from time import monotonic
 from typing import Any
 
-from arena.games import Game, State
+from arena.errors import GameError
+from arena.games import Game, Outcome, State
+from arena.games.chance import dealing, guesses
+from arena.games.outcome import points_of
+from arena.games.settling import settle, side_points
+from arena.games.traits import traits_of
 
 _CLOCK_SHARE = 20  # Under a game clock, plan for this many more moves.
 _SAFETY = 0.75
+
+
+def sample_state(
+    game: Game,
+    seat: int,
+    view: Mapping[str, str],
+    moves: Sequence[str],
+    rolled: Sequence[str],
+    rng: Random,
+) -> State:
+    """It has been through the chance so far, and draws a future of its own."""
+    if not traits_of(game).has_chance:
+        return game.sample(seat, view, moves, rng)
+    with dealing(rolled):
+        state = game.sample(seat, view, moves, rng)
+    vars(state)["_dice"] = None
+    return state
 
 
 class Seating:
@@ -21,7 +43,10 @@ class Seating:
         self.players = players
         self.rng = Random(seed)
         self.history: list[tuple[int, str]] = []
+        self.chances: list[str] = []
         self.memory: dict[Any, Any] = {}
+        self.example = ""
+        self.unused_seed: int | None = seed  # For guesses at chance.
 
 
 class Turn:
@@ -36,7 +61,8 @@ class Turn:
         increment: float | None,
     ) -> None:
         self._started = monotonic()
-        self._load_game = seating.load_game
+        self._seating = seating
+        self.chances = seating.chances
         self.seat = seating.seat
         self.players = seating.players
         self.rng = seating.rng
@@ -52,14 +78,14 @@ class Turn:
     @property
     def game(self) -> Game:
         """The rules, with this league's options in `game.rules`."""
-        return self._load_game()
+        return self._seating.load_game()
 
     @property
     def can_search(self) -> bool:
         """Whether the game can make a `state` from what this seat knows."""
         try:
             return self.state is not None
-        except NotImplementedError:
+        except (NotImplementedError, GameError, OSError):  # It may need its private files.
             return False
 
     @cached_property
@@ -69,8 +95,31 @@ class Turn:
 
     def sample(self) -> State:
         """A new copy of the position, with a new guess at whatever is hidden."""
+        if self._seating.unused_seed is not None:
+            guesses.seed(f"guesses {self._seating.unused_seed}")
+            self._seating.unused_seed = None
         moves = [move for _, move in self.history]
-        return self.game.sample(self.seat, self.view, moves, self.rng)
+        return sample_state(self.game, self.seat, self.view, moves, self.chances, self.rng)
+
+    def random_move(self) -> str:
+        """A legal move, whether or not the game lists them."""
+        return self.rng.choice(self.legal) if self.legal else self._seating.example
+
+    def worth(self, outcome: Outcome) -> list[float]:
+        """By seat, what an outcome is worth to its side: its points where the game ranks by them,
+        and otherwise its share."""
+        traits, points = traits_of(self.game), points_of(outcome)
+        if points and traits.rank_by == "points":
+            by_side = side_points(points, traits.sides)
+        elif traits.teams:
+            scores = settle(self.game, outcome).scores
+            by_side = [sum(scores[seat] for seat in side) for side in traits.sides]
+        else:
+            return list(outcome.scores)
+        found = {
+            seat: value for side, value in zip(traits.sides, by_side, strict=True) for seat in side
+        }
+        return [found[seat] for seat in range(self.players)]
 
     def time_left(self) -> float:
         """How much longer it is wise to think. It reaches 0 with time in hand to answer."""

@@ -7,7 +7,7 @@ import numpy as np
 from arena.stats.ratings import t_quantile
 from arena.stats.rounds import Floats, Ints
 
-_FEWEST_ROUNDS_FOR_LUCK = 20
+FEWEST_ROUNDS_FOR_LUCK = 20
 
 
 def mean_with_interval(shares: Floats, round_of: Ints) -> tuple[float, float, float]:
@@ -24,6 +24,17 @@ def mean_with_interval(shares: Floats, round_of: Ints) -> tuple[float, float, fl
     centre = (mean + spread / 2) / (1 + spread)
     margin = math.sqrt(spread * mean * (1 - mean) + spread**2 / 4) / (1 + spread)
     return mean, max(0.0, centre - margin), min(1.0, centre + margin)
+
+
+def mean_of_points(points: Floats, round_of: Ints) -> tuple[float, float, float]:
+    """The mean of any numbers, and its 95% interval with rounds as the units."""
+    _, round_of = np.unique(round_of, return_inverse=True)
+    mean, rounds = float(points.mean()), int(round_of.max()) + 1
+    spread = math.hypot(*np.bincount(round_of, points - mean)) / len(points)
+    margin = (
+        spread * math.sqrt(rounds / max(1, rounds - 1)) * float(t_quantile(np.array(rounds - 1.0)))
+    )
+    return mean, mean - margin, mean + margin
 
 
 def difference_with_interval(
@@ -51,7 +62,7 @@ def luck_share(scores: Floats, sitter: Ints, round_of: Ints) -> float | None:
         surprise = scores[:, seat] - np.bincount(cell, scores[:, seat])[cell] / repeats
         surprise = (surprise * np.sqrt(repeats / np.maximum(repeats - 1, 1)))[known]
         games = np.bincount(round_of[known])
-        if (games > 1).sum() < _FEWEST_ROUNDS_FOR_LUCK:
+        if (games > 1).sum() < FEWEST_ROUNDS_FOR_LUCK:
             return None
         products = (np.bincount(round_of[known], surprise) ** 2).sum() - surprise @ surprise
         shared += products / (games * (games - 1)).sum()

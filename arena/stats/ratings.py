@@ -20,36 +20,40 @@ _UNSEEN_ROUNDS = 3.0
 class Ratings(NamedTuple):
     """By bot. A bot that has met no other has NaN throughout."""
 
-    elo: Floats
+    value: Floats  # Elo, or mean points.
     margin: Floats  # Half the interval's width.
     gap_margin: Floats  # [bot, bot]: the same for a difference; NaN between groups.
     group: Ints  # Only bots of one group are linked by games, and can be compared.
 
     def anchored(self, bot: int) -> "Ratings":
-        if np.isnan(self.elo[bot]):
+        if np.isnan(self.value[bot]):
             return self
-        return self._replace(elo=self.elo - self.elo[bot] + MEAN_ELO)
+        return self._replace(value=self.value - self.value[bot] + MEAN_ELO)
 
     def chance_stronger(self, bot: int, other: int) -> float:
-        if bot == other:
-            return 0.5
-        deviations = (self.elo[bot] - self.elo[other]) * Z95 / self.gap_margin[bot, other]
+        lead, margin = self.value[bot] - self.value[other], self.gap_margin[bot, other]
+        if margin == 0:
+            return float(np.sign(lead) + 1) / 2
+        deviations = lead * Z95 / margin
         return 0.5 * math.erfc(-deviations / math.sqrt(2))
 
     def separates(self, bot: int, other: int) -> bool:
-        return bool(abs(self.elo[bot] - self.elo[other]) > self.gap_margin[bot, other])
+        return bool(abs(self.value[bot] - self.value[other]) > self.gap_margin[bot, other])
 
     def comparison_margins(self, bots: list[int]) -> Floats:
         """Half-widths for bars that, as nearly as can be, overlap only where two bots are not
         separated. A plain interval is against the mean, which one unsure bot makes unsure."""
         gaps = self.gap_margin[np.ix_(bots, bots)]
         comparable = np.nan_to_num(gaps) > 0
-        gaps = np.where(comparable, gaps, np.inf)
-        leads = np.abs(self.elo[bots, None] - self.elo[bots]) / gaps
+        if not comparable.any():
+            return self.margin[bots]
+        unit = gaps[comparable].max()
+        gaps = np.where(comparable, gaps / unit, np.inf)
+        leads = np.abs(self.value[bots, None] - self.value[bots]) / unit / gaps
         weights = 1 / (gaps**2 * (1 + np.maximum(leads - 1, 0) ** 2))  # Close calls matter most.
         totals = (weights * np.where(comparable, gaps, 0)).sum(axis=1)
         halves = np.linalg.lstsq(np.diag(weights.sum(axis=1)) + weights, totals, rcond=None)[0]
-        return np.asarray(np.maximum(halves, gaps.min(axis=1) / 5))
+        return np.asarray(unit * np.maximum(halves, np.nan_to_num(gaps.min(axis=1), posinf=0) / 5))
 
 
 def rate(rounds: Rounds, *, gaps: bool = True) -> Ratings:
@@ -60,18 +64,21 @@ def rate(rounds: Rounds, *, gaps: bool = True) -> Ratings:
         variance += np.einsum("ij,ij->j", left, right) * ELO_PER_UNIT**2
         if gaps:
             covariance += left.T @ right * ELO_PER_UNIT**2
-    quantile, gap_margin = t_quantile(_rounds_played(rounds) - 1), covariance
-    if gaps:
-        gap_variance = np.maximum(variance[:, None] + variance - covariance - covariance.T, 0)
-        np.fill_diagonal(gap_variance, 0)
-        gap_margin = np.sqrt(gap_variance) * np.maximum(quantile[:, None], quantile)
-        gap_margin[best.group[:, None] != best.group] = np.nan
+    quantile = t_quantile(_rounds_played(rounds) - 1)
     return Ratings(
         np.where(best.rated, MEAN_ELO + best.strength * ELO_PER_UNIT, np.nan),
         np.where(best.rated, np.sqrt(np.maximum(variance, 0)) * quantile, np.nan),
-        gap_margin,
+        gap_margins(covariance, quantile, best.group) if gaps else covariance,
         best.group,
     )
+
+
+def gap_margins(covariance: Floats, quantile: Floats, group: Ints) -> Floats:
+    variance = covariance.diagonal()
+    gap_variance = np.maximum(variance[:, None] + variance - covariance - covariance.T, 0)
+    margins = np.sqrt(gap_variance) * np.maximum(quantile[:, None], quantile)
+    np.fill_diagonal(margins, 0)
+    return np.where(group[:, None] == group, margins, np.nan)
 
 
 def _covariance_factors(rounds: Rounds, best: Fit) -> Iterator[tuple[Floats, Floats]]:
@@ -120,6 +127,16 @@ def _rounds_played(rounds: Rounds) -> Floats:
     return played if rounds.deal is None else np.minimum(played, len(np.unique(rounds.deal)))
 
 
+def spread_factor(repeats: Ints, fitted: int) -> Floats:
+    """By table, from its number of rounds: what makes up for a spread being measured from fitted
+    values. A lone round's is measured from a model with so many `fitted` numbers."""
+    used = int((repeats > 0).sum())
+    lone_factor = min(3.0, used / max(1, used - fitted))
+    factor = np.where(repeats > 1, repeats / np.maximum(repeats - 1, 1), lone_factor)
+    # Few rounds tend to show too little spread. This adds 10% at 10 rounds, and 3% at 50.
+    return np.asarray(factor * (1 + 2 / (repeats + 10)))
+
+
 def _surprises(rounds: Rounds, best: Fit) -> Floats:
     """[round, place]: points less what was to be expected."""
     tables = len(rounds.members)
@@ -129,11 +146,7 @@ def _surprises(rounds: Rounds, best: Fit) -> Floats:
     # is the same in an endless round-robin, so it is no uncertainty.
     average = sum_by(rounds.table, rounds.points, tables) / np.maximum(games, 1)[:, None]
     expected = np.where(repeats[:, None] > 1, average, best.shares)
-    used = int((repeats > 0).sum())
-    lone_factor = min(3.0, used / max(1, used - best.rated.sum() + 1))
-    factor = np.where(repeats > 1, repeats / np.maximum(repeats - 1, 1), lone_factor)
-    # Few rounds tend to show too little spread. This adds 10% at 10 rounds, and 3% at 50.
-    factor *= 1 + 2 / (repeats + 10)
+    factor = spread_factor(repeats, int(best.rated.sum()) - 1)
     surprise = rounds.points - rounds.games[:, None] * expected[rounds.table]
     return np.asarray(surprise * np.sqrt(factor)[rounds.table, None])
 

@@ -41,6 +41,13 @@ def sum_by(group: Ints, values: Floats, groups: int) -> Floats:
 
 def gather_rounds(bots: Ints, scores: Floats, deal: Ints | None, bot_count: int) -> Rounds:
     """Rounds from games given by seat. Without `deal`, each game is a round of its own."""
+    return gather_games(bots, scores, deal, bot_count)[0]
+
+
+def gather_games(
+    bots: Ints, scores: Floats, deal: Ints | None, bot_count: int
+) -> tuple[Rounds, Ints, Floats]:
+    """With each game's round, and its scores by place."""
     order = np.argsort(-bots, axis=1, kind="stable")
     places = np.take_along_axis(bots, order, axis=1)
     points = np.take_along_axis(scores, order, axis=1)
@@ -48,11 +55,14 @@ def gather_rounds(bots: Ints, scores: Floats, deal: Ints | None, bot_count: int)
     for column in places.T:
         _, first, table = np.unique(table * (bot_count + 1) + column + 1, True, True)
     if deal is None:
-        return Rounds(bot_count, places[first], table, np.ones(len(table)), points)
+        return (
+            Rounds(bot_count, places[first], table, np.ones(len(table)), points),
+            np.arange(len(table)),
+            points,
+        )
     keys, of_game = np.unique(deal * len(first) + table, return_inverse=True)
     deals, tables = np.divmod(keys, len(first))
     shared = deals if len(np.unique(deals)) < len(deals) else None
     games = np.bincount(of_game).astype(float)
-    return Rounds(
-        bot_count, places[first], tables, games, sum_by(of_game, points, len(keys)), shared
-    )
+    totals = sum_by(of_game, points, len(keys))
+    return Rounds(bot_count, places[first], tables, games, totals, shared), of_game, points

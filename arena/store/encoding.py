@@ -25,38 +25,68 @@ class ResultKind(NamedTuple):
     fault_seat: int | None
     fault_kind: str | None
     sandboxed: bool
+    more_faults: str | None  # The seat and the kind of each after the first.
+
+    @property
+    def faults(self) -> list[tuple[int, str]]:
+        first = [] if self.fault_seat is None else [(self.fault_seat, self.fault_kind)]
+        return [*first, *map(tuple, json.loads(self.more_faults or "[]"))]
 
 
-def encode_kind(game: GameRecord) -> tuple[object, ...]:
-    fault = (game.fault.seat, game.fault.problem.kind) if game.fault else (None, None)
-    return _joined(game.seating), _joined(tuple(game.scores)), game.ending, *fault, game.sandboxed
+def encode_game(game: GameRecord) -> tuple[Any, ...]:
+    """Its number, its `ResultKind`, its row of `games` and its `DETAILS`."""
+    number, seating, seeds, setup, opening, moves, movers, seconds, scores, ending, faults = game[
+        :11
+    ]
+    remarks, fault, points = None, (None, None), game.points and _joined(tuple(game.points))
+    if faults or game.infos or game.logs or game.skips or game.chance:
+        listed: list[object] = [
+            faults[0].problem if faults else None,
+            game.infos,
+            game.logs,
+            game.skips,
+        ]
+        if game.chance or any(one.ply != len(moves) for one in faults) or len(faults) > 1:
+            listed.append({"faults": faults, "chance": game.chance})
+        remarks = json.dumps(listed, separators=(",", ":"))
+        fault = (faults[0].seat, faults[0].problem.kind) if faults else fault  # type: ignore[assignment]
+    more = json.dumps([(one.seat, one.problem.kind) for one in faults[1:]]) if faults[1:] else None
+    text = " ".join(moves)
+    if text.count(" ") >= max(1, len(moves)) or not text.isprintable() or not all(moves):
+        text = "".join(f"{move}\n" for move in moves)  # Free-form moves get a line each.
+    return (
+        number,
+        (_joined(seating), _joined(tuple(scores)), ending, *fault, game.sandboxed, more),
+        (len(moves), game.fingerprint, points),
+        (
+            *(setup, opening, text, bytes(movers)),
+            *(pack(f"<{len(seconds)}f", *seconds), pack(f"<{len(seeds)}I", *seeds), remarks),
+        ),
+    )
 
 
 @lru_cache(maxsize=1024)
 def _joined(numbers: tuple[float, ...]) -> str:
-    return ",".join(str(n) if isinstance(n, int) else score_text(n) for n in numbers)
-
-
-def encode_details(game: GameRecord) -> tuple[object, ...]:
-    remarks = (game.fault and game.fault.problem, game.infos, game.logs, game.skips)
-    return (
-        *(game.setup, game.opening, " ".join(game.moves), bytes(game.movers)),
-        pack(f"<{len(game.seconds)}f", *game.seconds),
-        pack(f"<{len(game.seeds)}I", *game.seeds),
-        json.dumps(remarks, separators=(",", ":")) if any(remarks) else None,
-    )
+    return ",".join(map(score_text, numbers))
 
 
 def decode_game(row: Sequence[Any]) -> GameRecord:
-    """`row` is the game's number, its `ResultKind` and its `DETAILS`."""
-    number, seating, scores, ending, fault_seat, _, sandboxed, *details = row
-    setup, opening, moves, movers, times, seeds, remarks = details
-    problem, *numbered = json.loads(remarks or "[null, {}, {}, {}]")
+    """`row` is the game's number, its `ResultKind`, its points and its `DETAILS`."""
+    number, seating, scores, ending, fault_seat, _, sandboxed, _, points, *details = row
+    setup, opening, text, movers, times, seeds, remarks = details
+    listed: list[Any] = [*json.loads(remarks or "[null, {}, {}, {}]"), {}]
+    problem, *numbered, later = listed[:5]
     infos, logs, skips = ({int(key): item for key, item in part.items()} for part in numbered)
-    seated = tuple(json.loads(f"[{seating}]")), unpack(f"<{len(seeds) // 4}I", seeds)
-    played = setup, opening, moves.split(), list(movers), unpack(f"<{len(movers)}f", times)
-    ended = json.loads(f"[{scores}]"), ending, problem and Fault(fault_seat, Problem(*problem))
-    return GameRecord._make((number, *seated, *played, *ended, infos, logs, skips, bool(sandboxed)))
+    moves = text.split("\n")[:-1] if text.endswith("\n") else text.split()
+    listed = later.get("faults") or ([(fault_seat, problem, len(moves))] if problem else [])
+    faults = [Fault(seat, Problem(*one), ply) for seat, one, ply in listed]
+    return GameRecord(
+        number, tuple(json.loads(f"[{seating}]")), unpack(f"<{len(seeds) // 4}I", seeds),
+        setup, opening, moves, list(movers), unpack(f"<{len(movers)}f", times),
+        json.loads(f"[{scores}]"), ending, faults,
+        infos, logs, skips, bool(sandboxed),
+        points and json.loads(f"[{points}]"), list(map(tuple, later.get("chance", ()))),
+    )  # fmt: skip
 
 
 def _named(value: object) -> object:
@@ -91,6 +121,7 @@ def decode_terms(fields: dict[str, Any]) -> Terms:
     game, limits = fields["game"], fields["limits"]
     game["rules"] = tuple(map(tuple, game["rules"]))
     game["source"] = game["source"] and b64decode(game["source"])
+    game["teams"] = tuple(map(tuple, game.get("teams", ())))
     limits["time"] = TimeControl(**limits["time"])
     fields |= {"game": GameSpec(**game), "limits": Limits(**limits)}
     return Terms(**fields)

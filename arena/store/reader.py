@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 
 from arena import out_folder
 from arena.errors import ArenaError
-from arena.records.games import GameRecord, game_id, game_numbers
+from arena.records.games import GameRecord, deal_id, game_id, game_numbers
 from arena.records.manifest import Manifest, Pick
 from arena.records.terms import BotId, Terms
 from arena.store import encoding, schema
@@ -17,13 +17,14 @@ from arena.store.schema import NUMBER_BITS
 from arena.store.waiting import Patience
 
 ROWS_AT_ONCE = 20_000
-_WHOLE_GAME = f"{', '.join(encoding.ResultKind._fields)}, {encoding.DETAILS}"
+_WHOLE_GAME = f"{', '.join(encoding.ResultKind._fields)}, points, {encoding.DETAILS}"
 
 
 class StoredTable(NamedTuple):
     id: int
     key: str
     bots: tuple[BotId, ...]
+    context: str
 
     def row_ids(self, rounds: range) -> range:
         numbers, first = game_numbers(rounds, len(self.bots)), self.id << NUMBER_BITS
@@ -38,6 +39,12 @@ class StoredGame(NamedTuple):
     @property
     def id(self) -> str:
         return game_id(self.table.key, self.record.number, len(self.table.bots))
+
+    @property
+    def deal(self) -> str:
+        return deal_id(
+            self.table.context if self.terms.shares_deals else self.table.key, self.record.round
+        )
 
     @property
     def seated(self) -> list[BotId]:
@@ -86,11 +93,18 @@ class Store:
 
     def tables(self, context: str) -> list[StoredTable]:
         rows = self.query("SELECT id, key, members FROM tables WHERE context = ?", context)
-        return [StoredTable(id, key, encoding.decode_bots(bots)) for id, key, bots in rows]
+        return [StoredTable(id, key, encoding.decode_bots(bots), context) for id, key, bots in rows]
+
+    def has_context(self, key: str) -> bool:
+        return bool(self.query("SELECT 1 FROM contexts WHERE key = ?", key))
 
     def table(self, key: str) -> StoredTable | None:
-        rows = self.query("SELECT id, members FROM tables WHERE key = ?", key)
-        return StoredTable(rows[0][0], key, encoding.decode_bots(rows[0][1])) if rows else None
+        rows = self.query("SELECT id, members, context FROM tables WHERE key = ?", key)
+        return (
+            StoredTable(rows[0][0], key, encoding.decode_bots(rows[0][1]), rows[0][2])
+            if rows
+            else None
+        )
 
     def picks(self, context: str) -> list[Pick]:
         sql = "SELECT members, rounds FROM picks JOIN tables ON tables.id = table_id"

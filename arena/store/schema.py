@@ -41,6 +41,10 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             context TEXT NOT NULL, member TEXT NOT NULL, timeouts INTEGER NOT NULL,
             PRIMARY KEY (context, member))""",
     ),
+    (
+        "ALTER TABLE games ADD COLUMN points TEXT",
+        "ALTER TABLE ways ADD COLUMN more_faults TEXT",
+    ),
 )
 
 

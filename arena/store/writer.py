@@ -21,7 +21,7 @@ from arena.store.reader import Store
 from arena.store.schema import NUMBER_BITS
 
 _COMMIT_EVERY = 0.5
-# A table's key, context and bots, and for each game its number, kind, plies, fingerprint, details.
+# A table's key, context and bots, and its games as `encode_game` gives them.
 _Rows = tuple[tuple[str, str, str], list[tuple[Any, ...]]]
 
 
@@ -102,7 +102,7 @@ class Writer(Store):
         same = " AND ".join(f"{field} IS ?" for field in encoding.ResultKind._fields)
         if rows := self.query(f"SELECT id FROM ways WHERE {same}", *kind):
             return int(rows[0][0])
-        sql = "INSERT INTO ways VALUES (NULL, ?, ?, ?, ?, ?, ?)"
+        sql = "INSERT INTO ways VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
         return self._database.execute(sql, kind).lastrowid or 0
 
     def missing(self, table: Table, rounds: range) -> GameRange:
@@ -117,17 +117,7 @@ class Writer(Store):
 
     def add(self, table: Table, records: list[GameRecord]) -> None:
         """Keep games for the next commit. A game that is already stored stays as it is."""
-        rows = [
-            (
-                r.number,
-                encoding.encode_kind(r),
-                len(r.moves),
-                r.fingerprint,
-                encoding.encode_details(r),
-            )
-            for r in records
-        ]
-        self._games.append((encoding.encode_table(table), rows))
+        self._games.append((encoding.encode_table(table), list(map(encoding.encode_game, records))))
 
     def set_timeout_streak(self, context: str, bot: BotId, timeouts: int) -> None:
         self._streaks[context, bot] = timeouts
@@ -144,12 +134,12 @@ class Writer(Store):
             for table, rows in self._games:
                 first = self._enter_table(table) << NUMBER_BITS
                 self._database.executemany(
-                    "INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?)",
-                    [(first + row[0], kind_id(row[1]), row[2], row[3]) for row in rows],
+                    "INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?)",
+                    [(first + row[0], kind_id(row[1]), *row[2]) for row in rows],
                 )
                 self._database.executemany(
                     "INSERT OR IGNORE INTO details VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                    [(first + row[0], *row[4]) for row in rows],
+                    [(first + row[0], *row[3]) for row in rows],
                 )
             for (context, bot), timeouts in self._streaks.items():
                 streak = (context, encoding.encode_bots([bot]), timeouts)

@@ -36,7 +36,7 @@ class Played(NamedTuple):
 
 
 def _played(index: int, rows: list[tuple[object, ...]], seconds: float) -> Played:
-    return Played(index, list(map(GameRecord._make, rows)), seconds)
+    return Played(index, [tuple.__new__(GameRecord, row) for row in rows], seconds)
 
 
 class Reply(NamedTuple):

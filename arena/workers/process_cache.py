@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from arena.errors import MachineError
 from arena.games import Game
+from arena.games.traits import traits_of
 from arena.players.bot import BotPlayer, retire
+from arena.players.player import Absentee
 from arena.players.starter import BotStarter
 from arena.process.machine import usable_memory
 from arena.process.monitor import LOOK_EVERY
-from arena.records.games import FAULT_KINDS, BotError, Problem
+from arena.records.games import FAULT_KINDS, BotError
 from arena.records.terms import Table
 
 MAX_PROCESSES = 20
@@ -21,21 +23,19 @@ _LOOK_AT_IDLE_EVERY = 0.5
 
 class ProcessKey(NamedTuple):
     name: str
-    copy: int  # One bot may fill several places at a table.
-    rotation: int  # 0 without hidden information. With it, no process may meet a deal twice.
+    copy: tuple[int, int]  # One bot may fill several places at a table, and a team's seats.
+    rotation: int  # 0 without secret luck. With it, no process may meet a deal twice.
 
 
-class FailedStart(Exception):
-    """A bot that passed its trial failed to start, and loses the game that was waiting for it."""
-
-    def __init__(self, place: int, problem: Problem) -> None:
-        self.place = place
-        self.problem = problem
+def has_secret_luck(game: Game) -> bool:
+    """Whether a process that met a deal twice could know what is to come."""
+    return bool(game.hidden or traits_of(game).has_chance)
 
 
 def bots_at_hand(game: Game) -> int:
     """How many different bots a worker can keep running for a game."""
-    return MAX_PROCESSES // (game.players if game.hidden else 1)
+    sides = traits_of(game).sides
+    return MAX_PROCESSES // (game.players if has_secret_luck(game) else max(map(len, sides)))
 
 
 class ProcessCache:
@@ -50,30 +50,42 @@ class ProcessCache:
         self._spare_memory = usable_memory() // (2 * workers)
         self._table: Table | None = None
         self._players: dict[ProcessKey, BotPlayer] = {}  # Least recently seated first.
-        self._seated: dict[int, list[BotPlayer]] = {}  # The present table's, by rotation.
+        self._seated: dict[object, list[BotPlayer | Absentee]] = {}  # The present table's.
         self._playing: set[str] = set()
         self._next_patrol = 0.0
         self.ponderers: set[str] = set()
-        self.short_of_memory = False
+        self.short_of_memory = self.has_absentees = False
 
     def use_table(self, table: Table) -> None:
         if self._table and table.terms != self._table.terms:
             self.clear()
         self._table, self._seated, self._playing = table, {}, {bot.name for bot in table.bots}
 
-    def players(self, rotation: int) -> list[BotPlayer]:
-        """The table's processes, by place."""
-        if rotation not in self._seated:
-            assert self._table
-            names = [bot.name for bot in self._table.bots]
-            keys = [ProcessKey(n, names[:at].count(n), rotation) for at, n in enumerate(names)]
-            for place, key in enumerate(keys):
-                kept = self._players.pop(key, None)
-                self._players[key] = kept or self._start(self._table, place, keys)
-            self._seated[rotation] = [self._players[key] for key in keys]
-        return self._seated[rotation]
+    def players(self, seating: tuple[int, ...], rotation: int) -> list[BotPlayer | Absentee]:
+        """The table's processes, by seat. A bot that passed its trial may still fail to start."""
+        if found := self._seated.get((seating, rotation)):
+            return found
+        assert self._table
+        names = [bot.name for bot in self._table.bots]
+        keys = [
+            ProcessKey(
+                names[place],
+                (names[:place].count(names[place]), seating[:seat].count(place)),
+                rotation,
+            )
+            for seat, place in enumerate(seating)
+        ]
+        found = []
+        for key, place in zip(keys, seating, strict=True):
+            found.append(
+                player := self._players.pop(key, None) or self._start(self._table, place, keys)
+            )
+            if isinstance(player, BotPlayer):
+                self._players[key] = player
+        self._seated[seating, rotation] = found
+        return found
 
-    def _start(self, table: Table, place: int, needed: list[ProcessKey]) -> BotPlayer:
+    def _start(self, table: Table, place: int, needed: list[ProcessKey]) -> BotPlayer | Absentee:
         self._make_room(needed)
         bot = table.bots[place]
         try:
@@ -81,7 +93,8 @@ class ProcessCache:
         except BotError as error:
             if error.problem.kind not in FAULT_KINDS:  # It passed its trial elsewhere.
                 raise MachineError(f"a worker cannot run {bot.name}: {error}") from None
-            raise FailedStart(place, error.problem) from None
+            self.has_absentees = True
+            return Absentee(error.problem)
         if bot.name in self.ponderers:
             player.monitor.restrain()
         return player
@@ -95,11 +108,11 @@ class ProcessCache:
             self.short_of_memory |= held > self._spare_memory
             if len(self._players) < self.capacity and held <= self._spare_memory:
                 break
-            self._seated.pop(idle[0].rotation, None)
+            self._seated.clear()
             retire([self._players.pop(idle.pop(0))])
 
     def drop_failed(self) -> None:
-        self._seated = {}
+        self._seated, self.has_absentees = {}, False
         self._players = {key: player for key, player in self._players.items() if not player.failed}
 
     def patrol(self) -> None:
@@ -120,4 +133,5 @@ class ProcessCache:
 
     def clear(self) -> None:
         players, self._players, self._seated = list(self._players.values()), {}, {}
+        self.has_absentees = False
         retire(players)

@@ -8,15 +8,17 @@ from time import monotonic
 from arena.errors import ArenaError, MachineError
 from arena.games.blame import blaming
 from arena.games.spec import load_game
+from arena.games.traits import traits_of
 from arena.players.bot import BotPlayer, retire
+from arena.players.player import Absentee, Player
 from arena.players.starter import BotStarter
 from arena.process.launcher import Launcher
 from arena.records.games import BotError, Fault, GameRecord
 from arena.records.terms import Table
-from arena.referee.deal import plan_games
+from arena.referee.deal import GamePlan, plan_games
 from arena.referee.referee import Referee
 from arena.workers.jobs import Batch, Job, Played, Reply, Trial
-from arena.workers.process_cache import FailedStart, ProcessCache
+from arena.workers.process_cache import ProcessCache, has_secret_luck
 
 LOG_BUDGET = 10 * 2**20  # For one bot on one worker in one run. Faults keep their output anyway.
 BATCH_SECONDS = 1.0  # After this long, a batch's other games are left to whoever is free.
@@ -108,27 +110,40 @@ class Worker:
         game, cache, places = load_game(table.terms.game), self.processes, len(table.bots)
         referee = Referee(game, self._sandboxed)
         cache.use_table(table)
-        if game.hidden and (places**2 > cache.capacity or cache.short_of_memory):
+        rotations = places if has_secret_luck(game) else 1
+        if rotations > 1 and (places * game.players > cache.capacity or cache.short_of_memory):
             numbers = sorted(numbers, key=lambda number: number % places)  # By rotation.
         for plan in plan_games(game, table, numbers):
-            started, players = monotonic(), []
-            try:
-                by_place = cache.players(plan.number % places if game.hidden else 0)
-            except FailedStart as absent:
-                record = referee.unplayed(
-                    plan, Fault(plan.seating.index(absent.place), absent.problem)
-                )
+            players = cache.players(plan.seating, plan.number % rotations)
+            started = monotonic()
+            if cache.has_absentees:
+                record = self._without_absentees(referee, plan, players)
+                players = [player for player in players if isinstance(player, BotPlayer)]
+                cache.drop_failed()
             else:
-                started, players = monotonic(), [by_place[place] for place in plan.seating]
                 record = referee.play(plan, players)
             for player in players:
-                if player.log.kept or player.skip:
-                    record = self._with_notes(record, player)
-            if record.fault:
+                if player.log.kept or player.skip:  # type: ignore[union-attr]
+                    record = self._with_notes(record, player)  # type: ignore[arg-type]
+            if record.faults:
                 # Or a bot that is slow to load and quick to fail would seem a quick one.
-                started -= sum(player.startup for player in players if player.failed)
+                started -= sum(
+                    one.startup for one in players if isinstance(one, BotPlayer) and one.failed
+                )
                 cache.drop_failed()
             yield record, monotonic() - started
+
+    @staticmethod
+    def _without_absentees(
+        referee: Referee, plan: GamePlan, players: Sequence[Player]
+    ) -> GameRecord:
+        if traits_of(referee.game).plays_on:
+            return referee.play(plan, players)
+        for seat, player in enumerate(players):
+            player.seat = seat
+        return referee.unplayed(
+            plan, [Fault(one.seat, one.problem, 0) for one in players if isinstance(one, Absentee)]
+        )
 
     def _with_notes(self, record: GameRecord, player: BotPlayer) -> GameRecord:
         logs, skips = dict(record.logs), dict(record.skips)

@@ -34,6 +34,9 @@ public class Bot {
                 case "legal":
                     legal = words.subList(1, words.size());
                     break;
+                case "example": // In a game that lists no moves.
+                    legal = Arrays.asList(line.substring("example".length()).trim());
+                    break;
                 case "go":
                     // Java's first + on strings takes tens of milliseconds; concat does not.
                     System.out.println("move ".concat(choose(legal)));

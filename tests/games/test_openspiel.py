@@ -6,10 +6,10 @@ import pytest
 
 from arena.errors import ArenaError
 from arena.games.spec import GameChoice
-from arena.results.playback import transcript
+from arena.results.playback import positions, transcript
 from arena.store.reader import Store
 from arena.testing import check_game
-from tests.support import BOTS, RANDOM
+from tests.support import BOTS, MCTS, RANDOM
 
 pyspiel = pytest.importorskip("pyspiel", reason="needs the openspiel extra")
 
@@ -83,9 +83,9 @@ def test_the_search_bot_plays_them(space, name):
 @pytest.mark.parametrize(
     ("name", "reason"),
     [
-        ("goofspiel", "not turn-based"),
-        ("hanabi", "not constant-sum"),
-        ("2048", "one player"),
+        ("mfg_garnet", "mean-field"),
+        ("tarok", "its own random numbers"),
+        ("misere", "another game"),
         ("othelo", "did you mean 'othello'"),
     ],
 )
@@ -118,3 +118,48 @@ def test_failed_tries_in_a_phantom_game_are_not_told(scripted):
 def test_universal_poker_seats_three(scripted):
     played = scripted.play(scripted.plain_bots(3), game="openspiel:universal_poker", players=3)
     assert [game["ending"] for game in played.games] == ["finished"] * 6
+
+
+def test_at_least_ninety_games_are_played_stored_and_replayed(scripted):
+    from arena.games.openspiel import playable_names
+
+    names = playable_names()
+    divisions = []
+    for name in names:
+        spec = GameChoice(f"openspiel:{name}").specify(None, {})
+        divisions.append({"game": spec.name, "bots": scripted.plain_bots(spec.places)})
+    played = scripted.play(["bot0.py"], game="anirac", divisions=divisions, rounds=1)
+    assert len({game["game"] for game in played.games if game["points"]}) == len(names) >= 90
+    with Store(played.out) as store:
+        for game in {game["game"]: game for game in played.games}.values():
+            *_, (state, _) = positions(store.find_game(game["id"]))
+            assert list(state.outcome.points) == game["points"], game["game"]
+
+
+@pytest.mark.parametrize(
+    ("name", "ranks_by", "bots"),
+    [
+        ("oshi_zumo", "elo", 2),
+        ("matrix_pd", "points", 2),
+        ("catch", "points", 1),
+        ("tiny_hanabi", "points", 1),
+    ],
+)
+def test_other_kinds_conform_and_rank_as_suits_them(space, name, ranks_by, bots):
+    check_game(
+        f"openspiel:{name}",
+        players=GameChoice(f"openspiel:{name}").specify(None, {}).players,
+        games=2,
+    )
+    played = space.play([RANDOM, MCTS], game=f"openspiel:{name}", time="100ms", rounds=1)
+    with Store(played.out) as store:
+        assert store.manifest().divisions[0].rank_by == ranks_by
+    assert {(len(set(game["bots"])), game["fault"]) for game in played.games} == {(bots, None)}
+
+
+def test_close_shares_can_be_ranked_by_points(scripted):
+    keys = {"game": "openspiel:dou_dizhu", "rounds": 3}
+    first = scripted.play(scripted.plain_bots(3), **keys)
+    assert "use `rank_by: points`" in first.warnings[0]
+    again = scripted.play(scripted.plain_bots(3), rank_by="points", **keys)
+    assert (again.games, again.warnings) == (first.games, [])

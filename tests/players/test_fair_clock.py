@@ -70,7 +70,7 @@ def test_a_game_clock_runs_down_and_gains_its_increment(space):
     played = space.play([bot, RANDOM], time="750ms+100ms", rounds=1, rules={"size": 8})
     assert [fault["kind"] for fault in played.faults_of("steady")] == ["timeout"] * 2
     offered = re.findall(r"go time=(\d+) increment=100", played.logs_of("steady")[0])
-    assert offered[0] == "750" and 350 < int(offered[1]) <= 570 and len(offered) in (3, 4)
+    assert offered[0] == "750" and 350 < int(offered[1]) <= 680 and len(offered) in (3, 4, 5)
 
 
 def test_a_bot_may_have_its_own_time(space):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ARENA, needs_sandbox
+from tests.support import ARENA, as_released, needs_sandbox
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/expected.json"))
 # Runs many commands in one process, and prints what each printed.
@@ -32,15 +32,6 @@ def expected(request, space):
         with closing(sqlite3.connect(space.folder / out / "results.db")) as database:
             database.executescript((space.folder / f"{out}.sql").read_text())
     return json.loads((space.folder / "expected.json").read_text())
-
-
-def as_released(found, released):
-    """`found` without the keys that it has gained since."""
-    if isinstance(released, dict) and isinstance(found, dict):
-        return {key: as_released(found[key], released[key]) for key in released if key in found}
-    if isinstance(released, list) and isinstance(found, list) and len(found) == len(released):
-        return list(map(as_released, found, released))
-    return found
 
 
 def read_only(space):

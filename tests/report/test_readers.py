@@ -172,3 +172,26 @@ def test_the_balance_page_gives_verdicts_and_no_meaningless_figure(tab, scripted
     text = tab.inner_text("table.balance")
     assert "one and other" in text and "2 random moves" in text
     assert "play each deal alike" in text and "of the variance" not in text
+
+
+def test_a_replay_shows_a_turns_moves_together_with_stand_ins_and_points(tab, scripted):
+    bots = [scripted.bot("frail", go="turn == 2 and fail('crash')"), scripted.bot("sound")]
+    publish(tab, scripted.play(bots, game="prisoners-dilemma", rules={"turns": 5}).out)
+    assert "Points" in tab.inner_text("table.standings thead") and "mean points" in tab.inner_text(
+        "main"
+    )
+    bots_row(tab, "frail").locator("a.fault").click()
+    tab.get_by_text("Replay, at the fault").first.click()
+    tab.locator("#status", has_text="Turn 1 of 5").wait_for()
+    tab.keyboard.press("ArrowRight")
+    assert "a stand-in plays" in tab.inner_text("#status") and "frail 0" in tab.inner_text(
+        "#result"
+    )
+    assert tab.locator("#moves [aria-current]").count() == 2
+
+
+def test_a_replay_shows_the_dice(tab, scripted):
+    publish(tab, scripted.play(scripted.plain_bots(2), game=scripted.example("dice")).out)
+    open_first_replay(tab)
+    tab.keyboard.press("ArrowRight")
+    assert "Chance gives" in tab.inner_text("#status")

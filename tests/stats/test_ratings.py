@@ -206,7 +206,9 @@ def test_bars_overlap_only_where_bots_are_not_separated_even_beside_a_hopeless_o
     won = np.array([n < one[2] for one in results for n in range(sum(one[2:]))], float)
     ratings = rate(gather_rounds(bots, np.stack([won, 1 - won], 1), None, 4))
     bars = ratings.comparison_margins([0, 1, 2, 3])
-    assert ratings.elo[0] - ratings.elo[1] < ratings.margin[:2].sum() and ratings.separates(0, 1)
+    assert ratings.value[0] - ratings.value[1] < ratings.margin[:2].sum() and ratings.separates(
+        0, 1
+    )
     for one, other in combinations(range(4), 2):
-        apart = abs(ratings.elo[one] - ratings.elo[other]) > bars[one] + bars[other]
+        apart = abs(ratings.value[one] - ratings.value[other]) > bars[one] + bars[other]
         assert apart == ratings.separates(one, other)

@@ -12,6 +12,7 @@ from arena.records.terms import Bot
 from arena.store import schema
 from arena.store.reader import Store
 from arena.store.writer import Writer
+from tests.support import as_released
 
 
 def execute(path, sql):
@@ -68,11 +69,11 @@ def test_a_league_stored_in_any_format_opens_whole_and_deals_as_it_did(space, nu
     (space.folder / "out").mkdir()
     execute(space.folder / "out/results.db", (space.folder / "results.sql").read_text())
     games = [json.loads(line) for line in (space.folder / "games.jsonl").read_text().splitlines()]
-    assert space.export() == games
+    assert as_released(space.export(), games) == games
     assert "turn 1" in space.arena("replay", "out", games[0]["id"]).stdout
     space.arena("report", "out")
     assert [text.endswith("nothing to play") for text in space.play().said] == [True, True]
-    assert space.play(redo=["one", "two"]).games == games
+    assert as_released(space.play(redo=["one", "two"]).games, games) == games
 
 
 def test_an_older_format_is_read_without_writing(scripted, monkeypatch):

@@ -18,7 +18,7 @@ from arena.records.identity import Context
 from arena.records.terms import BotSource, GameRange, Hosting
 from arena.workers import dask_node
 from arena.workers.jobs import Batch
-from tests.support import RANDOM, ROOT, STONES, needs, script, wait_until
+from tests.support import EXAMPLES, RANDOM, ROOT, STONES, needs, script, wait_until
 
 pytest.importorskip("distributed", reason="needs the dask extra")
 
@@ -181,3 +181,12 @@ def test_a_scheduler_with_another_dask_is_named_with_both_versions(space):
     space.league(space.plain_bots(2))
     said = space.arena("run", "league.yaml", "--cluster", old.address, status=2).stderr
     assert "has Dask 2024.8.0, but the runner has 20" in said and "Traceback" not in said
+
+
+def test_every_kind_of_game_plays_on_a_cluster_as_it_does_here(space):
+    cluster = Cluster(space)
+    cluster.add_worker()
+    games = [str(path) for path in sorted(EXAMPLES.iterdir()) if path.name[0] != "_"]
+    divisions = [{"game": game} for game in games]
+    local = space.play(space.plain_bots(2), game=games[0], divisions=divisions, out="local")
+    assert space.play(cluster=cluster.address).games == local.games

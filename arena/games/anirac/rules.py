@@ -6,9 +6,10 @@ from typing import Any, ClassVar, Self
 from arena.games.anirac import display
 from arena.games.anirac.board import BLACK, WHITE, board_of
 from arena.games.anirac.notation import Move, Pieces, notation_of
-from arena.games.base import Game, IllegalMove, Outcome, State
+from arena.games.base import Game, IllegalMove, State
 from arena.games.drawing import Drawing
 from arena.games.options import Option
+from arena.games.outcome import Outcome
 
 _CHAIN = (Outcome.win(BLACK, 2, "chain"), Outcome.win(WHITE, 2, "chain"))
 _EMPTY, _BLACK_DISC, _WHITE_DISC = b".BW"

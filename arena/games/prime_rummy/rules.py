@@ -6,9 +6,10 @@ from functools import lru_cache, partial
 from random import Random
 from typing import Any, ClassVar, Self
 
-from arena.games.base import Game, IllegalMove, Outcome, State
+from arena.games.base import Game, IllegalMove, State
 from arena.games.drawing import Drawing
 from arena.games.options import Option
+from arena.games.outcome import Outcome
 from arena.games.prime_rummy import display
 from arena.games.prime_rummy.cards import DECK, POSITION, WEIGHT, prime_weights
 from arena.protocol import decode_pairs
@@ -133,14 +134,14 @@ class PrimeRummyState(State):
 
     def legal_text(self) -> str:
         if self.phase != "discard":
-            return self._choices()
-        cards = self.hands[self.seat]
-        weight = sum(map(_weight, cards))
+            return " draw take" if self.turns else self._choices()
+        cards, weight, prime = self.hands[self.seat], 0, self.game.prime_weights
+        for card in cards:
+            weight += WEIGHT[card]
         if self.new in self.shown:
             cards = cards[:]
             cards.remove(self.new)
         text = " discard:" + " discard:".join(cards)
-        prime = self.game.prime_weights
         for card in cards:
             if weight - WEIGHT[card] in prime:
                 text += " out:" + card
@@ -154,8 +155,8 @@ class PrimeRummyState(State):
             raise IllegalMove("the game is over")
         if self.phase == "discard":
             return self._end_turn(move)
-        move = move.lower()
-        if move not in self._choices().split():
+        is_usual = move in ("draw", "take") and (self.turns or not self.game.upcard_offer)
+        if not is_usual and (move := move.lower()) not in self._choices().split():
             raise IllegalMove(f"the choice now is {' or '.join(self.legal_moves())}")
         if move == "draw":
             self.new = self.stock.pop()

@@ -5,11 +5,10 @@ const [botFilter, againstFilter, resultFilter] = filters;
 const body = document.querySelector("#games tbody");
 const more = document.getElementById("more");
 const PAGE = 200;
-const all = games.map(([id, bots, scores, ending, moves, hasReplay, fault, offender]) => {
-  const best = Math.max(...scores);
-  const winners = scores.some((score) => score < best) ? bots.filter((_, seat) => scores[seat] === best) : [];
-  return { id, bots, scores, ending, moves, hasReplay, fault, offender: bots[offender], winners };
-});
+const all = games.map(([id, bots, scores, results, ending, moves, hasReplay, faults = []]) => (
+  { id, bots, scores, results, ending, moves, hasReplay, faults }
+));
+const RESULTS = ["lost", "drawn", "won"];
 all.sort((a, b) => b.hasReplay - a.hasReplay);
 let matching = [];
 
@@ -18,23 +17,23 @@ function element(tag, text, className = "") {
 }
 
 function resultFor(game, bot) {
-  return !game.winners.length ? "drawn" : game.winners.includes(bot) ? "won" : "lost";
+  return RESULTS[1 + Math.max(...game.results.filter((_, side) => bot < 0 || game.bots[side] === bot))];
 }
 
 function addRow(game) {
   const row = body.insertRow();
   const addCell = (className, ...contents) => Object.assign(row.insertCell(), { className }).append(...contents);
   const link = element("a", "Replay");
-  Object.assign(link, { href: `replay.html#game=${game.id}${game.fault ? `&move=${game.moves}` : ""}`, title: game.id });
+  Object.assign(link, { href: `replay.html#game=${game.id}${game.faults.length ? "&move=fault" : ""}`, title: game.id });
   addCell("name muted", game.hasReplay ? link : element("small", game.id, "wrap"));
   const bot = keys.indexOf(botFilter.value);
-  const winners = [...new Set(game.winners)].map((one) => names[one]).join(" and ");
+  const winners = [...new Set(game.bots.filter((_, side) => game.results[side] > 0))].map((one) => names[one]).join(" and ");
   const words = { won: "Won", lost: "Lost", drawn: "Drawn" };
-  const result = bot >= 0 ? words[resultFor(game, bot)] : winners ? `${winners} won` : "Drawn";
-  const fault = game.fault ? [element("div", `${names[game.offender]}: ${game.fault}`, "fault small")] : [];
+  const result = bot < 0 && winners ? `${winners} won` : words[resultFor(game, bot)];
+  const fault = game.faults.flatMap((kind, side) => (kind ? element("div", `${names[game.bots[side]]}: ${kind}`, "fault small") : []));
   addCell("name wrap", element("strong", result), ...fault);
   const seated = game.bots.map((one, seat) => {
-    const line = element("div", ` ${names[one]} (${Number(game.scores[seat].toFixed(2))})`);
+    const line = element("div", ` ${names[one]} (${game.scores[seat] === null ? "none" : Number(game.scores[seat].toFixed(2))})`);
     line.prepend(element("span", seats[seat], "muted"));
     return line;
   });
@@ -50,8 +49,9 @@ function showRows(count) {
 
 function matches(game, bot, against, result) {
   const others = game.bots.filter((_, seat) => seat !== game.bots.indexOf(bot));
-  if ((bot >= 0 && others.length === game.bots.length) || (against >= 0 && !others.includes(against))) return false;
-  if (result === "fault") return game.fault && (bot < 0 || game.offender === bot);
+  // With one side nobody meets, so the other bot is no filter.
+  if ((bot >= 0 && others.length === game.bots.length) || (against >= 0 && seats.length > 1 && !others.includes(against))) return false;
+  if (result === "fault") return game.faults.some((kind, side) => kind && (bot < 0 || game.bots[side] === bot));
   return !result || resultFor(game, bot) === result;
 }
 

@@ -6,7 +6,7 @@ const games = new Map();
 const STEP_MS = 600;
 const ADDRESS_MS = 400; // Safari allows 100 changes of address in 30 s.
 const KEPT_EVERY = 50;
-let id, game, ply, timer, addressTimer, keptFrames;
+let id, game, stops, frame, timer, addressTimer, keptFrames;
 
 // A file of replays calls this. Scripts load from file://, where fetch is not allowed.
 function receiveReplays(replays) {
@@ -28,8 +28,7 @@ function partsAt(viewer, last) {
   const nearest = Math.min(kept.length - 1, Math.floor(last / KEPT_EVERY));
   let parts = kept[nearest] ?? [];
   for (let at = nearest < 0 ? 0 : nearest * KEPT_EVERY + 1; at <= last; at++) {
-    const frame = game.views[viewer][at];
-    parts = frame.flatMap((item) => (Array.isArray(item) ? parts.slice(item[0], item[0] + item[1]) : game.parts[item]));
+    parts = game.views[viewer][at].flatMap((item) => (Array.isArray(item) ? parts.slice(item[0], item[0] + item[1]) : game.parts[item]));
     if (at % KEPT_EVERY === 0) kept[at / KEPT_EVERY] = parts;
   }
   return parts;
@@ -37,7 +36,7 @@ function partsAt(viewer, last) {
 
 function address() {
   const seat = byId("viewer").selectedIndex - 1;
-  return `#game=${id}&move=${ply}${seat >= 0 ? `&seat=${seat}` : ""}`;
+  return `#game=${id}&move=${stops[frame]}${seat >= 0 ? `&seat=${seat}` : ""}`;
 }
 
 function updateAddress() {
@@ -51,11 +50,31 @@ function side(seat) {
   return `${game.bots[seat]} (${game.seats[seat]})`;
 }
 
+function teamName(seats) {
+  return `${game.bots[seats[0]]} (${seats.map((seat) => game.seats[seat]).join(" and ")})`;
+}
+
+function sumOver(values, seats) {
+  return Number(seats.reduce((sum, seat) => sum + values[seat], 0).toPrecision(15));
+}
+
 function outcome() {
-  const best = Math.max(...game.scores);
-  const winners = game.scores.flatMap((score, seat) => (score === best ? side(seat) : []));
-  const verdict = winners.length === game.scores.length ? "A draw" : `${winners.join(" and ")} won`;
-  return game.fault ? `${verdict}, after a fault by ${side(game.fault.seat)}.` : `${verdict} (${game.ending}).`;
+  const shares = game.sides.map((seats) => sumOver(game.scores, seats));
+  const winners = game.sides.filter((_, index) => shares[index] === Math.max(...shares));
+  const level = game.sides.length === 1 ? "It is over" : game.faults.length ? "Nobody won" : "A draw";
+  const verdict = winners.length === shares.length ? level : `${winners.map(teamName).join(" and ")} won`;
+  const offenders = game.faults.map((fault) => side(fault.seat)).join(" and ");
+  return offenders ? `${verdict}, after a fault by ${offenders}.` : `${verdict} (${game.ending}).`;
+}
+
+function chanceAfter(made) {
+  return game.chanceAt[made] ? `Chance gives ${game.chanceAt[made].join(", ")}.` : "";
+}
+
+// The first frame in which so many moves have been made.
+function frameOf(made) {
+  const found = stops.findIndex((stop) => stop >= (made || 0));
+  return found < 0 ? stops.length - 1 : found;
 }
 
 // What a seat is not told stays hidden in its view.
@@ -67,6 +86,7 @@ function moveAsSeen(index) {
 function spellMove(index) {
   const mover = game.movers[index];
   if (index < game.opening) return `the opening plays ${moveAsSeen(index)} for ${game.seats[mover]}; no bot chose it`;
+  if (game.times[index] === null) return `a stand-in plays ${moveAsSeen(index)} for ${side(mover)}`;
   return `${side(mover)} plays ${moveAsSeen(index)}`;
 }
 
@@ -92,7 +112,7 @@ function showText(lines, before) {
 
 function fitText() {
   let [columns, rows] = [1, 1];
-  for (const at of [0, game.moves.length >> 1, game.moves.length]) {
+  for (const at of [0, stops.length >> 1, stops.length - 1]) {
     const lines = partsAt(byId("viewer").selectedIndex, at);
     rows = Math.max(rows, lines.length);
     columns = lines.reduce((most, line) => Math.max(most, line.length), columns);
@@ -103,22 +123,25 @@ function fitText() {
   text.style.height = `calc(${1.25 * rows}em + 24px)`;
 }
 
-function show(move) {
-  ply = Math.max(0, Math.min(game.moves.length, move));
+function show(wanted) {
+  frame = Math.max(0, Math.min(stops.length - 1, wanted));
   const viewer = byId("viewer").selectedIndex;
-  const parts = partsAt(viewer, ply);
+  const parts = partsAt(viewer, frame);
   if (game.size) showPicture(parts);
-  else showText(parts, ply ? partsAt(viewer, ply - 1) : []);
-  byId("scrub").value = ply;
-  const status = byId("status");
-  status.textContent = ply ? `Move ${ply} of ${game.moves.length}: ${spellMove(ply - 1)}.` : `The start, before ${game.moves.length} moves.`;
-  if (game.infos[ply - 1]) status.append(element("span", ` ${game.infos[ply - 1]}`, "muted"));
-  if (ply === game.moves.length) status.append(" ", element("strong", outcome()));
-  const list = byId("moves");
-  list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  const current = list.children[ply - 1];
-  current?.setAttribute("aria-current", "step");
-  list.scrollTop = current ? current.offsetTop - list.clientHeight / 2 : 0;
+  else showText(parts, frame ? partsAt(viewer, frame - 1) : []);
+  byId("scrub").value = frame;
+  const made = Array.from({ length: stops[frame] - (stops[frame - 1] ?? 0) }, (_, index) => stops[frame - 1] + index);
+  const [status, list, word] = [byId("status"), byId("moves"), game.stops ? "Turn" : "Move"];
+  status.textContent = frame ? `${word} ${frame} of ${stops.length - 1}: ${made.map(spellMove).join("; ")}.` : "The start.";
+  for (const index of made) if (game.infos[index]) status.append(element("span", ` ${game.infos[index]}`, "muted"));
+  status.append(` ${chanceAfter(stops[frame])}`);
+  for (const fault of game.faults) {
+    if (fault.ply === stops[frame]) status.append(element("span", ` Next, ${game.bots[fault.seat]} makes its fault: ${fault.kind}.`, "fault"));
+  }
+  if (frame === stops.length - 1) status.append(" ", element("strong", outcome()));
+  list.querySelectorAll("[aria-current]").forEach((item) => item.removeAttribute("aria-current"));
+  made.forEach((index) => list.children[index].setAttribute("aria-current", "step"));
+  list.scrollTop = frame ? list.children[made[0]].offsetTop - list.clientHeight / 2 : 0;
   byId("permalink").href = address();
   byId("link").hidden = true;
   byId("copied").textContent = "";
@@ -130,7 +153,7 @@ function showViewer() {
   game.moves.forEach((_, index) => items.append(moveItem(index)));
   byId("moves").replaceChildren(items);
   if (!game.size) fitText();
-  show(ply);
+  show(frame);
 }
 
 async function offerLink(event) {
@@ -146,7 +169,7 @@ async function offerLink(event) {
 function setPlaying(playing) {
   clearInterval(timer);
   byId("play").textContent = playing ? "Pause" : "Play";
-  timer = playing && setInterval(() => (ply < game.moves.length ? show(ply + 1) : setPlaying(false)), STEP_MS);
+  timer = playing && setInterval(() => (frame < stops.length - 1 ? show(frame + 1) : setPlaying(false)), STEP_MS);
 }
 
 function step(move) {
@@ -156,18 +179,19 @@ function step(move) {
 }
 
 function togglePlaying() {
-  if (!timer && ply === game.moves.length) show(0);
+  if (!timer && frame === stops.length - 1) show(0);
   setPlaying(!timer);
   byId("stage").scrollIntoView({ block: "nearest" });
 }
 
 function moveItem(index) {
   const item = document.createElement("li");
-  const time = index < game.opening ? "opening" : spellTime(game.times[index]);
+  const time = index < game.opening ? "opening" : game.times[index] === null ? "stand-in" : spellTime(game.times[index]);
   item.append(element("span", `${index + 1}.`, "muted"), element("span", game.seats[game.movers[index]]));
   item.append(element("strong", moveAsSeen(index)), element("span", time, "muted small"));
   if (game.infos[index]) item.append(element("span", game.infos[index], "info muted small lines"));
-  item.addEventListener("click", () => step(index + 1));
+  if (chanceAfter(index + 1)) item.append(element("span", chanceAfter(index + 1), "chance muted small"));
+  item.addEventListener("click", () => step(frameOf(index + 1)));
   return item;
 }
 
@@ -179,7 +203,7 @@ function logCard([seat, log]) {
 
 function siblingLinks() {
   const deal = id.slice(0, id.lastIndexOf("-"));
-  const others = game.bots.map((_, turn) => `${deal}-${turn + 1}`).filter((key) => key !== id && games.has(key));
+  const others = game.sides.map((_, turn) => `${deal}-${turn + 1}`).filter((key) => key !== id && games.has(key));
   return others.map((key) => {
     const link = element("a", `Same deal, ${games.get(key).bots[0]} as ${game.seats[0]}`);
     return Object.assign(link, { href: `#game=${key}` });
@@ -194,11 +218,13 @@ function sideItem(bot, seat) {
 
 function openGame(asked) {
   [game, keptFrames] = [games.get(id), []];
-  byId("title").textContent = game.bots.join(" v ");
-  const scores = game.bots.map((bot, seat) => `${bot} ${Number(game.scores[seat].toPrecision(4))}`);
-  byId("result").replaceChildren(element("strong", outcome()), ` Scores: ${scores.join(", ")}.`);
-  if (game.fault) {
-    const { seat, kind, detail } = game.fault;
+  stops = game.stops ?? game.views[0].map((_, made) => made);
+  game.chanceAt ??= game.chance.reduce((all, [made, value]) => ((all[made] ??= []).push(value), all), {});
+  byId("title").textContent = game.sides.map(([seat]) => game.bots[seat]).join(" v ");
+  const figure = (seats) => (game.points ? sumOver(game.points, seats) / seats.length : sumOver(game.scores, seats));
+  const scores = game.sides.map((seats) => `${game.bots[seats[0]]} ${Number(figure(seats).toFixed(4))}`);
+  byId("result").replaceChildren(element("strong", outcome()), ` ${game.points ? "Points" : "Scores"}: ${scores.join(", ")}.`);
+  for (const { seat, kind, detail } of game.faults) {
     byId("result").append(element("br", ""), element("span", `${kind}: `, "fault"), `${game.bots[seat]} ${detail}`);
   }
   byId("sides").replaceChildren(...game.bots.map(sideItem));
@@ -210,10 +236,10 @@ function openGame(asked) {
   const viewer = asked.has("seat") ? Number(asked.get("seat")) + 1 : 0;
   byId("viewer").selectedIndex = game.views[viewer] ? viewer : 0;
   byId("viewers").hidden = game.views.length === 1;
-  byId("scrub").max = game.moves.length;
+  byId("scrub").max = stops.length - 1;
   byId("siblings").replaceChildren(...siblingLinks());
   byId("logs").replaceChildren(...Object.entries(game.logs).map(logCard));
-  ply = parseInt(asked.get("move")) || 0;
+  frame = frameOf(asked.get("move") === "fault" ? game.faults[0]?.ply : parseInt(asked.get("move")));
   showViewer();
 }
 
@@ -253,9 +279,9 @@ function openFromAddress() {
 
 const actions = {
   first: () => step(0),
-  back: () => step(ply - 1),
+  back: () => step(frame - 1),
   play: togglePlaying,
-  next: () => step(ply + 1),
+  next: () => step(frame + 1),
   last: () => step(Infinity),
 };
 const keys = { Home: "first", ArrowLeft: "back", " ": "play", ArrowRight: "next", End: "last" };

@@ -1,0 +1,98 @@
+"""Commands for making a game, and for asking whether it is fair."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from arena.cli.author import GAME_OPTIONS
+from arena.cli.organiser import PATH, workers_option
+from arena.cli.output import BOT_FAILED, complain, show
+
+if TYPE_CHECKING:
+    from arena.results.standings import LeagueResults
+
+_KINDS = ("turns", "dice", "simultaneous", "solo", "teams", "orders")
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@click.option(
+    "--kind", type=click.Choice(_KINDS), default="turns", help="What to start from [turns]."
+)
+def new_game(file: Path, kind: str) -> None:
+    """Write a small working game to start from."""
+    import shlex
+
+    from arena.commands import starters
+
+    starters.new_game(file, kind)
+    show(f"Wrote {file}. It works as it is; change its rules into yours.")
+    show(f"Next: arena balance {shlex.quote(str(file))}")
+
+
+@click.command()
+@click.argument("game")
+@click.option("--bot", metavar="BOT", help="The bot that plays itself [mcts, for 10 ms a move].")
+@click.option("--vary", multiple=True, metavar="KEY=A,B", help="Compare values of an option.")
+@click.option(
+    "--rounds", type=click.IntRange(1, 10**9), metavar="N", help="For each variant [400 games]."
+)
+@GAME_OPTIONS["players"]
+@GAME_OPTIONS["rules"]
+@GAME_OPTIONS["time"]
+@GAME_OPTIONS["seed"]
+@GAME_OPTIONS["openings"]
+@workers_option
+@click.option("--out", type=PATH, metavar="OUT", help="Output folder [reports/<game>-balance].")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def balance(bot: str | None, vary: tuple[str, ...], as_json: bool, **given: Any) -> None:
+    """Check a game, and find out whether its seats are fair."""
+    import json
+
+    from arena.cli.progress import watching
+    from arena.commands import balance
+    from arena.commands.arguments import GameOptions
+    from arena.report.site import write_report
+    from arena.results.fairness import findings
+
+    options = GameOptions(**{key: given.pop(key) for key in GAME_OPTIONS})
+    with watching() as observer, balance.balance(options, bot, vary, observer, **given) as results:
+        variants = findings(results)
+        page = write_report(results, unless_current=True).parent / "report/balance.html"
+    if as_json:
+        game = results.divisions[0].division.terms.game.name
+        show(json.dumps({"game": game, "variants": variants, "report": str(page)}))
+    else:
+        _show_findings(variants)
+        show(f"\nReport: {page}")
+    _show_problems(results)
+
+
+def _show_findings(variants: list[dict[str, Any]]) -> None:
+    from arena.text import counted, spell_points
+
+    for variant in variants:
+        show(f"\n{variant['name']} ({counted(variant['games'], 'game')}): {variant['summary']}")
+        for seat in variant["seats"]:
+            figures = [f"{seat['score']:.1%} ({seat['low']:.1%} to {seat['high']:.1%})"] * (
+                len(variant["seats"]) > 1
+            )
+            figures += (
+                [] if seat["points"] is None else [f"{spell_points(seat['points'])} points a game"]
+            )
+            show(f"  {seat['name']}: {', '.join(figures)}")
+        if variant["difference"]:
+            show(f"  Against {variants[0]['name']}: {variant['difference']['summary']}")
+
+
+def _show_problems(results: "LeagueResults") -> None:
+    for row in results.rows:
+        if row.problem:
+            complain(f"warning: {row.division}: {row.bot}: {row.problem}")
+    if any(row.status != "ok" for row in results.rows):
+        sys.exit(BOT_FAILED)
+
+
+COMMANDS = (new_game, balance)

@@ -1,0 +1,14 @@
+"""A bot for prisoners-dilemma.
+
+Always cooperates.
+"""
+
+from arena.sdk import Turn, run
+
+
+def choose(turn: Turn) -> str:
+    return "c"
+
+
+if __name__ == "__main__":
+    run(choose)

@@ -1,0 +1,14 @@
+"""A bot for prisoners-dilemma.
+
+Always defects.
+"""
+
+from arena.sdk import Turn, run
+
+
+def choose(turn: Turn) -> str:
+    return "d"
+
+
+if __name__ == "__main__":
+    run(choose)
