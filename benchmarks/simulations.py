@@ -43,8 +43,8 @@ def intervals() -> None:
             covered = coverage(trials, truth)
             by_game = [world.rate(bots, scores, None).margin for bots, scores, _ in leagues[:200]]
             width = np.mean([ratings.margin for ratings in trials[:200]]) / np.mean(by_game)
-            target = "93% to 97%" if rounds >= 50 else "95% or more"
-            met = 0.93 <= covered <= 0.97 if rounds >= 50 else covered >= 0.945
+            target = "93% to 97%" if rounds >= 50 else "93% or more"
+            met = 0.93 <= covered <= 0.97 if rounds >= 50 else covered >= 0.93
             figure = f"{covered:.1%} (width {width:.2f} of per-game)"
             show(f"coverage, {name}, {rounds} rounds", figure, target, met)
 

@@ -1,5 +1,6 @@
 """A folder in which a test writes bots and leagues, and runs arena as a user would."""
 
+import io
 import json
 import os
 import re
@@ -8,6 +9,7 @@ import sqlite3
 import subprocess
 import sys
 import time
+import zipfile
 from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
@@ -69,6 +71,18 @@ def script(start="", line="", go="", after=""):
     return _SCRIPT.format_map(
         {key: indent(dedent(code), " " * depth) for key, (code, depth) in blocks.items()}
     )
+
+
+def zipped(files):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, contents in files.items():
+            archive.writestr(name, contents)
+    return packed.getvalue()
+
+
+def notebook(*cells):
+    code = [{"cell_type": "code", "source": cell.splitlines(True)} for cell in cells]
+    return json.dumps({"cells": [{"cell_type": "markdown", "source": "# My bot"}, *code]})
 
 
 def needs(*programs):
@@ -161,7 +175,7 @@ class Workspace:
     def write(self, name, text):
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
         return name
 
     def bot(self, name, **code):

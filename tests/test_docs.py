@@ -91,3 +91,12 @@ def test_every_key_command_and_flag_is_documented():
 def test_the_shipped_leagues_are_valid_and_need_only_python(file):
     bots = [bot for division in read_league(file).divisions for bot in division.bots]
     assert {bot.path.suffix for bot in bots} == {".py"}
+
+
+def test_the_page_on_a_class_leads_from_a_download_to_feedback(space):
+    assert "Wrote 2 pages" in follow(space, "class.md", Path(sys.executable).parent)
+    grades = (space.folder / "empty/my-class/grades.csv").read_text()
+    assert (
+        re.search(r"Student One,007,Owl,anirac,\d,[\d.]+,[\d.]+,60,0,,", grades)
+        and "no bot" in grades
+    )

@@ -16,14 +16,19 @@ workers_option = click.option(
 @click.command()
 @click.argument("folder", metavar="DIR", type=PATH)
 @click.option("--game", metavar="GAME", help="For this game [Anirac and Prime Rummy].")
-def init(folder: Path, game: str | None) -> None:
+@click.option("--class", "for_class", is_flag=True, help="With a roster and reference bots.")
+def init(folder: Path, game: str | None, for_class: bool) -> None:
     """Make a working league with the house bots."""
     import shlex
 
     from arena.commands import starters
 
-    show(f"Made {starters.init(folder, game)}, with the house bots. Next:")
-    show(f"  cd {shlex.quote(str(folder))}\n  arena run league.yaml")
+    show(f"Made {starters.init(folder, game, for_class=for_class)}, with the house bots. Next:")
+    show(f"  cd {shlex.quote(str(folder))}")
+    if for_class:
+        show("  save your course site's list of people as class.csv")
+        show("  arena import DOWNLOAD.zip --to league.yaml")
+    show("  arena run league.yaml")
 
 
 @click.command()
@@ -65,7 +70,9 @@ def run(
 
 @click.command()
 @click.argument("out", type=PATH)
-@click.option("--format", "form", type=click.Choice(["table", "json", "csv"]), default="table")
+@click.option(
+    "--format", "form", type=click.Choice(["table", "json", "csv", "excel"]), default="table"
+)
 @click.option("--pairs", is_flag=True, help="A row for each pair: who is likely the stronger.")
 def standings(out: Path, form: str, pairs: bool) -> None:
     """Print the standings in an output folder."""
@@ -89,18 +96,18 @@ def standings(out: Path, form: str, pairs: bool) -> None:
 
 @click.command()
 @click.argument("out", type=PATH)
-@click.option("--format", "form", type=click.Choice(["jsonl", "csv"]), default="jsonl")
+@click.option("--format", "form", type=click.Choice(["jsonl", "csv", "excel"]), default="jsonl")
 def export(out: Path, form: str) -> None:
     """Print the games that count, one to a line."""
     import json
 
-    from arena.results.export import GAME_COLUMNS, exported_games, write_csv
+    from arena.results.export import GAME_COLUMNS, exported_games, write_rows
     from arena.store.reader import Store
 
     with Store(out) as store:
         games = exported_games(store, store.manifest())
-        if form == "csv":
-            write_csv(sys.stdout, GAME_COLUMNS, (game.values() for game in games))
+        if form != "jsonl":
+            write_rows(sys.stdout, GAME_COLUMNS, (game.values() for game in games), form)
         else:
             sys.stdout.writelines(f"{json.dumps(game)}\n" for game in games)
 

@@ -3,10 +3,12 @@
 import shlex
 from collections.abc import Sequence
 from textwrap import indent
+from typing import Any
 
 from rich.cells import cell_len
 
 from arena.cli.output import complain, show
+from arena.results.grades import COLUMNS
 from arena.results.pairs import pairs_of
 from arena.results.standings import LeagueResults, Row, Standings
 from arena.text import chance, counted, one_line, spell_points
@@ -27,7 +29,7 @@ def _show_table(rows: Sequence[Sequence[str]], names: Sequence[int]) -> None:
 
 def _cells(row: Row, by_points: bool) -> dict[str, str]:
     """By heading. A column that no row fills is left out."""
-    cells = {"#": str(row.rank or "-"), "bot": row.bot, "games": f"{row.games:,}"}
+    cells = {"#": str(row.rank or "-"), "bot": row.label or row.bot, "games": f"{row.games:,}"}
     if row.rank is None:
         return cells
     if row.elo is not None:
@@ -114,6 +116,32 @@ def show_pairs(results: LeagueResults) -> None:
                 ]
             )
         _show_table(rows, names=[0, 1])
+
+
+def show_grades(columns: list[str], rows: list[list[Any]], *, by_points: bool) -> None:
+    """Without the roster's own columns, and with the problems below."""
+
+    def spelt(column: str, value: Any) -> str:
+        if not isinstance(value, float):
+            return "" if value is None else str(value)
+        is_share = column == "score" or (column.startswith("vs ") and not by_points)
+        return (
+            f"{value:.1%}"
+            if is_share
+            else f"{value:.0f}"
+            if column == "elo"
+            else spell_points(value)
+        )
+
+    cells = [dict(zip(columns, row, strict=True)) for row in rows]
+    shown = [one for one in columns if one in (*COLUMNS[:-1], "points") or one.startswith("vs ")]
+    _show_table(
+        [shown, *([spelt(one, row[one]) for one in shown] for row in cells)], names=range(4)
+    )
+    if problems := [row for row in cells if row["problem"]]:
+        show("\nProblems:")
+    for row in problems:
+        show(one_line(f"  {row['name']} ({row['division']}): {row['problem']}"))
 
 
 def show_warnings(results: LeagueResults) -> None:

@@ -67,7 +67,11 @@ def meant_for(bot: BotSource) -> str | None:
     names = lookup.FIRST_GAMES
     if (folder := slug(Path(os.path.abspath(bot.path)).parent.name)) in names:
         return folder
-    file = bot.path / "main.py" if bot.path.is_dir() else bot.path
+    file = (
+        bot.path / ("main.py" if (bot.path / "main.py").exists() else "bot.py")
+        if bot.path.is_dir()
+        else bot.path
+    )
     if not (file.is_file() and os.access(file, os.R_OK)):
         return None
     with file.open(encoding="utf-8", errors="replace") as source:
@@ -84,7 +88,7 @@ def bot_at(text: str) -> BotSource:
     path = bot_paths.locate(text, Path())
     if not os.path.exists(path):
         raise ArenaError(bot_paths.explain_missing(text, path))
-    return BotSource(bot_paths.default_name(path), path.absolute())
+    return BotSource(bot_paths.default_name(path), path.absolute(), is_exact=True)
 
 
 def usual_hosting() -> Hosting:

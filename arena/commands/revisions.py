@@ -93,7 +93,9 @@ def _as_of(path: Path, revision: str, scratch: Path) -> BotSource | None:
     others = _git(folder, "ls-files", "-oz", "--directory").split("\0") if own_folder else []
     absent = [name for name in others if not (found / name).exists()]
     absent = [name for name in absent if LITTER.isdisjoint(Path(name).parts)]
-    return BotSource(f"{default_name(named)}@{revision}", found, not_in_git=tuple(absent))
+    return BotSource(
+        f"{default_name(named)}@{revision}", found, not_in_git=tuple(absent), is_exact=True
+    )
 
 
 def bot_or_revision(text: str, scratch: Path, observer: Observer) -> BotSource:

@@ -28,22 +28,29 @@ def house_bots() -> Path:
     return _shipped("bots", "house_bots")
 
 
-def init(folder: Path, game: str | None = None) -> Path:
+def init(folder: Path, game: str | None = None, *, for_class: bool = False) -> Path:
     """Make a league in `folder`, and return its file."""
     league = folder / "league.yaml"
     if folder.exists() and not folder.is_dir():
         raise ArenaError(f"{folder} is a file; name a new folder")
-    for taken in (league, folder / "bots", folder / "submissions"):
+    submissions, roster = folder / ("entries" if for_class else "submissions"), folder / "class.csv"
+    for taken in (league, folder / "bots", submissions):
         if taken.exists():
             raise ArenaError(f"{folder} already has {taken.name}; name a new folder")
-    text = _league_for(game, folder) if game else (_STARTERS / "league.yaml").read_text("utf-8")
+    text = (
+        _league_for(game or "anirac", folder, for_class)
+        if game or for_class
+        else (_STARTERS / "league.yaml").read_text("utf-8")
+    )
     shutil.copytree(house_bots(), folder / "bots", ignore=shutil.ignore_patterns("__pycache__"))
     league.write_text(text, "utf-8")
-    (folder / "submissions").mkdir()
+    submissions.mkdir()
+    if for_class and not roster.exists():
+        roster.write_text("name,id,alias\n")
     return league
 
 
-def _league_for(name: str, folder: Path) -> str:
+def _league_for(name: str, folder: Path, for_class: bool) -> str:
     spec = GameOptions().terms(name).game
     if spec.source is not None:
         path = Path(name.strip()).expanduser().resolve()
@@ -61,15 +68,22 @@ def _league_for(name: str, folder: Path) -> str:
         "bots/random_bot.py",
         *([f"bots/{one.parent.name}/{one.name}" for one in own] or ["bots/mcts.py"]),
     ]
+    if for_class:
+        bots = [bots[0], *bots[1:][-2:]]
     bots += [
-        f"{{name: random_bot {n + 2}, path: {bots[0]}}}" for n in range(spec.places - len(bots))
+        f"{{name: random_bot {n + 2}, path: {bots[0]}}}"
+        for n in range(0 if for_class else spec.places - len(bots))
     ]
     fillings = {
         "GAME": json.dumps(name.strip(), ensure_ascii=False),
         "ROUNDS": "50" if own and load_game(spec).hidden else "10",
         "BOTS": "\n".join(f"  - {bot}" for bot in bots),
     }
-    return _filled(_STARTERS / "game-league.yaml", fillings)
+    if for_class:  # With one side, all get the same deals anyway, and nobody meets.
+        fillings["FORMAT"] = (
+            "bots" if spec.places == 1 else "format: gauntlet\ndeals: common\nagainst"
+        )
+    return _filled(_STARTERS / ("class-league.yaml" if for_class else "game-league.yaml"), fillings)
 
 
 def _filled(template: Path, fillings: dict[str, str]) -> str:

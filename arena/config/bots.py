@@ -14,14 +14,14 @@ from arena.records.games import BotError, Problem
 from arena.records.terms import BotSource, Command
 
 BOT_FILE = "bot.yaml"
-_ENTRY_KEYS = ("path", "name", "command", "args", "env", "time")
+_ENTRY_KEYS = ("path", "name", "label", "command", "args", "env", "time")
 
 
-def read_bots(division: Fields, folder: Path) -> tuple[list[BotSource], bool]:
+def read_bots(division: Fields, folder: Path, key: str = "bots") -> tuple[list[BotSource], bool]:
     """The listed bots, and whether every entry could be understood."""
     bots: dict[str, tuple[BotSource, int]] = {}
     complete = True
-    for node in division.items("bots"):
+    for node in division.items(key):
         if node.value == "":
             continue
         entry = node if isinstance(node.value, dict) else Node(node.line, {"path": node})
@@ -30,7 +30,9 @@ def read_bots(division: Fields, folder: Path) -> tuple[list[BotSource], bool]:
         complete &= bool(found)
         for bot in found:
             earlier, line = bots.setdefault(bot.name, (bot, node.line))
-            if earlier is not bot and not (by_glob and earlier == bot):
+            if earlier is not bot and not (
+                by_glob and earlier._replace(is_exact=False, label="") == bot
+            ):
                 cause = f"two bots are named {bot.name!r} (see line {line}); give one a `name`"
                 division.mistakes.add(node.line, cause)
                 complete = False
@@ -46,13 +48,17 @@ def _read_entry(fields: Fields, folder: Path) -> tuple[list[BotSource], bool]:
     except ValueError as error:
         fields.mistakes.add(fields.nodes["path"].line, str(error))
     name = fields.get("name", parse_name, None)
-    if name and len(found) > 1:
-        fields.complain("name", "one name cannot serve a glob that matches several bots")
-        name = None
+    label = fields.get("label", parse_name, "")
+    if (name or label) and len(found) > 1:
+        fields.complain(
+            "name" if name else "label", "one name cannot serve a glob that matches several bots"
+        )
+        name, label = None, ""
     command, args, env = _command(fields, "command"), _arguments(fields), _environment(fields)
     time = fields.get("time", parse_time, None)
     bots = [BotSource(name or stem, path, command, None, args, env, time) for stem, path in found]
-    return bots, bot_paths.is_glob(text, folder)
+    by_glob = bot_paths.is_glob(text, folder)
+    return [bot._replace(is_exact=not by_glob, label=label) for bot in bots], by_glob
 
 
 def _command(fields: Fields, key: str) -> Command | None:

@@ -9,6 +9,7 @@ from arena.config.bots import read_bots
 from arena.config.fields import Fields, parse_name, text_of
 from arena.config.units import parse_duration, parse_memory, parse_time
 from arena.formats import LEAGUE_FORMATS
+from arena.formats.gauntlet import Gauntlet
 from arena.formats.round_robin import RoundRobin
 from arena.games.outcome import points_of
 from arena.games.spec import GameChoice, load_game
@@ -18,7 +19,7 @@ from arena.text import counted, listed, parse_whole, slug, unknown
 
 DIVISION_KEYS = (
     *("name", "game", "bots", "rules", "players", "format", "rounds", "games"),
-    *("openings", "time", "startup", "memory", "anchor", "rank_by"),
+    *("openings", "time", "startup", "memory", "anchor", "rank_by", "against", "deals"),
 )
 MAX_ROUNDS = 10**9
 MAX_OPENINGS = 1000
@@ -32,6 +33,7 @@ class DivisionConfig(NamedTuple):
     anchor: str | None
     rank_by: str
     bots: tuple[BotSource, ...]  # Submissions come last, and may repeat a name.
+    against: tuple[str, ...] = ()  # Those of `bots` that are references.
 
 
 def read_division(
@@ -47,12 +49,17 @@ def read_division(
         fields.get("memory", parse_memory, usual.memory),
     )
     name = fields.get("name", parse_name, None)
-    form = fields.get("format", _parse_format, RoundRobin.name)
+    form = fields.get(
+        "format", _parse_format, Gauntlet.name if "against" in fields.nodes else RoundRobin.name
+    )
     rounds = fields.get("rounds", partial(parse_whole, low=1, high=MAX_ROUNDS), 10)
     games = fields.get("games", partial(parse_whole, low=1, high=MAX_ROUNDS), 200)
     openings = fields.get("openings", partial(parse_whole, low=0, high=MAX_OPENINGS), None)
     anchor = fields.get("anchor", parse_name, None)
+    is_common = fields.get("deals", _parse_deals, False)
     bots, complete = read_bots(fields, folder)
+    against, are_all_there = _read_references(fields, folder, form, bots)
+    bots, complete = [*against, *bots], complete and are_all_there
     if not submissions:
         fields.require("bots", "a list of bot files or folders")
     if not game:
@@ -61,7 +68,10 @@ def read_division(
         bots.append(BotSource(bot_paths.default_name(path), path, submitted=True))
     if complete and playable and ("bots" in fields.nodes or submissions):
         names = [bot.name for bot in bots]
-        if len(bots) < game.places:
+        if against and len(bots) == len(against):
+            advice = "`arena import` enters them" if submissions else "list them under `bots`"
+            fields.complain("against", f"no bot is there to meet these; {advice}")
+        elif len(bots) < game.places and not against:
             table = counted(game.places, "team" if game.teams else "seat")
             cause = f"{counted(len(bots), 'bot')} cannot fill {table}; add more"
             fields.complain("bots", cause)
@@ -74,8 +84,37 @@ def read_division(
         )
     rank_by = fields.get("rank_by", partial(_parse_rank_by, game=game), game.rank_by)
     openings = load_game(game).openings if openings is None else openings
-    terms = Terms(name or game.name, game, openings, limits)
-    return DivisionConfig(terms, form, rounds, games, anchor, rank_by, tuple(bots))
+    terms = Terms(
+        name or game.name, game, openings, limits, common_deals=is_common and game.places > 1
+    )
+    return DivisionConfig(
+        terms, form, rounds, games, anchor, rank_by, tuple(bots), tuple(bot.name for bot in against)
+    )
+
+
+def _read_references(
+    fields: Fields, folder: Path, form: str, bots: list[BotSource]
+) -> tuple[list[BotSource], bool]:
+    """Those that are also in `bots`, as a glob may have them, are taken out of it."""
+    if "against" in fields.nodes and form != Gauntlet.name:
+        if "against" in fields.given or "format" not in fields.given:  # Not merely inherited.
+            fields.complain("against", f"reference bots need `format: gauntlet`, not {form}")
+        return [], True
+    references, complete = read_bots(fields, folder, "against")
+    for reference in references:
+        for bot in [bot for bot in bots if bot.name == reference.name]:
+            bots.remove(bot)
+            if bot.path.resolve() != reference.path.resolve():
+                fields.complain(
+                    "against", f"another bot is named {bot.name!r} too; give one a `name`"
+                )
+    return references, complete
+
+
+def _parse_deals(text: str) -> bool:
+    if slug(text) not in ("table", "common"):
+        raise ValueError(unknown("value", text, ("table", "common")))
+    return slug(text) == "common"
 
 
 def _parse_format(text: str) -> str:

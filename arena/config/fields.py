@@ -71,7 +71,7 @@ class Fields:
         self.nodes = (inherited or {}) | {
             key: value
             for key, value in self.given.items()
-            if not value.is_empty or (key == "name" and value.value)
+            if not value.is_empty or (key in ("name", "label") and value.value)
         }
 
     def require(self, key: str, advice: str) -> None:

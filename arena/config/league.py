@@ -10,11 +10,18 @@ from arena.config.bot_paths import locate
 from arena.config.division import DIVISION_KEYS, DivisionConfig, read_division
 from arena.config.document import Node
 from arena.config.fields import Fields, Mistakes, parse_name
+from arena.config.imports import Imported, read_imports
+from arena.config.roster import Roster
+from arena.config.roster_file import read_roster
 from arena.records.terms import Hosting
 from arena.text import parse_switch, parse_whole
 
-LEAGUE_KEYS = ("seed", "workers", "sandbox", "submissions", "python", "publish_logs", "pin")
+LEAGUE_KEYS = (
+    *("seed", "workers", "sandbox", "submissions", "python", "publish_logs", "pin"),
+    *("roster", "anonymous"),
+)
 MAX_WORKERS = 1024
+NO_ROSTER = Roster()
 
 
 class League(NamedTuple):
@@ -25,6 +32,9 @@ class League(NamedTuple):
     submissions: Path | None
     publish_logs: bool
     divisions: tuple[DivisionConfig, ...]
+    roster: Roster = NO_ROSTER
+    anonymous: bool = False
+    imported: tuple[Imported, ...] = ()
 
 
 def read_league(path: Path, *, playable: bool = True) -> League:
@@ -54,6 +64,9 @@ def read_league(path: Path, *, playable: bool = True) -> League:
         submissions,
         top.get("publish_logs", parse_switch, True),
         tuple(divisions),
+        top.get("roster", lambda text: read_roster(locate(text, folder)), NO_ROSTER),
+        top.get("anonymous", parse_switch, False),
+        read_imports(submissions),
     )
     mistakes.raise_if_any()
     return league

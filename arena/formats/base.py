@@ -18,7 +18,6 @@ _LARGEST_BLOCK = 2500
 class Format(ABC):
     name: ClassVar[str]
     size_key: ClassVar[str] = "rounds"  # The division's key that says how much is played.
-    has_references: ClassVar[bool] = False  # Whether most bots meet only a few fixed ones.
     fewest_sides: ClassVar[int] = 2
     is_staged: ClassVar[bool] = False  # Whether results decide what is played next.
 
@@ -32,6 +31,11 @@ class Format(ABC):
     @abstractmethod
     def planned_rounds(self) -> int:
         """Of all tables together, where there are bots enough."""
+
+    @property
+    def references(self) -> tuple[str, ...]:
+        """The names of the bots that all others are measured against."""
+        return ()
 
     def obstacle(self) -> str | None:
         """Why nothing can be played."""
@@ -59,7 +63,7 @@ class Format(ABC):
 
     def rounds_counted(self, bots: Bots) -> int:
         """How many of a stored table's first rounds count."""
-        return self.division.rounds if self._is_playing(bots) else 0
+        return self.division.rounds if self._is_playing(bots) and len(set(bots)) == len(bots) else 0
 
     def stages(self, tables: Sequence[Bots], rounds: Ints) -> tuple[Ints, int]:
         """When each played round was due, and how many stages give all bots a game."""

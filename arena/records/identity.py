@@ -18,11 +18,12 @@ class Context:
     def __init__(self, seed: str, terms: Terms) -> None:
         game, limits = terms.game, terms.limits
         self.terms = terms
+        later = {"teams": game.teams, "common_deals": terms.common_deals}
         self._secret = _hash(
             b"context",
             [seed, terms.division, game.name, game.revision, game.players, sorted(game.rules)],
             [terms.openings, limits.time, limits.startup_ms, limits.memory, terms.seeds_by_seat],
-            *({key: value} for key, value in {"teams": game.teams}.items() if value),
+            *({key: value} for key, value in later.items() if value),
         )
         self.key = _public(self._secret)
 

@@ -6,6 +6,18 @@ from arena.records.games import Problem
 from arena.records.terms import BotId, Terms
 
 
+class Person(NamedTuple):
+    """Somebody who enters bots, or should have. Only a name is sure to be there."""
+
+    name: str
+    id: str = ""
+    alias: str = ""
+    ids: tuple[str, ...] = ()  # Every number that a course site may know them by.
+    columns: tuple[tuple[str, str], ...] = ()  # The rest of their row in the roster.
+    bots: tuple[str, ...] = ()  # What their bots are named in the league.
+    problems: tuple[tuple[str, str], ...] = ()  # By game: why their latest hand-in was not entered.
+
+
 class Entrant(NamedTuple):
     """A bot in a division."""
 
@@ -13,6 +25,7 @@ class Entrant(NamedTuple):
     runs: str = ""  # Its command line, for the report.
     left_out: Problem | None = None
     file: str | None = None  # What its file or folder is called, if the league renames it.
+    label: str = ""
 
 
 class Division(NamedTuple):
@@ -24,6 +37,7 @@ class Division(NamedTuple):
     anchor: str | None
     entrants: tuple[Entrant, ...]
     rank_by: str = "elo"
+    against: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -60,3 +74,6 @@ class Manifest(NamedTuple):
     publish_logs: bool
     pin: bool
     divisions: tuple[Division, ...]
+    anonymous: bool = False
+    people: tuple[Person, ...] | None = None  # None: each bot but the references is somebody's.
+    takes_submissions: bool = False

@@ -82,11 +82,12 @@ class Terms(NamedTuple):
     openings: int
     limits: Limits
     seeds_by_seat: bool = False  # Every game of a round gives a seat the same bot seed.
+    common_deals: bool = False
 
     @property
     def shares_deals(self) -> bool:
         """Whether every table gets the same deals."""
-        return self.game.places == 1
+        return self.common_deals or self.game.places == 1
 
 
 class BotSource(NamedTuple):
@@ -102,6 +103,8 @@ class BotSource(NamedTuple):
     submitted: bool = False
     withheld: Path | None = None  # A file with the league's secrets. No copy may hold it.
     not_in_git: tuple[str, ...] = ()  # What the working tree has, and this revision lacks.
+    is_exact: bool = False  # Named on its own, and so perhaps a zip, a notebook or a plain folder.
+    label: str = ""
 
 
 class BotId(NamedTuple):

@@ -57,7 +57,7 @@ def draw_deal(
 def plan_games(game: Game, table: Table, numbers: Iterable[int]) -> Iterator[GamePlan]:
     """Rounds take each order around the table in turn. Seeds are below 2^31."""
     places, seats, secret, dealt = len(table.bots), game.players, table.secret, -1
-    step = 0 if table.terms.seeds_by_seat else seats
+    step = 0 if table.terms.seeds_by_seat or table.terms.common_deals else seats
     sides, orders, layout = (
         table.terms.game.sides,
         factorial(places - 1),

@@ -9,7 +9,6 @@ import numpy as np
 from arena.records.games import FAULT_KINDS, Problem
 from arena.report.selection import EXAMPLES_OF_A_FAULT, LOSSES_SHOWN, losses_of
 from arena.results.standings import Standings
-from arena.results.visibility import Visibility
 from arena.stats.balance import mean_of_points, mean_with_interval
 
 MAX_OPPONENTS = 30
@@ -47,11 +46,9 @@ class Opponent(NamedTuple):
 
 
 class BotPage:
-    def __init__(
-        self, standings: Standings, bot: int, visibility: Visibility, replayed: Container[int]
-    ) -> None:
+    def __init__(self, standings: Standings, bot: int, replayed: Container[int]) -> None:
         self._standings, self._games, self._bot = standings, standings.games, bot
-        self._visibility, self._replayed = visibility, replayed
+        self._replayed = replayed
         self._rows, self._seats = self._games.of_bot(bot)
         self._losses = losses_of(standings, bot)
         self.version = standings.division.playing[bot].version
@@ -66,7 +63,7 @@ class BotPage:
         games, examples = self._games, []
         for row in sorted(rows, key=lambda row: row not in self._replayed)[:EXAMPLES_OF_A_FAULT]:
             if fault := self._standings.fault(row, self._bot):
-                problem = self._visibility.problem(games.names[self._bot], fault.problem)
+                problem = fault.problem
                 examples.append(Example(games.id(row), fault.ply, row in self._replayed, problem))
         return Faults(kind, FAULT_KINDS[kind], len(rows), examples)
 

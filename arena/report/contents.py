@@ -8,13 +8,13 @@ from arena.report.division import DivisionReport
 from arena.report.downloads import write_downloads
 from arena.report.pages import STATIC, render
 from arena.results.fairness import difference
+from arena.results.public_store import PublicStore
 from arena.results.standings import LeagueResults
-from arena.results.visibility import Visibility
 
 
 def write_contents(results: LeagueResults, index: Path, pages: Path) -> None:
-    visibility, share = Visibility(results.manifest), 1 / len(results.divisions)
-    divisions = [DivisionReport(one, visibility, share) for one in results.divisions]
+    results, share = LeagueResults(PublicStore(results.store)), 1 / len(results.divisions)
+    divisions = [DivisionReport(one, share) for one in results.divisions]
     site = {
         "league": results.manifest,
         "divisions": divisions,

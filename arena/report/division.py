@@ -16,7 +16,7 @@ from arena.results.game_facts import facts_of
 from arena.results.pairs import pairs_of
 from arena.results.standings import Row, Standings
 from arena.results.timing import Timing
-from arena.results.visibility import Visibility, without_paths
+from arena.results.visibility import without_paths
 from arena.text import one_line, spell_points
 
 MAX_LISTED = 30_000  # For the whole report; its divisions share them equally.
@@ -35,15 +35,14 @@ class Ranked(NamedTuple):
 
 
 class DivisionReport:
-    def __init__(self, standings: Standings, visibility: Visibility, share: float) -> None:
+    def __init__(self, standings: Standings, share: float) -> None:
         self.standings = standings
         self.division = division = standings.division
         self.games = standings.games
-        self.visibility = visibility
         self.folder = file_name(division.name)
         self.rules = {key: without_paths(spell(value)) for key, value in division.terms.game.rules}
         self._share = share
-        self.rows = standings.rows_showing(visibility.problem)
+        self.rows = standings.rows
         self.ranked: list[Ranked] = []
         group = 0
         for bot, row in zip(standings.ranking, self.rows, strict=False):
@@ -90,7 +89,7 @@ class DivisionReport:
         folder = parent / self.folder
         folder.mkdir()
         if not self.facts.missing:
-            self.replays.write(self.standings, self.visibility, folder, self._share)
+            self.replays.write(self.standings, folder, self._share)
         names = [bot.row.bot for bot in self.ranked]
         settling = plots.settling_plot(self.standings, names) if names else None
         if settling:
@@ -106,7 +105,7 @@ class DivisionReport:
         page("games.html", "games.html", listing=self._listing())
         page("replay.html", "replay.html", data={"fileOf": self.replays.file_of})
         for bot in self.ranked:
-            facts = BotPage(self.standings, bot.number, self.visibility, self.replays.rows)
+            facts = BotPage(self.standings, bot.number, self.replays.rows)
             page(bot.page, "bot.html", bot=bot, facts=facts)
 
     def _listing(self) -> dict[str, Any]:

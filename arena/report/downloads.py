@@ -30,6 +30,8 @@ def write_downloads(divisions: Sequence[DivisionReport], pages: Path) -> int:
     ):
         with (pages / name).open("w", encoding="utf-8", newline="") as download:
             write_rows(download, columns, table, name.partition(".")[2])
+    with (pages / "standings-excel.csv").open("w", encoding="utf-8", newline="") as download:
+        write_rows(download, Row._fields, rows, "excel")
     written = 0
     with (pages / "games.csv").open("wb") as file:
         file.write(csv_line(GAME_COLUMNS).encode())
@@ -41,7 +43,7 @@ def write_downloads(divisions: Sequence[DivisionReport], pages: Path) -> int:
             )
             withheld = {"setup": ""} if is_private else {}
             for game in counted_games(division.games.store, division.division):
-                values = exported_game(division.visibility.game(game)) | withheld
+                values = exported_game(game) | withheld
                 line = csv_line(values.values()).encode()
                 if (room := room - len(line)) < 0:
                     break

@@ -6,7 +6,7 @@ from arena.errors import GameError
 from arena.report.replays import ReplaySet, TooLarge, compact
 from arena.report.selection import rounds_by_interest
 from arena.results.standings import Standings
-from arena.results.visibility import Visibility, without_paths
+from arena.results.visibility import without_paths
 
 # For the whole report; its divisions share them equally.
 MAX_FRAMES = 36_000
@@ -22,9 +22,7 @@ class ReplayFiles:
         self.rows: set[int] = set()
         self.trouble = ""  # An error of the game's that kept some from being shown.
 
-    def write(
-        self, standings: Standings, visibility: Visibility, folder: Path, share: float
-    ) -> None:
+    def write(self, standings: Standings, folder: Path, share: float) -> None:
         """Write whole rounds, by interest, while they fit within the limits."""
         games, rounds = standings.games, rounds_by_interest(standings)
         ends = [*games.round_starts[1:].tolist(), len(games)]
@@ -35,7 +33,7 @@ class ReplayFiles:
                 rows = range(games.round_starts[index], ends[index])
                 try:
                     if stored := games.stored_round(rows[0]):
-                        replays.add_round(list(map(visibility.game, stored.values())))
+                        replays.add_round(list(stored.values()))
                         self.rows.update(rows)
                 except TooLarge:
                     skipped += 1

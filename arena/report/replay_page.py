@@ -19,7 +19,7 @@ def write_replay(store: Store, stored: StoredGame, file: Path) -> None:
         raise ArenaError(f"{file} exists, and is not one of arena's replays; choose another name")
     manifest, replays = store.manifest(), ReplaySet()
     games = [stored._replace(record=one) for one in store.round(stored.table, stored.record.round)]
-    replays.add_round(list(map(Visibility(manifest).game, games)))
+    replays.add_round(list(map(Visibility(manifest, also=stored.table.bots).game, games)))
     data = {"replays": replays.data(), "first": stored.id}
     page = render("single.html", league=manifest, name=stored.terms.division, data=data)
     file.write_text(page, "utf-8")

@@ -45,9 +45,9 @@ def exported_fault(fault: Fault) -> dict[str, object]:
     return {"seat": fault.seat, "kind": fault.problem.kind, "detail": fault.problem.detail}
 
 
-def write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+def _write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(columns)
+    writer.writerow(map(_cell, columns))
     writer.writerows(map(_cell, row) for row in rows)
 
 
@@ -69,9 +69,10 @@ def _cell(value: object) -> object:
 def write_rows(
     file: TextIO, columns: Sequence[str], rows: Iterable[Iterable[object]], form: str
 ) -> None:
-    """Write rows as `csv`, or as a `json` list of objects."""
-    if form == "csv":
-        write_csv(file, columns, rows)
+    """Write rows as `csv`, as `excel`, or as a `json` list of objects."""
+    if form != "json":
+        file.write("\N{BYTE ORDER MARK}" * (form == "excel"))
+        _write_csv(file, columns, rows)
     else:
         json.dump([dict(zip(columns, row, strict=True)) for row in rows], file, indent=1)
         file.write("\n")

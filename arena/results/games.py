@@ -25,7 +25,7 @@ class Games(GameArrays):
         self.places = places = division.places
         self.names = [bot.name for bot in format.playing]
         self.tables = counted_tables(store, format)
-        self._among_all = format.has_references
+        self._among_all = bool(format.references)
         super().__init__(store, self.tables, division.terms.game.players)
         if teams := list(map(list, division.terms.game.teams)):
             self._join(teams)

@@ -1,13 +1,12 @@
 """A division's standings, with what a reader should be warned of."""
 
 import math
-from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from arena.records.games import Fault, Problem
+from arena.records.games import Fault
 from arena.records.manifest import Division
 from arena.results.cautions import cautions
 from arena.results.counted import stored_format
@@ -39,6 +38,7 @@ class Row(NamedTuple):
     points: float | None = None
     points_low: float | None = None
     points_high: float | None = None
+    label: str = ""
 
 
 class FaultGroup(NamedTuple):
@@ -113,15 +113,11 @@ class Standings:
 
     @cached_property
     def rows(self) -> list[Row]:
-        return self.rows_showing(lambda _, problem: problem)
-
-    def rows_showing(self, shown: Callable[[str, Problem], Problem]) -> list[Row]:
-        """`shown` takes a bot's name and its problem, and leaves what the reader may see."""
         division, names = self.division.name, self.games.names
         faults: dict[str, list[str]] = {}
         for bot, kind, games in self.faults:
             fault = self.fault(games[0], bot)
-            detail = f": it {shown(names[bot], fault.problem).detail}" if fault else ""
+            detail = f": it {fault.problem.detail}" if fault else ""
             told = f"{kind} in {counted(len(games), 'game')}{detail}"
             faults.setdefault(names[bot], []).append(told)
         rows = self._ranked_rows()
@@ -129,9 +125,10 @@ class Standings:
         rows = [row._replace(problem="; ".join(faults.get(row.bot, ()))) for row in rows]
         for entrant in self.division.entrants:
             if entrant.left_out:
-                why = shown(name := entrant.id.name, entrant.left_out).detail
+                name, why = entrant.id.name, entrant.left_out.detail
                 rows.append(Row(division, None, name, status=why, problem=f"left out: {why}"))
-        return rows
+        labels = {entrant.id.name: entrant.label for entrant in self.division.entrants}
+        return [row._replace(label=labels[row.bot]) for row in rows]
 
     def _ranked_rows(self) -> list[Row]:
         games, rows = self.games, []

@@ -20,6 +20,7 @@ def _settings(terms: Terms) -> dict[str, object]:
         "`players`": game.players,
         "`rules`": sorted(game.rules),
         "`openings`": terms.openings,
+        "`deals`": terms.common_deals,
         "`time`": terms.limits.time,
         "`startup`": terms.limits.startup_ms,
         "`memory`": terms.limits.memory,

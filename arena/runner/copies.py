@@ -4,6 +4,7 @@ import re
 import shlex
 
 from arena.config.bots import with_bot_file
+from arena.handins.programs import unwrap
 from arena.observer import Observer
 from arena.process.forms import spell_command
 from arena.process.log import hide
@@ -22,8 +23,8 @@ class BotCopies(Scratch):
         self._staged: dict[BotSource, Bot] = {}
 
     def take(self, source: BotSource) -> Bot:
-        if source not in self._staged:
-            self._staged[source] = stage(with_bot_file(source), self.folder)
+        if (source := source._replace(label="")) not in self._staged:
+            self._staged[source] = stage(with_bot_file(unwrap(source, self.folder)), self.folder)
             for folder in self._staged[source].skipped:
                 self._observer.note(
                     f"{source.name}: its virtual environment {folder}/ is not copied; a bot gets"

@@ -43,10 +43,14 @@ class DivisionRun:
             else:
                 entrants[name], self.bots[bot.id] = entrant_of(bot), bot
             is_renamed = source.name != default_name(source.path)
-            entrants[name] = entrants[name]._replace(file=source.path.name * is_renamed)
+            entrants[name] = entrants[name]._replace(
+                file=source.path.name * is_renamed, label=source.label
+            )
         rank_by = config.rank_by if terms == config.terms else "elo"
         settings = (config.format, config.rounds, config.games, config.anchor)
-        self.division = Division(terms, context.key, *settings, tuple(entrants.values()), rank_by)
+        self.division = Division(
+            terms, context.key, *settings, tuple(entrants.values()), rank_by, config.against
+        )
         self.streaks = TimeoutStreaks(store.timeout_streaks(context.key))
         self._recount()
 

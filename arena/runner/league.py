@@ -11,6 +11,7 @@ from arena.referee.vetting import vet
 from arena.runner.changes import announce
 from arena.runner.copies import BotCopies
 from arena.runner.division import DivisionRun
+from arena.runner.people import check_shown_names, people_of
 from arena.runner.runner import RoundSource, Runner
 from arena.runner.timeouts import HANGS
 from arena.version import VERSION
@@ -34,8 +35,10 @@ class LeagueRounds(RoundSource):
         seed = league.seed or store.secret_seed()
         runs = [DivisionRun(config, seed, store, copies) for config in league.divisions]
         self._runs = {run.division.name: run for run in runs}
-        self._try_bots(runner, redo)
         before = store.last_manifest()
+        self._people = people_of(league, [run.division for run in runs], seed, before)
+        check_shown_names(self._manifest())
+        self._try_bots(runner, redo)
         for run in runs:
             announce(run, before, redo, observer)
         self._save_manifest()
@@ -61,9 +64,20 @@ class LeagueRounds(RoundSource):
                 run.forget(bot)
 
     def _save_manifest(self) -> None:
+        self._store.save_manifest(self._manifest())
+
+    def _manifest(self) -> Manifest:
         league, divisions = self._league, tuple(run.division for run in self._runs.values())
         settings = (league.seed is not None, league.publish_logs, league.hosting.pin)
-        self._store.save_manifest(Manifest(league.name, VERSION, *settings, divisions))
+        return Manifest(
+            league.name,
+            VERSION,
+            *settings,
+            divisions,
+            league.anonymous,
+            self._people,
+            bool(league.submissions),
+        )
 
     def rounds(self) -> Iterator[tuple[Table, range] | None]:
         for name, run in self._runs.items():

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from arena.protocol import score_text
 from arena.records.games import Fault, GameRecord, Problem
-from arena.records.manifest import Division, Entrant, Manifest
+from arena.records.manifest import Division, Entrant, Manifest, Person
 from arena.records.terms import BotId, GameSpec, Limits, Table, Terms, TimeControl
 
 DETAILS = "setup, opening, moves, movers, times, seeds, remarks"
@@ -92,7 +92,8 @@ def decode_game(row: Sequence[Any]) -> GameRecord:
 def _named(value: object) -> object:
     """Fields go by name, so that a later release can add one and still read the old."""
     if hasattr(value, "_asdict"):
-        return {_STORED_NAMES.get(key, key): _named(item) for key, item in value._asdict().items()}
+        names = _STORED_NAMES if isinstance(value, Entrant) else {}
+        return {names.get(key, key): _named(item) for key, item in value._asdict().items()}
     if isinstance(value, tuple | list):
         return [_named(item) for item in value]
     return b64encode(value).decode() if isinstance(value, bytes) else value
@@ -129,12 +130,24 @@ def decode_terms(fields: dict[str, Any]) -> Terms:
 
 def decode_manifest(text: str) -> Manifest:
     fields = json.loads(text)
+    if fields.get("people") is not None:
+        fields["people"] = tuple(
+            Person(**{key: _frozen(item) for key, item in one.items()}) for one in fields["people"]
+        )
     return Manifest(**fields | {"divisions": tuple(map(_division, fields["divisions"]))})
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
 def _division(fields: dict[str, Any]) -> Division:
     entrants = tuple(map(_entrant, fields["entrants"]))
-    fields |= {"terms": decode_terms(fields["terms"]), "entrants": entrants}
+    fields |= {
+        "terms": decode_terms(fields["terms"]),
+        "entrants": entrants,
+        "against": _frozen(fields.get("against", ())),
+    }
     return Division(**fields)
 
 

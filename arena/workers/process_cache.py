@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from arena.errors import MachineError
 from arena.games import Game
+from arena.games.spec import load_game
 from arena.games.traits import traits_of
 from arena.players.bot import BotPlayer, retire
 from arena.players.player import Absentee
@@ -57,7 +58,11 @@ class ProcessCache:
         self.short_of_memory = self.has_absentees = False
 
     def use_table(self, table: Table) -> None:
-        if self._table and table.terms != self._table.terms:
+        # With common deals, the processes of one table have seen the next one's.
+        has_seen = table.terms.common_deals and has_secret_luck(load_game(table.terms.game))
+        if self._table and (
+            table.terms != self._table.terms or (has_seen and table.key != self._table.key)
+        ):
             self.clear()
         self._table, self._seated, self._playing = table, {}, {bot.name for bot in table.bots}
 

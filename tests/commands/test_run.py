@@ -19,7 +19,9 @@ def test_the_commands_and_the_python_api_agree(space, monkeypatch):
     assert "60/60 games" in done.stderr and "\x1b" not in done.stderr
 
     games = list(map(json.loads, space.arena("export", "reports/league").stdout.splitlines()))
-    assert list(games[0]) == "id division game deal bots scores ending fault setup moves".split()
+    assert (
+        list(games[0])[:10] == "id division game deal bots scores ending fault setup moves".split()
+    )
     for game in games:
         state = lookup.load_class(game["game"])().start(game["setup"])
         for seat, move in game["moves"]:

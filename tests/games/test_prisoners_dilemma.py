@@ -19,7 +19,10 @@ axelrod = importlib.util.module_from_spec(importlib.util.find_spec("axelrod"))
 sys.modules["axelrod"] = axelrod
 strategies = sys.modules["axelrod.strategies"] = type(sys)("strategies")
 strategies.__path__ = [axelrod.__path__[0] + "/strategies"]
+from axelrod.random_ import RandomGenerator
+axelrod._module_random = RandomGenerator()
 from axelrod.action import Action
+axelrod.Action = Action
 from axelrod.player import Player
 strategy = getattr(importlib.import_module(sys.argv[1]), sys.argv[2])
 

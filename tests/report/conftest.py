@@ -1,5 +1,4 @@
 import re
-import shutil
 
 import pytest
 
@@ -46,31 +45,6 @@ def league(tmp_path_factory):
         space.terminal = space.arena("run", "league.yaml", "--out", "out", status=1)
         space.out = space.folder / "out"
         yield space
-
-
-@pytest.fixture(scope="package")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api", reason="needs playwright")
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("needs chromium")
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=chromium)
-        yield browser
-        browser.close()
-
-
-@pytest.fixture
-def tab(browser):
-    """A console error, a dialog or a network request fails the test."""
-    tab = browser.new_page()
-    tab.trouble = trouble = []
-    tab.on("console", lambda message: trouble.append(message.text))
-    for event in ("pageerror", "dialog", "requestfailed"):
-        tab.on(event, lambda what: trouble.append(what))
-    tab.on("request", lambda request: request.url.startswith("file:") or trouble.append(request))
-    yield tab
-    tab.close()
-    assert trouble == []
 
 
 @pytest.fixture

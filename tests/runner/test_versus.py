@@ -8,7 +8,6 @@ from arena.records.terms import BotSource
 from arena.runner.copies import BotCopies
 from arena.runner.runner import Runner
 from arena.runner.versus import VersusRounds
-from arena.stats.sequential import SequentialTest
 from tests.scripted import ScriptedPool
 
 GOES_OUT = "move = legal[-1] if 'out' in legal[-1] else move"
@@ -16,14 +15,16 @@ GOES_OUT = "move = legal[-1] if 'out' in legal[-1] else move"
 
 def versus(scripted, out, workers, seats, max_rounds=None):
     (terms,) = GameOptions("prime-rummy", seats).candidates([])
-    test, quiet = SequentialTest(seats, 0, 50), Observer()
+    quiet, most = Observer(), max_rounds and max_rounds * seats
     with BotCopies(quiet) as copies:
         files = [scripted.bot("new", go=GOES_OUT), scripted.bot("old")]
         bots = [copies.take(BotSource(file, scripted.folder / file)) for file in files]
         pool = ScriptedPool(workers, copies.folder)
         with closing(Runner(scripted.folder / out, pool, quiet)) as runner:
-            runner.play(VersusRounds(runner.store, bots, terms, "1", test, max_rounds, quiet))
-    return test.verdict, test.llr, scripted.export(out)
+            runner.play(
+                played := VersusRounds(runner.store, bots, terms, "1", (0, 50), most, quiet)
+            )
+    return played.test.verdict, played.test.llr, scripted.export(out)
 
 
 @pytest.mark.parametrize("seats", [2, 3])

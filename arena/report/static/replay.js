@@ -291,10 +291,20 @@ byId("viewer").addEventListener("change", showViewer);
 byId("permalink").addEventListener("click", offerLink);
 addEventListener("keydown", (event) => {
   const ownUse = event.target.matches(event.key === " " ? "button, select, summary, #link" : "select, #link");
+  if (data.embedded && !event.target.closest("#player, #title")) return;
   if (byId("player").hidden || ownUse || event.altKey || event.ctrlKey || event.metaKey || !keys[event.key]) return;
   event.preventDefault();
   actions[keys[event.key]]();
 });
 addEventListener("hashchange", openFromAddress);
+// On a page with more than the player, a link to a game leads down to it.
+addEventListener("click", (event) => {
+  if (!data.embedded || !event.target.matches("a[href^='#game']:not(#permalink)")) return;
+  event.preventDefault();
+  history.replaceState(null, "", event.target.href);
+  openFromAddress();
+  byId("title").focus();
+  byId("title").scrollIntoView();
+});
 if (data.replays) receiveReplays(data.replays);
 openFromAddress();

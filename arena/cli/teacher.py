@@ -1,0 +1,81 @@
+"""Commands for a class: from the course site's download to grades and feedback."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from arena.cli.organiser import PATH
+from arena.cli.output import BOT_FAILED, complain, show
+
+
+@click.command("import")
+@click.argument("download", type=PATH)
+@click.option("--to", "league", type=PATH, required=True, metavar="FILE", help="The league file.")
+@click.option("--game", metavar="GAME", help="The game, where the league has several.")
+def import_class(download: Path, league: Path, game: str | None) -> None:
+    """Enter a course site's download, as a zip or a folder."""
+    import shlex
+
+    from arena.commands.import_class import import_class
+    from arena.text import one_line
+
+    game, accounts, strays = import_class(download, league, game)
+    entered = [account for account in accounts if account.status]
+    others = [account for account in accounts if not account.status]
+    for heading, some in ((f"Entered for {game}", entered), ("Not entered", others)):
+        if some:
+            show(f"{heading} ({len(some)}):")
+        for name, status, detail, notes in some:
+            show(one_line(f"  {name}: {detail}{f' ({status})' if status else ''}"))
+            for note in notes:
+                show(one_line(f"    {note}"))
+    if strays:
+        show("\n  ".join([f"Files that are nobody's ({len(strays)}):", *map(one_line, strays)]))
+    if not entered:
+        sys.exit(BOT_FAILED)
+    show(f"Next: arena run {shlex.quote(str(league))}")
+
+
+@click.command()
+@click.argument("out", type=PATH)
+@click.option(
+    "--format", "form", type=click.Choice(["table", "csv", "excel", "json"]), default="table"
+)
+def grades(out: Path, form: str) -> None:
+    """Print a row for each person."""
+    from arena.cli import tables
+    from arena.results.export import write_rows
+    from arena.results.grades import grades_of
+    from arena.results.standings import LeagueResults
+    from arena.store.reader import Store
+
+    with Store(out) as store:
+        results = LeagueResults(store)
+        columns, rows = grades_of(results)
+        if form == "table":
+            tables.show_grades(
+                columns, rows, by_points=any(one.by_points for one in results.divisions)
+            )
+        else:
+            write_rows(sys.stdout, columns, rows, form)
+        tables.show_warnings(results)
+        if any(standings.is_partial for standings in results.divisions):
+            complain("warning: these grades are partial; `arena run` plays the missing games")
+
+
+@click.command()
+@click.argument("out", type=PATH)
+@click.argument("folder", metavar="DIR", type=PATH)
+def feedback(out: Path, folder: Path) -> None:
+    """Write a page for each person, to hand back."""
+    from arena.report.feedback import write_feedback
+    from arena.store.reader import Store
+    from arena.text import counted
+
+    with Store(out) as store:
+        pages = write_feedback(store, folder)
+    show(f"Wrote {counted(len(pages), 'page')} in {folder}. Each is for its person alone.")
+
+
+COMMANDS = (import_class, grades, feedback)

@@ -1,0 +1,1 @@
+"""Bots as people hand them in: zips, notebooks, plain folders and course sites' downloads."""
