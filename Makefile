@@ -31,7 +31,7 @@ $(BIN)/pip:
 
 # OpenSpiel has no wheel for some systems; its tests then skip.
 .venv/has-test: .venv/has-arena
-	$(BIN)/pip install --quiet --editable '.[test,dask]'
+	$(BIN)/pip install --quiet --editable '.[test,dask,chess]'
 	-$(BIN)/pip install --quiet --only-binary open_spiel --editable '.[openspiel]'
 	@touch $@
 

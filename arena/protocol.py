@@ -48,10 +48,11 @@ def game_line_parts(
     )
 
 
-def go_line(time_ms: int, increment_ms: int | None) -> str:
+def go_line(time_ms: int, increment_ms: int | None, moves_to_go: int | None = None) -> str:
     if increment_ms is None:
         return f"go time={time_ms}\n"
-    return f"go time={time_ms} increment={increment_ms}\n"
+    moves = f" moves={moves_to_go}" if moves_to_go else ""
+    return f"go time={time_ms} increment={increment_ms}{moves}\n"
 
 
 def score_text(score: float) -> str:

@@ -12,7 +12,7 @@ from arena.stats.placings import rounds_of_pairs
 from arena.stats.points import mean_points
 from arena.stats.ratings import ELO_PER_UNIT, Ratings, rate
 from arena.stats.rounds import Floats, Ints, Rounds, gather_games, gather_rounds
-from arena.stats.sequential import NORMALISED_ELO, PointsTest, SequentialTest
+from arena.stats.sequential import NORMALISED_ELO, Hypotheses, PointsTest, SequentialTest
 
 
 class World(NamedTuple):
@@ -100,7 +100,7 @@ def sequential_trial(
     """NEW leads by `lead`. A round is split evenly, by the deal's luck, unless it is `decisive`."""
     share = 1 / (1 + (seats - 1) * 10 ** (-lead / 400))
     chance = 1 / seats + (share - 1 / seats) / decisive
-    test = SequentialTest(seats, 0, elo1)
+    test = SequentialTest(seats, Hypotheses(0, elo1))
     while True:
         for points in np.where(
             rng.random(500) < decisive, rng.binomial(seats, chance, 500), 1
@@ -137,7 +137,7 @@ class PointsWorld(NamedTuple):
 
 def points_trial(effect: float, elo1: float, rng: Generator) -> PointsTest:
     """NEW leads by `effect` normalised Elo, with skewed luck."""
-    test = PointsTest(0, elo1)
+    test = PointsTest(Hypotheses(0, elo1))
     while True:
         for lead in (rng.exponential(1, 500) - 1 + effect / NORMALISED_ELO).tolist():
             test.add(100 * lead)

@@ -77,19 +77,19 @@ class ScriptedPool(Pool):
             if self._size > 1:
                 numbers = self._rng.sample(numbers, self._rng.randint(0, min(20, len(numbers))))
             with blaming(table.terms.game.name):
-                records = list(self._play(table, numbers))
+                records = list(self._play(table, numbers, job.lines[index]))
             played += [Played(index, records, 0.01 * len(records))] if records else []
         return [(number, Reply(final=True, played=tuple(played)))]
 
-    def _play(self, table, numbers):
+    def _play(self, table, numbers, lines):
         game, players = load_game(table.terms.game), []
         for bot in table.bots:
             (file,) = list_files(self._copies / bot.files).values()
             code, time = file.read_text(), bot.time or table.terms.limits.time
             players.append([ScriptedPlayer(code, time) for _ in range(game.players)])
-        for plan in plan_games(game, table, numbers):
+        for plan in plan_games(game, table, numbers, lines):
             seated = [players[place][seat] for seat, place in enumerate(plan.seating)]
-            yield Referee(game).play(plan, seated)
+            yield Referee(game, False, table.terms.adjudicate).play(plan, seated)
 
     def close(self):
         self._jobs = {}

@@ -28,6 +28,31 @@ GAME_OPTIONS = {
 }
 
 
+_COUNT = click.IntRange(1)
+ENGINE_OPTIONS = {
+    "protocol": click.option(
+        "--protocol",
+        type=click.Choice(["arena", "uci", "gtp"]),
+        help="What the bots speak [arena].",
+    ),
+    "nodes": click.option("--nodes", type=_COUNT, metavar="N", help="For a UCI engine's search."),
+    "depth": click.option("--depth", type=_COUNT, metavar="N", help="For a UCI engine's search."),
+    "bot_options": click.option(
+        "--option", "bot_options", multiple=True, metavar="NAME=VALUE", help="For the bots."
+    ),
+    "book": click.option(
+        "--book", type=PATH, metavar="FILE", help="Openings: EPD, PGN or lines of moves."
+    ),
+    "book_plies": click.option(
+        "--book-plies", type=click.IntRange(0), metavar="N", help="Cut them short."
+    ),
+    "resign": click.option("--resign", metavar="SCORE:MOVES", help="Adjudicate wins."),
+    "draw": click.option("--draw", metavar="SCORE:MOVES:AFTER", help="Adjudicate draws."),
+    "max_moves": click.option("--max-moves", type=_COUNT, metavar="N", help="A draw after N each."),
+}
+_CHANCE = click.FloatRange(1e-9, 0.5, max_open=True)
+
+
 def plays_games(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the game options as `options`, and explain a bot that cannot play."""
 
@@ -37,7 +62,7 @@ def plays_games(command: Callable[..., None]) -> Callable[..., None]:
         from arena.commands.arguments import GameOptions
         from arena.records.games import BotError
 
-        options = GameOptions(**{key: arguments.pop(key) for key in GAME_OPTIONS})
+        options = GameOptions(**{key: arguments.pop(key) for key in GAME_OPTIONS | ENGINE_OPTIONS})
         try:
             command(options=options, **arguments)
         except BotError as error:
@@ -45,7 +70,7 @@ def plays_games(command: Callable[..., None]) -> Callable[..., None]:
             sys.exit(BOT_FAILED)
 
     decorated: Callable[..., None] = with_options
-    for option in reversed(GAME_OPTIONS.values()):
+    for option in reversed((GAME_OPTIONS | ENGINE_OPTIONS).values()):
         decorated = option(decorated)
     return decorated
 
@@ -72,9 +97,8 @@ def check(bot: str, options: "GameOptions") -> None:
     from arena.cli.progress import watching
     from arena.cli.verdicts import show_checks
     from arena.commands import check
-    from arena.commands.arguments import bot_at
 
-    source = bot_at(bot)
+    source = options.bot(bot)
     with watching() as observer:
         results = check.check(source, options, observer)
     show_checks(source.name, results)
@@ -88,6 +112,14 @@ def check(bot: str, options: "GameOptions") -> None:
 @plays_games
 @click.option("--elo0", default=0.0, help="A gain that should be rejected [0].")
 @click.option("--elo1", default=10.0, help="A gain that should be accepted [10].")
+@click.option("--alpha", type=_CHANCE, default=0.05, metavar="P", help="Of a wrong yes [0.05].")
+@click.option("--beta", type=_CHANCE, default=0.05, metavar="P", help="Of a wrong no [0.05].")
+@click.option(
+    "--model",
+    type=click.Choice(["logistic", "normalized"]),
+    default="logistic",
+    help="The bounds' Elo.",
+)
 @click.option("--max-games", type=click.IntRange(1), metavar="N", help="Stop undecided after N.")
 @workers_option
 @click.option("--out", type=PATH, metavar="OUT", help="Keep the games here, to replay or resume.")
@@ -111,10 +143,13 @@ def versus(
     from arena.cli.progress import watching
     from arena.cli.verdicts import spell_faults, spell_verdict
     from arena.commands import versus
+    from arena.stats.sequential import Hypotheses
 
+    errors = (limits.pop("alpha"), limits.pop("beta"))
+    hypotheses = Hypotheses(elo0, elo1, *errors, limits.pop("model") == "normalized")
     try:
         with watching() as observer:
-            verdict = versus.versus(new, old, options, (elo0, elo1), observer, **limits)
+            verdict = versus.versus(new, old, options, hypotheses, observer, **limits)
     except KeyboardInterrupt as interrupt:
         kept = "Finished games are kept. To go on, run the same command again."
         interrupt.add_note(kept if limits["out"] else "With --out DIR, a test can be resumed.")
@@ -138,11 +173,10 @@ def play(bot: str, options: "GameOptions", seat: int) -> None:
     """Play against a bot in the terminal."""
     from arena.cli.progress import watching
     from arena.commands import play
-    from arena.commands.arguments import bot_at
     from arena.players.person import Terminal
 
     with watching() as observer:
-        play.play(bot_at(bot), options, seat, Terminal(show, input), observer)
+        play.play(options.bot(bot), options, seat, Terminal(show, input), observer)
 
 
 @click.command()

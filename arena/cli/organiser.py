@@ -96,17 +96,22 @@ def standings(out: Path, form: str, pairs: bool) -> None:
 
 @click.command()
 @click.argument("out", type=PATH)
-@click.option("--format", "form", type=click.Choice(["jsonl", "csv", "excel"]), default="jsonl")
+@click.option(
+    "--format", "form", type=click.Choice(["jsonl", "csv", "excel", "pgn", "sgf"]), default="jsonl"
+)
 def export(out: Path, form: str) -> None:
-    """Print the games that count, one to a line."""
+    """Print the games that count."""
     import json
 
-    from arena.results.export import GAME_COLUMNS, exported_games, write_rows
+    from arena.results.export import GAME_COLUMNS, exported_games, notated_games, write_rows
+    from arena.results.notations import NOTATIONS
     from arena.store.reader import Store
 
     with Store(out) as store:
         games = exported_games(store, store.manifest())
-        if form != "jsonl":
+        if form in NOTATIONS:
+            sys.stdout.writelines(notated_games(store, form))
+        elif form != "jsonl":
             write_rows(sys.stdout, GAME_COLUMNS, (game.values() for game in games), form)
         else:
             sys.stdout.writelines(f"{json.dumps(game)}\n" for game in games)
@@ -164,6 +169,26 @@ def replay(
 
 
 @click.command()
+@click.argument("files", metavar="FILE.pgn", type=PATH, nargs=-1, required=True)
+@click.option("--anchor", metavar="NAME", help="The player that gets 1500 [the mean does].")
+@click.option(
+    "--format", "form", type=click.Choice(["table", "json", "csv", "excel"]), default="table"
+)
+def rate(files: tuple[Path, ...], anchor: str | None, form: str) -> None:
+    """Rate games that were played elsewhere."""
+    from arena.cli.tables import show_ratings
+    from arena.commands.rate_pgn import rate_pgn
+    from arena.results.export import write_rows
+
+    table = rate_pgn(files, anchor).round({"elo": 1, "low": 1, "high": 1, "score": 6})
+    rows = list(table.itertuples(index=False, name=None))
+    if form == "table":
+        show_ratings(rows)
+    else:
+        write_rows(sys.stdout, list(table.columns), rows, form)
+
+
+@click.command()
 @click.argument("game", required=False)
 def games(game: str | None) -> None:
     """List the games, or one game, with their options."""
@@ -172,4 +197,4 @@ def games(game: str | None) -> None:
     show("\n".join(games.describe(game) if game else games.describe_all()))
 
 
-COMMANDS = (init, run, standings, export, report, replay, games)
+COMMANDS = (init, run, standings, export, report, replay, rate, games)

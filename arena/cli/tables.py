@@ -118,6 +118,14 @@ def show_pairs(results: LeagueResults) -> None:
         _show_table(rows, names=[0, 1])
 
 
+def show_ratings(rows: list[tuple[Any, ...]]) -> None:
+    cells = [
+        (str(rank), bot, f"{elo:.0f}", f"{low:.0f} to {high:.0f}", f"{games:,}", f"{score:.1%}")
+        for rank, bot, elo, low, high, games, score in rows
+    ]
+    _show_table([("#", "bot", "elo", "95% interval", "games", "score"), *cells], names=[1])
+
+
 def show_grades(columns: list[str], rows: list[list[Any]], *, by_points: bool) -> None:
     """Without the roster's own columns, and with the problems below."""
 

@@ -85,7 +85,7 @@ def show_submission(submission: Submission, league: Path) -> None:
 def spell_verdict(verdict: Verdict, elo0: float, elo1: float, out: Path | None) -> str:
     new, old = verdict.new, verdict.old
     games = counted(verdict.games, "game")
-    unit = "Elo" if verdict.points is None else "normalised Elo"
+    unit = "Elo" if verdict.points is None and verdict.nelo is None else "normalised Elo"
     if verdict.verdict == "accepted":
         claim = (
             f"is stronger than {old}" if elo0 >= 0 else f"is not {-elo0:g} {unit} weaker than {old}"
@@ -110,9 +110,11 @@ def spell_verdict(verdict: Verdict, elo0: float, elo1: float, out: Path | None) 
             " Any difference is smaller than this test looks for."
         )
     lines = [
-        f"{new} against {old}: {verdict.elo:+.1f} {unit}"
+        f"{new} against {old}: {verdict.elo:+.1f} {unit if verdict.nelo is None else 'Elo'}"
         f" (95% interval {verdict.low:+.1f} to {verdict.high:+.1f})"
     ]
+    if verdict.nelo is not None:
+        lines.append(f"That is {verdict.nelo:+.1f} normalised Elo")
     if verdict.points is not None:
         bound = (
             f"; --elo1 is {elo1 * verdict.points_per_elo:.2g} points"

@@ -3,16 +3,23 @@
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arena.config import bot_paths
+from arena.config.book import Book
+from arena.config.bots import installed_command, with_bot_file
+from arena.config.engines import cannot_adjudicate, checked_option
 from arena.config.units import parse_time
 from arena.errors import ArenaError
 from arena.games import lookup
 from arena.games.base import OPENSPIEL
 from arena.games.spec import GameChoice, load_game
-from arena.records.terms import BotSource, Hosting, Limits, Terms
+from arena.players.protocols import PROTOCOLS, misfit
+from arena.records.games import BotError
+from arena.records.terms import Adjudication, BotSource, Engine, GameSpec, Hosting, Limits, Terms
 from arena.text import slug
 
 _SOURCE_SKIMMED = 50_000
@@ -25,13 +32,57 @@ class GameOptions(NamedTuple):
     time: str | None = None
     seed: str | None = None
     openings: int | None = None
+    protocol: str | None = None
+    nodes: int | None = None
+    depth: int | None = None
+    bot_options: tuple[str, ...] = ()
+    book: Path | None = None
+    book_plies: int | None = None
+    resign: str | None = None
+    draw: str | None = None
+    max_moves: int | None = None
+
+    def installed(self, text: str) -> BotSource | None:
+        """An engine may be named by its command, as in `gnugo --mode gtp`."""
+        if self.protocol in (None, "arena") or os.path.exists(text):
+            return None
+        try:
+            command = installed_command(text)
+        except ValueError:
+            return None
+        return BotSource(Path(command[0]).name, Path(command[0]), command, is_installed=True)
+
+    def equip(self, bot: BotSource) -> BotSource:
+        try:
+            options = tuple(checked_option(*text.partition("=")[::2]) for text in self.bot_options)
+        except ValueError as error:
+            raise ArenaError(f"--option takes NAME=VALUE: {error}") from None
+        return bot._replace(
+            engine=Engine(self.protocol or "arena", options, self.nodes, self.depth)
+        )
+
+    def bot(self, text: str) -> BotSource:
+        return self.equip(self.installed(text) or bot_at(text))
+
+    def book_for(self, game: GameSpec) -> Book | None:
+        return _book(self.book, game, self.book_plies) if self.book else None
+
+    def _adjudication(self, game: GameSpec) -> Adjudication | None:
+        resign, draw = (
+            _numbers("--resign", self.resign, "600:3"),
+            _numbers("--draw", self.draw, "10:8:40"),
+        )
+        rules = Adjudication(resign, draw, self.max_moves)
+        if cause := cannot_adjudicate(rules, game):
+            raise ArenaError(cause)
+        return rules if any(rules) else None
 
     def candidates(self, bots: Sequence[BotSource]) -> list[Terms]:
         """The terms that the user may mean. Without `--game` that is the game that a bot is
         meant for, or else each of the first games that the other options fit."""
         if self.game:
             return [self.terms(self.game)]
-        meant = [game for bot in bots if (game := meant_for(bot))]
+        meant = [game for bot in bots if (game := _game_of_protocol(bot) or meant_for(bot))]
         fitting, errors = [], []
         for name in meant[:1] or lookup.FIRST_GAMES:
             try:
@@ -58,7 +109,32 @@ class GameOptions(NamedTuple):
         except ValueError as error:
             raise ArenaError(str(error)) from None
         openings = load_game(game).openings if self.openings is None else self.openings
-        return Terms(game.name, game, openings, limits)
+        if self.protocol and (cause := misfit(self.protocol, game.reference)):
+            raise ArenaError(f"--protocol {cause}")
+        if self.book and self.openings:
+            raise ArenaError("--book takes the place of --openings; keep one of the two")
+        book = self.book_for(game)
+        terms = Terms(game.name, game, 0 if book else openings, limits)
+        return terms._replace(book=book.id if book else None, adjudicate=self._adjudication(game))
+
+
+@cache
+def _book(path: Path, game: GameSpec, plies: int | None) -> Book:
+    return Book(path, load_game(game), plies)
+
+
+def _numbers(flag: str, text: str | None, example: str) -> Any:
+    if text is None:
+        return None
+    if not re.fullmatch(r"\d{1,9}:[1-9]\d{0,8}" + r":\d{1,9}" * (example.count(":") - 1), text):
+        raise ArenaError(f"{flag} takes whole numbers, as in {example}, not {text!r}")
+    return tuple(map(int, text.split(":")))
+
+
+def _game_of_protocol(bot: BotSource) -> str | None:
+    with suppress(BotError):  # Its check explains that.
+        bot = with_bot_file(bot)
+    return PROTOCOLS[bot.engine.protocol].game
 
 
 def meant_for(bot: BotSource) -> str | None:

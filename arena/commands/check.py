@@ -1,6 +1,6 @@
 """`arena check`: try a bot under league conditions, against random moves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from random import Random
@@ -8,6 +8,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from arena.commands.arguments import GameOptions, usual_hosting
+from arena.config.book import Book
 from arena.errors import ArenaError
 from arena.games.blame import blaming
 from arena.games.settling import side_points
@@ -18,7 +19,7 @@ from arena.players.random_mover import RandomMover
 from arena.players.starter import BotStarter
 from arena.process.launcher import Launcher
 from arena.records.games import BotError, Problem
-from arena.records.terms import Bot, BotSource, Hosting, Terms
+from arena.records.terms import Bot, BotSource, GameSpec, Hosting, Terms
 from arena.referee.deal import GamePlan, draw_deal
 from arena.referee.referee import Referee
 from arena.referee.vetting import vet
@@ -59,24 +60,36 @@ def check(source: BotSource, options: GameOptions, observer: Observer) -> list[C
         except BotError as error:
             return [CheckResult(candidates[0], error.problem)]
         with open_starter(usual_hosting(), copies, observer) as starter:
-            return examine_all(bot, candidates, starter, observer, options.seed or "")
+            return examine_all(
+                bot, candidates, starter, observer, options.seed or "", options.book_for
+            )
 
 
 def examine_all(
-    bot: Bot, candidates: Sequence[Terms], starter: BotStarter, observer: Observer, seed: str = ""
+    bot: Bot,
+    candidates: Sequence[Terms],
+    starter: BotStarter,
+    observer: Observer,
+    seed: str = "",
+    book_for: Callable[[GameSpec], Book | None] = lambda _: None,
 ) -> list[CheckResult]:
     results = []
     for terms in candidates:
         vet(terms.game, observer.warn)
         observer.note(f"checking {bot.name} at {terms.division}, {terms.limits.time} ...")
-        results.append(examine(bot, terms, starter, seed))
+        results.append(examine(bot, terms, starter, seed, book=book_for(terms.game)))
         if (problem := results[-1].problem) and problem.kind in ("build", "start"):
             break  # That is the same in every game.
     return results
 
 
 def examine(
-    bot: Bot, terms: Terms, starter: BotStarter, seed: str, games: int | None = None
+    bot: Bot,
+    terms: Terms,
+    starter: BotStarter,
+    seed: str,
+    games: int | None = None,
+    book: Book | None = None,
 ) -> CheckResult:
     try:
         player = starter.start(bot, terms)
@@ -84,21 +97,29 @@ def examine(
         return CheckResult(terms, error.problem)
     try:
         with blaming(terms.game.name, OSError):
-            return _play_games(player, terms, seed, games)
+            return _play_games(player, terms, seed, games, book)
     finally:
         retire([player])
 
 
-def _play_games(player: BotPlayer, terms: Terms, seed: str, games: int | None) -> CheckResult:
+def _play_games(
+    player: BotPlayer, terms: Terms, seed: str, games: int | None, book: Book | None
+) -> CheckResult:
     game, rng = load_game(terms.game), Random(seed)
-    referee, deadline = Referee(game), monotonic() + _MORE_SECONDS
+    referee, deadline = Referee(game, adjudicate=terms.adjudicate), monotonic() + _MORE_SECONDS
     points = slowest = 0.0
     for number in count():
         rounds, seat = divmod(number, game.players)
         enough = rounds and not seat and (rounds == _MOST_ROUNDS or monotonic() > deadline)
         if enough or number == games:
             break
-        deal = draw_deal(game, terms.openings, seed.encode(), number)
+        deal = draw_deal(
+            game,
+            terms.openings,
+            seed.encode(),
+            number,
+            book.line_for(seed.encode(), number) if book else None,
+        )
         seats = range(game.players)
         players = [player if one == seat else RandomMover(rng) for one in seats]
         seeds = [rng.getrandbits(31) for _ in seats]
@@ -112,6 +133,8 @@ def _play_games(player: BotPlayer, terms: Terms, seed: str, games: int | None) -
         else:
             points += sum(record.scores[one] for one in side)
         slowest = max(slowest, *record.seconds, 0)
+        if player.failed:  # After the game was over.
+            player.launch()
     monitor = player.monitor
     monitor.inspect()
     return CheckResult(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, GameError
 from arena.games import lookup
 from arena.games.base import OPENSPIEL
 from arena.games.spec import GameChoice
@@ -15,7 +15,8 @@ def describe_all() -> Iterator[str]:
         try:
             yield from describe(name)
         except ArenaError as error:
-            yield f"{name}: cannot be loaded: {str(error).splitlines()[-1]}"
+            cause = str(error).splitlines()[-1] if isinstance(error, GameError) else error
+            yield f"{name}: cannot be loaded: {cause}"
         yield ""
     yield "Also: FILE.py, a folder with game.py, and openspiel:NAME (`arena games openspiel`)."
 

@@ -33,13 +33,16 @@ def play(
         seed = (options.seed or secrets.token_hex()).encode()
         seats = range(game.players)
         seeds = [Random(seed + bytes([n])).getrandbits(31) for n in seats]
-        plan = GamePlan(0, tuple(seats), seeds, *draw_deal(game, options.openings or 0, seed, 0))
+        line = book.line_for(seed, 0) if (book := options.book_for(terms.game)) else None
+        plan = GamePlan(
+            0, tuple(seats), seeds, *draw_deal(game, options.openings or 0, seed, 0, line)
+        )
         person = Person(bot.name, terminal)
         with open_starter(usual_hosting()._replace(pin=False), copies, observer) as starter:
             bots = [starter.start(bot, terms) for _ in seats[1:] or [0]]
             try:
                 with blaming(game.name, OSError, quiet=False):
-                    record = Referee(game).play(
+                    record = Referee(game, adjudicate=terms.adjudicate).play(
                         plan, [*bots[:seat], person, *bots[seat:]][: game.players]
                     )
                     rival = Referee(game).play(plan, bots) if game.players == 1 else record

@@ -16,7 +16,7 @@ from arena.handins.entering import Entry, NewEntry, enter, entries_by_name
 from arena.handins.programs import is_wrapped
 from arena.observer import Observer
 from arena.records.games import BotError
-from arena.records.terms import BotSource, Terms
+from arena.records.terms import BotSource, Engine, Terms
 from arena.runner.copies import BotCopies
 from arena.text import listed, slug, unknown
 
@@ -42,17 +42,22 @@ def submit(
     candidates = _candidates(league, game, source.name)
     with BotCopies(observer) as copies:
         try:
-            bot = copies.take(source)
+            bots = [copies.take(source._replace(engine=engine)) for engine in candidates]
         except BotError as error:
-            return Submission(name, [CheckResult(candidates[0], error.problem)], [], [])
+            first = next(iter(candidates.values()))[0]
+            return Submission(name, [CheckResult(first, error.problem)], [], [])
         with open_starter(league.hosting, copies, observer) as starter:
-            results = examine_all(bot, candidates, starter, observer)
+            results = [
+                result
+                for bot, terms in zip(bots, candidates.values(), strict=True)
+                for result in examine_all(bot, terms, starter, observer)
+            ]
         failed = {result.terms.game.name for result in results if result.problem}
         games = sorted({result.terms.game.name for result in results} - failed)
         if meant_for(source) in failed:  # Then it is broken, and not merely a specialist.
             results, games = [result for result in results if result.problem], []
         # The copy that was checked is the one that is entered.
-        checked = copies.folder / bot.files / ("" if is_folder else source.path.name)
+        checked = copies.folder / bots[0].files / ("" if is_folder else source.path.name)
         entries = (
             enter(folder, [NewEntry(checked, one, file_name) for one in games]) if games else []
         )
@@ -104,11 +109,12 @@ def submissions_of(league: League, file: Path) -> Path:
     return league.submissions
 
 
-def _candidates(league: League, game: str | None, name: str) -> list[Terms]:
-    divisions = divisions_for(league, game)
-    for division in divisions:
+def _candidates(league: League, game: str | None, name: str) -> dict[Engine, list[Terms]]:
+    candidates: dict[Engine, list[Terms]] = {}
+    for division in divisions_for(league, game):
+        candidates.setdefault(division.engine, []).append(division.terms)
         if any(bot.name == name and not bot.submitted for bot in division.bots):
             raise ArenaError(
                 f"the league has its own bot named {name!r}; choose another with --name"
             )
-    return [division.terms for division in divisions]
+    return candidates

@@ -11,14 +11,15 @@ from arena.errors import ArenaError
 from arena.observer import Observer
 from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, BotSource
-from arena.runner.copies import BotCopies
+from arena.runner.copies import BotCopies, pin_warning
 from arena.runner.runner import Runner, open_pool
 from arena.runner.timeouts import MAX_TIMEOUTS
 from arena.runner.versus import VersusRounds
-from arena.stats.sequential import NORMALISED_ELO, PointsTest
+from arena.stats.sequential import NORMALISED_ELO, Hypotheses, PointsTest
 from arena.workers.jobs import Trial
 
 MAX_ELO = 1000
+MAX_NORMALISED_ELO = 200
 
 
 class FaultTally(NamedTuple):
@@ -45,13 +46,14 @@ class Verdict(NamedTuple):
     points_low: float | None = None
     points_high: float | None = None
     points_per_elo: float | None = None
+    nelo: float | None = None  # Only with normalised bounds.
 
 
 def versus(
     new: str,
     old: str,
     options: GameOptions,
-    bounds: tuple[float, float],
+    hypotheses: Hypotheses,
     observer: Observer,
     *,
     max_games: int | None = None,
@@ -59,11 +61,20 @@ def versus(
     out: Path | None = None,
 ) -> Verdict:
     """Raises BotError if either bot cannot play."""
-    if not -MAX_ELO <= bounds[0] < bounds[1] <= MAX_ELO:
+    if not -MAX_ELO <= hypotheses.elo0 < hypotheses.elo1 <= MAX_ELO:
         raise ArenaError(f"--elo1 must be above --elo0, and both within ±{MAX_ELO}")
+    if hypotheses.is_normalised and max(map(abs, hypotheses[:2])) > MAX_NORMALISED_ELO:
+        raise ArenaError(
+            f"with --model normalized, the bounds must be within ±{MAX_NORMALISED_ELO}"
+        )
     with BotCopies(observer) as copies:
         sources = _named_apart(
-            *(bot_or_revision(text, copies.folder, observer) for text in (new, old))
+            *(
+                options.equip(
+                    options.installed(text) or bot_or_revision(text, copies.folder, observer)
+                )
+                for text in (new, old)
+            )
         )
         candidates = options.candidates(sources)
         bots = [_take(copies, source) for source in sources]
@@ -72,6 +83,8 @@ def versus(
         if max_games is not None and max_games < seats:
             raise ArenaError(f"--max-games must allow one round, which is {seats} games")
         observer.note(f"playing {terms.game.name} at {terms.limits.time}; --time changes that")
+        for warning in filter(None, map(pin_warning, bots)):
+            observer.warn(warning)
         if bots[0].version == bots[1].version:
             observer.warn("NEW and OLD are the same bot")
         if terms.game.rank_by == "points":
@@ -83,7 +96,14 @@ def versus(
         pool = open_pool(usual_hosting(), out, copies, observer, workers)
         with closing(Runner(out, pool, observer)) as runner:
             played = VersusRounds(
-                runner.store, bots, terms, options.seed, bounds, max_games, observer
+                runner.store,
+                bots,
+                terms,
+                options.seed,
+                hypotheses,
+                max_games,
+                observer,
+                options.book_for(terms.game),
             )
             if played.games:
                 observer.note(f"reusing {played.games:,} stored games")
@@ -92,7 +112,10 @@ def versus(
                 if unfit:
                     raise cannot_play(trial.bot.name, unfit)
             runner.play(played)
-    return _conclude(bots, played, observer)
+    verdict = _conclude(bots, played, observer)
+    if hypotheses.is_normalised and not isinstance(played.test, PointsTest):
+        return verdict._replace(nelo=round(played.test.normalised_elo(), 1))
+    return verdict
 
 
 def _named_apart(new: BotSource, old: BotSource) -> list[BotSource]:
@@ -116,7 +139,7 @@ def _conclude(bots: list[Bot], played: VersusRounds, observer: Observer) -> Verd
     if 2 * played.repeats > played.games and played.terms.game.rank_by != "points":
         observer.warn(
             f"{played.repeats:,} games repeat an earlier one move for move, so the result is less"
-            " sure than it looks; raise --openings to vary the games"
+            " sure than it looks; use more --openings or a larger --book to vary the games"
         )
     test, pairs = played.test, None
     points: tuple[float, ...] = ()

@@ -7,26 +7,41 @@ from pathlib import Path
 
 from arena.config import bot_paths
 from arena.config.document import Node
+from arena.config.engines import GAMES_FOLDER, installed_program, parse_protocol, read_engine
 from arena.config.fields import Fields, Mistakes, parse_name, text_of
 from arena.config.units import parse_time
 from arena.errors import ArenaError
+from arena.players.protocols import misfit
 from arena.records.games import BotError, Problem
-from arena.records.terms import BotSource, Command
+from arena.records.terms import BotSource, Command, Engine, GameSpec
 
 BOT_FILE = "bot.yaml"
-_ENTRY_KEYS = ("path", "name", "label", "command", "args", "env", "time")
+_ENTRY_KEYS = (
+    "path",
+    "name",
+    "label",
+    "command",
+    "args",
+    "env",
+    "time",
+    *("protocol", "options", "nodes", "depth"),
+)
 
 
-def read_bots(division: Fields, folder: Path, key: str = "bots") -> tuple[list[BotSource], bool]:
+def read_bots(
+    division: Fields, folder: Path, game: GameSpec | None, key: str = "bots"
+) -> tuple[list[BotSource], bool]:
     """The listed bots, and whether every entry could be understood."""
     bots: dict[str, tuple[BotSource, int]] = {}
-    complete = True
+    complete, usual = True, read_engine(division, Engine())
     for node in division.items(key):
         if node.value == "":
             continue
         entry = node if isinstance(node.value, dict) else Node(node.line, {"path": node})
         fields = Fields(entry, "a bot", _ENTRY_KEYS, division.mistakes)
-        found, by_glob = _read_entry(fields, folder)
+        found, by_glob = _read_entry(fields, folder, usual)
+        if found and game and (cause := misfit(found[0].engine.protocol, game.reference)):
+            (fields if "protocol" in fields.nodes else division).complain("protocol", cause)
         complete &= bool(found)
         for bot in found:
             earlier, line = bots.setdefault(bot.name, (bot, node.line))
@@ -39,8 +54,11 @@ def read_bots(division: Fields, folder: Path, key: str = "bots") -> tuple[list[B
     return [bot for bot, _ in bots.values()], complete
 
 
-def _read_entry(fields: Fields, folder: Path) -> tuple[list[BotSource], bool]:
-    fields.require("path", "the bot's file or folder")
+def _read_entry(fields: Fields, folder: Path, usual: Engine) -> tuple[list[BotSource], bool]:
+    if "command" not in fields.nodes:
+        fields.require(
+            "path", "the bot's file or folder, or else the `command` of an installed program"
+        )
     found: list[tuple[str, Path]] = []
     text = fields.get("path", str, "")
     try:
@@ -55,10 +73,41 @@ def _read_entry(fields: Fields, folder: Path) -> tuple[list[BotSource], bool]:
         )
         name, label = None, ""
     command, args, env = _command(fields, "command"), _arguments(fields), _environment(fields)
+    is_installed = "path" not in fields.nodes and "path" not in fields.misspelt and bool(command)
+    if command and is_installed:
+        try:
+            command = installed_command(command)
+            found = [(Path(command[0]).name, Path(command[0]))]
+        except ValueError as error:
+            fields.complain("command", str(error))
     time = fields.get("time", parse_time, None)
     bots = [BotSource(name or stem, path, command, None, args, env, time) for stem, path in found]
     by_glob = bot_paths.is_glob(text, folder)
-    return [bot._replace(is_exact=not by_glob, label=label) for bot in bots], by_glob
+    engine, has_own = read_engine(fields, usual), "protocol" in fields.nodes
+    for key in ("nodes", "depth") if has_own and engine.protocol != "uci" else ():
+        if key in fields.nodes:
+            fields.complain(key, "only a UCI engine has such a limit")
+    return [
+        bot._replace(
+            is_exact=not (by_glob or is_installed),
+            label=label,
+            engine=engine,
+            has_own_protocol=has_own,
+            is_installed=is_installed,
+        )
+        for bot in bots
+    ], by_glob
+
+
+def installed_command(command: Command) -> tuple[str, ...]:
+    """With the program's whole path. Raises ValueError if there is no such program."""
+    name, *rest = shlex.split(command) if isinstance(command, str) else command
+    if not (program := installed_program(name)):
+        raise ValueError(
+            f"no program {name!r} is on the PATH or in {GAMES_FOLDER};"
+            " install it, or name its file as `path`"
+        )
+    return (str(program), *rest)
 
 
 def _command(fields: Fields, key: str) -> Command | None:
@@ -88,6 +137,14 @@ def _environment(fields: Fields) -> tuple[tuple[str, str], ...]:
 
 def with_bot_file(source: BotSource) -> BotSource:
     """`source` with what its `bot.yaml` says, if it has one. A bad one raises BotError."""
+    source = _with_its_file(source)
+    if source.engine.protocol == "uci":
+        return source
+    args = [word for name, value in source.engine.options for word in (f"--{name}", value)]
+    return source._replace(args=(*source.args, *args), engine=Engine(source.engine.protocol))
+
+
+def _with_its_file(source: BotSource) -> BotSource:
     path = source.path / BOT_FILE
     if not os.path.isfile(path):
         return source
@@ -95,12 +152,15 @@ def with_bot_file(source: BotSource) -> BotSource:
         raise BotError(Problem("start", f"its {BOT_FILE} is a link"))
     mistakes = Mistakes(path)
     try:
-        fields = Fields(mistakes.read(), BOT_FILE, ("command", "build"), mistakes)
+        fields = Fields(mistakes.read(), BOT_FILE, ("command", "build", "protocol"), mistakes)
         command, build = source.command or _command(fields, "command"), _command(fields, "build")
         if not command and "command" not in fields.misspelt:
             mistakes.add(fields.line, "`command` is missing: how to run the bot")
+        protocol = fields.get("protocol", parse_protocol, None)
         mistakes.raise_if_any()
     except ArenaError as error:
         quote = str(error).replace(str(path), BOT_FILE)
         raise BotError(Problem("start", f"its {BOT_FILE} is wrong", quote)) from None
+    if protocol and not source.has_own_protocol:
+        source = source._replace(engine=source.engine._replace(protocol=protocol))
     return source._replace(command=command, build=build)

@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.config import bot_paths
+from arena.config.book import Book
 from arena.config.bots import read_bots
+from arena.config.engines import read_adjudication, read_book, read_engine
 from arena.config.fields import Fields, parse_name, text_of
 from arena.config.units import parse_duration, parse_memory, parse_time
 from arena.formats import LEAGUE_FORMATS
@@ -13,13 +15,14 @@ from arena.formats.gauntlet import Gauntlet
 from arena.formats.round_robin import RoundRobin
 from arena.games.outcome import points_of
 from arena.games.spec import GameChoice, load_game
-from arena.records.terms import BotSource, GameSpec, Limits, Terms
+from arena.records.terms import BotSource, Engine, GameSpec, Limits, Terms
 from arena.referee.vetting import random_outcome
 from arena.text import counted, listed, parse_whole, slug, unknown
 
 DIVISION_KEYS = (
     *("name", "game", "bots", "rules", "players", "format", "rounds", "games"),
     *("openings", "time", "startup", "memory", "anchor", "rank_by", "against", "deals"),
+    *("protocol", "nodes", "depth", "book", "book_plies", "adjudicate"),
 )
 MAX_ROUNDS = 10**9
 MAX_OPENINGS = 1000
@@ -34,6 +37,8 @@ class DivisionConfig(NamedTuple):
     rank_by: str
     bots: tuple[BotSource, ...]  # Submissions come last, and may repeat a name.
     against: tuple[str, ...] = ()  # Those of `bots` that are references.
+    book: Book | None = None
+    engine: Engine = Engine()  # How a submission is run.
 
 
 def read_division(
@@ -57,15 +62,16 @@ def read_division(
     openings = fields.get("openings", partial(parse_whole, low=0, high=MAX_OPENINGS), None)
     anchor = fields.get("anchor", parse_name, None)
     is_common = fields.get("deals", _parse_deals, False)
-    bots, complete = read_bots(fields, folder)
-    against, are_all_there = _read_references(fields, folder, form, bots)
+    bots, complete = read_bots(fields, folder, game)
+    against, are_all_there = _read_references(fields, folder, game, form, bots)
     bots, complete = [*against, *bots], complete and are_all_there
     if not submissions:
         fields.require("bots", "a list of bot files or folders")
     if not game:
         return None
+    engine = read_engine(fields, Engine())
     for path in bot_paths.submitted_paths(submissions, game.name) if submissions else ():
-        bots.append(BotSource(bot_paths.default_name(path), path, submitted=True))
+        bots.append(BotSource(bot_paths.default_name(path), path, submitted=True, engine=engine))
     if complete and playable and ("bots" in fields.nodes or submissions):
         names = [bot.name for bot in bots]
         if against and len(bots) == len(against):
@@ -84,23 +90,37 @@ def read_division(
         )
     rank_by = fields.get("rank_by", partial(_parse_rank_by, game=game), game.rank_by)
     openings = load_game(game).openings if openings is None else openings
+    if book := read_book(fields, folder, game):
+        openings = 0
     terms = Terms(
         name or game.name, game, openings, limits, common_deals=is_common and game.places > 1
     )
+    terms = terms._replace(
+        book=book.id if book else None, adjudicate=read_adjudication(fields, game)
+    )
     return DivisionConfig(
-        terms, form, rounds, games, anchor, rank_by, tuple(bots), tuple(bot.name for bot in against)
+        terms,
+        form,
+        rounds,
+        games,
+        anchor,
+        rank_by,
+        tuple(bots),
+        tuple(bot.name for bot in against),
+        book,
+        engine,
     )
 
 
 def _read_references(
-    fields: Fields, folder: Path, form: str, bots: list[BotSource]
+    fields: Fields, folder: Path, game: GameSpec | None, form: str, bots: list[BotSource]
 ) -> tuple[list[BotSource], bool]:
     """Those that are also in `bots`, as a glob may have them, are taken out of it."""
     if "against" in fields.nodes and form != Gauntlet.name:
         if "against" in fields.given or "format" not in fields.given:  # Not merely inherited.
             fields.complain("against", f"reference bots need `format: gauntlet`, not {form}")
         return [], True
-    references, complete = read_bots(fields, folder, "against")
+    references, complete = read_bots(fields, folder, game, "against")
     for reference in references:
         for bot in [bot for bot in bots if bot.name == reference.name]:
             bots.remove(bot)

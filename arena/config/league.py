@@ -45,7 +45,11 @@ def read_league(path: Path, *, playable: bool = True) -> League:
     top = Fields(mistakes.read(), "a league file", keys, mistakes)
     submissions = top.get("submissions", partial(_parse_folder, folder=folder), None)
     divisions = _read_divisions(top, folder, submissions, playable)
-    private = {folder, Path.home(), *(bot.path.parent for one in divisions for bot in one.bots)}
+    private = {
+        folder,
+        Path.home(),
+        *(bot.path.parent for one in divisions for bot in one.bots if not bot.is_installed),
+    }
     if "seed" in top.nodes or any(bot.env for one in divisions for bot in one.bots):
         divisions = [
             one._replace(bots=tuple(bot._replace(withheld=path.absolute()) for bot in one.bots))

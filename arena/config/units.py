@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 from arena.records.terms import TimeControl
-from arena.text import shorten
+from arena.text import parse_whole, shorten
 
 _MILLISECONDS = {
     name: size
@@ -44,7 +44,11 @@ def parse_duration(text: str, least: int = 1) -> int:
 
 
 def parse_time(text: str) -> TimeControl:
+    moves, slash, text = text.rpartition("/")
     base, plus, increment = text.partition("+")
+    if slash:
+        gain = parse_duration(increment, 0) if plus else 0
+        return TimeControl(parse_duration(base), gain, parse_whole(moves, 1, 10_000))
     return TimeControl(parse_duration(base), parse_duration(increment, 0) if plus else None)
 
 

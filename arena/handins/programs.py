@@ -20,6 +20,16 @@ from arena.text import listed, shorten
 SUFFIXES = (".py", ".ipynb", ".js", ".mjs", ".cjs", ".sh", ".c", ".cpp", ".cc", ".java")
 _NEED_MAIN = (".c", ".cpp", ".cc", ".java")
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
+_MAKEFILES = ("Makefile", "makefile", "GNUmakefile")
+_COMPILED = (".c", ".cpp", ".cc", ".cxx", ".rs", ".go")
+# Many engines' makefiles take EXE. Otherwise the program is the one executable that is made.
+_MAKE = (
+    "touch .before && make -B EXE=engine &&"
+    " mapfile -t made < <(find . -type f -perm -u+x -newer .before"
+    " ! -name '*.o' ! -name '*.so' ! -name '*.d') && for one in \"${made[@]}\"; do"
+    ' [[ ${#made[@]} == 1 || $one == */engine ]] && cp "$one" .program; done; [ -f .program ] || {'
+    ' echo "no one program was built; name it as the command in a bot.yaml" >&2; exit 1; }'
+)
 _MAX_NESTING = 8
 _MAX_NAMED = 6
 _SOURCE_READ = 1_000_000
@@ -100,6 +110,14 @@ def _program_of(folder: Path) -> Path | None:
     by_name = [
         path for path in files.values() if true_name(path.name).lower() in ("main.py", "bot.py")
     ]
+    makefiles = [
+        path
+        for name in _MAKEFILES
+        for path in (folder / name, folder / "src" / name)
+        if path.is_file()
+    ]
+    if not by_name and makefiles and any(path.suffix in _COMPILED for path in folder.rglob("*")):
+        return folder / makefiles[0].relative_to(folder).parts[0]
     if len(programs := by_name or programs_in(folder)) > 1:
         raise _refusal(
             "it has several programs, and no way to choose",
@@ -156,7 +174,12 @@ def find_bot(folder: Path) -> Found:
         quote = f"only {named(files)}" if files else "it is empty"
         raise _refusal("it holds no program", quote, "Hand in the bot's code, such as bot.py.")
     program, unused = found
-    if program.name not in (BOT_FILE, "main.py"):
+    if program.name in (*_MAKEFILES, "src"):
+        build = _MAKE.replace("make", "make -C src", program.is_dir())
+        (program.parent / BOT_FILE).write_text(
+            json.dumps({"build": build, "command": ["./.program"]}) + "\n"
+        )
+    elif program.name not in (BOT_FILE, "main.py"):
         _make_runnable(program)
     return Found(program.parent, program.name, unused)
 

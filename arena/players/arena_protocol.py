@@ -1,6 +1,5 @@
 """The driver for arena's own protocol."""
 
-from collections.abc import Callable
 from functools import lru_cache
 from random import Random
 from time import monotonic
@@ -13,7 +12,7 @@ from arena.players import diagnosis
 from arena.players.bot import BotPlayer
 from arena.players.connection import Silence
 from arena.players.listener import lines_starting
-from arena.players.player import Player, TimedAnswer
+from arena.players.player import Driver, TimedAnswer
 from arena.records.games import BotError, Problem
 from arena.text import shorten
 
@@ -32,11 +31,10 @@ def _game_line(game: Game, seat: int, state_kind: type) -> tuple[str, str, bool]
     return *protocol.game_line_parts(game.name, seat, game.players, game.rules), is_usual
 
 
-class ArenaDriver(Player):
-    """Puts a game into the protocol's lines. They wait for the next prompt, to save writes."""
+class ArenaDriver(Driver):
+    """Lines wait for the next prompt, to save writes."""
 
-    ask: Callable[[str, float], TimedAnswer]  # Takes the prompt, and a limit in seconds.
-    skip: frozenset[str] = frozenset()
+    opener = protocol.GREETING  # Its dialect is the lines that it does without.
     _unsent = _prompt = _go = ""
     _go_ms = -1.0
 
@@ -56,10 +54,11 @@ class ArenaDriver(Player):
         self._unsent += protocol.chance_line(value)
 
     def choose(self, left_ms: float) -> TimedAnswer:
-        if left_ms != self._go_ms:
-            self._go, self._go_ms = protocol.go_line(int(left_ms), self.time.increment_ms), left_ms
+        if left_ms != self._go_ms or self.time.moves:
+            self._go = protocol.go_line(int(left_ms), self.time.increment_ms, self.moves_to_go)
+            self._go_ms = left_ms
         state = self.state
-        if self.skip or not self._is_usual:
+        if self.dialect or not self._is_usual:
             prompt = f"{self._unsent}{self._wanted_lines()}{self._go}"
         else:
             view, legal = state.view_text(self.seat), state.legal_text()
@@ -71,9 +70,9 @@ class ArenaDriver(Player):
             return self._unanswered(silence, left_ms / 1000)
 
     def _wanted_lines(self) -> str:
-        sends_view = self.game.hidden or "view" not in self.skip
+        sends_view = self.game.hidden or "view" not in self.dialect
         view = f"view {self.state.view_text(self.seat)}\n" if sends_view else ""
-        if "legal" in self.skip:
+        if "legal" in self.dialect:
             return view
         if self._is_usual:
             return f"{view}legal{self.state.legal_text()}\n"
@@ -102,7 +101,7 @@ class ArenaBot(ArenaDriver, BotPlayer):
             ready, seconds = self.connection.converse(greeting.encode(), limit, _READY, monotonic())
         except Silence as silence:
             raise self._fault(silence, greeting) from None
-        self.skip = protocol.skipped_lines(ready.move or "")
+        self.dialect = sorted(protocol.skipped_lines(ready.move or ""))
         self.connection.answer_line, self.ask = _MOVE, self.connection.ask
         return seconds
 
@@ -125,6 +124,18 @@ class ArenaBot(ArenaDriver, BotPlayer):
 
     def _fault(self, silence: Silence, prompt: str) -> BotError:
         problem = diagnosis.diagnose(silence.kind, self.connection, self.limits, prompt)
+        if (
+            prompt == protocol.GREETING
+            and problem.kind in ("timeout", "crash", "flood")
+            and (other := self.game._engine_protocol)
+        ):
+            advice = (
+                f"If it is a {other.upper()} engine, give it `protocol: {other}`"
+                f" (or --protocol {other})."
+            )
+            problem = problem._replace(
+                hint=f"{advice} Otherwise: {problem.hint}" if problem.hint else advice
+            )
         return BotError(self.dismiss(problem, prompt))
 
     def reject(self, move: str, reason: str) -> Problem:

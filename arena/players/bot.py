@@ -4,10 +4,12 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from time import monotonic
 
+from arena.games import Game
 from arena.players import diagnosis
-from arena.players.connection import Connection
-from arena.players.player import Player
-from arena.records.games import Problem
+from arena.players.connection import Connection, Silence
+from arena.players.listener import Reader
+from arena.players.player import Driver
+from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, Limits
 from arena.text import shorten
 
@@ -16,13 +18,13 @@ _MAX_LINE = 1500
 _QUIT_PATIENCE = 0.3
 
 
-class BotPlayer(Player):
+class BotPlayer(Driver):
     """A subclass speaks one protocol. Creating one starts the bot, or raises BotError."""
 
-    skip: frozenset[str] = frozenset()  # The lines that it asked to do without.
-
-    def __init__(self, bot: Bot, limits: Limits, connect: Callable[[], Connection]) -> None:
-        self.bot = bot
+    def __init__(
+        self, bot: Bot, game: Game, limits: Limits, connect: Callable[[], Connection]
+    ) -> None:
+        self.bot, self.game = bot, game
         self.limits = limits
         self.time = limits.time
         self._connect = connect
@@ -41,10 +43,6 @@ class BotPlayer(Player):
     def greet(self) -> float:
         """Get a new process ready to play, and return the seconds that it took."""
 
-    @abstractmethod
-    def farewell(self) -> str:
-        """What tells the process to quit."""
-
     @property
     def failed(self) -> bool:
         return self.connection.child.ended
@@ -56,6 +54,21 @@ class BotPlayer(Player):
         lines = "".join(f"{shorten(line, _MAX_LINE)}\n" for line in last_input.splitlines())
         problem = problem._replace(last_input=lines[-_MAX_LAST_INPUT:])
         return diagnosis.add_output(problem, self.log.take(), self.bot, self.limits)
+
+
+class EnginePlayer(BotPlayer):
+    """A bot that speaks another protocol than arena's own."""
+
+    def await_reply(self, prompt: str, limit: float | None, reader: Reader) -> tuple[str, float]:
+        """Without a `limit`, the time is that of starting, and no move's."""
+        try:
+            return self.connection.exchange(prompt, limit or self.limits.startup_ms / 1000, reader)
+        except Silence as silence:
+            self.log.add(reader.unfinished_business())
+            problem = diagnosis.diagnose_engine(
+                silence.kind, self.connection, self.limits, prompt, is_move=bool(limit)
+            )
+            raise BotError(self.dismiss(problem, prompt)) from None
 
 
 def retire(players: Sequence[BotPlayer]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from os import read, write
 from time import monotonic, sleep
 
-from arena.players.listener import FLOOD_BYTES, Listener, rest_of
+from arena.players.listener import FLOOD_BYTES, Listener, Reader, rest_of
 from arena.players.player import Answer, TimedAnswer
 from arena.process.child import Child
 from arena.process.log import Log
@@ -18,6 +18,7 @@ from arena.records.terms import Limits
 _FIRST_WAIT_MS = 10
 _WAIT_MS = 20
 _QUICK = 0.001  # An answer within this time is charged by the wall clock, unexamined.
+_FAR_WITHIN = 25
 _SHORT_ANSWER = 48
 _MAX_REMEMBERED = 4096
 _FLOOD_SUSPECT = 4096
@@ -50,6 +51,8 @@ class Connection:
         self._known: dict[bytes, Answer] = {}  # Output that was one answer and nothing else.
         self._first_wait = min(_FIRST_WAIT_MS, int(limit * 500))
         self._quick = min(_QUICK, limit / 2)
+        if limits.time.increment_ms is None:  # No later move depends on what this one is charged.
+            self._quick = max(self._quick, min(_FIRST_WAIT_MS / 1000, limit / _FAR_WITHIN))
 
     def ask(self, prompt: str, limit: float) -> TimedAnswer:
         """The answer to `prompt`. Most take one write, one wait and one read."""
@@ -74,6 +77,26 @@ class Connection:
             return answer, spent
         return self.converse(b"", limit, self.answer_line, started, output)
 
+    def exchange(self, prompt: str, limit: float, reader: Reader) -> tuple[str, float]:
+        """As `ask`, for a reply of many lines."""
+        message, output, started = prompt.encode(), b"", monotonic()
+        needs_care = False
+        if started > self.monitor.look_by or self._poller.poll(0) or self.listener.in_stale_line:
+            needs_care, started = self._prepare(), monotonic()
+        if not needs_care and not (message := self._send(message)):
+            while self._poller.poll(self._first_wait) == self._answer_ready:
+                output += (more := read(self._stdout, 65536))
+                if not more or (spent := monotonic() - started) >= min(limit, self._quick):
+                    break
+                if reader.mark in output and output.endswith(b"\n"):
+                    reply, output = self.listener.hear(output, reader), b""
+                    if reply is not None:
+                        self.listener.written = 0
+                        self.monitor.in_turn += spent
+                        return reply, spent
+        (reply, _), spent = self.converse(message, limit, reader, started, output)
+        return reply or "", spent
+
     def _learn(self, output: bytes) -> Answer | None:
         line = self.answer_line.fullmatch(output.removeprefix(b"\n"))
         if line and line[1].lower() != b"info" and len(output) <= _SHORT_ANSWER:
@@ -96,7 +119,7 @@ class Connection:
         self,
         unsent: bytes,
         limit: float,
-        expected: re.Pattern[bytes],
+        expected: re.Pattern[bytes] | Reader,
         started: float,
         output: bytes = b"",
     ) -> TimedAnswer:
@@ -129,7 +152,7 @@ class Connection:
         self,
         unsent: bytes,
         limit: float,
-        expected: re.Pattern[bytes],
+        expected: re.Pattern[bytes] | Reader,
         started: float,
         output: bytes,
         watch: Stopwatch,

@@ -91,6 +91,33 @@ def diagnose(kind: str, connection: Connection, limits: Limits, prompt: str) -> 
     return Problem(kind, cause, hint=hint)
 
 
+def diagnose_engine(
+    kind: str, connection: Connection, limits: Limits, prompt: str, *, is_move: bool
+) -> Problem:
+    """The same for an engine. It is told of a move by its time, and otherwise by `startup`."""
+    asked = prompt.splitlines()[-1].split()[0]
+    problem = diagnose(kind, connection, limits, "")._replace(hint="")
+    if kind == "timeout" and not is_move:
+        cause = f"did not answer `{asked}` within {spell_milliseconds(limits.startup_ms)}"
+        problem = problem._replace(cause=cause, hint="If it needs longer, raise `startup`.")
+    elif kind == "timeout":
+        problem = problem._replace(
+            hint="It overran its time, or ignores `nodes` or `depth`:"
+            " allow more `time`, or set its own limits lower."
+        )
+    if kind != "memory" and asked in ("uci", "list_commands"):
+        hint = (
+            "Is `protocol` right? Some engines need an argument for it, as in `--mode gtp`;"
+            " a bot for arena's own needs `protocol: arena`."
+            f" Else {_FLUSH}, or raise `startup`."
+        )
+        cause = (
+            problem.cause if kind == "timeout" else f"{problem.cause} before answering `{asked}`"
+        )
+        problem = problem._replace(cause=cause, hint=hint)
+    return problem
+
+
 def _memory(limits: Limits) -> Problem:
     return Problem("memory", f"used more than its {megabytes(limits.memory)} of memory")
 
@@ -146,7 +173,7 @@ def _hint_from_output(output: str, bot: Bot) -> str:
     if "$'" in output and "\\r'" in output:
         return "The script has Windows line endings; save it with LF."
     if "No module named" in missing:
-        return "Install that library in the league's Python, or choose one with the `python` key."
+        return "Do without that library, or have it installed in the league's `python`."
     if "must return a move" in output:
         return "Every path through the function needs a `return`; printing a move does not play it."
     if "Read-only file system" in output:

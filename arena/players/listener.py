@@ -2,6 +2,7 @@
 
 import re
 import select
+from abc import ABC, abstractmethod
 
 from arena.process.child import Child
 from arena.process.log import Log
@@ -17,6 +18,20 @@ def lines_starting(words: bytes) -> re.Pattern[bytes]:
 
 def rest_of(line: re.Match[bytes]) -> str:
     return (line[2] or b"").decode(errors="backslashreplace").strip()
+
+
+class Reader(ABC):
+    """Finds one reply among whole lines, for a protocol whose replies are more than a line."""
+
+    mark: bytes  # No reply is complete without it.
+
+    @abstractmethod
+    def read(self, lines: bytes) -> tuple[str | None, bytes]:
+        """The reply if it is now complete, and the lines that are no part of the protocol."""
+
+    def unfinished_business(self) -> bytes:
+        """For the log, if no reply comes."""
+        return b""
 
 
 class Listener:
@@ -56,7 +71,7 @@ class Listener:
             if not events:
                 break
 
-    def hear(self, output: bytes, expected: re.Pattern[bytes]) -> str | None:
+    def hear(self, output: bytes, expected: re.Pattern[bytes] | Reader) -> str | None:
         """What follows the first word of the `expected` line, once that line is complete."""
         self.written += len(output)
         if self.in_stale_line:
@@ -67,6 +82,16 @@ class Listener:
             return None
         text = bytes(self.unfinished) + output
         self.unfinished.clear()
+        if isinstance(expected, Reader):
+            lines, _, rest_of_output = text.rpartition(b"\n")
+            reply, other = expected.read(lines + b"\n")
+            self.written -= len(lines) + 1 - len(other)  # An engine may say much about its search.
+            self._debug(other)
+            if reply is None:
+                self.unfinished += rest_of_output
+            else:
+                self._unasked(rest_of_output)
+            return reply
         position = 0
         for line in expected.finditer(text):
             self._debug(text[position : line.start()])

@@ -60,6 +60,8 @@ class Person(Player):
             is_leaving = typed.lower() in ("quit", "exit", "resign")
             move = _meant(typed, legal) if legal else typed
             try:
+                if move not in legal and (written := game._move_from_text(state, typed)) != typed:
+                    move = written
                 if not legal and (is_leaving or typed.lower() in ("moves", "help")):
                     raise IllegalMove
                 steps.play(state.copy(), trial | {seat: move})

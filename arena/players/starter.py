@@ -1,19 +1,22 @@
 """Getting bots ready to play on this machine: built, given their game, and started."""
 
+import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 
+from arena.errors import ArenaError
 from arena.games import folders, lookup
-from arena.games.spec import package_path
+from arena.games.spec import load_game, package_path
 from arena.players import diagnosis
-from arena.players.arena_protocol import ArenaBot
 from arena.players.bot import BotPlayer
 from arena.players.connection import Connection
+from arena.players.protocols import PROTOCOLS, misfit
 from arena.process import sdk_copy
 from arena.process.build import built_folder
+from arena.process.files import hash_of
 from arena.process.launcher import Launcher
-from arena.records.games import BotError
+from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, GameSpec, Terms
 
 
@@ -29,6 +32,8 @@ class BotStarter:
 
     def start(self, bot: Bot, terms: Terms, *, rebuild: bool = False) -> BotPlayer:
         """A new process of `bot` that has said `ready`. Raises BotError if there can be none."""
+        if cause := misfit(bot.engine.protocol, terms.game.reference):
+            raise BotError(Problem("start", f"its protocol {cause}"))
         try:
             folder = self._folder(bot, rebuild)
         except BotError as error:
@@ -45,15 +50,26 @@ class BotStarter:
             self._launcher.log_for(bot),
         )
 
+        program = Path(bot.installed[0]) if bot.installed else None
+
         def connect() -> Connection:
-            child = self._launcher.spawn(bot.command, bot.args, folder, env, limits.memory)
+            child = self._launcher.spawn(
+                bot.command, bot.args, folder, env, limits.memory, program=program
+            )
             return Connection(child, log, limits, self._while_waiting)
 
-        return ArenaBot(bot, limits, connect)
+        return PROTOCOLS[bot.engine.protocol].bot(bot, load_game(terms.game), limits, connect)
 
     def _folder(self, bot: Bot, rebuild: bool) -> Path:
         key = (bot.files, bot.version)
         if key not in self._folders:
+            if bot.installed and not (
+                os.path.isfile(bot.installed[0])
+                and hash_of(Path(bot.installed[0])) == bot.installed[1]
+            ):
+                raise ArenaError(
+                    f"{bot.installed[0]} has changed, or is not the same on every worker"
+                )
             folder = built_folder(
                 bot, self._copies / bot.files, self._launcher, self._while_waiting, rebuild
             )
@@ -76,4 +92,6 @@ class BotStarter:
             return f"{self._launcher.library_for_bots}/{name}"
         if package := package_path(game):
             sdk_copy.add_package(self._launcher.library, package)
+        if game.reference in lookup.built_in_names() and game.reference not in lookup.FIRST_GAMES:
+            self._launcher.compile_for_bots(f"arena/games/{game.reference.replace('-', '_')}")
         return game.reference

@@ -65,7 +65,15 @@ def _find_toolchain(name: str) -> Install | None:
         # These are stand-ins that find the real toolchain through the user's home.
         real = subprocess.run([rustup, "which", name], capture_output=True, text=True)
         program = Path(real.stdout.strip() or program)
+    return install_of(program)
+
+
+def install_of(program: Path) -> Install:
     root = program.resolve().parent.parent
-    shared = root in (Path.home(), Path.home() / ".local", Path("/"))
+    shared = program.resolve().parent.name != "bin" or root in (
+        Path.home(),
+        Path.home() / ".local",
+        Path("/"),
+    )
     parts = [] if shared else [root / part for part in _TOOLCHAIN_PARTS]
     return Install(program, (*parts, program))

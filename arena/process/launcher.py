@@ -12,7 +12,7 @@ from arena.process import sandbox, sdk_copy, usage
 from arena.process.child import Child
 from arena.process.files import MAX_BYTES
 from arena.process.forms import PYTHON, command_line, spell_command
-from arena.process.installs import find_python, find_toolchains
+from arena.process.installs import find_python, find_toolchains, install_of
 from arena.process.log import Log
 from arena.process.scratch import Scratch
 from arena.records.games import BotError, Problem
@@ -90,8 +90,14 @@ class Launcher:
         memory: int,
         *,
         building: bool = False,
+        program: Path | None = None,
     ) -> Child:
-        installs = [*find_toolchains(command), self._python]
+        """`program` is one that the organiser has installed, and that the command runs."""
+        installs = [
+            *find_toolchains(command),
+            self._python,
+            *([install_of(program)] if program else []),
+        ]
         # Toolchains in system folders come last, so that they hide no other install.
         folders = [str(install.program.parent) for install in installs]
         path = [folder for folder in folders if folder not in sandbox.SYSTEM_PATH.split(":")]
@@ -127,14 +133,14 @@ class Launcher:
         kind = "build" if building else "start"
         if len(" ".join(words).encode(errors="replace")) + 8 * len(words) > _MAX_COMMAND_BYTES:
             raise BotError(Problem(kind, "its command is over the limit of 100 kB"))
-        program = command.split()[0] if isinstance(command, str) else words[0]
-        if "/" not in program and not shutil.which(program, path=settings["PATH"]):
-            if os.path.isfile(folder / program):
-                hint = f"To run the file in its own folder, write ./{program}."
-                raise BotError(Problem(kind, f"{program} is no installed program", hint=hint))
+        first = command.split()[0] if isinstance(command, str) else words[0]
+        if "/" not in first and not shutil.which(first, path=settings["PATH"]):
+            if os.path.isfile(folder / first):
+                hint = f"To run the file in its own folder, write ./{first}."
+                raise BotError(Problem(kind, f"{first} is no installed program", hint=hint))
             if not isinstance(command, str):  # A shell has commands of its own.
                 raise BotError(
-                    Problem(kind, f"it needs the program {program}, which is not installed")
+                    Problem(kind, f"it needs the program {first}, which is not installed")
                 )
         return Child(prefix, limits, words, folder, settings, self.scratch)
 
@@ -146,6 +152,9 @@ class Launcher:
             file.write_text(text)
             file.chmod(0o644)
         return files
+
+    def compile_for_bots(self, folder: str) -> None:
+        sdk_copy.compile_folder(self.library, self._python.program, folder)
 
     def log_for(self, bot: Bot) -> Log:
         noise = (f"{self.scratch.folder}/", f"{sandbox.BOT_FOLDER}/./")

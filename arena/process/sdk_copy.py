@@ -14,7 +14,7 @@ _SDK = ("*.py", "games/**/*.py", "records/*.py", "sdk/*.py")
 _WARM_UP = """
 import arena.sdk
 from arena.games import lookup
-for name in lookup.built_in_names():
+for name in lookup.FIRST_GAMES:
     lookup.load_class(name)
 """
 
@@ -28,8 +28,17 @@ def copy_sdk(library: Path, python: Path) -> None:
     copy_files(files, library)
     # Sandboxed bots cannot write bytecode, and would each compile the SDK again. A Python too
     # old for the SDK fails here, and can still run bots that do not import it.
+    _run(python, library, "-c", _WARM_UP)
+
+
+def compile_folder(library: Path, python: Path, folder: str) -> None:
+    if not (library / folder / "__pycache__").exists():
+        _run(python, library, "-m", "compileall", folder)
+
+
+def _run(python: Path, library: Path, *words: str) -> None:
     env = {key: value for key, value in os.environ.items() if not key.startswith("PYTHON")}
-    subprocess.run([python, "-c", _WARM_UP], cwd=library, env=env, capture_output=True, umask=0o22)
+    subprocess.run([python, *words], cwd=library, env=env, capture_output=True, umask=0o22)
 
 
 def add_package(library: Path, package: Path) -> None:

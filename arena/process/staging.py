@@ -9,7 +9,7 @@ from pathlib import Path
 from arena.process.files import copy_files, hash_of, list_files, move_into_place, reading
 from arena.process.forms import default_commands
 from arena.records.games import BotError, Problem
-from arena.records.terms import Bot, BotSource
+from arena.records.terms import Bot, BotSource, Engine
 
 _MAX_NEIGHBOURS = 200
 
@@ -18,12 +18,38 @@ def digest(*parts: object) -> str:
     return sha256(dumps(parts).encode()).hexdigest()[:24]
 
 
+def _unusual(engine: Engine) -> list[Engine]:
+    return [] if engine == Engine() else [engine._replace(options=tuple(sorted(engine.options)))]
+
+
+def _installed(source: BotSource, draft: Path) -> Bot:
+    """It stays where it is, since it may find its libraries and its data from there."""
+    assert source.command
+    with reading():
+        contents = hash_of(source.path)
+    move_into_place(draft, draft.parent / digest(copy_files({}, draft)))
+    version = digest(
+        contents, source.command[1:], source.args, sorted(source.env), *_unusual(source.engine)
+    )
+    runs = (source.command, None, source.args, source.env, source.time, None)
+    return Bot(
+        source.name,
+        version,
+        digest({}),
+        *runs,
+        engine=source.engine,
+        installed=(str(source.path), contents),
+    )
+
+
 def stage(source: BotSource, copies: Path) -> Bot:
     """Copy the bot to the folder `copies / bot.files`."""
     path = source.path
     if source.submitted and path.is_symlink():
         raise BotError(Problem("start", "a submission may not be a link"))
     draft = Path(tempfile.mkdtemp(dir=copies))
+    if source.is_installed:
+        return _installed(source, draft)
     skipped: list[str] = []
     with reading():
         try:
@@ -46,8 +72,15 @@ def stage(source: BotSource, copies: Path) -> Bot:
         identity: tuple[object, ...] = (hashes, command, build)
     else:  # What a lone file is called is part of where it lies.
         identity = (hashes[path.name], path.suffix.lower())
-    version = digest(identity, source.args, sorted(source.env))
+    version = digest(identity, source.args, sorted(source.env), *_unusual(source.engine))
     runs = (command, build, source.args, source.env, source.time)
     return Bot(
-        source.name, version, digest(copied), *runs, neighbours, source.not_in_git, tuple(skipped)
+        source.name,
+        version,
+        digest(copied),
+        *runs,
+        neighbours,
+        source.not_in_git,
+        tuple(skipped),
+        source.engine,
     )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 FAULT_ENDING = "fault"
+ADJUDICATED = "adjudication"
 RESIGNED = "resignation"
 FAULT_KINDS = {
     "timeout": "did not answer in time",
@@ -60,7 +61,7 @@ class GameRecord(NamedTuple):
     faults: Sequence[Fault]
     infos: Mapping[int, str]  # By ply.
     logs: Mapping[int, str]  # By seat.
-    skips: Mapping[int, Sequence[str]]  # By seat: the lines that its bot did without.
+    dialects: Mapping[int, Sequence[str]]  # By seat: how its bot was spoken to, if not as usual.
     sandboxed: bool
     points: Sequence[float] | None = None  # By seat.
     chance: Sequence[tuple[int, str]] = ()  # Each choice, after so many moves.

@@ -18,18 +18,27 @@ class Context:
     def __init__(self, seed: str, terms: Terms) -> None:
         game, limits = terms.game, terms.limits
         self.terms = terms
-        later = {"teams": game.teams, "common_deals": terms.common_deals}
+        later: dict[str, object] = {"teams": game.teams, "common_deals": terms.common_deals}
+        later |= {"book": terms.book, "adjudicate": terms.adjudicate}
         self._secret = _hash(
             b"context",
             [seed, terms.division, game.name, game.revision, game.players, sorted(game.rules)],
-            [terms.openings, limits.time, limits.startup_ms, limits.memory, terms.seeds_by_seat],
+            [
+                terms.openings,
+                limits.time.stored,
+                limits.startup_ms,
+                limits.memory,
+                terms.seeds_by_seat,
+            ],
             *({key: value} for key, value in later.items() if value),
         )
         self.key = _public(self._secret)
 
     def table(self, bots: Iterable[Bot]) -> Table:
         seated = tuple(bots)
-        secret = _hash(self._secret, [(bot.name, bot.version, bot.time) for bot in seated])
+        secret = _hash(
+            self._secret, [(bot.name, bot.version, bot.time and bot.time.stored) for bot in seated]
+        )
         deals = self._secret if self.terms.shares_deals else secret
         return Table(_public(secret), deals, self.key, self.terms, seated)
 

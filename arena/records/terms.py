@@ -1,6 +1,7 @@
 """What games are played under, and by whom."""
 
-from collections.abc import Sequence
+from array import array
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,15 +36,30 @@ class TimeControl(NamedTuple):
 
     base_ms: int
     increment_ms: int | None = None
+    moves: int | None = None  # After so many, the clock gains `base_ms` again.
 
     def __str__(self) -> str:
+        if self.moves:
+            gain = f"+{spell_milliseconds(self.increment_ms)}" if self.increment_ms else ""
+            return f"{self.moves}/{spell_milliseconds(self.base_ms)}{gain}"
         return "+".join(spell_milliseconds(part) for part in self if part is not None)
+
+    @property
+    def stored(self) -> tuple[int | None, ...]:
+        """As it is hashed and stored."""
+        return self if self.moves else self[:2]
+
+    def after(self, left_ms: float, seconds: float, made: int) -> float:
+        """What is left on a game clock after a bot's move number `made`, from 1."""
+        # Rounded as a record keeps it, so that a transcript shows the same clocks.
+        left_ms = max(0, left_ms - 1000 * array("f", [seconds])[0]) + (self.increment_ms or 0)
+        return left_ms + self.base_ms if self.moves and not made % self.moves else left_ms
 
     def typical_move(self) -> float:
         """In seconds. Under a game clock, it allows for 20 more moves."""
         if self.increment_ms is None:
             return self.base_ms / 1000
-        return (self.base_ms / 20 + self.increment_ms) / 1000
+        return (self.base_ms / (self.moves or 20) + self.increment_ms) / 1000
 
 
 class Limits(NamedTuple):
@@ -74,6 +90,33 @@ class GameSpec(NamedTuple):
         return len(self.teams) or self.players
 
 
+class Adjudication(NamedTuple):
+    """When a game is decided early. Scores are in centipawns, and moves are for each seat."""
+
+    resign: tuple[int, int] | None = None  # The score, and for how many moves.
+    draw: tuple[int, int, int] | None = None  # The same, and from which move.
+    max_moves: int | None = None
+
+
+class BookId(NamedTuple):
+    digest: str  # Of its lines, however they are written.
+    lines: int
+
+
+class Opening(NamedTuple):
+    setup: str | None  # None leaves it to the deal.
+    moves: tuple[str, ...]
+
+
+class Engine(NamedTuple):
+    """How a bot is spoken to."""
+
+    protocol: str = "arena"
+    options: tuple[tuple[str, str], ...] = ()
+    nodes: int | None = None
+    depth: int | None = None
+
+
 class Terms(NamedTuple):
     """Everything but the seed and the bots that can affect a division's games."""
 
@@ -83,6 +126,8 @@ class Terms(NamedTuple):
     limits: Limits
     seeds_by_seat: bool = False  # Every game of a round gives a seat the same bot seed.
     common_deals: bool = False
+    book: BookId | None = None
+    adjudicate: Adjudication | None = None
 
     @property
     def shares_deals(self) -> bool:
@@ -105,6 +150,9 @@ class BotSource(NamedTuple):
     not_in_git: tuple[str, ...] = ()  # What the working tree has, and this revision lacks.
     is_exact: bool = False  # Named on its own, and so perhaps a zip, a notebook or a plain folder.
     label: str = ""
+    engine: Engine = Engine()
+    has_own_protocol: bool = False  # If not, its bot.yaml may name one.
+    is_installed: bool = False  # `path` is a program that runs where it lies.
 
 
 class BotId(NamedTuple):
@@ -129,6 +177,8 @@ class Bot(NamedTuple):
     neighbours: tuple[str, ...] | None  # What lay beside a one-file bot; None for a folder.
     not_in_git: tuple[str, ...] = ()
     skipped: tuple[str, ...] = ()  # Virtual environments that its copy does without.
+    engine: Engine = Engine()
+    installed: tuple[str, str] | None = None  # An installed program's path and hash.
 
     @property
     def id(self) -> BotId:
@@ -160,3 +210,6 @@ class GameRange(NamedTuple):
 
     table: Table
     numbers: Sequence[int]
+
+
+Lines = Mapping[int, Opening]  # From a book, by round.

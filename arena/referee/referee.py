@@ -13,9 +13,11 @@ from arena.games.settling import forfeit
 from arena.games.traits import traits_of
 from arena.players.player import Player
 from arena.records.games import RESIGNED, BotError, Fault, GameRecord
+from arena.records.terms import Adjudication
 from arena.referee import breaches
+from arena.referee.adjudicator import Adjudicator
 from arena.referee.deal import GamePlan
-from arena.referee.stepwise import StepwiseGame, clock_after, tell
+from arena.referee.stepwise import StepwiseGame, tell
 
 _NONE: dict[int, Any] = {}  # Shared, so that it is sent to the runner only once.
 
@@ -23,7 +25,10 @@ _NONE: dict[int, Any] = {}  # Shared, so that it is sent to the runner only once
 class Referee:
     """Plain turns take a loop of their own here, for speed. All else is a `StepwiseGame`."""
 
-    def __init__(self, game: Game, sandboxed: bool = False) -> None:
+    def __init__(
+        self, game: Game, sandboxed: bool = False, adjudicate: Adjudication | None = None
+    ) -> None:
+        self._adjudicate = adjudicate
         self.game = game
         self._sandboxed = sandboxed
         self._is_plain = traits_of(game).is_plain
@@ -42,12 +47,16 @@ class Referee:
         number, seating, seeds, setup, opening, _ = plan
         if self._is_plain and type(state := game.start(setup)) is not self._state_kind:
             self._state_kind, self._is_plain = type(state), not isinstance(state, SimultaneousState)
+        adjudicator = self._adjudicate and Adjudicator(self._adjudicate, game)
         if not self._is_plain:
-            return StepwiseGame(game, plan, players).play()._replace(sandboxed=self._sandboxed)
-        left_ms: list[float] = []
+            return (
+                StepwiseGame(game, plan, players, adjudicator)
+                .play()
+                ._replace(sandboxed=self._sandboxed)
+            )
         for seat, player in enumerate(players):
             player.start(game, state, seat, seeds[seat])
-            left_ms.append(player.time.base_ms)
+            player.table, player.left_ms, player.made = players, player.time.base_ms, 0
         moves: list[str] = []
         movers: list[int] = []
         seconds: list[float] = []
@@ -63,7 +72,7 @@ class Referee:
             else:
                 player = players[seat]
                 try:
-                    (chosen, info), spent = player.choose(left_ms[seat])
+                    (chosen, info), spent = player.choose(player.left_ms)
                 except BotError as error:
                     breaches.choices(game, state)
                     fault = Fault(seat, error.problem, len(moves))
@@ -82,7 +91,7 @@ class Referee:
                 if info:
                     infos[len(moves)] = info
                 if player.time.increment_ms is not None:
-                    left_ms[seat] = clock_after(player.time, left_ms[seat], spent)
+                    player.charge(spent)
             moves.append(move)
             movers.append(seat)
             seconds.append(spent)
@@ -91,6 +100,14 @@ class Referee:
             else:
                 for player in players:
                     player.hear(seat, move)
+            if (
+                adjudicator
+                and not (given or state.outcome)
+                and (outcome := adjudicator.judge(seat, info, len(moves)))
+            ):
+                break
+        if game._confers and not fault and state.outcome:
+            outcome = game._conclude(state, [player.final_opinion() for player in players])
         outcome = forfeit(game, [fault.seat]) if fault else outcome or state.outcome
         if not outcome:
             raise Breach(state, "apply", f"set no `outcome` within {MAX_PLIES:,} moves")

@@ -1,6 +1,5 @@
 """Refereeing any kind of game: simultaneous or free-form moves, chance, teams and stand-ins."""
 
-from array import array
 from collections.abc import Sequence
 from math import nan
 from random import Random
@@ -15,16 +14,9 @@ from arena.games.traits import traits_of
 from arena.players.player import Player
 from arena.protocol import SECRET_MOVE, flaw_in_free_move
 from arena.records.games import RESIGNED, BotError, Fault, GameRecord, Problem
-from arena.records.terms import TimeControl
 from arena.referee import breaches
+from arena.referee.adjudicator import Adjudicator
 from arena.referee.deal import GamePlan
-
-
-def clock_after(time: TimeControl, left_ms: float, spent: float) -> float:
-    if time.increment_ms is None:
-        return left_ms
-    # Rounded as a record keeps it, so that a transcript shows the same clocks.
-    return max(0, left_ms - 1000 * array("f", [spent])[0]) + time.increment_ms
 
 
 def tell(game: Game, players: Sequence[Player], seat: int, move: str, is_again: bool) -> None:
@@ -37,11 +29,13 @@ def tell(game: Game, players: Sequence[Player], seat: int, move: str, is_again: 
 
 
 class StepwiseGame:
-    def __init__(self, game: Game, plan: GamePlan, players: Sequence[Player]) -> None:
+    def __init__(
+        self, game: Game, plan: GamePlan, players: Sequence[Player], adjudicator: Adjudicator | None
+    ) -> None:
+        self._adjudicator = adjudicator
         self._game, self._plan, self._players = game, plan, players
         self._traits = traits_of(game)
         self._state = steps.start(game, plan.setup, plan.luck)
-        self._left_ms: list[float] = [player.time.base_ms for player in players]
         self._sent: list[str] = []  # The moves as they were chosen. The game may change them.
         self._moves: list[str] = []
         self._movers: list[int] = []
@@ -55,6 +49,7 @@ class StepwiseGame:
         game, plan = self._game, self._plan
         for seat, player in enumerate(self._players):
             player.start(game, self._state, seat, plan.seeds[seat])
+            player.table, player.left_ms, player.made = self._players, player.time.base_ms, 0
         cut_short = None
         while not (cut_short or self._tell_chance().outcome):
             if len(self._moves) >= MAX_PLIES + len(plan.opening):
@@ -83,7 +78,7 @@ class StepwiseGame:
         return self._state
 
     def _step(self) -> Outcome | None:
-        """Returns an outcome if a fault or a resignation ends the game."""
+        """Returns an outcome if the game is cut short."""
         game, seats = self._game, breaches.movers(self._game, self._state)
         if opening := self._plan.opening[len(self._moves) :]:
             moves = dict(zip(seats, opening, strict=False))
@@ -93,7 +88,7 @@ class StepwiseGame:
         for seat in seats:
             if seat not in self._faults:
                 try:
-                    (move, info), spent = self._players[seat].choose(self._left_ms[seat])
+                    (move, info), spent = self._players[seat].choose(self._players[seat].left_ms)
                 except BotError as error:
                     self._blame(seat, error.problem)
                     continue
@@ -113,8 +108,16 @@ class StepwiseGame:
             if self._faults and not self._traits.plays_on:
                 break
             self._record(moves, played, {seat: notes[seat] for seat in chosen})
-            return None
+            return self._adjudicate(seats)
         return forfeit(game, self._faults)
+
+    def _adjudicate(self, seats: list[int]) -> Outcome | None:
+        if not self._adjudicator or self._state.outcome:
+            return None
+        plies, outcome = len(self._moves), None
+        for ply, seat in enumerate(seats, plies - len(seats)):
+            outcome = self._adjudicator.judge(seat, self._infos.get(ply, ""), plies)
+        return outcome and settle(self._game, outcome, self._faults)
 
     def _stand_in(self, seat: int) -> str:
         if seat not in self._stand_ins:
@@ -195,9 +198,7 @@ class StepwiseGame:
             if info:
                 self._infos[len(self._moves)] = info
             if seat in notes and len(self._moves) >= len(self._plan.opening):
-                self._left_ms[seat] = clock_after(
-                    self._players[seat].time, self._left_ms[seat], spent
-                )
+                self._players[seat].charge(spent)
             is_again = len(played) == 1 and self._movers[-1:] == [seat]
             tell(self._game, self._players, seat, move, is_again)
             self._sent.append(sent[seat])

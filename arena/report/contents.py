@@ -21,8 +21,7 @@ def write_contents(results: LeagueResults, index: Path, pages: Path) -> None:
         "partial": any(standings.is_partial for standings in results.divisions),
         "sandboxed": {used for division in divisions for used in division.games.sandboxed},
         "written": datetime.now().astimezone(),
-        "games_in_all": sum(len(division.games) for division in divisions),
-        "games_to_download": write_downloads(divisions, pages),
+        "games_files": write_downloads(divisions, pages),
     }
     by_game: dict[str, list[DivisionReport]] = {}
     for division in divisions:

@@ -1,21 +1,31 @@
 """A report's data files."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from arena.games.folders import has_private_files
 from arena.games.lookup import is_folder
+from arena.records.terms import GameSpec
 from arena.report.division import DivisionReport
 from arena.results.export import GAME_COLUMNS, counted_games, csv_line, exported_game, write_rows
+from arena.results.notations import NOTATIONS
 from arena.results.pairs import Pair
 from arena.results.standings import Row
+from arena.store.reader import StoredGame
 
-MAX_GAMES_BYTES = 5_000_000  # The divisions share them equally.
+MAX_GAMES_BYTES = 5_000_000  # For each file of games. Its divisions share them equally.
 _MANY_BOTS = 100  # Past this, pairs that never met are left out.
 
 
-def write_downloads(divisions: Sequence[DivisionReport], pages: Path) -> int:
-    """Returns how many games the file of games holds."""
+class GamesFile(NamedTuple):
+    form: str
+    games: int
+    games_in_all: int
+
+
+def write_downloads(divisions: Sequence[DivisionReport], pages: Path) -> list[GamesFile]:
     rows = [row for division in divisions for row in division.rows]
     pairs = [
         pair
@@ -23,30 +33,49 @@ def write_downloads(divisions: Sequence[DivisionReport], pages: Path) -> int:
         for pair in division.pairs.values()
         if pair.games or len(division.ranked) <= _MANY_BOTS
     ]
-    for name, columns, table in (
-        ("standings.csv", Row._fields, rows),
-        ("standings.json", Row._fields, rows),
-        ("pairs.csv", Pair._fields, pairs),
+    for name, form, columns, table in (
+        ("standings.csv", "csv", Row._fields, rows),
+        ("standings-excel.csv", "excel", Row._fields, rows),
+        ("standings.json", "json", Row._fields, rows),
+        ("pairs.csv", "csv", Pair._fields, pairs),
     ):
         with (pages / name).open("w", encoding="utf-8", newline="") as download:
-            write_rows(download, columns, table, name.partition(".")[2])
-    with (pages / "standings-excel.csv").open("w", encoding="utf-8", newline="") as download:
-        write_rows(download, Row._fields, rows, "excel")
+            write_rows(download, columns, table, form)
+    writers = [
+        (one, partial(_csv_row, withheld=_withheld(one.division.terms.game))) for one in divisions
+    ]
+    files = [_write_games(pages, "csv", csv_line(GAME_COLUMNS), writers)]
+    for form, (game, write) in NOTATIONS.items():
+        fitting = [one for one in divisions if one.division.terms.game.reference == game]
+        if fitting and not any(one.facts.missing for one in fitting):
+            files.append(_write_games(pages, form, "", [(one, write) for one in fitting]))
+    return files
+
+
+def _withheld(game: GameSpec) -> dict[str, str]:
+    """A setup may be taken from a game's private files."""
+    is_private = game.source and is_folder(game.reference) and has_private_files(game.source)
+    return {"setup": ""} if is_private else {}
+
+
+def _csv_row(game: StoredGame, withheld: dict[str, str]) -> str:
+    return csv_line((exported_game(game) | withheld).values())
+
+
+def _write_games(
+    pages: Path,
+    form: str,
+    heading: str,
+    writers: Sequence[tuple[DivisionReport, Callable[[StoredGame], str]]],
+) -> GamesFile:
     written = 0
-    with (pages / "games.csv").open("wb") as file:
-        file.write(csv_line(GAME_COLUMNS).encode())
-        for place, division in enumerate(divisions):
-            room = (MAX_GAMES_BYTES - file.tell()) // (len(divisions) - place)
-            spec = division.division.terms.game  # A setup may be taken from private files.
-            is_private = (
-                spec.source and is_folder(spec.reference) and has_private_files(spec.source)
-            )
-            withheld = {"setup": ""} if is_private else {}
+    with (pages / f"games.{form}").open("wb") as file:
+        file.write(heading.encode())
+        for place, (division, write) in enumerate(writers):
+            room = (MAX_GAMES_BYTES - file.tell()) // (len(writers) - place)
             for game in counted_games(division.games.store, division.division):
-                values = exported_game(game) | withheld
-                line = csv_line(values.values()).encode()
-                if (room := room - len(line)) < 0:
+                if (room := room - len(text := write(game).encode())) < 0:
                     break
-                file.write(line)
+                file.write(text)
                 written += 1
-    return written
+    return GamesFile(form, written, sum(len(division.games) for division, _ in writers))

@@ -8,6 +8,7 @@ from typing import Any
 from arena.games import Game
 from arena.games.blame import blaming
 from arena.games.spec import load_game
+from arena.records.evaluation import evaluation_in
 from arena.results.export import exported_fault
 from arena.results.playback import positions
 from arena.store.reader import StoredGame
@@ -103,6 +104,13 @@ class ReplaySet:
                 None if isnan(seconds) else round(seconds * 1e6) for seconds in record.seconds
             ],
             "infos": record.infos,
+            "evaluations": {
+                ply: one.centipawns
+                for ply, info in record.infos.items()
+                if (one := evaluation_in(info))
+            }
+            if game.players == 2
+            else {},
             "logs": record.outputs,
             "size": size,
             "views": views,

@@ -27,7 +27,8 @@ def cautions(games: Games, groups: Mapping[int, int]) -> Iterator[str]:
         if games.division.rank_by == "points" and not games.division.terms.openings:
             yield f"{text}: with no luck in the game or those bots, more rounds add nothing"
         else:
-            yield f"{text}, so the intervals are too narrow; raise `openings` to vary the games"
+            cure = "use a larger `book`" if games.division.terms.book else "raise `openings`"
+            yield f"{text}, so the intervals are too narrow; {cure} to vary the games"
     if games.points is not None and games.division.rank_by == "points":
         if unknown := int(np.isnan(games.points).any(axis=1).sum()):
             yield f"{unknown:,} games have no points, and count only against a bot at fault"

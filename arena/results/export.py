@@ -6,9 +6,11 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TextIO
 
+from arena.errors import ArenaError
 from arena.records.games import Fault
 from arena.records.manifest import Division, Manifest
 from arena.results.counted import counted_tables, stored_format
+from arena.results.notations import NOTATIONS
 from arena.store.reader import Store, StoredGame
 from arena.text import one_line
 
@@ -39,6 +41,15 @@ def exported_game(game: StoredGame) -> dict[str, Any]:
 def exported_games(store: Store, manifest: Manifest) -> Iterator[dict[str, Any]]:
     for division in manifest.divisions:
         yield from map(exported_game, counted_games(store, division))
+
+
+def notated_games(store: Store, form: str) -> Iterator[str]:
+    game, write = NOTATIONS[form]
+    divisions = [one for one in store.manifest().divisions if one.terms.game.reference == game]
+    if not divisions:
+        raise ArenaError(f"{store.folder} has no division of {game}, which {form.upper()} is for")
+    for division in divisions:
+        yield from map(write, counted_games(store, division))
 
 
 def exported_fault(fault: Fault) -> dict[str, object]:

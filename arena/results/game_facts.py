@@ -23,7 +23,9 @@ def facts_of(terms: Terms) -> GameFacts:
     try:
         game = load_game(terms.game)
         with blaming(game.name):
-            is_dealt = bool(terms.openings or traits_of(game).has_chance or game.deal(Random(0)))
+            is_dealt = bool(
+                terms.openings or terms.book or traits_of(game).has_chance or game.deal(Random(0))
+            )
             names = [listed(map(game.seat_name, side)) for side in sides]
             return GameFacts(names, is_dealt, game._balance_caveat(terms.openings))
     except ArenaError as error:

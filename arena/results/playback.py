@@ -3,12 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from arena import protocol
-from arena.games import Outcome, State, steps
+from arena.games import State, steps
 from arena.games.outcome import with_points
 from arena.games.spec import load_game
-from arena.players.arena_protocol import ArenaDriver
 from arena.players.player import RESIGNATION, Answer, TimedAnswer
+from arena.players.protocols import PROTOCOLS
 from arena.records.games import GameRecord
 from arena.records.terms import TimeControl
 from arena.referee.deal import GamePlan
@@ -30,12 +29,16 @@ def _luck(record: GameRecord) -> list[str]:
     return [value for _, value in record.chance]
 
 
-class _StoredPlayer(ArenaDriver):
-    """Makes a seat's stored moves, in their stored times, and keeps what it is sent."""
+class _StoredSeat:
+    """Answers a driver with a seat's stored moves and times, and keeps what it is sent."""
 
     def __init__(self, time: TimeControl, record: GameRecord, seat: int) -> None:
-        self.time, self.skip = time, frozenset(record.skips.get(seat, ()))
-        self.prompts: list[str] = []
+        dialect = record.dialects.get(seat, ())
+        self.driver = driver = PROTOCOLS.get("".join(dialect[:1]), PROTOCOLS["arena"]).driver()
+        driver.time, driver.dialect, driver.ask, driver.tell = time, dialect, self._ask, self._tell
+        finish = driver.finish
+        driver.finish = lambda _: finish(with_points(record.scores, record.ending, record.points))  # type: ignore[assignment, method-assign]
+        self.heard = [""]  # Up to each request for a move.
         self.plies = [
             ply
             for ply, mover in enumerate(record.movers)
@@ -43,31 +46,40 @@ class _StoredPlayer(ArenaDriver):
         ]
         self._record = record
 
-    def ask(self, prompt: str, limit: float) -> TimedAnswer:
-        self.prompts.append(prompt)
-        for ply in self.plies[len(self.prompts) - 1 : len(self.prompts)]:
-            return Answer(self._record.moves[ply]), self._record.seconds[ply]
-        return RESIGNATION, 0.0
+    def _tell(self, prompt: str, limit: float | None) -> tuple[str, float]:
+        self.heard[-1] += prompt
+        return "?", 0.0
 
-    def finish(self, outcome: Outcome) -> None:
-        super().finish(with_points(self._record.scores, outcome.ending, self._record.points))
+    def _ask(self, prompt: str, limit: float) -> TimedAnswer:
+        self.heard[-1:] = self.heard[-1] + prompt, ""
+        record = self._record
+        for ply in self.plies[len(self.heard) - 2 : len(self.heard) - 1]:
+            return Answer(record.moves[ply], record.infos.get(ply, "")), record.seconds[ply]
+        return RESIGNATION, 0.0
 
 
 def transcript(stored: StoredGame, seat: int) -> str:
     """The input that a seat got. The referee itself writes it again, so it cannot differ."""
-    record, game, usual = stored.record, load_game(stored.terms.game), stored.terms.limits.time
-    players = [_StoredPlayer(bot.time or usual, record, n) for n, bot in enumerate(stored.seated)]
-    absent = [one.seat for one in record.faults if one.problem.last_input == protocol.GREETING]
+    (terms, _, record), game = stored, load_game(stored.terms.game)
+    seats = [
+        _StoredSeat(bot.time or terms.limits.time, record, n) for n, bot in enumerate(stored.seated)
+    ]
+    openers = [protocol.driver.opener for protocol in PROTOCOLS.values()]
+    absent = {
+        one.seat: one.problem.last_input
+        for one in record.faults
+        if one.problem.last_input in openers
+    }
     if record.moves or not absent:
-        opening = record.moves[: record.opening]
-        Referee(game).play(GamePlan(*record[:4], opening, _luck(record)), players)
-    player = players[seat]
+        plan = GamePlan(*record[:4], record.moves[: record.opening], _luck(record))
+        Referee(game, adjudicate=terms.adjudicate).play(plan, [one.driver for one in seats])
+    own = seats[seat]
     for fault in record.faults:
         if fault.seat == seat:  # It was ended before it could be told more.
-            asked = (
-                0
-                if seat in absent and not any(ply < fault.ply for ply in player.plies)
-                else bisect_left(player.plies, fault.ply) + 1
-            )
-            return protocol.GREETING + "".join(player.prompts[:asked])
-    return protocol.GREETING + "".join(player.prompts) + player.farewell()
+            made = bisect_left(own.plies, fault.ply)
+            if seat in absent and not made:
+                return absent[seat]
+            last = "".join(own.heard[made : made + 1])
+            last = "".join(last.rpartition(fault.problem.last_input)[:2]) or last
+            return own.driver.introduction(game) + "".join(own.heard[:made]) + last
+    return own.driver.introduction(game) + "".join(own.heard) + own.driver.farewell()

@@ -21,6 +21,8 @@ def _settings(terms: Terms) -> dict[str, object]:
         "`rules`": sorted(game.rules),
         "`openings`": terms.openings,
         "`deals`": terms.common_deals,
+        "`book`": terms.book,
+        "`adjudicate`": terms.adjudicate,
         "`time`": terms.limits.time,
         "`startup`": terms.limits.startup_ms,
         "`memory`": terms.limits.memory,

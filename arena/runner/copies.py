@@ -36,6 +36,25 @@ class BotCopies(Scratch):
 def entrant_of(bot: Bot) -> Entrant:
     """A bot as it may be published: with no value from its `env`, and no absolute path."""
     args = [re.sub(r"(^|=|^-\w)/.*/", r"\1…/", word) for word in bot.args]
+    protocol, options, nodes, depth = bot.engine
+    settings: list[tuple[str, object]] = [
+        (key, re.sub("^/.*/", "…/", value)) for key, value in options
+    ]
+    settings += [("nodes", nodes), ("depth", depth)]
+    engine = ", ".join(
+        [protocol, *(f"{key} {value}".strip() for key, value in settings if value is not None)]
+    )
     runs = f"{spell_command(bot.command)} {shlex.join(args)}".strip()
+    runs += "" if protocol == "arena" else f" ({engine})"
     runs = hide(runs.encode(errors="replace"), (value for _, value in bot.env)).decode()
     return Entrant(bot.id, " ".join([*(f"{name}=…" for name, _ in bot.env), runs]), file="")
+
+
+def pin_warning(bot: Bot) -> str | None:
+    threads = next((value for key, value in bot.engine.options if key.lower() == "threads"), "1")
+    if not threads.isdigit() or int(threads) < 2:
+        return None
+    return (
+        f"{bot.name} has {threads} threads, but `pin` keeps them on one core;"
+        " a league can say `pin: false`"
+    )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import count
 
 from arena.records.games import GameRecord
-from arena.records.terms import GameRange, Table
+from arena.records.terms import GameRange, Lines, Table
 from arena.workers.jobs import Batch, Pool, Reply
 
 _TARGET_SECONDS = 0.4
@@ -19,11 +19,16 @@ class Dispatcher:
     """Draws `games` as they are needed, one stage (up to a None) at a time."""
 
     def __init__(
-        self, pool: Pool, games: Iterator[GameRange | None], wants: Callable[[Table], bool]
+        self,
+        pool: Pool,
+        games: Iterator[GameRange | None],
+        wants: Callable[[Table], bool],
+        lines_for: Callable[[GameRange], Lines | None],
     ) -> None:
         self._pool = pool
         self._games = games
         self._wants = wants
+        self._lines_for = lines_for
         self._returned: deque[GameRange] = deque()
         self._stage_over = self.is_done = False
         # For each batch in flight, its tables and the numbers of the games not yet reported.
@@ -32,7 +37,9 @@ class Dispatcher:
 
     def fill_pool(self) -> None:
         while self._pool.has_room() and (ranges := self._next_batch()):
-            self._pool.submit(number := next(job_numbers), Batch(ranges))
+            self._pool.submit(
+                number := next(job_numbers), Batch(ranges, list(map(self._lines_for, ranges)))
+            )
             self._in_flight[number] = [(table, set(numbers)) for table, numbers in ranges]
 
     @property

@@ -26,7 +26,7 @@ def as_stored(terms: Terms, seed: str, store: Writer) -> Terms:
 
 class DivisionRun:
     def __init__(self, config: DivisionConfig, seed: str, store: Writer, copies: BotCopies) -> None:
-        self._store = store
+        self._store, self.book = store, config.book
         terms = as_stored(config.terms, seed, store)
         self._context = context = Context(seed, terms)
         self.bots: dict[BotId, Bot] = {}

@@ -11,18 +11,18 @@ from arena.records.games import GameRecord
 from arena.records.terms import GameSpec, Table
 from arena.referee.vetting import random_outcome
 from arena.stats.placings import duels
-from arena.stats.sequential import PointsTest, SequentialTest
+from arena.stats.sequential import Hypotheses, PointsTest, SequentialTest
 
 
 class Duel:
-    def __init__(self, game: GameSpec, new: str, elo0: float, elo1: float) -> None:
+    def __init__(self, game: GameSpec, new: str, hypotheses: Hypotheses) -> None:
         self._sides, self._new = game.sides, new
         ended = random_outcome(game) if game.places > 2 else None
         self._is_pairwise = isinstance(ended, PointsOutcome) and ended.rule == "pairs"
         self.test: PointsTest | SequentialTest = (
-            PointsTest(elo0, elo1)
+            PointsTest(hypotheses)
             if game.rank_by == "points"
-            else SequentialTest(2 if self._is_pairwise else game.places, elo0, elo1)
+            else SequentialTest(2 if self._is_pairwise else game.places, hypotheses)
         )
 
     def weigh(self, games: Sequence[tuple[Table, GameRecord]]) -> None:

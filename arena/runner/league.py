@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from arena.config.book import Book
 from arena.config.league import League
 from arena.observer import Observer
 from arena.records.games import GameRecord
@@ -9,7 +10,7 @@ from arena.records.manifest import Manifest
 from arena.records.terms import Table
 from arena.referee.vetting import vet
 from arena.runner.changes import announce
-from arena.runner.copies import BotCopies
+from arena.runner.copies import BotCopies, pin_warning
 from arena.runner.division import DivisionRun
 from arena.runner.people import check_shown_names, people_of
 from arena.runner.runner import RoundSource, Runner
@@ -54,6 +55,9 @@ class LeagueRounds(RoundSource):
                 entries += [(run, bot) for bot in run.division.playing]
         for game in dict.fromkeys(run.division.terms.game for run, _ in entries):
             vet(game, self._observer.warn, to_replay=True)
+        for warning in dict.fromkeys(pin_warning(run.bots[bot]) for run, bot in entries):
+            if warning and self._league.hosting.pin:
+                self._observer.warn(warning)
         trials = [
             Trial(run.bots[bot], run.division.terms, bot.name in redo) for run, bot in entries
         ]
@@ -84,6 +88,9 @@ class LeagueRounds(RoundSource):
             if run.stored < run.planned:
                 self._observer.progress(name, run.stored, run.planned)
                 yield from run.rounds()
+
+    def book_of(self, table: Table) -> Book | None:
+        return self._runs[table.terms.division].book
 
     def wants(self, table: Table) -> bool:
         return self._runs[table.terms.division].playing.issuperset(bot.name for bot in table.bots)

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from time import monotonic
 
+from arena.config.book import Book
 from arena.errors import ArenaError
 from arena.interrupts import check_interrupt, deferred_interrupts
 from arena.observer import Observer
 from arena.process.machine import usual_workers
 from arena.process.scratch import Scratch
 from arena.records.games import GameRecord, Problem
-from arena.records.terms import Hosting, Table
+from arena.records.terms import GameRange, Hosting, Lines, Table
 from arena.runner.dispatch import Dispatcher, job_numbers
 from arena.store.writer import Writer
 from arena.workers.jobs import Pool, Reply, Trial
@@ -40,6 +41,16 @@ class RoundSource(ABC):
     def wants(self, table: Table) -> bool:
         """False drops a table's remaining games."""
         return True
+
+    def book_of(self, table: Table) -> Book | None:
+        return None
+
+    def lines_for(self, games: GameRange) -> Lines | None:
+        """A book stays with the runner, which sends only the lines that are played."""
+        if not (book := self.book_of(table := games.table)):
+            return None
+        rounds = {number // len(table.bots) for number in games.numbers}
+        return {number: book.line_for(table.secret, number) for number in rounds}
 
     def save(self) -> None:  # noqa: B027
         """Store what depends on the games taken so far, which have just been committed."""
@@ -103,7 +114,7 @@ class Runner:
         """Play to the source's end, and stop the workers. However it ends, every game that was
         finished is stored."""
         missing = (wanted and self.store.missing(*wanted) for wanted in source.rounds())
-        dispatcher = Dispatcher(self._pool, missing, source.wants)
+        dispatcher = Dispatcher(self._pool, missing, source.wants, source.lines_for)
         with deferred_interrupts():
             try:
                 while not source.is_over and not (dispatcher.is_idle and dispatcher.is_done):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from arena.config.book import Book
 from arena.errors import ArenaError
 from arena.formats.base import round_blocks
 from arena.formats.versus import Versus
@@ -16,7 +17,7 @@ from arena.runner.division import as_stored
 from arena.runner.duel import Duel
 from arena.runner.runner import RoundSource
 from arena.runner.timeouts import TimeoutStreaks
-from arena.stats.sequential import BOUND, PointsTest
+from arena.stats.sequential import Hypotheses, PointsTest
 from arena.store.writer import Writer
 from arena.version import VERSION
 
@@ -33,10 +34,12 @@ class VersusRounds(RoundSource):
         bots: Sequence[Bot],
         terms: Terms,
         seed: str | None,
-        bounds: tuple[float, float],
+        hypotheses: Hypotheses,
         max_games: int | None,
         observer: Observer,
+        book: Book | None = None,
     ) -> None:
+        self._book = book
         if (before := store.last_manifest()) and before.divisions[0].format != Versus.name:
             raise ArenaError(f"{store.folder} holds a league's results; choose another folder")
         (new, old), secret = bots, seed or store.secret_seed()
@@ -51,7 +54,7 @@ class VersusRounds(RoundSource):
         )
         seated = [[new], [old]] if game.places == 1 else [[new, *[old] * (game.places - 1)]]
         self._tables = list(map(context.table, seated))
-        self._duel = Duel(game, new.name, *bounds)
+        self._duel = Duel(game, new.name, hypotheses)
         self.test = self._duel.test
         self._store, self._observer = store, observer
         self._round_size = max(2, game.places)
@@ -75,6 +78,9 @@ class VersusRounds(RoundSource):
             size = len(rounds) if len(self._tables) == 1 else _ROUNDS_IN_TURN
             for start in range(0, len(rounds), size):
                 yield from ((table, rounds[start : start + size]) for table in self._tables)
+
+    def book_of(self, table: Table) -> Book | None:
+        return self._book
 
     def take(self, table: Table, records: list[GameRecord]) -> None:
         for record in () if self.is_over else records:
@@ -115,10 +121,8 @@ class VersusRounds(RoundSource):
             lead = f"{elo:+.0f} ±{margin:.0f} Elo"
             if isinstance(self.test, PointsTest):
                 lead = "{:+.3g} ±{:.2g} points".format(*self.test.lead())
-            remark = (
-                f"{lead},"
-                f" {min(1, abs(llr) / BOUND):.0%} towards {'accepting' if llr > 0 else 'rejecting'}"
-            )
+            verdict = "accepting" if llr > 0 else "rejecting"
+            remark = f"{lead}, {min(1, self.test.progress):.0%} towards {verdict}"
         if self.faults:
             remark += f", FAULTS: {self.faults.total():,}"
         self._observer.progress("versus", self.games, None, remark)

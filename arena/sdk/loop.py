@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 
-from arena.errors import GameError
+from arena.errors import ArenaError
 from arena.games import Game, lookup
 from arena.protocol import decode_pairs
 from arena.sdk.turn import Seating, Turn
@@ -17,7 +17,7 @@ def run(choose: Callable[[Turn], str]) -> None:
     if announced := os.environ.get(lookup.GAME_VARIABLE):
         if lookup.is_package(announced) and os.path.isfile(f"{announced}/game.py"):
             announced += "/"
-        with suppress(GameError):  # It may need its private files, and this bot may not need it.
+        with suppress(ArenaError):  # It may lack a file or a library, and this bot may not need it.
             lookup.load_class(announced)  # Now, while no move's clock is running.
     view: dict[str, str] = {}
     legal: list[str] = []
@@ -39,7 +39,16 @@ def run(choose: Callable[[Turn], str]) -> None:
             legal = rest
         elif word == "go":
             clock = {key: int(ms) / 1000 for key, ms in decode_pairs(rest).items() if ms.isdigit()}
-            move = choose(Turn(seating, view, legal, clock["time"], clock.get("increment")))
+            move = choose(
+                Turn(
+                    seating,
+                    view,
+                    legal,
+                    clock["time"],
+                    clock.get("increment"),
+                    round(1000 * clock.get("moves", 0)),
+                )
+            )
             if not isinstance(move, str) or (not legal and "\n" in move.strip()):
                 raise TypeError(
                     f"your function must return a move, as one line of text, not {move!r}"

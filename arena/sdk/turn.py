@@ -6,7 +6,7 @@ from random import Random
 from time import monotonic
 from typing import Any
 
-from arena.errors import GameError
+from arena.errors import ArenaError
 from arena.games import Game, Outcome, State
 from arena.games.chance import dealing, guesses
 from arena.games.outcome import points_of
@@ -59,6 +59,7 @@ class Turn:
         legal: list[str],
         time: float,
         increment: float | None,
+        moves_to_go: int = 0,
     ) -> None:
         self._started = monotonic()
         self._seating = seating
@@ -72,7 +73,11 @@ class Turn:
         self.legal = legal
         self.time = time
         self.increment = increment
-        fair_share = time if increment is None else min(time, time / _CLOCK_SHARE + increment)
+        fair_share = (
+            time
+            if increment is None
+            else min(time, time / (moves_to_go or _CLOCK_SHARE) + increment)
+        )
         self._budget = fair_share * _SAFETY
 
     @property
@@ -85,7 +90,7 @@ class Turn:
         """Whether the game can make a `state` from what this seat knows."""
         try:
             return self.state is not None
-        except (NotImplementedError, GameError, OSError):  # It may need its private files.
+        except (NotImplementedError, ArenaError, OSError):  # It may lack a file or a library.
             return False
 
     @cached_property

@@ -10,7 +10,16 @@ from typing import Any, NamedTuple
 from arena.protocol import score_text
 from arena.records.games import Fault, GameRecord, Problem
 from arena.records.manifest import Division, Entrant, Manifest, Person
-from arena.records.terms import BotId, GameSpec, Limits, Table, Terms, TimeControl
+from arena.records.terms import (
+    Adjudication,
+    BookId,
+    BotId,
+    GameSpec,
+    Limits,
+    Table,
+    Terms,
+    TimeControl,
+)
 
 DETAILS = "setup, opening, moves, movers, times, seeds, remarks"
 _STORED_NAMES = {"id": "member"}
@@ -39,12 +48,12 @@ def encode_game(game: GameRecord) -> tuple[Any, ...]:
         :11
     ]
     remarks, fault, points = None, (None, None), game.points and _joined(tuple(game.points))
-    if faults or game.infos or game.logs or game.skips or game.chance:
+    if faults or game.infos or game.logs or game.dialects or game.chance:
         listed: list[object] = [
             faults[0].problem if faults else None,
             game.infos,
             game.logs,
-            game.skips,
+            game.dialects,
         ]
         if game.chance or any(one.ply != len(moves) for one in faults) or len(faults) > 1:
             listed.append({"faults": faults, "chance": game.chance})
@@ -76,7 +85,7 @@ def decode_game(row: Sequence[Any]) -> GameRecord:
     setup, opening, text, movers, times, seeds, remarks = details
     listed: list[Any] = [*json.loads(remarks or "[null, {}, {}, {}]"), {}]
     problem, *numbered, later = listed[:5]
-    infos, logs, skips = ({int(key): item for key, item in part.items()} for part in numbered)
+    infos, logs, dialects = ({int(key): item for key, item in part.items()} for part in numbered)
     moves = text.split("\n")[:-1] if text.endswith("\n") else text.split()
     listed = later.get("faults") or ([(fault_seat, problem, len(moves))] if problem else [])
     faults = [Fault(seat, Problem(*one), ply) for seat, one, ply in listed]
@@ -84,7 +93,7 @@ def decode_game(row: Sequence[Any]) -> GameRecord:
         number, tuple(json.loads(f"[{seating}]")), unpack(f"<{len(seeds) // 4}I", seeds),
         setup, opening, moves, list(movers), unpack(f"<{len(movers)}f", times),
         json.loads(f"[{scores}]"), ending, faults,
-        infos, logs, skips, bool(sandboxed),
+        infos, logs, dialects, bool(sandboxed),
         points and json.loads(f"[{points}]"), list(map(tuple, later.get("chance", ()))),
     )  # fmt: skip
 
@@ -104,7 +113,9 @@ def encode(value: Manifest | Terms) -> str:
 
 
 def encode_bots(bots: Iterable[BotId]) -> str:
-    return json.dumps(list(bots), separators=(",", ":"))
+    return json.dumps(
+        [(*bot[:2], bot.time and bot.time.stored) for bot in bots], separators=(",", ":")
+    )
 
 
 def encode_table(table: Table) -> tuple[str, str, str]:
@@ -125,6 +136,10 @@ def decode_terms(fields: dict[str, Any]) -> Terms:
     game["teams"] = tuple(map(tuple, game.get("teams", ())))
     limits["time"] = TimeControl(**limits["time"])
     fields |= {"game": GameSpec(**game), "limits": Limits(**limits)}
+    if book := fields.get("book"):
+        fields["book"] = BookId(**book)
+    if rules := fields.get("adjudicate"):
+        fields["adjudicate"] = Adjudication(**{key: _frozen(item) for key, item in rules.items()})
     return Terms(**fields)
 
 

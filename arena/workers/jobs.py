@@ -1,11 +1,12 @@
 """What workers are asked, what they answer, and the interface of a pool of them."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.errors import ArenaError
 from arena.records.games import GameRecord, Problem
-from arena.records.terms import Bot, GameRange, Terms
+from arena.records.terms import Bot, GameRange, Lines, Terms
 
 
 class Trial(NamedTuple):
@@ -20,6 +21,7 @@ class Batch(NamedTuple):
     """Games to play. A worker that finds them slow stops early, and leaves the rest to others."""
 
     ranges: list[GameRange]
+    lines: Sequence[Lines | None] = ()  # For each range.
 
 
 Job = Trial | Batch

@@ -14,7 +14,7 @@ from arena.players.player import Absentee, Player
 from arena.players.starter import BotStarter
 from arena.process.launcher import Launcher
 from arena.records.games import BotError, Fault, GameRecord
-from arena.records.terms import Table
+from arena.records.terms import Lines, Table
 from arena.referee.deal import GamePlan, plan_games
 from arena.referee.referee import Referee
 from arena.workers.jobs import Batch, Job, Played, Reply, Trial
@@ -98,22 +98,26 @@ class Worker:
         seconds_left = BATCH_SECONDS
         for index, (table, numbers) in enumerate(batch.ranges):
             with blaming(table.terms.game.name, OSError):
-                for record, seconds in self._play(table, numbers):
+                for record, seconds in self._play(
+                    table, numbers, batch.lines[index] if batch.lines else None
+                ):
                     self._unsent[index].append(record)
                     self._seconds[index] += seconds
                     if (seconds_left := seconds_left - seconds) <= 0:
                         return Reply(final=True)
         return Reply(final=True)
 
-    def _play(self, table: Table, numbers: Sequence[int]) -> Iterator[tuple[GameRecord, float]]:
+    def _play(
+        self, table: Table, numbers: Sequence[int], lines: Lines | None
+    ) -> Iterator[tuple[GameRecord, float]]:
         """Each game, with the seconds that it took."""
         game, cache, places = load_game(table.terms.game), self.processes, len(table.bots)
-        referee = Referee(game, self._sandboxed)
+        referee = Referee(game, self._sandboxed, table.terms.adjudicate)
         cache.use_table(table)
         rotations = places if has_secret_luck(game) else 1
         if rotations > 1 and (places * game.players > cache.capacity or cache.short_of_memory):
             numbers = sorted(numbers, key=lambda number: number % places)  # By rotation.
-        for plan in plan_games(game, table, numbers):
+        for plan in plan_games(game, table, numbers, lines):
             players = cache.players(plan.seating, plan.number % rotations)
             started = monotonic()
             if cache.has_absentees:
@@ -123,9 +127,9 @@ class Worker:
             else:
                 record = referee.play(plan, players)
             for player in players:
-                if player.log.kept or player.skip:  # type: ignore[union-attr]
+                if player.log.kept or player.dialect:  # type: ignore[union-attr]
                     record = self._with_notes(record, player)  # type: ignore[arg-type]
-            if record.faults:
+            if record.faults or game._confers:
                 # Or a bot that is slow to load and quick to fail would seem a quick one.
                 started -= sum(
                     one.startup for one in players if isinstance(one, BotPlayer) and one.failed
@@ -146,11 +150,11 @@ class Worker:
         )
 
     def _with_notes(self, record: GameRecord, player: BotPlayer) -> GameRecord:
-        logs, skips = dict(record.logs), dict(record.skips)
+        logs, dialects = dict(record.logs), dict(record.dialects)
         if log := player.log.take():
             spent = self._logged[player.bot.name] > LOG_BUDGET
             self._logged[player.bot.name] += len(log)
             logs[player.seat] = "[not kept: this bot's logs are over their cap]" if spent else log
-        if player.skip:
-            skips[player.seat] = sorted(player.skip)
-        return record._replace(logs=logs, skips=skips)
+        if player.dialect:
+            dialects[player.seat] = player.dialect
+        return record._replace(logs=logs, dialects=dialects)

@@ -8,6 +8,7 @@ from arena.records.terms import BotSource
 from arena.runner.copies import BotCopies
 from arena.runner.runner import Runner
 from arena.runner.versus import VersusRounds
+from arena.stats.sequential import Hypotheses
 from tests.scripted import ScriptedPool
 
 GOES_OUT = "move = legal[-1] if 'out' in legal[-1] else move"
@@ -22,7 +23,9 @@ def versus(scripted, out, workers, seats, max_rounds=None):
         pool = ScriptedPool(workers, copies.folder)
         with closing(Runner(scripted.folder / out, pool, quiet)) as runner:
             runner.play(
-                played := VersusRounds(runner.store, bots, terms, "1", (0, 50), most, quiet)
+                played := VersusRounds(
+                    runner.store, bots, terms, "1", Hypotheses(0, 50), most, quiet
+                )
             )
     return played.test.verdict, played.test.llr, scripted.export(out)
 

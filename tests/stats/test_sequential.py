@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from arena.stats.sequential import BOUND, SequentialTest
+from arena.stats.sequential import BOUND, Hypotheses, SequentialTest
 from benchmarks.worlds import sequential_trial
 
 
@@ -17,7 +17,7 @@ from benchmarks.worlds import sequential_trial
     ],
 )
 def test_known_log_likelihood_ratios(pairs, elo0, elo1, llr):
-    test = SequentialTest(2, elo0, elo1)
+    test = SequentialTest(2, Hypotheses(elo0, elo1))
     for halves, rounds in enumerate(pairs):
         test.add(halves / 2, rounds)
     assert test.llr == pytest.approx(llr, abs=0.005)
@@ -25,7 +25,7 @@ def test_known_log_likelihood_ratios(pairs, elo0, elo1, llr):
 
 
 def test_with_four_seats_double_the_weight_is_120_elo():
-    test = SequentialTest(4, 0, 10)
+    test = SequentialTest(4, Hypotheses(0, 10))
     test.add(1, 4000)
     test.add(2, 6000)  # 40% of the points, which is 2 / (2 + 3).
     elo, margin = test.estimate()

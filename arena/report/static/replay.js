@@ -123,6 +123,26 @@ function fitText() {
   text.style.height = `calc(${1.25 * rows}em + 24px)`;
 }
 
+// Both lines are from the first seat's side, on a scale that leaves room for small leads.
+function showGraph() {
+  const known = Object.entries(game.evaluations);
+  byId("evaluations").hidden = !known.length;
+  const x = (made) => 26 + (370 * made) / Math.max(1, game.moves.length);
+  const y = (centipawns) => 55 - 50 * Math.tanh(centipawns / 500);
+  const rules = [300, 0, -300].map(
+    (score) => `<path d="M26 ${y(score)}H396" class="rule"/><text x="0" y="${y(score) + 4}">${score > 0 ? "+" : ""}${score / 100}</text>`,
+  );
+  const lines = [0, 1].map((seat) => {
+    const own = known.filter(([ply]) => game.movers[ply] === seat);
+    return `<polyline class="seat${seat}" points="${own.map(([ply, score]) => [x(+ply + 1), y(seat ? -score : score)]).join(" ")}"/>`;
+  });
+  byId("graph").innerHTML = [...rules, ...lines, '<path id="cursor" class="cursor" d="M0 0V110"/>'].join("");
+  byId("graph").onclick = (event) => step(frameOf(Math.round((((400 * event.offsetX) / byId("graph").clientWidth - 26) / 370) * game.moves.length)));
+  game.cursorAt = x;
+  const keys = game.bots.slice(0, 2).map((bot, seat) => element("span", `${seat ? "┅" : "━"} ${bot} `, `seat${seat}`));
+  byId("graph-key").replaceChildren(...keys, element("span", `In pawns; up favours ${game.seats[0]}.`, "muted"));
+}
+
 function show(wanted) {
   frame = Math.max(0, Math.min(stops.length - 1, wanted));
   const viewer = byId("viewer").selectedIndex;
@@ -130,6 +150,7 @@ function show(wanted) {
   if (game.size) showPicture(parts);
   else showText(parts, frame ? partsAt(viewer, frame - 1) : []);
   byId("scrub").value = frame;
+  byId("cursor").setAttribute("transform", `translate(${game.cursorAt(stops[frame])})`);
   const made = Array.from({ length: stops[frame] - (stops[frame - 1] ?? 0) }, (_, index) => stops[frame - 1] + index);
   const [status, list, word] = [byId("status"), byId("moves"), game.stops ? "Turn" : "Move"];
   status.textContent = frame ? `${word} ${frame} of ${stops.length - 1}: ${made.map(spellMove).join("; ")}.` : "The start.";
@@ -239,6 +260,7 @@ function openGame(asked) {
   byId("scrub").max = stops.length - 1;
   byId("siblings").replaceChildren(...siblingLinks());
   byId("logs").replaceChildren(...Object.entries(game.logs).map(logCard));
+  showGraph();
   frame = frameOf(asked.get("move") === "fault" ? game.faults[0]?.ply : parseInt(asked.get("move")));
   showViewer();
 }

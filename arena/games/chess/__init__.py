@@ -1,0 +1,13 @@
+"""Chess, by the rules of the `chess` package."""
+
+from importlib.util import find_spec
+
+from arena.errors import missing_extra
+
+if not find_spec("chess"):
+    raise missing_extra("Chess", "chess", "chess")
+
+from arena.games.chess.rules import Chess, ChessState
+
+GAME = Chess
+__all__ = ["Chess", "ChessState"]

@@ -1,0 +1,135 @@
+"""The rules of chess. Draws that a player could claim are taken at once."""
+
+from collections.abc import Mapping, Sequence
+from copy import copy
+from functools import cache
+from random import Random
+from typing import ClassVar, Self
+
+import chess
+
+from arena.games.base import BookReader, Game, IllegalMove, State
+from arena.games.chess import books, display
+from arena.games.drawing import Drawing
+from arena.games.options import Option
+from arena.games.outcome import Outcome
+
+_parsed = cache(chess.Move.from_uci)  # Only text that is a move is kept.
+
+
+class Chess(Game):
+    """Chess, for UCI engines and for any other bot."""
+
+    name = "chess"
+    seat_names = ("White", "Black")
+    move_help = "A move is as in UCI: e2e4, e1g1 or e7e8q."
+    view_help = (
+        "The view has fen, the position, and start: the first one, or nothing for the usual."
+    )
+    options: ClassVar[Mapping[str, Option]] = {
+        "chess960": Option(False, "a random first rank; the king castles by taking its rook")
+    }
+    _engine_protocol = "uci"
+
+    def deal(self, rng: Random) -> str:
+        if not self.rules["chess960"]:
+            return ""
+        return chess.Board.from_chess960_pos(int(rng.random() * 960)).fen()
+
+    def start(self, setup: str) -> "ChessState":
+        """Raises ValueError for a FEN that is no position of this game."""
+        board = chess.Board(setup or chess.STARTING_FEN, chess960=self.rules["chess960"])
+        if flaws := setup and board.status() & ~chess.STATUS_INVALID_EP_SQUARE:
+            cause = str(chess.Status(flaws).name).lower().replace("_", " ").replace("|", ", ")
+            advice = "; is it for `chess960`?" * ("castling" in cause and not board.chess960)
+            raise ValueError(f"the position cannot arise: {cause}{advice}")
+        return ChessState(board, setup)
+
+    def sample(
+        self, seat: int, view: Mapping[str, str], moves: Sequence[str], rng: Random
+    ) -> "ChessState":
+        state = self.start(view["start"])
+        for move in moves:
+            state.play(move)
+        return state
+
+    def _name_move(self, state: State, seat: int, move: str) -> str:
+        assert isinstance(state, ChessState)
+        return state.board.san(_parsed(move))
+
+    def _move_from_text(self, state: State, text: str) -> str:
+        assert isinstance(state, ChessState)
+        try:
+            return state.board.parse_san(text.lstrip("0123456789.") if "." in text else text).uci()
+        except ValueError:
+            return text
+
+    def _book_reader(self, suffix: str) -> BookReader | None:
+        return books.READERS.get(suffix)
+
+
+class ChessState(State):
+    def __init__(self, board: chess.Board, setup: str) -> None:
+        self.board = board
+        self._setup = setup
+        self._seen: dict[object, int] = {}  # Positions since the last capture or pawn's move.
+        self._settle(is_fresh=True)
+
+    def _settle(self, *, is_fresh: bool) -> None:
+        board = self.board
+        self.seat = int(not board.turn)
+        if is_fresh:
+            self._seen = {}
+        passing = board.ep_square if board.ep_square and board.has_legal_en_passant() else None
+        pieces = (board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings)
+        key = (pieces, board.occupied_co[chess.BLACK], board.turn, board.castling_rights, passing)
+        times = self._seen[key] = self._seen.get(key, 0) + 1
+        if next(board.generate_legal_moves(), None) is None:
+            is_mate = board.is_check()
+            self.outcome = (
+                Outcome.win(1 - self.seat, 2, "checkmate")
+                if is_mate
+                else Outcome.draw(2, "stalemate")
+            )
+        elif is_fresh and not board.pawns and board.is_insufficient_material():
+            self.outcome = Outcome.draw(2, "insufficient-material")
+        elif times == 3:
+            self.outcome = Outcome.draw(2, "repetition")
+        elif board.halfmove_clock >= 100:
+            self.outcome = Outcome.draw(2, "fifty-moves")
+
+    def legal_moves(self) -> list[str]:
+        return (
+            [] if self.outcome else sorted(move.uci() for move in self.board.generate_legal_moves())
+        )
+
+    def play(self, move: str) -> str:
+        board, move = self.board, move.lower()
+        try:
+            parsed = _parsed(move)
+        except ValueError:
+            raise IllegalMove("a move is written as in e2e4 or e7e8q") from None
+        if self.outcome or not board.is_legal(parsed):
+            raise IllegalMove(
+                "the game is over" if self.outcome else "it is not legal in this position"
+            )
+        if board.kings >> parsed.from_square & 1:
+            move = board.uci(parsed)  # Castling has two spellings.
+        board.push(parsed)
+        self._settle(is_fresh=not board.halfmove_clock)
+        return move
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.board, twin._seen = self.board.copy(stack=1), dict(self._seen)
+        return twin
+
+    def view(self, seat: int) -> dict[str, str]:
+        return {"fen": self.board.fen(), "start": self._setup}
+
+    def describe(self, seat: int | None) -> str:
+        ranks = [f"{8 - number} {rank}" for number, rank in enumerate(str(self.board).splitlines())]
+        return "\n".join([*ranks, "  a b c d e f g h"])
+
+    def draw(self, seat: int | None) -> Drawing:
+        return display.draw(self.board)

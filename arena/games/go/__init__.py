@@ -1,0 +1,6 @@
+"""Go, with area scoring."""
+
+from arena.games.go.rules import Go, GoState
+
+GAME = Go
+__all__ = ["Go", "GoState"]

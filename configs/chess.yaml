@@ -1,0 +1,17 @@
+# Needs the `chess` extra, and Debian's stockfish, ethereal-chess and toga2.
+name: Chess engines
+game: chess
+protocol: uci
+time: 2s+50ms
+rounds: 4
+book: chess-openings.txt
+adjudicate:
+  resign: {score: 600, moves: 3}
+  draw: {score: 10, moves: 8, after: 40}
+  max_moves: 200
+bots:
+  - {name: stockfish, command: stockfish, options: {Hash: 16}}
+  - {name: stockfish at 1000 nodes, command: stockfish, nodes: 1000}
+  - {name: ethereal, command: ethereal-chess, options: {MoveOverhead: 20}}
+  - {name: toga, command: toga2, options: {Hash: 16, OwnBook: false}}
+  - {path: ../bots/random_bot.py, protocol: arena}
