@@ -2,8 +2,8 @@
 name: Chess engines
 game: chess
 protocol: uci
-time: 2s+50ms
-rounds: 4
+time: 2s+100ms
+rounds: 2
 book: chess-openings.txt
 adjudicate:
   resign: {score: 600, moves: 3}
@@ -12,6 +12,6 @@ adjudicate:
 bots:
   - {name: stockfish, command: stockfish, options: {Hash: 16}}
   - {name: stockfish at 1000 nodes, command: stockfish, nodes: 1000}
-  - {name: ethereal, command: ethereal-chess, options: {MoveOverhead: 20}}
+  - {name: ethereal, command: ethereal-chess}
   - {name: toga, command: toga2, options: {Hash: 16, OwnBook: false}}
   - {path: ../bots/random_bot.py, protocol: arena}

@@ -4,7 +4,6 @@ import io
 import json
 import os
 import re
-import shutil
 import sqlite3
 import subprocess
 import sys
@@ -20,6 +19,7 @@ import pytest
 import yaml
 
 from arena.commands.run import run_league
+from arena.config.engines import installed_program
 from arena.observer import Observer
 from arena.process.launcher import Launcher
 from arena.records.terms import Hosting
@@ -86,7 +86,7 @@ def notebook(*cells):
 
 
 def needs(*programs):
-    absent = [program for program in programs if not shutil.which(program)]
+    absent = [program for program in programs if not installed_program(program)]
     return pytest.mark.skipif(bool(absent), reason=f"needs {' and '.join(absent)}")
 
 

@@ -13,7 +13,7 @@ import pytest
 from arena.cli import main
 from arena.config.division import DIVISION_KEYS
 from arena.config.league import LEAGUE_KEYS, read_league
-from tests.support import ROOT
+from tests.support import ROOT, needs
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -85,12 +85,13 @@ def test_every_key_command_and_flag_is_documented():
         assert [words for words in (f"arena {name}", *flags) if words not in commands] == []
 
 
+@needs("stockfish", "ethereal-chess", "toga2", "gnugo")
 @pytest.mark.parametrize(
     "file", sorted((ROOT / "configs").glob("*.yaml")), ids=lambda file: file.name
 )
-def test_the_shipped_leagues_are_valid_and_need_only_python(file):
+def test_the_shipped_leagues_are_valid_and_need_no_compiler(file):
     bots = [bot for division in read_league(file).divisions for bot in division.bots]
-    assert {bot.path.suffix for bot in bots} == {".py"}
+    assert {bot.path.suffix for bot in bots if not bot.is_installed} == {".py"}
 
 
 def test_the_page_on_a_class_leads_from_a_download_to_feedback(space):

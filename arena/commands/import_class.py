@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from arena.commands.submit import divisions_for, submissions_of
 from arena.config import imports
+from arena.config.bots import BOT_FILE
 from arena.config.imports import Imported
 from arena.config.league import League, read_league
 from arena.config.roster import Roster, safe_name
@@ -48,7 +49,7 @@ def import_class(download: Path, file: Path, game: str | None) -> Import:
         raise ArenaError(f"say which game these bots are for: --game {listed(games, 'or')}")
     with Scratch() as scratch:
         folder = _opened(download, submissions, scratch.folder)
-        hand_ins, strays = sort_download(folder, lambda name: bool(league.roster.named(name)))
+        hand_ins, strays = sort_download(folder, league.roster.spelling)
         if not hand_ins:
             found = f": {'; '.join(strays[:5])}" if strays else "; it is empty"
             raise ArenaError(f"{download} holds nobody's work{found}")
@@ -76,7 +77,13 @@ def _opened(download: Path, submissions: Path, scratch: Path) -> Path:
 
 def _match(hand_ins: list[HandIn], roster: Roster) -> list[Person | None]:
     """Where several hand-ins fit one person, only one with that person's id is theirs."""
-    people = [roster.find(one.name, one.id) for one in hand_ins]
+    named = [(one, person) for one in hand_ins if one.id and (person := roster.find(one.name))]
+    # Moodle numbers people afresh, so its 12 need not be the roster's 12.
+    ids_agree = 2 * sum(one.id in person.ids for one, person in named) >= len(named)
+    people = [
+        roster.find(one.name, one.id) if ids_agree or roster.named(one.name) else None
+        for one in hand_ins
+    ]
     claims = Counter(map(id, people))
     return [
         person if person and (claims[id(person)] == 1 or one.id in person.ids) else None
@@ -128,8 +135,9 @@ class _Intake:
     def _take(self, hand_in: HandIn, person: Person | None, name: str) -> Account:
         notes = self._doubts(hand_in, person)
         earlier = self._earlier.get((hand_in.name, hand_in.id))
-        if earlier:
-            self.ledger.remove(earlier)
+        self.ledger = [
+            one for one in self.ledger if one != earlier and one[:2] != (self._game, name)
+        ]
         former = earlier.entry if earlier and earlier.entry.casefold() not in self._taken else ""
         try:
             found = self._find(hand_in)
@@ -175,7 +183,7 @@ class _Intake:
                 files = list_files(part.path, [])
                 name = Path(part.name).name.lstrip(".") or part.path.name
                 copy_files(files if part.path.is_dir() else {name: part.path}, copy)
-            programs = programs_in(copy)
+            programs = [*programs_in(copy), *sorted(copy.glob("*.[zZ][iI][pP]"))]
             late = [
                 path
                 for path in programs
@@ -184,4 +192,11 @@ class _Intake:
             for path in (path for path in programs if late and path not in late):
                 hand_in.unused.append(f"{path.name}: it is from an earlier attempt")
                 path.unlink()
-            return find_bot(copy)
+            found = find_bot(copy)
+        if found.folder == copy and found.program != BOT_FILE:
+            hand_in.unused += [
+                f"{path.name}: {found.program} runs instead"
+                for path in late or programs
+                if path.name != found.program
+            ]
+        return found

@@ -7,7 +7,7 @@ from unicodedata import category, normalize
 
 from arena.commands.arguments import meant_for
 from arena.commands.check import CheckResult, examine_all, open_starter
-from arena.config import bot_paths
+from arena.config import bot_paths, imports
 from arena.config.division import DivisionConfig
 from arena.config.fields import parse_name
 from arena.config.league import League, read_league
@@ -58,9 +58,13 @@ def submit(
             results, games = [result for result in results if result.problem], []
         # The copy that was checked is the one that is entered.
         checked = copies.folder / bots[0].files / ("" if is_folder else source.path.name)
-        entries = (
-            enter(folder, [NewEntry(checked, one, file_name) for one in games]) if games else []
-        )
+        ledger = [
+            one._replace(problem="") if one.entry == name and one.game in games else one
+            for one in league.imported
+        ]
+        notes = {imports.FILE: imports.encode(ledger)} if ledger else {}
+        new = [NewEntry(checked, one, file_name) for one in games]
+        entries = enter(folder, new, notes) if new else []
     kept = [
         path
         for one in sorted(failed)

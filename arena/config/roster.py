@@ -57,9 +57,13 @@ class Roster:
     def find(self, name: str, id: str = "") -> Person | None:
         """A site's number need not be the roster's id, so a name that fits counts for more."""
         named, numbered = self.named(name), self._by_id.get(id, [])
-        alike = self._by_name.get("".join(_words(name)), [])
-        fitting = [person for person in alike if person in numbered] or named or numbered
+        fitting = [person for person in named if person in numbered] or named or numbered
         return fitting[0] if len(fitting) == 1 else None
+
+    def spelling(self, name: str) -> str:
+        """One spelling for all that mean the same person. Empty if `name` is nobody's."""
+        people = self.named(name)
+        return self.entry_name(people[0]) if len(people) == 1 else name if people else ""
 
     def entry_name(self, person: Person) -> str:
         name = safe_name(person.name)

@@ -56,7 +56,7 @@ def _is_sites(name: str) -> bool:
     return bool(_MOODLE.fullmatch(name) or _CANVAS.fullmatch(name))
 
 
-def _without_top_folders(folder: Path, is_person: Callable[[str], bool]) -> Path:
+def _without_top_folders(folder: Path, on_roster: Callable[[str], str]) -> Path:
     """A download that was unpacked and zipped again has one."""
     while (
         len(entries := _entries(folder)) == 1
@@ -68,22 +68,23 @@ def _without_top_folders(folder: Path, is_person: Callable[[str], bool]) -> Path
         holds_people = len(inside) > 1 or any(
             _is_sites(one) or (entries[0] / one).is_dir() for one in inside
         )
-        if _is_sites(name) or is_person(name) or is_bot or not holds_people:
+        if _is_sites(name) or on_roster(name) or is_bot or not holds_people:
             break
         folder = entries[0]
     return folder
 
 
-def sort_download(folder: Path, is_person: Callable[[str], bool]) -> tuple[list[HandIn], list[str]]:
-    """Each person's files, and each that is nobody's with the reason."""
+def sort_download(folder: Path, on_roster: Callable[[str], str]) -> tuple[list[HandIn], list[str]]:
+    """Each person's files, and each that is nobody's with the reason. `on_roster` gives the
+    roster's spelling of a name, or nothing."""
     people: dict[tuple[str, str], HandIn] = {}
     strays = []
 
     def hand_in(name: str, id: str) -> HandIn:
         name = normalize("NFC", name.encode(errors="replace").decode()).strip() or id
-        return people.setdefault(("" if id else name, id), HandIn(name, id))
+        return people.setdefault((name, id), HandIn(name, id))
 
-    for path in _entries(_without_top_folders(folder, is_person)):
+    for path in _entries(_without_top_folders(folder, on_roster)):
         stem = path.name if path.is_dir() else Path(true_name(path.name)).stem
         if path.is_symlink():
             strays.append(f"{path.name}: it is a link")
@@ -101,8 +102,8 @@ def sort_download(folder: Path, is_person: Callable[[str], bool]) -> tuple[list[
                 )
             else:
                 person.unused.append(f"{path.name}: it is text or a link, and not a file")
-        elif could_be_bot(path) or is_person(stem) or true_name(path.name) != path.name:
-            hand_in(stem, "").add(Part(path, "" if path.is_dir() else path.name))
+        elif could_be_bot(path) or on_roster(stem) or true_name(path.name) != path.name:
+            hand_in(on_roster(stem) or stem, "").add(Part(path, "" if path.is_dir() else path.name))
         else:
             strays.append(f"{path.name}: it is no program, and is named after nobody on the roster")
     return list(people.values()), strays

@@ -16,7 +16,7 @@ def _as_python(cell: str) -> str:
     try:
         ast.parse(cell)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return re.sub(r"(?m)^([ \t]*)([%!][\w./%].*|[\w.]+\?+)$", r"\1pass  # \2", cell)
+        return re.sub(r"(?m)^([ \t]*)((?:%|! *)[\w./%].*|[\w.]+\?+)$", r"\1pass  # \2", cell)
     return cell
 
 

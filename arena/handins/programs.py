@@ -30,6 +30,7 @@ _MAKE = (
     ' [[ ${#made[@]} == 1 || $one == */engine ]] && cp "$one" .program; done; [ -f .program ] || {'
     ' echo "no one program was built; name it as the command in a bot.yaml" >&2; exit 1; }'
 )
+_TEST = re.compile(r"(?i)tests?(_.*)?|.*[._]tests?|conftest")
 _MAX_NESTING = 8
 _MAX_NAMED = 6
 _SOURCE_READ = 1_000_000
@@ -82,6 +83,7 @@ def programs_in(folder: Path) -> list[Path]:
     code = {
         path: _head(path).decode(errors="replace") for path in files if _suffix(path) in SUFFIXES
     }
+    code = {path: text for path, text in code.items() if not _TEST.fullmatch(_stem(path))} or code
     imported = {
         word
         for path, text in code.items()
@@ -118,7 +120,16 @@ def _program_of(folder: Path) -> Path | None:
     ]
     if not by_name and makefiles and any(path.suffix in _COMPILED for path in folder.rglob("*")):
         return folder / makefiles[0].relative_to(folder).parts[0]
-    if len(programs := by_name or programs_in(folder)) > 1:
+    programs = by_name or programs_in(folder)
+    inner = [path for name in ("bot.py", "main.py", BOT_FILE) for path in folder.glob(f"*/{name}")]
+    if inner and not by_name:  # Then a script beside that folder must look like a bot, or use it.
+        signs = [b"arena", b"stdin", b"input(", *(os.fsencode(one.parent.name) for one in inner)]
+        programs = [
+            path
+            for path in programs
+            if _suffix(path) != ".py" or any(sign in _head(path) for sign in signs)
+        ]
+    if len(programs) > 1:
         raise _refusal(
             "it has several programs, and no way to choose",
             named(programs),

@@ -2,6 +2,7 @@
 
 import fcntl
 import re
+import sys
 import termios
 from contextlib import suppress
 from pathlib import Path
@@ -102,8 +103,7 @@ def diagnose_engine(
         problem = problem._replace(cause=cause, hint="If it needs longer, raise `startup`.")
     elif kind == "timeout":
         problem = problem._replace(
-            hint="It overran its time, or ignores `nodes` or `depth`:"
-            " allow more `time`, or set its own limits lower."
+            hint="Allow more `time`, lower its own limits, or raise its option for move overhead."
         )
     if kind != "memory" and asked in ("uci", "list_commands"):
         hint = (
@@ -148,6 +148,10 @@ def _fatal(lines: list[str]) -> list[str]:
 
 
 def _hint_from_output(output: str, bot: Bot) -> str:
+    for folder, name in re.findall(r'File "(.{,500}?)(\w{1,50})\.py"', output):
+        is_own = "/lib/python" not in folder and "/arena/" not in folder
+        if is_own and name in sys.stdlib_module_names and "partially initialized" in output:
+            return f"Its {name}.py hides Python's own module of that name; rename the file."
     missing = "\n".join(filter(_NOT_FOUND.search, output.splitlines()))
     names = set(re.findall(r"[\w.-]+", missing))
 

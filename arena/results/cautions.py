@@ -32,6 +32,9 @@ def cautions(games: Games, groups: Mapping[int, int]) -> Iterator[str]:
     if games.points is not None and games.division.rank_by == "points":
         if unknown := int(np.isnan(games.points).any(axis=1).sum()):
             yield f"{unknown:,} games have no points, and count only against a bot at fault"
+        at_fault, clean = games.points[games.at_fault], games.points[games.is_clean]
+        if at_fault.size and clean.size and at_fault.mean() > clean.mean():
+            yield "a fault earns more points than an average game; set the game's `lowest_points`"
         return
     uneven = np.abs(games.scores[games.is_clean] - 1 / games.places)
     if (decided := uneven[uneven > 1e-9]).size and np.quantile(decided, 0.9) < _BARELY_UNEVEN:

@@ -52,7 +52,7 @@ class _DivisionGrades:
             )
         )
         if standings.games.points is not None:
-            found["points"] = row.points
+            found["points"] = row.points and round(row.points, 6)
         return found | dict(self._against(bot))
 
     def _against(self, bot: str | None) -> Iterator[tuple[str, float | None]]:

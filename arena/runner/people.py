@@ -56,7 +56,7 @@ def people_of(
 
 def _by_id(league: League, name: str, id: str) -> Person | None:
     person = league.roster.find(name, id)
-    return person if person and id in person.ids else None
+    return person if person in league.roster.named(name) else None
 
 
 def _with_aliases(

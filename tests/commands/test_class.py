@@ -9,7 +9,7 @@ import pytest
 
 from arena.commands.import_class import import_class
 from arena.errors import ArenaError
-from tests.support import Workspace, notebook, script, zipped
+from tests.support import BOTS, Workspace, notebook, script, zipped
 
 ROSTER = """name,id,alias,Group
 Zoë O'Example,007,Owl,A
@@ -291,3 +291,75 @@ def test_intervals_allow_for_a_deal_that_all_tables_share(scripted):
         )
         widths.append(row.high - row.low)
     assert widths[1] > 2.5 * widths[0]  # Twelve copies of one bot show no more than one does.
+
+
+def entered(space, roster, files):
+    set_up(space, f"name,id\n{roster}")
+    return {name: one.detail for name, one in take(space, files).items() if one.status}
+
+
+def test_moodles_own_numbers_do_not_give_one_persons_bot_to_another(space):
+    files = [("Wei Li", 51, "wei.py"), ("Li Wei", 1, "li.py"), ("Zed Guest", 12, "zed.py")]
+    found = entered(
+        space, "Wei Li,1\nLi Wei,2\nBob Ray,12", {moodle(*one): script() for one in files}
+    )
+    assert found == {name: file for name, _, file in files}
+    space.arena("run", "league.yaml", "--out", "out", status=None)
+    rows = json.loads(space.arena("grades", "out", "--format", "json").stdout)
+    assert {row["name"]: bool(row["games"]) for row in rows} == {
+        "Wei Li": True,
+        "Li Wei": True,
+        "Bob Ray": False,
+        "Zed Guest": True,
+    }
+
+
+@pytest.mark.parametrize(
+    ("files", "found"),
+    [
+        (
+            ["Ann_Lee_2026_12_01.py", "Bob_Ray_2026_12_02.py"],
+            {"Ann Lee": "01.py", "Bob Ray": "02.py"},
+        ),
+        (["a2.py", "Bob Ray.pdf"], {"Bob Ray": "a2.py"}),
+        (["leeann_105_9005_bot.py", "leeann_LATE_105_9100_final.zip"], {"Ann Lee": "new.py"}),
+        (["leeann_105_9001_hw.zip", "leeann_LATE_105_9100_hw2.zip"], {"Ann Lee": "new.py"}),
+        (["Ann Lee/agent.py", "Ann Lee/test_agent.py"], {"Ann Lee": "agent.py"}),
+        (["Ann Lee/hw/bot.py", "Ann Lee/plot.py"], {"Ann Lee": "bot.py"}),
+    ],
+)
+def test_the_right_program_is_entered_for_the_right_person(space, files, found):
+    def contents(name):
+        if name.endswith(".zip"):
+            return zipped({"new.py" if "LATE" in name else "old.py": script()})
+        return "import agent" if "test_" in name or "plot" in name else script()
+
+    assert (
+        entered(space, "Ann Lee,a1\nBob Ray,a2", {name: contents(name) for name in files}) == found
+    )
+
+
+def test_a_program_that_does_not_run_is_named(space):
+    set_up(space, "name,id\nAnn Lee,105")
+    files = {"leeann_105_9006_bot.py": script(), "leeann_105_9200_bot_v2.py": script()}
+    assert take(space, files)["Ann Lee"].notes == ["not used: bot_v2.py: bot.py runs instead"]
+
+
+def test_a_corrected_hand_in_clears_its_problem(space):
+    entered(
+        space,
+        "Ann Lee,a1\nBob Ray,a2",
+        {moodle("Ann Lee", 11, "a.pdf"): "", moodle("Bob Ray", 12, "b.pdf"): ""},
+    )
+    take(space, {moodle("Ann Lee", 77, "bot.ipynb"): notebook("! pip install y", script())})
+    space.arena("submit", space.bot("fixed"), "--name", "Bob Ray", "--to", "league.yaml")
+    space.arena("run", "league.yaml", "--out", "out")
+    rows = json.loads(space.arena("grades", "out", "--format", "json").stdout)
+    assert [(row["games"], row["problem"] or "") for row in rows] == [(8, ""), (8, "")]
+
+
+def test_a_file_that_hides_one_of_pythons_modules_is_named(space):
+    for name in ("bot", "random"):
+        space.write(f"mine/{name}.py", (BOTS / "random_bot.py").read_text())
+    said = space.arena("check", "mine", "--game", "anirac", status=1)
+    assert "random.py hides Python's own module" in said.stdout + said.stderr

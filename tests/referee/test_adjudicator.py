@@ -1,0 +1,29 @@
+import pytest
+
+from arena.games.spec import GameChoice, load_game
+from arena.records.terms import Adjudication
+from arena.referee.adjudicator import Adjudicator
+
+RESIGN, DRAW = Adjudication(resign=(600, 2)), Adjudication(draw=(10, 2, 3))
+
+
+@pytest.mark.parametrize(
+    ("rules", "scores", "end"),
+    [
+        (RESIGN, "cp 600,cp -600,cp 700,cp -900", (4, (1, 0))),
+        (RESIGN, "mate -3,mate 3,mate 0,mate 1", (4, (0, 1))),
+        (RESIGN, "cp 900,cp 0,cp 900,cp 0,cp 900,cp 0", None),
+        (RESIGN, "cp 900,cp 900,cp 900,cp 900", None),
+        (RESIGN, "cp 900,cp -900,,cp -900,cp 900,cp -900,cp 900", (7, (1, 0))),
+        (DRAW, "cp 0,cp 10,cp -10,cp 0,cp 0,cp 0", (6, (0.5, 0.5))),
+        (DRAW, "cp 0,,cp 0,,cp 0,,cp 0,", None),
+        (DRAW, "mate 0,mate 0,mate 0,mate 0,mate 0,mate 0", None),
+        (Adjudication(max_moves=2), ",,,,,", (4, (0.5, 0.5))),
+    ],
+)
+def test_when_a_game_is_ended(rules, scores, end):
+    judge, found = Adjudicator(rules, load_game(GameChoice("anirac").specify(None, {}))), None
+    for ply, score in enumerate(scores.split(",")):
+        if not found and (outcome := judge.judge(ply % 2, score and f"score {score}", ply + 1)):
+            found = ply + 1, tuple(outcome.scores)
+    assert found == end
