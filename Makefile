@@ -1,10 +1,14 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: league test test-quick lint bench
+.PHONY: league ladder test test-quick lint bench
 
 league: .venv/has-arena
 	$(BIN)/arena run configs/league.yaml
+
+ladder: .venv/has-serve
+	@[ -d reports/ladder/ladder ] || $(BIN)/arena invite configs/ladder.yaml Organiser --organiser
+	$(BIN)/arena serve configs/ladder.yaml
 
 test: .venv/has-test
 	$(BIN)/pytest -n auto
@@ -29,9 +33,13 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
+.venv/has-serve: .venv/has-arena
+	$(BIN)/pip install --quiet --editable '.[serve]'
+	@touch $@
+
 # OpenSpiel has no wheel for some systems; its tests then skip.
 .venv/has-test: .venv/has-arena
-	$(BIN)/pip install --quiet --editable '.[test,dask,chess]'
+	$(BIN)/pip install --quiet --editable '.[test,dask,chess,serve]'
 	-$(BIN)/pip install --quiet --only-binary open_spiel --editable '.[openspiel]'
 	@touch $@
 

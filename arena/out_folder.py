@@ -9,7 +9,11 @@ INDEX = "index.html"
 PAGES = "report"
 REPORT_LOCK = ".report-lock"
 REPORT_DRAFT = ".report-draft"
-ALL = (RESULTS, f"{RESULTS}-journal", UNSAVED, LOCK, INDEX, PAGES, REPORT_LOCK, REPORT_DRAFT)
+LADDER = "ladder"
+ALL = (
+    *(RESULTS, f"{RESULTS}-journal", UNSAVED, LOCK),
+    *(INDEX, PAGES, REPORT_LOCK, REPORT_DRAFT, LADDER),
+)
 
 APPLICATION_ID = b"ARNA"
 

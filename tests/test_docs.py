@@ -38,7 +38,7 @@ def follow(space, page, programs):
 def test_the_tutorial_works_with_arena_installed_from_a_wheel(space):
     source, environment = space.folder / "source", space.folder / "environment"
     source.mkdir()
-    for name in ("arena", "bots", "examples", "pyproject.toml", "README.md"):
+    for name in ("arena", "bots", "docs", "examples", "pyproject.toml", "README.md"):
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / name)
     space.run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", cwd=source)
     venv.create(environment, symlinks=True)

@@ -9,7 +9,7 @@ from itertools import chain
 
 import click
 
-from arena.cli import author, designer, organiser, teacher
+from arena.cli import author, designer, ladder, organiser, teacher
 from arena.cli.output import BAD_INPUT, INTERRUPTED, complain, discard
 from arena.errors import ArenaError, require_unix
 from arena.version import VERSION
@@ -18,6 +18,7 @@ _JOBS = {
     "To run a league": organiser.COMMANDS,
     "To write a bot": author.COMMANDS,
     "To grade a class": teacher.COMMANDS,
+    "To host a ladder": ladder.COMMANDS,
     "To design a game": designer.COMMANDS,
 }
 

@@ -58,8 +58,8 @@ def plays_games(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def with_options(**arguments: Any) -> None:
-        from arena.cli.verdicts import explain
         from arena.commands.arguments import GameOptions
+        from arena.commands.check import explain
         from arena.records.games import BotError
 
         options = GameOptions(**{key: arguments.pop(key) for key in GAME_OPTIONS | ENGINE_OPTIONS})
@@ -181,19 +181,37 @@ def play(bot: str, options: "GameOptions", seat: int) -> None:
 
 @click.command()
 @click.argument("bot")
-@click.option("--to", "league", type=PATH, required=True, metavar="FILE", help="The league file.")
+@click.option(
+    "--to",
+    "league",
+    required=True,
+    metavar="FILE|URL",
+    help="The league file, or a ladder's address.",
+)
 @click.option("--name", metavar="NAME", help="Its name in the standings [the file's stem].")
 @click.option("--game", metavar="GAME", help="Enter it for this game only.")
-def submit(bot: str, league: Path, name: str | None, game: str | None) -> None:
-    """Check a bot, then enter it in a league."""
+def submit(bot: str, league: str, name: str | None, game: str | None) -> None:
+    """Check a bot, then enter it in a league.
+
+    A ladder needs your token in ARENA_TOKEN.
+    """
     from arena.cli.progress import watching
     from arena.cli.verdicts import show_submission
     from arena.commands import submit
     from arena.commands.arguments import bot_at
 
+    if league.lower().startswith(("http://", "https://")):
+        from arena.commands.upload import upload
+
+        if name:
+            raise click.BadParameter("on a ladder, a bot is named after you", param_hint="--name")
+        with watching() as observer:
+            verdict = upload(bot_at(bot).path, league, game, observer)
+        show(f"{verdict['status']}: {verdict['reason']}")
+        sys.exit(BOT_FAILED * (verdict["status"] != "accepted"))
     with watching() as observer:
-        submission = submit.submit(bot_at(bot), league, name, game, observer)
-    show_submission(submission, league)
+        submission = submit.submit(bot_at(bot), Path(league), name, game, observer)
+    show_submission(submission, Path(league))
     if not submission.entries:
         sys.exit(BOT_FAILED)
 

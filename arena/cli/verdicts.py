@@ -3,31 +3,13 @@
 import os
 import shlex
 from pathlib import Path
-from textwrap import indent
 
 from arena.cli.output import show
-from arena.commands.check import CheckResult
+from arena.commands.check import CheckResult, explain
 from arena.commands.submit import Submission
 from arena.commands.versus import MAX_ELO, Verdict
 from arena.records.games import Problem
-from arena.text import counted, duration, megabytes, shorten, spell_points
-
-_INPUT_LINES = 12
-
-
-def explain(problem: Problem) -> str:
-    """The cause, the exchange, what the bot wrote, and the likely fix."""
-    quote = "" if problem.quote in problem.output else f": {problem.quote}"
-    parts = [problem.cause + quote]
-    if problem.last_input:
-        lines = [f"> {shorten(line, 200)}" for line in problem.last_input.splitlines()]
-        exchange = "\n".join([*lines[-_INPUT_LINES:], f"< {problem.answer or '(no answer)'}"])
-        parts.append(f"The last exchange (> to the bot, < from it):\n{indent(exchange, '  ')}")
-    if problem.output.strip():
-        parts.append(f"Its output:\n{indent(problem.output.rstrip(), '  ')}")
-    if problem.hint:
-        parts.append(f"Likely fix: {problem.hint}")
-    return "\n\n".join(parts)
+from arena.text import counted, duration, megabytes, spell_points
 
 
 def _spell_score(result: CheckResult) -> str:

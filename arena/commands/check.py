@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from random import Random
+from textwrap import indent
 from time import monotonic
 from typing import NamedTuple
 
@@ -24,11 +25,13 @@ from arena.referee.deal import GamePlan, draw_deal
 from arena.referee.referee import Referee
 from arena.referee.vetting import vet
 from arena.runner.copies import BotCopies
+from arena.text import shorten
 from arena.workers.cores import own_core
 
 # Every seat gets a game. Then a quick bot plays on, since some mistakes need a rare position.
 _MORE_SECONDS = 2.0
 _MOST_ROUNDS = 100
+_INPUT_LINES = 12
 
 
 class CheckResult(NamedTuple):
@@ -40,6 +43,21 @@ class CheckResult(NamedTuple):
     startup: float = 0.0
     slowest: float = 0.0
     peak_memory: int = 0
+
+
+def explain(problem: Problem) -> str:
+    """The cause, the exchange, what the bot wrote, and the likely fix."""
+    quote = "" if problem.quote in problem.output else f": {problem.quote}"
+    parts = [problem.cause + quote]
+    if problem.last_input:
+        lines = [f"> {shorten(line, 200)}" for line in problem.last_input.splitlines()]
+        exchange = "\n".join([*lines[-_INPUT_LINES:], f"< {problem.answer or '(no answer)'}"])
+        parts.append(f"The last exchange (> to the bot, < from it):\n{indent(exchange, '  ')}")
+    if problem.output.strip():
+        parts.append(f"Its output:\n{indent(problem.output.rstrip(), '  ')}")
+    if problem.hint:
+        parts.append(f"Likely fix: {problem.hint}")
+    return "\n\n".join(parts)
 
 
 @contextmanager

@@ -17,7 +17,7 @@ _PACKAGE = Path(__file__).parent.parent
 _STARTERS = _PACKAGE / "starters"
 
 
-def _shipped(in_repository: str, in_wheel: str) -> Path:
+def shipped(in_repository: str, in_wheel: str) -> Path:
     """A folder of the repository, which a wheel carries inside the package."""
     return (
         _PACKAGE / in_wheel if (_PACKAGE / in_wheel).is_dir() else _PACKAGE.parent / in_repository
@@ -25,7 +25,7 @@ def _shipped(in_repository: str, in_wheel: str) -> Path:
 
 
 def house_bots() -> Path:
-    return _shipped("bots", "house_bots")
+    return shipped("bots", "house_bots")
 
 
 def init(folder: Path, game: str | None = None, *, for_class: bool = False) -> Path:
@@ -102,7 +102,7 @@ def new_game(file: Path, kind: str) -> None:
     if file.suffix != ".py" or not (name := slug(file.stem)):
         raise ArenaError(f"name a file that ends in .py, such as my_game.py, not {file}")
     name = slug(file.resolve().parent.name) or name if name == "game" else name
-    text = (_shipped("examples", "example_games") / f"{kind}.py").read_text("utf-8")
+    text = (shipped("examples", "example_games") / f"{kind}.py").read_text("utf-8")
     _write_new(file, re.sub(r'(?m)^    name = ".*"', f'    name = "{name}"', text))
 
 

@@ -28,17 +28,30 @@ class Submission(NamedTuple):
     results: list[CheckResult]
     entries: list[Entry]
     kept: list[Path]  # Earlier entries of its name, for games that it does not play.
+    versions: tuple[str, ...] = ()
 
 
 def submit(
     source: BotSource, file: Path, name: str | None, game: str | None, observer: Observer
 ) -> Submission:
     league = read_league(file, playable=False)
-    folder = submissions_of(league, file)
-    name = _entry_name(league, normalize("NFC", source.name if name is None else name))
+    submissions_of(league, file)
+    name = entry_name(league, normalize("NFC", source.name if name is None else name))
     is_folder = source.path.is_dir() or is_wrapped(source)
     file_name = _file_name("" if is_folder else source.path.suffix, name, is_folder)
-    source = source._replace(name=parse_name(name))
+    return check_and_enter(source, league, name, file_name, game, observer)
+
+
+def check_and_enter(
+    source: BotSource,
+    league: League,
+    name: str,
+    file_name: str,
+    game: str | None,
+    observer: Observer,
+) -> Submission:
+    assert league.submissions
+    folder, source = league.submissions, source._replace(name=parse_name(name))
     candidates = _candidates(league, game, source.name)
     with BotCopies(observer) as copies:
         try:
@@ -57,7 +70,11 @@ def submit(
         if meant_for(source) in failed:  # Then it is broken, and not merely a specialist.
             results, games = [result for result in results if result.problem], []
         # The copy that was checked is the one that is entered.
-        checked = copies.folder / bots[0].files / ("" if is_folder else source.path.name)
+        checked = (
+            copies.folder
+            / bots[0].files
+            / ("" if source.path.is_dir() or is_wrapped(source) else source.path.name)
+        )
         ledger = [
             one._replace(problem="") if one.entry == name and one.game in games else one
             for one in league.imported
@@ -70,10 +87,10 @@ def submit(
         for one in sorted(failed)
         for path in entries_by_name(folder, one).get(name.casefold(), ())
     ]
-    return Submission(name, results, entries, kept)
+    return Submission(name, results, entries, kept, tuple(bot.version for bot in bots))
 
 
-def _entry_name(league: League, name: str) -> str:
+def entry_name(league: League, name: str) -> str:
     """Two people of one name are told apart by id."""
     roster = league.roster
     if len(people := roster.named(name)) > 1:

@@ -13,15 +13,22 @@ from arena.config.fields import Fields, Mistakes, parse_name
 from arena.config.imports import Imported, read_imports
 from arena.config.roster import Roster
 from arena.config.roster_file import read_roster
+from arena.config.units import parse_moment, parse_size
 from arena.records.terms import Hosting
 from arena.text import parse_switch, parse_whole
 
 LEAGUE_KEYS = (
     *("seed", "workers", "sandbox", "submissions", "python", "publish_logs", "pin"),
-    *("roster", "anonymous"),
+    *("roster", "anonymous", "closes", "upload_size", "uploads_a_day"),
 )
 MAX_WORKERS = 1024
 NO_ROSTER = Roster()
+
+
+class UploadRules(NamedTuple):
+    closes: float | None = None
+    size: int = 20 * 2**20
+    a_day: int = 50
 
 
 class League(NamedTuple):
@@ -35,6 +42,7 @@ class League(NamedTuple):
     roster: Roster = NO_ROSTER
     anonymous: bool = False
     imported: tuple[Imported, ...] = ()
+    uploads: UploadRules = UploadRules()
 
 
 def read_league(path: Path, *, playable: bool = True) -> League:
@@ -71,6 +79,11 @@ def read_league(path: Path, *, playable: bool = True) -> League:
         top.get("roster", lambda text: read_roster(locate(text, folder)), NO_ROSTER),
         top.get("anonymous", parse_switch, False),
         read_imports(submissions),
+        UploadRules(
+            top.get("closes", parse_moment, None),
+            top.get("upload_size", parse_size, UploadRules().size),
+            top.get("uploads_a_day", partial(parse_whole, low=1), UploadRules().a_day),
+        ),
     )
     mistakes.raise_if_any()
     return league

@@ -1,7 +1,10 @@
 """Times and sizes as people type them. Each function raises ValueError with the cause."""
 
 import re
+from contextlib import suppress
+from datetime import datetime
 from fractions import Fraction
+from zoneinfo import ZoneInfo
 
 from arena.records.terms import TimeControl
 from arena.text import parse_whole, shorten
@@ -58,3 +61,26 @@ def parse_memory(text: str) -> int:
     if not 2**24 <= amount <= 2**40:
         raise ValueError(f"must be from 16MB to 1024GB, not {text.strip()}")
     return round(amount)
+
+
+def parse_size(text: str) -> int:
+    """Of an upload, in bytes."""
+    amount = _quantity(text, _BYTES, "20MB")
+    if not 2**10 <= amount <= 2**28:
+        raise ValueError(f"must be from 1KB to 256MB, not {text.strip()}")
+    return round(amount)
+
+
+def parse_moment(text: str) -> float:
+    """In seconds since 1970. Without a zone, it is in the machine's."""
+    form = r"(\d{4}-\d\d-\d\d)[ T]+(\d\d?):([\d:.]+) *([+-][\d:]+|Z)? *([A-Za-z][\w/+-]{,60})?"
+    with suppress(ValueError, KeyError, OverflowError, OSError):
+        if parts := re.fullmatch(form, text.strip()):
+            moment = datetime.fromisoformat(f"{parts[1]} {parts[2]:0>2}:{parts[3]}{parts[4] or ''}")
+            if parts[5] and not parts[4]:
+                moment = moment.replace(tzinfo=ZoneInfo(parts[5]))
+            return moment.timestamp()
+    raise ValueError(
+        "expected a date and a time, as in 2030-05-31 23:59, and perhaps a zone, as in +01:00 or"
+        f" Europe/Paris; not {text.strip()[:80]!r}"
+    )

@@ -1,9 +1,13 @@
 """One division's part of the report: its plots, replays and pages."""
 
+from collections.abc import Callable, Container
+from functools import cache, cached_property, partial
 from itertools import product
 from math import isnan
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from arena.protocol import spell
 from arena.report import plots, selection
@@ -16,6 +20,7 @@ from arena.results.game_facts import facts_of
 from arena.results.pairs import pairs_of
 from arena.results.standings import Row, Standings
 from arena.results.timing import Timing
+from arena.results.unfinished import unfinished
 from arena.results.visibility import without_paths
 from arena.text import one_line, spell_points
 
@@ -35,8 +40,9 @@ class Ranked(NamedTuple):
 
 
 class DivisionReport:
-    def __init__(self, standings: Standings, share: float) -> None:
-        self.standings = standings
+    def __init__(self, standings: Standings, share: float, *, is_live: bool = False) -> None:
+        """On a live site, any game is replayed on demand."""
+        self.standings, self.is_live = standings, is_live
         self.division = division = standings.division
         self.games = standings.games
         self.folder = file_name(division.name)
@@ -52,7 +58,6 @@ class DivisionReport:
             group += bool(row.separated)
         self.by_number = {bot.number: bot for bot in self.ranked}
         self.pairs = pairs_of(standings)
-        self.timing = Timing(self.games)
         self.facts = facts = facts_of(division.terms)
         self.balance = balance_of(self.games, is_dealt=facts.is_dealt)
         self.verdict = verdict_on(self.balance, facts.seats, facts.balance_caveat)
@@ -90,27 +95,53 @@ class DivisionReport:
         folder.mkdir()
         if not self.facts.missing:
             self.replays.write(self.standings, folder, self._share)
-        names = [bot.row.bot for bot in self.ranked]
-        settling = plots.settling_plot(self.standings, names) if names else None
-        if settling:
-            (folder / "settling.svg").write_text(settling, "utf-8")
-        if names:
-            (folder / "ratings.svg").write_text(plots.rating_plot(self.standings, names), "utf-8")
+        for name, make in self.pages(site).items():
+            if text := make():
+                (folder / name).write_text(text, "utf-8")
 
-        def page(name: str, template: str, **values: object) -> None:
-            text = render(template, **site, root="../../", division=self, **values)
-            (folder / name).write_text(text, "utf-8")
+    def pages(self, site: dict[str, object]) -> dict[str, Callable[[], str | None]]:
+        """By file name, how each is made."""
+        names, replayed = [bot.row.bot for bot in self.ranked], self._replayed
+        settling = cache(lambda: plots.settling_plot(self.standings, names) if names else None)
 
-        page("index.html", "division.html", settling=bool(settling))
-        page("games.html", "games.html", listing=self._listing())
-        page("replay.html", "replay.html", data={"fileOf": self.replays.file_of})
-        for bot in self.ranked:
-            facts = BotPage(self.standings, bot.number, self.replays.rows)
-            page(bot.page, "bot.html", bot=bot, facts=facts)
+        def page(template: str, **values: object) -> str:
+            return render(template, **site, root="../../", division=self, **values)
+
+        def bot_page(bot: Ranked) -> str:
+            return page("bot.html", bot=bot, facts=BotPage(self.standings, bot.number, replayed))
+
+        data = {"fileOf": self.replays.file_of} | ({"live": True} if self.is_live else {})
+        pages: dict[str, Callable[[], str | None]] = {
+            "ratings.svg": lambda: plots.rating_plot(self.standings, names) if names else None,
+            "settling.svg": settling,
+            "index.html": lambda: page("division.html", settling=bool(settling())),
+            "games.html": lambda: page("games.html", listing=self._listing()),
+            "replay.html": lambda: page("replay.html", data=data),
+        }
+        return pages | {bot.page: partial(bot_page, bot) for bot in self.ranked}
+
+    @property
+    def _replayed(self) -> Container[int]:
+        return range(len(self.games)) if self.is_live else self.replays.rows
+
+    @cached_property
+    def timing(self) -> Timing:
+        return Timing(self.games)
+
+    @cached_property
+    def provisional(self) -> set[str]:
+        """On a ladder, the bots whose games are still to be played."""
+        if not (self.is_live and self.standings.is_partial):
+            return set()
+        tables = self.games.tables
+        counts = np.bincount(self.games.table, minlength=len(tables)).tolist()
+        stored = {tuple(sorted(one.table.bots)): n for one, n in zip(tables, counts, strict=True)}
+        return {one.owner for one in unfinished(self.standings.format, stored)}
 
     def _listing(self) -> dict[str, Any]:
-        games, replayed = self.games, self.replays.rows
-        rows = selection.listed_rows(self.standings, list(replayed), int(MAX_LISTED * self._share))
+        games, replayed = self.games, self._replayed
+        limit = int(MAX_LISTED * self._share)
+        rows = selection.listed_rows(self.standings, list(self.replays.rows), limit)
         shown = games.scores if games.points is None else games.points
         columns = (
             map(games.id, rows),

@@ -42,7 +42,8 @@ def write_downloads(divisions: Sequence[DivisionReport], pages: Path) -> list[Ga
         with (pages / name).open("w", encoding="utf-8", newline="") as download:
             write_rows(download, columns, table, form)
     writers = [
-        (one, partial(_csv_row, withheld=_withheld(one.division.terms.game))) for one in divisions
+        (one, partial(_csv_row, withheld=withheld_from(one.division.terms.game)))
+        for one in divisions
     ]
     files = [_write_games(pages, "csv", csv_line(GAME_COLUMNS), writers)]
     for form, (game, write) in NOTATIONS.items():
@@ -52,7 +53,7 @@ def write_downloads(divisions: Sequence[DivisionReport], pages: Path) -> list[Ga
     return files
 
 
-def _withheld(game: GameSpec) -> dict[str, str]:
+def withheld_from(game: GameSpec) -> dict[str, str]:
     """A setup may be taken from a game's private files."""
     is_private = game.source and is_folder(game.reference) and has_private_files(game.source)
     return {"setup": ""} if is_private else {}

@@ -56,6 +56,7 @@ def _environment() -> Environment:
         "number": "{:,.0f}".format,
         "percent": lambda share, places=1: f"{share:.{places}%}",
     }
+    environment.globals["live"] = False
     environment.globals["static"] = lambda name: Markup((STATIC / name).read_text("utf-8"))
     return environment
 

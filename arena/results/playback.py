@@ -80,6 +80,7 @@ def transcript(stored: StoredGame, seat: int) -> str:
             if seat in absent and not made:
                 return absent[seat]
             last = "".join(own.heard[made : made + 1])
-            last = "".join(last.rpartition(fault.problem.last_input)[:2]) or last
+            if sent := fault.problem.last_input:
+                last = "".join(last.rpartition(sent)[:2]) or last
             return own.driver.introduction(game) + "".join(own.heard[:made]) + last
     return own.driver.introduction(game) + "".join(own.heard) + own.driver.farewell()

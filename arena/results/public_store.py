@@ -12,13 +12,13 @@ from arena.store.reader import Store, StoredGame, StoredTable
 class PublicStore(Store):
     def __init__(self, store: Store, *, private: bool = False) -> None:
         vars(self).update(vars(store))
-        self._store, self._manifest = store, store.manifest()
-        self.visibility = Visibility(self._manifest, private=private)
+        self._store, self.real_manifest = store, store.manifest()
+        self.visibility = Visibility(self.real_manifest, private=private)
         self._originals: dict[int, StoredTable] = {}
 
     def last_manifest(self) -> Manifest:
-        divisions = tuple(map(self.visibility.division, self._manifest.divisions))
-        return self._manifest._replace(divisions=divisions, people=())
+        divisions = tuple(map(self.visibility.division, self.real_manifest.divisions))
+        return self.real_manifest._replace(divisions=divisions, people=())
 
     def _shown(self, table: StoredTable) -> StoredTable:
         self._originals[table.id] = table
@@ -27,7 +27,10 @@ class PublicStore(Store):
     def _playing(self, context: str) -> set[BotId]:
         """No others can count, and one of those may have been named what is now a label."""
         return {
-            bot for one in self._manifest.divisions if one.context == context for bot in one.playing
+            bot
+            for one in self.real_manifest.divisions
+            if one.context == context
+            for bot in one.playing
         }
 
     def tables(self, context: str) -> list[StoredTable]:

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from pathlib import Path
 
 from arena.config.bots import with_bot_file
 from arena.handins.programs import unwrap
@@ -14,6 +15,14 @@ from arena.records.manifest import Entrant
 from arena.records.terms import Bot, BotSource
 
 
+def stamp_of(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_ctime_ns
+
+
 class BotCopies(Scratch):
     """The copies that one command uses. A bot that is listed twice is copied once."""
 
@@ -21,9 +30,18 @@ class BotCopies(Scratch):
         super().__init__()
         self._observer = observer
         self._staged: dict[BotSource, Bot] = {}
+        self._stamps: dict[BotSource, object] = {}
+
+    def forget_replaced(self) -> int:
+        """So that `take` copies a bot again once another has been put at its path."""
+        replaced = [one for one in self._staged if stamp_of(one.path) != self._stamps[one]]
+        for source in replaced:
+            del self._staged[source]
+        return len(replaced)
 
     def take(self, source: BotSource) -> Bot:
         if (source := source._replace(label="")) not in self._staged:
+            self._stamps[source] = stamp_of(source.path)
             self._staged[source] = stage(with_bot_file(unwrap(source, self.folder)), self.folder)
             for folder in self._staged[source].skipped:
                 self._observer.note(

@@ -14,6 +14,7 @@ from arena.results.counted import counted_tables, stored_format
 from arena.results.games import Games
 from arena.runner.copies import BotCopies, entrant_of
 from arena.runner.timeouts import TimeoutStreaks
+from arena.store.reader import FRESH_DEALS
 from arena.store.writer import Writer
 from arena.workers.process_cache import bots_at_hand
 
@@ -28,6 +29,8 @@ class DivisionRun:
     def __init__(self, config: DivisionConfig, seed: str, store: Writer, copies: BotCopies) -> None:
         self._store, self.book = store, config.book
         terms = as_stored(config.terms, seed, store)
+        if terms.shares_deals and (salt := store.fact(FRESH_DEALS)):
+            seed = f"{seed}\0{salt}"
         self._context = context = Context(seed, terms)
         self.bots: dict[BotId, Bot] = {}
         entrants: dict[str, Entrant] = {}
@@ -72,7 +75,7 @@ class DivisionRun:
         self.streaks.timeouts.pop(bot, None)
         self._recount()
 
-    def _table(self, bots: Bots) -> Table:
+    def table(self, bots: Bots) -> Table:
         """Its identity does not depend on the order in which its bots are listed."""
         return self._context.table(self.bots[bot] for bot in sorted(bots))
 
@@ -84,13 +87,17 @@ class DivisionRun:
             for bots, rounds in format.schedule(at_hand):
                 if format is not self.format:  # A bot was left out, so other rounds now count.
                     break
-                yield self._table(bots), rounds
+                yield self.table(bots), rounds
             if format.is_staged or format is not self.format:
                 yield None
-            if format is self.format:
-                if not format.is_staged:
-                    return
-                if not (picks := format.next_picks(Games(self._store, format).rounds)):
-                    return
-                self._store.add_picks([(self._table(bots), rounds) for bots, rounds in picks])
-                self.format = stored_format(self._store, self.division)
+            if format is self.format and not self.pick_more():
+                return
+
+    def pick_more(self) -> bool:
+        """Once all that is scheduled is stored: whether a staged format calls for more."""
+        if not (self.format.is_staged and self.planned):
+            return False
+        if picks := self.format.next_picks(Games(self._store, self.format).rounds):
+            self._store.add_picks([(self.table(bots), rounds) for bots, rounds in picks])
+            self.format = stored_format(self._store, self.division)
+        return bool(picks)

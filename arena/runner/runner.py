@@ -26,7 +26,7 @@ _WAIT = 0.1
 
 
 class RoundSource(ABC):
-    """Whatever wants games played: a league, or a sequential test."""
+    """Whatever wants games played: a league, a sequential test or a ladder."""
 
     is_over = False  # True ends the play early.
 
@@ -41,6 +41,10 @@ class RoundSource(ABC):
     def wants(self, table: Table) -> bool:
         """False drops a table's remaining games."""
         return True
+
+    def refresh(self) -> bool:
+        """Called often. True ends a wait of `rounds` at once, since there is more to play."""
+        return False
 
     def book_of(self, table: Table) -> Book | None:
         return None
@@ -90,6 +94,10 @@ class Runner:
         self._pool.close()
         self.store.close()
 
+    def use(self, pool: Pool) -> None:
+        """For another `play`, since each closes its pool."""
+        self._pool = pool
+
     def try_bots(self, trials: list[Trial]) -> list[Problem | None]:
         """For each trial, why its bot is unfit to play."""
         verdicts: list[Problem | None] = [None] * len(trials)
@@ -121,7 +129,7 @@ class Runner:
                     check_interrupt()
                     if self.store.is_commit_due or dispatcher.is_idle:
                         self._commit(source)
-                    if dispatcher.is_idle:
+                    if source.refresh() or dispatcher.is_idle:
                         dispatcher.open_next_stage()
                     dispatcher.fill_pool()
                     replies = self._pool.collect(0 if dispatcher.is_idle else _WAIT)

@@ -17,6 +17,9 @@ from arena.store.schema import NUMBER_BITS
 from arena.store.waiting import Patience
 
 ROWS_AT_ONCE = 20_000
+# Facts that a ladder stores: what makes its shared deals new once it has closed, and its end.
+FRESH_DEALS = "fresh deals"
+FINAL = "final"
 _WHOLE_GAME = f"{', '.join(encoding.ResultKind._fields)}, points, {encoding.DETAILS}"
 
 

@@ -73,6 +73,12 @@ class Writer(Store):
     def _set_fact(self, name: str, value: str) -> None:
         self._database.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, value))
 
+    def save_fact(self, name: str, value: str) -> None:
+        if value != (self.fact(name) or ""):
+            with self._transaction():
+                self._set_fact(name, value)
+                self._mark_changed()
+
     def secret_seed(self) -> str:
         """The seed of a league that names none. It is made once."""
         if not (seed := self.fact("secret")):

@@ -77,7 +77,7 @@ def test_defaults(read):
     ],
 )
 def test_times(text, control):
-    assert parse_time(text) == control
+    assert parse_time(text).stored == control
 
 
 @pytest.mark.parametrize("game", ["Prime Rummy", "prime_rummy", "PRIME-RUMMY"])

@@ -66,7 +66,7 @@ def test_sleep_threads_and_children_buy_no_time(space, overrun):
 
 
 def test_a_game_clock_runs_down_and_gains_its_increment(space):
-    bot = space.bot("steady", go="sys.stderr.write(line); time.sleep(0.3)")
+    bot = space.bot("steady", start=THINK, go="sys.stderr.write(line); think(0.3)")
     played = space.play([bot, RANDOM], time="750ms+100ms", rounds=1, rules={"size": 8})
     assert [fault["kind"] for fault in played.faults_of("steady")] == ["timeout"] * 2
     offered = re.findall(r"go time=(\d+) increment=100", played.logs_of("steady")[0])

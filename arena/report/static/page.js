@@ -5,7 +5,7 @@ function compareCells(a, b) {
   return a.matches(".name") ? a.textContent.localeCompare(b.textContent) : number(a) - number(b);
 }
 
-for (const table of document.querySelectorAll("table.sortable")) {
+function makeSortable(table) {
   const headings = [...table.tHead.rows[0].cells];
   headings.forEach((heading, column) => {
     const button = document.createElement("button");
@@ -24,7 +24,7 @@ for (const table of document.querySelectorAll("table.sortable")) {
 }
 
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-for (const table of document.querySelectorAll("table.heat")) {
+function addArrowKeys(table) {
   table.addEventListener("keydown", (event) => {
     if (!ARROWS[event.key] || event.altKey || event.metaKey) return;
     event.preventDefault();
@@ -39,6 +39,12 @@ for (const table of document.querySelectorAll("table.heat")) {
     event.target.tabIndex = 0;
   });
 }
+
+function enhance(part) {
+  part.querySelectorAll("table.sortable").forEach(makeSortable);
+  part.querySelectorAll("table.heat").forEach(addArrowKeys);
+}
+enhance(document);
 
 // On some pages the address holds the game or the filter, so it must not change.
 document.querySelector(".skip").addEventListener("click", (event) => {

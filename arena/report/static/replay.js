@@ -282,6 +282,18 @@ function download(wanted, file) {
   document.head.append(script);
 }
 
+async function askServer(wanted) {
+  try {
+    const answer = await fetch(`/replays/${encodeURIComponent(wanted)}`);
+    const replays = await answer.json();
+    if (!answer.ok) throw new Error(replays.error);
+    receiveReplays(replays);
+    if (id === wanted && games.has(id)) openFromAddress();
+  } catch (error) {
+    showInstead(`That game cannot be shown: ${error.message}`);
+  }
+}
+
 function openFromAddress() {
   const asked = new URLSearchParams(location.hash.slice(1));
   const files = new Map(Object.entries(data.fileOf ?? {}));
@@ -293,6 +305,8 @@ function openFromAddress() {
     openGame(asked);
   } else if (files.has(id)) {
     download(id, files.get(id));
+  } else if (data.live) {
+    askServer(id);
   } else {
     const command = `arena replay OUT ${/^[\w-]+$/.test(id ?? "") ? id : "ID"} --html FILE`;
     showInstead("This report does not hold that game. The organiser can make its replay with ", element("code", command));

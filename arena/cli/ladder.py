@@ -1,0 +1,65 @@
+"""Commands for hosting a ladder."""
+
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+from arena.cli.organiser import PATH
+from arena.cli.output import show
+from arena.errors import missing_extra
+
+_out_option = click.option(
+    "--out", type=PATH, metavar="OUT", help="Output folder [reports/<file stem>]."
+)
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@_out_option
+@click.option("--host", default="127.0.0.1", help="The address to listen on [127.0.0.1].")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="[8000]")
+@click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+def serve(file: Path, out: Path | None, host: str, port: int, cluster: str | None) -> None:
+    """Take uploads in the browser, and show live standings."""
+    if not all(map(find_spec, ("flask", "flask_wtf", "waitress"))):
+        raise missing_extra("a ladder", "serve", "flask-wtf' 'waitress")
+    from arena.cli.progress import watching
+    from arena.commands.run import default_out
+    from arena.server.ladder import Ladder
+    from arena.server.serving import serve
+
+    with watching() as observer:
+        serve(Ladder(file, out or default_out(file)), host, port, cluster, observer, show)
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+@_out_option
+@click.option("--organiser", is_flag=True, help="They run the ladder, and enter no bot.")
+@click.option(
+    "--url",
+    default="http://127.0.0.1:8000",
+    metavar="BASE",
+    help="The ladder's address, for the links.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, not CSV.")
+def invite(
+    file: Path, names: tuple[str, ...], out: Path | None, organiser: bool, url: str, as_json: bool
+) -> None:
+    """Make the links that sign people in.
+
+    Without names, it takes the roster's. Inviting a name again replaces its link.
+    """
+    from arena.commands.run import default_out
+    from arena.results.export import write_rows
+    from arena.server.inviting import Invitation, invite
+    from arena.server.ladder import Ladder
+
+    made = invite(Ladder(file, out or default_out(file)), names, url, is_organiser=organiser)
+    write_rows(sys.stdout, Invitation._fields, made, "json" if as_json else "csv")
+
+
+COMMANDS = (serve, invite)

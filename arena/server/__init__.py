@@ -1,0 +1,1 @@
+"""A league as a web site that takes uploads."""

@@ -1,0 +1,1 @@
+"""What a ladder answers over HTTP."""

@@ -1,0 +1,3 @@
+import pytest
+
+pytest.importorskip("flask_wtf", reason="needs the serve extra")

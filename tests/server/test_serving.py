@@ -1,0 +1,179 @@
+"""A ladder's life: starting, being killed, and closing."""
+
+import io
+import os
+import re
+import time
+from datetime import UTC, datetime
+from random import Random
+
+import pytest
+
+from arena.config.units import parse_moment
+from arena.server.ladder import Ladder
+from tests.server.site import Site
+from tests.support import needs_sandbox, script, wait_until
+
+pytestmark = needs_sandbox
+
+
+def test_no_upload_or_game_is_lost_to_kill_9(space):
+    site, rng = Site(space, rounds=40), Random(1)
+    site.invite(*"abcd")
+    taken, stored = {}, 0
+    for name in "abcd":
+        site.start()
+        taken[name] = site.upload(name, script() + f"# {name}")
+        time.sleep(rng.choice([0, 0.5, 1.5, 2.5]) * (name != "a"))
+        assert space.stored() >= stored
+        stored = space.stored()
+        site.process.kill()
+        space.assert_nothing_left()
+    site.start()
+    assert {site.verdict(*one)["status"] for one in taken.items()} == {"accepted"}
+    site.wait_for_games(15 * 80)
+    assert space.stored() == 15 * 80
+    site.process.terminate()
+    site.process.wait(30)
+    space.assert_nothing_left()
+    assert "nothing to play" in space.arena("run", "league.yaml", "--out", "out").stderr
+
+
+def test_a_new_bot_is_ranked_first_and_is_provisional(space):
+    slow = [space.bot(f"slow{number}", go="time.sleep(0.01)") for number in range(4)]
+    site = Site(space, slow, rounds=500).start()
+    site.invite("new")
+    wait_until(lambda: all(row["games"] >= 8 for row in site.rows().values()))
+    site.enter("new", script())
+    wait_until(lambda: site.rows().get("new", {}).get("rank"))
+    assert space.stored() < 500
+    wait_until(lambda: re.search('>new</a><span class="provisional"', site.ask("/").text))
+
+
+def test_after_closing_the_final_standings_come_from_fresh_deals(space):
+    site = Site(space, deals="common", closes="2999-01-01 00:00").start()
+    site.invite("early", "late")
+    site.invite("Boss", "--organiser")
+    site.enter("early", script())
+    site.wait_for_games(12)
+    deals = [{game["deal"] for game in space.export()}]
+    assert "Final" not in site.ask("/").text
+
+    site.configure(closes="2020-01-01 00:00")
+    wait_until(lambda: "Final standings" in site.ask("/").text)
+    assert site.upload("late", script()).status == 403
+    deals.append({game["deal"] for game in space.export()})
+
+    cookie, csrf = site.cookie("Boss")
+
+    def extend(closes):
+        form = {"csrf_token": csrf, "closes": closes}
+        assert site.ask("/organiser/entrants/2/closes", form=form, Cookie=cookie).status == 303
+
+    extend("2999-01-01T00:00")
+    wait_until(lambda: "Final" not in site.ask("/").text)
+    assert site.upload("early", script()).status == 403
+    site.enter("late", script())
+    extend("2021-01-01T00:00")
+    wait_until(lambda: "Final standings" in site.ask("/").text)
+    deals.append({game["deal"] for game in space.export()})
+    assert (len(space.export()), len(set().union(*deals))) == (24, 6)
+
+
+def test_an_adaptive_division_that_starts_empty(space):
+    site = Site(space, [], format="adaptive", games=8).start()
+    site.invite(*"abc")
+    assert site.rows() == {}
+    for name in "abc":
+        site.enter(name, script())
+    site.wait_for_games(12)
+
+
+def test_games_go_to_a_cluster(space):
+    distributed = pytest.importorskip("distributed", reason="needs the dask extra")
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with distributed.LocalCluster(n_workers=1, **options) as cluster:
+        site = Site(space).start("--cluster", cluster.scheduler_address)
+        site.invite("a")
+        site.wait_for_games(4)
+        site.enter("a", script())
+        site.wait_for_games(12)
+
+
+def test_submit_uploads_a_file_or_a_folder_and_waits(space):
+    site = Site(space).start()
+    site.invite("a")
+    space.write("mine/bot.py", script())
+    env = space.env | {"ARENA_TOKEN": site.tokens["a"], "no_proxy": "*"}
+    assert "accepted" in space.arena("submit", "mine", "--to", site.url, env=env).stdout
+    said = space.arena("submit", space.write("bad.py", "1/0"), "--to", site.url, env=env, status=1)
+    assert "ZeroDivisionError" in said.stdout
+    for token, cause in (("", "ARENA_TOKEN"), ("wrong", "valid token")):
+        said = space.arena(
+            "submit", "mine", "--to", site.url, env=env | {"ARENA_TOKEN": token}, status=2
+        )
+        assert cause in said.stderr
+
+
+def test_serve_says_why_it_will_not_start(space):
+    def refusal(*words, **options):
+        return space.arena("serve", "league.yaml", *words, status=2, **options).stderr
+
+    space.league(space.plain_bots(2))
+    assert "takes no submissions" in refusal()
+    site = Site(space)
+    assert "`sandbox: false`" in refusal("--port", "0", env=space.env | {"PATH": os.devnull})
+    space.write("mine/ladder/notes.txt", "")
+    assert "is not arena's" in refusal("--out", "mine")
+    assert "try another --port" in refusal("--port", str(site.start().port))
+    assert "another run" in refusal("--port", "0", "--out", "out")
+
+
+def test_invite_takes_the_roster_and_refuses_what_is_no_name(space):
+    space.write("class.csv", "name,id\nTwin Test,1\nTwin Test,2\n=Sum,3")
+    Site(space, roster="class.csv")
+    lines = space.arena(
+        "invite", "league.yaml", "--url", "https://example.org/"
+    ).stdout.splitlines()
+    assert [line.split(",")[0] for line in lines] == [
+        "name",
+        "Twin Test (1)",
+        "Twin Test (2)",
+        "'=Sum",
+    ]
+    assert re.fullmatch(r".*,(\w{40}),https://example.org/join\?token=\1", lines[1])
+    for name, cause in (("../x", "cannot be"), ("BOT0", "its own bot"), ("Twin Test", "several")):
+        assert cause in space.arena("invite", "league.yaml", name, status=2).stderr
+
+
+def test_entrants_take_turns_in_the_queue(space):
+    Site(space)
+    ladder = Ladder(space.folder / "league.yaml", space.folder / "out")
+    ladder.accounts.invite(["eager", "patient"], is_organiser=False)
+    eager, patient = ladder.accounts.all()
+    for account in (eager, eager, eager, patient):
+        ladder.uploads.add(account, "bot.py", io.BytesIO(), None, 50)
+    assert [one.id for one in ladder.uploads.queue()] == [1, 4, 2, 3]
+    ladder.uploads.mark(ladder.uploads.queue()[0], "accepted")
+    assert [one.id for one in ladder.uploads.queue()] == [4, 2, 3]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2030-06-01 7:00 UTC",
+        "2030-06-01T07:00:00Z",
+        "2030-06-01 09:00 +02:00",
+        "2030-06-01 09:00 Europe/Paris",
+    ],
+)
+def test_a_deadline_in_any_zone(text):
+    assert parse_moment(text) == datetime(2030, 6, 1, 7, tzinfo=UTC).timestamp()
+
+
+@pytest.mark.parametrize(
+    "text", ["2030-06-01", "tomorrow", "2030-02-30 10:00", "2030-06-01 9:00 pm"]
+)
+def test_what_is_no_deadline(text):
+    with pytest.raises(ValueError, match="a date and a time"):
+        parse_moment(text)
