@@ -39,6 +39,7 @@ def check(ladder: Ladder, upload: Upload) -> None:
     try:
         submission = check_and_enter(source, league, name, name, upload.game, Observer())
     except (MachineError, OSError):
+        uploads.mark(upload, "queued")  # Behind other entrants', in case it alone meets this.
         raise
     except Exception as error:  # Or one odd upload would hold up the whole queue.
         traceback.print_exc()

@@ -14,7 +14,8 @@ from arena.server.database import Database
 from arena.text import listed, spell_points
 
 Placing = dict[str, Any]
-_LATEST_GAMES = 10
+_LATEST_GAMES = 12
+_OF_ONE_TABLE = 4
 
 
 def _rating(division: DivisionReport, bot: Ranked) -> dict[str, object]:
@@ -39,7 +40,10 @@ def _rating(division: DivisionReport, bot: Ranked) -> dict[str, object]:
 def _games(division: DivisionReport, bot: Ranked, table_ids: Any) -> dict[str, object]:
     games = division.games
     rows, sides = games.of_bot(bot.number)
-    latest = np.lexsort((games.number[rows], table_ids[games.table[rows]]))[::-1][:_LATEST_GAMES]
+    tables = table_ids[games.table[rows]]
+    order = np.lexsort((games.number[rows], tables))[::-1]
+    earlier = np.r_[[-1] * _OF_ONE_TABLE, tables[order]][: len(order)]
+    latest = order[tables[order] != earlier][:_LATEST_GAMES]
     return {
         "page": bot.page,
         "latest": [
