@@ -1,5 +1,6 @@
 """A temporary folder and a set of processes that never outlive their owner."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -12,7 +13,7 @@ from arena.process import watchdog
 
 class Scratch:
     def __init__(self) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix="arena-")).resolve()
+        self.folder = Path(tempfile.gettempdir()).resolve() / f"arena-{os.urandom(8).hex()}"
         self.mark = {watchdog.MARK_VARIABLE: self.folder.name}
         self._watchdog = subprocess.Popen(
             [sys.executable, "-P", watchdog.__file__, self.folder],
@@ -22,6 +23,7 @@ class Scratch:
             bufsize=0,
             start_new_session=True,
         )
+        self.folder.mkdir(0o700)  # Only now, so that no kill can leave it unwatched.
 
     def __enter__(self) -> Self:
         return self
