@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from contextlib import suppress
+from datetime import datetime
 from math import inf
 from pathlib import Path
 from time import time
@@ -12,10 +13,15 @@ from arena.commands.submit import submissions_of
 from arena.config.league import League, read_league
 from arena.errors import ArenaError
 from arena.handins.entering import entries_by_name
+from arena.records.terms import GameSpec
 from arena.runner.copies import stamp_of
 from arena.server.accounts import Account, Accounts
 from arena.server.database import Database
 from arena.server.uploads import Uploads
+
+
+def moment(seconds: float) -> datetime | None:
+    return None if seconds == inf else datetime.fromtimestamp(seconds).astimezone()
 
 
 class Ladder:
@@ -48,6 +54,11 @@ class Ladder:
             self._stamp = stamp
         return self._league
 
+    @property
+    def games(self) -> dict[str, GameSpec]:
+        """By name, each once."""
+        return {one.terms.game.name: one.terms.game for one in self.league.divisions}
+
     def deadline(self, account: Account | None = None) -> float:
         closes = self.league.uploads.closes
         return inf if closes is None else max(closes, (account and account.closes) or closes)
@@ -61,7 +72,7 @@ class Ladder:
         """By case-folded name."""
         league, found = self.league, dict[str, list[Path]]()
         assert league.submissions
-        for game in dict.fromkeys(one.terms.game.name for one in league.divisions):
+        for game in self.games:
             for name, paths in entries_by_name(league.submissions, game).items():
                 found.setdefault(name, []).extend(paths)
         return found

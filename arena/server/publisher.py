@@ -2,10 +2,8 @@
 
 import json
 from collections.abc import Callable
-from datetime import datetime
 from functools import partial
 from io import StringIO
-from math import inf
 from time import monotonic, sleep
 
 from arena.report.contents import LEAGUE_PAGES, site_of
@@ -14,7 +12,7 @@ from arena.report.pages import render
 from arena.results.export import write_rows
 from arena.results.public_store import PublicStore
 from arena.results.standings import LeagueResults, Row
-from arena.server.ladder import Ladder
+from arena.server.ladder import Ladder, moment
 from arena.server.placings import placings, save_ratings
 from arena.store.reader import FINAL, Store
 
@@ -59,8 +57,7 @@ class Publisher:
         write_rows(text := StringIO(), Row._fields, results.rows, "json")
         self._save(STANDINGS, text.getvalue())
 
-        site, deadline = site_of(results, divisions), self._ladder.deadline()
-        closes = None if deadline == inf else datetime.fromtimestamp(deadline).astimezone()
+        site, closes = site_of(results, divisions), moment(self._ladder.deadline())
         site |= {"live": True, "final": is_final and not site["partial"], "closes": closes}
         self._edition += 1
         self._pages = {

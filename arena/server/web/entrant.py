@@ -1,8 +1,6 @@
 """Signing in, and an entrant's own page."""
 
-from datetime import datetime
 from functools import lru_cache
-from math import inf
 from pathlib import Path
 from time import time
 
@@ -12,6 +10,7 @@ from werkzeug import Response
 from arena.commands.check import explain
 from arena.results.visibility import without_paths
 from arena.server.accounts import Account
+from arena.server.ladder import moment
 from arena.server.placings import ratings_of
 from arena.server.publisher import PLACINGS
 from arena.server.web.uploading import queue, take_form, too_large
@@ -20,10 +19,6 @@ from arena.store.reader import Store
 
 routes = Blueprint("entrant", __name__)
 _UPLOADS_SHOWN = 30
-
-
-def moment(seconds: float) -> datetime | None:
-    return None if seconds == inf else datetime.fromtimestamp(seconds).astimezone()
 
 
 @routes.get("/join")
@@ -67,7 +62,7 @@ def _fault(out: Path, id: str, name: str) -> str:
 
 
 def page_of(account: Account, *, is_own: bool) -> str:
-    uploads, league = ladder().uploads.of(account), ladder().league
+    uploads = ladder().uploads.of(account)
     deadline = ladder().deadline(account)
     shown = len(uploads) if "all" in request.args else _UPLOADS_SHOWN
     return page(
@@ -77,7 +72,7 @@ def page_of(account: Account, *, is_own: bool) -> str:
         is_open=time() < deadline,
         closes=moment(deadline),
         too_large=too_large(),
-        games=list(dict.fromkeys(one.terms.game.name for one in league.divisions)),
+        games=list(ladder().games),
         placings=published(PLACINGS).get(account.name, []),
         fault=lambda id: _fault(ladder().out, id, account.name),
         uploads=uploads[:shown],

@@ -36,8 +36,10 @@ class _View:
         ]
 
     def of(self, game: StoredGame) -> StoredGame:
-        record = self._visibility.record(game.record, game.table.bots, self.own)
-        return self._visibility.game(game)._replace(record=record)
+        """Even its owner sees a bot by its public name."""
+        terms, table, record = game
+        shown = table._replace(bots=self._visibility.bots(table.bots))
+        return StoredGame(terms, shown, self._visibility.record(record, table.bots, self.own))
 
 
 def _exported(game: StoredGame) -> dict[str, Any]:
@@ -67,7 +69,8 @@ def _counted(store: Store, bot: str | None, key: str, number: int) -> Iterator[S
             for record in store.records(table, range(start, min(rounds, start + _ON_A_PAGE))):
                 game = StoredGame(terms[table.context], table, record)
                 view = view or _View(manifest, game, None)
-                yield from [view.of(game)] * (record.number >= first)
+                if record.number >= first:
+                    yield view.of(game)
 
 
 @routes.get("/api/games")

@@ -15,8 +15,9 @@ from arena.results.grades import grades_of
 from arena.results.standings import LeagueResults
 from arena.server.accounts import Account
 from arena.server.inviting import invite
+from arena.server.ladder import moment
 from arena.server.publisher import PLACINGS
-from arena.server.web.entrant import moment, page_of
+from arena.server.web.entrant import page_of
 from arena.server.web.visit import ID, ladder, page, published, signed_in
 from arena.store.reader import Store
 

@@ -39,15 +39,11 @@ def _rules_of(spec: GameSpec) -> Markup:
     return _html((is_built_in and _manual(spec.reference)) or "\n\n".join(filter(None, own)))
 
 
-def _games() -> list[GameSpec]:
-    return list({one.terms.game.name: one.terms.game for one in ladder().league.divisions}.values())
-
-
 @routes.get("/rules")
 def rules() -> str:
     return page(
         "rules.html",
-        games=[(spec.name, _rules_of(spec)) for spec in _games()],
+        games=[(name, _rules_of(spec)) for name, spec in ladder().games.items()],
         languages=_LANGUAGES,
         protocol=_html(_manual("protocol")),
         setting=lambda value: without_paths(spell(value)),
@@ -56,7 +52,7 @@ def rules() -> str:
 
 @routes.get("/starters/<int:number>/bot.<suffix>")
 def starter(number: int, suffix: str) -> Response:
-    if number >= len(games := _games()) or suffix not in _LANGUAGES:
+    if number >= len(games := list(ladder().games.values())) or suffix not in _LANGUAGES:
         abort(404)
     with tempfile.TemporaryDirectory() as folder:
         file, spec = Path(folder, f"bot.{suffix}"), games[number]
