@@ -12,9 +12,13 @@ def _on_main_thread() -> bool:
     return threading.current_thread() is threading.main_thread()
 
 
+def is_interrupted() -> bool:
+    return bool(_caught) and _on_main_thread()
+
+
 def check_interrupt() -> None:
     """Every loop that may wait long calls this."""
-    if _caught and _on_main_thread():
+    if is_interrupted():
         raise KeyboardInterrupt
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from arena.process.machine import usable_cores
 
 USUAL = ("speed", "scale", "classroom", "engines", "cluster")
-OTHERS = ("fairness", "ladder", "simulations", "strength")
+OTHERS = ("fairness", "ladder", "simulations", "strength", "tuning")
 
 parser = argparse.ArgumentParser(description=f"Without names, runs {', '.join(USUAL)}.")
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join((*USUAL, *OTHERS)))

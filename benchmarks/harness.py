@@ -4,15 +4,23 @@ import json
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import psutil
 import yaml
 
+from arena.commands.arguments import GameOptions
 from arena.commands.run import run_league
 from arena.observer import Observer
+from arena.players.bot import retire
+from arena.players.starter import BotStarter
+from arena.process.launcher import Launcher
+from arena.process.staging import stage
+from arena.records.terms import BotSource, Hosting
 from arena.results.standings import Row
+from arena.store.reader import Store
 
 HERE = Path(__file__).parent
 ARENA = str(Path(sys.executable).with_name("arena"))
@@ -50,12 +58,32 @@ def seconds_to_run(*command: str) -> float:
     return time.perf_counter() - started
 
 
+def starts(folder: Path, game: str, count: int) -> Iterator[float]:
+    """The seconds that a sandboxed SDK bot takes from launch to `ready`, one after another."""
+    bot = stage(BotSource("random", HERE.parent / "bots/random_bot.py"), folder)
+    (terms,) = GameOptions(game).candidates([])
+    with Launcher(Hosting()) as launcher:
+        for _ in range(count):
+            started = time.perf_counter()
+            player = BotStarter(launcher, folder).start(bot, terms)
+            seconds = time.perf_counter() - started
+            retire([player])
+            yield seconds
+
+
+def count_starts(store: Store) -> int:
+    """Of `thinker.py`, in every stored game."""
+    tables = store.tables(store.manifest().divisions[0].context)
+    games = (game for table in tables for game in store.records(table, range(2**31)))
+    return sum(log.count("started") for game in games for log in game.logs.values())
+
+
 def show(measure: str, figure: str, target: str = "", met: bool = True) -> None:
     verdict = f"   target {target}: {'met' if met else 'MISSED'}" if target else ""
     print(f"  {measure:58} {figure}{verdict}", flush=True)
 
 
-class _Stopwatch(Observer):
+class Stopwatch(Observer):
     def __init__(self) -> None:
         self.started = self.ended = 0.0
         self.peak_memory = 0
@@ -73,7 +101,7 @@ class _Stopwatch(Observer):
 if __name__ == "__main__":
     from arena.results.timing import Timing
 
-    watch = _Stopwatch()
+    watch = Stopwatch()
     with run_league(Path(sys.argv[1]), Path(sys.argv[2]), watch, cluster=sys.argv[3]) as results:
         games = results.divisions[0].games
         timing = Timing(games)

@@ -10,14 +10,16 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from arena.commands.arguments import GameOptions
-from arena.players.bot import retire
-from arena.players.starter import BotStarter
-from arena.process.launcher import Launcher
-from arena.process.staging import stage
-from arena.records.terms import BotSource, Hosting
 from arena.workers.cores import own_core
-from benchmarks.harness import ARENA, HERE, instant_bots, play, seconds_to_run, show, thinker
+from benchmarks.harness import (
+    ARENA,
+    instant_bots,
+    play,
+    seconds_to_run,
+    show,
+    starts,
+    thinker,
+)
 
 ECHO = """#include <unistd.h>
 int main(void) { char line[256]; while (read(0, line, 256) > 0 && write(1, "move a1\\n", 8) > 0); }
@@ -94,17 +96,10 @@ def busy_workers(folder: Path) -> None:
 
 
 def start_up(folder: Path) -> None:
-    bot = stage(BotSource("random", HERE.parent / "bots/random_bot.py"), folder)
-    (terms,) = GameOptions("anirac").candidates([])
-    trials = []
-    with Launcher(Hosting()) as launcher:
-        for _ in range(21):
-            bare = seconds_to_run(sys.executable, "-c", "pass")
-            started = time.perf_counter()
-            player = BotStarter(launcher, folder).start(bot, terms)
-            to_ready = time.perf_counter() - started
-            retire([player])
-            trials.append((bare, seconds_to_run(ARENA, "--help"), to_ready))
+    trials = [
+        (seconds_to_run(sys.executable, "-c", "pass"), seconds_to_run(ARENA, "--help"), to_ready)
+        for to_ready in starts(folder, "anirac", 21)
+    ]
     show("python -c pass", f"{median(trial[0] for trial in trials) * 1000:.0f} ms")
     for column, measure, target in ((1, "arena --help", 8), (2, "SDK bot, sandboxed, to ready", 5)):
         ratio = median(trial[column] / trial[0] for trial in trials)

@@ -60,16 +60,17 @@ class ScriptedPool(Pool):
         self._size, self._copies, self._rng = size, copies, Random(size)
         self._jobs = {}
 
-    def has_room(self):
-        return len(self._jobs) < self._size
+    def free_workers(self):
+        busy = {worker for _, worker in self._jobs.values()}
+        return [worker for worker in map(str, range(self._size)) if worker not in busy]
 
-    def submit(self, number, job):
-        self._jobs[number] = job
+    def submit(self, number, job, worker):
+        self._jobs[number] = job, worker
 
     def collect(self, timeout):
         if not self._jobs:
             return []
-        job = self._jobs.pop(number := self._rng.choice(list(self._jobs)))
+        job, _ = self._jobs.pop(number := self._rng.choice(list(self._jobs)))
         if isinstance(job, Trial):
             return [(number, Reply(final=True))]
         played = []
@@ -91,7 +92,7 @@ class ScriptedPool(Pool):
             seated = [players[place][seat] for seat, place in enumerate(plan.seating)]
             yield Referee(game, False, table.terms.adjudicate).play(plan, seated)
 
-    def close(self):
+    def close(self, patiently=False):
         self._jobs = {}
         return []
 

@@ -1,78 +1,51 @@
-"""Commands for writing a bot: start, check, compare, play and submit."""
+"""Commands for writing a bot: start, check, compare, tune, play and submit."""
 
 import sys
-from collections.abc import Callable
-from functools import wraps
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from arena.cli.options import GAME_OPTIONS, plays_games
 from arena.cli.organiser import PATH, workers_option
 from arena.cli.output import BOT_FAILED, complain, show
 
 if TYPE_CHECKING:
     from arena.commands.arguments import GameOptions
+    from arena.results.standings import LeagueResults
 
-GAME_OPTIONS = {
-    "game": click.option(
-        "--game", metavar="GAME", help="A name from `arena games`, a file or a folder."
-    ),
-    "players": click.option("--players", type=int, metavar="N", help="Seats at the table."),
-    "rules": click.option("--rule", "rules", multiple=True, metavar="KEY=VALUE", help="An option."),
-    "time": click.option("--time", metavar="TIME", help="Such as 100ms, or 10s+100ms [1s]."),
-    "seed": click.option("--seed", metavar="SEED", help="Fixes the deals and the bots' seeds."),
-    "openings": click.option(
-        "--openings", type=click.IntRange(0, 1000), metavar="N", help="Random plies at the start."
-    ),
-}
-
-
-_COUNT = click.IntRange(1)
-ENGINE_OPTIONS = {
-    "protocol": click.option(
-        "--protocol",
-        type=click.Choice(["arena", "uci", "gtp"]),
-        help="What the bots speak [arena].",
-    ),
-    "nodes": click.option("--nodes", type=_COUNT, metavar="N", help="For a UCI engine's search."),
-    "depth": click.option("--depth", type=_COUNT, metavar="N", help="For a UCI engine's search."),
-    "bot_options": click.option(
-        "--option", "bot_options", multiple=True, metavar="NAME=VALUE", help="For the bots."
-    ),
-    "book": click.option(
-        "--book", type=PATH, metavar="FILE", help="Openings: EPD, PGN or lines of moves."
-    ),
-    "book_plies": click.option(
-        "--book-plies", type=click.IntRange(0), metavar="N", help="Cut them short."
-    ),
-    "resign": click.option("--resign", metavar="SCORE:MOVES", help="Adjudicate wins."),
-    "draw": click.option("--draw", metavar="SCORE:MOVES:AFTER", help="Adjudicate draws."),
-    "max_moves": click.option("--max-moves", type=_COUNT, metavar="N", help="A draw after N each."),
-}
 _CHANCE = click.FloatRange(1e-9, 0.5, max_open=True)
+_out_option = click.option(
+    "--out", type=PATH, metavar="OUT", help="Keep the games here, and resume."
+)
+_json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
-def plays_games(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the game options as `options`, and explain a bot that cannot play."""
+@contextmanager
+def _resumable(out: Path | None) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt as interrupt:
+        kept = "Finished games are kept. To go on, run the same command again."
+        interrupt.add_note(kept if out else "With --out DIR, it can be resumed.")
+        raise
 
-    @wraps(command)
-    def with_options(**arguments: Any) -> None:
-        from arena.commands.arguments import GameOptions
-        from arena.commands.check import explain
-        from arena.records.games import BotError
 
-        options = GameOptions(**{key: arguments.pop(key) for key in GAME_OPTIONS | ENGINE_OPTIONS})
-        try:
-            command(options=options, **arguments)
-        except BotError as error:
-            complain(f"FAILED ({error.problem.kind}): {explain(error.problem)}")
-            sys.exit(BOT_FAILED)
+def _finish(results: "LeagueResults", fields: dict[str, Any] | None) -> None:
+    """Write the report, and name it: on a line of its own, or as JSON with `fields`."""
+    import json
 
-    decorated: Callable[..., None] = with_options
-    for option in reversed((GAME_OPTIONS | ENGINE_OPTIONS).values()):
-        decorated = option(decorated)
-    return decorated
+    from arena.report.site import write_report
+
+    sys.stdout.flush()
+    report = write_report(results, unless_current=True)
+    if fields:
+        fields = {key: value for key, value in fields.items() if value is not None}
+        show(json.dumps(fields | {"report": str(report)}))
+    else:
+        show(f"Report: {report}")
 
 
 @click.command()
@@ -110,6 +83,8 @@ def check(bot: str, options: "GameOptions") -> None:
 @click.argument("new")
 @click.argument("old")
 @plays_games
+@click.option("--new-option", multiple=True, metavar="NAME=VALUE", help="For NEW alone.")
+@click.option("--old-option", multiple=True, metavar="NAME=VALUE", help="For OLD alone.")
 @click.option("--elo0", default=0.0, help="A gain that should be rejected [0].")
 @click.option("--elo1", default=10.0, help="A gain that should be accepted [10].")
 @click.option("--alpha", type=_CHANCE, default=0.05, metavar="P", help="Of a wrong yes [0.05].")
@@ -122,8 +97,8 @@ def check(bot: str, options: "GameOptions") -> None:
 )
 @click.option("--max-games", type=click.IntRange(1), metavar="N", help="Stop undecided after N.")
 @workers_option
-@click.option("--out", type=PATH, metavar="OUT", help="Keep the games here, to replay or resume.")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@_out_option
+@_json_option
 def versus(
     new: str,
     old: str,
@@ -138,31 +113,78 @@ def versus(
     PATH@REV is a bot as of a git revision, as in bot.py@HEAD. The exit status is 0 only if NEW
     is accepted.
     """
-    import json
-
     from arena.cli.progress import watching
     from arena.cli.verdicts import spell_faults, spell_verdict
     from arena.commands import versus
+    from arena.commands.arguments import read_options, with_options
     from arena.stats.sequential import Hypotheses
 
     errors = (limits.pop("alpha"), limits.pop("beta"))
     hypotheses = Hypotheses(elo0, elo1, *errors, limits.pop("model") == "normalized")
-    try:
-        with watching() as observer:
-            verdict = versus.versus(new, old, options, hypotheses, observer, **limits)
-    except KeyboardInterrupt as interrupt:
-        kept = "Finished games are kept. To go on, run the same command again."
-        interrupt.add_note(kept if limits["out"] else "With --out DIR, a test can be resumed.")
-        raise
-    if as_json:
+    first, second = (
+        with_options(
+            options.bot(text), read_options(f"--{side}-option", limits.pop(f"{side}_option"))
+        )
+        for side, text in (("new", new), ("old", old))
+    )
+    with (
+        _resumable(limits["out"]),
+        watching() as observer,
+        versus.versus(first, second, options, hypotheses, observer, **limits) as (verdict, results),
+    ):
+        if as_json:
+            for line in spell_faults(verdict, results.store.folder):
+                complain(line)
+        else:
+            show(spell_verdict(verdict, elo0, elo1, results.store.folder))
         fields = verdict._asdict() | {"faults": [fault._asdict() for fault in verdict.faults]}
-        show(json.dumps({key: value for key, value in fields.items() if value is not None}))
-        for line in spell_faults(verdict, limits["out"]):
-            complain(line)
-    else:
-        show(spell_verdict(verdict, elo0, elo1, limits["out"]))
+        _finish(results, fields if as_json else None)
     if verdict.verdict != "accepted":
         sys.exit(BOT_FAILED)
+
+
+@click.command()
+@click.argument("bot")
+@click.option(
+    "--param",
+    "params",
+    multiple=True,
+    required=True,
+    metavar="NAME=START:LOW:HIGH",
+    help="An option of the bot's to tune.",
+)
+@click.option("--against", metavar="BOT", help="Tune against this bot [itself].")
+@click.option(
+    "--games", type=click.IntRange(1, 10**9), metavar="N", help="In all [2000 a parameter]."
+)
+@plays_games
+@workers_option
+@_out_option
+@_json_option
+def tune(
+    bot: str, params: tuple[str, ...], options: "GameOptions", as_json: bool, **limits: Any
+) -> None:
+    """Find the best values for a bot's options.
+
+    The bot gets each as --NAME VALUE, or as a UCI option. It is a whole number if START, LOW and
+    HIGH are. The last fifth of the games tests the chosen values against the starting ones.
+    """
+    from arena.cli.progress import watching
+    from arena.cli.verdicts import spell_faults, spell_tuned, tuned_fields
+    from arena.commands import tune
+    from arena.commands.parameters import read_parameters
+
+    parameters = read_parameters(params)
+    with (
+        _resumable(limits["out"]),
+        watching() as observer,
+        tune.tune(bot, parameters, options, observer, **limits) as (tuned, results),
+    ):
+        for line in (*tuned.failures, *spell_faults(tuned.test, results.store.folder)):
+            (complain if as_json else show)(line)
+        if not as_json:
+            show(spell_tuned(tuned, bot, options))
+        _finish(results, tuned_fields(tuned) if as_json else None)
 
 
 @click.command()
@@ -216,4 +238,4 @@ def submit(bot: str, league: str, name: str | None, game: str | None) -> None:
         sys.exit(BOT_FAILED)
 
 
-COMMANDS = (new, check, versus, play, submit)
+COMMANDS = (new, check, versus, tune, play, submit)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from arena.cli.author import GAME_OPTIONS
+from arena.cli.options import GAME_OPTIONS
 from arena.cli.organiser import PATH, workers_option
 from arena.cli.output import BOT_FAILED, complain, show
 

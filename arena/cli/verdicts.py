@@ -1,12 +1,16 @@
-"""What `check`, `submit` and `versus` found, in words."""
+"""What `check`, `submit`, `versus` and `tune` found, in words."""
 
+import json
 import os
+import re
 import shlex
 from pathlib import Path
 
 from arena.cli.output import show
+from arena.commands.arguments import GameOptions, read_options
 from arena.commands.check import CheckResult, explain
 from arena.commands.submit import Submission
+from arena.commands.tune import Tuned
 from arena.commands.versus import MAX_ELO, Verdict
 from arena.records.games import Problem
 from arena.text import counted, duration, megabytes, spell_points
@@ -64,7 +68,22 @@ def show_submission(submission: Submission, league: Path) -> None:
     show(f"Next: arena run {shlex.quote(str(league))}")
 
 
-def spell_verdict(verdict: Verdict, elo0: float, elo1: float, out: Path | None) -> str:
+def _spell_lead(verdict: Verdict) -> str:
+    unit = "Elo" if verdict.points is None else "normalised Elo"
+    return (
+        f"{verdict.new} against {verdict.old}: {verdict.elo:+.1f} {unit}"
+        f" (95% interval {verdict.low:+.1f} to {verdict.high:+.1f})"
+    )
+
+
+def _spell_points_lead(verdict: Verdict) -> str:
+    return (
+        f"That is {verdict.points:+.4g} points a game"
+        f" (95% interval {verdict.points_low:+.4g} to {verdict.points_high:+.4g})"
+    )
+
+
+def spell_verdict(verdict: Verdict, elo0: float, elo1: float, out: Path) -> str:
     new, old = verdict.new, verdict.old
     games = counted(verdict.games, "game")
     unit = "Elo" if verdict.points is None and verdict.nelo is None else "normalised Elo"
@@ -91,10 +110,7 @@ def spell_verdict(verdict: Verdict, elo0: float, elo1: float, out: Path | None) 
             f"Rejected: after {games}, {new} shows no gain of {elo1:g} {unit} over {old}."
             " Any difference is smaller than this test looks for."
         )
-    lines = [
-        f"{new} against {old}: {verdict.elo:+.1f} {unit if verdict.nelo is None else 'Elo'}"
-        f" (95% interval {verdict.low:+.1f} to {verdict.high:+.1f})"
-    ]
+    lines = [_spell_lead(verdict)]
     if verdict.nelo is not None:
         lines.append(f"That is {verdict.nelo:+.1f} normalised Elo")
     if verdict.points is not None:
@@ -103,19 +119,49 @@ def spell_verdict(verdict: Verdict, elo0: float, elo1: float, out: Path | None) 
             if verdict.points_per_elo
             else ""
         )
-        lines.append(
-            f"That is {verdict.points:+.4g} points a game"
-            f" (95% interval {verdict.points_low:+.4g} to {verdict.points_high:+.4g}){bound}"
-        )
+        lines.append(_spell_points_lead(verdict) + bound)
     if verdict.faults:
         sentence += " Faults decided some of these games: see above, and try `arena check`."
     return "\n".join([*spell_faults(verdict, out), *lines, sentence])
 
 
-def spell_faults(verdict: Verdict, out: Path | None) -> list[str]:
+def spell_faults(verdict: Verdict, out: Path) -> list[str]:
     lines = []
     for bot, kind, games, example, detail in verdict.faults:
         lines += [f"FAULTS: {bot} lost {counted(games, 'game')} by {kind}", f"  It {detail}"]
-        replay = f"See: arena replay {shlex.quote(str(out))} {example}"
-        lines.append(f"  {replay if out else 'Run with --out DIR to keep the games for replay.'}")
+        lines.append(f"  See: arena replay {shlex.quote(str(out))} {example}")
     return lines
+
+
+def tuned_fields(tuned: Tuned) -> dict[str, object]:
+    best = {name: json.loads(value) for name, value in tuned.best.items()}
+    test = tuned.test._asdict()
+    lead = {key: test[key] for key in ("elo", "low", "high", "points", "points_low", "points_high")}
+    return {"best": best, "games": tuned.games, **lead, "test_games": tuned.test.games}
+
+
+def spell_tuned(tuned: Tuned, bot: str, options: GameOptions) -> str:
+    test, games = tuned.test, f"On {counted(tuned.test.games, 'fresh game')}"
+    finding = f"{games}, the gain is not certain. More --games may show one."
+    if test.low > 0:
+        finding = f"{games}, the tuned values are stronger."
+    elif test.high < 0:
+        finding = f"{games}, the tuned values are WEAKER. Keep the starting ones."
+    settings = dict(read_options("--option", options.bot_options)) | tuned.best
+    flags = [word for name, value in settings.items() for word in ("--option", f"{name}={value}")]
+    keys = {"command" if options.installed(bot) else "path": bot, "protocol": options.protocol}
+    pairs = [f"{key}: {_as_yaml(value)}" for key, value in keys.items() if value]
+    listed = ", ".join(f"{_as_yaml(name)}: {_as_yaml(value)}" for name, value in settings.items())
+    return "\n".join([
+        _spell_lead(test),
+        *([] if test.points is None else [_spell_points_lead(test)]),
+        finding,
+        f"As flags:     {shlex.join(flags)}",
+        f"In a league:  - {{{', '.join(pairs)}, options: {{{listed}}}}}",
+    ])  # fmt: skip
+
+
+def _as_yaml(text: str) -> str:
+    return (
+        text if re.fullmatch(r"-?[\w./][\w./@-]*", text) else json.dumps(text, ensure_ascii=False)
+    )

@@ -2,27 +2,31 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from arena.config import bot_paths
 from arena.config.book import Book
 from arena.config.bots import installed_command, with_bot_file
 from arena.config.engines import cannot_adjudicate, checked_option
-from arena.config.units import parse_time
+from arena.config.league import parse_python
+from arena.config.revisions import revision_in
+from arena.config.units import parse_duration, parse_memory, parse_time
 from arena.errors import ArenaError
 from arena.games import lookup
 from arena.games.base import OPENSPIEL
 from arena.games.spec import GameChoice, load_game
 from arena.players.protocols import PROTOCOLS, misfit
+from arena.process.mounts import checked_mount
 from arena.records.games import BotError
 from arena.records.terms import Adjudication, BotSource, Engine, GameSpec, Hosting, Limits, Terms
 from arena.text import slug
 
 _SOURCE_SKIMMED = 50_000
+T = TypeVar("T")
 
 
 class GameOptions(NamedTuple):
@@ -41,6 +45,16 @@ class GameOptions(NamedTuple):
     resign: str | None = None
     draw: str | None = None
     max_moves: int | None = None
+    startup: str | None = None
+    memory: str | None = None
+    python: str | None = None
+    mounts: tuple[str, ...] = ()
+    network: bool = False
+
+    @property
+    def hosting(self) -> Hosting:
+        python = _parsed("--python", partial(parse_python, folder=Path()), self.python, None)
+        return Hosting(python=python, private=(os.getcwd(), os.path.realpath(Path.home())))
 
     def installed(self, text: str) -> BotSource | None:
         """An engine may be named by its command, as in `gnugo --mode gtp`."""
@@ -52,17 +66,17 @@ class GameOptions(NamedTuple):
             return None
         return BotSource(Path(command[0]).name, Path(command[0]), command, is_installed=True)
 
-    def equip(self, bot: BotSource) -> BotSource:
-        try:
-            options = tuple(checked_option(*text.partition("=")[::2]) for text in self.bot_options)
-        except ValueError as error:
-            raise ArenaError(f"--option takes NAME=VALUE: {error}") from None
-        return bot._replace(
-            engine=Engine(self.protocol or "arena", options, self.nodes, self.depth)
-        )
-
     def bot(self, text: str) -> BotSource:
-        return self.equip(self.installed(text) or bot_at(text))
+        bot = self.installed(text) or revision_in(text, Path()) or bot_at(text)
+        options = read_options("--option", self.bot_options)
+        try:
+            mounts = [checked_mount(bot_paths.locate(one, Path())) for one in self.mounts if one]
+        except ValueError as error:
+            raise ArenaError(f"--mount: {error}") from None
+        engine = Engine(self.protocol or "arena", options, self.nodes, self.depth)
+        return bot._replace(
+            engine=engine, mounts=tuple(dict.fromkeys(mounts)), network=self.network
+        )
 
     def book_for(self, game: GameSpec) -> Book | None:
         return _book(self.book, game, self.book_plies) if self.book else None
@@ -100,10 +114,12 @@ class GameOptions(NamedTuple):
             if not equals:
                 raise ArenaError(f"--rule takes KEY=VALUE, not {rule!r}")
             rules[key.strip()] = value.strip()
-        try:
-            limits = Limits(parse_time(self.time)) if self.time else Limits()
-        except ValueError as error:
-            raise ArenaError(f"--time: {error}") from None
+        usual = Limits()
+        limits = Limits(
+            _parsed("--time", parse_time, self.time, usual.time),
+            _parsed("--startup", parse_duration, self.startup, usual.startup_ms),
+            _parsed("--memory", parse_memory, self.memory, usual.memory),
+        )
         try:
             game = GameChoice(name).specify(self.players, rules)
         except ValueError as error:
@@ -116,6 +132,27 @@ class GameOptions(NamedTuple):
         book = self.book_for(game)
         terms = Terms(game.name, game, 0 if book else openings, limits)
         return terms._replace(book=book.id if book else None, adjudicate=self._adjudication(game))
+
+
+def _parsed(flag: str, parse: Callable[[str], T], text: str | None, default: T) -> T:
+    try:
+        return parse(text) if text else default
+    except ValueError as error:
+        raise ArenaError(f"{flag}: {error}") from None
+
+
+def read_options(flag: str, texts: Sequence[str]) -> tuple[tuple[str, str], ...]:
+    try:
+        return tuple(checked_option(*text.partition("=")[::2]) for text in texts)
+    except ValueError as error:
+        raise ArenaError(f"{flag} takes NAME=VALUE: {error}") from None
+
+
+def with_options(bot: BotSource, options: Sequence[tuple[str, str]]) -> BotSource:
+    """They replace any of the same name."""
+    names = {name for name, _ in options}
+    kept = [option for option in bot.engine.options if option[0] not in names]
+    return bot._replace(engine=bot.engine._replace(options=(*kept, *options)))
 
 
 @cache
@@ -165,7 +202,3 @@ def bot_at(text: str) -> BotSource:
     if not os.path.exists(path):
         raise ArenaError(bot_paths.explain_missing(text, path))
     return BotSource(bot_paths.default_name(path), path.absolute(), is_exact=True)
-
-
-def usual_hosting() -> Hosting:
-    return Hosting(private=(os.getcwd(), os.path.realpath(Path.home())))

@@ -6,7 +6,7 @@ from itertools import product
 from math import prod
 from pathlib import Path
 
-from arena.commands.arguments import GameOptions, bot_at, usual_hosting
+from arena.commands.arguments import GameOptions, bot_at
 from arena.commands.run import play_league
 from arena.commands.starters import house_bots
 from arena.config.division import DivisionConfig
@@ -62,7 +62,7 @@ def balance(
                     f"{out} holds a league's results; choose another folder with --out"
                 )
     league = League(
-        _TITLE + name, options.seed, workers, usual_hosting(), None, True, tuple(divisions)
+        _TITLE + name, options.seed, workers, options.hosting, None, True, tuple(divisions)
     )
     with play_league(league, out, observer) as results:
         yield results

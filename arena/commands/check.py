@@ -8,7 +8,7 @@ from textwrap import indent
 from time import monotonic
 from typing import NamedTuple
 
-from arena.commands.arguments import GameOptions, usual_hosting
+from arena.commands.arguments import GameOptions
 from arena.config.book import Book
 from arena.errors import ArenaError
 from arena.games.blame import blaming
@@ -71,13 +71,13 @@ def open_starter(hosting: Hosting, copies: BotCopies, observer: Observer) -> Ite
 
 def check(source: BotSource, options: GameOptions, observer: Observer) -> list[CheckResult]:
     """One result for each game that the user may mean."""
-    candidates = options.candidates([source])
     with BotCopies(observer) as copies:
+        candidates = options.candidates([source := copies.on_disk(source)])
         try:
             bot = copies.take(source)
         except BotError as error:
             return [CheckResult(candidates[0], error.problem)]
-        with open_starter(usual_hosting(), copies, observer) as starter:
+        with open_starter(options.hosting, copies, observer) as starter:
             return examine_all(
                 bot, candidates, starter, observer, options.seed or "", options.book_for
             )
@@ -161,13 +161,14 @@ def _play_games(
 
 
 def choose_terms(
-    candidates: Sequence[Terms], bots: Sequence[Bot], copies: BotCopies, observer: Observer
+    options: GameOptions, sources: Sequence[BotSource], copies: BotCopies, observer: Observer
 ) -> Terms:
-    """Of the games that the user may mean, the first that all `bots` can play."""
+    """Of the games that the user may mean, the first that all the bots can play."""
+    candidates, bots = options.candidates(sources), [copy_of(one, copies) for one in sources]
     if len(candidates) == 1:
         vet(candidates[0].game, observer.warn)
         return candidates[0]
-    with open_starter(usual_hosting(), copies, Observer()) as starter:
+    with open_starter(options.hosting, copies, Observer()) as starter:
         for terms in candidates:
             for bot in bots:
                 result = examine(bot, terms, starter, "", games=1)
@@ -182,6 +183,13 @@ def choose_terms(
         "no built-in game could be played without a fault. Name the game with --game, or find the"
         " fault with `arena check BOT`"
     )
+
+
+def copy_of(source: BotSource, copies: BotCopies) -> Bot:
+    try:
+        return copies.take(source)
+    except BotError as error:
+        raise cannot_play(source.name, error.problem) from None
 
 
 def cannot_play(name: str, problem: Problem) -> BotError:

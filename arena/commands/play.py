@@ -3,7 +3,7 @@
 import secrets
 from random import Random
 
-from arena.commands.arguments import GameOptions, usual_hosting
+from arena.commands.arguments import GameOptions
 from arena.commands.check import choose_terms, open_starter
 from arena.errors import ArenaError
 from arena.games.blame import blaming
@@ -23,11 +23,9 @@ def play(
     source: BotSource, options: GameOptions, seat: int, terminal: Terminal, observer: Observer
 ) -> None:
     """Raises BotError if the bot cannot start, or makes a fault."""
-    candidates = options.candidates([source])
     with BotCopies(observer) as copies:
-        bot = copies.take(source)
-        terms = choose_terms(candidates, [bot], copies, observer)
-        game = load_game(terms.game)
+        terms = choose_terms(options, [source := copies.on_disk(source)], copies, observer)
+        bot, game = copies.take(source), load_game(terms.game)
         if seat >= game.players:
             raise ArenaError(f"--seat must be from 0 to {game.players - 1}")
         seed = (options.seed or secrets.token_hex()).encode()
@@ -38,7 +36,7 @@ def play(
             0, tuple(seats), seeds, *draw_deal(game, options.openings or 0, seed, 0, line)
         )
         person = Person(bot.name, terminal)
-        with open_starter(usual_hosting()._replace(pin=False), copies, observer) as starter:
+        with open_starter(options.hosting._replace(pin=False), copies, observer) as starter:
             bots = [starter.start(bot, terms) for _ in seats[1:] or [0]]
             try:
                 with blaming(game.name, OSError, quiet=False):

@@ -1,20 +1,23 @@
 """`arena versus`: is NEW stronger than OLD?"""
 
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.commands.arguments import GameOptions, usual_hosting
-from arena.commands.check import cannot_play, choose_terms
-from arena.commands.revisions import bot_or_revision
+from arena.commands.arguments import GameOptions
+from arena.commands.check import cannot_play, choose_terms, copy_of
+from arena.commands.keeping import out_or_cache
 from arena.errors import ArenaError
 from arena.observer import Observer
-from arena.records.games import BotError, Problem
-from arena.records.terms import Bot, BotSource
+from arena.records.games import Problem
+from arena.records.terms import Bot, BotSource, Terms
+from arena.results.standings import LeagueResults
 from arena.runner.copies import BotCopies, pin_warning
+from arena.runner.duel import games_in_a_round
 from arena.runner.runner import Runner, open_pool
 from arena.runner.timeouts import MAX_TIMEOUTS
-from arena.runner.versus import VersusRounds
+from arena.runner.versus import VersusRounds, context_in, pair_manifest
 from arena.stats.sequential import NORMALISED_ELO, Hypotheses, PointsTest
 from arena.workers.jobs import Trial
 
@@ -49,9 +52,10 @@ class Verdict(NamedTuple):
     nelo: float | None = None  # Only with normalised bounds.
 
 
+@contextmanager
 def versus(
-    new: str,
-    old: str,
+    new: BotSource,
+    old: BotSource,
     options: GameOptions,
     hypotheses: Hypotheses,
     observer: Observer,
@@ -59,32 +63,20 @@ def versus(
     max_games: int | None = None,
     workers: int | None = None,
     out: Path | None = None,
-) -> Verdict:
-    """Raises BotError if either bot cannot play."""
+) -> Iterator[tuple[Verdict, LeagueResults]]:
+    """Gives the results while their folder is still its own. Raises BotError if either bot cannot
+    play."""
     if not -MAX_ELO <= hypotheses.elo0 < hypotheses.elo1 <= MAX_ELO:
         raise ArenaError(f"--elo1 must be above --elo0, and both within ±{MAX_ELO}")
     if hypotheses.is_normalised and max(map(abs, hypotheses[:2])) > MAX_NORMALISED_ELO:
         raise ArenaError(
             f"with --model normalized, the bounds must be within ±{MAX_NORMALISED_ELO}"
         )
-    with BotCopies(observer) as copies:
-        sources = _named_apart(
-            *(
-                options.equip(
-                    options.installed(text) or bot_or_revision(text, copies.folder, observer)
-                )
-                for text in (new, old)
-            )
-        )
-        candidates = options.candidates(sources)
-        bots = [_take(copies, source) for source in sources]
-        terms = choose_terms(candidates, bots, copies, observer)._replace(seeds_by_seat=True)
-        seats = max(2, terms.game.places)
-        if max_games is not None and max_games < seats:
+    with BotCopies(observer) as copies, out_or_cache(out, "versus") as out:
+        sources = _named_apart(copies.on_disk(new), copies.on_disk(old))
+        terms, bots = prepare_duel(sources, options, copies, observer)
+        if max_games is not None and max_games < (seats := games_in_a_round(terms.game)):
             raise ArenaError(f"--max-games must allow one round, which is {seats} games")
-        observer.note(f"playing {terms.game.name} at {terms.limits.time}; --time changes that")
-        for warning in filter(None, map(pin_warning, bots)):
-            observer.warn(warning)
         if bots[0].version == bots[1].version:
             observer.warn("NEW and OLD are the same bot")
         if terms.game.rank_by == "points":
@@ -92,30 +84,43 @@ def versus(
                 "this game ranks by points, so bounds are in normalised Elo: 10 is a mean lead of"
                 f" {10 / NORMALISED_ELO:.1%} of the standard deviation of a round's lead"
             )
-        out = out or copies.folder / "out"
-        pool = open_pool(usual_hosting(), out, copies, observer, workers)
+        pool = open_pool(options.hosting, out, copies, observer, workers)
         with closing(Runner(out, pool, observer)) as runner:
-            played = VersusRounds(
-                runner.store,
-                bots,
-                terms,
-                options.seed,
-                hypotheses,
-                max_games,
-                observer,
+            context, book = (
+                context_in(runner.store, terms, options.seed),
                 options.book_for(terms.game),
+            )
+            title = f"{bots[0].name} versus {bots[1].name}"
+            manifest = pair_manifest(title, context, bots, bool(options.seed))
+            played = VersusRounds(
+                runner.store, bots, context, manifest, hypotheses, max_games, observer, book
             )
             if played.games:
                 observer.note(f"reusing {played.games:,} stored games")
-            trials = [] if played.is_over else [Trial(bot, played.terms) for bot in bots]
-            for trial, unfit in zip(trials, runner.try_bots(trials), strict=True):
-                if unfit:
-                    raise cannot_play(trial.bot.name, unfit)
+            require_fit([] if played.is_over else bots, context.terms, runner)
             runner.play(played)
-    verdict = _conclude(bots, played, observer)
-    if hypotheses.is_normalised and not isinstance(played.test, PointsTest):
-        return verdict._replace(nelo=round(played.test.normalised_elo(), 1))
-    return verdict
+            verdict = conclude(played, observer)
+            if hypotheses.is_normalised and not isinstance(played.test, PointsTest):
+                verdict = verdict._replace(nelo=round(played.test.normalised_elo(), 1))
+            observer.finish()
+            yield verdict, LeagueResults(runner.store)
+
+
+def prepare_duel(
+    sources: Sequence[BotSource], options: GameOptions, copies: BotCopies, observer: Observer
+) -> tuple[Terms, list[Bot]]:
+    terms = choose_terms(options, sources, copies, observer)._replace(seeds_by_seat=True)
+    bots = [copy_of(source, copies) for source in sources]
+    observer.note(f"playing {terms.game.name} at {terms.limits.time}; --time changes that")
+    for warning in filter(None, map(pin_warning, bots)):
+        observer.warn(warning)
+    return terms, bots
+
+
+def require_fit(bots: Sequence[Bot], terms: Terms, runner: Runner) -> None:
+    for bot, unfit in zip(bots, runner.try_bots([Trial(bot, terms) for bot in bots]), strict=True):
+        if unfit:
+            raise cannot_play(bot.name, unfit)
 
 
 def _named_apart(new: BotSource, old: BotSource) -> list[BotSource]:
@@ -124,18 +129,15 @@ def _named_apart(new: BotSource, old: BotSource) -> list[BotSource]:
     return [new._replace(name=f"{new.name} (new)"), old._replace(name=f"{old.name} (old)")]
 
 
-def _take(copies: BotCopies, source: BotSource) -> Bot:
-    try:
-        return copies.take(source)
-    except BotError as error:
-        raise cannot_play(source.name, error.problem) from None
-
-
-def _conclude(bots: list[Bot], played: VersusRounds, observer: Observer) -> Verdict:
+def conclude(played: VersusRounds, observer: Observer) -> Verdict:
     if played.hanging:
         _, detail = played.first_faults[played.hanging, "timeout"]
         cause = f"it timed out in {MAX_TIMEOUTS} games in a row"
         raise cannot_play(played.hanging, Problem("timeout", cause, detail))
+    if played.is_mirrored and played.bots[0].version != played.bots[1].version:
+        observer.warn(
+            f"{played.bots[0].name} and {played.bots[1].name} made the same moves in every game"
+        )
     if 2 * played.repeats > played.games and played.terms.game.rank_by != "points":
         observer.warn(
             f"{played.repeats:,} games repeat an earlier one move for move, so the result is less"
@@ -152,8 +154,8 @@ def _conclude(bots: list[Bot], played: VersusRounds, observer: Observer) -> Verd
         for score, rounds in test.counts.items():
             pairs[min(4, round(2 * score))] += rounds
     return Verdict(
-        bots[0].name,
-        bots[1].name,
+        played.bots[0].name,
+        played.bots[1].name,
         test.verdict,
         played.games,
         round(elo, 1) + 0.0,

@@ -9,11 +9,14 @@ from arena.config import bot_paths
 from arena.config.document import Node
 from arena.config.engines import GAMES_FOLDER, installed_program, parse_protocol, read_engine
 from arena.config.fields import Fields, Mistakes, parse_name, text_of
+from arena.config.revisions import check_revision, revision_in
 from arena.config.units import parse_time
 from arena.errors import ArenaError
 from arena.players.protocols import misfit
+from arena.process.mounts import checked_mount
 from arena.records.games import BotError, Problem
 from arena.records.terms import BotSource, Command, Engine, GameSpec
+from arena.text import parse_switch
 
 BOT_FILE = "bot.yaml"
 _ENTRY_KEYS = (
@@ -24,7 +27,7 @@ _ENTRY_KEYS = (
     "args",
     "env",
     "time",
-    *("protocol", "options", "nodes", "depth"),
+    *("protocol", "options", "nodes", "depth", "mounts", "network"),
 )
 
 
@@ -61,9 +64,14 @@ def _read_entry(fields: Fields, folder: Path, usual: Engine) -> tuple[list[BotSo
         )
     found: list[tuple[str, Path]] = []
     text = fields.get("path", str, "")
+    by_glob, revision = bot_paths.is_glob(text, folder), ""
     try:
-        found = bot_paths.expand(text, folder) if text else []
-    except ValueError as error:
+        if not by_glob and (earlier := revision_in(text, folder)):
+            check_revision(earlier)
+            found, revision = [(earlier.name, earlier.path)], earlier.revision
+        elif text:
+            found = bot_paths.expand(text, folder)
+    except (ValueError, ArenaError) as error:
         fields.mistakes.add(fields.nodes["path"].line, str(error))
     name = fields.get("name", parse_name, None)
     label = fields.get("label", parse_name, "")
@@ -82,7 +90,7 @@ def _read_entry(fields: Fields, folder: Path, usual: Engine) -> tuple[list[BotSo
             fields.complain("command", str(error))
     time = fields.get("time", parse_time, None)
     bots = [BotSource(name or stem, path, command, None, args, env, time) for stem, path in found]
-    by_glob = bot_paths.is_glob(text, folder)
+    mounts, network = _mounts(fields, folder), fields.get("network", parse_switch, False)
     engine, has_own = read_engine(fields, usual), "protocol" in fields.nodes
     for key in ("nodes", "depth") if has_own and engine.protocol != "uci" else ():
         if key in fields.nodes:
@@ -94,6 +102,9 @@ def _read_entry(fields: Fields, folder: Path, usual: Engine) -> tuple[list[BotSo
             engine=engine,
             has_own_protocol=has_own,
             is_installed=is_installed,
+            revision=revision,
+            mounts=mounts,
+            network=network,
         )
         for bot in bots
     ], by_glob
@@ -120,6 +131,17 @@ def _arguments(fields: Fields) -> tuple[str, ...]:
     if "args" in fields.nodes and isinstance(fields.nodes["args"].value, str):
         return tuple(fields.get("args", shlex.split, ()))
     return fields.texts("args")
+
+
+def _mounts(fields: Fields, folder: Path) -> tuple[Path, ...]:
+    mounts = []
+    for node in fields.items("mounts"):
+        try:
+            if text := text_of(node).strip():
+                mounts.append(checked_mount(bot_paths.locate(text, folder)))
+        except ValueError as error:
+            fields.mistakes.add(node.line, f"mounts: {error}")
+    return tuple(dict.fromkeys(mounts))
 
 
 def _environment(fields: Fields) -> tuple[tuple[str, str], ...]:

@@ -69,7 +69,7 @@ def read_league(path: Path, *, playable: bool = True) -> League:
         top.get("workers", partial(parse_whole, low=1, high=MAX_WORKERS), None),
         Hosting(
             top.get("sandbox", _parse_sandbox, None),
-            top.get("python", partial(_parse_python, folder=folder), None),
+            top.get("python", partial(parse_python, folder=folder), None),
             top.get("pin", parse_switch, True),
             tuple(sorted({os.path.realpath(place) for place in private})),
         ),
@@ -126,7 +126,7 @@ def _parse_folder(text: str, folder: Path) -> Path:
     return path
 
 
-def _parse_python(text: str, folder: Path) -> str:
+def parse_python(text: str, folder: Path) -> str:
     # Links are not followed: a virtual environment's python is one.
     found = shutil.which(os.path.abspath(locate(text, folder)) if "/" in text else text.strip())
     if not found:

@@ -37,6 +37,11 @@ class Format(ABC):
         """The names of the bots that all others are measured against."""
         return ()
 
+    @property
+    def subject(self) -> str | None:
+        """The name of the one bot that the games are about."""
+        return None
+
     def obstacle(self) -> str | None:
         """Why nothing can be played."""
         return "too few bots are left to play" if len(self.playing) < self.division.places else None

@@ -15,6 +15,10 @@ class Versus(Format):
     def references(self) -> tuple[str, ...]:
         return (self.division.entrants[1].id.name,)
 
+    @property
+    def subject(self) -> str:
+        return self.division.entrants[0].id.name
+
     def obstacle(self) -> None:
         return None
 

@@ -20,6 +20,7 @@ _READY = lines_starting(b"ready")
 _MOVE = lines_starting(b"move|info")
 _PLAYED = [f"played {seat} " for seat in range(256)]
 _MAX_UNSENT = 32_768
+_MAX_UNREADY = 1000
 
 _result_line = lru_cache(maxsize=256)(protocol.result_line)
 
@@ -31,12 +32,17 @@ def _game_line(game: Game, seat: int, state_kind: type) -> tuple[str, str, bool]
     return *protocol.game_line_parts(game.name, seat, game.players, game.rules), is_usual
 
 
+def _of_last_game(prompt: str) -> str:
+    return prompt[prompt.rfind("\ngame ") + 1 :]
+
+
 class ArenaDriver(Driver):
     """Lines wait for the next prompt, to save writes."""
 
-    opener = protocol.GREETING  # Its dialect is the lines that it does without.
+    opener = protocol.GREETING  # Its dialect is what the bot's `ready` asked for.
     _unsent = _prompt = _go = ""
     _go_ms = -1.0
+    _unready: tuple[str, ...] = ()  # Each ends with a `game` line that the bot is to answer.
 
     def start(self, game: Game, state: State, seat: int, seed: int) -> None:
         self.game, self.state, self.seat = game, state, seat
@@ -46,6 +52,8 @@ class ArenaDriver(Driver):
         if not self._is_usual:
             self._examples = Random(f"example {seed}")
         self._unsent = f"{unsent}{before}{seed}{after}"
+        if "sync" in self.dialect:
+            self._unready, self._unsent = (*self._unready[-_MAX_UNREADY:], self._unsent), ""
 
     def hear(self, seat: int, move: str) -> None:
         self._unsent = f"{self._unsent}{_PLAYED[seat]}{move}\n"
@@ -59,6 +67,9 @@ class ArenaDriver(Driver):
             self._go_ms = left_ms
         state = self.state
         if self.dialect or not self._is_usual:
+            while self._unready:
+                news, self._unready = self._unready[0], self._unready[1:]
+                self.tell(news, None)
             prompt = f"{self._unsent}{self._wanted_lines()}{self._go}"
         else:
             view, legal = state.view_text(self.seat), state.legal_text()
@@ -91,7 +102,7 @@ class ArenaDriver(Driver):
         self._unsent += _result_line(tuple(outcome.scores))
 
     def farewell(self) -> str:
-        return self._unsent + protocol.QUIT
+        return "".join(self._unready) + self._unsent + protocol.QUIT
 
 
 class ArenaBot(ArenaDriver, BotPlayer):
@@ -101,26 +112,41 @@ class ArenaBot(ArenaDriver, BotPlayer):
             ready, seconds = self.connection.converse(greeting.encode(), limit, _READY, monotonic())
         except Silence as silence:
             raise self._fault(silence, greeting) from None
-        self.dialect = sorted(protocol.skipped_lines(ready.move or ""))
+        self.dialect = protocol.dialect_of(ready.move or "")
         self.connection.answer_line, self.ask = _MOVE, self.connection.ask
         return seconds
 
-    def _this_game(self) -> str:
-        """The last prompt, without what it told of earlier games."""
-        return self._prompt[self._prompt.rfind("\ngame ") + 1 :]
+    @property
+    def learns(self) -> bool:
+        return "sync" in self.dialect
+
+    def tell(self, prompt: str, limit: float | None) -> tuple[str, float]:
+        startup = self.limits.startup_ms / 1000
+        try:
+            return "", self.connection.await_line(prompt, startup, _READY)
+        except Silence as silence:
+            if not self._started_again(silence, prompt):
+                problem = diagnosis.diagnose_sync(silence.kind, self.connection, self.limits)
+                raise BotError(self.dismiss(problem, prompt)) from None
+        return self.tell(_of_last_game(prompt), None)
+
+    def _started_again(self, silence: Silence, prompt: str) -> bool:
+        """A bot may exit after each game."""
+        may_have_left = prompt != _of_last_game(prompt) and silence.kind in ("crash", "timeout")
+        if not may_have_left or self.connection.child.wait(diagnosis.EXIT_PATIENCE) != 0:
+            return False
+        self.connection.child.end()
+        self.launch()
+        return True
 
     def _unanswered(self, silence: Silence, limit: float) -> TimedAnswer:
-        prompt = self._prompt
-        may_have_left = prompt != self._this_game() and silence.kind in ("crash", "timeout")
-        if may_have_left and self.connection.child.wait(diagnosis.EXIT_PATIENCE) == 0:
-            self.connection.child.end()  # A bot may exit after each game.
-            self.launch()
-            prompt = self._this_game()
+        if self._started_again(silence, prompt := self._prompt):
+            prompt = _of_last_game(prompt)
             try:
                 return self.ask(prompt, limit)
             except Silence as again:
                 silence = again
-        raise self._fault(silence, prompt if silence.kind == "timeout" else self._this_game())
+        raise self._fault(silence, prompt if silence.kind == "timeout" else _of_last_game(prompt))
 
     def _fault(self, silence: Silence, prompt: str) -> BotError:
         problem = diagnosis.diagnose(silence.kind, self.connection, self.limits, prompt)
@@ -152,4 +178,4 @@ class ArenaBot(ArenaDriver, BotPlayer):
             else "This game lists no moves; the `example` line has one that it takes.",
             answer=shorten(f"move {move}".rstrip(), 200),
         )
-        return self.dismiss(problem, self._this_game())
+        return self.dismiss(problem, _of_last_game(self._prompt))

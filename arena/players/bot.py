@@ -16,6 +16,7 @@ from arena.text import shorten
 _MAX_LAST_INPUT = 4000
 _MAX_LINE = 1500
 _QUIT_PATIENCE = 0.3
+_QUIT_SECONDS_EACH = 0.02
 
 
 class BotPlayer(Driver):
@@ -47,6 +48,11 @@ class BotPlayer(Driver):
     def failed(self) -> bool:
         return self.connection.child.ended
 
+    @property
+    def learns(self) -> bool:
+        """Whether it has `startup` for each game's result, and so for the last one's."""
+        return False
+
     def dismiss(self, problem: Problem, last_input: str) -> Problem:
         """End the process after a fault, and return the problem with all that is known."""
         self.connection.listener.give_up()
@@ -74,9 +80,11 @@ class EnginePlayer(BotPlayer):
 def retire(players: Sequence[BotPlayer]) -> None:
     """Tell bots to quit, give them a moment to do so, and leave nothing of them running."""
     running = [player for player in players if not player.failed]
-    deadline = monotonic() + _QUIT_PATIENCE
+    started = monotonic()
     for player in running:
         player.connection.say_goodbye(player.farewell().encode())
     for player in running:
-        player.connection.child.wait(deadline - monotonic())
+        patience = player.limits.startup_ms / 1000 if player.learns else _QUIT_PATIENCE
+        patience += _QUIT_SECONDS_EACH * len(running)  # They share one core.
+        player.connection.child.wait(started + patience - monotonic())
         player.connection.child.end()

@@ -97,6 +97,11 @@ class Connection:
         (reply, _), spent = self.converse(message, limit, reader, started, output)
         return reply or "", spent
 
+    def await_line(self, prompt: str, limit: float, expected: re.Pattern[bytes]) -> float:
+        """For an answer that is no move. Returns the seconds that it took."""
+        self._prepare()
+        return self.converse(prompt.encode(), limit, expected, monotonic())[1]
+
     def _learn(self, output: bytes) -> Answer | None:
         line = self.answer_line.fullmatch(output.removeprefix(b"\n"))
         if line and line[1].lower() != b"info" and len(output) <= _SHORT_ANSWER:

@@ -24,6 +24,7 @@ _OUT_OF_MEMORY = re.compile(
 _NOT_FOUND = re.compile(
     r"No module named|No such file|Cannot find module|ENOENT|not found|cannot open"
 )
+_NO_NETWORK = re.compile(r"Network is unreachable|name resolution|Connection refused|EAI_AGAIN")
 _ERROR_LINE = re.compile(r"^\S*(Error|Exception)\b|^Exception in|panic")
 _FLUSH = "flush stdout after each line (in C, fflush(stdout))"
 _OWN_LINE = "`{}` must start its line: end other output with a line break, or send it to stderr."
@@ -75,13 +76,13 @@ def diagnose(kind: str, connection: Connection, limits: Limits, prompt: str) -> 
     elif is_move:
         hint = "It printed a move without the word `move`: the answer is `move MOVE`."
     elif starting and _has_unread_input(connection.child):
-        hint = "It has not read its input. If it needs longer to load, raise `startup`."
+        hint = "It has not read its input. If it needs longer to load, raise `startup` (--startup)."
     elif starting:
         hint = f"Answer the line `arena 1` with `ready`, and {_FLUSH}."
     elif re.search(r"(?m)^result ", prompt):
         hint = (
             "Its time also had to cover the last game's `result` line and the new `game` line:"
-            " do little on those, and on a game's first move."
+            " do little on those, or answer `ready sync=game` (in the SDK, use `finished`)."
         )
     elif _has_unread_input(connection.child):
         hint = "It is not reading its input."
@@ -100,7 +101,9 @@ def diagnose_engine(
     problem = diagnose(kind, connection, limits, "")._replace(hint="")
     if kind == "timeout" and not is_move:
         cause = f"did not answer `{asked}` within {spell_milliseconds(limits.startup_ms)}"
-        problem = problem._replace(cause=cause, hint="If it needs longer, raise `startup`.")
+        problem = problem._replace(
+            cause=cause, hint="If it needs longer, raise `startup` (--startup)."
+        )
     elif kind == "timeout":
         problem = problem._replace(
             hint="Allow more `time`, lower its own limits, or raise its option for move overhead."
@@ -109,13 +112,24 @@ def diagnose_engine(
         hint = (
             "Is `protocol` right? Some engines need an argument for it, as in `--mode gtp`;"
             " a bot for arena's own needs `protocol: arena`."
-            f" Else {_FLUSH}, or raise `startup`."
+            f" Else {_FLUSH}, or raise `startup` (--startup)."
         )
         cause = (
             problem.cause if kind == "timeout" else f"{problem.cause} before answering `{asked}`"
         )
         problem = problem._replace(cause=cause, hint=hint)
     return problem
+
+
+def diagnose_sync(kind: str, connection: Connection, limits: Limits) -> Problem:
+    """The same for a bot that said `ready sync=game`, and has been sent a `game` line."""
+    if kind != "timeout":
+        return diagnose(kind, connection, limits, "")
+    return Problem(
+        kind,
+        f"did not say `ready` within {spell_milliseconds(limits.startup_ms)} of a `game` line",
+        hint="With `sync=game` it must answer each. If it learns for longer, raise `startup` (--startup).",
+    )
 
 
 def _memory(limits: Limits) -> Problem:
@@ -180,6 +194,10 @@ def _hint_from_output(output: str, bot: Bot) -> str:
         return "Do without that library, or have it installed in the league's `python`."
     if "must return a move" in output:
         return "Every path through the function needs a `return`; printing a move does not play it."
+    if not bot.network and _NO_NETWORK.search(output):
+        return "A sandbox has no network, unless the league says `network: true` (or --network)."
+    if re.search(r"No such file or directory: '/(?!bot/|arena/)", missing):
+        return "A sandbox shows no other file, unless the league lists it in `mounts` (or --mount)."
     if "Read-only file system" in output:
         return "In the sandbox a bot can write only to /tmp."
     return ""

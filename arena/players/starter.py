@@ -16,6 +16,7 @@ from arena.process import sdk_copy
 from arena.process.build import built_folder
 from arena.process.files import hash_of
 from arena.process.launcher import Launcher
+from arena.process.mounts import hash_mounts
 from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, GameSpec, Terms
 
@@ -51,25 +52,27 @@ class BotStarter:
         )
 
         program = Path(bot.installed[0]) if bot.installed else None
+        mounts = [Path(path) for path, _ in bot.mounts]
 
         def connect() -> Connection:
             child = self._launcher.spawn(
-                bot.command, bot.args, folder, env, limits.memory, program=program
+                bot.command,
+                bot.args,
+                folder,
+                env,
+                limits.memory,
+                program=program,
+                mounts=mounts,
+                network=bot.network,
             )
             return Connection(child, log, limits, self._while_waiting)
 
         return PROTOCOLS[bot.engine.protocol].bot(bot, load_game(terms.game), limits, connect)
 
     def _folder(self, bot: Bot, rebuild: bool) -> Path:
-        key = (bot.files, bot.version)
+        key = (bot.files, bot.origin or bot.version)
         if key not in self._folders:
-            if bot.installed and not (
-                os.path.isfile(bot.installed[0])
-                and hash_of(Path(bot.installed[0])) == bot.installed[1]
-            ):
-                raise ArenaError(
-                    f"{bot.installed[0]} has changed, or is not the same on every worker"
-                )
+            self._check_uncopied(bot)
             folder = built_folder(
                 bot, self._copies / bot.files, self._launcher, self._while_waiting, rebuild
             )
@@ -78,6 +81,17 @@ class BotStarter:
                 folder = Path(shutil.copytree(folder, own))
             self._folders[key] = folder
         return self._folders[key]
+
+    def _check_uncopied(self, bot: Bot) -> None:
+        """What the bot uses where it lies must be as the runner saw it."""
+        mounts = tuple(Path(path) for path, _ in bot.mounts)
+        found = dict(hash_mounts(tuple(filter(Path.exists, mounts)), None))
+        if bot.installed and os.path.isfile(bot.installed[0]):
+            found[bot.installed[0]] = hash_of(Path(bot.installed[0]))
+        for path, contents in filter(None, (*bot.mounts, bot.installed)):
+            if found.get(path) != contents:
+                raise ArenaError(f"{path} has changed, or is not the same on every worker")
+        self._launcher.check_mounts(mounts)
 
     def _share_rules(self, game: GameSpec) -> str:
         """Put a plugin's code where bots can import it, and return the name to load it by."""

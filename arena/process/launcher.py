@@ -3,10 +3,11 @@
 import os
 import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
+from arena import out_folder
 from arena.errors import ArenaError, MachineError
 from arena.process import sandbox, sdk_copy, usage
 from arena.process.child import Child
@@ -14,6 +15,7 @@ from arena.process.files import MAX_BYTES
 from arena.process.forms import PYTHON, command_line, spell_command
 from arena.process.installs import find_python, find_toolchains, install_of
 from arena.process.log import Log
+from arena.process.mounts import check_readable_by_all
 from arena.process.scratch import Scratch
 from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, Command, Hosting
@@ -91,6 +93,8 @@ class Launcher:
         *,
         building: bool = False,
         program: Path | None = None,
+        mounts: Sequence[Path] = (),
+        network: bool = False,
     ) -> Child:
         """`program` is one that the organiser has installed, and that the command runs."""
         installs = [
@@ -107,13 +111,15 @@ class Launcher:
             if building and user is not None:
                 for entry in (folder, *folder.rglob("*")):
                     os.chown(entry, user, user)
+            shown = [part for install in installs for part in install.paths]
             prefix = sandbox.command_prefix(
                 folder,
                 self.library,
-                [part for install in installs for part in install.paths],
-                self._private,
+                [*shown, *mounts, *sandbox.NETWORK_SETTINGS * network],
+                self._hidden(mounts),
                 user,
-                self._write_accounts(user),
+                self._write_accounts(user, network),
+                network=network,
                 writable=building,
                 temp_bytes=MAX_BYTES if building else sandbox.TEMP_BYTES,
             )
@@ -144,9 +150,23 @@ class Launcher:
                 )
         return Child(prefix, limits, words, folder, settings, self.scratch)
 
-    def _write_accounts(self, user: int | None) -> list[Path]:
+    def check_mounts(self, mounts: Sequence[Path]) -> None:
+        for mount in mounts if self.sandboxed and sandbox.pick_user() else ():
+            check_readable_by_all(mount)
+
+    def _hidden(self, mounts: Sequence[Path]) -> list[str]:
+        """In a mount, only results are."""
+        roots = [mount.resolve() for mount in mounts]
+        return [
+            folder
+            for folder in self._private
+            if not any(map(Path(folder).is_relative_to, roots))
+            or os.path.exists(Path(folder, out_folder.RESULTS))
+        ]
+
+    def _write_accounts(self, user: int | None, network: bool) -> list[Path]:
         files = []
-        for name, text in sandbox.account_files(user).items():
+        for name, text in sandbox.account_files(user, network).items():
             files.append(file := self.scratch.folder / name)
             file.unlink(missing_ok=True)  # A sandbox that is running keeps its own.
             file.write_text(text)

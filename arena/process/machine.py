@@ -1,6 +1,7 @@
 """The cores and the memory that this process may use. A container may allow less than it shows."""
 
 import os
+import resource
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -37,6 +38,13 @@ def usable_memory() -> int:
     return min(
         [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), *(cap for (cap,) in caps)]
     )
+
+
+def usable_tasks() -> int:
+    """Processes and threads."""
+    own = resource.getrlimit(resource.RLIMIT_NPROC)[0]
+    caps = [cap for (cap,) in _limits("pids", "pids.max")]
+    return min([2**15 if own == resource.RLIM_INFINITY else own, *caps])
 
 
 def usual_workers() -> int:

@@ -13,6 +13,7 @@ from pathlib import Path
 
 BOT_FOLDER = "/bot"
 LIBRARY_FOLDER = "/arena"
+OWN_FOLDERS = (BOT_FOLDER, LIBRARY_FOLDER, "/proc", "/dev", "/sys")
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
 MAX_TASKS = 256  # Processes and threads together; a Java bot needs dozens.
 TEMP_BYTES = 64 * 2**20
@@ -24,6 +25,13 @@ _SYSTEM_SETTINGS = (
     " /etc/os-release /etc/fonts /etc/protocols /etc/services /etc/mono /etc/perl /etc/R"
     " /sys/devices/system/cpu"
 ).split()
+# For finding hosts and checking their certificates. No private key lies there.
+_NETWORK_SETTINGS = (
+    "/etc/resolv.conf /etc/nsswitch.conf /etc/gai.conf /etc/ssl/certs /etc/ssl/cert.pem"
+    " /etc/ssl/openssl.cnf /etc/ca-certificates /etc/pki/tls/certs /etc/pki/tls/cert.pem"
+    " /etc/pki/ca-trust"
+)
+NETWORK_SETTINGS = tuple(map(Path, _NETWORK_SETTINGS.split()))
 # Options that older releases of bubblewrap lack, and what a bot can do without them.
 _NEWER_OPTIONS = {
     "--size": "fill memory through its /tmp",
@@ -71,13 +79,15 @@ def shortcomings() -> list[str]:
     return [f"bubblewrap is older than 0.8, so a sandboxed bot can still {', or '.join(gaps)}"]
 
 
-def account_files(user: int | None) -> dict[str, str]:
+def account_files(user: int | None, network: bool) -> dict[str, str]:
     """What a sandbox has in /etc, so that libraries find their user, group and host."""
     uid, gid = (user, user) if user else (os.geteuid(), os.getegid())
+    hosts = Path("/etc/hosts")
+    known = hosts.read_text(errors="replace") if network and hosts.is_file() else ""
     return {
         "passwd": f"{USER_NAME}:x:{uid}:{gid}::{HOME}:/bin/sh\n",
         "group": f"{USER_NAME}:x:{gid}:\n",
-        "hosts": "127.0.0.1 localhost arena\n::1 localhost\n",
+        "hosts": f"127.0.0.1 localhost arena\n::1 localhost\n{known}",
     }
 
 
@@ -96,11 +106,13 @@ def command_prefix(
     *,
     writable: bool,
     temp_bytes: int,
+    network: bool,
 ) -> list[str]:
     """The words that go before a command to run it in `folder`, isolated."""
     lacking = _lacking(bwrap := shutil.which("bwrap"))
     words = [str(bwrap), "--die-with-parent", "--cap-drop", "ALL"]
-    words += [f"--unshare-{space}" for space in ("pid", "net", "ipc", "uts", "cgroup-try")]
+    words += [f"--unshare-{space}" for space in ("pid", "ipc", "uts", "cgroup-try")]
+    words += [] if network else ["--unshare-net"]
     words += ["--hostname", "arena"]
     if user is None:  # In a user namespace of its own, a bot could mount uncapped memory.
         words += ["--unshare-user", *({"--disable-userns"} - {*lacking})]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from arena.process.files import copy_files, hash_of, list_files, move_into_place, reading
 from arena.process.forms import default_commands
+from arena.process.mounts import hash_mounts
 from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, BotSource, Engine
 
@@ -44,6 +45,15 @@ def _installed(source: BotSource, draft: Path) -> Bot:
 
 def stage(source: BotSource, copies: Path) -> Bot:
     """Copy the bot to the folder `copies / bot.files`."""
+    bot = _copied(source, copies)
+    if not (source.mounts or source.network):
+        return bot
+    mounts = hash_mounts(source.mounts, source.withheld)
+    version = digest(bot.version, sorted(contents for _, contents in mounts), source.network)
+    return bot._replace(version=version, mounts=mounts, network=source.network)
+
+
+def _copied(source: BotSource, copies: Path) -> Bot:
     path = source.path
     if source.submitted and path.is_symlink():
         raise BotError(Problem("start", "a submission may not be a link"))

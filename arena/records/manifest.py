@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from arena.records.games import Problem
 from arena.records.terms import BotId, Terms
+from arena.records.tuning import Tuning
 
 
 class Person(NamedTuple):
@@ -26,6 +27,7 @@ class Entrant(NamedTuple):
     left_out: Problem | None = None
     file: str | None = None  # What its file or folder is called, if the league renames it.
     label: str = ""
+    network: bool = False
 
 
 class Division(NamedTuple):
@@ -77,3 +79,4 @@ class Manifest(NamedTuple):
     anonymous: bool = False
     people: tuple[Person, ...] | None = None  # None: each bot but the references is somebody's.
     takes_submissions: bool = False
+    tuning: Tuning | None = None

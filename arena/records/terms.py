@@ -153,6 +153,9 @@ class BotSource(NamedTuple):
     engine: Engine = Engine()
     has_own_protocol: bool = False  # If not, its bot.yaml may name one.
     is_installed: bool = False  # `path` is a program that runs where it lies.
+    revision: str = ""  # The bot is what git holds at `path` then.
+    mounts: tuple[Path, ...] = ()
+    network: bool = False
 
 
 class BotId(NamedTuple):
@@ -179,6 +182,9 @@ class Bot(NamedTuple):
     skipped: tuple[str, ...] = ()  # Virtual environments that its copy does without.
     engine: Engine = Engine()
     installed: tuple[str, str] | None = None  # An installed program's path and hash.
+    mounts: tuple[tuple[str, str], ...] = ()  # The same for each thing that it may read.
+    network: bool = False
+    origin: str = ""  # The version of the bot whose options were changed to make this one.
 
     @property
     def id(self) -> BotId:
@@ -193,6 +199,7 @@ class Hosting(NamedTuple):
     pin: bool = True
     private: tuple[str, ...] = ()  # Folders to hide even if they lie inside a system folder.
     workers: int = 1  # That share the machine.
+    most_kept: int = 500  # Bot processes, by each worker.
 
 
 class Table(NamedTuple):

@@ -125,6 +125,20 @@ class DivisionReport:
         return range(len(self.games)) if self.is_live else self.replays.rows
 
     @cached_property
+    def subject(self) -> tuple[Ranked, BotPage] | None:
+        """The bot that the first page is about."""
+        found = [bot for bot in self.ranked if bot.row.bot == self.standings.format.subject]
+        if not found or len(self.ranked) < 2:
+            return None
+        return found[0], BotPage(self.standings, found[0].number, self._replayed)
+
+    def lead_of(self, bot: Ranked) -> tuple[str, float, float]:
+        """The other of two bots, the lead over it, and half the width of its 95% interval."""
+        ratings, other = self.standings.ratings, 1 - bot.number
+        lead = float(ratings.value[bot.number] - ratings.value[other])
+        return self.games.names[other], lead, float(ratings.gap_margin[bot.number, other])
+
+    @cached_property
     def timing(self) -> Timing:
         return Timing(self.games)
 

@@ -13,6 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
+from arena.records.tuning import Tuning
 from arena.results.history import rating_history
 from arena.results.standings import Standings
 from arena.text import one_line
@@ -122,4 +123,23 @@ def settling_plot(standings: Standings, names: list[str]) -> str | None:
         axes.grid(linewidth=0.7)
         handles = [*lines, *others[:1]]
         axes.figure.legend(handles, labels, loc="outside lower center", ncols=2, frameon=False)
+    return _themed(svg)
+
+
+def path_plot(tuning: Tuning, axis: int) -> str:
+    parameter = tuning.parameters[axis]
+    with _plot(2.6, svg := io.StringIO()) as axes:
+        for has_failed, mark, colour in ((False, ".", _MUTED), (True, "x", _LINES[-1])):
+            tried = [
+                (at, values[axis]) for at, values, failed in tuning.tried if failed == has_failed
+            ]
+            axes.plot(*np.reshape(tried, (-1, 2)).T, mark, color=colour, markersize=5)
+        path = [(games, values[axis]) for games, values in tuning.path]
+        axes.plot(*zip(*path, strict=True), "o-", color=_ACCENT, linewidth=2, markersize=4)
+        room = (parameter.high - parameter.low) / 25
+        axes.set(xlabel="Games", ylim=(parameter.low - room, parameter.high + room))
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda count, _: f"{count:,.0f}"))
+        axes.yaxis.set_major_locator(MaxNLocator(5, integer=parameter.is_whole))
+        axes.grid(linewidth=0.7)
     return _themed(svg)

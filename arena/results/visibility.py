@@ -132,12 +132,14 @@ class Visibility:
 
     def division(self, division: Division) -> Division:
         entrants = []
-        for bot, runs, left_out, *_ in division.entrants:
+        for entrant in division.entrants:
+            bot, runs, left_out, *_ = entrant
             runs = "" if bot.name in self._aliases else self._text(bot.name, runs)
             left_out = left_out and self.problem(bot.name, left_out)
-            entrants.append(
-                (bot.name in self._aliases, Entrant(self.bots((bot,))[0], runs, left_out, ""))
+            shown = entrant._replace(
+                id=self.bots((bot,))[0], runs=runs, left_out=left_out, file="", label=""
             )
+            entrants.append((bot.name in self._aliases, shown))
         # People come in the order of their aliases, since that of their names would give them away.
         entrants.sort(key=lambda pair: pair[1].id.name * pair[0])
         return division._replace(

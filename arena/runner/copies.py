@@ -5,6 +5,7 @@ import shlex
 from pathlib import Path
 
 from arena.config.bots import with_bot_file
+from arena.config.revisions import checked_out
 from arena.handins.programs import unwrap
 from arena.observer import Observer
 from arena.process.forms import spell_command
@@ -13,6 +14,9 @@ from arena.process.scratch import Scratch
 from arena.process.staging import stage
 from arena.records.manifest import Entrant
 from arena.records.terms import Bot, BotSource
+from arena.text import counted, listed
+
+_MAX_NAMED = 5
 
 
 def stamp_of(path: Path) -> tuple[int, int] | None:
@@ -39,10 +43,21 @@ class BotCopies(Scratch):
             del self._staged[source]
         return len(replaced)
 
+    def on_disk(self, source: BotSource) -> BotSource:
+        """One that is in git is checked out."""
+        if not source.revision:
+            return source
+        source = checked_out(source, self.folder)
+        if absent := source.not_in_git:
+            named = [*absent[:_MAX_NAMED], *["more"] * (len(absent) > _MAX_NAMED)]
+            self._observer.note(f"{source.name} lacks {listed(named)}, which git does not hold")
+        return source
+
     def take(self, source: BotSource) -> Bot:
         if (source := source._replace(label="")) not in self._staged:
             self._stamps[source] = stamp_of(source.path)
-            self._staged[source] = stage(with_bot_file(unwrap(source, self.folder)), self.folder)
+            found = unwrap(self.on_disk(source), self.folder)
+            self._staged[source] = stage(with_bot_file(found), self.folder)
             for folder in self._staged[source].skipped:
                 self._observer.note(
                     f"{source.name}: its virtual environment {folder}/ is not copied; a bot gets"
@@ -63,9 +78,15 @@ def entrant_of(bot: Bot) -> Entrant:
         [protocol, *(f"{key} {value}".strip() for key, value in settings if value is not None)]
     )
     runs = f"{spell_command(bot.command)} {shlex.join(args)}".strip()
+    runs += f", with {counted(len(bot.mounts), 'mount')}" if bot.mounts else ""
     runs += "" if protocol == "arena" else f" ({engine})"
     runs = hide(runs.encode(errors="replace"), (value for _, value in bot.env)).decode()
-    return Entrant(bot.id, " ".join([*(f"{name}=…" for name, _ in bot.env), runs]), file="")
+    return Entrant(
+        bot.id,
+        " ".join([*(f"{name}=…" for name, _ in bot.env), runs]),
+        file="",
+        network=bot.network,
+    )
 
 
 def pin_warning(bot: Bot) -> str | None:

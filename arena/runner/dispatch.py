@@ -1,16 +1,18 @@
 """Keeping a pool busy: sizing batches, and giving out again whatever was left unplayed."""
 
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import count
 
 from arena.records.games import GameRecord
-from arena.records.terms import GameRange, Lines, Table
+from arena.records.terms import GameRange, Table
+from arena.runner.backlog import Backlog, Running
+from arena.runner.source import RoundSource
 from arena.workers.jobs import Batch, Pool, Reply
 
 _TARGET_SECONDS = 0.4
+_WORTH_SHARING = 0.8  # Seconds of games for which a second worker starts the same bots.
 _MAX_GAMES = 4000
-_MAX_RANGES = 50
+_MAX_RANGES = 100
 
 job_numbers = count()
 
@@ -22,59 +24,107 @@ class Dispatcher:
         self,
         pool: Pool,
         games: Iterator[GameRange | None],
-        wants: Callable[[Table], bool],
-        lines_for: Callable[[GameRange], Lines | None],
+        source: RoundSource,
+        running: dict[str, Running],
     ) -> None:
-        self._pool = pool
-        self._games = games
-        self._wants = wants
-        self._lines_for = lines_for
-        self._returned: deque[GameRange] = deque()
+        self._pool, self._games, self._source, self._running = pool, games, source, running
+        self._backlog = Backlog()
+        self._drawn: GameRange | None = None  # It belongs to the backlog's next filling.
         self._stage_over = self.is_done = False
         # For each batch in flight, its tables and the numbers of the games not yet reported.
         self._in_flight: dict[int, list[tuple[Table, set[int]]]] = {}
+        self._worker_of: dict[int, str] = {}
         self._pace: dict[tuple[str, str], float] = {}  # Seconds a game, by division and bot.
+        self._latest_pace: dict[str, float] = {}
 
     def fill_pool(self) -> None:
-        while self._pool.has_room() and (ranges := self._next_batch()):
-            self._pool.submit(
-                number := next(job_numbers), Batch(ranges, list(map(self._lines_for, ranges)))
-            )
+        while free := self._pool.free_workers():
+            alive = {*free, *self._worker_of.values()}
+            for worker in free:
+                if ranges := self._next_batch(worker, alive):
+                    break
+            else:
+                return
+            batch = Batch(ranges, list(map(self._source.lines_for, ranges)))
+            self._pool.submit(number := next(job_numbers), batch, worker)
             self._in_flight[number] = [(table, set(numbers)) for table, numbers in ranges]
+            self._worker_of[number] = worker
 
     @property
     def is_idle(self) -> bool:
-        return self._stage_over and not self._returned and not self._in_flight
+        return self._stage_over and not self._backlog.waiting and not self._in_flight
 
     def open_next_stage(self) -> None:
         self._stage_over = self.is_done
 
     def _draw(self) -> GameRange | None:
-        if self._returned or self._stage_over:
-            return self._returned.popleft() if self._returned else None
-        try:
-            games = next(self._games)
-        except StopIteration:
-            games, self.is_done = None, True
-        self._stage_over = games is None
+        """The next games that are wanted, if the stage has more."""
+        games, self._drawn = self._drawn, None
+        while not (
+            self._stage_over or (games and games.numbers and self._source.wants(games.table))
+        ):
+            try:
+                games = next(self._games)
+            except StopIteration:
+                games, self.is_done = None, True
+            self._stage_over = games is None
         return games
 
-    def _next_batch(self) -> list[GameRange]:
+    def _fill_backlog(self) -> bool:
+        """With different tables of one division, so that all still get their results early."""
+        tables: dict[str, Table] = {}
+        while len(tables) < self._source.lookahead and (games := self._draw()):
+            table = games.table
+            if table.key in tables or table.context != next(iter(tables.values()), table).context:
+                self._drawn = games
+                break
+            if not tables:
+                self._source.begin(table)
+            tables[table.key] = table
+            self._backlog.add(games)
+        return bool(tables)
+
+    def _pace_of(self, table: Table, unknown: float) -> float:
+        division = table.terms.division
+        pace = max(self._pace.get((division, bot.name), unknown) for bot in table.bots)
+        return max(pace, _TARGET_SECONDS / _MAX_GAMES)
+
+    def _is_worth_sharing(self) -> bool:
+        return (
+            sum(
+                len(numbers) * self._pace_of(table, self._latest_pace.get(table.terms.division, 1))
+                for table, numbers in self._backlog.waiting.values()
+            )
+            > _WORTH_SHARING
+        )
+
+    def _offers(self, worker: str, alive: set[str]) -> Iterator[int]:
+        """Entries of the backlog, in the order in which `worker` should take them."""
+        backlog, running = self._backlog, self._running[worker]
+        others = [self._running[other] for other in alive - {worker}]
+        while True:
+            yield from backlog.ready_for(running)
+            entry = backlog.cheapest_for(running, others)
+            if entry is None and self._is_worth_sharing():
+                entry = backlog.cheapest_for(running, ())
+            if entry is not None:
+                yield entry
+            elif not self._fill_backlog():
+                return
+
+    def _next_batch(self, worker: str, alive: set[str]) -> list[GameRange]:
         ranges: list[GameRange] = []
         seconds_left = _TARGET_SECONDS
-        while len(ranges) < _MAX_RANGES and (games := self._draw()):
-            table, numbers = games
-            if not numbers or not self._wants(table):
+        for entry in self._offers(worker, alive):
+            table, numbers = self._backlog.waiting[entry]
+            if not self._source.wants(table):
+                self._backlog.drop(entry)
                 continue
-            division = table.terms.division
-            pace = max(self._pace.get((division, bot.name), _TARGET_SECONDS) for bot in table.bots)
-            pace = max(pace, _TARGET_SECONDS / _MAX_GAMES)
-            size = max(int(seconds_left / pace), 0 if ranges else 1)
-            if size:
-                ranges.append(GameRange(table, numbers[:size]))
-                seconds_left -= pace * len(numbers[:size])
-            if size < len(numbers):
-                self._returned.appendleft(GameRange(table, numbers[size:]))
+            pace = self._pace_of(table, _TARGET_SECONDS)
+            if size := max(int(seconds_left / pace), 0 if ranges else 1):
+                ranges.append(self._backlog.take(entry, size, self._running[worker]))
+                seconds_left -= pace * len(ranges[-1].numbers)
+            if size < len(numbers) or len(ranges) == _MAX_RANGES:
                 break
         return ranges
 
@@ -88,10 +138,12 @@ class Dispatcher:
                 table, unplayed = ranges[index]
                 unplayed.difference_update([record.number for record in records])
                 finished.append((table, records))
-                for bot in table.bots:
-                    self._pace[table.terms.division, bot.name] = seconds / len(records)
+                division = table.terms.division
+                self._latest_pace[division] = pace = seconds / len(records)
+                self._pace |= {(division, bot.name): pace for bot in table.bots}
             if reply.final:
-                del self._in_flight[number]
-                left = [GameRange(table, sorted(numbers)) for table, numbers in ranges if numbers]
-                self._returned.extendleft(reversed(left))
+                del self._in_flight[number], self._worker_of[number]
+                for table, numbers in reversed(ranges):
+                    if numbers:
+                        self._backlog.add(GameRange(table, sorted(numbers)), first=True)
         return finished

@@ -45,7 +45,9 @@ class DivisionRun:
                 entrants[name] = Entrant(BotId(name, "", source.time), left_out=error.problem)
             else:
                 entrants[name], self.bots[bot.id] = entrant_of(bot), bot
-            is_renamed = source.name != default_name(source.path)
+            is_renamed = source.name.removesuffix(f"@{source.revision}") != default_name(
+                source.path
+            )
             entrants[name] = entrants[name]._replace(
                 file=source.path.name * is_renamed, label=source.label
             )

@@ -14,7 +14,8 @@ from arena.results.counted import counted_tables
 from arena.results.unfinished import Unfinished, unfinished
 from arena.runner.copies import BotCopies
 from arena.runner.league import LeagueRounds, Tried
-from arena.runner.runner import RoundSource, Runner
+from arena.runner.runner import Runner
+from arena.runner.source import RoundSource
 
 _LOOK_EVERY = 0.3
 _TURN_SECONDS = 1.0
@@ -27,6 +28,8 @@ Owner = tuple[str, str]  # A division, and a bot's name.
 class LadderRounds(RoundSource):
     """Every other turn goes to the bot with the fewest games, so that a new one is ranked soon.
     The rest go round all that lack games, so that nobody can starve the others by uploading."""
+
+    lookahead = 1
 
     def __init__(
         self,

@@ -13,7 +13,8 @@ from arena.runner.changes import announce
 from arena.runner.copies import BotCopies, pin_warning
 from arena.runner.division import DivisionRun
 from arena.runner.people import check_shown_names, people_of
-from arena.runner.runner import RoundSource, Runner
+from arena.runner.runner import Runner
+from arena.runner.source import RoundSource
 from arena.runner.timeouts import HANGS
 from arena.version import VERSION
 from arena.workers.jobs import Trial
@@ -96,10 +97,13 @@ class LeagueRounds(RoundSource):
         )
 
     def rounds(self) -> Iterator[tuple[Table, range] | None]:
-        for name, run in self.runs.items():
+        for run in self.runs.values():
             if run.stored < run.planned:
-                self._observer.progress(name, run.stored, run.planned)
                 yield from run.rounds()
+
+    def begin(self, table: Table) -> None:
+        run = self.runs[name := table.terms.division]
+        self._observer.progress(name, run.stored, run.planned)
 
     def book_of(self, table: Table) -> Book | None:
         return self.runs[table.terms.division].book

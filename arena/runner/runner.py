@@ -1,21 +1,20 @@
 """The one way to get games played and stored."""
 
 import os
-from abc import ABC, abstractmethod
-from collections import deque
-from collections.abc import Iterator
+from collections import defaultdict, deque
 from pathlib import Path
 from time import monotonic
 
-from arena.config.book import Book
 from arena.errors import ArenaError
 from arena.interrupts import check_interrupt, deferred_interrupts
 from arena.observer import Observer
 from arena.process.machine import usual_workers
 from arena.process.scratch import Scratch
 from arena.records.games import GameRecord, Problem
-from arena.records.terms import GameRange, Hosting, Lines, Table
+from arena.records.terms import Hosting, Table
+from arena.runner.backlog import Running, tag_of
 from arena.runner.dispatch import Dispatcher, job_numbers
+from arena.runner.source import RoundSource
 from arena.store.writer import Writer
 from arena.workers.jobs import Pool, Reply, Trial
 from arena.workers.local_pool import LocalPool
@@ -23,41 +22,6 @@ from arena.workers.local_pool import LocalPool
 _MAX_FAILURES = 10  # In a row, with no game finished in between.
 _ONE_FAILURE = 0.3  # Failures within this many seconds probably have one cause.
 _WAIT = 0.1
-
-
-class RoundSource(ABC):
-    """Whatever wants games played: a league, a sequential test or a ladder."""
-
-    is_over = False  # True ends the play early.
-
-    @abstractmethod
-    def rounds(self) -> Iterator[tuple[Table, range] | None]:
-        """Those to play, unless they are stored. None waits until all before it are."""
-
-    @abstractmethod
-    def take(self, table: Table, records: list[GameRecord]) -> None:
-        """Hear of finished games. They come in any order."""
-
-    def wants(self, table: Table) -> bool:
-        """False drops a table's remaining games."""
-        return True
-
-    def refresh(self) -> bool:
-        """Called often. True ends a wait of `rounds` at once, since there is more to play."""
-        return False
-
-    def book_of(self, table: Table) -> Book | None:
-        return None
-
-    def lines_for(self, games: GameRange) -> Lines | None:
-        """A book stays with the runner, which sends only the lines that are played."""
-        if not (book := self.book_of(table := games.table)):
-            return None
-        rounds = {number // len(table.bots) for number in games.numbers}
-        return {number: book.line_for(table.secret, number) for number in rounds}
-
-    def save(self) -> None:  # noqa: B027
-        """Store what depends on the games taken so far, which have just been committed."""
 
 
 def open_pool(
@@ -80,7 +44,7 @@ class Runner:
     """Owns an output folder and a pool until it is closed."""
 
     def __init__(self, out: Path, pool: Pool, observer: Observer) -> None:
-        self._pool = pool
+        self.use(pool)
         self._observer = observer
         self._warned: set[str] = set()
         self._failures, self._last_failure = 0, 0.0
@@ -97,6 +61,7 @@ class Runner:
     def use(self, pool: Pool) -> None:
         """For another `play`, since each closes its pool."""
         self._pool = pool
+        self._running: dict[str, Running] = defaultdict(set)  # By worker.
 
     def try_bots(self, trials: list[Trial]) -> list[Problem | None]:
         """For each trial, why its bot is unfit to play."""
@@ -105,9 +70,10 @@ class Runner:
         running: dict[int, int] = {}
         with deferred_interrupts():
             while waiting or running:
-                while waiting and self._pool.has_room():
+                while waiting and (free := self._pool.free_workers()):
                     running[number := next(job_numbers)] = waiting.popleft()
-                    self._pool.submit(number, trials[running[number]])
+                    self._pool.submit(number, trial := trials[running[number]], free[0])
+                    self._running[free[0]].add(tag_of(trial.bot, trial.terms))
                 replies = self._pool.collect(_WAIT)
                 check_interrupt()
                 for number, reply in replies:
@@ -122,7 +88,8 @@ class Runner:
         """Play to the source's end, and stop the workers. However it ends, every game that was
         finished is stored."""
         missing = (wanted and self.store.missing(*wanted) for wanted in source.rounds())
-        dispatcher = Dispatcher(self._pool, missing, source.wants, source.lines_for)
+        dispatcher = Dispatcher(self._pool, missing, source, self._running)
+        is_complete = False
         with deferred_interrupts():
             try:
                 while not source.is_over and not (dispatcher.is_idle and dispatcher.is_done):
@@ -141,8 +108,10 @@ class Runner:
                         dispatcher.fill_pool()  # First, so that no worker waits for the disk.
                     finally:
                         self._keep(source, finished)
+                self._commit(source)
+                is_complete = True
             finally:
-                self._keep(source, dispatcher.account(self._pool.close()))
+                self._keep(source, dispatcher.account(self._pool.close(patiently=is_complete)))
                 self._commit(source)
 
     def _keep(self, source: RoundSource, finished: list[tuple[Table, list[GameRecord]]]) -> None:

@@ -9,6 +9,7 @@ run(choose)
 """
 
 from arena.sdk.loop import run
+from arena.sdk.result import Result
 from arena.sdk.turn import Turn
 
-__all__ = ["Turn", "run"]
+__all__ = ["Result", "Turn", "run"]

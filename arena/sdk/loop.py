@@ -9,11 +9,13 @@ from functools import cache, partial
 from arena.errors import ArenaError
 from arena.games import Game, lookup
 from arena.protocol import decode_pairs
+from arena.sdk.result import Result
 from arena.sdk.turn import Seating, Turn
 
 
-def run(choose: Callable[[Turn], str]) -> None:
-    """Play until the referee says `quit`, calling `choose` for each move."""
+def run(choose: Callable[[Turn], str], finished: Callable[[Result], object] | None = None) -> None:
+    """Play until the referee says `quit`, calling `choose` for each move, and `finished` after
+    each game. No move is charged for `finished`."""
     if announced := os.environ.get(lookup.GAME_VARIABLE):
         if lookup.is_package(announced) and os.path.isfile(f"{announced}/game.py"):
             announced += "/"
@@ -21,12 +23,16 @@ def run(choose: Callable[[Turn], str]) -> None:
             lookup.load_class(announced)  # Now, while no move's clock is running.
     view: dict[str, str] = {}
     legal: list[str] = []
+    points: list[float] | None = None
     for line in sys.stdin:
         word, *rest = line.split() or [""]
         if word == "arena":
-            _send("ready")
+            _send("ready sync=game" if finished else "ready")
         elif word == "game":
             seating = _seat(announced, rest[0], decode_pairs(rest[1:]))
+            points = None
+            if finished:
+                _send("ready")
         elif word == "played":
             seating.history.append((int(rest[0]), line.strip().partition(" ")[2].partition(" ")[2]))
         elif word == "chance":
@@ -54,6 +60,11 @@ def run(choose: Callable[[Turn], str]) -> None:
                     f"your function must return a move, as one line of text, not {move!r}"
                 )
             _send(f"move {move}")
+        elif word == "points":
+            points = list(map(float, rest))
+        elif word == "result" and finished:
+            scores = list(map(float, rest))
+            finished(Result(seating.seat, scores, points, seating.history, seating.memory))
         elif word == "quit":
             return
 

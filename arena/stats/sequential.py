@@ -134,7 +134,7 @@ class PointsTest(_Test):
     @property
     def _steadiness(self) -> float:
         """The mean lead over its root mean square: from -1 to 1."""
-        return self._sum / (self._root_of_squares or 1) / math.sqrt(self.rounds)
+        return self._sum / (self._root_of_squares or 1) / math.sqrt(self.rounds or 1)
 
     def _log_likelihood(self, effect: float) -> float:
         pull = effect * self._steadiness

@@ -20,6 +20,7 @@ from arena.records.terms import (
     Terms,
     TimeControl,
 )
+from arena.records.tuning import Parameter, Tuning
 
 DETAILS = "setup, opening, moves, movers, times, seeds, remarks"
 _STORED_NAMES = {"id": "member"}
@@ -149,6 +150,9 @@ def decode_manifest(text: str) -> Manifest:
         fields["people"] = tuple(
             Person(**{key: _frozen(item) for key, item in one.items()}) for one in fields["people"]
         )
+    if tuning := fields.get("tuning"):
+        parameters = tuple(Parameter(**one) for one in tuning["parameters"])
+        fields["tuning"] = Tuning(parameters, _frozen(tuning["path"]), _frozen(tuning["tried"]))
     return Manifest(**fields | {"divisions": tuple(map(_division, fields["divisions"]))})
 
 

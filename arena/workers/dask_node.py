@@ -64,7 +64,7 @@ class _Node:
             pool = self._idle.pop() if reusable else LocalPool(1, self._hosting, self._scratch)
         replies: list[Reply] = []
         try:
-            pool.submit(number, job)
+            pool.submit(number, job, pool.free_workers()[0])
             while not (replies and replies[-1].final) and not self.ended.is_set():
                 replies += [reply for _, reply in pool.collect(0.1)]
             if self.ended.is_set():
@@ -85,7 +85,7 @@ class _Node:
             if self.ended.is_set():
                 self.used.wait(0.05)
         for pool in self._idle:
-            pool.close()
+            pool.close(patiently=True)
         self._scratch.close()
 
 

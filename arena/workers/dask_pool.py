@@ -123,21 +123,16 @@ class DaskPool(Pool):
             self._warn(f"the cluster has no workers; waiting for `dask worker {self._address}`")
         self._threads, self._waiting = threads, not threads
 
-    def _free_worker(self) -> str | None:
-        free = Counter(self._threads) - Counter(worker for _, worker in self._in_flight.values())
-        return free.most_common(1)[0][0] if free else None
-
-    def has_room(self) -> bool:
+    def free_workers(self) -> list[str]:
         if monotonic() > self._recount_at:
             self._count_workers()
-        return self._free_worker() is not None
+        free = Counter(self._threads) - Counter(worker for _, worker in self._in_flight.values())
+        return [worker for worker, _ in free.most_common()]
 
-    def submit(self, number: int, job: Job) -> None:
+    def submit(self, number: int, job: Job, worker: str) -> None:
         bots = (
             [job.bot] if isinstance(job, Trial) else [b for s in job.ranges for b in s.table.bots]
         )
-        worker = self._free_worker()
-        assert worker
         try:
             future = self._client.submit(
                 dask_node.perform,
@@ -170,7 +165,7 @@ class DaskPool(Pool):
         return self._parcels[files]
 
     def collect(self, timeout: float) -> list[tuple[int, Reply]]:
-        self.has_room()
+        self.free_workers()
         replies = self._finished(timeout)
         for number, (future, worker) in list(self._in_flight.items()):
             if worker not in self._threads:
@@ -195,7 +190,7 @@ class DaskPool(Pool):
         future.release()
         return [(number, reply) for reply in replies]
 
-    def close(self) -> list[tuple[int, Reply]]:
+    def close(self, *, patiently: bool = False) -> list[tuple[int, Reply]]:
         if self._closed:
             return []
         self._closed = True

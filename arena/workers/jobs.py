@@ -10,7 +10,7 @@ from arena.records.terms import Bot, GameRange, Lines, Terms
 
 
 class Trial(NamedTuple):
-    """Build a bot and see that it says `ready`."""
+    """Build a bot and see that it says `ready`. Its process is kept for its games."""
 
     bot: Bot
     terms: Terms
@@ -54,16 +54,17 @@ class Reply(NamedTuple):
 
 class Pool(ABC):
     @abstractmethod
-    def has_room(self) -> bool:
-        """Whether a worker is free for another job."""
+    def free_workers(self) -> list[str]:
+        """The names of those that can take another job, the freest first."""
 
     @abstractmethod
-    def submit(self, number: int, job: Job) -> None: ...
+    def submit(self, number: int, job: Job, worker: str) -> None: ...
 
     @abstractmethod
     def collect(self, timeout: float) -> list[tuple[int, Reply]]:
         """The replies that have come, by job number. Waits up to `timeout` for the first."""
 
     @abstractmethod
-    def close(self) -> list[tuple[int, Reply]]:
-        """Stop all work at once, and return the last replies."""
+    def close(self, *, patiently: bool = False) -> list[tuple[int, Reply]]:
+        """Stop all games at once, and return the last replies. With `patiently`, bots that learn
+        have time for their last results."""

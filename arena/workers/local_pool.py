@@ -16,6 +16,7 @@ from multiprocess import resource_tracker
 from multiprocess.connection import wait
 
 from arena.errors import ArenaError
+from arena.interrupts import is_interrupted
 from arena.process.child import spell_status
 from arena.process.scratch import Scratch
 from arena.records.terms import Hosting
@@ -23,6 +24,7 @@ from arena.workers.jobs import Batch, Job, Pool, Reply
 from arena.workers.worker_process import STOP, serve
 
 _STOP_PATIENCE = 1.2
+_LONGEST_FAREWELL = 60.0
 _MANY_GAMES = 100
 # A longer message could fill the pipe while the worker is itself waiting to be read.
 _FITS_IN_PIPE = 4096
@@ -106,27 +108,33 @@ class LocalPool(Pool):
         self._size = size
         self._hosting = hosting._replace(workers=max(size, hosting.workers))
         self._copies = copies
-        self._workers: list[_WorkerProcess] = []
+        self._workers: dict[str, _WorkerProcess] = {}
+        self._started = 0
 
-    def has_room(self) -> bool:
-        return len(self._workers) < self._size or any(
-            len(worker.jobs) <= worker.is_quick for worker in self._workers
+    def free_workers(self) -> list[str]:
+        workers = self._workers.items()
+        idle = [name for name, one in workers if not one.jobs]
+        unstarted = [str(self._started)] * (len(workers) < self._size)
+        return (
+            idle
+            + unstarted
+            + [name for name, one in workers if len(one.jobs) == 1 and one.is_quick]
         )
 
-    def submit(self, number: int, job: Job) -> None:
-        if len(self._workers) < self._size and all(worker.jobs for worker in self._workers):
-            self._workers.append(_WorkerProcess(self._hosting, self._copies))
-        least_busy = min(self._workers, key=lambda one: (len(one.jobs), not one.is_quick))
-        least_busy.give(number, job)
+    def submit(self, number: int, job: Job, worker: str) -> None:
+        if worker not in self._workers:
+            self._workers[worker] = _WorkerProcess(self._hosting, self._copies)
+            self._started += 1
+        self._workers[worker].give(number, job)
 
     def collect(self, timeout: float) -> list[tuple[int, Reply]]:
-        ready = wait([worker.pipe for worker in self._workers], timeout)
+        ready = wait([worker.pipe for worker in self._workers.values()], timeout)
         replies = []
-        for worker in [worker for worker in self._workers if worker.pipe in ready]:
+        for name, worker in [one for one in self._workers.items() if one[1].pipe in ready]:
             try:
                 reply = pickle.loads(worker.pipe.recv_bytes())
             except (EOFError, OSError):
-                self._workers.remove(worker)
+                del self._workers[name]
                 death = f"a worker {worker.end(_STOP_PATIENCE)}"
                 replies += [(job, Reply(final=True, failure=death)) for job in worker.jobs]
                 continue
@@ -135,14 +143,15 @@ class LocalPool(Pool):
                 worker.finish_job()
         return replies
 
-    def close(self) -> list[tuple[int, Reply]]:
-        for worker in self._workers:
+    def close(self, *, patiently: bool = False) -> list[tuple[int, Reply]]:
+        for worker in self._workers.values():
             worker.send(STOP)
-        replies = []
-        deadline = monotonic() + _STOP_PATIENCE
-        while self._workers and monotonic() < deadline:
-            replies += self.collect(deadline - monotonic())
-        for worker in self._workers:
+        replies, started = [], monotonic()
+        while self._workers and monotonic() - started < (
+            _LONGEST_FAREWELL if patiently and not is_interrupted() else _STOP_PATIENCE
+        ):
+            replies += self.collect(0.1)
+        for worker in self._workers.values():
             worker.end()  # Its watchdog ends its bots.
-        self._workers = []
+        self._workers = {}
         return replies

@@ -9,12 +9,12 @@ from arena.errors import ArenaError, MachineError
 from arena.games.blame import blaming
 from arena.games.spec import load_game
 from arena.games.traits import traits_of
-from arena.players.bot import BotPlayer, retire
+from arena.players.bot import BotPlayer
 from arena.players.player import Absentee, Player
 from arena.players.starter import BotStarter
 from arena.process.launcher import Launcher
 from arena.records.games import BotError, Fault, GameRecord
-from arena.records.terms import Lines, Table
+from arena.records.terms import Hosting, Lines, Table
 from arena.referee.deal import GamePlan, plan_games
 from arena.referee.referee import Referee
 from arena.workers.jobs import Batch, Job, Played, Reply, Trial
@@ -35,12 +35,11 @@ class Worker:
         self,
         launcher: Launcher,
         copies: Path,
-        workers: int,
+        hosting: Hosting,
         send: Callable[[Reply], None],
         should_stop: Callable[[], bool],
     ) -> None:
-        self._starter = BotStarter(launcher, copies, self._while_waiting)
-        self.processes = ProcessCache(self._starter, workers)
+        self.processes = ProcessCache(BotStarter(launcher, copies, self._while_waiting), hosting)
         self._sandboxed = launcher.sandboxed
         self._logged: Counter[str] = Counter()
         self._send = send
@@ -89,13 +88,14 @@ class Worker:
 
     def _try(self, trial: Trial) -> Reply:
         try:
-            retire([self._starter.start(trial.bot, trial.terms, rebuild=trial.rebuild)])
+            self.processes.try_bot(trial.bot, trial.terms, rebuild=trial.rebuild)
         except BotError as error:
             return Reply(final=True, unfit=error.problem)
         return Reply(final=True)
 
     def _play_batch(self, batch: Batch) -> Reply:
         seconds_left = BATCH_SECONDS
+        self.processes.trim()
         for index, (table, numbers) in enumerate(batch.ranges):
             with blaming(table.terms.game.name, OSError):
                 for record, seconds in self._play(
@@ -118,9 +118,11 @@ class Worker:
         if rotations > 1 and (places * game.players > cache.capacity or cache.short_of_memory):
             numbers = sorted(numbers, key=lambda number: number % places)  # By rotation.
         for plan in plan_games(game, table, numbers, lines):
+            asked = monotonic()
             players = cache.players(plan.seating, plan.number % rotations)
             started = monotonic()
             if cache.has_absentees:
+                started = asked  # Or one that never starts would hold up its worker unseen.
                 record = self._without_absentees(referee, plan, players)
                 players = [player for player in players if isinstance(player, BotPlayer)]
                 cache.drop_failed()

@@ -54,7 +54,7 @@ def serve(pipe: Connection, hosting: Hosting, copies: Path) -> None:
             return
         with launcher, own_core(hosting.pin):
             gc.freeze()  # Or every collection would go through all that start-up has made.
-            worker = Worker(launcher, copies, hosting.workers, send, should_stop)
+            worker = Worker(launcher, copies, hosting, send, should_stop)
             try:
                 while (message := inbox.popleft() if inbox else pipe.recv_bytes()) != STOP:
                     worker.do(pickle.loads(message))

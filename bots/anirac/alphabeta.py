@@ -2,9 +2,11 @@
 
 It plays moves on arena's own positions, so flips, ko, swap and repetition are all understood.
 A position is judged by the two sides' shortest routes, and only moves that touch one of those
-routes are searched, which buys two or three more plies.
+routes are searched, which buys two or three more plies. `--width` and `--narrowness` are there
+for `arena tune`.
 """
 
+import argparse
 import gc
 from collections import defaultdict
 
@@ -14,7 +16,14 @@ from arena.sdk import Turn, run
 WIN = 10_000
 PER_DISC = 100
 DRAW = -20  # For this bot: it would rather play on in an even position.
-WIDTH = 9  # Moves searched at each position below the first.
+
+parser = argparse.ArgumentParser()
+parser.add_argument("--width", type=int, default=9, help="moves searched below the first position")
+parser.add_argument(
+    "--narrowness", type=float, default=2, help="the cost of a route that is easily cut"
+)
+OPTIONS = parser.parse_args()
+WIDTH: int = OPTIONS.width
 
 
 class OutOfTime(Exception):
@@ -60,7 +69,9 @@ class Search:
         if key not in self.routes:
             black, black_squares, black_narrow = route(self.board, 0, state.black, state.white)
             white, white_squares, white_narrow = route(self.board, 1, state.white, state.black)
-            lead = PER_DISC * (white - black) + 2 * (white_narrow - black_narrow)
+            lead = PER_DISC * (white - black) + int(
+                OPTIONS.narrowness * (white_narrow - black_narrow)
+            )
             self.routes[key] = (lead, black_squares, white_squares)
         return self.routes[key]
 

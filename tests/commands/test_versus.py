@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -13,12 +14,14 @@ GOES_OUT = "move = legal[-1] if 'out' in legal[-1] else move"
 
 
 def versus(space, *words, status):
-    return json.loads(space.arena("versus", *words, "--json", status=status).stdout)
+    result = json.loads(space.arena("versus", *words, "--json", status=status).stdout)
+    assert Path(result.pop("report")).is_file()
+    return result
 
 
 def test_the_best_house_bot_is_told_from_the_greedy_one(space):
     done = space.arena("versus", COUNTER, GREEDY, "--seed", "1")
-    assert done.stdout.splitlines()[-1].endswith("counter is stronger than greedy.")
+    assert done.stdout.splitlines()[-2].endswith("counter is stronger than greedy.")
 
 
 @pytest.mark.parametrize("players", ["2", "4"])
@@ -69,7 +72,7 @@ def test_faults_are_prominent(space):
     bot = space.bot("shaky", go="assert random.random() > 0.1, 'oops'")
     said = space.arena("versus", bot, RANDOM, *RUMMY, "--max-games", "20", status=1).stdout
     assert said.startswith("FAULTS: shaky lost") and "AssertionError: oops" in said
-    assert "Faults decided some of these games" in said.splitlines()[-1]
+    assert "Faults decided some of these games" in said.splitlines()[-2]
 
 
 @pytest.mark.parametrize(
@@ -114,5 +117,5 @@ def test_bad_usage(space, words, cause):
 
 def test_an_undecided_test_still_says_what_is_clear():
     verdict = Verdict("new", "old", "undecided", 300, 144, 105, 184, 2.0, None, [])
-    said = spell_verdict(verdict, 0, 10, None)
+    said = spell_verdict(verdict, 0, 10, Path())
     assert "new is clearly stronger than old" in said and "--elo1 140" in said

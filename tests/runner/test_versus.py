@@ -7,7 +7,7 @@ from arena.observer import Observer
 from arena.records.terms import BotSource
 from arena.runner.copies import BotCopies
 from arena.runner.runner import Runner
-from arena.runner.versus import VersusRounds
+from arena.runner.versus import VersusRounds, context_in, pair_manifest
 from arena.stats.sequential import Hypotheses
 from tests.scripted import ScriptedPool
 
@@ -22,11 +22,9 @@ def versus(scripted, out, workers, seats, max_rounds=None):
         bots = [copies.take(BotSource(file, scripted.folder / file)) for file in files]
         pool = ScriptedPool(workers, copies.folder)
         with closing(Runner(scripted.folder / out, pool, quiet)) as runner:
-            runner.play(
-                played := VersusRounds(
-                    runner.store, bots, terms, "1", Hypotheses(0, 50), most, quiet
-                )
-            )
+            context = context_in(runner.store, terms, "1")
+            test = (context, pair_manifest("", context, bots, True), Hypotheses(0, 50), most)
+            runner.play(played := VersusRounds(runner.store, bots, *test, quiet))
     return played.test.verdict, played.test.llr, scripted.export(out)
 
 

@@ -1,9 +1,11 @@
 """`PATH@REV` is what a checkout would hold."""
 
+from pathlib import Path
+
 import pytest
 
-from arena.commands.revisions import bot_or_revision
-from tests.support import Played, needs, script
+from arena.config.revisions import checked_out, revision_in
+from tests.support import needs, script
 
 pytestmark = needs("git")
 SETTINGS = ("user.name=test", "user.email=test@example.com", "protocol.file.allow=always")
@@ -32,7 +34,7 @@ def test_it_has_submodules_and_filtered_files_from_anywhere(space, monkeypatch, 
     space.write("repo/bot/library/helper.py", "new")
     commit(space, "repo/bot/library")
     monkeypatch.chdir(space.folder / start)
-    found = bot_or_revision(f"{path}@HEAD", space.temp, Played()).path
+    found = checked_out(revision_in(f"{path}@HEAD", Path()), space.temp).path
     assert (found / "weights.bin").read_text() == "heavy"
     assert (found / "library/helper.py").read_text() == "old"
 

@@ -5,16 +5,12 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from arena.commands.arguments import bot_at
-from arena.config.bot_paths import default_name
+from arena.config.bot_paths import default_name, locate
 from arena.errors import ArenaError
 from arena.housekeeping import LITTER
-from arena.observer import Observer
 from arena.records.terms import BotSource
-from arena.text import listed
 
 _LINK, _SUBMODULE = "120000", "160000"
-_MAX_NAMED = 5
 # Set for a hook, these would lead to the caller's repository in place of the bot's.
 _CALLERS_REPOSITORY = "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_PREFIX GIT_COMMON_DIR".split()
 
@@ -80,42 +76,51 @@ def _submodule(git_dir: Path, tree: Path, name: str, commit: str) -> Path:
     )
 
 
-def _as_of(path: Path, revision: str, scratch: Path) -> BotSource | None:
+def _as_of(source: BotSource, path: Path, scratch: Path) -> BotSource | None:
     own_folder = path.is_dir() and not path.is_symlink()
     folder = path if own_folder else next(one for one in path.parents if one.is_dir())
     tree = Path(_git(folder, "rev-parse", "--show-toplevel"))
     git_dir = Path(_git(folder, "rev-parse", "--absolute-git-dir"))
     copy = Path(tempfile.mkdtemp(dir=scratch)) / tree.name
     named = copy / path.relative_to(tree)
-    found = _check_out(git_dir, tree, revision, copy, named)
+    found = _check_out(git_dir, tree, source.revision, copy, named)
     if not (found.is_relative_to(copy) and found.exists()):
         return None
     others = _git(folder, "ls-files", "-oz", "--directory").split("\0") if own_folder else []
     absent = [name for name in others if not (found / name).exists()]
     absent = [name for name in absent if LITTER.isdisjoint(Path(name).parts)]
-    return BotSource(
-        f"{default_name(named)}@{revision}", found, not_in_git=tuple(absent), is_exact=True
-    )
+    return source._replace(path=found, revision="", not_in_git=tuple(absent))
 
 
-def bot_or_revision(text: str, scratch: Path, observer: Observer) -> BotSource:
-    """The bot that `text` names. One from git is written under `scratch`."""
-    if os.path.exists(text) or "@" not in text:
-        return bot_at(text)
+def revision_in(text: str, folder: Path) -> BotSource | None:
+    """None unless `text` has an @, and names no file."""
+    if "@" not in (text := text.strip()) or os.path.exists(locate(text, folder)):
+        return None
     # A path and a revision (HEAD@{1}) may each hold an @ of their own.
-    splits = [(text[:at], text[at + 1 :]) for at, letter in enumerate(text) if letter == "@"]
-    name, revision = next((one for one in splits if os.path.exists(one[0])), splits[0])
-    typed = Path(os.path.abspath(os.path.expanduser(name)))
-    trouble = f"{name} is not in git at {revision!r}; commit it first"
+    splits = [
+        (locate(text[:at], folder), text[at + 1 :]) for at, one in enumerate(text) if one == "@"
+    ]
+    path, revision = next((one for one in splits if os.path.exists(one[0])), splits[0])
+    if not revision:
+        raise ArenaError(f"{text!r} names no revision after its @")
+    path = Path(os.path.abspath(path))
+    return BotSource(f"{default_name(path)}@{revision}", path, is_exact=True, revision=revision)
+
+
+def checked_out(source: BotSource, scratch: Path) -> BotSource:
+    """The same bot, written under `scratch`."""
+    typed, revision = source.path, source.revision
+    trouble = f"{typed.name} is not in git at {revision!r}; commit it first"
     # A link that git holds is followed as it was then; any other, as it is now.
     for path in dict.fromkeys((typed.parent.resolve() / typed.name, typed.resolve())):
         try:
-            source = _as_of(path, revision, scratch)
+            if found := _as_of(source, path, scratch):
+                return found
         except _GitError as error:
-            source, trouble = None, f"cannot get {name} as of {revision!r} from git: {error}"
-        if source:
-            if absent := source.not_in_git:
-                named = [*absent[:_MAX_NAMED], *["more"] * (len(absent) > _MAX_NAMED)]
-                observer.note(f"{source.name} lacks {listed(named)}, which git does not hold")
-            return source
+            trouble = f"cannot get {typed.name} as of {revision!r} from git: {error}"
     raise ArenaError(trouble)
+
+
+def check_revision(source: BotSource) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        checked_out(source, Path(scratch))

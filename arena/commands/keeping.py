@@ -1,0 +1,43 @@
+"""Where a command keeps its games and its report when the user names no folder."""
+
+import fcntl
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+
+from arena.housekeeping import cache_folder
+from arena.out_folder import INDEX, LOCK
+from arena.report.site import check_place
+
+MOST_KEPT = 10
+_IN_USE = ".in-use"
+
+
+@contextmanager
+def out_or_cache(out: Path | None, command: str) -> Iterator[Path]:
+    """A folder in the cache stays only if it gets a report, and only among the latest few."""
+    if out:
+        check_place(out)
+        yield out
+        return
+    parent = cache_folder(command)
+    folder = Path(tempfile.mkdtemp(prefix=f"{datetime.now():%Y-%m-%d-%H%M%S}-", dir=parent))
+    with (folder / _IN_USE).open("a") as claim:
+        fcntl.flock(claim, fcntl.LOCK_EX)
+        for old in sorted(parent.iterdir())[:-MOST_KEPT]:
+            _remove_unless_used(old)
+        try:
+            yield folder
+        finally:
+            if not (folder / INDEX).exists():
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+def _remove_unless_used(folder: Path) -> None:
+    with suppress(OSError), (folder / _IN_USE).open() as claim, (folder / LOCK).open("a") as run:
+        for lock in (claim, run):
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        shutil.rmtree(folder)
