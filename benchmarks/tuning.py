@@ -13,7 +13,7 @@ from arena.records.tuning import Parameter
 from arena.stats.matches import ScoreLeads
 from arena.stats.rounds import Floats
 from arena.stats.search import Comparison, Search, plan_wave
-from benchmarks.harness import show
+from benchmarks.harness import HERE, Stopwatch, count_starts, show, starts
 
 RUNS = 20
 SHAPES = ("bowl", "linked", "skewed", "pointed", "narrow")

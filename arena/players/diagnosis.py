@@ -128,7 +128,7 @@ def diagnose_sync(kind: str, connection: Connection, limits: Limits) -> Problem:
     return Problem(
         kind,
         f"did not say `ready` within {spell_milliseconds(limits.startup_ms)} of a `game` line",
-        hint="With `sync=game` it must answer each. If it learns for longer, raise `startup` (--startup).",
+        hint="With `sync=game` it answers each. If it needs longer, raise `startup` (--startup).",
     )
 
 
