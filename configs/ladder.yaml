@@ -6,7 +6,7 @@ divisions:
   - name: Anirac
     game: anirac
     rounds: 15
-    bots: [../bots/random_bot.py, ../bots/anirac/*]
+    bots: [../bots/random_bot.py, ../bots/anirac/*.py]
   - name: Prime Rummy for two
     game: prime-rummy
     rounds: 400

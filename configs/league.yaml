@@ -14,7 +14,7 @@ divisions:
     rounds: 15
     bots:
       - ../bots/random_bot.py
-      - ../bots/anirac/*
+      - ../bots/anirac/*.py
 
   - name: Prime Rummy for two
     game: prime-rummy

@@ -1,12 +1,11 @@
 """Standings for the terminal."""
 
 import shlex
-from collections.abc import Sequence
 from textwrap import indent
 from typing import Any
 
-from rich.cells import cell_len
-
+from arena.cli.columns import show_table
+from arena.cli.events import show_event
 from arena.cli.output import complain, show
 from arena.results.grades import COLUMNS
 from arena.results.pairs import pairs_of
@@ -14,22 +13,11 @@ from arena.results.standings import LeagueResults, Row, Standings
 from arena.text import chance, counted, one_line, spell_points
 
 
-def _show_table(rows: Sequence[Sequence[str]], names: Sequence[int]) -> None:
-    """Columns are as wide as they need, so that nothing is cut. `names` align to the left."""
-    rows = [[one_line(cell) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        padding = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
-        cells = [
-            cell + blanks if place in names else blanks + cell
-            for place, (cell, blanks) in enumerate(zip(row, padding, strict=True))
-        ]
-        show("  " + "  ".join(cells).rstrip())
-
-
 def _cells(row: Row, by_points: bool) -> dict[str, str]:
     """By heading. A column that no row fills is left out."""
     cells = {"#": str(row.rank or "-"), "bot": row.label or row.bot, "games": f"{row.games:,}"}
+    if row.match_points is not None:
+        cells["match points"] = f"{row.match_points:g}"
     if row.rank is None:
         return cells
     if row.elo is not None:
@@ -52,12 +40,17 @@ def show_standings(results: LeagueResults) -> None:
         if standings.is_partial:
             games = f"partial: {len(standings.games):,} of {standings.planned:,} games"
         show(f"\n{one_line(standings.division.name)} ({games})")
+        if standings.division.waits_for:
+            show(f"  It waits for {one_line(standings.division.waits_for)}.")
+            continue
         rows = [row for row in standings.rows if row.status == "ok"]
+        rows.sort(key=lambda row: row.rank or len(standings.rows) + 1)
         first, second = ("points", "elo") if standings.by_points else ("elo", "points")
         cells = [_cells(row, standings.by_points) for row in rows]
         headings = [
             "#",
             "bot",
+            "match points",
             first,
             "95% interval",
             second,
@@ -69,7 +62,7 @@ def show_standings(results: LeagueResults) -> None:
         headings = [
             one for one in headings if one in ("#", "bot") or any(one in row for row in cells)
         ]
-        _show_table(
+        show_table(
             [headings, *([row.get(one, "") for one in headings] for row in cells)], names=[1]
         )
         if any(row.separated is False for row in rows):
@@ -77,7 +70,8 @@ def show_standings(results: LeagueResults) -> None:
         for row in standings.rows:
             if row.status != "ok":
                 show(f"  Left out: {one_line(row.bot)}: {indent(row.status, '    ').lstrip()}")
-        _show_faults(standings, shlex.quote(str(results.store.folder)))
+        _show_faults(standings, out := shlex.quote(str(results.store.folder)))
+        show_event(standings, out)
 
 
 def _show_faults(standings: Standings, out: str) -> None:
@@ -115,7 +109,7 @@ def show_pairs(results: LeagueResults) -> None:
                     "" if pair.points is None else spell_points(pair.points),
                 ]
             )
-        _show_table(rows, names=[0, 1])
+        show_table(rows, names=[0, 1])
 
 
 def show_ratings(rows: list[tuple[Any, ...]]) -> None:
@@ -123,7 +117,7 @@ def show_ratings(rows: list[tuple[Any, ...]]) -> None:
         (str(rank), bot, f"{elo:.0f}", f"{low:.0f} to {high:.0f}", f"{games:,}", f"{score:.1%}")
         for rank, bot, elo, low, high, games, score in rows
     ]
-    _show_table([("#", "bot", "elo", "95% interval", "games", "score"), *cells], names=[1])
+    show_table([("#", "bot", "elo", "95% interval", "games", "score"), *cells], names=[1])
 
 
 def show_grades(columns: list[str], rows: list[list[Any]], *, by_points: bool) -> None:
@@ -143,9 +137,7 @@ def show_grades(columns: list[str], rows: list[list[Any]], *, by_points: bool) -
 
     cells = [dict(zip(columns, row, strict=True)) for row in rows]
     shown = [one for one in columns if one in (*COLUMNS[:-1], "points") or one.startswith("vs ")]
-    _show_table(
-        [shown, *([spelt(one, row[one]) for one in shown] for row in cells)], names=range(4)
-    )
+    show_table([shown, *([spelt(one, row[one]) for one in shown] for row in cells)], names=range(4))
     if problems := [row for row in cells if row["problem"]]:
         show("\nProblems:")
     for row in problems:

@@ -13,6 +13,7 @@ from arena.config.units import parse_duration, parse_memory, parse_time
 from arena.formats import LEAGUE_FORMATS
 from arena.formats.gauntlet import Gauntlet
 from arena.formats.round_robin import RoundRobin
+from arena.formats.swiss import Swiss
 from arena.games.outcome import points_of
 from arena.games.spec import GameChoice, load_game
 from arena.records.terms import BotSource, Engine, GameSpec, Limits, Terms
@@ -22,10 +23,11 @@ from arena.text import counted, listed, parse_whole, slug, unknown
 DIVISION_KEYS = (
     *("name", "game", "bots", "rules", "players", "format", "rounds", "games"),
     *("openings", "time", "startup", "memory", "anchor", "rank_by", "against", "deals"),
-    *("protocol", "nodes", "depth", "book", "book_plies", "adjudicate"),
+    *("protocol", "nodes", "depth", "book", "book_plies", "adjudicate", "pairings", "from"),
 )
 MAX_ROUNDS = 10**9
 MAX_OPENINGS = 1000
+MAX_PAIRINGS = 200
 
 
 class DivisionConfig(NamedTuple):
@@ -39,6 +41,8 @@ class DivisionConfig(NamedTuple):
     against: tuple[str, ...] = ()  # Those of `bots` that are references.
     book: Book | None = None
     engine: Engine = Engine()  # How a submission is run.
+    pairings: int | None = None
+    sources: tuple[tuple[str, int], ...] = ()  # Its `from`.
 
 
 def read_division(
@@ -62,10 +66,16 @@ def read_division(
     openings = fields.get("openings", partial(parse_whole, low=0, high=MAX_OPENINGS), None)
     anchor = fields.get("anchor", parse_name, None)
     is_common = fields.get("deals", _parse_deals, False)
-    bots, complete = read_bots(fields, folder, game)
+    pairings = fields.get("pairings", partial(parse_whole, low=1, high=MAX_PAIRINGS), None)
+    if "pairings" in fields.given and pairings and form != Swiss.name:
+        fields.complain("pairings", f"this needs `format: swiss`, not {form}")
+    sources = _read_sources(fields)
+    if is_stage := "from" in fields.nodes:
+        submissions = None
+    bots, complete = ([], False) if is_stage else read_bots(fields, folder, game)
     against, are_all_there = _read_references(fields, folder, game, form, bots)
     bots, complete = [*against, *bots], complete and are_all_there
-    if not submissions:
+    if not (submissions or is_stage or "from" in fields.misspelt):
         fields.require("bots", "a list of bot files or folders")
     if not game:
         return None
@@ -83,6 +93,10 @@ def read_division(
             fields.complain("bots", cause)
         elif anchor and anchor not in names:
             fields.complain("anchor", unknown("bot", anchor, names))
+    if sources and (taken := sum(count for _, count in sources)) < game.places and not against:
+        fields.complain("from", f"{counted(taken, 'bot')} cannot fill a table of {game.places}")
+    if game.places > (LEAGUE_FORMATS[form].most_sides or game.places):
+        fields.complain("format", f"{form} needs two sides, and this game has {game.places}")
     if game.places < LEAGUE_FORMATS[form].fewest_sides:
         fields.complain(
             "format",
@@ -109,7 +123,26 @@ def read_division(
         tuple(bot.name for bot in against),
         book,
         engine,
+        pairings if form == Swiss.name else None,
+        sources,
     )
+
+
+def _read_sources(fields: Fields) -> tuple[tuple[str, int], ...]:
+    if "from" not in fields.nodes:
+        return ()
+    if "bots" in fields.given and not fields.given["bots"].is_empty:
+        fields.complain("from", "it takes the place of `bots`; keep one of the two")
+    if not isinstance(given := fields.nodes["from"].value, dict):
+        fields.complain("from", "name each division and how many it sends, as in {Open: 8}")
+        return ()
+    sources = []
+    for name, node in given.items():
+        try:
+            sources.append((parse_name(name), parse_whole(text_of(node), low=1)))
+        except ValueError as error:
+            fields.mistakes.add(node.line, f"from: {name}: {error}")
+    return tuple(sources)
 
 
 def _read_references(

@@ -13,6 +13,7 @@ from arena.config.fields import Fields, Mistakes, parse_name
 from arena.config.imports import Imported, read_imports
 from arena.config.roster import Roster
 from arena.config.roster_file import read_roster
+from arena.config.stages import check_stages
 from arena.config.units import parse_moment, parse_size
 from arena.records.terms import Hosting
 from arena.text import parse_switch, parse_whole
@@ -43,6 +44,7 @@ class League(NamedTuple):
     anonymous: bool = False
     imported: tuple[Imported, ...] = ()
     uploads: UploadRules = UploadRules()
+    is_open: bool = False  # It is a ladder that still takes uploads, so its events wait.
 
 
 def read_league(path: Path, *, playable: bool = True) -> League:
@@ -98,6 +100,8 @@ def _read_divisions(
         top.misspelt |= set(DIVISION_KEYS)
     defaults = {key: top.nodes[key] for key in DIVISION_KEYS if key in top.nodes and key != "name"}
     divisions: dict[str, DivisionConfig] = {}
+    are_all_read = True
+    fields_of: dict[str, Fields] = {}
     for node in top.items("divisions") or [Node(top.line, {})]:
         fields = Fields(node, "a division", (*DIVISION_KEYS, *LEAGUE_KEYS), top.mistakes, defaults)
         for key in fields.given.keys() & LEAGUE_KEYS:
@@ -109,6 +113,11 @@ def _read_divisions(
         if division and divisions.setdefault(division.terms.division, division) is not division:
             cause = f"two divisions are named {division.terms.division!r}; give each its own `name`"
             top.mistakes.add(node.line, cause)
+        elif division:
+            fields_of[division.terms.division] = fields
+        are_all_read &= bool(division)
+    if are_all_read:
+        check_stages(divisions, fields_of, may_grow=bool(submissions))
     return list(divisions.values())
 
 

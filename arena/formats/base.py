@@ -2,14 +2,19 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import ClassVar
 
+import numpy as np
+
+from arena.formats.tie import Tie
 from arena.records.manifest import Division, Pick
 from arena.records.terms import BotId
-from arena.stats.rounds import Ints, Rounds
+from arena.stats.rounds import Floats, Ints, Rounds
 
 Bots = tuple[BotId, ...]  # Those at one table.
+Leads = Callable[[BotId, BotId], Floats]  # As a `Tie` has them, for all games that the two have.
+Span = tuple[int, int]  # A table's rounds below the first number are of the second's stage.
 
 _FIRST_BLOCK = 20
 _LARGEST_BLOCK = 2500
@@ -19,11 +24,13 @@ class Format(ABC):
     name: ClassVar[str]
     size_key: ClassVar[str] = "rounds"  # The division's key that says how much is played.
     fewest_sides: ClassVar[int] = 2
+    most_sides: ClassVar[int | None] = None
     is_staged: ClassVar[bool] = False  # Whether results decide what is played next.
+    layout: ClassVar[str | None] = None  # How an event's ties are shown.
 
-    def __init__(self, division: Division, picks: Sequence[Pick]) -> None:
+    def __init__(self, division: Division, picks: Sequence[Pick], leads: Leads) -> None:
         """`picks` are all that `next_picks` ever gave under the division's terms, in order."""
-        self.division = division
+        self.division, self.leads = division, leads
         self.playing = division.playing
         self._is_playing = set(self.playing).issuperset
         self.picks = [pick for pick in picks if self._is_playing(pick.bots)]
@@ -63,7 +70,7 @@ class Format(ABC):
             yield from ((bots, rounds) for bots in self.tables(at_hand))
 
     def next_picks(self, played: Rounds) -> list[Pick]:
-        """What a staged format plays once its schedule is done; nothing when it is over."""
+        """Further rounds, where only a stored choice can settle them, once the schedule is done."""
         return []
 
     def rounds_counted(self, bots: Bots) -> int:
@@ -74,10 +81,33 @@ class Format(ABC):
         """When each played round was due, and how many stages give all bots a game."""
         return rounds, 1
 
+    @property
+    def ties(self) -> list[Tie]:
+        return []
+
+    def spans(self, bots: Bots) -> list[Span]:
+        return []
+
+    @property
+    def match_points(self) -> dict[str, float]:
+        return {}
+
+    @property
+    def buchholz(self) -> dict[str, float]:
+        return {}
+
     def placings(self, strengths: Mapping[str, float]) -> dict[str, int]:
-        """The rated bots' ranks by name, the best first. Equal bots share one."""
+        """Ranks by name, the best first, for at least the rated bots. Equal bots share one."""
         order = sorted((-strength, name) for name, strength in strengths.items())
         return {name: bisect_left(order, (rating,)) + 1 for rating, name in order}
+
+
+def nothing_played(first: BotId, second: BotId) -> Floats:
+    return np.empty(0)
+
+
+def stage_in(spans: Sequence[Span], round_number: int) -> int | None:
+    return next((stage for stop, stage in spans if round_number < stop), None)
 
 
 def round_blocks(rounds: int | None) -> Iterator[range]:

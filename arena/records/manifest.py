@@ -28,6 +28,7 @@ class Entrant(NamedTuple):
     file: str | None = None  # What its file or folder is called, if the league renames it.
     label: str = ""
     network: bool = False
+    seed: int = 0  # Its place in `bots` or `from`. Public lists have another order.
 
 
 class Division(NamedTuple):
@@ -40,6 +41,9 @@ class Division(NamedTuple):
     entrants: tuple[Entrant, ...]
     rank_by: str = "elo"
     against: tuple[str, ...] = ()
+    pairings: int | None = None
+    sources: tuple[tuple[str, int], ...] = ()  # Its `from`.
+    waits_for: str = ""  # What must happen before it starts.
 
     @property
     def name(self) -> str:
@@ -52,6 +56,12 @@ class Division(NamedTuple):
     @property
     def playing(self) -> list[BotId]:
         return [entrant.id for entrant in self.entrants if not entrant.left_out]
+
+    @property
+    def by_seed(self) -> list[BotId]:
+        """Those that play, the best seed first."""
+        entrants = sorted(self.entrants, key=lambda entrant: entrant.seed)
+        return [entrant.id for entrant in entrants if not entrant.left_out]
 
     def leaving_out(self, name: str, problem: Problem) -> "Division":
         return self._replace(

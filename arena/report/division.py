@@ -19,6 +19,7 @@ from arena.results.fairness import verdict_on
 from arena.results.game_facts import facts_of
 from arena.results.pairs import pairs_of
 from arena.results.standings import Row, Standings
+from arena.results.ties import CrossRow, TieView, cross_table, seeds_of, ties_of
 from arena.results.timing import Timing
 from arena.results.unfinished import unfinished
 from arena.results.visibility import without_paths
@@ -123,6 +124,18 @@ class DivisionReport:
     @property
     def _replayed(self) -> Container[int]:
         return range(len(self.games)) if self.is_live else self.replays.rows
+
+    @cached_property
+    def ties(self) -> list[TieView]:
+        return ties_of(self.standings)
+
+    @cached_property
+    def cross_table(self) -> list[CrossRow]:
+        return cross_table(self.standings, self.ties)
+
+    @property
+    def seeds(self) -> dict[str, int]:
+        return seeds_of(self.standings)
 
     @cached_property
     def subject(self) -> tuple[Ranked, BotPage] | None:

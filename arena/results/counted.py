@@ -5,6 +5,7 @@ from typing import NamedTuple
 from arena.formats import format_of
 from arena.formats.base import Format
 from arena.records.manifest import Division
+from arena.results.leads import StoredLeads
 from arena.store.reader import Store, StoredTable
 
 
@@ -14,7 +15,7 @@ class CountedTable(NamedTuple):
 
 
 def stored_format(store: Store, division: Division) -> Format:
-    return format_of(division, store.picks(division.context))
+    return format_of(division, store.picks(division.context), StoredLeads(store, division))
 
 
 def counted_tables(store: Store, format: Format) -> list[CountedTable]:

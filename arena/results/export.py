@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TextIO
 
 from arena.errors import ArenaError
+from arena.formats.base import stage_in
 from arena.records.games import Fault
 from arena.records.manifest import Division, Manifest
 from arena.results.counted import counted_tables, stored_format
@@ -16,24 +17,26 @@ from arena.text import one_line
 
 GAME_COLUMNS = (
     *("id", "division", "game", "deal", "bots"),
-    *("scores", "ending", "fault", "setup", "moves", "points", "faults"),
+    *("scores", "ending", "fault", "setup", "moves", "points", "faults", "stage"),
 )
 
 
 def counted_games(store: Store, division: Division) -> Iterator[StoredGame]:
-    for table, rounds in counted_tables(store, stored_format(store, division)):
+    format = stored_format(store, division)
+    for table, rounds in counted_tables(store, format):
+        spans = format.spans(table.bots)
         for record in store.records(table, rounds):
-            yield StoredGame(division.terms, table, record)
+            yield StoredGame(division.terms, table, record, stage_in(spans, record.round))
 
 
 def exported_game(game: StoredGame) -> dict[str, Any]:
-    terms, _, record = game
+    terms, record = game.terms, game.record
     values = (
         *(game.id, terms.division, terms.game.name),
         *(game.deal, [bot.name for bot in game.seated]),
         *(record.scores, record.ending, record.fault and exported_fault(record.fault)),
         *(record.setup, list(map(list, zip(record.movers, record.moves, strict=True)))),
-        *(record.points, list(map(exported_fault, record.faults))),
+        *(record.points, list(map(exported_fault, record.faults)), game.stage),
     )
     return dict(zip(GAME_COLUMNS, values, strict=True))
 

@@ -20,6 +20,7 @@ def bot_of(person: Person, division: Division) -> str | None:
 def divisions_of(person: Person, manifest: Manifest) -> list[tuple[int, str | None]]:
     """By number, each with the person's bot in it."""
     bots = list(enumerate(bot_of(person, division) for division in manifest.divisions))
+    bots = [(number, bot) for number, bot in bots if bot or not manifest.divisions[number].sources]
     return bots if manifest.takes_submissions else [one for one in bots if one[1]] or bots[:1]
 
 

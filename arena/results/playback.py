@@ -60,7 +60,7 @@ class _StoredSeat:
 
 def transcript(stored: StoredGame, seat: int) -> str:
     """The input that a seat got. The referee itself writes it again, so it cannot differ."""
-    (terms, _, record), game = stored, load_game(stored.terms.game)
+    terms, record, game = stored.terms, stored.record, load_game(stored.terms.game)
     seats = [
         _StoredSeat(bot.time or terms.limits.time, record, n) for n, bot in enumerate(stored.seated)
     ]

@@ -39,6 +39,7 @@ class Row(NamedTuple):
     points_low: float | None = None
     points_high: float | None = None
     label: str = ""
+    match_points: float | None = None
 
 
 class FaultGroup(NamedTuple):
@@ -88,18 +89,24 @@ class Standings:
         return ratings
 
     @cached_property
-    def ranks(self) -> dict[int, int]:
-        """By rated bot, the best first."""
+    def placings(self) -> dict[str, int]:
+        """By name, the best first. In an event, a bye can place a bot that has no rating."""
         if not len(self.games):
             return {}
-        number = {name: bot for bot, name in enumerate(self.games.names)}
         values = self.ratings.value if self.by_points else self.ratings.value.round(6)
         rated = {
             name: value
-            for name, value in zip(number, values.tolist(), strict=True)
+            for name, value in zip(self.games.names, values.tolist(), strict=True)
             if not math.isnan(value)
         }
-        return {number[name]: rank for name, rank in self.format.placings(rated).items()}
+        return self.format.placings(rated)
+
+    @cached_property
+    def ranks(self) -> dict[int, int]:
+        """By rated bot, the best first."""
+        number = {name: bot for bot, name in enumerate(self.games.names)}
+        ranks = {number[name]: rank for name, rank in self.placings.items()}
+        return {bot: rank for bot, rank in ranks.items() if not math.isnan(self.ratings.value[bot])}
 
     @cached_property
     def ranking(self) -> list[int]:
@@ -121,14 +128,21 @@ class Standings:
             told = f"{kind} in {counted(len(games), 'game')}{detail}"
             faults.setdefault(names[bot], []).append(told)
         rows = self._ranked_rows()
-        rows += [Row(division, None, name) for n, name in enumerate(names) if n not in self.ranks]
+        rows += [
+            Row(division, self.placings.get(name), name)
+            for n, name in enumerate(names)
+            if n not in self.ranks
+        ]
         rows = [row._replace(problem="; ".join(faults.get(row.bot, ()))) for row in rows]
         for entrant in self.division.entrants:
             if entrant.left_out:
                 name, why = entrant.id.name, entrant.left_out.detail
                 rows.append(Row(division, None, name, status=why, problem=f"left out: {why}"))
         labels = {entrant.id.name: entrant.label for entrant in self.division.entrants}
-        return [row._replace(label=labels[row.bot]) for row in rows]
+        return [
+            row._replace(label=labels[row.bot], match_points=self.format.match_points.get(row.bot))
+            for row in rows
+        ]
 
     def _ranked_rows(self) -> list[Row]:
         games, rows = self.games, []
@@ -158,7 +172,7 @@ class Standings:
                 chance = self.ratings.chance_stronger(bot, below)
                 row = row._replace(
                     above_next=None if math.isnan(chance) else round(chance, 4),
-                    separated=self.ratings.separates(bot, below),
+                    separated=self.ratings.separates(bot, below) and bool(chance > 0.5),
                 )
             rows.append(row)
         return rows

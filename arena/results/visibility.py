@@ -123,11 +123,10 @@ class Visibility:
         )
 
     def game(self, stored: StoredGame, own: Collection[str] = ()) -> StoredGame:
-        terms, table, record = stored
-        return StoredGame(
-            terms,
-            table._replace(bots=self.bots(table.bots, own)),
-            self.record(record, table.bots, own),
+        table = stored.table
+        return stored._replace(
+            table=table._replace(bots=self.bots(table.bots, own)),
+            record=self.record(stored.record, table.bots, own),
         )
 
     def division(self, division: Division) -> Division:

@@ -34,6 +34,8 @@ def _names(names: list[str]) -> str:
 
 
 def _changes(before: Division, now: Division) -> list[str]:
+    if before.waits_for:
+        return []
     if before.context != now.context:
         old, new = _settings(before.terms), _settings(now.terms)
         return [f"{listed([key for key in new if old[key] != new[key]] or ['the seed'])} changed"]
@@ -43,7 +45,7 @@ def _changes(before: Division, now: Division) -> list[str]:
         reasons.append(f"new: {_names(added)}")
     if edited := [one.name for one in now.playing if known.get(one.name, one) != one]:
         reasons.append(f"changed: {_names(edited)}")
-    for key in ("format", format_of(now).size_key):
+    for key in ("format", "pairings", format_of(now).size_key):
         if getattr(before, key) != getattr(now, key):
             reasons.append(f"`{key}` went from {getattr(before, key)} to {getattr(now, key)}")
     return reasons
@@ -53,6 +55,9 @@ def announce(
     run: DivisionRun, before: Manifest | None, redo: Sequence[str], observer: Observer
 ) -> None:
     division, missing = run.division, run.planned - run.stored
+    if division.waits_for:
+        observer.note(f"{division.name}: {run.format.obstacle()}")
+        return
     for bot, _, left_out, *_ in division.entrants:
         if left_out:
             observer.warn(f"{division.name}: {bot.name} is left out: {left_out.cause}")

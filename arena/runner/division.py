@@ -26,15 +26,17 @@ def as_stored(terms: Terms, seed: str, store: Writer) -> Terms:
 
 
 class DivisionRun:
-    def __init__(self, config: DivisionConfig, seed: str, store: Writer, copies: BotCopies) -> None:
-        self._store, self.book = store, config.book
+    def __init__(
+        self, config: DivisionConfig, seed: str, store: Writer, copies: BotCopies, waits_for: str
+    ) -> None:
+        self._store, self.config = store, config
         terms = as_stored(config.terms, seed, store)
         if terms.shares_deals and (salt := store.fact(FRESH_DEALS)):
             seed = f"{seed}\0{salt}"
         self._context = context = Context(seed, terms)
         self.bots: dict[BotId, Bot] = {}
         entrants: dict[str, Entrant] = {}
-        for source in config.bots:
+        for number, source in enumerate(config.bots, 1):
             name = source.name
             try:
                 if name in entrants:
@@ -49,12 +51,20 @@ class DivisionRun:
                 source.path
             )
             entrants[name] = entrants[name]._replace(
-                file=source.path.name * is_renamed, label=source.label
+                file=source.path.name * is_renamed, label=source.label, seed=number
             )
         rank_by = config.rank_by if terms == config.terms else "elo"
         settings = (config.format, config.rounds, config.games, config.anchor)
         self.division = Division(
-            terms, context.key, *settings, tuple(entrants.values()), rank_by, config.against
+            terms,
+            context.key,
+            *settings,
+            tuple(entrants.values()),
+            rank_by,
+            config.against,
+            config.pairings,
+            config.sources,
+            waits_for,
         )
         self.streaks = TimeoutStreaks(store.timeout_streaks(context.key))
         self._recount()
@@ -67,6 +77,10 @@ class DivisionRun:
         self.stored = sum(
             self._store.count(*one) for one in counted_tables(self._store, self.format)
         )
+
+    @property
+    def is_finished(self) -> bool:
+        return not self.division.waits_for and self.stored >= self.planned
 
     def leave_out(self, bot: BotId, problem: Problem) -> None:
         self.division = self.division.leaving_out(bot.name, problem)
@@ -101,5 +115,6 @@ class DivisionRun:
             return False
         if picks := self.format.next_picks(Games(self._store, self.format).rounds):
             self._store.add_picks([(self.table(bots), rounds) for bots, rounds in picks])
-            self.format = stored_format(self._store, self.division)
-        return bool(picks)
+        scheduled = list(self.format.schedule(1))
+        self._recount()
+        return list(self.format.schedule(1)) != scheduled

@@ -85,7 +85,11 @@ class LadderRounds(RoundSource):
             if not self._has_changed:
                 self._given.clear()
                 runs = self._league.runs.values()
-                if not self._waiting() and not sum(run.pick_more() for run in runs):
+                if not (
+                    self._waiting()
+                    or sum(run.pick_more() for run in runs)
+                    or self._league.open_stages()
+                ):
                     self._is_done = True
                     return
 

@@ -3,8 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from arena.config.book import Book
+from arena.config.division import DivisionConfig
 from arena.config.league import League
+from arena.formats import LEAGUE_FORMATS
 from arena.observer import Observer
+from arena.process.staging import digest
 from arena.records.games import GameRecord, Problem
 from arena.records.manifest import Manifest
 from arena.records.terms import BotId, Table
@@ -13,9 +16,11 @@ from arena.runner.changes import announce
 from arena.runner.copies import BotCopies, pin_warning
 from arena.runner.division import DivisionRun
 from arena.runner.people import check_shown_names, people_of
+from arena.runner.qualifying import with_qualifiers
 from arena.runner.runner import Runner
 from arena.runner.source import RoundSource
 from arena.runner.timeouts import HANGS
+from arena.text import listed
 from arena.version import VERSION
 from arena.workers.jobs import Trial
 
@@ -37,24 +42,66 @@ class LeagueRounds(RoundSource):
         may_try: bool = True,
     ) -> None:
         """Bots that are in `tried` get no second trial, and the others join it."""
-        self._league = league
+        self._league, self._runner, self._copies = league, runner, copies
         self._store = store = runner.store
-        self._observer = observer
-        seed = league.seed or store.secret_seed()
-        runs = [DivisionRun(config, seed, store, copies) for config in league.divisions]
-        self.runs = {run.division.name: run for run in runs}
-        before = store.last_manifest()
-        self._people = people_of(league, [run.division for run in runs], seed, before)
+        self._observer, self._tried = observer, {} if tried is None else tried
+        self._seed = league.seed or store.secret_seed()
+        self.runs = {
+            one.terms.division: self._enter(one, self._wait_of(one)) for one in league.divisions
+        }
+        self._before = store.last_manifest()
+        divisions = [run.division for run in self.runs.values()]
+        self._people = people_of(league, divisions, self._seed, self._before)
         check_shown_names(self._manifest())
-        self._try_bots(runner, redo, {} if tried is None else tried, may_try)
-        for run in runs:
-            announce(run, before, redo, observer)
+        self._open([run for run in self.runs.values() if not run.division.waits_for], redo, may_try)
+        while self.open_stages(redo, may_try=may_try):
+            pass
+        redone = {
+            bot for run in self.runs.values() for bot in run.division.playing if bot.name in redo
+        }
+        for run in (run for run in self.runs.values() if run.division.waits_for):
+            announce(run, None, (), observer)
+            for bot in redone:
+                run.forget(bot)
         self._save_manifest()
 
-    def _try_bots(self, runner: Runner, redo: Sequence[str], tried: Tried, may_try: bool) -> None:
+    def _wait_of(self, config: DivisionConfig) -> str:
+        if self._league.is_open and (config.sources or LEAGUE_FORMATS[config.format].layout):
+            return "the ladder to close"
+        return f"{listed([name for name, _ in config.sources])} to finish" if config.sources else ""
+
+    def _enter(self, config: DivisionConfig, waits_for: str) -> DivisionRun:
+        if self._league.anonymous and LEAGUE_FORMATS[config.format].layout and not config.sources:
+            # Seeds are public, and those of submissions would give away the order of their names.
+            bots = sorted(config.bots, key=lambda bot: digest(self._seed, bot.name) * bot.submitted)
+            config = config._replace(bots=tuple(bots))
+        return DivisionRun(config, self._seed, self._store, self._copies, waits_for)
+
+    def _open(self, runs: list[DivisionRun], redo: Sequence[str], may_try: bool) -> None:
+        self._try_bots(runs, redo, may_try)
+        for run in runs:
+            announce(run, self._before, redo, self._observer)
+
+    def open_stages(self, redo: Sequence[str] = (), *, may_try: bool = True) -> bool:
+        """While no game is under way: start the divisions whose bots are now known, if any."""
+        ready = [
+            run.config
+            for run in (() if self._league.is_open else self.runs.values())
+            if run.division.waits_for
+            and all(self.runs[name].is_finished for name, _ in run.config.sources)
+        ]
+        runs = [self._enter(with_qualifiers(one, self.runs, self._store), "") for one in ready]
+        if runs:
+            self.runs |= {run.division.name: run for run in runs}
+            self._open(runs, redo, may_try)
+            self._save_manifest()
+        return bool(runs)
+
+    def _try_bots(self, runs: list[DivisionRun], redo: Sequence[str], may_try: bool) -> None:
         """Leave out the bots that cannot play. Games are deleted only for a bot that can."""
+        tried = self._tried
         entries = []
-        for run in self.runs.values():
+        for run in runs:
             for bot in run.division.playing:
                 if run.streaks.is_out(bot) and bot.name not in redo:
                     run.leave_out(bot, HANGS)
@@ -73,7 +120,7 @@ class LeagueRounds(RoundSource):
         trials = [
             Trial(run.bots[bot], run.division.terms, bot.name in redo) for run, bot in entries
         ]
-        for (run, bot), unfit in zip(entries, runner.try_bots(trials), strict=True):
+        for (run, bot), unfit in zip(entries, self._runner.try_bots(trials), strict=True):
             tried[run.division.context, bot] = unfit
             if unfit:
                 run.leave_out(bot, unfit)
@@ -97,16 +144,27 @@ class LeagueRounds(RoundSource):
         )
 
     def rounds(self) -> Iterator[tuple[Table, range] | None]:
-        for run in self.runs.values():
-            if run.stored < run.planned:
-                yield from run.rounds()
+        unplayed = dict.fromkeys(self.runs)
+        while True:
+            for name in [name for name in unplayed if not self.runs[name].division.waits_for]:
+                del unplayed[name]
+                if not self.runs[name].is_finished:
+                    yield from self.runs[name].rounds()
+            if not unplayed:
+                return
+            yield None
+            # A bot that was left out late may have made other rounds count.
+            reopened = [name for name, run in self.runs.items() if run.stored < run.planned]
+            unplayed |= dict.fromkeys(reopened)
+            if not self.open_stages() and not reopened:
+                return
 
     def begin(self, table: Table) -> None:
         run = self.runs[name := table.terms.division]
         self._observer.progress(name, run.stored, run.planned)
 
     def book_of(self, table: Table) -> Book | None:
-        return self.runs[table.terms.division].book
+        return self.runs[table.terms.division].config.book
 
     def wants(self, table: Table) -> bool:
         return self.runs[table.terms.division].playing.issuperset(bot.name for bot in table.bots)

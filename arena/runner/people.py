@@ -38,6 +38,8 @@ def people_of(
 
     references = {name for division in divisions for name in format_of(division).references}
     for config, division in zip(league.divisions, divisions, strict=True):
+        if config.sources:
+            continue
         listed = {bot.name for bot in config.bots if not bot.submitted}
         for name in (one.id.name for one in division.entrants if one.id.name not in references):
             # Where bots are handed in, those that the file lists are the organiser's own.

@@ -46,7 +46,12 @@ class Publisher:
         share = 1 / len(results.divisions)
         divisions = [DivisionReport(one, share, is_live=True) for one in results.divisions]
         tables = [
-            (table.key, [bot.name for bot in table.bots], rounds.stop)
+            (
+                table.key,
+                [bot.name for bot in table.bots],
+                rounds.stop,
+                division.standings.format.spans(table.bots),
+            )
             for division in divisions
             for table, rounds in division.games.tables
         ]

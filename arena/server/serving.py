@@ -67,7 +67,9 @@ class _Watch:
         if closed_at is None:
             self._store.save_fact(FINAL, "")
         guests = [Person(name) for name in names if not league.roster.named(name)]
-        return league._replace(roster=Roster([*league.roster.people, *guests]))
+        return league._replace(
+            roster=Roster([*league.roster.people, *guests]), is_open=closed_at is None
+        )
 
     def next_league(self, patience: float = inf) -> League:
         retry_at = monotonic() + patience

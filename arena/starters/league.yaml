@@ -12,7 +12,7 @@ divisions:
     game: anirac
     # In a round each pair of bots gets one random opening, and plays it from both sides.
     rounds: 10
-    bots: [bots/random_bot.py, bots/anirac/*]
+    bots: [bots/random_bot.py, bots/anirac/*.py]
 
   - name: Prime Rummy
     game: prime-rummy

@@ -166,6 +166,7 @@ def _division(fields: dict[str, Any]) -> Division:
         "terms": decode_terms(fields["terms"]),
         "entrants": entrants,
         "against": _frozen(fields.get("against", ())),
+        "sources": _frozen(fields.get("sources", ())),
     }
     return Division(**fields)
 

@@ -38,6 +38,7 @@ class StoredGame(NamedTuple):
     terms: Terms
     table: StoredTable
     record: GameRecord
+    stage: int | None = None  # Of an event.
 
     @property
     def id(self) -> str:

@@ -22,7 +22,7 @@ parser.add_argument("--width", type=int, default=9, help="moves searched below t
 parser.add_argument(
     "--narrowness", type=float, default=2, help="the cost of a route that is easily cut"
 )
-OPTIONS = parser.parse_args()
+OPTIONS = parser.parse_args(None if __name__ == "__main__" else [])
 WIDTH: int = OPTIONS.width
 
 

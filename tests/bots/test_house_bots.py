@@ -26,7 +26,7 @@ from tests.support import BOTS, RANDOM
     ],
 )
 def test_house_bots_keep_the_rules_and_their_time_and_beat_random(space, folder, keys):
-    bots = [RANDOM, f"{BOTS / folder}/*", str(BOTS / "mcts.py")]
+    bots = [RANDOM, f"{BOTS / folder}/*.py", str(BOTS / "mcts.py")]
     played = space.play(bots, format="gauntlet", time="100ms", **{"rounds": 3} | keys)
     assert [game["fault"] for game in played.games if game["fault"]] == []
     assert played.row("random_bot").score < 0.6 / keys.get("players", 2)

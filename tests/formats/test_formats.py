@@ -52,6 +52,7 @@ def test_an_adaptive_league_keeps_its_budget_and_favours_a_newcomer(scripted):
 @pytest.mark.parametrize("keys", [{}, {"game": "prime-rummy", "players": 3}])
 def test_a_format_plays_what_it_plans_whatever_the_workers(scripted, format, keys):
     bots = scripted.plain_bots(5)
+    keys = keys | {"players": 2} if LEAGUE_FORMATS[format].most_sides else keys
     alone = scripted.play(bots, format=format, games=30, workers=1, **keys)
     with Store(alone.out) as store:
         assert LeagueResults(store).divisions[0].planned == len(alone.games) == scripted.stored()

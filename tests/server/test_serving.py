@@ -1,6 +1,7 @@
 """A ladder's life: starting, being killed, and closing."""
 
 import io
+import json
 import os
 import re
 import time
@@ -177,3 +178,19 @@ def test_a_deadline_in_any_zone(text):
 def test_what_is_no_deadline(text):
     with pytest.raises(ValueError, match="a date and a time"):
         parse_moment(text)
+
+
+def test_events_are_played_once_the_ladder_closes(space):
+    divisions = [{"name": "Open"}, {"name": "Finals", "format": "knockout", "from": {"Open": 2}}]
+    divisions.append({"name": "Swiss", "format": "swiss", "pairings": 2})
+    site = Site(space, divisions=divisions, closes="2999-01-01 00:00").start()
+    site.invite("new")
+    site.enter("new", script())
+    wait_until(lambda: space.stored() == 12)
+    assert "it waits for the ladder to close" in site.ask("/").text and space.stored() == 12
+    site.configure(closes="2020-01-01 00:00")
+    wait_until(lambda: "Final standings" in site.ask("/").text)
+    stages = {game["id"]: (game["division"], game["stage"]) for game in space.export()}
+    assert set(stages.values()) == {("Open", None), ("Finals", 1), ("Swiss", 1), ("Swiss", 2)}
+    served = json.loads(site.ask("/api/games").text)["games"]
+    assert {game["id"]: (game["division"], game["stage"]) for game in served} == stages

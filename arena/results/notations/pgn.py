@@ -29,7 +29,7 @@ def _clock(seconds: float) -> str:
 
 
 def _tags(game: StoredGame, result: str) -> dict[str, object]:
-    terms, _, record = game
+    terms, record = game.terms, game.record
     white, black = game.seated
     tags: dict[str, object] = {
         "Event": terms.division,

@@ -26,7 +26,7 @@ def _result(game: StoredGame) -> str:
 
 
 def write(game: StoredGame) -> str:
-    (terms, _, record), (black, white) = game, game.seated
+    terms, record, (black, white) = game.terms, game.record, game.seated
     rules = dict(terms.game.rules)
     board = board_of(int(rules["size"]))
     root = {

@@ -8,6 +8,7 @@ from typing import Any
 from flask import Blueprint, abort, request, url_for
 
 from arena.errors import ArenaError
+from arena.formats.base import stage_in
 from arena.records.manifest import Manifest
 from arena.report.downloads import withheld_from
 from arena.report.replays import ReplaySet, TooLarge
@@ -37,9 +38,9 @@ class _View:
 
     def of(self, game: StoredGame) -> StoredGame:
         """Even its owner sees a bot by its public name."""
-        terms, table, record = game
-        shown = table._replace(bots=self._visibility.bots(table.bots))
-        return StoredGame(terms, shown, self._visibility.record(record, table.bots, self.own))
+        shown = game.table._replace(bots=self._visibility.bots(game.table.bots))
+        record = self._visibility.record(game.record, game.table.bots, self.own)
+        return game._replace(table=shown, record=record)
 
 
 def _exported(game: StoredGame) -> dict[str, Any]:
@@ -57,7 +58,7 @@ def _counted(store: Store, bot: str | None, key: str, number: int) -> Iterator[S
     """In the order of their tables' keys, from the game after `number` at the table `key`."""
     manifest = store.manifest()
     terms = {division.context: division.terms for division in manifest.divisions}
-    for one, names, rounds in published(TABLES):
+    for one, names, rounds, spans in published(TABLES):
         if one < key or (bot is not None and bot not in names):
             continue
         if not (table := store.table(one)) or table.context not in terms:
@@ -67,7 +68,9 @@ def _counted(store: Store, bot: str | None, key: str, number: int) -> Iterator[S
             if not store.count(table, range(start, rounds)):
                 break
             for record in store.records(table, range(start, min(rounds, start + _ON_A_PAGE))):
-                game = StoredGame(terms[table.context], table, record)
+                game = StoredGame(
+                    terms[table.context], table, record, stage_in(spans, record.round)
+                )
                 view = view or _View(manifest, game, None)
                 if record.number >= first:
                     yield view.of(game)
@@ -91,7 +94,8 @@ def games() -> dict[str, object]:
 def game(id: str) -> dict[str, object]:
     with Store(ladder().out) as store:
         view = _View(store.manifest(), stored := _find(store, id), visitor())
-    shown = view.of(stored)
+    spans = next((one[3] for one in published(TABLES) if one[0] == stored.table.key), ())
+    shown = view.of(stored._replace(stage=stage_in(spans, stored.record.round)))
     logs = [
         shown.record.outputs.get(seat, "") if bot.name in view.own else None
         for seat, bot in enumerate(stored.seated)
