@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arena.process.machine import usable_cores
 
-USUAL = ("speed", "scale", "classroom", "engines", "cluster", "events")
+USUAL = ("speed", "paths", "many_bots", "scale", "classroom", "engines", "cluster", "events")
 OTHERS = ("fairness", "ladder", "simulations", "strength", "tuning")
 
 parser = argparse.ArgumentParser(description=f"Without names, runs {', '.join(USUAL)}.")

@@ -35,8 +35,11 @@ class Run(NamedTuple):
     rows: list[Row]
 
 
-def instant_bots(count: int) -> list[dict[str, str]]:
-    return [{"name": f"bot{n}", "path": str(HERE / "instant.c")} for n in range(count)]
+def instant_bots(count: int, *args: str) -> list[dict[str, object]]:
+    return [
+        {"name": f"bot{n}", "path": str(HERE / "instant.c"), "args": list(args)}
+        for n in range(count)
+    ]
 
 
 def thinker(name: str, milliseconds: float) -> dict[str, object]:

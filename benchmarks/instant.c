@@ -1,7 +1,9 @@
 // An instant bot: it reads `legal` and picks at random, but goes out whenever it can.
+// `--ready WORDS` adds to its greeting, and `--think MS` makes it compute before each answer.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 static unsigned long long state = 1;
@@ -11,7 +13,15 @@ static unsigned below(unsigned limit) {
     return (state >> 33) % limit;
 }
 
-int main(void) {
+static double computed(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return time.tv_sec * 1e3 + time.tv_nsec / 1e6;
+}
+
+int main(int count, char **words) {
+    double think = count > 2 && !strcmp(words[1], "--think") ? atof(words[2]) : 0;
+    char *wishes = count > 2 && !strcmp(words[1], "--ready") ? words[2] : "";
     static char line[1 << 16], answer[64] = "move ";
     static char *moves[1 << 14];
     size_t length = 0;
@@ -27,11 +37,13 @@ int main(void) {
             memcpy(answer + 5, move, length);
             answer[5 + length] = '\n';
         } else if (!strncmp(line, "go ", 3)) {
+            if (think)
+                for (double until = computed() + think; computed() < until;) continue;
             if (write(1, answer, length + 6) < 0) break;
         } else if (!strncmp(line, "game ", 5)) {
             state = atol(strstr(line, " seed=") + 6);
         } else if (!strncmp(line, "arena ", 6)) {
-            if (write(1, "ready\n", 6) < 0) break;
+            if (dprintf(1, "ready %s\n", wishes) < 0) break;
         }
     }
     return 0;

@@ -72,8 +72,8 @@ def throughput(folder: Path) -> None:
     ]
     show("pipe limit, round trips a second", f"{median(trial[1] for trial in trials):,.0f}")
     for measure, over, under, target in (
-        ("Anirac, one worker, of the pipe limit", 2, 1, 0.35),
-        ("Prime Rummy, one worker, of the pipe limit", 0, 1, 0.2),
+        ("Anirac, one worker, of the pipe limit", 2, 1, 0.4),
+        ("Prime Rummy, one worker, of the pipe limit", 0, 1, 0.3),
         ("two workers against one", 4, 2, 1.7),
         ("sandbox on against off", 2, 3, 0.85),
     ):

@@ -16,7 +16,7 @@ from arena.stats.search import Comparison, Search, plan_wave
 from benchmarks.harness import HERE, Stopwatch, count_starts, show, starts
 
 RUNS = 20
-SHAPES = ("bowl", "linked", "skewed", "pointed", "narrow")
+SHAPES = ("bowl", "linked", "narrow", "skewed", "pointed")
 SIZES = ((2, 3000, 5), (10, 20_000, 10))  # Parameters, games, and the Elo that may be missing.
 # Games with few moves get the longest matches, and long games the shortest.
 MATCH_ROUNDS = {"long matches": 10**6, "short matches": 8}

@@ -2,7 +2,9 @@
 
 Each playout starts from a new guess at what this seat cannot see. All guesses share one tree,
 in which a move is judged only against the times that it was available. Seats that move at once
-each choose on their own. `--think MS` caps the time for a move.
+each choose on their own. There is seldom time for many playouts, so it also notes how each move
+has done anywhere in them. That steers the playouts, and decides which moves the tree tries first.
+`--think MS` caps the time for a move.
 """
 
 import gc
@@ -15,6 +17,8 @@ from arena.games import IllegalMove, SimultaneousState, State
 from arena.sdk import Turn, run
 
 EXPLORATION = 0.7
+HABIT = 0.7  # The share of a playout's moves that go by how they have done.
+LEARNING_RATE = 0.2
 MAX_PLAYOUTS = 20_000
 LONGEST_PLAYOUT = 300
 THINK = float(sys.argv[sys.argv.index("--think") + 1]) / 1000 if "--think" in sys.argv else inf
@@ -58,23 +62,36 @@ class Search:
         self.deadline = monotonic() + min(THINK, turn.time_left())
         self.root = Node()
         self.least, self.most = inf, -inf  # Of the results so far, since points have any scale.
+        # By seat and move, how far above the usual its playouts have ended, in this whole game.
+        self.merits: list[dict[str, float]] = turn.memory.setdefault(
+            "merits", [{} for _ in range(turn.players)]
+        )
 
     def random_move(self, state: State, seat: int) -> str:
         if self.turn.legal:
-            return self.rng.choice(legal_moves(state, seat))
+            moves, merits = legal_moves(state, seat), self.merits[seat]
+            liked = (
+                [move for move in moves if merits.get(move, 0) > 0]
+                if self.rng.random() < HABIT
+                else []
+            )
+            return max(liked, key=merits.__getitem__) if liked else self.rng.choice(moves)
         return state.random_move(seat, self.rng)
 
     def pick(self, choices: dict[str, Choice], state: State, seat: int) -> str:
-        """A move that is new, or else the most promising."""
+        """A move that is new, though ever more seldom, or else the most promising."""
+        may_grow = len(choices) ** 2 <= 4 * sum(choice.visits for choice in choices.values())
         if self.turn.legal:
             moves = legal_moves(state, seat)
-        elif len(choices) ** 2 <= sum(choice.visits for choice in choices.values()):
-            moves = [self.random_move(state, seat)]  # Of endless moves, ever fewer are added.
         else:
-            moves = list(choices)
+            moves = [self.random_move(state, seat)] if may_grow else list(choices)
         if untried := [move for move in moves if move not in choices]:
-            choices[move := self.rng.choice(untried)] = Choice()
-            return move
+            if may_grow or untried == moves:
+                self.rng.shuffle(untried)
+                move = max(untried, key=lambda move: self.merits[seat].get(move, 0))
+                choices[move] = Choice()
+                return move
+            moves = [move for move in moves if move in choices]
         reach = EXPLORATION * ((self.most - self.least) or 1)
 
         def promise(move: str) -> float:
@@ -86,19 +103,22 @@ class Search:
         return max(moves, key=promise)
 
     def play_out(self, state: State) -> None:
-        """Follow the tree until it grows, and then play at random."""
+        """Follow the tree until it grows, and then play on without it."""
         node: Node | None = self.root
-        path = []
+        path, made = [], set[tuple[int, str]]()
         for _ in range(LONGEST_PLAYOUT if self.turn.game.rank_by != "points" else 10**5):
             if state.outcome or monotonic() > self.deadline:
                 break
             if node is None:
-                play(state, {seat: self.random_move(state, seat) for seat in movers(state)})
+                moves = {seat: self.random_move(state, seat) for seat in movers(state)}
+                made.update(moves.items())
+                play(state, moves)
                 continue
             moves = {
                 seat: self.pick(node.choices.setdefault(seat, {}), state, seat)
                 for seat in movers(state)
             }
+            made.update(moves.items())
             path += [(seat, node.choices[seat][move]) for seat, move in moves.items()]
             children, key = node.children, tuple(moves.values())
             node = children.get(key)
@@ -111,6 +131,9 @@ class Search:
         usual = (self.least + self.most) / 2 if is_known else 1 / players
         worth = self.turn.worth(state.outcome) if state.outcome else [usual] * players
         self.least, self.most = min(self.least, *worth), max(self.most, *worth)
+        for seat, move in made:
+            merit, credit = self.merits[seat].get(move, 0), (worth[seat] - usual) / len(made)
+            self.merits[seat][move] = merit + LEARNING_RATE * (credit - merit)
         for seat, choice in path:
             choice.visits += 1
             choice.total += worth[seat]

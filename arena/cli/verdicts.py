@@ -151,6 +151,8 @@ def spell_tuned(tuned: Tuned, bot: str, options: GameOptions) -> str:
     flags = [word for name, value in settings.items() for word in ("--option", f"{name}={value}")]
     keys = {"command" if options.installed(bot) else "path": bot, "protocol": options.protocol}
     pairs = [f"{key}: {_as_yaml(value)}" for key, value in keys.items() if value]
+    pairs += [f"mounts: [{', '.join(map(_as_yaml, options.mounts))}]"] * bool(options.mounts)
+    pairs += ["network: true"] * options.network
     listed = ", ".join(f"{_as_yaml(name)}: {_as_yaml(value)}" for name, value in settings.items())
     return "\n".join([
         _spell_lead(test),

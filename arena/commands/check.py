@@ -154,7 +154,7 @@ def _play_games(
         if player.failed:  # After the game was over.
             player.launch()
     monitor = player.monitor
-    monitor.inspect()
+    monitor.measure()
     return CheckResult(
         terms, None, number, points, None, player.startup, slowest, monitor.peak_memory
     )

@@ -53,7 +53,7 @@ def tune(
         starts = spell_values(parameters, tuple(one.start for one in parameters))
         fixed = tuple(option for option in source.engine.options if option[0] not in starts)
         source = source._replace(engine=source.engine._replace(options=fixed))
-        rivals = [copies.on_disk(options.bot(against))] if against else []
+        rivals = [copies.on_disk(options._replace(bot_options=()).bot(against))] if against else []
         terms, others = _prepare(source, starts, rivals, options, copies, observer)
         tuned = TunedBot(copy_of(source, copies), parameters)
         size = games_in_a_round(terms.game)

@@ -13,7 +13,7 @@ from arena.config.units import parse_duration, parse_memory, parse_time
 from arena.formats import LEAGUE_FORMATS
 from arena.formats.gauntlet import Gauntlet
 from arena.formats.round_robin import RoundRobin
-from arena.formats.swiss import Swiss
+from arena.formats.swiss import Swiss, most_pairings
 from arena.games.outcome import points_of
 from arena.games.spec import GameChoice, load_game
 from arena.records.terms import BotSource, Engine, GameSpec, Limits, Terms
@@ -95,6 +95,15 @@ def read_division(
             fields.complain("anchor", unknown("bot", anchor, names))
     if sources and (taken := sum(count for _, count in sources)) < game.places and not against:
         fields.complain("from", f"{counted(taken, 'bot')} cannot fill a table of {game.places}")
+    field = sum(count for _, count in sources) or len(bots) * (
+        complete and (playable or not submissions)
+    )
+    if form == Swiss.name and pairings and field > 1 and pairings > most_pairings(field):
+        fields.complain(
+            "pairings",
+            f"{field} bots have all met after {most_pairings(field)}; lower this, or use"
+            " `format: round-robin` with more `rounds`",
+        )
     if game.places > (LEAGUE_FORMATS[form].most_sides or game.places):
         fields.complain("format", f"{form} needs two sides, and this game has {game.places}")
     if game.places < LEAGUE_FORMATS[form].fewest_sides:
@@ -133,7 +142,7 @@ def _read_sources(fields: Fields) -> tuple[tuple[str, int], ...]:
         return ()
     if "bots" in fields.given and not fields.given["bots"].is_empty:
         fields.complain("from", "it takes the place of `bots`; keep one of the two")
-    if not isinstance(given := fields.nodes["from"].value, dict):
+    if not isinstance(given := fields.nodes["from"].value, dict) or not given:
         fields.complain("from", "name each division and how many it sends, as in {Open: 8}")
         return ()
     sources = []

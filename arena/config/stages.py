@@ -1,12 +1,22 @@
 """`from`: a division whose bots are the best of others."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
 from arena.config.division import DivisionConfig
 from arena.config.fields import Fields
+from arena.records.terms import BotSource, Engine
 from arena.text import counted, unknown
+
+
+def _candidates(name: str, divisions: Mapping[str, DivisionConfig]) -> Iterator[BotSource]:
+    """The listed bots that could reach a division, without what is their own division's."""
+    names = [name]
+    for division in filter(None, map(divisions.get, names)):  # The list grows on the way.
+        names += [source for source, _ in division.sources if source not in names]
+        for bot in (bot for bot in division.bots if not bot.submitted):
+            yield bot._replace(engine=Engine(options=bot.engine.options), label="", is_exact=False)
 
 
 def check_stages(
@@ -15,7 +25,10 @@ def check_stages(
     """With `may_grow`, a division may have more bots than it has now."""
     for name, division in divisions.items():
         complain = partial(fields[name].complain, "from")
-        known: dict[str, object] = {bot.name: bot.path for bot in division.bots}
+        known: dict[str, BotSource] = {}
+        for bot in _candidates(name, divisions) if division.sources else ():
+            if known.setdefault(bot.name, bot) != bot:
+                complain(f"two different bots are named {bot.name!r}; give one a `name`")
         for source_name, count in division.sources:
             if not (source := divisions.get(source_name)):
                 complain(unknown("division", source_name, divisions))
@@ -25,9 +38,6 @@ def check_stages(
             size = len(source.bots) + sum(count for _, count in source.sources)
             if 0 < size < count and (source.sources or not may_grow):
                 complain(f"{source_name} has only {counted(size, 'bot')}, so it has no top {count}")
-            for bot in (bot for bot in source.bots if not bot.submitted):
-                if known.setdefault(bot.name, bot.path) != bot.path:
-                    complain(f"two different bots are named {bot.name!r}; give one a `name`")
     try:
         TopologicalSorter({name: dict(one.sources) for name, one in divisions.items()}).prepare()
     except CycleError as error:

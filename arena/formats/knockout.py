@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
+import numpy as np
+
 from arena.formats.event import Event
-from arena.formats.tie import Tie
+from arena.formats.tie import Tie, level_after_each_round
 from arena.records.terms import BotId
 
 THIRD_PLACE = "Third place"
@@ -22,47 +24,48 @@ class Knockout(Event):
     name = "knockout"
     layout = "bracket"
 
+    @property
+    def _slots(self) -> list[BotId | None]:
+        seeds = self.division.by_seed
+        return [seeds[seed] if seed < len(seeds) else None for seed in bracket(len(seeds))]
+
     def planned_rounds(self) -> int:
-        bots, rounds = len(self.playing), self.division.rounds
+        slots, rounds = self._slots, self.division.rounds
+        quarter = len(slots) // 4
+        has_third = all(any(slots[n * quarter : (n + 1) * quarter]) for n in range(4))
         extra = sum(len(tie.rounds) - rounds for tie in self.ties if tie.second)
-        return (bots - 1 + (bots > 3)) * rounds + extra
+        return (len(self.playing) - 1 + has_third) * rounds + extra
 
     def draw_ties(self) -> Iterator[Tie]:
-        seeds, stage = self.division.by_seed, 1
-        seed_of = {bot: seed for seed, bot in enumerate(seeds)}
-        left = [seeds[seed] if seed < len(seeds) else None for seed in bracket(len(seeds))]
-        beaten: list[BotId | None] = []
-        while len(left) > 1:
+        left, beaten = self._slots, list[BotId | None]()
+        seed_of = {bot: seed for seed, bot in enumerate(self.division.by_seed)}
+        for stage in range(1, len(left).bit_length()):
             title = _TITLES.get(len(left) // 2, f"Last {len(left)}")
             meetings = [(title, left[place : place + 2]) for place in range(0, len(left), 2)]
             meetings += [(THIRD_PLACE, beaten)] * (len(left) == len(beaten) == 2 and all(beaten))
-            ties = [
-                self._settled(stage, *sorted(filter(None, bots), key=seed_of.__getitem__))._replace(
-                    title=title
-                )
-                for title, bots in meetings
-            ]
-            yield from ties
-            if not all(tie.is_over for tie in ties) or len(left) == 2:
+            ties: list[Tie | None] = []  # None where both have withdrawn.
+            for title, slots in meetings:
+                bots = sorted(filter(None, slots), key=seed_of.__getitem__)
+                ties.append(self._settled(stage, *bots)._replace(title=title) if bots else None)
+            yield from filter(None, ties)
+            if not all(tie.is_over for tie in ties if tie):
                 return
-            left, beaten, stage = (
-                [tie.winner for tie in ties],
-                [tie.loser for tie in ties],
-                stage + 1,
-            )
+            left = [tie.winner if tie else None for tie in ties]
+            beaten = [tie.loser if tie else None for tie in ties]
 
     def _settled(self, stage: int, first: BotId, second: BotId | None = None) -> Tie:
         """With as many extra rounds as its results call for."""
         usual = self.division.rounds
-        for rounds in range(usual, 2 * usual + 1):
-            tie = self.tie(stage, first, second, range(rounds))
-            if not (tie.is_over and tie.is_level):
-                return tie._replace(tie_break="extra rounds" * (rounds > usual and tie.is_over))
-        return tie._replace(tie_break="the higher seed")
+        level = level_after_each_round(self.tie(stage, first, second, range(2 * usual)).leads)
+        extra = int(np.argmin([*level[usual - 1 :].tolist(), False]))
+        tie = self.tie(stage, first, second, range(usual + min(extra, usual)))
+        if extra > usual:
+            return tie._replace(tie_break="the higher seed")
+        return tie._replace(tie_break="extra rounds" if extra and tie.is_over else "")
 
     def merits(self, strengths: Mapping[str, float]) -> dict[str, tuple[float, ...]]:
         """How far each has come. Third place lies between the semi-finals and the final."""
-        reached = {bot.name: 1.0 for bot in self.division.by_seed}
+        reached = {bot.name: 1.0 for bot in self.division.by_seed if bot}
         for tie in self.ties:
             if winner := tie.winner:
                 reached[winner.name] += 0.5 if tie.title == THIRD_PLACE else 1

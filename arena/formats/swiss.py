@@ -19,13 +19,16 @@ def _pair(one: int, other: int) -> Pair:
     return (one, other) if one < other else (other, one)
 
 
+def most_pairings(bots: int) -> int:
+    """As many as a round-robin has."""
+    return bots - 1 + bots % 2
+
+
 def pair_off(points: Sequence[float], met: Counter[Pair], more: int) -> list[Pair]:
     """Bots go by seed, from 0. `met` has how often two have met, the lower number first, and
     `more` pairings will follow. The better placed of each pair comes first, but for BYE."""
     players = [BYE] * (len(points) % 2) + sorted(range(len(points)), key=lambda bot: -points[bot])
-    have_all_met = len(met) == len(players) * (len(players) - 1) // 2
-    fewest = min(met.values()) if have_all_met else 0
-    barred = {pair for pair, times in met.items() if times > fewest}
+    barred = set(met)
 
     def may_meet(one: int, other: int) -> bool:
         return _pair(one, other) not in barred
@@ -44,9 +47,8 @@ def pair_off(points: Sequence[float], met: Counter[Pair], more: int) -> list[Pai
         return not more or any(allows(option, taken, more - 1) for option in options)
 
     if len(players) <= _LOOK_AHEAD_UP_TO:
-        more = min(more, len(players) - 2 - 2 * len(barred) // len(players))
         for pairs in all_pairs(players, may_meet, choices):
-            if allows(pairs, barred, max(0, more)):
+            if allows(pairs, barred, more):
                 return pairs
     # Those that no new pairing can reach meet again. A second bye is the last resort.
     mate = most_pairs(players, may_meet)
@@ -62,22 +64,34 @@ class Swiss(Event):
 
     @property
     def pairings(self) -> int:
-        return self.division.pairings or (len(self.playing) - 1).bit_length() + 2
+        wanted = self.division.pairings or (len(self.playing) - 1).bit_length() + 2
+        return min(wanted, most_pairings(len(self.playing)))
 
     def planned_rounds(self) -> int:
         return self.pairings * (len(self.playing) // 2) * self.division.rounds
 
-    def advice(self) -> str | None:
-        if self.pairings < len(self.playing) + len(self.playing) % 2:
-            return None
-        return f"with {self.pairings} pairings some bots meet twice, on new deals"
+    def _first_pairs(self) -> list[Pair]:
+        """Drawn with any bot that has withdrawn, so that the other ties stand."""
+        slots = self.division.by_seed
+        number = {slot: n for n, slot in enumerate(slot for slot, bot in enumerate(slots) if bot)}
+        drawn = pair_off([0] * len(slots), Counter(), 0)
+        kept = [[number[slot] for slot in pair if slot in number] for pair in drawn]
+        lone = sorted(pair[0] for pair in kept if len(pair) == 1)
+        bye = [(BYE, lone.pop())] if len(lone) % 2 else []
+        return [
+            *bye,
+            *((pair[0], pair[1]) for pair in kept if len(pair) == 2),
+            *zip(lone[::2], lone[1::2], strict=True),
+        ]
 
     def draw_ties(self) -> Iterator[Tie]:
-        seeds, rounds = self.division.by_seed, self.division.rounds
+        seeds, rounds = list(filter(None, self.division.by_seed)), self.division.rounds
         points, met = [0.0] * len(seeds), Counter[Pair]()
         for stage in range(1, self.pairings + 1):
             ties = []
-            for one, other in pair_off(points, met, self.pairings - stage):
+            for one, other in (
+                pair_off(points, met, self.pairings - stage) if met else self._first_pairs()
+            ):
                 start = rounds * met[_pair(one, other)]
                 met[_pair(one, other)] += 1
                 first, second = (seeds[other], None) if one == BYE else (seeds[one], seeds[other])
@@ -91,7 +105,7 @@ class Swiss(Event):
 
     @cached_property
     def match_points(self) -> dict[str, float]:
-        points = {bot.name: 0.0 for bot in self.division.by_seed}
+        points = {bot.name: 0.0 for bot in self.division.by_seed if bot}
         for tie in (tie for tie in self.ties if tie.is_over):
             for bot in filter(None, (tie.first, tie.second)):
                 points[bot.name] += (winner == bot) if (winner := tie.winner) else 0.5

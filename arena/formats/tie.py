@@ -1,12 +1,17 @@
 """One meeting of two bots in an event."""
 
-from math import fsum
 from typing import NamedTuple
 
+import numpy as np
+
 from arena.records.terms import BotId
-from arena.stats.rounds import Floats
+from arena.stats.rounds import Flags, Floats
 
 _LEVEL = 1e-9  # Of the leads' size: what rounding leaves of a level tie.
+
+
+def level_after_each_round(leads: Floats) -> Flags:
+    return np.asarray(abs(leads.cumsum()) <= _LEVEL * abs(leads).cumsum())[1::2]
 
 
 class Tie(NamedTuple):
@@ -24,8 +29,7 @@ class Tie(NamedTuple):
 
     @property
     def is_level(self) -> bool:
-        leads = self.leads.tolist()
-        return bool(self.second) and abs(fsum(leads)) <= _LEVEL * fsum(map(abs, leads))
+        return bool(level_after_each_round(self.leads)[-1:].any())
 
     @property
     def winner(self) -> BotId | None:

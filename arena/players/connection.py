@@ -72,7 +72,7 @@ class Connection:
         output = read(self._stdout, 256)
         spent = monotonic() - started
         answer = self._known.get(output) or self._learn(output)
-        if answer and limit > spent < self._quick:
+        if answer and limit > spent and (spent < self._quick or self.monitor.had_a_core_for(spent)):
             self.monitor.in_turn += spent
             return answer, spent
         return self.converse(b"", limit, self.answer_line, started, output)

@@ -28,6 +28,7 @@ class Child:
         folder: Path,
         env: dict[str, str],
         scratch: Scratch,
+        files_for_prefix: Iterable[int] = (),
     ) -> None:
         self._scratch = scratch
         self.ended = False
@@ -41,8 +42,8 @@ class Child:
             # bubblewrap would hold a stdin or stdout open for as long as it lives, and hide that
             # the bot closed them. So they pass through it under other numbers.
             script = (
-                f"{{ {limits}; }} 2>/dev/null; exec <&{its_in} >&{its_out}"
-                f" {its_in}<&- {its_out}>&-; printf '\\006'; exec \"$@\""
+                f"exec <&{its_in} >&{its_out} {its_in}<&- {its_out}>&-;"
+                f" {{ {limits}; }} 2>/dev/null; printf '\\006'; exec \"$@\""
             )
             scratch.expect_launch()
             self._process = subprocess.Popen(
@@ -50,7 +51,7 @@ class Child:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=its_err,
-                pass_fds=(its_in, its_out),
+                pass_fds=(its_in, its_out, *files_for_prefix),
                 cwd=folder,
                 env=env | scratch.mark,
                 start_new_session=True,

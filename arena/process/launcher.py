@@ -7,15 +7,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
-from arena import out_folder
 from arena.errors import ArenaError, MachineError
-from arena.process import sandbox, sdk_copy, usage
+from arena.process import sandbox, sdk_copy, syscalls, usage
 from arena.process.child import Child
 from arena.process.files import MAX_BYTES
 from arena.process.forms import PYTHON, command_line, spell_command
 from arena.process.installs import find_python, find_toolchains, install_of
 from arena.process.log import Log
-from arena.process.mounts import check_readable_by_all
+from arena.process.mounts import check_readable_by_all, hidden_in
 from arena.process.scratch import Scratch
 from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, Command, Hosting
@@ -47,16 +46,17 @@ class Launcher:
         self.library = self.scratch.folder / "library"
         self.sandboxed = hosting.sandbox is not False
         self.warnings = [] if usage.KNOWS_WAITS else [usage.NO_WAITS]
+        self._filter: Path | None = None
         try:
             sdk_copy.copy_sdk(self.library, self._python.program)
-            if self.sandboxed and (reason := sandbox.obstacle() or self._probe()):
+            if self.sandboxed and (reason := sandbox.obstacle() or self._set_up_sandbox()):
                 if hosting.sandbox:
                     raise ArenaError(f"the league says `sandbox: true`, but {reason}")
                 self.sandboxed = False
                 self.warnings += [
                     f"bots run without a sandbox, and can do all that you can: {reason}"
                 ]
-            self.warnings += sandbox.shortcomings() if self.sandboxed else []
+            self.warnings += sandbox.shortcomings(bool(self._filter)) if self.sandboxed else []
         except BaseException:
             self.scratch.close()
             raise
@@ -67,13 +67,26 @@ class Launcher:
     def __exit__(self, *_: object) -> None:
         self.scratch.close()
 
+    def _set_up_sandbox(self) -> str | None:
+        """With the filter of system calls, or else without. Returns why it does not work at all."""
+        self._filter = self.scratch.folder / "filter"
+        if not (unfiltered := syscalls.write_filter(self._filter) or self._probe()):
+            return None
+        self._filter = None
+        if not (reason := self._probe()):
+            self.warnings += [
+                "sandboxed bots can make any system call, and hold memory that is not counted,"
+                f" since the filter cannot be loaded: {unfiltered}"
+            ]
+        return reason
+
     def _probe(self) -> str | None:
         """Why the sandbox does not work, tried with the command line that bots will get."""
         command = (PYTHON, "-c", "import os; os.fork() and os.wait()")
         try:
             child = self.spawn(command, (), self.library, {}, 2**30)
         except MachineError as error:
-            return sandbox.explain_failure(str(error))
+            return str(error) if self._filter else sandbox.explain_failure(str(error))
         status = child.wait(60)
         complaint = (child.read(child.stderr) or b"").decode(errors="replace").strip()
         child.end()
@@ -124,6 +137,7 @@ class Launcher:
                 temp_bytes=MAX_BYTES if building else sandbox.TEMP_BYTES,
             )
             limits += f"; ulimit -u {sandbox.MAX_TASKS}; ulimit -f {MAX_BYTES >> 10}"
+            limits += "" if building else f"; ulimit -n {sandbox.MAX_OPEN_FILES}"
             inherited = _IN_SANDBOX
         else:
             prefix, inherited = [], dict(os.environ)
@@ -148,21 +162,20 @@ class Launcher:
                 raise BotError(
                     Problem(kind, f"it needs the program {first}, which is not installed")
                 )
-        return Child(prefix, limits, words, folder, settings, self.scratch)
+        if not self._filter:
+            return Child(prefix, limits, words, folder, settings, self.scratch)
+        with self._filter.open("rb") as rules:
+            prefix[1:1] = ["--seccomp", str(rules.fileno())]
+            return Child(prefix, limits, words, folder, settings, self.scratch, [rules.fileno()])
 
     def check_mounts(self, mounts: Sequence[Path]) -> None:
         for mount in mounts if self.sandboxed and sandbox.pick_user() else ():
             check_readable_by_all(mount)
 
     def _hidden(self, mounts: Sequence[Path]) -> list[str]:
-        """In a mount, only results are."""
         roots = [mount.resolve() for mount in mounts]
-        return [
-            folder
-            for folder in self._private
-            if not any(map(Path(folder).is_relative_to, roots))
-            or os.path.exists(Path(folder, out_folder.RESULTS))
-        ]
+        outside = [one for one in self._private if not any(map(Path(one).is_relative_to, roots))]
+        return outside + [folder for mount in mounts for folder in hidden_in(mount)]
 
     def _write_accounts(self, user: int | None, network: bool) -> list[Path]:
         files = []

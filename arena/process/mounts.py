@@ -3,8 +3,10 @@
 import json
 import os
 import tempfile
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
@@ -37,12 +39,31 @@ def _refusal(cause: str, quote: object, hint: str) -> BotError:
     return BotError(Problem("start", cause, str(quote), hint))
 
 
-def _entries(path: Path) -> Iterator[Path]:
+def _is_arenas_own(folder: Path) -> bool:
+    return os.path.exists(folder / out_folder.RESULTS) or folder == _cache()
+
+
+@cache
+def _cache() -> Path:
+    return cache_folder("mounts").parent.resolve()
+
+
+def _entries(path: Path, hidden: list[str] | None = None) -> Iterator[Path]:
     yield path
     if path.is_dir() and not path.is_symlink():
         for entry in sorted(path.iterdir()):
-            if entry.name not in LITTER and not os.path.exists(entry / out_folder.RESULTS):
-                yield from _entries(entry)
+            if not _is_arenas_own(entry):
+                yield from () if entry.name in LITTER else _entries(entry, hidden)
+            elif hidden is not None:
+                hidden.append(str(entry))
+
+
+@cache
+def hidden_in(mount: Path) -> list[str]:
+    """Any league's results, and arena's cache."""
+    hidden: list[str] = []
+    deque(_entries(mount.resolve(), hidden), 0)
+    return hidden
 
 
 def hash_mounts(mounts: tuple[Path, ...], withheld: Path | None) -> tuple[tuple[str, str], ...]:

@@ -16,6 +16,7 @@ LIBRARY_FOLDER = "/arena"
 OWN_FOLDERS = (BOT_FOLDER, LIBRARY_FOLDER, "/proc", "/dev", "/sys")
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
 MAX_TASKS = 256  # Processes and threads together; a Java bot needs dozens.
+MAX_OPEN_FILES = 1024  # For each process. Pipes and sockets hold memory in the kernel.
 TEMP_BYTES = 64 * 2**20
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
@@ -72,9 +73,10 @@ def _lacking(bwrap: str | None) -> list[str]:
     return [option for option in _NEWER_OPTIONS if option not in usage.split()]
 
 
-def shortcomings() -> list[str]:
+def shortcomings(is_filtered: bool) -> list[str]:
     """Warnings of what this machine's sandbox lets through."""
-    if not (gaps := [_NEWER_OPTIONS[option] for option in _lacking(shutil.which("bwrap"))]):
+    lacking = [one for one in _lacking(shutil.which("bwrap")) if one == "--size" or not is_filtered]
+    if not (gaps := [_NEWER_OPTIONS[option] for option in lacking]):
         return []
     return [f"bubblewrap is older than 0.8, so a sandboxed bot can still {', or '.join(gaps)}"]
 
@@ -106,7 +108,7 @@ def command_prefix(
     *,
     writable: bool,
     temp_bytes: int,
-    network: bool,
+    network: bool = False,
 ) -> list[str]:
     """The words that go before a command to run it in `folder`, isolated."""
     lacking = _lacking(bwrap := shutil.which("bwrap"))

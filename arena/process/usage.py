@@ -2,7 +2,9 @@
 
 import os
 import time
+from collections.abc import Iterable
 from contextlib import suppress
+from math import inf
 from typing import NamedTuple
 
 _PAGE = os.sysconf("SC_PAGE_SIZE")
@@ -20,6 +22,7 @@ class Usage(NamedTuple):
     resident: int
     threads: dict[int, Thread]
     pids: list[int]
+    clocks: float = 0.0  # What `read_clocks` would have given.
 
 
 NOTHING = Usage(0.0, 0, {}, [])
@@ -38,8 +41,19 @@ def _stat_fields(path: str) -> list[bytes]:
     return _read(path).rpartition(b")")[2].split(maxsplit=22)
 
 
+def read_clocks(pids: Iterable[int]) -> float:
+    """Their processor time, with that of their finished threads. Infinite if one has gone."""
+    total = 0.0
+    try:
+        for pid in pids:
+            total += time.clock_gettime(~pid << 3 | 2)  # The id that clock_getcpuclockid gives.
+    except OSError:
+        return inf
+    return total
+
+
 def measure_from_proc(root: int) -> Usage:
-    cpu, resident = 0.0, 0
+    cpu, clocks, resident = 0.0, 0.0, 0
     threads = {}
     pids = [root]
     for pid in pids:  # The list grows as children are found.
@@ -47,8 +61,7 @@ def measure_from_proc(root: int) -> Usage:
             fields = _stat_fields(f"/proc/{pid}/stat")
             resident += int(fields[21]) * _PAGE
             cpu += (int(fields[13]) + int(fields[14])) * _TICK  # Its finished children.
-            # The id that clock_getcpuclockid gives. This clock counts finished threads too.
-            cpu += time.clock_gettime(~pid << 3 | 2)
+            clocks += clock if (clock := read_clocks((pid,))) < inf else 0
             for tid in [pid] if fields[17] == b"1" else map(int, os.listdir(f"/proc/{pid}/task")):
                 task = f"/proc/{pid}/task/{tid}"
                 with suppress(OSError, IndexError, ValueError):
@@ -56,7 +69,7 @@ def measure_from_proc(root: int) -> Usage:
                     pids += map(int, _read(f"{task}/children").split())
                     ran, waited, _ = _read(f"{task}/schedstat").split()
                     threads[tid] = Thread(int(ran), int(waited) / 1e9, state == b"R")
-    return Usage(cpu, resident, threads, pids)
+    return Usage(cpu + clocks, resident, threads, pids, clocks)
 
 
 def measure_portably(root: int) -> Usage:

@@ -29,6 +29,7 @@ class Entrant(NamedTuple):
     label: str = ""
     network: bool = False
     seed: int = 0  # Its place in `bots` or `from`. Public lists have another order.
+    withdrew: bool = False  # It was left out after it had played, so an event keeps its slot.
 
 
 class Division(NamedTuple):
@@ -58,10 +59,12 @@ class Division(NamedTuple):
         return [entrant.id for entrant in self.entrants if not entrant.left_out]
 
     @property
-    def by_seed(self) -> list[BotId]:
-        """Those that play, the best seed first."""
+    def by_seed(self) -> list[BotId | None]:
+        """An event's slots, the best seed first."""
         entrants = sorted(self.entrants, key=lambda entrant: entrant.seed)
-        return [entrant.id for entrant in entrants if not entrant.left_out]
+        return [
+            None if one.left_out else one.id for one in entrants if one.withdrew or not one.left_out
+        ]
 
     def leaving_out(self, name: str, problem: Problem) -> "Division":
         return self._replace(

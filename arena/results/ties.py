@@ -114,4 +114,4 @@ def cross_table(standings: Standings, ties: list[TieView]) -> list[CrossRow]:
 
 
 def seeds_of(standings: Standings) -> dict[str, int]:
-    return {bot.name: seed for seed, bot in enumerate(standings.division.by_seed, 1)}
+    return {bot.name: seed for seed, bot in enumerate(standings.division.by_seed, 1) if bot}

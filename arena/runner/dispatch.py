@@ -1,7 +1,8 @@
 """Keeping a pool busy: sizing batches, and giving out again whatever was left unplayed."""
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import chain, count
+from time import monotonic
 
 from arena.records.games import GameRecord
 from arena.records.terms import GameRange, Table
@@ -33,26 +34,33 @@ class Dispatcher:
         self._stage_over = self.is_done = False
         # For each batch in flight, its tables and the numbers of the games not yet reported.
         self._in_flight: dict[int, list[tuple[Table, set[int]]]] = {}
-        self._worker_of: dict[int, str] = {}
+        self._worker_of: dict[int, tuple[str, float]] = {}  # With when to stop waiting for it.
         self._pace: dict[tuple[str, str], float] = {}  # Seconds a game, by division and bot.
         self._latest_pace: dict[str, float] = {}
 
     def fill_pool(self) -> None:
         while free := self._pool.free_workers():
-            alive = {*free, *self._worker_of.values()}
+            overdue = {worker for worker, due in self._worker_of.values() if monotonic() > due}
+            at_hand = {*free, *(worker for worker, _ in self._worker_of.values())} - overdue
             for worker in free:
-                if ranges := self._next_batch(worker, alive):
+                if ranges := self._next_batch(worker, at_hand):
                     break
             else:
                 return
             batch = Batch(ranges, list(map(self._source.lines_for, ranges)))
             self._pool.submit(number := next(job_numbers), batch, worker)
             self._in_flight[number] = [(table, set(numbers)) for table, numbers in ranges]
-            self._worker_of[number] = worker
+            self._worker_of[number] = (worker, monotonic() + _WORTH_SHARING)
 
     @property
     def is_idle(self) -> bool:
         return self._stage_over and not self._backlog.waiting and not self._in_flight
+
+    def is_busy_with(self, division: str) -> bool:
+        given = chain(
+            *self._in_flight.values(), self._backlog.waiting.values(), filter(None, [self._drawn])
+        )
+        return any(table.terms.division == division for table, _ in given)
 
     def open_next_stage(self) -> None:
         self._stage_over = self.is_done
@@ -98,10 +106,10 @@ class Dispatcher:
             > _WORTH_SHARING
         )
 
-    def _offers(self, worker: str, alive: set[str]) -> Iterator[int]:
+    def _offers(self, worker: str, at_hand: set[str]) -> Iterator[int]:
         """Entries of the backlog, in the order in which `worker` should take them."""
         backlog, running = self._backlog, self._running[worker]
-        others = [self._running[other] for other in alive - {worker}]
+        others = [self._running[other] for other in at_hand - {worker}]
         while True:
             yield from backlog.ready_for(running)
             entry = backlog.cheapest_for(running, others)
@@ -112,10 +120,10 @@ class Dispatcher:
             elif not self._fill_backlog():
                 return
 
-    def _next_batch(self, worker: str, alive: set[str]) -> list[GameRange]:
+    def _next_batch(self, worker: str, at_hand: set[str]) -> list[GameRange]:
         ranges: list[GameRange] = []
         seconds_left = _TARGET_SECONDS
-        for entry in self._offers(worker, alive):
+        for entry in self._offers(worker, at_hand):
             table, numbers = self._backlog.waiting[entry]
             if not self._source.wants(table):
                 self._backlog.drop(entry)

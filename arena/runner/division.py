@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from arena.config.bot_paths import default_name
 from arena.config.division import DivisionConfig
-from arena.formats.base import Bots
+from arena.formats.base import Bots, Format
 from arena.games.spec import load_game
 from arena.records.games import BotError, Problem
 from arena.records.identity import Context
@@ -66,17 +66,31 @@ class DivisionRun:
             config.sources,
             waits_for,
         )
+        self._given_out: Format | None = None
         self.streaks = TimeoutStreaks(store.timeout_streaks(context.key))
         self._recount()
 
     def _recount(self) -> None:
         self._store.commit()
+        self._mark_withdrawn()
         self.format = stored_format(self._store, self.division)
         self.playing = {bot.name for bot in self.format.playing}
         self.planned = self.format.planned_games()
         self.stored = sum(
             self._store.count(*one) for one in counted_tables(self._store, self.format)
         )
+
+    def _mark_withdrawn(self) -> None:
+        entrants = self.division.entrants
+        if any(one.left_out for one in entrants):
+            tables = self._store.tables(self.division.context)
+            played = {bot.name for table in tables for bot in table.bots}
+            self.division = self.division._replace(
+                entrants=tuple(
+                    one._replace(withdrew=bool(one.left_out) and one.id.name in played)
+                    for one in entrants
+                )
+            )
 
     @property
     def is_finished(self) -> bool:
@@ -95,24 +109,28 @@ class DivisionRun:
         """Its identity does not depend on the order in which its bots are listed."""
         return self._context.table(self.bots[bot] for bot in sorted(bots))
 
-    def rounds(self) -> Iterator[tuple[Table, range] | None]:
-        """Picks are stored before they are played, so that a stopped run goes on with the same."""
-        at_hand = bots_at_hand(load_game(self.division.terms.game))
-        while self.planned:
-            format = self.format
-            for bots, rounds in format.schedule(at_hand):
-                if format is not self.format:  # A bot was left out, so other rounds now count.
-                    break
-                yield self.table(bots), rounds
-            if format.is_staged or format is not self.format:
-                yield None
-            if format is self.format and not self.pick_more():
+    def rounds(self) -> Iterator[tuple[Table, range]]:
+        """Those that are called for so far."""
+        at_hand, format = bots_at_hand(load_game(self.division.terms.game)), self.format
+        self._given_out = format
+        for bots, rounds in format.schedule(at_hand) if self.planned else ():
+            if format is not self.format:  # A bot was left out, so other rounds now count.
                 return
+            yield self.table(bots), rounds
+
+    def goes_on(self) -> bool:
+        """Once all of `rounds` are taken: whether there are more."""
+        if self._given_out is self.format:
+            return self.pick_more()
+        self._recount()
+        return not self.is_finished
 
     def pick_more(self) -> bool:
-        """Once all that is scheduled is stored: whether a staged format calls for more."""
+        """Once all that is scheduled is stored: whether a staged format calls for more. Picks are
+        stored before they are played, so that a stopped run goes on with the same."""
         if not (self.format.is_staged and self.planned):
             return False
+        self._store.commit()
         if picks := self.format.next_picks(Games(self._store, self.format).rounds):
             self._store.add_picks([(self.table(bots), rounds) for bots, rounds in picks])
         scheduled = list(self.format.schedule(1))

@@ -50,7 +50,7 @@ class LadderRounds(RoundSource):
         self._last_turn: Counter[Owner] = Counter()
         self._turns, self._is_done = count(1), False
 
-    def refresh(self) -> bool:
+    def refresh(self, is_busy: Callable[[str], bool]) -> bool:
         if self._is_done or monotonic() < self._looked + _LOOK_EVERY:
             return False
         if league := self._news():

@@ -1,6 +1,6 @@
 """A league as a source of rounds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from arena.config.book import Book
 from arena.config.division import DivisionConfig
@@ -27,6 +27,13 @@ from arena.workers.jobs import Trial
 Tried = dict[tuple[str, BotId], Problem | None]  # By context and bot: why it cannot play.
 
 
+def _seeded_by_lot(config: DivisionConfig, secret: str) -> DivisionConfig:
+    """Seeds are public, and a glob's or the submissions' would give away the order of the names."""
+    found = [bot for bot in config.bots if not (bot.is_exact or bot.is_installed)]
+    drawn, names = iter(sorted(found, key=lambda bot: digest(secret, bot.name))), set(found)
+    return config._replace(bots=tuple(next(drawn) if bot in names else bot for bot in config.bots))
+
+
 class LeagueRounds(RoundSource):
     """Creating one enters the bots, and stores what the league now calls for."""
 
@@ -49,6 +56,8 @@ class LeagueRounds(RoundSource):
         self.runs = {
             one.terms.division: self._enter(one, self._wait_of(one)) for one in league.divisions
         }
+        self._due: list[str] = []  # Divisions with rounds to give out.
+        self._under_way: list[str] = []
         self._before = store.last_manifest()
         divisions = [run.division for run in self.runs.values()]
         self._people = people_of(league, divisions, self._seed, self._before)
@@ -72,23 +81,25 @@ class LeagueRounds(RoundSource):
 
     def _enter(self, config: DivisionConfig, waits_for: str) -> DivisionRun:
         if self._league.anonymous and LEAGUE_FORMATS[config.format].layout and not config.sources:
-            # Seeds are public, and those of submissions would give away the order of their names.
-            bots = sorted(config.bots, key=lambda bot: digest(self._seed, bot.name) * bot.submitted)
-            config = config._replace(bots=tuple(bots))
+            config = _seeded_by_lot(config, self._seed)
         return DivisionRun(config, self._seed, self._store, self._copies, waits_for)
 
     def _open(self, runs: list[DivisionRun], redo: Sequence[str], may_try: bool) -> None:
         self._try_bots(runs, redo, may_try)
         for run in runs:
             announce(run, self._before, redo, self._observer)
+            self._due += [] if run.is_finished else [run.division.name]
 
     def open_stages(self, redo: Sequence[str] = (), *, may_try: bool = True) -> bool:
-        """While no game is under way: start the divisions whose bots are now known, if any."""
+        """Start the divisions whose bots are now known, if any."""
         ready = [
             run.config
             for run in (() if self._league.is_open else self.runs.values())
             if run.division.waits_for
-            and all(self.runs[name].is_finished for name, _ in run.config.sources)
+            and all(
+                self.runs[name].is_finished and name not in self._under_way
+                for name, _ in run.config.sources
+            )
         ]
         runs = [self._enter(with_qualifiers(one, self.runs, self._store), "") for one in ready]
         if runs:
@@ -144,20 +155,21 @@ class LeagueRounds(RoundSource):
         )
 
     def rounds(self) -> Iterator[tuple[Table, range] | None]:
-        unplayed = dict.fromkeys(self.runs)
-        while True:
-            for name in [name for name in unplayed if not self.runs[name].division.waits_for]:
-                del unplayed[name]
-                if not self.runs[name].is_finished:
-                    yield from self.runs[name].rounds()
-            if not unplayed:
-                return
+        """A division that waits for its last results holds up no other."""
+        while self._due or self._under_way:
+            while self._due:
+                yield from self.runs[self._due[0]].rounds()
+                self._under_way.append(self._due.pop(0))
             yield None
-            # A bot that was left out late may have made other rounds count.
-            reopened = [name for name, run in self.runs.items() if run.stored < run.planned]
-            unplayed |= dict.fromkeys(reopened)
-            if not self.open_stages() and not reopened:
-                return
+
+    def refresh(self, is_busy: Callable[[str], bool]) -> bool:
+        for name in [name for name in self._under_way if not is_busy(name)]:
+            self._under_way.remove(name)
+            if self.runs[name].goes_on():
+                self._due.append(name)
+            while self.open_stages():
+                pass
+        return bool(self._due)
 
     def begin(self, table: Table) -> None:
         run = self.runs[name := table.terms.division]

@@ -30,6 +30,7 @@ class Match:
         self.games = self.moves = 0
         self.is_abandoned = False
         self._faults: Counter[str] = Counter()
+        self._moved: set[str] = set()
         self._problems: dict[str, Problem] = {}
 
     def take(self, table: Table, records: Sequence[GameRecord]) -> None:
@@ -44,6 +45,9 @@ class Match:
         for table, game in games:
             self.games, self.moves = self.games + 1, self.moves + len(game.moves) - game.opening
             problems = {table.bots[game.seating[one.seat]].name: one.problem for one in game.faults}
+            self._moved |= {
+                table.bots[game.seating[seat]].name for seat in set(game.movers[game.opening :])
+            }
             self._faults.update(problems.keys())
             self._problems = problems | self._problems
 
@@ -52,6 +56,9 @@ class Match:
 
     def _games_each(self) -> float:
         return self.games / len(self.duel.tables)
+
+    def is_unblamed(self, bot: Bot) -> bool:
+        return bot.name in self._moved and not self._faults[bot.name]
 
     def failure_of(self, bot: Bot) -> Problem | None:
         """Rarer faults are only lost games."""

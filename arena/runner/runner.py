@@ -62,6 +62,7 @@ class Runner:
         """For another `play`, since each closes its pool."""
         self._pool = pool
         self._running: dict[str, Running] = defaultdict(set)  # By worker.
+        self._unread: list[tuple[int, Reply]] = []  # Of games, having come during trials.
 
     def try_bots(self, trials: list[Trial]) -> list[Problem | None]:
         """For each trial, why its bot is unfit to play."""
@@ -75,8 +76,9 @@ class Runner:
                     self._pool.submit(number, trial := trials[running[number]], free[0])
                     self._running[free[0]].add(tag_of(trial.bot, trial.terms))
                 replies = self._pool.collect(_WAIT)
+                self._unread += [one for one in replies if one[0] not in running]
                 check_interrupt()
-                for number, reply in replies:
+                for number, reply in [one for one in replies if one[0] in running]:
                     self._heed(reply)
                     if reply.failure:
                         waiting.append(running.pop(number))
@@ -96,10 +98,11 @@ class Runner:
                     check_interrupt()
                     if self.store.is_commit_due or dispatcher.is_idle:
                         self._commit(source)
-                    if source.refresh() or dispatcher.is_idle:
+                    if source.refresh(dispatcher.is_busy_with) or dispatcher.is_idle:
                         dispatcher.open_next_stage()
                     dispatcher.fill_pool()
-                    replies = self._pool.collect(0 if dispatcher.is_idle else _WAIT)
+                    wait = 0 if dispatcher.is_idle or self._unread else _WAIT
+                    replies, self._unread = self._unread + self._pool.collect(wait), []
                     finished = dispatcher.account(replies)
                     try:
                         check_interrupt()
@@ -111,7 +114,8 @@ class Runner:
                 self._commit(source)
                 is_complete = True
             finally:
-                self._keep(source, dispatcher.account(self._pool.close(patiently=is_complete)))
+                last = self._unread + self._pool.close(patiently=is_complete)
+                self._keep(source, dispatcher.account(last))
                 self._commit(source)
 
     def _keep(self, source: RoundSource, finished: list[tuple[Table, list[GameRecord]]]) -> None:

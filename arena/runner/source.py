@@ -1,7 +1,7 @@
 """What the runner asks of whatever wants games played."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from arena.config.book import Book
 from arena.records.games import GameRecord
@@ -29,8 +29,9 @@ class RoundSource(ABC):
         """False drops a table's remaining games."""
         return True
 
-    def refresh(self) -> bool:
-        """Called often. True ends a wait of `rounds` at once, since there is more to play."""
+    def refresh(self, is_busy: Callable[[str], bool]) -> bool:
+        """Called often, with whether a division has games given out that are not yet taken. True
+        ends a wait of `rounds` at once, since there is more to play."""
         return False
 
     def book_of(self, table: Table) -> Book | None:

@@ -28,7 +28,7 @@ from arena.workers.process_cache import has_secret_luck
 _FIRST_ROUND = 10**9  # Far from the final test's, whose deals must be fresh.
 _FIRST_MATCH_ROUNDS = 25
 _MOVES_FOR_A_START = 450  # At 1 ms each, they take well over four times as long as it.
-_MOST_FAILURES = 24  # While no match has been sound.
+_MOST_FAILURES = 24  # While no try has been sound.
 
 
 class TunedBot:
@@ -75,7 +75,7 @@ class TuningRounds(RoundSource):
         self.search = Search(bot.parameters, int(context.key, 16))
         self._wave: dict[str, Match] = {}  # By table.
         self._tries, self._next_round = count(1), _FIRST_ROUND
-        self.games = self._moves = self._sound_matches = 0  # Of the waves that are over.
+        self.games = self._moves = self._successes = 0  # Of the waves that are over.
         self._path = [(0, self.search.best)]
         self._tried: list[tuple[int, Values, bool]] = []
         self.failures: list[tuple[Values, Problem]] = []
@@ -136,7 +136,7 @@ class TuningRounds(RoundSource):
         return matches
 
     def _learn(self, matches: list[Match]) -> None:
-        sound, failed = [], []
+        sound, failed, unblamed = [], [], []
         for match in matches:
             self.games, self._moves = self.games + match.games, self._moves + match.moves
             problems = [match.failure_of(bot) for bot, _ in match.sides]
@@ -144,6 +144,7 @@ class TuningRounds(RoundSource):
                 if values is not None:
                     self._tried.append((self.games, values, bool(problem)))
                     failed += [(values, problem)] if problem else []
+                    unblamed += [values] if any(problems) and match.is_unblamed(bot) else []
                 elif problem and match.is_abandoned:
                     raise BotError(
                         problem._replace(cause=f"{bot.name} cannot play: {problem.cause}")
@@ -152,8 +153,8 @@ class TuningRounds(RoundSource):
                 sound.append(match)
                 self._leads.add(match.results)
         self.failures += failed
-        self._sound_matches += len(sound)
-        if len(self.failures) >= _MOST_FAILURES and not self._sound_matches:
+        self._successes += len(sound) + len(unblamed)
+        if len(self.failures) >= _MOST_FAILURES and not self._successes:
             problem = self.failures[-1][1]
             cause = f"{self._bot.plain.name} fails whatever its values: {problem.cause}"
             raise BotError(problem._replace(cause=cause))
@@ -161,7 +162,7 @@ class TuningRounds(RoundSource):
             Comparison(one.sides[0][1] or (), one.sides[1][1], *self._leads.lead(one.results))
             for one in sound
         ]
-        self.search.learn(comparisons, [values for values, _ in failed])
+        self.search.learn(comparisons, [values for values, _ in failed], unblamed)
         self._path.append((self.games, self.search.best))
 
     def wants(self, table: Table) -> bool:

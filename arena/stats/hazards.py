@@ -15,6 +15,12 @@ class Hazard(NamedTuple):
     sound: tuple[float, float]  # The nearest values that have not; infinite where there is none.
 
 
+def _could_be_chance(inside: int, failures: int, sound: Floats) -> bool:
+    """A bot that fails now and then, whatever its values, leaves short stretches too."""
+    rate = (failures - inside) / (failures - inside + len(sound))
+    return bool(sound.size * rate**inside > 0.2)
+
+
 def find_hazards(sound: Floats, failed: Floats) -> list[Hazard]:
     """A few that cover most failures, the largest first. Both arrays are by try and parameter."""
     hazards = []
@@ -31,7 +37,7 @@ def find_hazards(sound: Floats, failed: Floats) -> list[Hazard]:
                 merit = (int(inside.sum()), clearance / np.ptp(np.r_[column, edge[1:-1]]))
                 if not best or merit > best[0]:
                     best = merit, Hazard(axis, ends, (below, above)), inside
-        if not best:
+        if not best or _could_be_chance(best[0][0], len(failed), sound):
             break
         hazards.append(best[1])
         failed = failed[~best[2]]

@@ -58,7 +58,8 @@ class Search:
         )
         self._width = np.maximum(_FIRST_WIDTH * self._range, self._least_width)
         self._comparisons: list[Comparison] = []
-        self._sound, self._failed = [self.best], list[Values]()
+        self._start, self._sound, self._failed = self.best, [self.best], list[Values]()
+        self._unblamed: list[Values] = []
         self.hazards: list[Hazard] = []
 
     def propose(self, matches: int) -> list[tuple[Values, Values]]:
@@ -74,14 +75,25 @@ class Search:
             columns.append(self._rng.permuted(np.stack(sides, axis=1), axis=1))
         return [(tuple(one), tuple(other)) for one, other in np.stack(columns, axis=2).tolist()]
 
-    def learn(self, comparisons: Sequence[Comparison], failed: Sequence[Values]) -> None:
-        """`failed` are values with which the bot could not play. No comparison has them."""
+    def learn(
+        self,
+        comparisons: Sequence[Comparison],
+        failed: Sequence[Values],
+        unblamed: Sequence[Values] = (),
+    ) -> None:
+        """`failed` are values with which the bot could not play. No comparison has them, nor
+        the `unblamed`, whose opponents failed."""
         self._comparisons += comparisons
-        self._sound += [one for pair in comparisons for one in pair[:2] if one]
+        self._unblamed += [*unblamed, *(one for pair in comparisons for one in pair[:2] if one)]
         self._failed += failed
+        self._sound = [one for one in self._unblamed if one not in self._failed] or [self._start]
         self.hazards = find_hazards(np.array(self._sound), np.array(self._failed))
         if not self._comparisons:
-            self._width = np.maximum(self._width / 2, self._least_width)
+            self.best = self._safest(self._centre)
+            self._centre, self._width = (
+                np.array(self.best),
+                np.maximum(self._width / 2, self._least_width),
+            )
             return
         first, second, lead, variance = zip(*self._comparisons, strict=True)
         nowhere = (np.nan,) * len(self.best)
@@ -137,6 +149,7 @@ class Search:
                 values[axis] = below if values[axis] - below < above - values[axis] else above
         tried = [*self._sound, *self._failed]
         distances = (((np.array(tried) - values) / self._range) ** 2).sum(axis=1)
-        if len(self.hazards) > 1 and distances.argmin() >= len(self._sound):
+        is_near_a_failure = len(self.hazards) != 1 and distances.argmin() >= len(self._sound)
+        if is_near_a_failure or tuple(values) in self._failed:
             return self._sound[int(distances[: len(self._sound)].argmin())]
         return tuple(values)

@@ -93,6 +93,7 @@ def test_a_mount_is_read_in_place_and_is_part_of_the_version(space):
     code = f"""
     print(open({str(model)!r}).read(), os.access({str(model)!r}, os.W_OK), file=sys.stderr)
     assert not os.path.exists({str(space.folder / "league.yaml")!r})
+    assert not os.path.exists({str(space.folder / space.write("models/old/results.db", ""))!r})
     """
     entry = {"path": space.bot("reader", start=code), "mounts": ["models"]}
     assert "one False" in "".join(space.play([entry, RANDOM]).logs_of("reader"))

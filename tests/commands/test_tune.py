@@ -132,3 +132,11 @@ def test_an_engine_gets_uci_options_within_its_own_ranges(space):
     assert 0 <= tune(space, *engine, "--param", "skill level=5:0:20")["best"]["skill level"] <= 20
     for param in ("Skill Level=5:0:21", "Skil=5:0:20", "Skill Level=5:0:20.0"):
         assert "Skil" in space.arena("tune", *engine, "--param", param, status=2).stderr
+
+
+@pytest.mark.parametrize("crashes", ["given.size == 3", "given.size >= 3"])
+def test_a_start_that_crashes_is_never_chosen(space, crashes):
+    bot = space.bot("mine", start=READS, go=f"assert not {crashes}")
+    result = tune(space, bot, *RUMMY, "--param", "size=3:1:9", "--games", "100")
+    assert result["best"]["size"] != 3 and result["elo"] > 0
+    assert "==" in crashes or result["best"]["size"] < 3

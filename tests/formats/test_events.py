@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cache
+from math import ceil, log2
 from random import Random
 
 import numpy as np
@@ -11,12 +12,13 @@ from arena.commands.arguments import GameOptions
 from arena.formats import format_of
 from arena.records.manifest import Division, Entrant
 from arena.records.terms import BotId
+from arena.runner.timeouts import HANGS
 
 SIZES = [*range(2, 20), 31, 32, 33, 64, 101, 200]
 TERMS = GameOptions().terms("anirac")
 
 
-def event(format, size, lead, rounds=1, pairings=None):
+def event(format, size, lead, rounds=1, pairings=None, withdrawn=()):
     """Bots are named after their seeds, from 0. `lead` is the better seed's in a game."""
 
     @cache
@@ -29,6 +31,8 @@ def event(format, size, lead, rounds=1, pairings=None):
         )
 
     entrants = [Entrant(BotId(str(seed), "", None), seed=seed + 1) for seed in range(size)]
+    for seed in withdrawn:
+        entrants[seed] = entrants[seed]._replace(left_out=HANGS, withdrew=True)
     Random(0).shuffle(entrants)
     division = Division(TERMS, "", format, rounds, 0, None, tuple(entrants), pairings=pairings)
     return format_of(division, (), leads)
@@ -54,11 +58,11 @@ def times_met(format):
 def test_a_swiss_keeps_its_rules(size):
     for seed in range(20 if size < 13 else 2):
         swiss = event("swiss", size, at_random(seed))
-        assert 2 ** (swiss.pairings - 3) < size <= 2 ** (swiss.pairings - 2)
+        assert swiss.pairings == min(ceil(log2(size)) + 2, size - 1 + size % 2)
         for stage in range(1, swiss.pairings + 1):
             seated = Counter(bot for pair in meetings(swiss, stage) for bot in pair)
             assert seated == Counter([*range(size), *[None] * (size % 2)])
-        assert max(times_met(swiss).values()) == -(-swiss.pairings // (size - 1 + size % 2))
+        assert max(times_met(swiss).values()) == 1
         assert sum(swiss.match_points.values()) == swiss.pairings * ((size + 1) // 2)
         assert sum(len(rounds) for _, rounds in swiss.schedule(1)) == swiss.planned_rounds()
         elo = {bot.name: Random(bot.name).random() for bot in swiss.playing}
@@ -76,14 +80,14 @@ def test_a_small_swiss_can_be_a_whole_round_robin(size):
         assert set(times_met(swiss).values()) == {1}
 
 
-@pytest.mark.parametrize("size", [13, 14, 21])
-def test_a_swiss_goes_on_when_bots_must_meet_again(size):
-    swiss = event("swiss", size, at_random(0), pairings=2 * size)
-    assert len(swiss.ties) == 2 * size * ((size + 1) // 2)
+@pytest.mark.parametrize("size", [13, 14, 15, 16, 21])
+def test_a_long_swiss_goes_on_when_bots_must_meet_again(size):
+    swiss = event("swiss", size, at_random(0), pairings=(most := size - 1 + size % 2))
+    assert len(swiss.ties) == most * ((size + 1) // 2)
     rounds = [(frozenset((tie.first, tie.second)), tie.rounds) for tie in swiss.ties if tie.second]
     assert len(set(rounds)) == len(rounds)
     byes = Counter(tie.first for tie in swiss.ties if not tie.second)
-    assert set(byes.values()) <= {2}
+    assert set(byes.values()) <= {1}
 
 
 def test_a_swiss_pairs_equals_and_gives_the_bye_to_the_lowest():
@@ -124,3 +128,18 @@ def test_a_knockout_keeps_its_rules(size):
 def test_a_level_tie_gets_one_more_round_at_a_time(leads, rounds, winner, tie_break):
     (tie,) = event("knockout", 2, lambda _, __, game: leads[game % 8], rounds=2).ties
     assert (len(tie.rounds), tie.winner.name, tie.tie_break) == (rounds, winner, tie_break)
+
+
+@pytest.mark.parametrize("format", ["swiss", "knockout"])
+@pytest.mark.parametrize("size", range(4, 18))
+def test_the_other_first_ties_stand_when_bots_withdraw(format, size):
+    for seed in range(10):
+        gone = Random(seed).sample(range(size), 1 + seed % (size - 2))
+        whole, rest = (event(format, size, at_random(seed), withdrawn=one) for one in ((), gone))
+        standing = {pair for pair in meetings(whole, 1) if not {*pair} & {*gone, None}}
+        assert standing <= set(meetings(rest, 1))
+        seated = [bot for pair in meetings(rest, 1) for bot in pair if bot is not None]
+        assert sorted(seated) == sorted(set(range(size)) - set(gone))
+        assert sum(len(rounds) for _, rounds in rest.schedule(1)) == rest.planned_rounds()
+        if format == "knockout":
+            assert list(rest.placings({}).values())[:2] == [1, 2]

@@ -27,6 +27,20 @@ int main() {
     std::getline(std::cin, rest);
   }
 }"""
+RUST = """
+fn main() {
+    let mut first = String::new();
+    for line in std::io::stdin().lines().map(Result::unwrap) {
+        let words: Vec<&str> = line.split(' ').collect();
+        match words[0] {
+            "arena" => std::thread::spawn(|| println!("ready")).join().unwrap(),
+            "legal" => first = words[1].to_string(),
+            "go" => println!("move {}", first),
+            _ => {}
+        }
+    }
+}
+"""
 GO = """package main
 import ("bufio"; "fmt"; "os"; "strings")
 func main() {
@@ -47,14 +61,24 @@ def assert_all_play(played):
     ] == []
 
 
-@needs("cc", "c++", "node", "javac", "go")
+@needs("cc", "c++", "node", "javac", "go", "rustc")
 @with_and_without_sandbox
 def test_every_language_plays_within_a_small_memory_limit(space, sandbox):
     for name in ("c.c", "js.js"):
         new(space.folder / name, "anirac")
     space.write("gopher/main.go", GO)
     space.write("gopher/bot.yaml", "build: go build -o bot main.go\ncommand: [./bot]")
-    bots = [RANDOM, "c.c", "js.js", space.write("cpp.cpp", CPP), "gopher", str(BOTS / "java_bot")]
+    space.write("crab/main.rs", RUST)
+    space.write("crab/bot.yaml", "build: rustc -o bot main.rs\ncommand: [./bot]")
+    bots = [
+        RANDOM,
+        "crab",
+        "c.c",
+        "js.js",
+        space.write("cpp.cpp", CPP),
+        "gopher",
+        str(BOTS / "java_bot"),
+    ]
     assert_all_play(space.play(bots, format="gauntlet", memory="256MB", sandbox=sandbox))
 
 

@@ -8,7 +8,8 @@ import yaml
 
 from arena.errors import ArenaError
 from arena.runner.runner import Runner
-from tests.support import EXAMPLES
+from arena.store.reader import Store
+from tests.support import EXAMPLES, wait_until
 
 OPEN = {"name": "Open", "format": "swiss", "pairings": 3}
 FINALS = {"name": "Finals", "format": "knockout", "from": {"Open": 4}}
@@ -68,11 +69,32 @@ def test_several_divisions_feed_one_in_the_order_given(scripted):
     assert {game["stage"] for game in games_in(played, "Last")} == {None}
 
 
-def test_a_bot_that_hangs_is_left_out_of_the_whole_event(scripted):
-    bots, keys = scripted.plain_bots(5), {"divisions": [OPEN, FINALS], "rounds": 6}
-    without = scripted.play(bots, out="without", **keys)
-    played = scripted.play([scripted.bot("hangs", go="fail('timeout')"), *bots], **keys)
-    assert played.games == without.games and played.row("hangs").status != "ok"
+@pytest.mark.parametrize("format", ["swiss", "knockout"])
+def test_an_event_is_paired_again_from_where_a_bot_is_left_out(scripted, format):
+    bots = [scripted.bot("late"), *scripted.plain_bots(7)]
+    before = scripted.play(bots, format=format, rounds=11)
+    scripted.bot("late", go="fail('timeout')")
+    played = scripted.play(workers=5)
+    standing = [game for game in games_in(before, "anirac", 1) if "late" not in game["bots"]]
+    assert games_in(played, "anirac", 1) == standing and played.row("late").status != "ok"
+    assert played.games_of("late") == [] and played.rows[0].rank == 1
+    assert scripted.play(workers=1, out="alone").games == played.games == scripted.play().games
+
+
+def test_a_slow_tie_holds_up_no_other_division(space):
+    waits = f"while not os.path.exists({str(space.folder / 'go')!r}): time.sleep(0.05)"
+    slow = {"name": "Slow", "format": "knockout", "bots": [space.bot("slow", go=waits), "bot0.py"]}
+    divisions = [slow | {"time": "200s", "rounds": 1}, OPEN, FINALS]
+    space.league(space.plain_bots(4), divisions=divisions, workers=3, sandbox=False)
+    run = space.start_run()
+    wait_until(
+        lambda: (
+            space.stored()
+            and any(game["division"] == "Finals" and game["stage"] == 2 for game in space.export())
+        )
+    )
+    space.write("go", "")
+    assert "Final " in run.communicate()[0] and run.returncode == 0
 
 
 def test_redo_reaches_a_later_stage(scripted):
@@ -113,6 +135,10 @@ def test_ties_go_by_points_and_teams_are_sides(scripted):
         ("from: {Open: 5}", "only 4 bots"),
         ("from: {Open: 1}", "1 bot cannot fill"),
         ("from: {Open: 0}", "from: Open:"),
+        ("from: {}", "as in {Open: 8}"),
+        ("format: swiss, pairings: 4", "`format: round-robin`"),
+        ("from: {Open: 2}, format: swiss, pairings: 2", "`format: round-robin`"),
+        ("from: {Open: 2}, against: [{path: bot0.py, args: [x]}]", "two different bots"),
         ("from: Open", "as in {Open: 8}"),
         ("from: {Open: 2}, bots: [bot0.py]", "takes the place of `bots`"),
         ("from: {Open: 2}, game: prime-rummy", "play anirac"),
@@ -165,3 +191,11 @@ def test_an_anonymous_event_has_the_same_ties_in_public(scripted):
     ]
     assert "person" not in (played.out / "index.html").read_text()
     assert len(json.loads(scripted.arena("grades", "out", "--format", "json").stdout)) == 7 + 4
+
+
+def test_a_glob_is_seeded_by_lot_in_an_anonymous_league(scripted):
+    names = [name.removesuffix(".py") for name in scripted.plain_bots(8)]
+    played = scripted.play(["bot*.py"], format="knockout", anonymous=True)
+    with Store(played.out) as store:
+        seeds = [bot.name for bot in store.manifest().divisions[0].by_seed]
+    assert seeds != sorted(seeds) == names

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena.records.tuning import Parameter
+from arena.stats.hazards import find_hazards
 from arena.stats.matches import PointsLeads, ScoreLeads
 from arena.stats.search import Comparison, Search, plan_wave
 
@@ -60,3 +61,10 @@ def test_a_matchs_lead_is_centred_and_varies_as_much_as_it_says(seats):
 
 def test_a_value_is_never_spelt_like_a_flag():
     assert Parameter("", 0, -1e-4, 1e-4, False).spell(-1e-5) == "-0.00001"
+
+
+def test_failures_at_random_are_not_laid_to_any_values():
+    tries = np.random.default_rng(0).random((400, 4))
+    assert find_hazards(tries[100:], tries[:100]) == []
+    at_the_ends = (tries[:, 2] < 0.1) | (tries[:, 2] > 0.8)
+    assert [one.axis for one in find_hazards(tries[~at_the_ends], tries[at_the_ends])] == [2, 2]
