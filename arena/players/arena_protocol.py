@@ -26,10 +26,12 @@ _result_line = lru_cache(maxsize=256)(protocol.result_line)
 
 
 @lru_cache(maxsize=256)
-def _game_line(game: Game, seat: int, state_kind: type) -> tuple[str, str, bool]:
-    """With whether the game's prompts are of the usual kind."""
+def _game_line(game: Game, seat: int, state_kind: type[State]) -> tuple[str, str, bool, bool]:
+    """With whether the game's prompts are of the usual kind, and whether it checks a move only by
+    listing all of them again."""
     is_usual = traits_of(game).lists_moves and not issubclass(state_kind, SimultaneousState)
-    return *protocol.game_line_parts(game.name, seat, game.players, game.rules), is_usual
+    relists = state_kind.play is State.play and state_kind.legal_text is State.legal_text
+    return *protocol.game_line_parts(game.name, seat, game.players, game.rules), is_usual, relists
 
 
 def _of_last_game(prompt: str) -> str:
@@ -48,7 +50,8 @@ class ArenaDriver(Driver):
         self.game, self.state, self.seat = game, state, seat
         # A bot that never moves must not pile up input.
         unsent = self._unsent if len(self._unsent) < _MAX_UNSENT else ""
-        before, after, self._is_usual = _game_line(game, seat, type(state))
+        before, after, self._is_usual, self._keeps_list = _game_line(game, seat, type(state))
+        self.offered = ()
         if not self._is_usual:
             self._examples = Random(f"example {seed}")
         self._unsent = f"{unsent}{before}{seed}{after}"
@@ -62,36 +65,35 @@ class ArenaDriver(Driver):
         self._unsent += protocol.chance_line(value)
 
     def choose(self, left_ms: float) -> TimedAnswer:
-        if left_ms != self._go_ms or self.time.moves:
-            self._go = protocol.go_line(int(left_ms), self.time.increment_ms, self.moves_to_go)
-            self._go_ms = left_ms
-        state = self.state
-        if self.dialect or not self._is_usual:
-            while self._unready:
-                news, self._unready = self._unready[0], self._unready[1:]
-                self.tell(news, None)
-            prompt = f"{self._unsent}{self._wanted_lines()}{self._go}"
+        if left_ms != self._go_ms:
+            _, increment, period = self.time
+            self._go = protocol.go_line(int(left_ms), increment, period and self.moves_to_go)
+            self._go_ms = -1 if period else left_ms
+        while self._unready:
+            news, self._unready = self._unready[0], self._unready[1:]
+            self.tell(news, None)
+        state, dialect = self.state, self.dialect
+        skips_view = dialect and "view" in dialect and not self.game.hidden
+        view = "" if skips_view else f"view {state.view_text(self.seat)}\n"
+        if dialect and "legal" in dialect:
+            prompt = f"{self._unsent}{view}{self._go}"
+        elif not self._is_usual:
+            prompt = f"{self._unsent}{view}{self._unusual_choices()}\n{self._go}"
+        elif self._keeps_list:
+            self.offered = list(state.legal_moves())
+            prompt = f"{self._unsent}{view}legal {' '.join(self.offered)}\n{self._go}"
         else:
-            view, legal = state.view_text(self.seat), state.legal_text()
-            prompt = f"{self._unsent}view {view}\nlegal{legal}\n{self._go}"
+            prompt = f"{self._unsent}{view}legal{state.legal_text()}\n{self._go}"
         self._unsent, self._prompt = "", prompt
         try:
             return self.ask(prompt, left_ms / 1000)
         except Silence as silence:
             return self._unanswered(silence, left_ms / 1000)
 
-    def _wanted_lines(self) -> str:
-        sends_view = self.game.hidden or "view" not in self.dialect
-        view = f"view {self.state.view_text(self.seat)}\n" if sends_view else ""
-        if "legal" in self.dialect:
-            return view
-        if self._is_usual:
-            return f"{view}legal{self.state.legal_text()}\n"
+    def _unusual_choices(self) -> str:
         if traits_of(self.game).lists_moves:
-            return f"{view}legal {' '.join(steps.legal_moves(self.state, self.seat))}\n"
-        return (
-            f"{view}example {steps.random_move(self.game, self.state, self.seat, self._examples)}\n"
-        )
+            return f"legal {' '.join(steps.legal_moves(self.state, self.seat))}"
+        return f"example {steps.random_move(self.game, self.state, self.seat, self._examples)}"
 
     def _unanswered(self, silence: Silence, limit: float) -> TimedAnswer:
         raise silence

@@ -36,6 +36,7 @@ class BotPlayer(Driver):
         self.log, self.monitor = self.connection.log, self.connection.monitor
         try:
             self.startup = self.greet()
+            self.monitor.measure()  # Or what it used before the greeting would seem out of turn.
         except BaseException:
             self.connection.child.end()
             raise

@@ -26,6 +26,7 @@ class Player(ABC):
     table: Sequence["Player"] = ()  # By seat.
     left_ms = 0.0
     made = 0  # Its own moves so far, counted only under a game clock.
+    offered: Sequence[str] = ()  # Moves that the game listed for its last choice, if it kept them.
 
     @property
     def moves_to_go(self) -> int | None:

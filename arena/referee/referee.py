@@ -81,7 +81,10 @@ class Referee:
                     outcome = forfeit(game, [seat], RESIGNED)
                     break
                 try:
-                    move = state.play(chosen) or chosen
+                    if chosen in player.offered:
+                        state.apply(move := chosen)
+                    else:
+                        move = state.play(chosen) or chosen
                 except Exception as error:
                     if not isinstance(error, IllegalMove):  # The move may be half made.
                         state = steps.position(game, setup, b"", moves)

@@ -27,10 +27,8 @@ _LOOK_AT_IDLE_EVERY = 0.5
 class ProcessKey(NamedTuple):
     setting: int  # Stands for the terms.
     bot: BotId
-    copy: tuple[int, int] = (
-        0,
-        0,
-    )  # One bot may fill several places at a table, and a team's seats.
+    # One bot may fill several places at a table, and a team's seats.
+    copy: tuple[int, int] = (0, 0)
     rotation: int = 0  # 0 without secret luck. With it, no process may meet a deal twice.
 
 
@@ -76,8 +74,7 @@ class ProcessCache:
         self._table, self._playing = None, {}
         self._retire([key] if key in self._players else [])
         self._make_room([], 1)
-        self._players[key] = player = self._starter.start(bot, terms, rebuild=rebuild)
-        player.monitor.inspect()
+        self._players[key] = self._starter.start(bot, terms, rebuild=rebuild)
 
     def use_table(self, table: Table) -> None:
         if self._table and table.key == self._table.key:

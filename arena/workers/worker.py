@@ -22,6 +22,7 @@ from arena.workers.process_cache import ProcessCache, has_secret_luck
 
 LOG_BUDGET = 10 * 2**20  # For one bot on one worker in one run. Faults keep their output anyway.
 BATCH_SECONDS = 1.0  # After this long, a batch's other games are left to whoever is free.
+_LOG_NOT_KEPT = "[not kept: this bot's logs are over their cap]"
 _REPORT_EVERY = 0.7
 _LISTEN_EVERY = 0.05
 
@@ -130,7 +131,8 @@ class Worker:
                 record = referee.play(plan, players)
             for player in players:
                 if player.log.kept or player.dialect:  # type: ignore[union-attr]
-                    record = self._with_notes(record, player)  # type: ignore[arg-type]
+                    record = self._with_notes(record, players)  # type: ignore[arg-type]
+                    break
             if record.faults or game._confers:
                 # Or a bot that is slow to load and quick to fail would seem a quick one.
                 started -= sum(
@@ -151,12 +153,13 @@ class Worker:
             plan, [Fault(one.seat, one.problem, 0) for one in players if isinstance(one, Absentee)]
         )
 
-    def _with_notes(self, record: GameRecord, player: BotPlayer) -> GameRecord:
-        logs, dialects = dict(record.logs), dict(record.dialects)
-        if log := player.log.take():
-            spent = self._logged[player.bot.name] > LOG_BUDGET
-            self._logged[player.bot.name] += len(log)
-            logs[player.seat] = "[not kept: this bot's logs are over their cap]" if spent else log
-        if player.dialect:
-            dialects[player.seat] = player.dialect
+    def _with_notes(self, record: GameRecord, players: Sequence[BotPlayer]) -> GameRecord:
+        logs, dialects = {}, {}
+        for player in players:
+            if player.log.kept and (log := player.log.take()):
+                spent = self._logged[player.bot.name] > LOG_BUDGET
+                self._logged[player.bot.name] += len(log)
+                logs[player.seat] = _LOG_NOT_KEPT if spent else log
+            if player.dialect:
+                dialects[player.seat] = player.dialect
         return record._replace(logs=logs, dialects=dialects)

@@ -6,7 +6,7 @@ import pytest
 from arena.games.anirac import Anirac
 from arena.games.prime_rummy import DECK, PrimeRummy
 from arena.sdk.turn import Seating, Turn
-from tests.support import BOTS, RANDOM
+from tests.support import BOTS, RANDOM, needs
 
 
 @pytest.mark.parametrize(
@@ -30,6 +30,23 @@ def test_house_bots_keep_the_rules_and_their_time_and_beat_random(space, folder,
     played = space.play(bots, format="gauntlet", time="100ms", **{"rounds": 3} | keys)
     assert [game["fault"] for game in played.games if game["fault"]] == []
     assert played.row("random_bot").score < 0.6 / keys.get("players", 2)
+
+
+@needs("c++")
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"rules": {"size": 4, "flips": "orthogonal"}},
+        {"rules": {"size": 8, "ko": True, "swap": True}, "openings": 0},
+        {"rules": {"size": 9}, "time": "2s+20ms"},
+        {"rules": {"size": 19, "swap": True}, "openings": 1},
+    ],
+)
+def test_the_compiled_bot_knows_every_rule_and_beats_random(space, keys):
+    bots = [str(BOTS / "anirac/deep.cpp"), RANDOM]
+    played = space.play(bots, game="anirac", **{"rounds": 2, "time": "100ms"} | keys)
+    assert [game["fault"] for game in played.games if game["fault"]] == []
+    assert played.row("deep").score == 1
 
 
 def alphabeta_plays(moves, **rules):

@@ -1,5 +1,6 @@
 import os
 import re
+import select
 import signal
 import sys
 import time
@@ -7,9 +8,15 @@ import time
 import psutil
 import pytest
 
+from arena.commands.arguments import GameOptions
+from arena.players.bot import retire
+from arena.players.starter import BotStarter
 from arena.process import usage
+from arena.process.launcher import Launcher
+from arena.process.staging import stage
 from arena.process.stopwatch import Stopwatch
 from arena.process.usage import NOTHING, Thread, Usage
+from arena.records.terms import BotSource, Hosting
 from tests.support import RANDOM, needs_linux, wait_until, with_and_without_sandbox
 
 THINK = """
@@ -101,6 +108,24 @@ def test_a_bot_that_computes_out_of_turn_is_stopped_between_turns(space, sandbox
     ]
     used = [float(word) for word in played.logs_of("ponderer")[1].split()]
     assert used[-1] - used[0] < 0.3  # Left alone, it would have had over a second.
+
+
+def test_what_a_bot_used_before_its_greeting_is_not_out_of_turn(space):
+    start = f"{THINK}think(0.1)\nprint('loaded', file=sys.stderr, flush=True)"
+    bot = stage(BotSource("slow", space.folder / space.bot("slow", start=start)), space.temp)
+    (terms,) = GameOptions("anirac").candidates([])
+
+    class HeldUp(Launcher):
+        def spawn(self, *words, **keys):
+            child = super().spawn(*words, **keys)
+            select.select([child.stderr], [], [], 30)
+            return child
+
+    with HeldUp(Hosting()) as launcher:
+        player = BotStarter(launcher, space.temp).start(bot, terms)
+        player.monitor.inspect()
+        retire([player])
+    assert not player.monitor.ponders
 
 
 def test_a_wait_that_is_still_going_on_is_not_charged():

@@ -89,3 +89,14 @@ def test_each_seat_has_its_own_clock_and_its_info_is_kept_by_ply():
     assert offers == [["1000", "850", "700"], ["1000"] * 3]
     assert record.infos == {0: "turn 1", 2: "turn 2", 4: "turn 3"}
     assert record.seconds == [0.25, 0.5] * 3
+
+
+@pytest.mark.parametrize(("move", "listings"), [("a", 6), ("A", 12)])
+def test_moves_are_listed_again_only_to_mend_a_spelling(monkeypatch, move, listings):
+    asked = []
+    monkeypatch.setattr(Count, "legal_moves", lambda state: asked.append(state) or ["a", "b"])
+    players = [ScriptedPlayer() for _ in range(3)]
+    for player in players:
+        player.ask = lambda prompt, limit: (Answer(move), 0.0)
+    assert play(Counting(), players).moves == ["a"] * 6
+    assert len(asked) == listings
