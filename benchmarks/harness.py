@@ -18,9 +18,10 @@ from arena.players.bot import retire
 from arena.players.starter import BotStarter
 from arena.process.launcher import Launcher
 from arena.process.staging import stage
+from arena.records.games import GameRecord
 from arena.records.terms import BotSource, Hosting
 from arena.results.standings import Row
-from arena.store.reader import Store
+from arena.store.reader import Store, StoredTable
 
 HERE = Path(__file__).parent
 ARENA = str(Path(sys.executable).with_name("arena"))
@@ -74,11 +75,16 @@ def starts(folder: Path, game: str, count: int) -> Iterator[float]:
             yield seconds
 
 
+def stored_games(store: Store) -> Iterator[tuple[StoredTable, GameRecord]]:
+    for table in store.tables(store.manifest().divisions[0].context):
+        yield from ((table, game) for game in store.records(table, range(2**31)))
+
+
 def count_starts(store: Store) -> int:
-    """Of `thinker.py`, in every stored game."""
-    tables = store.tables(store.manifest().divisions[0].context)
-    games = (game for table in tables for game in store.records(table, range(2**31)))
-    return sum(log.count("started") for game in games for log in game.logs.values())
+    """Of `thinker.py`."""
+    return sum(
+        log.count("started") for _, game in stored_games(store) for log in game.logs.values()
+    )
 
 
 def show(measure: str, figure: str, target: str = "", met: bool = True) -> None:

@@ -1,5 +1,5 @@
 # Are the games fair, and do their options help? Run it, and open the report's Balance page.
-# Every bot here understands the options, since it plays by arena's own rules.
+# Every bot here understands the options. deep.cpp needs a C++ compiler.
 name: Balance of the house rules
 seed: balance
 time: 100ms
@@ -7,10 +7,16 @@ time: 100ms
 # A fair comparison needs strong and equal players, so one bot meets itself.
 x-anirac: &anirac
   game: anirac
-  rounds: 60
+  time: 50ms
+  rounds: 100
   bots:
-    - {name: alphabeta-1, path: ../bots/anirac/alphabeta.py}
-    - {name: alphabeta-2, path: ../bots/anirac/alphabeta.py}
+    - {name: deep-1, path: ../bots/anirac/deep.cpp}
+    - {name: deep-2, path: ../bots/anirac/deep.cpp}
+
+# With the swap rule, Black must be free to choose a weak first move.
+x-free: &free
+  <<: *anirac
+  openings: 0
 
 x-rummy: &rummy
   game: prime-rummy
@@ -20,8 +26,10 @@ x-rummy: &rummy
 divisions:
   - {<<: *anirac, name: Anirac as written}
   - {<<: *anirac, name: Anirac with ko, rules: {ko: true}}
-  - {<<: *anirac, name: Anirac with swap, rules: {swap: true}}
   - {<<: *anirac, name: Anirac with orthogonal flips, rules: {flips: orthogonal}}
+  - {<<: *free, name: Anirac from an empty board}
+  - {<<: *free, name: Anirac with swap, rules: {swap: true}}
+  - {<<: *free, name: Anirac with swap and ko, rules: {swap: true, ko: true}}
   - {<<: *rummy, name: Prime Rummy as written}
   - {<<: *rummy, name: Prime Rummy with upcard offer, rules: {upcard_offer: true}}
   - {<<: *rummy, name: Prime Rummy ignoring faces, rules: {ignore_faces: true}}

@@ -89,9 +89,10 @@ def test_every_key_command_and_flag_is_documented():
 @pytest.mark.parametrize(
     "file", sorted((ROOT / "configs").glob("*.yaml")), ids=lambda file: file.name
 )
-def test_the_shipped_leagues_are_valid_and_need_no_compiler(file):
+def test_the_shipped_leagues_are_valid_and_only_the_balance_study_needs_a_compiler(file):
     bots = [bot for division in read_league(file).divisions for bot in division.bots]
-    assert {bot.path.suffix for bot in bots if not bot.is_installed} == {".py"}
+    languages = {".py", ".cpp"} if file.stem == "balance" else {".py"}
+    assert {bot.path.suffix for bot in bots if not bot.is_installed} == languages
 
 
 def test_the_page_on_a_class_leads_from_a_download_to_feedback(space):
