@@ -19,7 +19,7 @@ using Clock = std::chrono::steady_clock;
 using Keys = std::map<std::string, std::string>;
 
 const int WIN = 30000, PER_DISC = 100, MAX_SQUARES = 19 * 19, MAX_HEIGHT = 60;
-int narrowness = 2, exposure = 10, tempo = 50, contempt = 30, width = 10;
+int narrowness = 1, exposure = 11, tempo = 298, contempt = 30, width = 8;
 
 // A set of squares has bit `rank * size + file`. Boards of up to 8 by 8 fit in one word.
 using Small = uint64_t;
