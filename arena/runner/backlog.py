@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 from arena.records.terms import Bot, GameRange, Terms
+from arena.workers.process_cache import processes_for_a_place
 
-Running = set[str]  # The bots that a worker has been given, each as `tag_of` spells it.
+Running = set[str]  # The processes that a worker has needed, each as `tag_of` spells it.
 
 
-def tag_of(bot: Bot, terms: Terms) -> str:
-    return f"{terms.division}\0{bot.name}\0{bot.version}"
+def tag_of(bot: Bot, terms: Terms, rotation: int) -> str:
+    return f"{terms.division}\0{bot.name}\0{bot.version}\0{rotation}"
 
 
 class Backlog:
@@ -22,7 +23,12 @@ class Backlog:
     def add(self, games: GameRange, *, first: bool = False) -> None:
         self.waiting[entry := next(self._numbers)] = games
         self.waiting.move_to_end(entry, last=not first)
-        self._needs[entry] = {tag_of(bot, games.table.terms) for bot in games.table.bots}
+        table, rotations = games.table, processes_for_a_place(games.table.terms)
+        self._needs[entry] = {
+            tag_of(bot, table.terms, number % rotations)
+            for bot in table.bots
+            for number in games.numbers[:rotations]
+        }
 
     def take(self, entry: int, size: int, running: Running) -> GameRange:
         """The first `size` games of an entry, for the worker that has `running`."""

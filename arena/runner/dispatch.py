@@ -9,11 +9,13 @@ from arena.records.terms import GameRange, Table
 from arena.runner.backlog import Backlog, Running
 from arena.runner.source import RoundSource
 from arena.workers.jobs import Batch, Pool, Reply
+from arena.workers.process_cache import processes_for_a_place
 
 _TARGET_SECONDS = 0.4
 _WORTH_SHARING = 0.8  # Seconds of games for which a second worker starts the same bots.
 _MAX_GAMES = 4000
 _MAX_RANGES = 100
+_MANY_TABLES = 50
 
 job_numbers = count()
 
@@ -80,17 +82,27 @@ class Dispatcher:
 
     def _fill_backlog(self) -> bool:
         """With different tables of one division, so that all still get their results early."""
-        tables: dict[str, Table] = {}
-        while len(tables) < self._source.lookahead and (games := self._draw()):
+        drawn: dict[str, GameRange] = {}  # By table.
+        while len(drawn) < self._source.lookahead and (games := self._draw()):
             table = games.table
-            if table.key in tables or table.context != next(iter(tables.values()), table).context:
+            if (
+                table.key in drawn
+                or table.context != next(iter(drawn.values()), games).table.context
+            ):
                 self._drawn = games
                 break
-            if not tables:
+            if not drawn:
                 self._source.begin(table)
-            tables[table.key] = table
-            self._backlog.add(games)
-        return bool(tables)
+            drawn[table.key] = games
+        for table, numbers in drawn.values():
+            # A worker that keeps to one rotation starts only that one's processes.
+            rotations = processes_for_a_place(table.terms)
+            parts = (
+                rotations if len(drawn) >= _MANY_TABLES and len(self._running) >= rotations else 1
+            )
+            for part in filter(None, (numbers[first::parts] for first in range(parts))):
+                self._backlog.add(GameRange(table, part))
+        return bool(drawn)
 
     def _pace_of(self, table: Table, unknown: float) -> float:
         division = table.terms.division

@@ -18,6 +18,7 @@ from arena.runner.source import RoundSource
 from arena.store.writer import Writer
 from arena.workers.jobs import Pool, Reply, Trial
 from arena.workers.local_pool import LocalPool
+from arena.workers.process_cache import processes_for_a_place
 
 _MAX_FAILURES = 10  # In a row, with no game finished in between.
 _ONE_FAILURE = 0.3  # Failures within this many seconds probably have one cause.
@@ -73,8 +74,7 @@ class Runner:
             while waiting or running:
                 while waiting and (free := self._pool.free_workers()):
                     running[number := next(job_numbers)] = waiting.popleft()
-                    self._pool.submit(number, trial := trials[running[number]], free[0])
-                    self._running[free[0]].add(tag_of(trial.bot, trial.terms))
+                    self._give_trial(number, trials[running[number]], free[0])
                 replies = self._pool.collect(_WAIT)
                 self._unread += [one for one in replies if one[0] not in running]
                 check_interrupt()
@@ -85,6 +85,13 @@ class Runner:
                     elif reply.final:
                         verdicts[running.pop(number)] = reply.unfit
         return verdicts
+
+    def _give_trial(self, number: int, trial: Trial, worker: str) -> None:
+        """Workers get different rotations, and the dispatcher then keeps each to its own."""
+        running = self._running[worker]
+        rotation = list(self._running).index(worker) % processes_for_a_place(trial.terms)
+        self._pool.submit(number, trial._replace(rotation=rotation), worker)
+        running.add(tag_of(trial.bot, trial.terms, rotation))
 
     def play(self, source: RoundSource) -> None:
         """Play to the source's end, and stop the workers. However it ends, every game that was

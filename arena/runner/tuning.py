@@ -8,7 +8,6 @@ from itertools import chain, count
 from math import ceil
 
 from arena.config.book import Book
-from arena.games.spec import load_game
 from arena.observer import Observer
 from arena.process.staging import digest
 from arena.records.games import BotError, GameRecord, Problem
@@ -23,7 +22,7 @@ from arena.runner.versus import pair_manifest
 from arena.stats.matches import PointsLeads, ScoreLeads
 from arena.stats.search import Comparison, Search, plan_wave
 from arena.store.writer import Writer
-from arena.workers.process_cache import has_secret_luck
+from arena.workers.process_cache import processes_for_a_place
 
 _FIRST_ROUND = 10**9  # Far from the final test's, whose deals must be fresh.
 _FIRST_MATCH_ROUNDS = 25
@@ -114,7 +113,7 @@ class TuningRounds(RoundSource):
         if not self._moves:
             return _FIRST_MATCH_ROUNDS
         game = self._game
-        games_for_a_process = 1 if has_secret_luck(load_game(game)) else game.places
+        games_for_a_process = game.places // processes_for_a_place(self._context.terms)
         moves = self._moves / self.games / game.players * games_for_a_process
         return ceil(_MOVES_FOR_A_START / moves)
 

@@ -15,6 +15,7 @@ class Trial(NamedTuple):
     bot: Bot
     terms: Terms
     rebuild: bool = False
+    rotation: int = 0  # Whose games, where each rotation has its own processes.
 
 
 class Batch(NamedTuple):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from arena.errors import MachineError
 from arena.games import Game
+from arena.games.spec import load_game
 from arena.games.traits import traits_of
 from arena.players.bot import BotPlayer, retire
 from arena.players.player import Absentee
@@ -35,6 +36,11 @@ class ProcessKey(NamedTuple):
 def has_secret_luck(game: Game) -> bool:
     """Whether a process that met a deal twice could know what is to come."""
     return bool(game.hidden or traits_of(game).has_chance)
+
+
+def processes_for_a_place(terms: Terms) -> int:
+    """With secret luck, each rotation has its own."""
+    return terms.game.places if has_secret_luck(load_game(terms.game)) else 1
 
 
 def bots_at_hand(game: Game) -> int:
@@ -68,9 +74,9 @@ class ProcessCache:
     def _setting(self, terms: Terms) -> int:
         return self._settings.setdefault(terms, len(self._settings))
 
-    def try_bot(self, bot: Bot, terms: Terms, *, rebuild: bool) -> None:
+    def try_bot(self, bot: Bot, terms: Terms, *, rebuild: bool, rotation: int = 0) -> None:
         """Raises BotError if it cannot start."""
-        key = ProcessKey(self._setting(terms), bot.id)
+        key = ProcessKey(self._setting(terms), bot.id, rotation=rotation)
         self._table, self._playing = None, {}
         self._retire([key] if key in self._players else [])
         self._make_room([], 1)

@@ -18,7 +18,7 @@ from arena.records.terms import Hosting, Lines, Table
 from arena.referee.deal import GamePlan, plan_games
 from arena.referee.referee import Referee
 from arena.workers.jobs import Batch, Job, Played, Reply, Trial
-from arena.workers.process_cache import ProcessCache, has_secret_luck
+from arena.workers.process_cache import ProcessCache, processes_for_a_place
 
 LOG_BUDGET = 10 * 2**20  # For one bot on one worker in one run. Faults keep their output anyway.
 BATCH_SECONDS = 1.0  # After this long, a batch's other games are left to whoever is free.
@@ -89,7 +89,9 @@ class Worker:
 
     def _try(self, trial: Trial) -> Reply:
         try:
-            self.processes.try_bot(trial.bot, trial.terms, rebuild=trial.rebuild)
+            self.processes.try_bot(
+                trial.bot, trial.terms, rebuild=trial.rebuild, rotation=trial.rotation
+            )
         except BotError as error:
             return Reply(final=True, unfit=error.problem)
         return Reply(final=True)
@@ -115,7 +117,7 @@ class Worker:
         game, cache, places = load_game(table.terms.game), self.processes, len(table.bots)
         referee = Referee(game, self._sandboxed, table.terms.adjudicate)
         cache.use_table(table)
-        rotations = places if has_secret_luck(game) else 1
+        rotations = processes_for_a_place(table.terms)
         if rotations > 1 and (places * game.players > cache.capacity or cache.short_of_memory):
             numbers = sorted(numbers, key=lambda number: number % places)  # By rotation.
         for plan in plan_games(game, table, numbers, lines):

@@ -34,6 +34,13 @@ def test_a_worker_starts_each_of_many_bots_once_for_each_rotation(space, game, r
     assert rotations == 1 or len(set(seen)) == len(seen)
 
 
+def test_no_process_meets_a_deal_twice_when_workers_share_out_the_rotations(space):
+    names = [f"b{number}" for number in range(12)]
+    bots = [space.bot(name, **NAMED) for name in names]
+    seen = processes_of(space.play(bots, game="prime-rummy", rounds=2, workers=2), names)
+    assert len(set(seen)) == len(seen) > 400
+
+
 @contextmanager
 def cache_after_trials(space, count, hosting, start=""):
     """With the processes that it started."""
