@@ -11,15 +11,18 @@ divisions:
   - name: Anirac
     game: anirac
     # In a round each pair of bots gets one random opening, and plays it from both sides.
-    rounds: 15
+    rounds: 50
     bots:
       - ../bots/random_bot.py
-      - ../bots/anirac/*.py
+      - ../bots/anirac/runner.py
+      - ../bots/anirac/blocker.py
+      # Many quick games rank bots better than a few slow ones, so this one thinks for only 8 ms.
+      - {path: ../bots/anirac/alphabeta.py, options: {think: 8}}
 
   - name: Prime Rummy for two
     game: prime-rummy
     # A hand is mostly luck, so it takes many, each played from every seat, to rank the bots.
-    rounds: 400
+    rounds: 300
     bots:
       - ../bots/random_bot.py
       - ../bots/prime_rummy/*

@@ -3,7 +3,7 @@
 It plays moves on arena's own positions, so flips, ko, swap and repetition are all understood.
 A position is judged by the two sides' shortest routes, and only moves that touch one of those
 routes are searched, which buys two or three more plies. `--width` and `--narrowness` are there
-for `arena tune`.
+for `arena tune`, and `--think MS` caps the time for a move.
 """
 
 import argparse
@@ -22,6 +22,7 @@ parser.add_argument("--width", type=int, default=9, help="moves searched below t
 parser.add_argument(
     "--narrowness", type=float, default=2, help="the cost of a route that is easily cut"
 )
+parser.add_argument("--think", type=float, default=float("inf"), help="the most ms for a move")
 OPTIONS = parser.parse_args(None if __name__ == "__main__" else [])
 WIDTH: int = OPTIONS.width
 
@@ -58,6 +59,7 @@ def route(board: Board, colour: int, own: int, other: int) -> tuple[int, int, in
 class Search:
     def __init__(self, turn: Turn, root: AniracState) -> None:
         self.turn = turn
+        self.spare_time = max(0, turn.time_left() - OPTIONS.think / 1000)
         self.board = root.game.board
         self.routes: dict[tuple[int, int], tuple[int, int, int]] = {}
         self.best_moves: dict[tuple[int, int, int], str] = {}
@@ -97,7 +99,7 @@ class Search:
 
     def value_after(self, state: AniracState, move: str, depth: int, alpha: int, beta: int) -> int:
         """What `move` is worth to the seat that makes it, looking `depth` plies further."""
-        if self.turn.time_left() < 0:
+        if self.turn.time_left() < self.spare_time:
             raise OutOfTime
         after = state.copy()
         after.play(move)
