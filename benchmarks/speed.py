@@ -13,6 +13,7 @@ from typing import Any
 from arena.workers.cores import own_core
 from benchmarks.harness import (
     ARENA,
+    HERE,
     instant_bots,
     play,
     seconds_to_run,
@@ -83,6 +84,20 @@ def throughput(folder: Path) -> None:
         show(measure, figure, f"{target} or more", median(ratios) >= target)
 
 
+def prototype(folder: Path) -> None:
+    for name in ("compiled_referee", "instant"):
+        subprocess.run(["cc", "-O2", "-o", folder / name, HERE / f"{name}.c"], check=True)
+    for game, games in (("anirac", 4000), ("prime-rummy", 30_000)):
+        command = [str(folder / "compiled_referee"), game, str(games), str(folder / "instant")]
+        ratios = []
+        for _ in range(REPEATS):
+            with own_core(True):
+                moves, seconds = map(float, subprocess.check_output(command).split())
+            ratios.append(moves / seconds / pipe_limit(folder / "echo"))
+        figure = f"{median(ratios):.2f} ({moves / games:.1f} moves a game)"
+        show(f"a prototype in C, {game}, of the pipe limit", figure)
+
+
 def busy_workers(folder: Path) -> None:
     """The share of two workers' time in which a bot was thinking."""
     leagues: dict[str, dict[str, Any]] = {
@@ -108,5 +123,6 @@ def start_up(folder: Path) -> None:
 
 def main(folder: Path) -> None:
     throughput(folder)
+    prototype(folder)
     busy_workers(folder)
     start_up(folder)

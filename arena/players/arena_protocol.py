@@ -22,6 +22,7 @@ _PLAYED = [f"played {seat} " for seat in range(256)]
 _MAX_UNSENT = 32_768
 _MAX_UNREADY = 1000
 
+_go_line = lru_cache(maxsize=1024)(protocol.go_line)
 _result_line = lru_cache(maxsize=256)(protocol.result_line)
 
 
@@ -67,7 +68,7 @@ class ArenaDriver(Driver):
     def choose(self, left_ms: float) -> TimedAnswer:
         if left_ms != self._go_ms:
             _, increment, period = self.time
-            self._go = protocol.go_line(int(left_ms), increment, period and self.moves_to_go)
+            self._go = _go_line(int(left_ms), increment, period and self.moves_to_go)
             self._go_ms = -1 if period else left_ms
         while self._unready:
             news, self._unready = self._unready[0], self._unready[1:]
