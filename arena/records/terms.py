@@ -9,7 +9,7 @@ Value = bool | int | float | str
 # Text is a shell command line; a tuple is a program and its arguments.
 Command = str | tuple[str, ...]
 Sides = tuple[tuple[int, ...], ...]  # The seats that each bot of a table fills.
-_FLOAT32 = Struct("f")
+_to_single, _from_single = Struct("f").pack, Struct("f").unpack
 
 
 def as_teams(value: Any, players: int) -> Sides:
@@ -53,7 +53,7 @@ class TimeControl(NamedTuple):
     def after(self, left_ms: float, seconds: float, made: int) -> float:
         """What is left on a game clock after a bot's move number `made`, from 1."""
         # Rounded as a record keeps it, so that a transcript shows the same clocks.
-        left_ms -= 1000 * _FLOAT32.unpack(_FLOAT32.pack(seconds))[0]
+        left_ms -= 1000 * _from_single(_to_single(seconds))[0]
         left_ms = (left_ms if left_ms > 0 else 0) + (self.increment_ms or 0)
         return left_ms + self.base_ms if self.moves and not made % self.moves else left_ms
 

@@ -93,8 +93,9 @@ class Referee:
                     break
                 if info:
                     infos[len(moves)] = info
-                if player.time.increment_ms is not None:
-                    player.charge(spent)
+                if (time := player.time).increment_ms is not None:  # As `charge`, with a call less.
+                    player.made = made = player.made + 1
+                    player.left_ms = time.after(player.left_ms, spent, made)
             moves.append(move)
             movers.append(seat)
             seconds.append(spent)

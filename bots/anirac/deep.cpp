@@ -19,7 +19,7 @@ using Clock = std::chrono::steady_clock;
 using Keys = std::map<std::string, std::string>;
 
 const int WIN = 30000, PER_DISC = 100, MAX_SQUARES = 19 * 19, MAX_HEIGHT = 60;
-int narrowness = 1, exposure = 11, tempo = 298, contempt = 30, width = 8;
+int narrowness = 1, exposure = 11, tempo = 298, draw = 130, width = 16;
 
 // A set of squares has bit `rank * size + file`. Boards of up to 8 by 8 fit in one word.
 using Small = uint64_t;
@@ -185,7 +185,8 @@ template <class Set> class Bot {
     int search(const Position &at, int depth, int height, int alpha, int beta, Move *chosen = nullptr) {
         Survey seen = survey(at);
         if (height && std::abs(seen.value) > WIN / 2) return seen.value;
-        if (height && repeats(at)) return at.seat == own_seat ? -contempt : contempt;
+        // A draw in hand is worth much, and more the later it comes: meanwhile the opponent may slip.
+        if (height && repeats(at)) return (at.seat == own_seat ? 1 : -1) * (draw + 12 * std::min(height, 10));
         bool must_defend = seen.routes[1 - at.seat].length == 1;
         if (height == MAX_HEIGHT || depth <= -2 * must_defend) return seen.value - 2 * PER_DISC * must_defend;
 
@@ -306,7 +307,7 @@ template <class Set> void play_game(const Keys &game) {
 
 int main(int argc, char **argv) {
     std::map<std::string, int *> weights = {{"--narrowness", &narrowness}, {"--exposure", &exposure},
-                                            {"--tempo", &tempo}, {"--contempt", &contempt}, {"--width", &width}};
+                                            {"--tempo", &tempo}, {"--draw", &draw}, {"--width", &width}};
     for (int at = 1; at < argc; at += 2) {
         if (!weights.count(argv[at]) || at + 1 == argc) return std::cerr << "unknown option " << argv[at] << "\n", 2;
         *weights[argv[at]] = std::stoi(argv[at + 1]);
