@@ -140,7 +140,7 @@ def test_globs(read, scripted):
         (TWO + "rounds: 1.000", "3: rounds: expected a whole number"),
         (TWO + "rounds: 0", "3: rounds: must be at least 1"),
         (TWO + "rounds: [1]", "3: rounds: expected a single value, not a list"),
-        (TWO + "format: swis", "3: format: unknown format 'swis'; choose from round-robin"),
+        (TWO + "format: cup", "3: format: unknown format 'cup'; choose from round-robin"),
         (TWO + "rules: {sise: 5}", "3: unknown anirac option 'sise'; did you mean 'size'?"),
         (TWO + "rules: {size: 20}", "3: size: must be at most 19"),
         (TWO + "rules: ko", "3: `rules` must be `key: value` pairs"),

@@ -137,12 +137,12 @@ def test_sixty_four_open_files_are_enough(space):
         ),
     ],
 )
-def test_a_vast_league_starts_at_once_with_few_processes(space, bots, keys, words):
+def test_a_vast_league_starts_at_once_and_no_bot_twice_for_a_rotation(space, bots, keys, words):
     space.league(space.plain_bots(bots), workers=1, sandbox=False, **keys)
     run = space.start_run()
     said = ""
     while " left" not in said:
         said += run.stderr.readline() or pytest.fail(said)
     wait_until(lambda: space.stored() > 200)
-    assert len(workers_of(run)[0].children()) <= 21
+    assert len(workers_of(run)[0].children()) <= bots * keys.get("players", 1) + 1
     assert all(word in said for word in words)

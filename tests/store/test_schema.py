@@ -55,7 +55,7 @@ def test_a_migration_is_whole_or_not_at_all(scripted, monkeypatch):
 def test_a_batch_that_comes_twice_is_stored_once(scripted):
     played = scripted.play(scripted.plain_bots(2))
     with Writer(played.out) as store:
-        terms, stored, record = store.find_game(played.games[0]["id"])
+        terms, stored, record, _ = store.find_game(played.games[0]["id"])
         bots = [Bot(*bot[:2], "", "", None, (), (), None, None) for bot in stored.bots]
         context = Context("1", terms)
         store.add(context.table(bots), [record._replace(ending="other")])
