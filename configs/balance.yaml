@@ -5,13 +5,14 @@ seed: balance
 time: 100ms
 
 # A fair comparison needs strong and equal players, so one bot meets itself.
+# With `draw: -60` it neither seeks draws nor shuns them.
 x-anirac: &anirac
   game: anirac
   time: 50ms
   rounds: 100
   bots:
-    - {name: deep-1, path: ../bots/anirac/deep.cpp}
-    - {name: deep-2, path: ../bots/anirac/deep.cpp}
+    - {name: deep-1, path: ../bots/anirac/deep.cpp, options: {draw: -60}}
+    - {name: deep-2, path: ../bots/anirac/deep.cpp, options: {draw: -60}}
 
 # With the swap rule, Black must be free to choose a weak first move.
 x-free: &free

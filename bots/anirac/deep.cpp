@@ -260,8 +260,10 @@ template <class Set> class Bot {
 
     void hear(const std::string &move) {
         size_t dash = move.find('-');  // Without one, both squares are the whole text.
+        Move heard = move == "swap" ? SWAP : Move{square(move), square(move.substr(dash + 1))};
+        if (heard.first > heard.second) std::swap(heard.first, heard.second);  // arena goes by file.
         line.push_back(now);
-        now = after(now, move == "swap" ? SWAP : Move{square(move), square(move.substr(dash + 1))});
+        now = after(now, heard);
     }
 
     void answer(Clock::time_point until) {
