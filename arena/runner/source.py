@@ -12,7 +12,7 @@ class RoundSource(ABC):
     """Whatever wants games played: a league, a sequential test, a tuning or a ladder."""
 
     is_over = False  # True ends the play early.
-    lookahead = 2000  # How many tables may be played in another order, to spare starting bots.
+    lookahead = 10_000  # How many tables may be played in another order, to spare starting bots.
 
     @abstractmethod
     def rounds(self) -> Iterator[tuple[Table, range] | None]:
