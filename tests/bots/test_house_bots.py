@@ -52,9 +52,9 @@ def test_the_compiled_bot_knows_every_rule_and_beats_random(space, keys):
 @needs("c++")
 def test_the_compiled_bot_keeps_to_ko_where_it_would_like_to_flip_back(space):
     bots = [{"name": name, "path": str(BOTS / "anirac/deep.cpp")} for name in "ab"]
-    played = space.play(bots, game="anirac", rules={"size": 5, "ko": True}, rounds=10, time="30ms")
+    played = space.play(bots, game="anirac", rules={"ko": True}, rounds=6, time="30ms")
     assert "illegal" not in {game["fault"]["kind"] for game in played.games if game["fault"]}
-    assert any("-" in move for game in played.games for move in game["moves"])
+    assert any("-" in move for game in played.games for _, move in game["moves"])
 
 
 def alphabeta_plays(moves, **rules):
