@@ -48,7 +48,7 @@ class Launcher:
         self.warnings = [] if usage.KNOWS_WAITS else [usage.NO_WAITS]
         self._filter: Path | None = None
         try:
-            sdk_copy.copy_sdk(self.library, self._python.program)
+            sdk_copy.copy_sdk(self.library, self._python.program, self.scratch)
             if self.sandboxed and (reason := sandbox.obstacle() or self._set_up_sandbox()):
                 if hosting.sandbox:
                     raise ArenaError(f"the league says `sandbox: true`, but {reason}")
@@ -187,7 +187,7 @@ class Launcher:
         return files
 
     def compile_for_bots(self, folder: str) -> None:
-        sdk_copy.compile_folder(self.library, self._python.program, folder)
+        sdk_copy.compile_folder(self.library, self._python.program, self.scratch, folder)
 
     def log_for(self, bot: Bot) -> Log:
         noise = (f"{self.scratch.folder}/", f"{sandbox.BOT_FOLDER}/./")

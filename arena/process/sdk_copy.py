@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 from arena.process.files import copy_files, list_files
+from arena.process.scratch import Scratch
 
 _PACKAGE = Path(__file__).parent.parent
 _SDK = ("*.py", "games/**/*.py", "records/*.py", "sdk/*.py")
@@ -19,7 +20,7 @@ for name in lookup.FIRST_GAMES:
 """
 
 
-def copy_sdk(library: Path, python: Path) -> None:
+def copy_sdk(library: Path, python: Path, scratch: Scratch) -> None:
     files = {
         str(file.relative_to(_PACKAGE.parent)): file
         for pattern in _SDK
@@ -28,16 +29,18 @@ def copy_sdk(library: Path, python: Path) -> None:
     copy_files(files, library)
     # Sandboxed bots cannot write bytecode, and would each compile the SDK again. A Python too
     # old for the SDK fails here, and can still run bots that do not import it.
-    _run(python, library, "-c", _WARM_UP)
+    _run(python, library, scratch, "-c", _WARM_UP)
 
 
-def compile_folder(library: Path, python: Path, folder: str) -> None:
+def compile_folder(library: Path, python: Path, scratch: Scratch, folder: str) -> None:
     if not (library / folder / "__pycache__").exists():
-        _run(python, library, "-m", "compileall", folder)
+        _run(python, library, scratch, "-m", "compileall", folder)
 
 
-def _run(python: Path, library: Path, *words: str) -> None:
+def _run(python: Path, library: Path, scratch: Scratch, *words: str) -> None:
     env = {key: value for key, value in os.environ.items() if not key.startswith("PYTHON")}
+    env |= scratch.mark  # Or after a kill it could write into a folder that is being removed.
+    scratch.expect_launch()
     subprocess.run([python, *words], cwd=library, env=env, capture_output=True, umask=0o22)
 
 

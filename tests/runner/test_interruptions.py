@@ -4,6 +4,7 @@ import json
 import os
 import resource
 import signal
+import sys
 import time
 from contextlib import suppress
 from random import Random
@@ -146,3 +147,19 @@ def test_a_vast_league_starts_at_once_and_no_bot_twice_for_a_rotation(space, bot
     wait_until(lambda: space.stored() > 200)
     assert len(workers_of(run)[0].children()) <= bots * keys.get("players", 1) + 1
     assert all(word in said for word in words)
+
+
+KILLED_WHILE_COMPILING = """
+from pathlib import Path
+from arena.process.scratch import Scratch
+from arena.process.sdk_copy import copy_sdk
+scratch = Scratch()
+copy_sdk(scratch.folder / "library", Path("python").resolve(), scratch)
+"""
+
+
+def test_a_kill_while_the_sdk_is_compiled_leaves_no_folder(space):
+    space.write("python", '#!/bin/sh\nkill -9 $PPID; sleep 3; mkdir -p "$PWD/__pycache__"\n')
+    (space.folder / "python").chmod(0o755)
+    space.run(sys.executable, "-c", KILLED_WHILE_COMPILING, status=-signal.SIGKILL)
+    space.assert_nothing_left()
