@@ -8,7 +8,7 @@ from arena.version import VERSION
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from arena.api import Results, load, rate, run
-    from arena.errors import ArenaError
+    from arena.common.errors import ArenaError
 
 __version__ = VERSION
 __all__ = ["ArenaError", "Results", "load", "rate", "run"]
@@ -17,5 +17,5 @@ __all__ = ["ArenaError", "Results", "load", "rate", "run"]
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'arena' has no attribute {name!r}")
-    module = "arena.errors" if name == "ArenaError" else "arena.api"
+    module = "arena.common.errors" if name == "ArenaError" else "arena.api"
     return getattr(import_module(module), name)

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from arena.commands.rate import rate
 from arena.commands.run import default_out, run_league
-from arena.observer import Observer
+from arena.common.observer import Observer
 from arena.report.site import write_report
 from arena.results.export import GAME_COLUMNS, exported_games
 from arena.results.pairs import Pair, pairs_of
+from arena.results.rate_dataframe import rate
 from arena.results.standings import LeagueResults, Row
 from arena.store.reader import Store
 

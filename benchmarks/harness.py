@@ -13,7 +13,7 @@ import yaml
 
 from arena.commands.arguments import GameOptions
 from arena.commands.run import run_league
-from arena.observer import Observer
+from arena.common.observer import Observer
 from arena.players.bot import retire
 from arena.players.starter import BotStarter
 from arena.process.launcher import Launcher

@@ -19,8 +19,8 @@ import pytest
 import yaml
 
 from arena.commands.run import run_league
+from arena.common.observer import Observer
 from arena.config.engines import installed_program
-from arena.observer import Observer
 from arena.process.launcher import Launcher
 from arena.records.terms import Hosting
 from arena.results.export import exported_games

@@ -11,7 +11,7 @@ import click
 
 from arena.cli import author, designer, ladder, organiser, teacher
 from arena.cli.output import BAD_INPUT, INTERRUPTED, complain, discard
-from arena.errors import ArenaError, require_unix
+from arena.common.errors import ArenaError, require_unix
 from arena.version import VERSION
 
 _JOBS = {

@@ -195,7 +195,7 @@ def play(bot: str, options: "GameOptions", seat: int) -> None:
     """Play against a bot in the terminal."""
     from arena.cli.progress import watching
     from arena.commands import play
-    from arena.players.person import Terminal
+    from arena.players.human import Terminal
 
     with watching() as observer:
         play.play(options.bot(bot), options, seat, Terminal(show, input), observer)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 
 from arena.cli.output import show
-from arena.text import one_line
+from arena.common.text import one_line
 
 
 def show_table(rows: Sequence[Sequence[str]], names: Sequence[int]) -> None:

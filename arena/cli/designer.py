@@ -71,7 +71,7 @@ def balance(bot: str | None, vary: tuple[str, ...], as_json: bool, **given: Any)
 
 
 def _show_findings(variants: list[dict[str, Any]]) -> None:
-    from arena.text import counted, spell_points
+    from arena.common.text import counted, spell_points
 
     for variant in variants:
         show(f"\n{variant['name']} ({counted(variant['games'], 'game')}): {variant['summary']}")

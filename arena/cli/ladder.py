@@ -8,7 +8,7 @@ import click
 
 from arena.cli.organiser import PATH
 from arena.cli.output import show
-from arena.errors import missing_extra
+from arena.common.errors import missing_extra
 
 _out_option = click.option(
     "--out", type=PATH, metavar="OUT", help="Output folder [reports/<file stem>]."

@@ -177,7 +177,7 @@ def replay(
 def rate(files: tuple[Path, ...], anchor: str | None, form: str) -> None:
     """Rate games that were played elsewhere."""
     from arena.cli.tables import show_ratings
-    from arena.commands.rate_pgn import rate_pgn
+    from arena.commands.rate import rate_pgn
     from arena.results.export import write_rows
 
     table = rate_pgn(files, anchor).round({"elo": 1, "low": 1, "high": 1, "score": 6})

@@ -6,7 +6,7 @@ from typing import TextIO
 
 import click
 
-from arena.text import printable
+from arena.common.text import printable
 
 BOT_FAILED = 1
 BAD_INPUT = 2

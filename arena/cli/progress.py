@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from time import monotonic
 
 from arena.cli.output import complain
-from arena.observer import Observer
-from arena.text import duration, one_line, printable
+from arena.common.observer import Observer
+from arena.common.text import duration, one_line, printable
 
 _FIRST_LINE_AFTER = 2.0
 _LONGEST_SILENCE = 60.0

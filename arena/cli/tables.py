@@ -7,10 +7,10 @@ from typing import Any
 from arena.cli.columns import show_table
 from arena.cli.events import show_event
 from arena.cli.output import complain, show
+from arena.common.text import chance, counted, one_line, spell_points
 from arena.results.grades import COLUMNS
 from arena.results.pairs import pairs_of
 from arena.results.standings import LeagueResults, Row, Standings
-from arena.text import chance, counted, one_line, spell_points
 
 
 def _cells(row: Row, by_points: bool) -> dict[str, str]:

@@ -18,7 +18,7 @@ def import_class(download: Path, league: Path, game: str | None) -> None:
     import shlex
 
     from arena.commands.import_class import import_class
-    from arena.text import one_line
+    from arena.common.text import one_line
 
     game, accounts, strays = import_class(download, league, game)
     entered = [account for account in accounts if account.status]
@@ -69,9 +69,9 @@ def grades(out: Path, form: str) -> None:
 @click.argument("folder", metavar="DIR", type=PATH)
 def feedback(out: Path, folder: Path) -> None:
     """Write a page for each person, to hand back."""
+    from arena.common.text import counted
     from arena.report.feedback import write_feedback
     from arena.store.reader import Store
-    from arena.text import counted
 
     with Store(out) as store:
         pages = write_feedback(store, folder)

@@ -11,9 +11,9 @@ from arena.commands.arguments import GameOptions, read_options
 from arena.commands.check import CheckResult, explain
 from arena.commands.submit import Submission
 from arena.commands.tune import Tuned
-from arena.commands.versus import MAX_ELO, Verdict
+from arena.commands.versus import MAX_ELO, VersusResult
+from arena.common.text import counted, duration, megabytes, spell_points
 from arena.records.games import Problem
-from arena.text import counted, duration, megabytes, spell_points
 
 
 def _spell_score(result: CheckResult) -> str:
@@ -68,7 +68,7 @@ def show_submission(submission: Submission, league: Path) -> None:
     show(f"Next: arena run {shlex.quote(str(league))}")
 
 
-def _spell_lead(verdict: Verdict) -> str:
+def _spell_lead(verdict: VersusResult) -> str:
     unit = "Elo" if verdict.points is None else "normalised Elo"
     return (
         f"{verdict.new} against {verdict.old}: {verdict.elo:+.1f} {unit}"
@@ -76,14 +76,14 @@ def _spell_lead(verdict: Verdict) -> str:
     )
 
 
-def _spell_points_lead(verdict: Verdict) -> str:
+def _spell_points_lead(verdict: VersusResult) -> str:
     return (
         f"That is {verdict.points:+.4g} points a game"
         f" (95% interval {verdict.points_low:+.4g} to {verdict.points_high:+.4g})"
     )
 
 
-def spell_verdict(verdict: Verdict, elo0: float, elo1: float, out: Path) -> str:
+def spell_verdict(verdict: VersusResult, elo0: float, elo1: float, out: Path) -> str:
     new, old = verdict.new, verdict.old
     games = counted(verdict.games, "game")
     unit = "Elo" if verdict.points is None and verdict.nelo is None else "normalised Elo"
@@ -125,7 +125,7 @@ def spell_verdict(verdict: Verdict, elo0: float, elo1: float, out: Path) -> str:
     return "\n".join([*spell_faults(verdict, out), *lines, sentence])
 
 
-def spell_faults(verdict: Verdict, out: Path) -> list[str]:
+def spell_faults(verdict: VersusResult, out: Path) -> list[str]:
     lines = []
     for bot, kind, games, example, detail in verdict.faults:
         lines += [f"FAULTS: {bot} lost {counted(games, 'game')} by {kind}", f"  It {detail}"]

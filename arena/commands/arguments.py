@@ -8,6 +8,8 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from arena.common.errors import ArenaError
+from arena.common.text import slug
 from arena.config import bot_paths
 from arena.config.book import Book
 from arena.config.bots import installed_command, with_bot_file
@@ -15,7 +17,6 @@ from arena.config.engines import cannot_adjudicate, checked_option
 from arena.config.league import parse_python
 from arena.config.revisions import revision_in
 from arena.config.units import parse_duration, parse_memory, parse_time
-from arena.errors import ArenaError
 from arena.games import lookup
 from arena.games.base import OPENSPIEL
 from arena.games.spec import GameChoice, load_game
@@ -23,7 +24,6 @@ from arena.players.protocols import PROTOCOLS, misfit
 from arena.process.mounts import checked_mount
 from arena.records.games import BotError
 from arena.records.terms import Adjudication, BotSource, Engine, GameSpec, Hosting, Limits, Terms
-from arena.text import slug
 
 _SOURCE_SKIMMED = 50_000
 T = TypeVar("T")

@@ -9,19 +9,20 @@ from pathlib import Path
 from arena.commands.arguments import GameOptions, bot_at
 from arena.commands.run import play_league
 from arena.commands.starters import house_bots
+from arena.common.errors import ArenaError
+from arena.common.observer import Observer
+from arena.common.out_folder import RESULTS
+from arena.common.text import slug
 from arena.config.division import DivisionConfig
 from arena.config.league import League
-from arena.errors import ArenaError
 from arena.formats.round_robin import RoundRobin
 from arena.games.blame import blaming
+from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
-from arena.observer import Observer
-from arena.out_folder import RESULTS
 from arena.records.terms import BotSource, GameSpec, Terms
 from arena.referee.conformance import examine, no_sample
 from arena.results.standings import LeagueResults
 from arena.store.reader import Store
-from arena.text import slug
 
 MAX_VARIANTS = 50
 USUAL_GAMES = 400  # Enough to know a seat's score within 5 points.
@@ -92,6 +93,6 @@ def _checked(terms: Terms, options: GameOptions, observer: Observer) -> Terms:
         examine(game, terms.game, _GAMES_CHECKED, 0)  # A run gives its other warnings itself.
         if warning := no_sample(game):
             observer.warn(f"{terms.division}: {warning}; mcts then plays at random")
-    if options.openings is None and game._balance_caveat(terms.openings):
+    if options.openings is None and hooks_of(game).balance_caveat(terms.openings):
         return terms._replace(openings=0)
     return terms

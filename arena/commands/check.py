@@ -9,12 +9,13 @@ from time import monotonic
 from typing import NamedTuple
 
 from arena.commands.arguments import GameOptions
+from arena.common.errors import ArenaError
+from arena.common.observer import Observer
+from arena.common.text import shorten
 from arena.config.book import Book
-from arena.errors import ArenaError
 from arena.games.blame import blaming
 from arena.games.settling import side_points
 from arena.games.spec import load_game
-from arena.observer import Observer
 from arena.players.bot import BotPlayer, retire
 from arena.players.random_mover import RandomMover
 from arena.players.starter import BotStarter
@@ -25,7 +26,6 @@ from arena.referee.deal import GamePlan, draw_deal
 from arena.referee.referee import Referee
 from arena.referee.vetting import vet
 from arena.runner.copies import BotCopies
-from arena.text import shorten
 from arena.workers.cores import own_core
 
 # Every seat gets a game. Then a quick bot plays on, since some mistakes need a rare position.

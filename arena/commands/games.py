@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from arena.errors import ArenaError, GameError
+from arena.common.errors import ArenaError, GameError
+from arena.common.text import listed
 from arena.games import lookup
 from arena.games.base import OPENSPIEL
 from arena.games.spec import GameChoice
 from arena.protocol import spell
-from arena.text import listed
 
 
 def describe_all() -> Iterator[str]:

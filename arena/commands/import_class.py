@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.commands.submit import divisions_for, submissions_of
+from arena.common.errors import ArenaError
+from arena.common.text import listed
 from arena.config import imports
 from arena.config.bots import BOT_FILE
 from arena.config.imports import Imported
 from arena.config.league import League, read_league
 from arena.config.roster import Roster, safe_name
-from arena.errors import ArenaError
 from arena.handins.archives import Allowance, BadArchive, unpack
 from arena.handins.downloads import HandIn, sort_download
 from arena.handins.entering import NewEntry, enter, entries_by_name
@@ -20,13 +21,12 @@ from arena.process.files import copy_files, hash_of, list_files, reading
 from arena.process.scratch import Scratch
 from arena.records.games import BotError
 from arena.records.manifest import Person
-from arena.text import listed
 
 MAX_BYTES = 2**30
 MAX_FILES = 100_000
 
 
-class Account(NamedTuple):
+class ImportedEntry(NamedTuple):
     """What became of one person."""
 
     name: str
@@ -37,7 +37,7 @@ class Account(NamedTuple):
 
 class Import(NamedTuple):
     game: str
-    accounts: list[Account]
+    accounts: list[ImportedEntry]
     strays: list[str]
 
 
@@ -106,7 +106,7 @@ class _Intake:
         self.ledger = list(league.imported)
         self.entries: list[NewEntry] = []
 
-    def take_all(self, hand_ins: list[HandIn]) -> list[Account]:
+    def take_all(self, hand_ins: list[HandIn]) -> list[ImportedEntry]:
         roster, people = self._roster, _match(hand_ins, self._roster)
         namesakes = Counter(safe_name(one.name).casefold() for one in hand_ins)
         accounts = []
@@ -125,14 +125,14 @@ class _Intake:
         for person in (person for person in roster.people if id(person) not in matched):
             name = roster.entry_name(person)
             accounts.append(
-                Account(name, "", "nothing of theirs is in the download", self._stays(name))
+                ImportedEntry(name, "", "nothing of theirs is in the download", self._stays(name))
             )
         return sorted(accounts, key=lambda account: account.name.casefold())
 
     def _stays(self, name: str) -> list[str]:
         return ["their earlier entry stays"] if name.casefold() in self._present else []
 
-    def _take(self, hand_in: HandIn, person: Person | None, name: str) -> Account:
+    def _take(self, hand_in: HandIn, person: Person | None, name: str) -> ImportedEntry:
         notes = self._doubts(hand_in, person)
         earlier = self._earlier.get((hand_in.name, hand_in.id))
         self.ledger = [
@@ -148,7 +148,7 @@ class _Intake:
                 Imported(self._game, former or name, hand_in.name, hand_in.id, problem)
             )
             notes += [f"not used: {text}" for text in hand_in.unused]
-            return Account(name, "", problem, notes + self._stays(former or name))
+            return ImportedEntry(name, "", problem, notes + self._stays(former or name))
         self.ledger.append(Imported(self._game, name, hand_in.name, hand_in.id, ""))
         hand_in.unused += [f"{path.name}: it lies outside the bot" for path in found.unused]
         notes += [f"not used: {text}" for text in hand_in.unused]
@@ -158,9 +158,9 @@ class _Intake:
             and not former
             and _hashes(present[0]) == hashes
         ):
-            return Account(name, "unchanged", found.program, notes)
+            return ImportedEntry(name, "unchanged", found.program, notes)
         self.entries.append(NewEntry(found.folder, self._game, name, former))
-        return Account(name, "changed" if present or former else "new", found.program, notes)
+        return ImportedEntry(name, "changed" if present or former else "new", found.program, notes)
 
     def _doubts(self, hand_in: HandIn, person: Person | None) -> list[str]:
         notes = ["it was handed in late"] * any(part.is_late for part in hand_in.parts.values())

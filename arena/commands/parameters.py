@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from arena.commands.arguments import read_options
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 from arena.records.tuning import Parameter
 
 MAX_PARAMETERS = 40

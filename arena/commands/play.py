@@ -5,18 +5,18 @@ from random import Random
 
 from arena.commands.arguments import GameOptions
 from arena.commands.check import choose_terms, open_starter
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
+from arena.common.observer import Observer
+from arena.common.text import spell_points
 from arena.games.blame import blaming
 from arena.games.spec import load_game
-from arena.observer import Observer
 from arena.players.bot import retire
-from arena.players.person import Person, Terminal
+from arena.players.human import HumanPlayer, Terminal
 from arena.records.games import RESIGNED, BotError
 from arena.records.terms import BotSource
 from arena.referee.deal import GamePlan, draw_deal
 from arena.referee.referee import Referee
 from arena.runner.copies import BotCopies
-from arena.text import spell_points
 
 
 def play(
@@ -35,7 +35,7 @@ def play(
         plan = GamePlan(
             0, tuple(seats), seeds, *draw_deal(game, options.openings or 0, seed, 0, line)
         )
-        person = Person(bot.name, terminal)
+        person = HumanPlayer(bot.name, terminal)
         with open_starter(options.hosting._replace(pin=False), copies, observer) as starter:
             bots = [starter.start(bot, terms) for _ in seats[1:] or [0]]
             try:

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from math import isnan
 from textwrap import indent
 
+from arena.common.text import duration, spell_points
+from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.results.playback import positions
 from arena.store.reader import StoredGame
-from arena.text import duration, spell_points
 
 
 def narrate(stored: StoredGame, *, every_position: bool) -> Iterator[str]:
@@ -32,7 +33,7 @@ def narrate(stored: StoredGame, *, every_position: bool) -> Iterator[str]:
                 if isnan(record.seconds[ply])
                 else duration(record.seconds[ply])
             )
-            name = game._name_move(state, seat, move)
+            name = hooks_of(game).move_label(state, seat, move)
             notes = [name] * (name != move) + record.infos.get(ply, "").splitlines()
             ply += 1
             line = f"{ply:4}. {game.seat_name(seat):7} {move:11} {time:>8}  {'; '.join(notes)}"

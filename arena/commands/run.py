@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from arena.common.errors import ArenaError
+from arena.common.observer import Observer
+from arena.common.text import unknown
 from arena.config.bot_paths import stray_submissions
 from arena.config.league import League, read_league
-from arena.errors import ArenaError
-from arena.observer import Observer
 from arena.report.site import check_place
 from arena.results.standings import LeagueResults
 from arena.runner.copies import BotCopies
 from arena.runner.league import LeagueRounds
 from arena.runner.runner import Runner, open_pool
-from arena.text import unknown
 
 
 def default_out(file: Path) -> Path:

@@ -8,10 +8,10 @@ import shutil
 from pathlib import Path
 
 from arena.commands.arguments import GameOptions
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
+from arena.common.text import listed, slug
 from arena.games.lookup import built_in_names
 from arena.games.spec import GameChoice, load_game
-from arena.text import listed, slug
 
 _PACKAGE = Path(__file__).parent.parent
 _STARTERS = _PACKAGE / "starters"

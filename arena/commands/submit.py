@@ -7,18 +7,18 @@ from unicodedata import category, normalize
 
 from arena.commands.arguments import meant_for
 from arena.commands.check import CheckResult, examine_all, open_starter
+from arena.common.errors import ArenaError
+from arena.common.observer import Observer
+from arena.common.text import listed, slug, unknown
 from arena.config import bot_paths, imports
 from arena.config.division import DivisionConfig
 from arena.config.fields import parse_name
 from arena.config.league import League, read_league
-from arena.errors import ArenaError
 from arena.handins.entering import Entry, NewEntry, enter, entries_by_name
 from arena.handins.programs import is_wrapped
-from arena.observer import Observer
 from arena.records.games import BotError
 from arena.records.terms import BotSource, Engine, Terms
 from arena.runner.copies import BotCopies
-from arena.text import listed, slug, unknown
 
 _SAFE_NAME = re.compile(r"\w[\w .,'\u2019()+\u00b7\u30fb-]{0,99}(?<![ ,-])")
 

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.commands.arguments import GameOptions, with_options
+from arena.commands.cached_output import out_or_cache
 from arena.commands.check import cannot_play, copy_of, explain
-from arena.commands.keeping import out_or_cache
-from arena.commands.versus import Verdict, conclude, prepare_duel, require_fit
-from arena.errors import ArenaError
-from arena.observer import Observer
+from arena.commands.versus import VersusResult, conclude, prepare_duel, require_fit
+from arena.common.errors import ArenaError
+from arena.common.observer import Observer
+from arena.common.text import counted, listed
 from arena.records.games import BotError
 from arena.records.terms import Bot, BotSource, Terms
 from arena.records.tuning import Parameter, spell_values
@@ -20,7 +21,6 @@ from arena.runner.duel import games_in_a_round
 from arena.runner.runner import Runner, open_pool
 from arena.runner.tuning import TunedBot, TuningRounds
 from arena.runner.versus import VersusRounds, context_in
-from arena.text import counted, listed
 from arena.workers.jobs import Trial
 
 GAMES_FOR_A_PARAMETER = 2000
@@ -31,7 +31,7 @@ _PROCESSES_KEPT = 32  # A try never plays again once its match is over.
 class Tuned(NamedTuple):
     best: dict[str, str]
     games: int  # Of the search and the test together.
-    test: Verdict
+    test: VersusResult
     failures: list[str]
 
 

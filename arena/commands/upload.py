@@ -14,11 +14,11 @@ from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import Request, urlopen
 
-from arena.errors import ArenaError
-from arena.observer import Observer
+from arena.common.errors import ArenaError
+from arena.common.observer import Observer
+from arena.common.text import printable
 from arena.process.files import list_files, reading
 from arena.records.games import BotError
-from arena.text import printable
 
 _ASK_EVERY = 0.5
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.commands.arguments import GameOptions
+from arena.commands.cached_output import out_or_cache
 from arena.commands.check import cannot_play, choose_terms, copy_of
-from arena.commands.keeping import out_or_cache
-from arena.errors import ArenaError
-from arena.observer import Observer
+from arena.common.errors import ArenaError
+from arena.common.observer import Observer
 from arena.records.games import Problem
 from arena.records.terms import Bot, BotSource, Terms
 from arena.results.standings import LeagueResults
@@ -33,7 +33,7 @@ class FaultTally(NamedTuple):
     detail: str
 
 
-class Verdict(NamedTuple):
+class VersusResult(NamedTuple):
     new: str
     old: str
     verdict: str
@@ -63,7 +63,7 @@ def versus(
     max_games: int | None = None,
     workers: int | None = None,
     out: Path | None = None,
-) -> Iterator[tuple[Verdict, LeagueResults]]:
+) -> Iterator[tuple[VersusResult, LeagueResults]]:
     """Gives the results while their folder is still its own. Raises BotError if either bot cannot
     play."""
     if not -MAX_ELO <= hypotheses.elo0 < hypotheses.elo1 <= MAX_ELO:
@@ -129,7 +129,7 @@ def _named_apart(new: BotSource, old: BotSource) -> list[BotSource]:
     return [new._replace(name=f"{new.name} (new)"), old._replace(name=f"{old.name} (old)")]
 
 
-def conclude(played: VersusRounds, observer: Observer) -> Verdict:
+def conclude(played: VersusRounds, observer: Observer) -> VersusResult:
     if played.hanging:
         _, detail = played.first_faults[played.hanging, "timeout"]
         cause = f"it timed out in {MAX_TIMEOUTS} games in a row"
@@ -153,7 +153,7 @@ def conclude(played: VersusRounds, observer: Observer) -> Verdict:
         pairs = [0] * 5
         for score, rounds in test.counts.items():
             pairs[min(4, round(2 * score))] += rounds
-    return Verdict(
+    return VersusResult(
         played.bots[0].name,
         played.bots[1].name,
         test.verdict,

@@ -10,12 +10,13 @@ from random import Random
 from time import monotonic
 from typing import BinaryIO
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
+from arena.common.text import shorten
 from arena.games import Game, IllegalMove, steps
 from arena.games.blame import blaming
+from arena.games.hooks import hooks_of
 from arena.games.traits import traits_of
 from arena.records.terms import BookId, Opening
-from arena.text import shorten
 
 MAX_BYTES = 2**32 - 1
 ALWAYS_CHECKED = 10_000  # Lines. The rest are checked for a while, and then as they are drawn.
@@ -40,7 +41,7 @@ class Book:
 
     def __init__(self, path: Path, game: Game, plies: int | None) -> None:
         self._path, self._game, self._plies = path, game, plies
-        self._read = game._book_reader(path.suffix.lower()) or _lines_of_moves
+        self._read = hooks_of(game).book_reader(path.suffix.lower()) or _lines_of_moves
         self._places = array("I")
         self._line_at = lru_cache(maxsize=4096)(self._fetch)
         self._has_luck = bool(game.deal(Random(0))) or traits_of(game).has_chance
@@ -114,7 +115,7 @@ class Book:
                 raise ValueError("it ends before every seat has made the turn's move")
             try:
                 step = {
-                    seat: game._move_from_text(state, text)
+                    seat: hooks_of(game).move_from_text(state, text)
                     for seat, text in zip(seats, some, strict=True)
                 }
                 played += steps.play(state, step).values()

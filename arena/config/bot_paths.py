@@ -6,7 +6,7 @@ from glob import glob, has_magic
 from pathlib import Path
 from unicodedata import normalize
 
-from arena.text import listed, nearest, slug
+from arena.common.text import listed, nearest, slug
 
 _DOCUMENTS = frozenset(
     ".md .txt .rst .pdf .doc .docx .odt .rtf .html .png .jpg .csv .json .yaml .yml .toml"

@@ -5,18 +5,18 @@ import re
 import shlex
 from pathlib import Path
 
+from arena.common.errors import ArenaError
+from arena.common.text import parse_switch
 from arena.config import bot_paths
 from arena.config.document import Node
 from arena.config.engines import GAMES_FOLDER, installed_program, parse_protocol, read_engine
 from arena.config.fields import Fields, Mistakes, parse_name, text_of
 from arena.config.revisions import check_revision, revision_in
 from arena.config.units import parse_time
-from arena.errors import ArenaError
 from arena.players.protocols import misfit
 from arena.process.mounts import checked_mount
 from arena.records.games import BotError, Problem
 from arena.records.terms import BotSource, Command, Engine, GameSpec
-from arena.text import parse_switch
 
 BOT_FILE = "bot.yaml"
 _ENTRY_KEYS = (

@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.common.text import counted, listed, parse_whole, slug, unknown
 from arena.config import bot_paths
 from arena.config.book import Book
 from arena.config.bots import read_bots
@@ -18,7 +19,6 @@ from arena.games.outcome import points_of
 from arena.games.spec import GameChoice, load_game
 from arena.records.terms import BotSource, Engine, GameSpec, Limits, Terms
 from arena.referee.vetting import random_outcome
-from arena.text import counted, listed, parse_whole, slug, unknown
 
 DIVISION_KEYS = (
     *("name", "game", "bots", "rules", "players", "format", "rounds", "games"),

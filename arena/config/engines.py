@@ -5,13 +5,13 @@ import shutil
 from functools import partial
 from pathlib import Path
 
+from arena.common.text import one_line, parse_whole, slug, unknown
 from arena.config.book import Book
 from arena.config.bot_paths import locate
 from arena.config.fields import Fields, text_of
 from arena.games.spec import load_game
 from arena.players.protocols import PROTOCOLS
 from arena.records.terms import Adjudication, Engine, GameSpec
-from arena.text import one_line, parse_whole, slug, unknown
 
 GAMES_FOLDER = "/usr/games"  # Debian puts engines there, and leaves it off root's PATH.
 _positive = partial(parse_whole, low=1, high=10**15)

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import TypeVar
 from unicodedata import normalize
 
+from arena.common.errors import ArenaError
+from arena.common.text import counted, nearest, shorten, unknown
 from arena.config.document import Node, Unreadable, read_document
-from arena.errors import ArenaError
-from arena.text import counted, nearest, shorten, unknown
 
 T = TypeVar("T")
 D = TypeVar("D")

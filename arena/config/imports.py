@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 
 FILE = ".imported.json"
 

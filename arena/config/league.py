@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.common.text import parse_switch, parse_whole
 from arena.config.bot_paths import locate
 from arena.config.division import DIVISION_KEYS, DivisionConfig, read_division
 from arena.config.document import Node
@@ -16,7 +17,6 @@ from arena.config.roster_file import read_roster
 from arena.config.stages import check_stages
 from arena.config.units import parse_moment, parse_size
 from arena.records.terms import Hosting
-from arena.text import parse_switch, parse_whole
 
 LEAGUE_KEYS = (
     *("seed", "workers", "sandbox", "submissions", "python", "publish_logs", "pin"),

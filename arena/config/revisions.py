@@ -5,9 +5,9 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from arena.common.errors import ArenaError
+from arena.common.housekeeping import LITTER
 from arena.config.bot_paths import default_name, locate
-from arena.errors import ArenaError
-from arena.housekeeping import LITTER
 from arena.records.terms import BotSource
 
 _LINK, _SUBMODULE = "120000", "160000"

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from unicodedata import normalize
 
+from arena.common.text import one_line
 from arena.config.bot_paths import could_be_bot
 from arena.records.manifest import Person
-from arena.text import one_line
 
 _MAX_NAME_BYTES = 160  # With an id and an ending, it must still be a file's name.
 _PLAIN = str.maketrans(

@@ -8,10 +8,10 @@ from itertools import islice, zip_longest
 from pathlib import Path
 from unicodedata import normalize
 
+from arena.common.errors import ArenaError
+from arena.common.text import one_line, shorten, slug
 from arena.config.roster import Roster
-from arena.errors import ArenaError
 from arena.records.manifest import Person
-from arena.text import one_line, shorten, slug
 
 MAX_BYTES = 5_000_000
 MAX_PEOPLE = 10_000

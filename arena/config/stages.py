@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
+from arena.common.text import counted, unknown
 from arena.config.division import DivisionConfig
 from arena.config.fields import Fields
 from arena.records.terms import BotSource, Engine
-from arena.text import counted, unknown
 
 
 def _candidates(name: str, divisions: Mapping[str, DivisionConfig]) -> Iterator[BotSource]:

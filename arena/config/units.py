@@ -6,8 +6,8 @@ from datetime import datetime
 from fractions import Fraction
 from zoneinfo import ZoneInfo
 
+from arena.common.text import parse_whole, shorten
 from arena.records.terms import TimeControl
-from arena.text import parse_whole, shorten
 
 _MILLISECONDS = {
     name: size

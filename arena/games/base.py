@@ -1,22 +1,20 @@
 """The interface that every game implements. The referee and search bots both use it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from random import Random
-from typing import Any, BinaryIO, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
+from arena.common.text import listed, unknown
 from arena.games.chance import choose
 from arena.games.drawing import Drawing
 from arena.games.options import Option
 from arena.games.outcome import Outcome
 from arena.protocol import encode_pairs
 from arena.records.terms import Sides, as_teams, sides_of
-from arena.text import listed, unknown
 
 T = TypeVar("T")
-# From a place in a file, each line of a book: where it starts, its setup if any, and its moves.
-BookReader = Callable[[BinaryIO], Iterator[tuple[int, str | None, Sequence[str]]]]
 MAX_PLIES = 100_000
 OPENSPIEL = "openspiel:"  # Starts the name of each of OpenSpiel's games.
 
@@ -142,9 +140,6 @@ class Game(ABC):
     lists_moves = True
     has_chance = False  # Whether its states call `chance`.
     lowest_points: float | None = None  # For a fault; by default the least of 0 and all points.
-    _engine_protocol = ""  # What engines for this game speak.
-    _confers = False  # Whether its players' final opinions can change the outcome.
-    _hides_move_count = False  # Whether a seat's secret moves in a row are told as one.
 
     def __init__(self, players: int | None = None, rules: Mapping[str, Any] | None = None) -> None:
         self.players = min(self.seats) if players is None else players
@@ -217,29 +212,6 @@ class Game(ABC):
     @classmethod
     def summary(cls) -> str:
         return (cls.__doc__ or "").strip().partition("\n")[0]
-
-    def _balance_caveat(self, openings: int) -> str:
-        """Why games that start with so many random plies cannot show whether this one is fair."""
-        return ""
-
-    def _name_move(self, state: State, seat: int, move: str) -> str:
-        """A move that is about to be played, as a replay shows it."""
-        return move
-
-    def _move_from_text(self, state: State, text: str) -> str:
-        """A move as a person or a book may write it. Raises IllegalMove."""
-        return text
-
-    def _book_reader(self, suffix: str) -> BookReader | None:
-        """For a kind of book file that is this game's own."""
-        return None
-
-    def _conclude(self, state: State, opinions: Sequence[str | None]) -> Outcome | None:
-        return state.outcome
-
-    def _legend(self) -> list[str]:
-        """By seat, how its side is marked in a position, where the seat's name does not say."""
-        return []
 
     def seat_name(self, seat: int) -> str:
         return self.seat_names[seat] if self.seat_names else f"Seat {seat}"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from types import FrameType
 
-from arena.errors import ArenaError, GameError
+from arena.common.errors import ArenaError, GameError
 from arena.games.base import Game, SimultaneousState, State
 
 FILE_MODULE = "arena_game_"  # Starts the name of a game file's module.

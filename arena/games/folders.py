@@ -8,9 +8,9 @@ from base64 import b64decode, b64encode
 from hashlib import sha256
 from pathlib import Path
 
-from arena import out_folder
-from arena.errors import ArenaError
-from arena.housekeeping import LITTER, cache_folder
+from arena.common import out_folder
+from arena.common.errors import ArenaError
+from arena.common.housekeeping import LITTER, cache_folder
 
 MAX_BYTES = 20 * 2**20
 MAX_FILES = 5000

@@ -8,11 +8,11 @@ from functools import cache
 from importlib import import_module
 from types import ModuleType
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
+from arena.common.text import slug, unknown
 from arena.games.base import OPENSPIEL, Game
 from arena.games.blame import blaming
 from arena.protocol import RESERVED_KEYS
-from arena.text import slug, unknown
 
 ENTRY_POINTS = "arena.games"
 # Only these are guessed from a bot, or beat an installed game of their name.

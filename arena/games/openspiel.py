@@ -9,13 +9,14 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar
 
-from arena.errors import ArenaError, missing_extra
+from arena.common.errors import ArenaError, missing_extra
+from arena.common.text import nearest
 from arena.games import steps
 from arena.games.base import OPENSPIEL, Game, State
+from arena.games.hooks import Hooks
 from arena.games.openspiel_states import SEED, OpenSpielPosition, SimultaneousPosition, TurnPosition
 from arena.games.options import Option
 from arena.protocol import RESERVED_KEYS
-from arena.text import nearest
 
 try:
     import pyspiel
@@ -84,10 +85,10 @@ def game_class(name: str) -> type[Game]:
     return type(name, (OpenSpielGame,), facts)
 
 
-class OpenSpielGame(Game):
+class OpenSpielGame(Game, Hooks):
     kind: ClassVar[Any]
     move_help = "A move is the number of an action."
-    _hides_move_count = True  # Failed tries are moves too, in a phantom game.
+    hides_move_count = True  # Failed tries are moves too, in a phantom game.
     view_help = "The view has state, which is OpenSpiel's text for what this seat knows."
 
     @classmethod
@@ -153,11 +154,11 @@ class OpenSpielGame(Game):
         assert isinstance(state, OpenSpielPosition)
         return ",".join(map(str, state.luck))
 
-    def _name_move(self, state: State, seat: int, move: str) -> str:
+    def move_label(self, state: State, seat: int, move: str) -> str:
         assert isinstance(state, OpenSpielPosition)
         return " ".join(state.spiel.action_to_string(seat, int(move)).split()) or move
 
-    def _legend(self) -> list[str]:
+    def legend(self) -> list[str]:
         """A side's mark is the one that its moves add to the board, where one clearly is."""
         rng, added = Random(0), [Counter[str]() for _ in range(self.players)]
         state = self.start(self.deal(rng))

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from arena.common.text import parse_switch, parse_whole, slug, unknown
 from arena.protocol import spell
-from arena.text import parse_switch, parse_whole, slug, unknown
 
 
 class Option(NamedTuple):

@@ -6,7 +6,7 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 from arena.games import folders, lookup
 from arena.games.base import Game
 from arena.games.blame import blaming

@@ -9,9 +9,9 @@ from errno import EDQUOT, ENOSPC
 from pathlib import Path, PurePosixPath
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from arena.housekeeping import LITTER
+from arena.common.housekeeping import LITTER
+from arena.common.text import megabytes, shorten
 from arena.process.files import MAX_DEPTH, MAX_FILES
-from arena.text import megabytes, shorten
 
 
 class BadArchive(Exception):

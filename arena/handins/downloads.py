@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
+from arena.common.housekeeping import LITTER
 from arena.config.bot_paths import could_be_bot
 from arena.handins.programs import true_name
-from arena.housekeeping import LITTER
 
 _MOODLE = re.compile(r"(.+?)(?:_(\d+))?_assignsubmission_([a-z]+)_?(.*)")
 _CANVAS = re.compile(

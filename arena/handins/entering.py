@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.common.errors import ArenaError
+from arena.common.interrupts import deferred_interrupts
+from arena.common.text import slug
 from arena.config import bot_paths
-from arena.errors import ArenaError
-from arena.interrupts import deferred_interrupts
-from arena.text import slug
 
 
 class NewEntry(NamedTuple):

@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.common.text import listed, shorten
 from arena.config.bots import BOT_FILE
 from arena.handins import notebooks
 from arena.handins.archives import Allowance, BadArchive, unpack
@@ -15,7 +16,6 @@ from arena.process.files import copy_files, list_files, reading
 from arena.process.forms import default_commands
 from arena.records.games import BotError, Problem
 from arena.records.terms import BotSource
-from arena.text import listed, shorten
 
 SUFFIXES = (".py", ".ipynb", ".js", ".mjs", ".cjs", ".sh", ".c", ".cpp", ".cc", ".java")
 _NEED_MAIN = (".c", ".cpp", ".cc", ".java")

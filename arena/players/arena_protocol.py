@@ -5,7 +5,9 @@ from random import Random
 from time import monotonic
 
 from arena import protocol
+from arena.common.text import shorten
 from arena.games import Game, Outcome, SimultaneousState, State, steps
+from arena.games.hooks import hooks_of
 from arena.games.outcome import points_of
 from arena.games.traits import traits_of
 from arena.players import diagnosis
@@ -14,7 +16,6 @@ from arena.players.connection import Silence
 from arena.players.listener import lines_starting
 from arena.players.player import Driver, TimedAnswer
 from arena.records.games import BotError, Problem
-from arena.text import shorten
 
 _READY = lines_starting(b"ready")
 _MOVE = lines_starting(b"move|info")
@@ -156,7 +157,7 @@ class ArenaBot(ArenaDriver, BotPlayer):
         if (
             prompt == protocol.GREETING
             and problem.kind in ("timeout", "crash", "flood")
-            and (other := self.game._engine_protocol)
+            and (other := hooks_of(self.game).engine_protocol)
         ):
             advice = (
                 f"If it is a {other.upper()} engine, give it `protocol: {other}`"

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from time import monotonic
 
+from arena.common.text import shorten
 from arena.games import Game
 from arena.players import diagnosis
 from arena.players.connection import Connection, Silence
@@ -11,7 +12,6 @@ from arena.players.listener import Reader
 from arena.players.player import Driver
 from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, Limits
-from arena.text import shorten
 
 _MAX_LAST_INPUT = 4000
 _MAX_LINE = 1500

@@ -8,13 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 from signal import SIGKILL
 
-from arena.errors import MachineError
+from arena.common.errors import MachineError
+from arena.common.text import megabytes, shorten
 from arena.players.connection import Connection
 from arena.process.child import Child, spell_status
 from arena.process.machine import out_of_memory_kills
 from arena.records.games import Problem
 from arena.records.terms import Bot, Limits, spell_milliseconds
-from arena.text import megabytes, shorten
 
 _OUT_OF_MEMORY = re.compile(
     r"MemoryError|bad_alloc|out of memory|cannot allocate memory|memory allocation of"

@@ -2,12 +2,12 @@
 
 import re
 
+from arena.common.text import shorten
 from arena.games import Game, State
 from arena.players.bot import EnginePlayer
 from arena.players.listener import Reader
 from arena.players.player import RESIGNATION, Answer, Driver, TimedAnswer
 from arena.records.games import BotError, Problem
-from arena.text import shorten
 
 _COLOURS = ("black", "white")
 _OPTIONAL = ("komi", "time_settings", "time_left", "final_status_list", "set_random_seed", "quit")

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 from arena.games import folders, lookup
 from arena.games.spec import load_game, package_path
 from arena.players import diagnosis

@@ -2,13 +2,13 @@
 
 import re
 
+from arena.common.text import shorten
 from arena.games import Game, State
 from arena.players.bot import EnginePlayer
 from arena.players.listener import Reader
 from arena.players.player import Answer, Driver, TimedAnswer
 from arena.players.uci_options import setting_lines
 from arena.records.games import BotError, Problem
-from arena.text import shorten
 
 _BEST_MOVE = re.compile(rb"(?m)^[ \t]*bestmove\b[ \t]*(\S*).*\n")
 _INFO = re.compile(rb"(?m)^[ \t]*(?:info\b.*|\r)?\n")

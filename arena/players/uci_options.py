@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from arena.errors import ArenaError
-from arena.text import parse_switch, parse_whole, unknown
+from arena.common.errors import ArenaError
+from arena.common.text import parse_switch, parse_whole, unknown
 
 _OFFER = re.compile(r"option name (.+?) type (check|spin|combo|button|string)\b(.*)")
 

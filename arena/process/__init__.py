@@ -1,5 +1,5 @@
 """Staging, building, isolating, starting and ending bot processes."""
 
-from arena.errors import require_unix
+from arena.common.errors import require_unix
 
 require_unix()

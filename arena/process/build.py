@@ -10,7 +10,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from arena.housekeeping import cache_folder
+from arena.common.housekeeping import cache_folder
+from arena.common.text import megabytes
 from arena.process.child import Child, spell_status
 from arena.process.files import MAX_BYTES, MAX_DEPTH, MAX_FILES, copy_files, list_files, reading
 from arena.process.installs import find_toolchains
@@ -20,7 +21,6 @@ from arena.process.staging import digest
 from arena.process.watchdog import remove_folder
 from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, Command
-from arena.text import megabytes
 
 BUILD_SECONDS = 300
 BUILD_MEMORY = 4 * 2**30

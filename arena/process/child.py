@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from arena.errors import MachineError
+from arena.common.errors import MachineError
 from arena.process import usage
 from arena.process.scratch import Scratch
 

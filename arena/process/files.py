@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from arena import out_folder
-from arena.housekeeping import LITTER
+from arena.common import out_folder
+from arena.common.housekeeping import LITTER
+from arena.common.text import megabytes
 from arena.records.games import BotError, Problem
-from arena.text import megabytes
 
 MAX_BYTES = 2**30
 MAX_FILES = 20_000

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 from arena.process.forms import spell_command
 from arena.records.terms import Command
 

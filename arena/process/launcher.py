@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
-from arena.errors import ArenaError, MachineError
+from arena.common.errors import ArenaError, MachineError
 from arena.process import sandbox, sdk_copy, syscalls, usage
 from arena.process.child import Child
 from arena.process.files import MAX_BYTES

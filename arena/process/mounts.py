@@ -11,8 +11,8 @@ from hashlib import sha256
 from itertools import islice
 from pathlib import Path
 
-from arena import out_folder
-from arena.housekeeping import LITTER, cache_folder
+from arena.common import out_folder
+from arena.common.housekeeping import LITTER, cache_folder
 from arena.process.files import hash_of, reading
 from arena.process.sandbox import OWN_FOLDERS
 from arena.records.games import BotError, Problem

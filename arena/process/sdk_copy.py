@@ -11,7 +11,7 @@ from arena.process.files import copy_files, list_files
 from arena.process.scratch import Scratch
 
 _PACKAGE = Path(__file__).parent.parent
-_SDK = ("*.py", "games/**/*.py", "records/*.py", "sdk/*.py")
+_SDK = ("*.py", "common/*.py", "games/**/*.py", "records/*.py", "sdk/*.py")
 _WARM_UP = """
 import arena.sdk
 from arena.games import lookup

@@ -1,6 +1,6 @@
 """How much of the time that has passed is a bot's own."""
 
-from arena.errors import MachineError
+from arena.common.errors import MachineError
 from arena.process.usage import Thread, Usage, own_wait
 
 _NEW_THREAD = Thread(0, 0.0, False)

@@ -5,12 +5,12 @@ from functools import lru_cache
 from random import Random
 from traceback import format_exception
 
+from arena.common.text import shorten
 from arena.games import Game, IllegalMove, SimultaneousState, State, steps
 from arena.games.blame import Breach
 from arena.games.outcome import points_of
 from arena.games.traits import traits_of
 from arena.protocol import flaw_in_free_move
-from arena.text import shorten
 
 _LISTINGS = 20  # Enough to catch a list that is drawn at random.
 

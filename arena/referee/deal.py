@@ -13,7 +13,7 @@ from random import Random
 from struct import Struct
 from typing import NamedTuple
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 from arena.games import Game, steps
 from arena.games.chance import Luck
 from arena.records.terms import Opening, Sides, Table

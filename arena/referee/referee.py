@@ -8,6 +8,7 @@ from typing import Any
 from arena.games import Game, IllegalMove, Outcome, SimultaneousState, steps
 from arena.games.base import MAX_PLIES
 from arena.games.blame import Breach
+from arena.games.hooks import hooks_of
 from arena.games.outcome import points_of
 from arena.games.settling import forfeit
 from arena.games.traits import traits_of
@@ -110,8 +111,10 @@ class Referee:
                 and (outcome := adjudicator.judge(seat, info, len(moves)))
             ):
                 break
-        if game._confers and not fault and state.outcome:
-            outcome = game._conclude(state, [player.final_opinion() for player in players])
+        if hooks_of(game).asks_for_opinions and not fault and state.outcome:
+            outcome = hooks_of(game).outcome_from_opinions(
+                state, [player.final_opinion() for player in players]
+            )
         outcome = forfeit(game, [fault.seat]) if fault else outcome or state.outcome
         if not outcome:
             raise Breach(state, "apply", f"set no `outcome` within {MAX_PLIES:,} moves")

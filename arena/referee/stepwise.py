@@ -8,6 +8,7 @@ from arena.games import Game, IllegalMove, Outcome, SimultaneousState, State, st
 from arena.games.base import MAX_PLIES, spelling
 from arena.games.blame import Breach
 from arena.games.chance import dice_of
+from arena.games.hooks import hooks_of
 from arena.games.outcome import points_of
 from arena.games.settling import forfeit, settle
 from arena.games.traits import traits_of
@@ -24,7 +25,7 @@ def tell(game: Game, players: Sequence[Player], seat: int, move: str, is_again: 
     for player in players:
         if not game.secret_moves or player.seat == seat:
             player.hear(seat, move)
-        elif not (game._hides_move_count and is_again):
+        elif not (hooks_of(game).hides_move_count and is_again):
             player.hear(seat, SECRET_MOVE)
 
 

@@ -15,7 +15,8 @@ from types import FrameType
 from typing import NamedTuple
 from zlib import crc32
 
-from arena.errors import GameError
+from arena.common.errors import GameError
+from arena.common.text import shorten
 from arena.games import Game, IllegalMove, Outcome, State, lookup, steps
 from arena.games.blame import Breach, blaming, is_in_game, where
 from arena.games.chance import guesses
@@ -24,7 +25,6 @@ from arena.games.spec import load_game
 from arena.games.traits import traits_of
 from arena.records.terms import GameSpec
 from arena.referee import breaches
-from arena.text import shorten
 
 _GAMES = 20
 _MAX_STEPS = 3000

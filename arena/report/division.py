@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from arena.common.text import one_line, spell_points
 from arena.protocol import spell
 from arena.report import plots, selection
 from arena.report.bot_page import BotPage
@@ -23,7 +24,6 @@ from arena.results.ties import CrossRow, TieView, cross_table, seeds_of, ties_of
 from arena.results.timing import Timing
 from arena.results.unfinished import unfinished
 from arena.results.visibility import without_paths
-from arena.text import one_line, spell_points
 
 MAX_LISTED = 30_000  # For the whole report; its divisions share them equally.
 

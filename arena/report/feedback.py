@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from arena.common.errors import ArenaError
 from arena.config.roster import safe_name
-from arena.errors import ArenaError
 from arena.games.spec import load_game
 from arena.protocol import spell
 from arena.records.manifest import Division, Person

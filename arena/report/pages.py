@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Undefined
 from markupsafe import Markup
 
-from arena import text
+from arena.common import text
 from arena.protocol import spell
 
 STATIC = Path(__file__).parent / "static"

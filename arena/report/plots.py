@@ -13,10 +13,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
+from arena.common.text import one_line
 from arena.records.tuning import Tuning
 from arena.results.history import rating_history
 from arena.results.standings import Standings
-from arena.text import one_line
 
 _WIDTH = 5.4  # Inches. Narrow, so that the text is still legible on a phone.
 # Each colour in the light theme, and what replaces it in the dark one.

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from arena.errors import GameError
+from arena.common.errors import GameError
 from arena.report.replays import ReplaySet, TooLarge, compact
 from arena.report.selection import rounds_by_interest
 from arena.results.standings import Standings

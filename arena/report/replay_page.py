@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 from arena.report.pages import has_marks, render
 from arena.report.replays import ReplaySet
 from arena.results.visibility import Visibility

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from math import inf, isnan
 from typing import Any
 
+from arena.common.text import one_line, shorten
 from arena.games import Game
 from arena.games.blame import blaming
+from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.records.evaluation import evaluation_in
 from arena.results.export import exported_fault
 from arena.results.playback import positions
 from arena.store.reader import StoredGame
-from arena.text import one_line, shorten
 
 MAX_POSITION_TEXT = 20_000
 
@@ -84,11 +85,11 @@ class ReplaySet:
             self.frames += len(viewers)
             self._spend(0)
             stops.append(len(names))
-            names += [game._name_move(state, seat, move) for seat, move in step.items()]
+            names += [hooks_of(game).move_label(state, seat, move) for seat, move in step.items()]
         replay = {
             "bots": [one_line(bot.name) for bot in stored.seated],
             "seats": [game.seat_name(seat) for seat in range(game.players)],
-            "legend": game._legend(),
+            "legend": hooks_of(game).legend(),
             "scores": record.scores,
             "ending": record.ending,
             "points": record.points,

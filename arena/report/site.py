@@ -7,9 +7,9 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from arena.errors import ArenaError
-from arena.interrupts import deferred_interrupts
-from arena.out_folder import INDEX, PAGES, REPORT_DRAFT, REPORT_LOCK
+from arena.common.errors import ArenaError
+from arena.common.interrupts import deferred_interrupts
+from arena.common.out_folder import INDEX, PAGES, REPORT_DRAFT, REPORT_LOCK
 from arena.report.pages import has_marks
 from arena.results.standings import LeagueResults
 from arena.version import VERSION

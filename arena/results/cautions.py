@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from arena.common.text import listed
 from arena.results.games import Games
-from arena.text import listed
 
 _REPEAT_SHARE = 0.5
 _BARELY_UNEVEN = 0.02

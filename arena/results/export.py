@@ -6,14 +6,14 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TextIO
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
+from arena.common.text import one_line
 from arena.formats.base import stage_in
 from arena.records.games import Fault
 from arena.records.manifest import Division, Manifest
 from arena.results.counted import counted_tables, stored_format
 from arena.results.notations import NOTATIONS
 from arena.store.reader import Store, StoredGame
-from arena.text import one_line
 
 GAME_COLUMNS = (
     *("id", "division", "game", "deal", "bots"),

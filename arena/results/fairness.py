@@ -13,7 +13,7 @@ _TOLERANCE = 0.1  # Of an even share: 5 points with two seats.
 _FEWEST_DIFFERENT_GAMES = 10
 
 
-class Verdict(NamedTuple):
+class FairnessVerdict(NamedTuple):
     kind: str  # fair, unfair, too-few-games or unknown
     headline: str
     reason: str
@@ -33,18 +33,18 @@ class Difference(NamedTuple):
         return self.low > 0 or self.high < 0
 
 
-def verdict_on(balance: Balance | None, seats: Sequence[str], caveat: str = "") -> Verdict:
+def verdict_on(balance: Balance | None, seats: Sequence[str], caveat: str = "") -> FairnessVerdict:
     if len(seats) == 1:
-        return Verdict(
+        return FairnessVerdict(
             "unknown", "No seats to compare", "It has one side, and all bots get the same deals."
         )
     if caveat:
-        return Verdict("unknown", "These games cannot tell", caveat)
+        return FairnessVerdict("unknown", "These games cannot tell", caveat)
     if not balance:
-        return Verdict("too-few-games", "Too few games", "None was played to its end.")
+        return FairnessVerdict("too-few-games", "Too few games", "None was played to its end.")
     if balance.different_games < min(_FEWEST_DIFFERENT_GAMES, balance.games / 2):
         reason = f"Only {balance.different_games} differ from each other. Raise `openings`."
-        return Verdict("too-few-games", "Too few games", reason)
+        return FairnessVerdict("too-few-games", "Too few games", reason)
     even = 1 / len(seats)
     seat = max(range(len(seats)), key=lambda one: round(abs(balance.seats[one][0] - even), 9))
     mean, low, high = balance.seats[seat]
@@ -52,16 +52,18 @@ def verdict_on(balance: Balance | None, seats: Sequence[str], caveat: str = "") 
     scores = f"{seats[seat]} scores {mean:.0%} ({low:.0%} to {high:.0%}), where {even:.0%} is even."
     is_off = least > 0 and abs(mean - even) > tolerance
     if least > tolerance or (is_off and margin < 2 * tolerance):
-        return Verdict(
+        return FairnessVerdict(
             "unfair", f"Unfair {'for' if mean < even else 'in favour of'} {seats[seat]}", scores
         )
     most = max(abs(end - even) for share in balance.seats for end in share)
     if most <= 2 * tolerance:
         points = math.ceil(100 * most)
         edge = " That small difference is real." if least > 0 else ""
-        return Verdict("fair", f"Fair within {points} point{'s' * (points > 1)}", scores + edge)
+        return FairnessVerdict(
+            "fair", f"Fair within {points} point{'s' * (points > 1)}", scores + edge
+        )
     needed = float(f"{balance.games * max(2, (margin / tolerance) ** 2):.1g}")
-    return Verdict(
+    return FairnessVerdict(
         "too-few-games", "Too few games", f"{scores} About {needed:,.0f} games would tell."
     )
 

@@ -3,12 +3,13 @@
 from random import Random
 from typing import NamedTuple
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
+from arena.common.text import listed
 from arena.games.blame import blaming
+from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.games.traits import traits_of
 from arena.records.terms import Terms
-from arena.text import listed
 
 
 class GameFacts(NamedTuple):
@@ -27,7 +28,7 @@ def facts_of(terms: Terms) -> GameFacts:
                 terms.openings or terms.book or traits_of(game).has_chance or game.deal(Random(0))
             )
             names = [listed(map(game.seat_name, side)) for side in sides]
-            return GameFacts(names, is_dealt, game._balance_caveat(terms.openings))
+            return GameFacts(names, is_dealt, hooks_of(game).balance_caveat(terms.openings))
     except ArenaError as error:
         return GameFacts(
             [listed(f"Seat {seat}" for seat in side) for side in sides],

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arena.common.text import counted
 from arena.records.games import Fault
 from arena.records.manifest import Division
 from arena.results.cautions import cautions
@@ -13,7 +14,6 @@ from arena.results.counted import stored_format
 from arena.results.games import Games
 from arena.stats.ratings import Ratings, rate
 from arena.store.reader import Store
-from arena.text import counted
 
 
 class Row(NamedTuple):

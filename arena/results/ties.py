@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arena.common.text import counted, spell_points
 from arena.formats.tie import Tie
 from arena.records.games import game_id
 from arena.results.standings import Standings
 from arena.stats.balance import mean_of_points, mean_with_interval
-from arena.text import counted, spell_points
 
 
 class TieView(NamedTuple):

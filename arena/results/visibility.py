@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection, Sequence
 from hashlib import sha256
 
+from arena.common.text import printable
 from arena.formats import format_of
 from arena.records.games import GameRecord, Problem
 from arena.records.manifest import Division, Entrant, Manifest, Person
 from arena.records.terms import BotId
 from arena.store.reader import StoredGame
-from arena.text import printable
 
 _QUOTED_FOLDERS = re.compile(r"""(?<=["'])/[^"'\n]*/""")
 _FOLDERS = re.compile(r"""(?:(?<=file://)|(?<![\w./…<]))/(?:[^\s/"':,;()<>]+/)+""")

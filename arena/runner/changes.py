@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from arena.common.observer import Observer
+from arena.common.text import counted, listed
 from arena.formats import format_of
-from arena.observer import Observer
 from arena.records.manifest import Division, Manifest
 from arena.records.terms import Terms
 from arena.runner.division import DivisionRun
-from arena.text import counted, listed
 
 _MAX_NAMED = 5
 

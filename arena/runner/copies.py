@@ -4,17 +4,17 @@ import re
 import shlex
 from pathlib import Path
 
+from arena.common.observer import Observer
+from arena.common.text import counted, listed
 from arena.config.bots import with_bot_file
 from arena.config.revisions import checked_out
 from arena.handins.programs import unwrap
-from arena.observer import Observer
 from arena.process.forms import spell_command
 from arena.process.log import hide
 from arena.process.scratch import Scratch
 from arena.process.staging import stage
 from arena.records.manifest import Entrant
 from arena.records.terms import Bot, BotSource
-from arena.text import counted, listed
 
 _MAX_NAMED = 5
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from itertools import count, cycle
 from time import monotonic
 
+from arena.common.observer import Observer
 from arena.config.book import Book
 from arena.config.league import League
-from arena.observer import Observer
 from arena.records.games import GameRecord
 from arena.records.terms import Table
 from arena.results.counted import counted_tables

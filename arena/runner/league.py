@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from arena.common.observer import Observer
+from arena.common.text import listed
 from arena.config.book import Book
 from arena.config.division import DivisionConfig
 from arena.config.league import League
 from arena.formats import LEAGUE_FORMATS
-from arena.observer import Observer
 from arena.process.staging import digest
 from arena.records.games import GameRecord, Problem
 from arena.records.manifest import Manifest
@@ -20,7 +21,6 @@ from arena.runner.qualifying import with_qualifiers
 from arena.runner.runner import Runner
 from arena.runner.source import RoundSource
 from arena.runner.timeouts import HANGS
-from arena.text import listed
 from arena.version import VERSION
 from arena.workers.jobs import Trial
 

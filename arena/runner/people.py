@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from hashlib import sha256
 from itertools import count
 
+from arena.common.errors import ArenaError
 from arena.config.league import League
-from arena.errors import ArenaError
 from arena.formats import format_of
 from arena.records.manifest import Division, Manifest, Person
 

@@ -5,9 +5,9 @@ from collections import defaultdict, deque
 from pathlib import Path
 from time import monotonic
 
-from arena.errors import ArenaError
-from arena.interrupts import check_interrupt, deferred_interrupts
-from arena.observer import Observer
+from arena.common.errors import ArenaError
+from arena.common.interrupts import check_interrupt, deferred_interrupts
+from arena.common.observer import Observer
 from arena.process.machine import usual_workers
 from arena.process.scratch import Scratch
 from arena.records.games import GameRecord, Problem

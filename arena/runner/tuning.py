@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, count
 from math import ceil
 
+from arena.common.observer import Observer
 from arena.config.book import Book
-from arena.observer import Observer
 from arena.process.staging import digest
 from arena.records.games import BotError, GameRecord, Problem
 from arena.records.identity import Context
@@ -16,8 +16,8 @@ from arena.records.manifest import Manifest
 from arena.records.terms import Bot, Table
 from arena.records.tuning import Parameter, Tuning, Values, spell_values
 from arena.runner.duel import Measure, games_in_a_round
-from arena.runner.match import Match
 from arena.runner.source import RoundSource
+from arena.runner.tuning_match import TuningMatch
 from arena.runner.versus import pair_manifest
 from arena.stats.matches import PointsLeads, ScoreLeads
 from arena.stats.search import Comparison, Search, plan_wave
@@ -72,7 +72,7 @@ class TuningRounds(RoundSource):
         self._measure = Measure(game)
         self._leads = PointsLeads() if self._measure.by_points else ScoreLeads(self._measure.seats)
         self.search = Search(bot.parameters, int(context.key, 16))
-        self._wave: dict[str, Match] = {}  # By table.
+        self._wave: dict[str, TuningMatch] = {}  # By table.
         self._tries, self._next_round = count(1), _FIRST_ROUND
         self.games = self._moves = self._successes = 0  # Of the waves that are over.
         self._path = [(0, self.search.best)]
@@ -117,7 +117,7 @@ class TuningRounds(RoundSource):
         moves = self._moves / self.games / game.players * games_for_a_process
         return ceil(_MOVES_FOR_A_START / moves)
 
-    def _plan(self, left: int) -> list[Match]:
+    def _plan(self, left: int) -> list[TuningMatch]:
         sizes = plan_wave(self._rounds, left, len(self._bot.parameters), self._match_rounds())
         proposed = self.search.propose(len(sizes) // 2 + 1 if self._against else len(sizes))
         values, matches = chain(*proposed), []
@@ -129,12 +129,12 @@ class TuningRounds(RoundSource):
             sides = [next_try(), (self._against, None) if self._against else next_try()]
             rounds = range(self._next_round, self._next_round + size)
             matches.append(
-                Match(self._context, sides, rounds, self._measure, self._leads.clear_win)
+                TuningMatch(self._context, sides, rounds, self._measure, self._leads.clear_win)
             )
             self._next_round = rounds.stop
         return matches
 
-    def _learn(self, matches: list[Match]) -> None:
+    def _learn(self, matches: list[TuningMatch]) -> None:
         sound, failed, unblamed = [], [], []
         for match in matches:
             self.games, self._moves = self.games + match.games, self._moves + match.moves

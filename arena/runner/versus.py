@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from arena.common.errors import ArenaError
+from arena.common.observer import Observer
 from arena.config.book import Book
-from arena.errors import ArenaError
 from arena.formats.base import round_blocks
 from arena.formats.versus import Versus
-from arena.observer import Observer
 from arena.records.games import GameRecord, game_id
 from arena.records.identity import Context
 from arena.records.manifest import Division, Manifest

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 from arena.games import Game, lookup
 from arena.protocol import decode_pairs
 from arena.sdk.result import Result

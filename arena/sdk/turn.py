@@ -6,7 +6,7 @@ from random import Random
 from time import monotonic
 from typing import Any
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 from arena.games import Game, Outcome, State
 from arena.games.chance import dealing, guesses
 from arena.games.outcome import points_of

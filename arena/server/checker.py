@@ -6,13 +6,13 @@ from warnings import warn
 
 from arena.commands.check import explain
 from arena.commands.submit import Submission, check_and_enter
-from arena.errors import ArenaError, GameError, MachineError
-from arena.observer import Observer
+from arena.common.errors import ArenaError, GameError, MachineError
+from arena.common.observer import Observer
+from arena.common.text import listed, shorten
 from arena.records.terms import BotSource
 from arena.results.visibility import without_paths
 from arena.server.ladder import Ladder
 from arena.server.uploads import Upload, flush
-from arena.text import listed, shorten
 
 _IDLE = 0.2
 _AFTER_TROUBLE = 10

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 
 _FILE = "accounts.db"
 _FORMAT = 1

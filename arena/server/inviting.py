@@ -6,11 +6,11 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from arena.commands.submit import entry_name
+from arena.common.errors import ArenaError
+from arena.common.text import shorten
 from arena.config.league import League
 from arena.config.roster import safe_name
-from arena.errors import ArenaError
 from arena.server.ladder import Ladder
-from arena.text import shorten
 
 
 class Invitation(NamedTuple):

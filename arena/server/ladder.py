@@ -8,10 +8,10 @@ from math import inf
 from pathlib import Path
 from time import time
 
-from arena import out_folder
 from arena.commands.submit import submissions_of
+from arena.common import out_folder
+from arena.common.errors import ArenaError
 from arena.config.league import League, read_league
-from arena.errors import ArenaError
 from arena.handins.entering import entries_by_name
 from arena.records.terms import GameSpec
 from arena.runner.copies import stamp_of

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from arena.commands.check import explain
+from arena.common.text import listed, spell_points
 from arena.report.division import DivisionReport, Ranked
 from arena.report.selection import EXAMPLES_OF_A_FAULT
 from arena.results.public_store import PublicStore
 from arena.results.visibility import without_paths
 from arena.server.database import Database
-from arena.text import listed, spell_points
 
 Placing = dict[str, Any]
 _LATEST_GAMES = 12

@@ -7,10 +7,10 @@ from contextlib import ExitStack, closing
 from math import inf
 from time import monotonic, sleep
 
+from arena.common.errors import ArenaError
+from arena.common.observer import Observer
 from arena.config.league import League
 from arena.config.roster import Roster
-from arena.errors import ArenaError
-from arena.observer import Observer
 from arena.process.launcher import Launcher
 from arena.records.manifest import Person
 from arena.runner.copies import BotCopies, stamp_of

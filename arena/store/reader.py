@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from arena import out_folder
-from arena.errors import ArenaError
+from arena.common import out_folder
+from arena.common.errors import ArenaError
 from arena.records.games import GameRecord, deal_id, game_id, game_numbers
 from arena.records.manifest import Manifest, Pick
 from arena.records.terms import BotId, Terms
 from arena.store import encoding, schema
+from arena.store.lock_wait import LockWait
 from arena.store.schema import NUMBER_BITS
-from arena.store.waiting import Patience
 
 ROWS_AT_ONCE = 20_000
 # Facts that a ladder stores: what makes its shared deals new once it has closed, and its end.
@@ -66,8 +66,8 @@ class Store:
                 f"{folder} holds no {out_folder.RESULTS}; name a folder that `arena run` wrote,"
                 " by default reports/NAME for NAME.yaml"
             )
-        self._patience = Patience(self.path, warn)
-        self._database = schema.connect(self.path, self._patience, writing=self._writing)
+        self._lock_wait = LockWait(self.path, warn)
+        self._database = schema.connect(self.path, self._lock_wait, writing=self._writing)
 
     def __enter__(self) -> Self:
         return self
@@ -80,7 +80,7 @@ class Store:
 
     def query(self, sql: str, *values: object) -> list[Any]:
         with schema.explained(self.path):
-            return self._patience.retry(lambda: self._database.execute(sql, values).fetchall())
+            return self._lock_wait.retry(lambda: self._database.execute(sql, values).fetchall())
 
     def fact(self, name: str) -> str | None:
         rows = self.query("SELECT value FROM facts WHERE name = ?", name)

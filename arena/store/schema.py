@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from arena import out_folder
-from arena.errors import ArenaError
-from arena.store.waiting import BUSY_SECONDS, Patience
+from arena.common import out_folder
+from arena.common.errors import ArenaError
+from arena.store.lock_wait import BUSY_SECONDS, LockWait
 
 APPLICATION_ID = int.from_bytes(out_folder.APPLICATION_ID)
 # A game's id is `table << NUMBER_BITS | number`, so a table's games are one range of rows.
@@ -69,7 +69,7 @@ def explained(path: Path) -> Iterator[None]:
         raise ArenaError(f"cannot use {path}: {error}") from None
 
 
-def connect(path: Path, patience: Patience, *, writing: bool) -> sqlite3.Connection:
+def connect(path: Path, lock_wait: LockWait, *, writing: bool) -> sqlite3.Connection:
     """Open the results, in today's format. The journal is SQLite's default: a write-ahead log
     does not work on network file systems."""
     # Even a reader may have to roll back what a killed writer left half done.
@@ -77,11 +77,11 @@ def connect(path: Path, patience: Patience, *, writing: bool) -> sqlite3.Connect
     with explained(path):
         database = sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS, isolation_level=None)
         try:
-            if patience.retry(lambda: _format_of(database, path)) < len(MIGRATIONS):
+            if lock_wait.retry(lambda: _format_of(database, path)) < len(MIGRATIONS):
                 if not writing:  # Reading never writes, so a temporary copy is migrated.
                     with closing(database) as stored:
                         stored.backup(database := sqlite3.connect("", isolation_level=None))
-                patience.retry(lambda: _migrate(database, path))
+                lock_wait.retry(lambda: _migrate(database, path))
         except BaseException:
             database.close()
             raise

@@ -11,8 +11,8 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from arena import out_folder
-from arena.errors import ArenaError
+from arena.common import out_folder
+from arena.common.errors import ArenaError
 from arena.records.games import GameRecord, game_numbers
 from arena.records.manifest import Manifest
 from arena.records.terms import BotId, GameRange, Table

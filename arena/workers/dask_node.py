@@ -10,7 +10,7 @@ import threading
 from collections import deque
 from pathlib import Path
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 from arena.process.files import copy_files, move_into_place
 from arena.process.machine import usual_workers
 from arena.process.scratch import Scratch

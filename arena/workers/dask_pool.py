@@ -14,7 +14,7 @@ from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import Any
 
-from arena.errors import ArenaError, missing_extra
+from arena.common.errors import ArenaError, missing_extra
 from arena.process.files import list_files
 from arena.records.terms import Hosting
 from arena.version import VERSION

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 from arena.records.games import GameRecord, Problem
 from arena.records.terms import Bot, GameRange, Lines, Terms
 

@@ -15,8 +15,8 @@ import multiprocess
 from multiprocess import resource_tracker
 from multiprocess.connection import wait
 
-from arena.errors import ArenaError
-from arena.interrupts import is_interrupted
+from arena.common.errors import ArenaError
+from arena.common.interrupts import is_interrupted
 from arena.process.child import spell_status
 from arena.process.scratch import Scratch
 from arena.records.terms import Hosting

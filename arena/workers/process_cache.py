@@ -5,7 +5,7 @@ from collections.abc import Container
 from time import monotonic
 from typing import NamedTuple
 
-from arena.errors import MachineError
+from arena.common.errors import MachineError
 from arena.games import Game
 from arena.games.spec import load_game
 from arena.games.traits import traits_of

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from time import monotonic
 
-from arena.errors import ArenaError, MachineError
+from arena.common.errors import ArenaError, MachineError
 from arena.games.blame import blaming
+from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.games.traits import traits_of
 from arena.players.bot import BotPlayer
@@ -135,7 +136,7 @@ class Worker:
                 if player.log.kept or player.dialect:  # type: ignore[union-attr]
                     record = self._with_notes(record, players)  # type: ignore[arg-type]
                     break
-            if record.faults or game._confers:
+            if record.faults or hooks_of(game).asks_for_opinions:
                 # Or a bot that is slow to load and quick to fail would seem a quick one.
                 started -= sum(
                     one.startup for one in players if isinstance(one, BotPlayer) and one.failed

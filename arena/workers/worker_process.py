@@ -9,7 +9,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 from arena.process.launcher import Launcher
 from arena.records.terms import Hosting
 from arena.workers.cores import own_core

@@ -8,7 +8,7 @@ import re
 import pytest
 
 from arena.commands.import_class import import_class
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 from tests.support import BOTS, Workspace, notebook, script, zipped
 
 ROSTER = """name,id,alias,Group

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.commands import keeping
+from arena.commands import cached_output
 from tests.support import RANDOM, needs, needs_sandbox, script
 
 RUMMY = ("--game", "prime-rummy", "--seed", "1")
@@ -52,13 +52,13 @@ def test_one_file_meets_itself_and_the_report_opens_on_the_losses(space, tab):
 
 def test_only_the_latest_reports_stay_in_the_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    with keeping.out_or_cache(None, "versus") as in_use:
+    with cached_output.out_or_cache(None, "versus") as in_use:
         in_use = in_use.rename(in_use.with_name("0 the oldest"))
-        for _ in range(keeping.MOST_KEPT + 3):
-            with keeping.out_or_cache(None, "versus") as folder:
+        for _ in range(cached_output.MOST_KEPT + 3):
+            with cached_output.out_or_cache(None, "versus") as folder:
                 (folder / "index.html").touch()
         assert in_use.exists() and folder.exists()
-    assert len(list(folder.parent.iterdir())) == keeping.MOST_KEPT + 1
+    assert len(list(folder.parent.iterdir())) == cached_output.MOST_KEPT + 1
 
 
 def test_limits_and_python_can_be_set(space):

@@ -2,8 +2,8 @@ import tracemalloc
 
 import pytest
 
+from arena.common.errors import ArenaError
 from arena.config.book import Book
-from arena.errors import ArenaError
 from arena.games.spec import GameChoice, load_game
 
 pytest.importorskip("chess", reason="needs the chess extra")

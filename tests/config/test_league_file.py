@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from arena.common.errors import ArenaError
 from arena.config.league import read_league
 from arena.config.units import parse_time
-from arena.errors import ArenaError
 from arena.records.terms import TimeControl
 
 CLEAN = "name: Été\ngame: anirac\nrounds: 3\nbots:\n  - a.py\n  - my bots/café.py\n"

@@ -1,7 +1,7 @@
 import pytest
 
+from arena.common.errors import ArenaError
 from arena.config.roster_file import read_roster
-from arena.errors import ArenaError
 
 PEOPLE = [("Zoë Example", "007"), ("李 样本", "12")]
 

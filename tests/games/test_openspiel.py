@@ -4,7 +4,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 from arena.games.spec import GameChoice
 from arena.results.playback import positions, transcript
 from arena.store.reader import Store

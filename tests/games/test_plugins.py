@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from arena.errors import ArenaError, GameError
+from arena.common.errors import ArenaError, GameError
 from tests.support import BOTS, RANDOM, STONES, with_and_without_sandbox
 
 SEARCHERS = [RANDOM, str(BOTS / "mcts.py")]

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 from arena.players.uci import move_time
 from tests.players.engines import uci
 

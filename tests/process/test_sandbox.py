@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 from arena.process import sandbox
 from tests.support import ARENA, RANDOM, ROOT, needs_sandbox, script
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import arena
-from arena.errors import ArenaError, GameError
+from arena.common.errors import ArenaError, GameError
 from arena.games import steps
 from arena.games.spec import GameChoice, load_game
 from arena.sdk.turn import sample_state

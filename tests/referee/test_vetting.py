@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from arena.errors import GameError
+from arena.common.errors import GameError
 from arena.games import blame
 from arena.testing import check_game
 from tests.support import BOTS, RANDOM, STONES

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 from arena.report import downloads, replay_files
 from arena.report.site import write_report
 from arena.results.standings import LeagueResults

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 from tests.support import RANDOM, wait_until
 
 

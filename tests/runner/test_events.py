@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 import yaml
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 from arena.runner.runner import Runner
 from arena.store.reader import Store
 from tests.support import EXAMPLES, wait_until

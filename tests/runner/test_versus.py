@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from arena.commands.arguments import GameOptions
-from arena.observer import Observer
+from arena.common.observer import Observer
 from arena.records.terms import BotSource
 from arena.runner.copies import BotCopies
 from arena.runner.runner import Runner

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 from arena.records.identity import Context
 from arena.records.terms import Bot
 from arena.store import schema

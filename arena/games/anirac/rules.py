@@ -8,6 +8,7 @@ from arena.games.anirac.board import BLACK, WHITE, board_of
 from arena.games.anirac.notation import Move, Pieces, notation_of
 from arena.games.base import Game, IllegalMove, State
 from arena.games.drawing import Drawing
+from arena.games.hooks import Hooks
 from arena.games.options import Option
 from arena.games.outcome import Outcome
 
@@ -15,7 +16,7 @@ _CHAIN = (Outcome.win(BLACK, 2, "chain"), Outcome.win(WHITE, 2, "chain"))
 _EMPTY, _BLACK_DISC, _WHITE_DISC = b".BW"
 
 
-class Anirac(Game):
+class Anirac(Game, Hooks):
     """Connect your two edges of the board by placing and flipping discs."""
 
     name = "anirac"
@@ -45,7 +46,7 @@ class Anirac(Game):
         # With swap, White has to be the one who decides.
         return min(1 if self.swap else 2, self.max_plies - 1)
 
-    def _balance_caveat(self, openings: int) -> str:
+    def balance_caveat(self, openings: int) -> str:
         if self.swap and openings:
             return "With swap, Black must choose the first move, not chance. Use `openings: 0`."
         return ""

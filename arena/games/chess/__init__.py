@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from arena.errors import missing_extra
+from arena.common.errors import missing_extra
 
 if not find_spec("chess"):
     raise missing_extra("Chess", "chess", "chess")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
-from arena.pgn import read_games
+from arena.common.pgn_reader import read_games
 
 _LONGEST_LINE = 100_000
 _COUNTER = re.compile(r"\b(hmvc|fmvn) (\d+)")

@@ -8,16 +8,17 @@ from typing import ClassVar, Self
 
 import chess
 
-from arena.games.base import BookReader, Game, IllegalMove, State
+from arena.games.base import Game, IllegalMove, State
 from arena.games.chess import books, display
 from arena.games.drawing import Drawing
+from arena.games.hooks import BookReader, Hooks
 from arena.games.options import Option
 from arena.games.outcome import Outcome
 
 _parsed = cache(chess.Move.from_uci)  # Only text that is a move is kept.
 
 
-class Chess(Game):
+class Chess(Game, Hooks):
     """Chess, for UCI engines and for any other bot."""
 
     name = "chess"
@@ -29,7 +30,7 @@ class Chess(Game):
     options: ClassVar[Mapping[str, Option]] = {
         "chess960": Option(False, "a random first rank; the king castles by taking its rook")
     }
-    _engine_protocol = "uci"
+    engine_protocol = "uci"
 
     def deal(self, rng: Random) -> str:
         if not self.rules["chess960"]:
@@ -53,18 +54,18 @@ class Chess(Game):
             state.play(move)
         return state
 
-    def _name_move(self, state: State, seat: int, move: str) -> str:
+    def move_label(self, state: State, seat: int, move: str) -> str:
         assert isinstance(state, ChessState)
         return state.board.san(_parsed(move))
 
-    def _move_from_text(self, state: State, text: str) -> str:
+    def move_from_text(self, state: State, text: str) -> str:
         assert isinstance(state, ChessState)
         try:
             return state.board.parse_san(text.lstrip("0123456789.") if "." in text else text).uci()
         except ValueError:
             return text
 
-    def _book_reader(self, suffix: str) -> BookReader | None:
+    def book_reader(self, suffix: str) -> BookReader | None:
         return books.READERS.get(suffix)
 
 

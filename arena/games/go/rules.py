@@ -11,6 +11,7 @@ from arena.games.base import Game, IllegalMove, State
 from arena.games.drawing import Drawing
 from arena.games.go import display
 from arena.games.go.board import COLUMNS, Board, board_of
+from arena.games.hooks import Hooks
 from arena.games.options import Option
 from arena.games.outcome import Outcome
 from arena.records.games import ADJUDICATED
@@ -18,7 +19,7 @@ from arena.records.games import ADJUDICATED
 _MOST_MOVES_A_POINT = 20
 
 
-class Go(Game):
+class Go(Game, Hooks):
     """Go, for GTP engines and for any other bot."""
 
     name = "go"
@@ -29,8 +30,8 @@ class Go(Game):
         "size": Option(19, "lines on each side", low=2, high=25),
         "komi": Option(7.5, "added to White's area", low=-625, high=625),
     }
-    _engine_protocol = "gtp"
-    _confers = True
+    engine_protocol = "gtp"
+    asks_for_opinions = True
 
     def start(self, setup: str) -> "GoState":
         board = board_of(self.rules["size"])
@@ -42,7 +43,7 @@ class Go(Game):
         assert isinstance(state, GoState)
         return ",".join(state.board.names(state.dead))
 
-    def _conclude(self, state: State, opinions: Sequence[str | None]) -> Outcome | None:
+    def outcome_from_opinions(self, state: State, opinions: Sequence[str | None]) -> Outcome | None:
         assert isinstance(state, GoState)
         first, second = (None if text is None else set(text.lower().split()) for text in opinions)
         stones = state.board.names(state.stones[0] | state.stones[1])

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from arena.common.text import one_line
+from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.records.evaluation import evaluation_in
 from arena.records.games import ADJUDICATED
@@ -9,7 +11,6 @@ from arena.records.terms import TimeControl
 from arena.results.notations.clocks import clocks_after
 from arena.results.playback import positions
 from arena.store.reader import StoredGame
-from arena.text import one_line
 
 _TERMINATIONS = {"timeout": "time forfeit", "illegal": "rules infraction"}
 _WIDTH = 79
@@ -62,7 +63,7 @@ def _movetext(game: StoredGame) -> Iterator[str]:
     ):
         ((seat, move),) = step.items()
         is_numbered = not seat or not ply or ply >= record.opening
-        yield f"{number}{'...' if seat else '.'} " * is_numbered + rules._name_move(
+        yield f"{number}{'...' if seat else '.'} " * is_numbered + hooks_of(rules).move_label(
             state, seat, move
         )
         number += seat

@@ -2,13 +2,13 @@
 
 from string import ascii_lowercase
 
+from arena.common.text import one_line
 from arena.games.go import GoState
 from arena.games.go.board import board_of
 from arena.records.games import RESIGNED
 from arena.results.notations.clocks import clocks_after
 from arena.results.playback import positions
 from arena.store.reader import StoredGame
-from arena.text import one_line
 
 
 def _result(game: StoredGame) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from flask import Blueprint, abort, request, url_for
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 from arena.formats.base import stage_in
 from arena.records.manifest import Manifest
 from arena.report.downloads import withheld_from

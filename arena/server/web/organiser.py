@@ -8,8 +8,8 @@ from typing import IO
 from flask import Blueprint, abort, redirect, request, send_file
 from werkzeug import Response
 
+from arena.common.errors import ArenaError
 from arena.config.units import parse_moment
-from arena.errors import ArenaError
 from arena.results.export import write_rows
 from arena.results.grades import grades_of
 from arena.results.standings import LeagueResults

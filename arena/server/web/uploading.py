@@ -8,11 +8,11 @@ from typing import IO
 from flask import abort, request
 
 from arena.commands.submit import divisions_for
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
+from arena.common.text import counted
 from arena.server.accounts import Account
 from arena.server.uploads import Upload
 from arena.server.web.visit import ladder
-from arena.text import counted
 
 
 def too_large() -> str:

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
+from arena.common.text import nearest, shorten
 from arena.games import Game, IllegalMove, State, steps
+from arena.games.hooks import hooks_of
 from arena.games.traits import traits_of
 from arena.players.player import RESIGNATION, Answer, Player, TimedAnswer
-from arena.text import nearest, shorten
 
 _COMMANDS = "`moves` lists your moves, and `quit` resigns."
 
@@ -30,7 +31,7 @@ def _meant(typed: str, legal: list[str]) -> str:
     return fitting[0] if move and len(fitting) == 1 else move
 
 
-class Person(Player):
+class HumanPlayer(Player):
     def __init__(self, opponent: str, terminal: Terminal) -> None:
         self._opponent = opponent
         self._show, self._read = terminal
@@ -60,7 +61,10 @@ class Person(Player):
             is_leaving = typed.lower() in ("quit", "exit", "resign")
             move = _meant(typed, legal) if legal else typed
             try:
-                if move not in legal and (written := game._move_from_text(state, typed)) != typed:
+                if (
+                    move not in legal
+                    and (written := hooks_of(game).move_from_text(state, typed)) != typed
+                ):
                     move = written
                 if not legal and (is_leaving or typed.lower() in ("moves", "help")):
                     raise IllegalMove

@@ -13,7 +13,7 @@ _FIRST_ROUNDS = 3  # If a side has faults in half of these, the rest is not play
 _FAILING_SHARE = 0.25
 
 
-class Match:
+class TuningMatch:
     def __init__(
         self,
         context: Context,

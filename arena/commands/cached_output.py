@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
-from arena.housekeeping import cache_folder
-from arena.out_folder import INDEX, LOCK
+from arena.common.housekeeping import cache_folder
+from arena.common.out_folder import INDEX, LOCK
 from arena.report.site import check_place
 
 MOST_KEPT = 10

@@ -6,7 +6,7 @@ from pathlib import Path
 from time import monotonic, sleep
 from typing import NamedTuple, TypeVar
 
-from arena.interrupts import check_interrupt
+from arena.common.interrupts import check_interrupt
 
 T = TypeVar("T")
 
@@ -15,7 +15,7 @@ BUSY_SECONDS = 0.2
 _SAY_AFTER = 2.0
 
 
-class Patience(NamedTuple):
+class LockWait(NamedTuple):
     path: Path
     warn: Callable[[str], None]
 

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from arena.errors import ArenaError
+from arena.common.errors import ArenaError
 
 LITTER = frozenset(
     ".git .hg .svn .venv .idea .vscode .DS_Store .ipynb_checkpoints __pycache__ __MACOSX"

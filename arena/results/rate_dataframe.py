@@ -1,0 +1,127 @@
+"""Rating games that come as a DataFrame, from arena or from anywhere else."""
+
+import warnings
+from collections.abc import Hashable
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+
+from arena.common.errors import ArenaError
+from arena.common.text import listed
+from arena.stats import ratings
+from arena.stats.placings import are_pairwise, rounds_of_pairs
+from arena.stats.rounds import EMPTY, Flags, Floats, Ints, Rounds, gather_games, gather_rounds
+
+_SUM_TOLERANCE = 0.011  # Lets 0.33, 0.33 and 0.33 be a draw.
+MAX_BOTS = 5000
+
+
+class CannotRate(ArenaError, ValueError):
+    """The message says which row or column is in the way."""
+
+
+def rate(games: pd.DataFrame, anchor: object = None) -> pd.DataFrame:
+    """One row for each bot, strongest first: `rank`, `bot`, `elo`, `low`, `high`, `games`, `score`.
+
+    `games` has `bots` and `scores`, each a list by seat. Games that share a `deal` are taken to
+    share their luck, and those with `points` are rated by each pair's result.
+    The bot named as `anchor` gets 1500; otherwise the mean does.
+    """
+    names, bots, scores = _by_seat(games)
+    if anchor is not None and not (isinstance(anchor, Hashable) and anchor in names):
+        raise CannotRate(f"the anchor {anchor!r} is not among the bots")
+    if "division" in games and games["division"].astype(str).nunique() > 1:
+        warnings.warn("these games are from several divisions, and are rated as one", stacklevel=2)
+    rated = ratings.rate(_rounds(games, bots, scores, len(names)), gaps=False)
+    if lonely := [names[bot] for bot in np.flatnonzero(np.isnan(rated.value))]:
+        raise CannotRate(f"{listed(lonely)} never met another bot, and cannot be rated")
+    if (groups := len(set(rated.group))) > 1:
+        text = f"the bots form {groups} groups that never meet, and cannot be compared"
+        warnings.warn(text, stacklevel=2)
+    if anchor is not None:
+        rated = rated.anchored(names.index(anchor))
+    seated = bots != EMPTY
+    played = np.bincount(bots[seated])
+    table = pd.DataFrame(
+        {
+            "bot": names,
+            "elo": rated.value,
+            "low": rated.value - rated.margin,
+            "high": rated.value + rated.margin,
+            "games": played,
+            "score": np.bincount(bots[seated], scores[seated]) / played,
+        }
+    ).sort_values("elo", ascending=False, kind="stable", ignore_index=True)
+    table.insert(0, "rank", table["elo"].round(6).rank(method="min", ascending=False).astype(int))
+    return table
+
+
+def _rounds(games: pd.DataFrame, bots: Ints, scores: Floats, count: int) -> Rounds:
+    deals = _deals(games)
+    placed = games["points"].map(_is_list).to_numpy(bool) if "points" in games else None
+    for some_bots, shares in () if placed is None else ((bots, scores), _by_team(bots, scores)):
+        if are_pairwise(shares[placed], some_bots[placed] != EMPTY):
+            return rounds_of_pairs(*gather_games(some_bots, shares, deals, count))
+    return gather_rounds(bots, scores, deals, count)
+
+
+def _by_team(bots: Ints, scores: Floats) -> tuple[Ints, Floats]:
+    """A bot that fills several seats keeps the first, with all their shares."""
+    same = bots[:, :, None] == bots[:, None]
+    is_first = same.argmax(axis=2) == np.arange(bots.shape[1])
+    return np.where(is_first, bots, EMPTY), (same * scores[:, None]).sum(axis=2) * is_first
+
+
+def _is_list(cell: object) -> bool:
+    return isinstance(cell, list | tuple) or (isinstance(cell, np.ndarray) and cell.ndim == 1)
+
+
+def _by_seat(games: pd.DataFrame) -> tuple[list[object], Ints, Floats]:
+    if not isinstance(games, pd.DataFrame):
+        raise CannotRate(f"expected a DataFrame of games, not {type(games).__name__}")
+    if absent := [f"`{column}`" for column in ("bots", "scores") if column not in games]:
+        raise CannotRate(f"the games have no column {listed(absent, 'or')}")
+    for column in ("bots", "scores", "deal", "division", "points"):
+        if column in games and isinstance(games[column], pd.DataFrame):
+            raise CannotRate(f"the games have more than one column `{column}`")
+    if games.empty:
+        raise CannotRate("there are no games to rate")
+
+    def refuse(bad: Flags, cause: str) -> None:
+        if bad.any():
+            raise CannotRate(f"row {games.index[int(bad.argmax())]}: {cause}")
+
+    sizes = []
+    for column in ("bots", "scores"):
+        cells = games[column].tolist()
+        size = [len(cell) if _is_list(cell) else -1 for cell in cells]
+        sizes.append(np.array(size))
+        refuse(sizes[-1] < 0, f"`{column}` is not a list; parse a CSV's with json.loads")
+    refuse(sizes[0] != sizes[1], "`bots` and `scores` differ in length")
+    refuse(sizes[0] < 2, "a game needs at least two bots")
+    seated = np.arange(sizes[0].max()) < sizes[0][:, None]
+    bots, scores = np.full(seated.shape, EMPTY), np.zeros(seated.shape)
+    try:
+        flat = pd.Series(list(chain.from_iterable(games["bots"])), dtype=object)
+        bots[seated], names = pd.factorize(flat, sort=True)
+        scores[seated] = np.array(list(chain.from_iterable(games["scores"])), float)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise CannotRate(f"`bots` must hold names, and `scores` numbers: {error}") from None
+    refuse(((bots == EMPTY) & seated).sum(axis=1) > 0, "a bot has no name")
+    refuse(~(scores.min(axis=1) >= 0), "a score is missing or negative")
+    total = scores.sum(axis=1)
+    refuse(np.abs(total - 1) > _SUM_TOLERANCE, "`scores` must be shares that sum to 1")
+    if len(names) > MAX_BOTS:
+        raise CannotRate(f"{len(names):,} bots is over the limit of {MAX_BOTS:,}")
+    return list(names), bots, scores / total[:, None]
+
+
+def _deals(games: pd.DataFrame) -> Ints | None:
+    if "deal" not in games:
+        return None
+    try:
+        deals, known = pd.factorize(games["deal"])
+    except TypeError as error:
+        raise CannotRate(f"`deal` must hold a name or a number for each game: {error}") from None
+    return np.where(deals < 0, len(known) + np.cumsum(deals < 0), deals)
