@@ -7,7 +7,6 @@ from typing import ClassVar
 
 import numpy as np
 
-from arena.formats.tie import Tie
 from arena.records.manifest import Division, Pick
 from arena.records.terms import BotId
 from arena.stats.rounds import Floats, Ints, Rounds
@@ -81,20 +80,8 @@ class Format(ABC):
         """When each played round was due, and how many stages give all bots a game."""
         return rounds, 1
 
-    @property
-    def ties(self) -> list[Tie]:
-        return []
-
     def spans(self, bots: Bots) -> list[Span]:
         return []
-
-    @property
-    def match_points(self) -> dict[str, float]:
-        return {}
-
-    @property
-    def buchholz(self) -> dict[str, float]:
-        return {}
 
     def placings(self, strengths: Mapping[str, float]) -> dict[str, int]:
         """Ranks by name, the best first, for at least the rated bots. Equal bots share one."""

@@ -18,9 +18,8 @@ class RoundRobin(Format):
         return comb(len(self.playing), self.division.places) * self.division.rounds
 
     def advice(self) -> str | None:
-        if (
-            tables := self.planned_rounds() // self.division.rounds
-        ) < _MANY_TABLES or self.division.places == 1:
+        tables = self.planned_rounds() // self.division.rounds
+        if tables < _MANY_TABLES or self.division.terms.game.has_one_side:
             return None
         return (
             f"a round-robin has {tables:,} tables;"

@@ -8,7 +8,7 @@ class Versus(Format):
     name = "versus"
 
     def planned_rounds(self) -> int:
-        tables = 2 if self.division.places == 1 else 1
+        tables = 2 if self.division.terms.game.has_one_side else 1
         return tables * self.division.rounds  # Those that the test has weighed.
 
     @property

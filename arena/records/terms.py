@@ -91,6 +91,11 @@ class GameSpec(NamedTuple):
         """How many bots a table has."""
         return len(self.teams) or self.players
 
+    @property
+    def has_one_side(self) -> bool:
+        """Tell whether this is a solo or cooperative game, in which bots never meet."""
+        return self.places == 1
+
 
 class Adjudication(NamedTuple):
     """When a game is decided early. Scores are in centipawns, and moves are for each seat."""
@@ -134,7 +139,7 @@ class Terms(NamedTuple):
     @property
     def shares_deals(self) -> bool:
         """Whether every table gets the same deals."""
-        return self.common_deals or self.game.places == 1
+        return self.common_deals or self.game.has_one_side
 
 
 class BotSource(NamedTuple):

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.common.text import counted
+from arena.formats.event import Event
+from arena.formats.swiss import Swiss
 from arena.records.games import Fault
 from arena.records.manifest import Division
 from arena.results.cautions import cautions
@@ -64,6 +66,14 @@ class Standings:
     @property
     def is_partial(self) -> bool:
         return len(self.games) < self.planned
+
+    @property
+    def event(self) -> Event | None:
+        return self.format if isinstance(self.format, Event) else None
+
+    @property
+    def match_points(self) -> dict[str, float]:
+        return self.format.match_points if isinstance(self.format, Swiss) else {}
 
     @cached_property
     def elo(self) -> Ratings | None:
@@ -140,7 +150,7 @@ class Standings:
                 rows.append(Row(division, None, name, status=why, problem=f"left out: {why}"))
         labels = {entrant.id.name: entrant.label for entrant in self.division.entrants}
         return [
-            row._replace(label=labels[row.bot], match_points=self.format.match_points.get(row.bot))
+            row._replace(label=labels[row.bot], match_points=self.match_points.get(row.bot))
             for row in rows
         ]
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.common.text import counted, spell_points
+from arena.formats.swiss import Swiss
 from arena.formats.tie import Tie
 from arena.records.games import game_id
 from arena.results.standings import Standings
@@ -81,7 +82,7 @@ def ties_of(standings: Standings) -> list[TieView]:
     """From the side of the higher seed, or of the better placed."""
     keys = {frozenset(one.table.bots): one.table.key for one in standings.games.tables}
     views = []
-    for tie in standings.format.ties:
+    for tie in standings.event.ties if standings.event else ():
         result = "drawn" if not tie.winner else "won" if tie.winner == tie.first else "lost"
         key = tie.second and keys.get(frozenset((tie.first, tie.second)))
         views.append(
@@ -102,7 +103,8 @@ def ties_of(standings: Standings) -> list[TieView]:
 
 
 def cross_table(standings: Standings, ties: list[TieView]) -> list[CrossRow]:
-    points, buchholz = standings.format.match_points, standings.format.buchholz
+    assert isinstance(swiss := standings.format, Swiss)
+    points, buchholz = swiss.match_points, swiss.buchholz
     rows = {
         name: CrossRow(rank, name, points[name], buchholz[name], [])
         for name, rank in standings.placings.items()
