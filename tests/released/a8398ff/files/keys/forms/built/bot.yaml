@@ -1,0 +1,3 @@
+build: cp source.txt made.sh
+command: [bash, made.sh, d]
+protocol: arena

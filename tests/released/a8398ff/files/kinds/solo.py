@@ -1,0 +1,53 @@
+"""A game for one, with a deal. Try it with `arena balance` and this file's name."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+
+from arena.games import Game, Option, Outcome, State
+
+
+class Knapsack(Game):
+    """Pack the most value into a bag that holds only so much weight."""
+
+    name = "knapsack"
+    seats = (1,)
+    move_help = "Type the number of an item."
+    view_help = "The view has items (weight:value,...), room and packed."
+    options = {"room": Option(30, "the weight that the bag holds", low=15, high=100)}
+
+    def deal(self, rng: Random) -> str:
+        return ",".join(f"{rng.randint(3, 15)}:{rng.randint(1, 30)}" for _ in range(12))
+
+    def start(self, setup: str) -> State:
+        return Bag(setup, self.rules["room"])
+
+    def sample(
+        self, seat: int, view: Mapping[str, str], moves: Sequence[str], rng: Random
+    ) -> State:
+        """The view shows the whole deal, so a search bot can have the real position."""
+        state = self.start(view["items"])
+        for move in moves:
+            state.play(move)
+        return state
+
+
+class Bag(State):
+    def __init__(self, setup: str, room: int) -> None:
+        self.setup = setup
+        self.items = [tuple(map(int, item.split(":"))) for item in setup.split(",")]
+        self.room = room
+        self.packed: list[str] = []
+
+    def legal_moves(self) -> list[str]:
+        fitting = [str(n) for n, (weight, _) in enumerate(self.items) if weight <= self.room]
+        return [number for number in fitting if number not in self.packed]
+
+    def apply(self, move: str) -> None:
+        self.packed.append(move)
+        self.room -= self.items[int(move)][0]
+        if not self.legal_moves():
+            value = sum(self.items[int(number)][1] for number in self.packed)
+            self.outcome = Outcome.from_points([value], "full")
+
+    def view(self, seat: int) -> dict[str, str]:
+        return {"items": self.setup, "room": str(self.room), "packed": ",".join(self.packed)}
