@@ -1,1 +1,1 @@
-"""Playing a source of rounds to its end, and storing the games."""
+"""This package plays a source of rounds to its end, and stores the games."""

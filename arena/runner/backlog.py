@@ -1,4 +1,4 @@
-"""Games that wait for a worker, and which of them would make it start the fewest bots."""
+"""The backlog holds games that wait for a worker, and knows which bots each would have to start."""
 
 from collections import Counter, OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,31 +7,37 @@ from itertools import count
 from arena.records.terms import Bot, GameRange, Terms
 from arena.workers.process_cache import processes_for_a_place
 
-Running = set[str]  # The processes that a worker has needed, each as `tag_of` spells it.
+Processes = set[str]  # Bot processes, each as `process_name` spells it.
 
 
-def tag_of(bot: Bot, terms: Terms, rotation: int) -> str:
+def process_name(bot: Bot, terms: Terms, rotation: int) -> str:
+    """Return a name for the process that a worker runs for this bot, division and rotation."""
     return f"{terms.division}\0{bot.name}\0{bot.version}\0{rotation}"
 
 
 class Backlog:
+    """A backlog is a queue of entries. Each has a number, and holds some games of one table."""
+
     def __init__(self) -> None:
         self.waiting: OrderedDict[int, GameRange] = OrderedDict()
-        self._needs: dict[int, Running] = {}
-        self._numbers = count()
+        self._needs: dict[int, Processes] = {}  # The processes that each entry is played by.
+        self._entry_numbers = count()
 
     def add(self, games: GameRange, *, first: bool = False) -> None:
-        self.waiting[entry := next(self._numbers)] = games
+        """Add an entry at the back of the queue or, with `first`, at its front."""
+        entry = next(self._entry_numbers)
+        self.waiting[entry] = games
         self.waiting.move_to_end(entry, last=not first)
-        table, rotations = games.table, processes_for_a_place(games.table.terms)
+        table = games.table
+        rotations = processes_for_a_place(table.terms)
         self._needs[entry] = {
-            tag_of(bot, table.terms, number % rotations)
+            process_name(bot, table.terms, number % rotations)
             for bot in table.bots
             for number in games.numbers[:rotations]
         }
 
-    def take(self, entry: int, size: int, running: Running) -> GameRange:
-        """The first `size` games of an entry, for the worker that has `running`."""
+    def take(self, entry: int, size: int, running: Processes) -> GameRange:
+        """Remove and return an entry's first `size` games, and add their processes to `running`."""
         table, numbers = self.waiting[entry]
         running |= self._needs[entry]
         self.waiting[entry] = GameRange(table, numbers[size:])
@@ -42,16 +48,22 @@ class Backlog:
     def drop(self, entry: int) -> None:
         del self.waiting[entry], self._needs[entry]
 
-    def ready_for(self, running: Running) -> Iterator[int]:
-        """In order. Entries may be taken meanwhile."""
+    def ready_for(self, running: Processes) -> Iterator[int]:
+        """Return, in order, the entries that need no process beyond `running`.
+
+        They are listed at once, so the caller may take entries as it goes through them.
+        """
         return iter([entry for entry in self.waiting if self._needs[entry] <= running])
 
-    def cheapest_for(self, running: Running, others: Sequence[Running]) -> int | None:
-        """The entry that needs the fewest new bots, and of those the one whose new bots would
-        serve the most tables. What one of `others` could play as it is stays for it."""
+    def cheapest_for(self, running: Processes, other_workers: Sequence[Processes]) -> int | None:
+        """Return the entry that needs the fewest processes beyond `running`, if there is any.
+
+        Among equals, the entry wins whose new processes would serve the most tables. An entry that
+        one of `other_workers` could play without starting anything is left for that worker.
+        """
         entries: Iterable[int] = self.waiting
-        for other in others:
-            entries = [entry for entry in entries if not self._needs[entry] <= other]
+        for theirs in other_workers:
+            entries = [entry for entry in entries if not self._needs[entry] <= theirs]
         lacking = {entry: frozenset(self._needs[entry] - running) for entry in entries}
         served = Counter(lacking.values())
         return min(

@@ -1,4 +1,4 @@
-"""Taking copies of bots, and saying how each is run."""
+"""This module takes the copies of bots that a command plays with, and describes how each is run."""
 
 import re
 import shlex
@@ -14,12 +14,13 @@ from arena.process.log import hide
 from arena.process.scratch import Scratch
 from arena.process.staging import stage
 from arena.records.manifest import Entrant
-from arena.records.terms import Bot, BotSource
+from arena.records.terms import Bot, BotSource, Engine
 
 _MAX_NAMED = 5
 
 
 def stamp_of(path: Path) -> tuple[int, int] | None:
+    """Return a value that changes when `path` is changed or replaced, or None if it is absent."""
     try:
         status = path.stat()
     except OSError:
@@ -28,68 +29,75 @@ def stamp_of(path: Path) -> tuple[int, int] | None:
 
 
 class BotCopies(Scratch):
-    """The copies that one command uses. A bot that is listed twice is copied once."""
+    """This temporary folder holds one command's copies of bots, so that edits cannot reach them."""
 
     def __init__(self, observer: Observer) -> None:
         super().__init__()
         self._observer = observer
-        self._staged: dict[BotSource, Bot] = {}
-        self._stamps: dict[BotSource, object] = {}
-
-    def forget_replaced(self) -> int:
-        """So that `take` copies a bot again once another has been put at its path."""
-        replaced = [one for one in self._staged if stamp_of(one.path) != self._stamps[one]]
-        for source in replaced:
-            del self._staged[source]
-        return len(replaced)
-
-    def on_disk(self, source: BotSource) -> BotSource:
-        """One that is in git is checked out."""
-        if not source.revision:
-            return source
-        source = checked_out(source, self.folder)
-        if absent := source.not_in_git:
-            named = [*absent[:_MAX_NAMED], *["more"] * (len(absent) > _MAX_NAMED)]
-            self._observer.note(f"{source.name} lacks {listed(named)}, which git does not hold")
-        return source
+        self._copies: dict[BotSource, Bot] = {}
+        self._stamps: dict[BotSource, object] = {}  # Each path's stamp when it was copied.
 
     def take(self, source: BotSource) -> Bot:
-        if (source := source._replace(label="")) not in self._staged:
+        """Return a bot's copy, making it on the first call. Raise BotError if that fails."""
+        source = source._replace(label="")  # Two entries that differ only in this share a copy.
+        if source not in self._copies:
             self._stamps[source] = stamp_of(source.path)
-            found = unwrap(self.on_disk(source), self.folder)
-            self._staged[source] = stage(with_bot_file(found), self.folder)
-            for folder in self._staged[source].skipped:
+            unwrapped = unwrap(self.on_disk(source), self.folder)
+            self._copies[source] = stage(with_bot_file(unwrapped), self.folder)
+            for folder in self._copies[source].skipped:
                 self._observer.note(
                     f"{source.name}: its virtual environment {folder}/ is not copied; a bot gets"
                     " the libraries of the league's `python`"
                 )
-        return self._staged[source]
+        return self._copies[source]
+
+    def on_disk(self, source: BotSource) -> BotSource:
+        """Return a source whose path holds the bot's files. A git revision is checked out."""
+        if not source.revision:
+            return source
+        source = checked_out(source, self.folder)
+        if source.not_in_git:
+            names = list(source.not_in_git[:_MAX_NAMED])
+            if len(source.not_in_git) > _MAX_NAMED:
+                names.append("more")
+            self._observer.note(f"{source.name} lacks {listed(names)}, which git does not hold")
+        return source
+
+    def forget_replaced(self) -> int:
+        """Make `take` copy afresh each bot whose path has changed, and return how many have."""
+        replaced = [
+            source for source in self._copies if stamp_of(source.path) != self._stamps[source]
+        ]
+        for source in replaced:
+            del self._copies[source]
+        return len(replaced)
 
 
 def entrant_of(bot: Bot) -> Entrant:
-    """A bot as it may be published: with no value from its `env`, and no absolute path."""
+    """Describe a bot as it may be published: with no value from its `env`, and no absolute path."""
     args = [re.sub(r"(^|=|^-\w)/.*/", r"\1…/", word) for word in bot.args]
-    protocol, options, nodes, depth = bot.engine
-    settings: list[tuple[str, object]] = [
-        (key, re.sub("^/.*/", "…/", value)) for key, value in options
-    ]
-    settings += [("nodes", nodes), ("depth", depth)]
-    engine = ", ".join(
-        [protocol, *(f"{key} {value}".strip() for key, value in settings if value is not None)]
-    )
     runs = f"{spell_command(bot.command)} {shlex.join(args)}".strip()
-    runs += f", with {counted(len(bot.mounts), 'mount')}" if bot.mounts else ""
-    runs += "" if protocol == "arena" else f" ({engine})"
+    if bot.mounts:
+        runs += f", with {counted(len(bot.mounts), 'mount')}"
+    if bot.engine.protocol != "arena":
+        runs += f" ({_spell_engine(bot.engine)})"
     runs = hide(runs.encode(errors="replace"), (value for _, value in bot.env)).decode()
-    return Entrant(
-        bot.id,
-        " ".join([*(f"{name}=…" for name, _ in bot.env), runs]),
-        file="",
-        network=bot.network,
-    )
+    variables = [f"{name}=…" for name, _ in bot.env]
+    return Entrant(id=bot.id, runs=" ".join([*variables, runs]), file="", network=bot.network)
+
+
+def _spell_engine(engine: Engine) -> str:
+    """Return an engine's protocol and settings as a phrase, such as "uci, Hash 16, nodes 1000"."""
+    settings: list[tuple[str, object]] = [
+        (key, re.sub("^/.*/", "…/", value)) for key, value in engine.options
+    ]
+    settings += [("nodes", engine.nodes), ("depth", engine.depth)]
+    spelt = [f"{key} {value}".strip() for key, value in settings if value is not None]
+    return ", ".join([engine.protocol, *spelt])
 
 
 def pin_warning(bot: Bot) -> str | None:
+    """Return a warning if a bot asks for several threads, since pinning gives it one core."""
     threads = next((value for key, value in bot.engine.options if key.lower() == "threads"), "1")
     if not threads.isdigit() or int(threads) < 2:
         return None

@@ -1,130 +1,136 @@
-"""Keeping a pool busy: sizing batches, and giving out again whatever was left unplayed."""
+"""The dispatcher keeps a pool busy. It sizes batches, and gives out again what is left unplayed."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import chain, count
 from time import monotonic
+from typing import NamedTuple
 
 from arena.records.games import GameRecord
 from arena.records.terms import GameRange, Table
-from arena.runner.backlog import Backlog, Running
+from arena.runner.backlog import Backlog, Processes
 from arena.runner.source import RoundSource
 from arena.workers.jobs import Batch, Pool, Reply
 from arena.workers.process_cache import processes_for_a_place
 
-_TARGET_SECONDS = 0.4
-_WORTH_SHARING = 0.8  # Seconds of games for which a second worker starts the same bots.
-_MAX_GAMES = 4000
-_MAX_RANGES = 100
-_MANY_TABLES = 50
+_BATCH_SECONDS = 0.4
+_WORTH_SHARING = 0.8  # The seconds of waiting games for which a second worker starts the same bots.
+_MAX_GAMES_IN_BATCH = 4000
+_MAX_RANGES_IN_BATCH = 100
+_MANY_TABLES = 50  # With this many tables waiting, each worker keeps to one rotation.
 
 job_numbers = count()
 
+Finished = list[tuple[Table, list[GameRecord]]]
+
+
+class _SentBatch(NamedTuple):
+    """A worker has been given this batch, and has not yet sent its final reply."""
+
+    worker: str
+    overdue_at: float  # The time after which no more games are held back for that worker.
+    unplayed: list[tuple[Table, set[int]]]  # Each range's table, and its games not yet reported.
+
 
 class Dispatcher:
-    """Draws `games` as they are needed, one stage (up to a None) at a time."""
+    """A dispatcher draws games as they are needed, and hands them to workers in batches.
+
+    A None in `games` ends a stage, and nothing more is drawn until `open_next_stage` is called.
+    `running` holds the bot processes that each worker has been made to start, and is kept current.
+    """
 
     def __init__(
         self,
         pool: Pool,
         games: Iterator[GameRange | None],
         source: RoundSource,
-        running: dict[str, Running],
+        running: dict[str, Processes],
     ) -> None:
-        self._pool, self._games, self._source, self._running = pool, games, source, running
+        self._pool = pool
+        self._games = games
+        self._source = source
+        self._running = running
         self._backlog = Backlog()
-        self._drawn: GameRange | None = None  # It belongs to the backlog's next filling.
-        self._stage_over = self.is_done = False
-        # For each batch in flight, its tables and the numbers of the games not yet reported.
-        self._in_flight: dict[int, list[tuple[Table, set[int]]]] = {}
-        self._worker_of: dict[int, tuple[str, float]] = {}  # With when to stop waiting for it.
-        self._pace: dict[tuple[str, str], float] = {}  # Seconds a game, by division and bot.
-        self._latest_pace: dict[str, float] = {}
-
-    def fill_pool(self) -> None:
-        while free := self._pool.free_workers():
-            overdue = {worker for worker, due in self._worker_of.values() if monotonic() > due}
-            at_hand = {*free, *(worker for worker, _ in self._worker_of.values())} - overdue
-            for worker in free:
-                if ranges := self._next_batch(worker, at_hand):
-                    break
-            else:
-                return
-            batch = Batch(ranges, list(map(self._source.lines_for, ranges)))
-            self._pool.submit(number := next(job_numbers), batch, worker)
-            self._in_flight[number] = [(table, set(numbers)) for table, numbers in ranges]
-            self._worker_of[number] = (worker, monotonic() + _WORTH_SHARING)
+        self._put_back: GameRange | None = None  # Games drawn too early, kept for the next filling.
+        self._is_stage_over = False
+        self.is_done = False  # There are no more games to draw.
+        self._sent: dict[int, _SentBatch] = {}  # The batches in flight, by job number.
+        # A pace is the seconds that a game took, as last measured for a bot and for a division.
+        self._bot_pace: dict[tuple[str, str], float] = {}
+        self._division_pace: dict[str, float] = {}
 
     @property
     def is_idle(self) -> bool:
-        return self._stage_over and not self._backlog.waiting and not self._in_flight
+        """Return whether every game of the present stage has been drawn and played."""
+        return self._is_stage_over and not self._backlog.waiting and not self._sent
 
     def is_busy_with(self, division: str) -> bool:
-        given = chain(
-            *self._in_flight.values(), self._backlog.waiting.values(), filter(None, [self._drawn])
-        )
-        return any(table.terms.division == division for table, _ in given)
+        """Return whether a division has games that have been drawn but not yet played."""
+        if self._put_back and self._put_back.table.terms.division == division:
+            return True
+        sent = [batch.unplayed for batch in self._sent.values()]
+        drawn = chain(*sent, self._backlog.waiting.values())
+        return any(table.terms.division == division for table, _ in drawn)
 
     def open_next_stage(self) -> None:
-        self._stage_over = self.is_done
+        """Allow games to be drawn again after a None, unless there are no more."""
+        self._is_stage_over = self.is_done
 
-    def _draw(self) -> GameRange | None:
-        """The next games that are wanted, if the stage has more."""
-        games, self._drawn = self._drawn, None
-        while not (
-            self._stage_over or (games and games.numbers and self._source.wants(games.table))
-        ):
-            try:
-                games = next(self._games)
-            except StopIteration:
-                games, self.is_done = None, True
-            self._stage_over = games is None
-        return games
+    def fill_pool(self) -> None:
+        """Give out batches until no free worker has anything to play."""
+        while free := self._pool.free_workers():
+            available = self._available_soon(free)
+            for worker in free:
+                if ranges := self._next_batch(worker, available):
+                    self._send(ranges, worker)
+                    break
+            else:
+                return
 
-    def _fill_backlog(self) -> bool:
-        """With different tables of one division, so that all still get their results early."""
-        drawn: dict[str, GameRange] = {}  # By table.
-        while len(drawn) < self._source.lookahead and (games := self._draw()):
-            table = games.table
-            if (
-                table.key in drawn
-                or table.context != next(iter(drawn.values()), games).table.context
-            ):
-                self._drawn = games
-                break
-            if not drawn:
-                self._source.begin(table)
-            drawn[table.key] = games
-        for table, numbers in drawn.values():
-            # A worker that keeps to one rotation starts only that one's processes.
-            rotations = processes_for_a_place(table.terms)
-            parts = (
-                rotations if len(drawn) >= _MANY_TABLES and len(self._running) >= rotations else 1
-            )
-            for part in filter(None, (numbers[first::parts] for first in range(parts))):
-                self._backlog.add(GameRange(table, part))
-        return bool(drawn)
+    def _available_soon(self, free: list[str]) -> set[str]:
+        """Return the workers that games may be held back for: all but those that are overdue."""
+        busy = {batch.worker for batch in self._sent.values()}
+        overdue = {batch.worker for batch in self._sent.values() if monotonic() > batch.overdue_at}
+        return {*free, *busy} - overdue
 
-    def _pace_of(self, table: Table, unknown: float) -> float:
-        division = table.terms.division
-        pace = max(self._pace.get((division, bot.name), unknown) for bot in table.bots)
-        return max(pace, _TARGET_SECONDS / _MAX_GAMES)
-
-    def _is_worth_sharing(self) -> bool:
-        return (
-            sum(
-                len(numbers) * self._pace_of(table, self._latest_pace.get(table.terms.division, 1))
-                for table, numbers in self._backlog.waiting.values()
-            )
-            > _WORTH_SHARING
+    def _send(self, ranges: list[GameRange], worker: str) -> None:
+        """Give a worker a batch, and remember which games it owes."""
+        job_number = next(job_numbers)
+        lines = [self._source.lines_for(games) for games in ranges]
+        self._pool.submit(job_number, Batch(ranges=ranges, lines=lines), worker)
+        self._sent[job_number] = _SentBatch(
+            worker=worker,
+            overdue_at=monotonic() + _WORTH_SHARING,
+            unplayed=[(table, set(numbers)) for table, numbers in ranges],
         )
 
-    def _offers(self, worker: str, at_hand: set[str]) -> Iterator[int]:
-        """Entries of the backlog, in the order in which `worker` should take them."""
+    def _next_batch(self, worker: str, available: set[str]) -> list[GameRange]:
+        """Take from the backlog about `_BATCH_SECONDS` of the games that suit a worker best."""
+        ranges: list[GameRange] = []
+        seconds_left = _BATCH_SECONDS
+        for entry in self._entries_for(worker, available):
+            table, numbers = self._backlog.waiting[entry]
+            if not self._source.wants(table):
+                self._backlog.drop(entry)
+                continue
+            pace = self._pace_of(table, default=_BATCH_SECONDS)
+            at_least = 0 if ranges else 1  # However slow a game is, a batch must have one.
+            if size := max(int(seconds_left / pace), at_least):
+                ranges.append(self._backlog.take(entry, size, self._running[worker]))
+                seconds_left -= pace * len(ranges[-1].numbers)
+            if size < len(numbers) or len(ranges) == _MAX_RANGES_IN_BATCH:
+                break
+        return ranges
+
+    def _entries_for(self, worker: str, available: set[str]) -> Iterator[int]:
+        """Yield the backlog's entries in the order in which a worker should take them.
+
+        The backlog is filled again whenever it has nothing more for this worker.
+        """
         backlog, running = self._backlog, self._running[worker]
-        others = [self._running[other] for other in at_hand - {worker}]
+        other_workers = [self._running[name] for name in available - {worker}]
         while True:
             yield from backlog.ready_for(running)
-            entry = backlog.cheapest_for(running, others)
+            entry = backlog.cheapest_for(running, other_workers)
             if entry is None and self._is_worth_sharing():
                 entry = backlog.cheapest_for(running, ())
             if entry is not None:
@@ -132,38 +138,96 @@ class Dispatcher:
             elif not self._fill_backlog():
                 return
 
-    def _next_batch(self, worker: str, at_hand: set[str]) -> list[GameRange]:
-        ranges: list[GameRange] = []
-        seconds_left = _TARGET_SECONDS
-        for entry in self._offers(worker, at_hand):
-            table, numbers = self._backlog.waiting[entry]
-            if not self._source.wants(table):
-                self._backlog.drop(entry)
-                continue
-            pace = self._pace_of(table, _TARGET_SECONDS)
-            if size := max(int(seconds_left / pace), 0 if ranges else 1):
-                ranges.append(self._backlog.take(entry, size, self._running[worker]))
-                seconds_left -= pace * len(ranges[-1].numbers)
-            if size < len(numbers) or len(ranges) == _MAX_RANGES:
-                break
-        return ranges
+    def _pace_of(self, table: Table, default: float) -> float:
+        """Return the seconds that a game at this table should take, going by its slowest bot."""
+        division = table.terms.division
+        pace = max(self._bot_pace.get((division, bot.name), default) for bot in table.bots)
+        return max(pace, _BATCH_SECONDS / _MAX_GAMES_IN_BATCH)
 
-    def account(self, replies: list[tuple[int, Reply]]) -> list[tuple[Table, list[GameRecord]]]:
-        """Tick off the games in `replies`, and return those that are new."""
+    def _is_worth_sharing(self) -> bool:
+        """Return whether so much is waiting that a worker should start bots that another has."""
+        seconds = sum(
+            len(numbers) * self._pace_of(table, self._division_pace.get(table.terms.division, 1))
+            for table, numbers in self._backlog.waiting.values()
+        )
+        return seconds > _WORTH_SHARING
+
+    def _fill_backlog(self) -> bool:
+        """Draw more games into the backlog, and return whether there were any."""
+        filling = self._draw_filling()
+        if not filling:
+            return False
+        parts = self._parts_for(filling)
+        for table, numbers in filling:
+            for rotation in range(parts):
+                if part := numbers[rotation::parts]:
+                    self._backlog.add(GameRange(table, part))
+        return True
+
+    def _draw_filling(self) -> Collection[GameRange]:
+        """Draw the games of as many different tables of one division as the source allows.
+
+        The backlog may be played in any order. Stopping when a table comes up again keeps its
+        later rounds behind the other tables' first ones, so that all get results early.
+        """
+        by_table: dict[str, GameRange] = {}
+        context = ""
+        while len(by_table) < self._source.lookahead and (games := self._draw()):
+            table = games.table
+            if not by_table:
+                context = table.context
+                self._source.begin(table)
+            elif table.key in by_table or table.context != context:
+                self._put_back = games
+                break
+            by_table[table.key] = games
+        return by_table.values()
+
+    def _parts_for(self, filling: Collection[GameRange]) -> int:
+        """Return into how many entries to split each table's games: one, or one for each rotation.
+
+        Where rotations have their own processes, a worker that keeps to one starts fewer bots.
+        That pays only in a large field, and with a worker for each rotation.
+        """
+        if len(filling) < _MANY_TABLES:
+            return 1
+        rotations = processes_for_a_place(next(iter(filling)).table.terms)
+        return rotations if len(self._running) >= rotations else 1
+
+    def _draw(self) -> GameRange | None:
+        """Return the next games that the source still wants, or None once the stage is over."""
+        games = self._put_back
+        self._put_back = None
+        while not self._is_stage_over:
+            if games and games.numbers and self._source.wants(games.table):
+                break
+            try:
+                games = next(self._games)
+            except StopIteration:
+                games = None
+                self.is_done = True
+            self._is_stage_over = games is None
+        return games
+
+    def receive(self, replies: list[tuple[int, Reply]]) -> Finished:
+        """Tick off the games in workers' replies, and return them with their tables.
+
+        When a batch ends, the games that it left unplayed go to the front of the backlog.
+        """
         finished = []
-        for number, reply in replies:
-            if (ranges := self._in_flight.get(number)) is None:
+        for job_number, reply in replies:
+            if (batch := self._sent.get(job_number)) is None:
                 continue
             for index, records, seconds in reply.played:
-                table, unplayed = ranges[index]
+                table, unplayed = batch.unplayed[index]
                 unplayed.difference_update([record.number for record in records])
                 finished.append((table, records))
                 division = table.terms.division
-                self._latest_pace[division] = pace = seconds / len(records)
-                self._pace |= {(division, bot.name): pace for bot in table.bots}
+                self._division_pace[division] = pace = seconds / len(records)
+                self._bot_pace |= {(division, bot.name): pace for bot in table.bots}
             if reply.final:
-                del self._in_flight[number], self._worker_of[number]
-                for table, numbers in reversed(ranges):
-                    if numbers:
-                        self._backlog.add(GameRange(table, sorted(numbers)), first=True)
+                del self._sent[job_number]
+                for table, unplayed in reversed(batch.unplayed):
+                    if unplayed:
+                        self._backlog.add(GameRange(table, sorted(unplayed)), first=True)
         return finished

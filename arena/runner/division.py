@@ -1,138 +1,161 @@
-"""One division during a run: its bots, what it still calls for, and who is left out."""
+"""This module works out one division: its bots, its stored games and the games that it lacks.
 
-from collections.abc import Iterator
+It only reads the store, and starts no bot. `division_run.py` follows a division during play.
+"""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
 from arena.config.bot_paths import default_name
 from arena.config.division import DivisionConfig
 from arena.formats.base import Bots, Format
-from arena.games.spec import load_game
 from arena.records.games import BotError, Problem
 from arena.records.identity import Context
 from arena.records.manifest import Division, Entrant
-from arena.records.terms import Bot, BotId, Table, Terms
+from arena.records.terms import Bot, BotId, BotSource, Table, Terms
 from arena.results.counted import counted_tables, stored_format
-from arena.results.games import Games
 from arena.runner.copies import BotCopies, entrant_of
-from arena.runner.timeouts import TimeoutStreaks
-from arena.store.reader import FRESH_DEALS
-from arena.store.writer import Writer
-from arena.workers.process_cache import bots_at_hand
+from arena.runner.timeouts import HANGS, TimeoutStreaks
+from arena.store.reader import FRESH_DEALS, Store
 
 
-def as_stored(terms: Terms, seed: str, store: Writer) -> Terms:
-    """A game whose `teams` meant nothing to arena when its results were stored goes on without."""
-    without = terms._replace(game=terms.game._replace(teams=(), rank_by="elo"))
-    return without if terms.game.teams and store.has_context(Context(seed, without).key) else terms
+class Workload(NamedTuple):
+    """A workload says how many games a division calls for, and how many of them are stored."""
+
+    format: Format  # The division's format, which has seen the stored results.
+    planned: int
+    stored: int
 
 
-class DivisionRun:
-    def __init__(
-        self, config: DivisionConfig, seed: str, store: Writer, copies: BotCopies, waits_for: str
-    ) -> None:
-        self._store, self.config = store, config
-        terms = as_stored(config.terms, seed, store)
-        if terms.shares_deals and (salt := store.fact(FRESH_DEALS)):
-            seed = f"{seed}\0{salt}"
-        self._context = context = Context(seed, terms)
-        self.bots: dict[BotId, Bot] = {}
-        entrants: dict[str, Entrant] = {}
-        for number, source in enumerate(config.bots, 1):
-            name = source.name
-            try:
-                if name in entrants:
-                    name = f"{name} ({source.path.parent.name}/{source.path.name})"
-                    raise BotError(Problem("start", "another bot already has its name"))
-                bot = copies.take(source)
-            except BotError as error:
-                entrants[name] = Entrant(BotId(name, "", source.time), left_out=error.problem)
-            else:
-                entrants[name], self.bots[bot.id] = entrant_of(bot), bot
-            is_renamed = source.name.removesuffix(f"@{source.revision}") != default_name(
-                source.path
-            )
-            entrants[name] = entrants[name]._replace(
-                file=source.path.name * is_renamed, label=source.label, seed=number
-            )
-        rank_by = config.rank_by if terms == config.terms else "elo"
-        settings = (config.format, config.rounds, config.games, config.anchor)
-        self.division = Division(
-            terms,
-            context.key,
-            *settings,
-            tuple(entrants.values()),
-            rank_by,
-            config.against,
-            config.pairings,
-            config.sources,
-            waits_for,
-        )
-        self._given_out: Format | None = None
-        self.streaks = TimeoutStreaks(store.timeout_streaks(context.key))
-        self._recount()
+class DivisionPlan(NamedTuple):
+    """A plan holds all that is needed to play a division, as it stood when it was worked out."""
 
-    def _recount(self) -> None:
-        self._store.commit()
-        self._mark_withdrawn()
-        self.format = stored_format(self._store, self.division)
-        self.playing = {bot.name for bot in self.format.playing}
-        self.planned = self.format.planned_games()
-        self.stored = sum(
-            self._store.count(*one) for one in counted_tables(self._store, self.format)
-        )
-
-    def _mark_withdrawn(self) -> None:
-        entrants = self.division.entrants
-        if any(one.left_out for one in entrants):
-            tables = self._store.tables(self.division.context)
-            played = {bot.name for table in tables for bot in table.bots}
-            self.division = self.division._replace(
-                entrants=tuple(
-                    one._replace(withdrew=bool(one.left_out) and one.id.name in played)
-                    for one in entrants
-                )
-            )
-
-    @property
-    def is_finished(self) -> bool:
-        return not self.division.waits_for and self.stored >= self.planned
-
-    def leave_out(self, bot: BotId, problem: Problem) -> None:
-        self.division = self.division.leaving_out(bot.name, problem)
-        self._recount()
-
-    def forget(self, bot: BotId) -> None:
-        self._store.forget(self.division.context, bot)
-        self.streaks.timeouts.pop(bot, None)
-        self._recount()
+    config: DivisionConfig
+    division: Division  # What the manifest will say of it.
+    context: Context
+    bots: Mapping[BotId, Bot]  # The copy of each bot that could be copied.
+    timeouts: Mapping[BotId, int]  # How many games in a row each bot has lost on time.
+    workload: Workload
 
     def table(self, bots: Bots) -> Table:
-        """Its identity does not depend on the order in which its bots are listed."""
-        return self._context.table(self.bots[bot] for bot in sorted(bots))
+        """Return the table at which `bots` meet, in whichever order they are given."""
+        return self.context.table(self.bots[bot] for bot in sorted(bots))
 
-    def rounds(self) -> Iterator[tuple[Table, range]]:
-        """Those that are called for so far."""
-        at_hand, format = bots_at_hand(load_game(self.division.terms.game)), self.format
-        self._given_out = format
-        for bots, rounds in format.schedule(at_hand) if self.planned else ():
-            if format is not self.format:  # A bot was left out, so other rounds now count.
-                return
-            yield self.table(bots), rounds
+    def recounted(self, store: Store) -> "DivisionPlan":
+        """Return this plan, brought up to date with the games that `store` holds."""
+        division = _with_withdrawals(self.division, store)
+        return self._replace(division=division, workload=_workload_of(division, store))
 
-    def goes_on(self) -> bool:
-        """Once all of `rounds` are taken: whether there are more."""
-        if self._given_out is self.format:
-            return self.pick_more()
-        self._recount()
-        return not self.is_finished
 
-    def pick_more(self) -> bool:
-        """Once all that is scheduled is stored: whether a staged format calls for more. Picks are
-        stored before they are played, so that a stopped run goes on with the same."""
-        if not (self.format.is_staged and self.planned):
-            return False
-        self._store.commit()
-        if picks := self.format.next_picks(Games(self._store, self.format).rounds):
-            self._store.add_picks([(self.table(bots), rounds) for bots, rounds in picks])
-        scheduled = list(self.format.schedule(1))
-        self._recount()
-        return list(self.format.schedule(1)) != scheduled
+def plan_division(
+    config: DivisionConfig,
+    seed: str,
+    store: Store,
+    copies: BotCopies,
+    *,
+    waits_for: str = "",
+    redo: Collection[str] = (),
+) -> DivisionPlan:
+    """Copy a division's bots, and work out which of its games are stored and which are missing.
+
+    `waits_for` says what must happen before the division can start, if anything. A bot that has
+    timed out too often is left out, unless `redo` names it.
+    """
+    context = _context_of(config.terms, seed, store)
+    entrants, bots = _copy_bots(config, copies)
+    division = Division(
+        terms=context.terms,
+        context=context.key,
+        format=config.format,
+        rounds=config.rounds,
+        games=config.games,
+        anchor=config.anchor,
+        entrants=entrants,
+        rank_by=config.rank_by if context.terms == config.terms else "elo",
+        against=config.against,
+        pairings=config.pairings,
+        sources=config.sources,
+        waits_for=waits_for,
+    )
+    streaks = TimeoutStreaks(store.timeout_streaks(context.key))
+    if not waits_for:
+        for bot in division.playing:
+            if streaks.is_out(bot) and bot.name not in redo:
+                division = division.leaving_out(bot.name, HANGS)
+    division = _with_withdrawals(division, store)
+    return DivisionPlan(
+        config=config,
+        division=division,
+        context=context,
+        bots=bots,
+        timeouts=streaks.timeouts,
+        workload=_workload_of(division, store),
+    )
+
+
+def as_stored(terms: Terms, seed: str, store: Store) -> Terms:
+    """Return the terms to play under: `terms`, or the same without the game's teams.
+
+    A game may have had an attribute `teams` before arena gave that a meaning. If the store holds
+    results of that kind, the game goes on without teams, so that those results still count.
+    """
+    without_teams = terms._replace(game=terms.game._replace(teams=(), rank_by="elo"))
+    if terms.game.teams and store.has_context(Context(seed, without_teams).key):
+        return without_teams
+    return terms
+
+
+def _context_of(terms: Terms, seed: str, store: Store) -> Context:
+    """Return a division's context. Shared deals are drawn afresh once a ladder has closed."""
+    terms = as_stored(terms, seed, store)
+    if terms.shares_deals and (salt := store.fact(FRESH_DEALS)):
+        seed = f"{seed}\0{salt}"
+    return Context(seed, terms)
+
+
+def _copy_bots(
+    config: DivisionConfig, copies: BotCopies
+) -> tuple[tuple[Entrant, ...], dict[BotId, Bot]]:
+    """Return a division's entrants and their copies. A bot that cannot be copied is left out."""
+    entrants: dict[str, Entrant] = {}
+    bots: dict[BotId, Bot] = {}
+    for seed, source in enumerate(config.bots, 1):
+        name = source.name
+        try:
+            if name in entrants:
+                name = f"{name} ({source.path.parent.name}/{source.path.name})"
+                raise BotError(Problem("start", "another bot already has its name"))
+            bot = copies.take(source)
+        except BotError as error:
+            unversioned = BotId(name=name, version="", time=source.time)
+            entrant = Entrant(id=unversioned, left_out=error.problem)
+        else:
+            entrant = entrant_of(bot)
+            bots[bot.id] = bot
+        file = source.path.name if _is_renamed(source) else ""
+        entrants[name] = entrant._replace(file=file, label=source.label, seed=seed)
+    return tuple(entrants.values()), bots
+
+
+def _is_renamed(source: BotSource) -> bool:
+    """Return whether the league gives a bot another name than its path would."""
+    return source.name.removesuffix(f"@{source.revision}") != default_name(source.path)
+
+
+def _with_withdrawals(division: Division, store: Store) -> Division:
+    """Return `division`, with each bot that is left out but has played marked as withdrawn."""
+    if not any(entrant.left_out for entrant in division.entrants):
+        return division
+    have_played = {bot.name for table in store.tables(division.context) for bot in table.bots}
+    entrants = tuple(
+        entrant._replace(withdrew=bool(entrant.left_out) and entrant.id.name in have_played)
+        for entrant in division.entrants
+    )
+    return division._replace(entrants=entrants)
+
+
+def _workload_of(division: Division, store: Store) -> Workload:
+    format = stored_format(store, division)
+    planned = format.planned_games()
+    stored = sum(store.count(table, rounds) for table, rounds in counted_tables(store, format))
+    return Workload(format=format, planned=planned, stored=stored)

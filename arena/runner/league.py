@@ -1,41 +1,35 @@
-"""A league as a source of rounds."""
+"""A league is played as a source of rounds, with each division starting as soon as it can."""
 
 from collections.abc import Callable, Iterator, Sequence
 
 from arena.common.observer import Observer
-from arena.common.text import listed
 from arena.config.book import Book
-from arena.config.division import DivisionConfig
 from arena.config.league import League
-from arena.formats import LEAGUE_FORMATS
-from arena.process.staging import digest
 from arena.records.games import GameRecord, Problem
-from arena.records.manifest import Manifest
+from arena.records.manifest import Division, Manifest, Person
 from arena.records.terms import BotId, Table
 from arena.referee.vetting import vet
 from arena.runner.changes import announce
 from arena.runner.copies import BotCopies, pin_warning
-from arena.runner.division import DivisionRun
+from arena.runner.division import plan_division
+from arena.runner.division_run import DivisionRun
 from arena.runner.people import check_shown_names, people_of
-from arena.runner.qualifying import with_qualifiers
+from arena.runner.planning import manifest_of, plan_league, with_qualifiers
 from arena.runner.runner import Runner
 from arena.runner.source import RoundSource
 from arena.runner.timeouts import HANGS
-from arena.version import VERSION
 from arena.workers.jobs import Trial
 
-Tried = dict[tuple[str, BotId], Problem | None]  # By context and bot: why it cannot play.
-
-
-def _seeded_by_lot(config: DivisionConfig, secret: str) -> DivisionConfig:
-    """Seeds are public, and a glob's or the submissions' would give away the order of the names."""
-    found = [bot for bot in config.bots if not (bot.is_exact or bot.is_installed)]
-    drawn, names = iter(sorted(found, key=lambda bot: digest(secret, bot.name))), set(found)
-    return config._replace(bots=tuple(next(drawn) if bot in names else bot for bot in config.bots))
+# The result of each trial, by context and bot: why the bot cannot play, or None if it can.
+Tried = dict[tuple[str, BotId], Problem | None]
 
 
 class LeagueRounds(RoundSource):
-    """Creating one enters the bots, and stores what the league now calls for."""
+    """This source gives out the rounds of a league's divisions.
+
+    The stored games of the bots that `redo` names are deleted and played again. A bot that is in
+    `tried` gets no second trial, and the results of new trials are added to it.
+    """
 
     def __init__(
         self,
@@ -45,117 +39,138 @@ class LeagueRounds(RoundSource):
         observer: Observer,
         redo: Sequence[str] = (),
         tried: Tried | None = None,
-        *,
-        may_try: bool = True,
     ) -> None:
-        """Bots that are in `tried` get no second trial, and the others join it."""
-        self._league, self._runner, self._copies = league, runner, copies
-        self._store = store = runner.store
-        self._observer, self._tried = observer, {} if tried is None else tried
-        self._seed = league.seed or store.secret_seed()
-        self.runs = {
-            one.terms.division: self._enter(one, self._wait_of(one)) for one in league.divisions
-        }
-        self._due: list[str] = []  # Divisions with rounds to give out.
-        self._under_way: list[str] = []
-        self._before = store.last_manifest()
-        divisions = [run.division for run in self.runs.values()]
-        self._people = people_of(league, divisions, self._seed, self._before)
-        check_shown_names(self._manifest())
-        self._open([run for run in self.runs.values() if not run.division.waits_for], redo, may_try)
-        while self.open_stages(redo, may_try=may_try):
+        self._league = league
+        self._runner = runner
+        self._store = runner.store
+        self._copies = copies
+        self._observer = observer
+        self._redo = redo
+        self._tried = {} if tried is None else tried
+        self._due: list[str] = []  # The divisions that have rounds to give out.
+        self._under_way: list[str] = []  # The divisions that wait for their rounds' results.
+        # `prepare` fills in the rest.
+        self.runs: dict[str, DivisionRun] = {}
+        self._seed = ""
+        self._previous: Manifest | None = None  # The manifest that the last run left.
+        self._people: tuple[Person, ...] = ()
+
+    def prepare(self, *, with_trials: bool = True) -> None:
+        """Copy and try the bots, say what will be played, and store the league's manifest."""
+        self._seed = self._league.seed or self._store.secret_seed()
+        self._plan()
+        ready = [run for run in self.runs.values() if not run.division.waits_for]
+        self._open(ready, self._redo, with_trials)
+        while self.open_stages(self._redo, with_trials=with_trials):
             pass
-        redone = {
-            bot for run in self.runs.values() for bot in run.division.playing if bot.name in redo
-        }
-        for run in (run for run in self.runs.values() if run.division.waits_for):
-            announce(run, None, (), observer)
-            for bot in redone:
-                run.forget(bot)
+        self._prepare_waiting_divisions()
         self._save_manifest()
 
-    def _wait_of(self, config: DivisionConfig) -> str:
-        if self._league.is_open and (config.sources or LEAGUE_FORMATS[config.format].layout):
-            return "the ladder to close"
-        return f"{listed([name for name, _ in config.sources])} to finish" if config.sources else ""
+    def _plan(self) -> None:
+        """Work out the league's divisions and people, without a trial and without a write."""
+        plans = plan_league(self._league, self._seed, self._store, self._copies, self._redo)
+        self.runs = {name: DivisionRun(plan, self._store) for name, plan in plans.items()}
+        self._previous = self._store.last_manifest()
+        self._people = people_of(self._league, self._divisions(), self._seed, self._previous)
+        check_shown_names(self._manifest())
 
-    def _enter(self, config: DivisionConfig, waits_for: str) -> DivisionRun:
-        if self._league.anonymous and LEAGUE_FORMATS[config.format].layout and not config.sources:
-            config = _seeded_by_lot(config, self._seed)
-        return DivisionRun(config, self._seed, self._store, self._copies, waits_for)
+    def _prepare_waiting_divisions(self) -> None:
+        """Say which divisions must wait, and delete their games of the bots that are redone."""
+        playing = {bot for division in self._divisions() for bot in division.playing}
+        redone = [bot for bot in playing if bot.name in self._redo]
+        for run in self.runs.values():
+            if run.division.waits_for:
+                announce(run.plan, None, (), self._observer)
+                for bot in redone:
+                    run.forget(bot)
 
-    def _open(self, runs: list[DivisionRun], redo: Sequence[str], may_try: bool) -> None:
-        self._try_bots(runs, redo, may_try)
+    def _open(self, runs: list[DivisionRun], redo: Sequence[str], with_trials: bool) -> None:
+        """Start divisions: leave out their unfit bots, announce them, and queue their rounds."""
         for run in runs:
-            announce(run, self._before, redo, self._observer)
-            self._due += [] if run.is_finished else [run.division.name]
+            self._leave_out_failed_bots(run)
+        if with_trials:
+            self._try_bots(runs, redo)
+        for run in runs:
+            announce(run.plan, self._previous, redo, self._observer)
+            if not run.is_finished:
+                self._due.append(run.division.name)
 
-    def open_stages(self, redo: Sequence[str] = (), *, may_try: bool = True) -> bool:
-        """Start the divisions whose bots are now known, if any."""
-        ready = [
-            run.config
-            for run in (() if self._league.is_open else self.runs.values())
-            if run.division.waits_for
-            and all(
-                self.runs[name].is_finished and name not in self._under_way
-                for name, _ in run.config.sources
-            )
+    def open_stages(self, redo: Sequence[str] = (), *, with_trials: bool = True) -> bool:
+        """Start the divisions whose qualifiers are known, and return whether there were any."""
+        configs = [run.plan.config for run in self.runs.values() if self._can_stop_waiting(run)]
+        if not configs:
+            return False
+        self._store.commit()  # The qualifiers are read from the store, which must have every game.
+        plans = {name: run.plan for name, run in self.runs.items()}
+        stages = []
+        for config in configs:
+            config = with_qualifiers(config, plans, self._store)
+            plan = plan_division(config, self._seed, self._store, self._copies, redo=redo)
+            stages.append(DivisionRun(plan, self._store))
+        self.runs |= {stage.division.name: stage for stage in stages}
+        self._open(stages, redo, with_trials)
+        self._save_manifest()
+        return True
+
+    def _can_stop_waiting(self, run: DivisionRun) -> bool:
+        """Return whether a division is waiting, and all that it waits for has happened."""
+        if self._league.is_open or not run.division.waits_for:
+            return False
+        return all(
+            self.runs[name].is_finished and name not in self._under_way
+            for name, _ in run.division.sources
+        )
+
+    def _leave_out_failed_bots(self, run: DivisionRun) -> None:
+        """Leave out of a division the bots that have already failed a trial for it."""
+        for bot in run.division.playing:
+            if problem := self._tried.get((run.division.context, bot)):
+                run.leave_out(bot, problem)
+
+    def _try_bots(self, runs: list[DivisionRun], redo: Sequence[str]) -> None:
+        """Give a trial to each bot that is about to play, and leave out those that fail.
+
+        The games of a bot in `redo` are deleted only once it has passed.
+        """
+        untried = [
+            (run, bot)
+            for run in runs
+            if run.stored < run.planned or not run.playing.isdisjoint(redo)
+            for bot in run.division.playing
+            if (run.division.context, bot) not in self._tried
         ]
-        runs = [self._enter(with_qualifiers(one, self.runs, self._store), "") for one in ready]
-        if runs:
-            self.runs |= {run.division.name: run for run in runs}
-            self._open(runs, redo, may_try)
-            self._save_manifest()
-        return bool(runs)
-
-    def _try_bots(self, runs: list[DivisionRun], redo: Sequence[str], may_try: bool) -> None:
-        """Leave out the bots that cannot play. Games are deleted only for a bot that can."""
-        tried = self._tried
-        entries = []
-        for run in runs:
-            for bot in run.division.playing:
-                if run.streaks.is_out(bot) and bot.name not in redo:
-                    run.leave_out(bot, HANGS)
-                elif problem := tried.get((run.division.context, bot)):
-                    run.leave_out(bot, problem)
-            if may_try and (run.stored < run.planned or not run.playing.isdisjoint(redo)):
-                playing = run.division.playing
-                entries += [
-                    (run, bot) for bot in playing if (run.division.context, bot) not in tried
-                ]
-        for game in dict.fromkeys(run.division.terms.game for run, _ in entries):
-            vet(game, self._observer.warn, to_replay=True)
-        for warning in dict.fromkeys(pin_warning(run.bots[bot]) for run, bot in entries):
-            if warning and self._league.hosting.pin:
-                self._observer.warn(warning)
         trials = [
-            Trial(run.bots[bot], run.division.terms, bot.name in redo) for run, bot in entries
+            Trial(bot=run.plan.bots[bot], terms=run.division.terms, rebuild=bot.name in redo)
+            for run, bot in untried
         ]
-        for (run, bot), unfit in zip(entries, self._runner.try_bots(trials), strict=True):
-            tried[run.division.context, bot] = unfit
-            if unfit:
-                run.leave_out(bot, unfit)
+        self._check_before(trials)
+        for (run, bot), problem in zip(untried, self._runner.try_bots(trials), strict=True):
+            self._tried[run.division.context, bot] = problem
+            if problem:
+                run.leave_out(bot, problem)
             elif bot.name in redo:
                 run.forget(bot)
+
+    def _check_before(self, trials: list[Trial]) -> None:
+        """Vet the games that `trials` are for, and warn of bots that pinning would slow down."""
+        for game in dict.fromkeys(trial.terms.game for trial in trials):
+            vet(game, self._observer.warn, to_replay=True)
+        if self._league.hosting.pin:
+            for warning in dict.fromkeys(pin_warning(trial.bot) for trial in trials):
+                if warning:
+                    self._observer.warn(warning)
+
+    def _divisions(self) -> list[Division]:
+        return [run.division for run in self.runs.values()]
+
+    def _manifest(self) -> Manifest:
+        return manifest_of(self._league, self._divisions(), self._people)
 
     def _save_manifest(self) -> None:
         self._store.save_manifest(self._manifest())
 
-    def _manifest(self) -> Manifest:
-        league, divisions = self._league, tuple(run.division for run in self.runs.values())
-        settings = (league.seed is not None, league.publish_logs, league.hosting.pin)
-        return Manifest(
-            league.name,
-            VERSION,
-            *settings,
-            divisions,
-            league.anonymous,
-            self._people,
-            bool(league.submissions),
-        )
-
     def rounds(self) -> Iterator[tuple[Table, range] | None]:
-        """A division that waits for its last results holds up no other."""
+        """Yield each due division's rounds. A division that awaits results holds up no other."""
         while self._due or self._under_way:
             while self._due:
                 yield from self.runs[self._due[0]].rounds()
@@ -163,27 +178,32 @@ class LeagueRounds(RoundSource):
             yield None
 
     def refresh(self, is_busy: Callable[[str], bool]) -> bool:
+        """Move on each division whose games are all in, and return whether any has rounds due."""
         for name in [name for name in self._under_way if not is_busy(name)]:
             self._under_way.remove(name)
-            if self.runs[name].goes_on():
+            if self.runs[name].advance():
                 self._due.append(name)
             while self.open_stages():
                 pass
         return bool(self._due)
 
     def begin(self, table: Table) -> None:
-        run = self.runs[name := table.terms.division]
-        self._observer.progress(name, run.stored, run.planned)
+        name = table.terms.division
+        self._observer.progress(name, self.runs[name].stored, self.runs[name].planned)
 
     def book_of(self, table: Table) -> Book | None:
-        return self.runs[table.terms.division].config.book
+        return self.runs[table.terms.division].plan.config.book
 
     def wants(self, table: Table) -> bool:
+        """Return whether none of a table's bots has been left out."""
         return self.runs[table.terms.division].playing.issuperset(bot.name for bot in table.bots)
 
     def take(self, table: Table, records: list[GameRecord]) -> None:
-        run = self.runs[name := table.terms.division]
-        run.stored += len(records) if self.wants(table) else 0
+        """Count finished games, and leave out a bot that has timed out too often."""
+        name = table.terms.division
+        run = self.runs[name]
+        if self.wants(table):
+            run.stored += len(records)
         for bot in run.streaks.count(table, records):
             self._store.set_timeout_streak(table.context, bot, run.streaks.timeouts.get(bot, 0))
             if run.streaks.is_out(bot):

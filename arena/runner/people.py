@@ -1,11 +1,12 @@
-"""Whose each of a league's bots is, and what each person is called in public."""
+"""This module works out who owns each of a league's bots, and each person's public name."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 from hashlib import sha256
 from itertools import count
 
 from arena.common.errors import ArenaError
 from arena.config.league import League
+from arena.config.roster import Roster
 from arena.formats import format_of
 from arena.records.manifest import Division, Manifest, Person
 
@@ -21,82 +22,120 @@ _ANIMALS = (
 
 
 def people_of(
-    league: League, divisions: Sequence[Division], secret: str, before: Manifest | None
+    league: League, divisions: Sequence[Division], secret: str, previous: Manifest | None
 ) -> tuple[Person, ...]:
-    """The roster, and then everybody else who has entered a bot or tried to."""
-    people = {(person.name, person.id): person for person in league.roster.people}
-    imported = {one.entry: one for one in league.imported}
+    """Return the people on the roster, and then everybody else who has entered a bot or tried to.
 
-    def person_of(name: str, is_entrant: bool) -> tuple[str, str] | None:
-        known, roster = imported.get(name), league.roster
-        person = roster.find(name) or (known and _by_id(league, known.name, known.id))
-        if not (person or is_entrant):
-            return None
-        person = person or Person(name, known.id if known else "")
-        people.setdefault((person.name, person.id), person)
-        return person.name, person.id
+    In an anonymous league each gets an alias, which is kept from the `previous` run if possible.
+    """
+    people = {_key(person): person for person in league.roster.people}
+    imported = {record.entry: record for record in league.imported}
 
+    def owner_of(entry: str, *, may_be_new: bool) -> Person | None:
+        """Return whose entry this is. With `may_be_new`, an unknown owner is named after it."""
+        record = imported.get(entry)
+        person = league.roster.find(entry)
+        if not person and record:
+            person = _find_by_name_and_id(league.roster, record.name, record.id)
+        if not person and may_be_new:
+            person = Person(name=entry, id=record.id if record else "")
+        return people.setdefault(_key(person), person) if person else None
+
+    for name, is_organisers in _entered_bots(league, divisions):
+        owner = owner_of(name, may_be_new=not is_organisers)
+        if owner and name not in owner.bots:
+            people[_key(owner)] = owner._replace(bots=(*owner.bots, name))
+    for record in league.imported:
+        if record.problem and (owner := owner_of(record.entry, may_be_new=True)):
+            problems = (*owner.problems, (record.game, record.problem))
+            people[_key(owner)] = owner._replace(problems=problems)
+    if league.anonymous:
+        return _with_aliases(list(people.values()), divisions, secret, previous)
+    return tuple(people.values())
+
+
+def _key(person: Person) -> tuple[str, str]:
+    """Return what tells one person from another, within a run and between runs."""
+    return person.name, person.id
+
+
+def _entered_bots(league: League, divisions: Sequence[Division]) -> Iterator[tuple[str, bool]]:
+    """Yield the name of each bot but the references, and whether it is likely the organiser's.
+
+    Where bots are handed in, those that the league file lists are the organiser's own.
+    """
     references = {name for division in divisions for name in format_of(division).references}
     for config, division in zip(league.divisions, divisions, strict=True):
         if config.sources:
             continue
-        listed = {bot.name for bot in config.bots if not bot.submitted}
-        for name in (one.id.name for one in division.entrants if one.id.name not in references):
-            # Where bots are handed in, those that the file lists are the organiser's own.
-            if key := person_of(name, not (league.submissions and name in listed)):
-                people[key] = people[key]._replace(
-                    bots=tuple(dict.fromkeys((*people[key].bots, name)))
-                )
-    for one in league.imported:
-        if one.problem and (key := person_of(one.entry, True)):
-            people[key] = people[key]._replace(
-                problems=(*people[key].problems, (one.game, one.problem))
-            )
-    found = list(people.values())
-    return _with_aliases(found, divisions, secret, before) if league.anonymous else tuple(found)
+        in_file = {bot.name for bot in config.bots if not bot.submitted}
+        for entrant in division.entrants:
+            name = entrant.id.name
+            if name not in references:
+                yield name, bool(league.submissions) and name in in_file
 
 
-def _by_id(league: League, name: str, id: str) -> Person | None:
-    person = league.roster.find(name, id)
-    return person if person in league.roster.named(name) else None
+def _find_by_name_and_id(roster: Roster, name: str, id: str) -> Person | None:
+    """Return the person of this name, using `id` only to choose between namesakes."""
+    person = roster.find(name, id)
+    return person if person in roster.named(name) else None
 
 
 def _with_aliases(
-    people: list[Person], divisions: Sequence[Division], secret: str, before: Manifest | None
+    people: list[Person], divisions: Sequence[Division], secret: str, previous: Manifest | None
 ) -> tuple[Person, ...]:
-    """A made-up alias comes from a secret, so that no name can be tried against it."""
-    earlier = {(one.name, one.id): one.alias for one in (before and before.people) or ()}
-    labels = {one.id.name: one.label for division in divisions for one in division.entrants}
+    """Give everybody an alias: the roster's, else a label of their bots, else a made-up one."""
+    old_aliases = {}
+    if previous and previous.people:
+        old_aliases = {_key(person): person.alias for person in previous.people}
+    labels = {
+        entrant.id.name: entrant.label for division in divisions for entrant in division.entrants
+    }
     taken = {*(person.alias for person in people), *labels, *labels.values()}
-    found = []
+    with_aliases = []
     for person in people:
         alias = person.alias or next(filter(None, map(labels.get, person.bots)), "")
-        kept = earlier.get((person.name, person.id), "")
-        if not alias and kept not in taken and kept.split()[0] in _COLOURS and kept[-1].isdigit():
-            alias = kept
-        for attempt in count():
-            if alias:
-                break
-            noise = sha256(ascii((secret, person.id or person.name, attempt)).encode()).digest()
-            made_up = f"{_COLOURS[noise[0] % 16]} {_ANIMALS[noise[1] % 32]} {10 + noise[2] % 90}"
-            alias = "" if made_up in taken else made_up
+        if not alias:
+            old_alias = old_aliases.get(_key(person))
+            if old_alias and old_alias not in taken and _looks_made_up(old_alias):
+                alias = old_alias
+            else:
+                alias = _make_up_alias(person, secret, taken)
         taken.add(alias)
-        found.append(person._replace(alias=alias))
-    return tuple(found)
+        with_aliases.append(person._replace(alias=alias))
+    return tuple(with_aliases)
+
+
+def _looks_made_up(alias: str) -> bool:
+    return alias.split()[0] in _COLOURS and alias[-1].isdigit()
+
+
+def _make_up_alias(person: Person, secret: str, taken: Container[str]) -> str:
+    """Return a free alias such as "Jade Otter 42", which only `secret` links to its owner."""
+    attempts = count()
+    while True:
+        noise = sha256(ascii((secret, person.id or person.name, next(attempts))).encode()).digest()
+        alias = f"{_COLOURS[noise[0] % 16]} {_ANIMALS[noise[1] % 32]} {10 + noise[2] % 90}"
+        if alias not in taken:
+            return alias
 
 
 def check_shown_names(manifest: Manifest) -> None:
-    aliases = {
-        bot: one.alias for one in manifest.people or () for bot in one.bots if manifest.anonymous
-    }
+    """Raise ArenaError if two bots in a division would be shown under one name.
+
+    Bots may share a name if it is the alias of the owner of both.
+    """
+    aliases = {}
+    if manifest.anonymous and manifest.people:
+        aliases = {bot: person.alias for person in manifest.people for bot in person.bots}
     for division in manifest.divisions:
-        shown: dict[str, str] = {}
+        first_shown_as: dict[str, str] = {}
         for entrant in division.entrants:
             name = entrant.id.name
-            public = aliases.get(name) or entrant.label or name
-            if (other := shown.setdefault(public, name)) != name and not aliases.get(
-                other
-            ) == aliases.get(name) == public:
+            shown = aliases.get(name) or entrant.label or name
+            first = first_shown_as.setdefault(shown, name)
+            share_alias = aliases.get(first) == aliases.get(name) == shown
+            if first != name and not share_alias:
                 raise ArenaError(
-                    f"{other} and {name} are both shown as {public!r}; change a label or an alias"
+                    f"{first} and {name} are both shown as {shown!r}; change a label or an alias"
                 )

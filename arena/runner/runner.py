@@ -1,7 +1,8 @@
-"""The one way to get games played and stored."""
+"""The runner is the one way to get games played and stored."""
 
 import os
 from collections import defaultdict, deque
+from collections.abc import Iterator
 from pathlib import Path
 from time import monotonic
 
@@ -10,19 +11,19 @@ from arena.common.interrupts import check_interrupt, deferred_interrupts
 from arena.common.observer import Observer
 from arena.process.machine import usual_workers
 from arena.process.scratch import Scratch
-from arena.records.games import GameRecord, Problem
-from arena.records.terms import Hosting, Table
-from arena.runner.backlog import Running, tag_of
-from arena.runner.dispatch import Dispatcher, job_numbers
+from arena.records.games import Problem
+from arena.records.terms import GameRange, Hosting
+from arena.runner.backlog import Processes, process_name
+from arena.runner.dispatch import Dispatcher, Finished, job_numbers
 from arena.runner.source import RoundSource
 from arena.store.writer import Writer
 from arena.workers.jobs import Pool, Reply, Trial
 from arena.workers.local_pool import LocalPool
 from arena.workers.process_cache import processes_for_a_place
 
-_MAX_FAILURES = 10  # In a row, with no game finished in between.
-_ONE_FAILURE = 0.3  # Failures within this many seconds probably have one cause.
-_WAIT = 0.1
+_MAX_FAILURES = 10  # The runner gives up after this many in a row, with no game in between.
+_SAME_FAILURE_SECONDS = 0.3  # Failures this close together probably have one cause.
+_POLL_SECONDS = 0.1
 
 
 def open_pool(
@@ -33,6 +34,7 @@ def open_pool(
     workers: int | None,
     cluster: str | None = None,
 ) -> Pool:
+    """Return a pool of local workers, or of a Dask `cluster`'s. It hides `out` from the bots."""
     hosting = hosting._replace(private=(*hosting.private, os.path.realpath(out)))
     if cluster:
         from arena.workers.dask_pool import DaskPool
@@ -42,13 +44,17 @@ def open_pool(
 
 
 class Runner:
-    """Owns an output folder and a pool until it is closed."""
+    """A runner has bots tried and games played by a pool, and stores the games in `out`.
+
+    It holds that folder open and locked, and owns the pool, until it is closed.
+    """
 
     def __init__(self, out: Path, pool: Pool, observer: Observer) -> None:
         self.use(pool)
         self._observer = observer
-        self._warned: set[str] = set()
-        self._failures, self._last_failure = 0, 0.0
+        self._warnings_given: set[str] = set()
+        self._failures = 0
+        self._last_failure_at = 0.0
         try:
             self.store = Writer(out, observer.warn)
         except BaseException:
@@ -60,72 +66,95 @@ class Runner:
         self.store.close()
 
     def use(self, pool: Pool) -> None:
-        """For another `play`, since each closes its pool."""
+        """Go on with a new pool. Each `play` closes its pool, so the next one needs another."""
         self._pool = pool
-        self._running: dict[str, Running] = defaultdict(set)  # By worker.
-        self._unread: list[tuple[int, Reply]] = []  # Of games, having come during trials.
+        self._running: dict[str, Processes] = defaultdict(set)  # What each worker has started.
+        self._unread: list[tuple[int, Reply]] = []  # Replies about games that came during trials.
 
     def try_bots(self, trials: list[Trial]) -> list[Problem | None]:
-        """For each trial, why its bot is unfit to play."""
-        verdicts: list[Problem | None] = [None] * len(trials)
-        waiting = deque(range(len(trials)))
-        running: dict[int, int] = {}
-        with deferred_interrupts():
-            while waiting or running:
-                while waiting and (free := self._pool.free_workers()):
-                    running[number := next(job_numbers)] = waiting.popleft()
-                    self._give_trial(number, trials[running[number]], free[0])
-                replies = self._pool.collect(_WAIT)
-                self._unread += [one for one in replies if one[0] not in running]
-                check_interrupt()
-                for number, reply in [one for one in replies if one[0] in running]:
-                    self._heed(reply)
-                    if reply.failure:
-                        waiting.append(running.pop(number))
-                    elif reply.final:
-                        verdicts[running.pop(number)] = reply.unfit
-        return verdicts
+        """Build and start each trial's bot. Return why each is unfit to play, or None if it is fit.
 
-    def _give_trial(self, number: int, trial: Trial, worker: str) -> None:
-        """Workers get different rotations, and the dispatcher then keeps each to its own."""
-        running = self._running[worker]
+        A trial that fails through the fault of a worker is given out again.
+        """
+        problems: list[Problem | None] = [None] * len(trials)
+        waiting = deque(range(len(trials)))
+        under_way: dict[int, int] = {}  # The index of each job's trial, by job number.
+        with deferred_interrupts():
+            while waiting or under_way:
+                while waiting and (free := self._pool.free_workers()):
+                    index = waiting.popleft()
+                    under_way[self._send_trial(trials[index], free[0])] = index
+                replies = self._pool.collect(_POLL_SECONDS)
+                self._unread += [(job, reply) for job, reply in replies if job not in under_way]
+                about_trials = [(job, reply) for job, reply in replies if job in under_way]
+                check_interrupt()
+                for job, reply in about_trials:
+                    self._handle_trouble(reply)
+                    if reply.failure:
+                        waiting.append(under_way.pop(job))
+                    elif reply.final:
+                        problems[under_way.pop(job)] = reply.unfit
+        return problems
+
+    def _send_trial(self, trial: Trial, worker: str) -> int:
+        """Give a trial to a worker, and return its job number.
+
+        The worker keeps the bot's process. Workers start different rotations' processes, and the
+        dispatcher then keeps each worker to its own rotation.
+        """
+        running = self._running[worker]  # This also enters a new worker in the list below.
         rotation = list(self._running).index(worker) % processes_for_a_place(trial.terms)
-        self._pool.submit(number, trial._replace(rotation=rotation), worker)
-        running.add(tag_of(trial.bot, trial.terms, rotation))
+        job_number = next(job_numbers)
+        self._pool.submit(job_number, trial._replace(rotation=rotation), worker)
+        running.add(process_name(trial.bot, trial.terms, rotation))
+        return job_number
 
     def play(self, source: RoundSource) -> None:
-        """Play to the source's end, and stop the workers. However it ends, every game that was
-        finished is stored."""
-        missing = (wanted and self.store.missing(*wanted) for wanted in source.rounds())
-        dispatcher = Dispatcher(self._pool, missing, source, self._running)
+        """Prepare a source, play it to its end, and stop the workers.
+
+        However the play ends, every game that was finished is stored.
+        """
+        source.prepare()
+        dispatcher = Dispatcher(self._pool, self._missing_games(source), source, self._running)
         is_complete = False
         with deferred_interrupts():
             try:
                 while not source.is_over and not (dispatcher.is_idle and dispatcher.is_done):
-                    check_interrupt()
-                    if self.store.is_commit_due or dispatcher.is_idle:
-                        self._commit(source)
-                    if source.refresh(dispatcher.is_busy_with) or dispatcher.is_idle:
-                        dispatcher.open_next_stage()
-                    dispatcher.fill_pool()
-                    wait = 0 if dispatcher.is_idle or self._unread else _WAIT
-                    replies, self._unread = self._unread + self._pool.collect(wait), []
-                    finished = dispatcher.account(replies)
-                    try:
-                        check_interrupt()
-                        for _, reply in replies:
-                            self._heed(reply)
-                        dispatcher.fill_pool()  # First, so that no worker waits for the disk.
-                    finally:
-                        self._keep(source, finished)
+                    self._play_step(source, dispatcher)
                 self._commit(source)
                 is_complete = True
             finally:
-                last = self._unread + self._pool.close(patiently=is_complete)
-                self._keep(source, dispatcher.account(last))
+                last_replies = self._unread + self._pool.close(patiently=is_complete)
+                self._record(source, dispatcher.receive(last_replies))
                 self._commit(source)
 
-    def _keep(self, source: RoundSource, finished: list[tuple[Table, list[GameRecord]]]) -> None:
+    def _missing_games(self, source: RoundSource) -> Iterator[GameRange | None]:
+        """Yield the games of a source's rounds that are not stored, and pass on each None."""
+        for wanted in source.rounds():
+            yield None if wanted is None else self.store.missing(*wanted)
+
+    def _play_step(self, source: RoundSource, dispatcher: Dispatcher) -> None:
+        """Give out games, wait a moment for replies, and record the games that have finished."""
+        check_interrupt()
+        if self.store.is_commit_due or dispatcher.is_idle:
+            self._commit(source)
+        if source.refresh(dispatcher.is_busy_with) or dispatcher.is_idle:
+            dispatcher.open_next_stage()
+        dispatcher.fill_pool()
+        timeout = 0 if dispatcher.is_idle or self._unread else _POLL_SECONDS
+        replies = self._unread + self._pool.collect(timeout)
+        self._unread = []
+        finished = dispatcher.receive(replies)
+        try:
+            check_interrupt()
+            for _, reply in replies:
+                self._handle_trouble(reply)
+            dispatcher.fill_pool()  # This comes first, so that no worker waits for the disk.
+        finally:
+            self._record(source, finished)
+
+    def _record(self, source: RoundSource, finished: Finished) -> None:
+        """Hand finished games to the store and then to the source, which may commit them."""
         for table, records in finished:
             self.store.add(table, records)
         for table, records in finished:
@@ -135,17 +164,19 @@ class Runner:
         self.store.commit()
         source.save()
 
-    def _heed(self, reply: Reply) -> None:
+    def _handle_trouble(self, reply: Reply) -> None:
+        """Pass on a reply's new warnings and raise its error. Give up if workers keep failing."""
         for warning in reply.warnings:
-            if warning not in self._warned:
-                self._warned.add(warning)
+            if warning not in self._warnings_given:
+                self._warnings_given.add(warning)
                 self._observer.warn(warning)
         if reply.error:
             raise reply.error
         if reply.played or not reply.failure:
             self._failures = 0
-        elif monotonic() > self._last_failure + _ONE_FAILURE:
-            self._failures, self._last_failure = self._failures + 1, monotonic()
+        elif monotonic() > self._last_failure_at + _SAME_FAILURE_SECONDS:
+            self._failures += 1
+            self._last_failure_at = monotonic()
             if self._failures == _MAX_FAILURES:
                 raise ArenaError(
                     f"giving up after {_MAX_FAILURES} failures in a row: {reply.failure}"

@@ -1,4 +1,4 @@
-"""What the runner asks of whatever wants games played."""
+"""This module defines what the runner asks of anything that wants games played."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -9,37 +9,48 @@ from arena.records.terms import GameRange, Lines, Table
 
 
 class RoundSource(ABC):
-    """Whatever wants games played: a league, a sequential test, a tuning or a ladder."""
+    """A source decides which rounds are played. It is a league, a ladder, a test or a tuning."""
 
-    is_over = False  # True ends the play early.
+    is_over = False  # A source sets this to end the play early.
     lookahead = 10_000  # How many tables may be played in another order, to spare starting bots.
+
+    def prepare(self) -> None:  # noqa: B027
+        """Do what must come before the first game. `Runner.play` calls this first."""
 
     @abstractmethod
     def rounds(self) -> Iterator[tuple[Table, range] | None]:
-        """Those to play, unless they are stored. None waits until all before it are."""
+        """Yield the rounds to play, each with its table. The runner skips any stored games.
+
+        After a None, the runner asks for no more until all earlier games have been taken.
+        """
 
     @abstractmethod
     def take(self, table: Table, records: list[GameRecord]) -> None:
-        """Hear of finished games. They come in any order."""
+        """Receive finished games. They come in any order."""
 
     def begin(self, table: Table) -> None:  # noqa: B027
-        """Its games, and those that follow in its division, are about to be played."""
+        """Hear that this table's games, and perhaps more of its division's, are about to start."""
 
     def wants(self, table: Table) -> bool:
-        """False drops a table's remaining games."""
+        """Return whether a table's remaining games should still be played."""
         return True
 
     def refresh(self, is_busy: Callable[[str], bool]) -> bool:
-        """Called often, with whether a division has games given out that are not yet taken. True
-        ends a wait of `rounds` at once, since there is more to play."""
+        """Return whether there is more to play, which cuts short the wait after a None.
+
+        The runner calls this often. `is_busy` says whether the division of that name has games
+        that were given out and have not yet been taken.
+        """
         return False
 
     def book_of(self, table: Table) -> Book | None:
+        """Return the opening book that a table plays from, if it has one."""
         return None
 
     def lines_for(self, games: GameRange) -> Lines | None:
-        """A book stays with the runner, which sends only the lines that are played."""
-        if not (book := self.book_of(table := games.table)):
+        """Return the book lines that these games start from, so that no worker needs the book."""
+        table = games.table
+        if not (book := self.book_of(table)):
             return None
         rounds = {number // len(table.bots) for number in games.numbers}
         return {number: book.line_for(table.secret, number) for number in rounds}

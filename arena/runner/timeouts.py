@@ -1,27 +1,30 @@
-"""Noticing a bot that times out in game after game."""
+"""This module notices a bot that times out in game after game, so that it can be left out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from arena.records.games import GameRecord, Problem
 from arena.records.terms import BotId, Table
 
 MAX_TIMEOUTS = 20
 HANGS = Problem(
-    "timeout",
-    f"timed out in {MAX_TIMEOUTS} games in a row",
+    kind="timeout",
+    cause=f"timed out in {MAX_TIMEOUTS} games in a row",
     hint="`arena check` shows why; `arena run --redo` gives it another chance unchanged.",
 )
 
 
 class TimeoutStreaks:
-    def __init__(self, timeouts: dict[BotId, int]) -> None:
+    """This counts the games in a row in which each bot has timed out."""
+
+    def __init__(self, timeouts: Mapping[BotId, int]) -> None:
         self.timeouts = {bot: count for bot, count in timeouts.items() if count}
 
     def is_out(self, bot: BotId) -> bool:
+        """Return whether a bot has timed out so often that it may play no more."""
         return self.timeouts.get(bot, 0) >= MAX_TIMEOUTS
 
     def count(self, table: Table, records: Sequence[GameRecord]) -> set[BotId]:
-        """Take in games, and return the bots whose count has changed."""
+        """Add finished games to the streaks, and return the bots whose streak has changed."""
         changed = set()
         for record in records:
             if not record.faults and not self.timeouts:
@@ -35,6 +38,8 @@ class TimeoutStreaks:
             for bot in {seated[seat] for seat in asked if not self.is_out(seated[seat])}:
                 if bot in late:
                     self.timeouts[bot] = self.timeouts.get(bot, 0) + 1
-                if bot in late or self.timeouts.pop(bot, 0):
+                    changed.add(bot)
+                elif bot in self.timeouts:
+                    del self.timeouts[bot]
                     changed.add(bot)
         return changed

@@ -9,6 +9,7 @@ import yaml
 from arena.common.errors import ArenaError
 from arena.runner.runner import Runner
 from arena.store.reader import Store
+from arena.store.writer import Writer
 from tests.support import EXAMPLES, wait_until
 
 OPEN = {"name": "Open", "format": "swiss", "pairings": 3}
@@ -41,15 +42,15 @@ def test_the_top_of_a_swiss_meet_in_a_knockout_on_new_deals(scripted):
 
 def test_a_stop_at_any_time_changes_nothing(scripted, monkeypatch):
     whole = scripted.play(scripted.plain_bots(6), divisions=[OPEN, FINALS], out="whole", workers=1)
-    keep = Runner._keep
+    record = Runner._record
 
-    def keep_and_stop(runner, source, finished):
-        keep(runner, source, finished)
+    def record_and_stop(runner, source, finished):
+        record(runner, source, finished)
         if finished:
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(Runner, "_keep", keep_and_stop)
+        patch.setattr(Runner, "_record", record_and_stop)
         while scripted.stored() < len(whole.games):
             with pytest.raises(KeyboardInterrupt):
                 scripted.play(workers=2 + scripted.stored() % 5)
@@ -67,6 +68,15 @@ def test_several_divisions_feed_one_in_the_order_given(scripted):
     assert semi == set(list(ranks(played, "B"))[:2])
     assert set(ranks(played, "Last")) == set(list(ranks(played, "Finals"))[:2])
     assert {game["stage"] for game in games_in(played, "Last")} == {None}
+
+
+def test_qualifiers_come_from_all_games_while_another_division_is_still_playing(
+    scripted, monkeypatch
+):
+    monkeypatch.setattr(Writer, "is_commit_due", False)
+    divisions = [{"name": "Open"}, {"name": "Long", "rounds": 50}, FINALS | {"from": {"Open": 2}}]
+    played = scripted.play(scripted.plain_bots(4), divisions=divisions, workers=1)
+    assert set(ranks(played, "Finals")) == set(list(ranks(played, "Open"))[:2])
 
 
 @pytest.mark.parametrize("format", ["swiss", "knockout"])

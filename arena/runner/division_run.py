@@ -1,0 +1,89 @@
+"""This module follows one division during play, and stores what is decided about it."""
+
+from collections.abc import Iterator
+
+from arena.formats.base import Format
+from arena.games.spec import load_game
+from arena.records.games import Problem
+from arena.records.manifest import Division
+from arena.records.terms import BotId, Table
+from arena.results.games import Games
+from arena.runner.division import DivisionPlan
+from arena.runner.timeouts import TimeoutStreaks
+from arena.store.writer import Writer
+from arena.workers.process_cache import bots_at_hand
+
+
+class DivisionRun:
+    """A run keeps a division's plan up to date as games finish and bots are left out."""
+
+    def __init__(self, plan: DivisionPlan, store: Writer) -> None:
+        self._store = store
+        self.streaks = TimeoutStreaks(plan.timeouts)
+        self._given_out: Format | None = None  # The format whose schedule `rounds` last yielded.
+        self._follow(plan)
+
+    def _follow(self, plan: DivisionPlan) -> None:
+        """Make `plan` the one that is played."""
+        self.plan = plan
+        self.format = plan.workload.format
+        self.planned = plan.workload.planned
+        self.stored = plan.workload.stored  # The league adds games to this as they finish.
+        self.playing = {bot.name for bot in self.format.playing}
+
+    def _recount(self) -> None:
+        """Commit the finished games, and work out again what the division calls for."""
+        self._store.commit()
+        self._follow(self.plan.recounted(self._store))
+
+    @property
+    def division(self) -> Division:
+        return self.plan.division
+
+    @property
+    def is_finished(self) -> bool:
+        return not self.division.waits_for and self.stored >= self.planned
+
+    def leave_out(self, bot: BotId, problem: Problem) -> None:
+        """Take a bot out of the division. Its games stay in the store, but stop counting."""
+        self.plan = self.plan._replace(division=self.division.leaving_out(bot.name, problem))
+        self._recount()
+
+    def forget(self, bot: BotId) -> None:
+        """Delete a bot's games and its streak of timeouts, so that it plays them again."""
+        self._store.forget(self.division.context, bot)
+        self.streaks.timeouts.pop(bot, None)
+        self._recount()
+
+    def rounds(self) -> Iterator[tuple[Table, range]]:
+        """Yield the rounds that the format calls for so far, stored or not."""
+        format = self._given_out = self.format
+        at_hand = bots_at_hand(load_game(self.division.terms.game))
+        if not self.planned:
+            return
+        for bots, rounds in format.schedule(at_hand):
+            if format is not self.format:  # A bot was left out, so other rounds may count.
+                return
+            yield self.plan.table(bots), rounds
+
+    def advance(self) -> bool:
+        """Move on once all of `rounds` have been played, and return whether there are more."""
+        if self._given_out is self.format:
+            return self.schedule_next_stage()
+        self._recount()
+        return not self.is_finished
+
+    def schedule_next_stage(self) -> bool:
+        """Let a staged format choose further rounds, and return whether it did.
+
+        Call this once all that is scheduled has been played. Picks are stored before they are
+        played, so that a run that is stopped goes on with the same ones.
+        """
+        if not (self.format.is_staged and self.planned):
+            return False
+        self._store.commit()
+        if picks := self.format.next_picks(Games(self._store, self.format).rounds):
+            self._store.add_picks([(self.plan.table(pick.bots), pick.rounds) for pick in picks])
+        scheduled = list(self.format.schedule(1))
+        self._recount()
+        return list(self.format.schedule(1)) != scheduled

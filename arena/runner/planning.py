@@ -1,0 +1,107 @@
+"""This module works out a whole league: its divisions, its later stages and its manifest.
+
+It only reads the store, and starts no bot.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from arena.common.text import listed
+from arena.config.division import DivisionConfig
+from arena.config.league import League
+from arena.formats import LEAGUE_FORMATS
+from arena.process.staging import digest
+from arena.records.manifest import Division, Manifest, Person
+from arena.records.terms import BotSource
+from arena.results.standings import Standings
+from arena.runner.copies import BotCopies
+from arena.runner.division import DivisionPlan, plan_division
+from arena.store.reader import Store
+from arena.version import VERSION
+
+
+def plan_league(
+    league: League, seed: str, store: Store, copies: BotCopies, redo: Collection[str] = ()
+) -> dict[str, DivisionPlan]:
+    """Return the plan of each of a league's divisions, by name.
+
+    A division that takes its bots `from` others is planned as waiting. Once those have finished,
+    plan it again from the configuration that `with_qualifiers` returns.
+    """
+    plans = {}
+    for config in league.divisions:
+        if league.anonymous and _is_event(config) and not config.sources:
+            config = _seeded_by_lot(config, seed)
+        plans[config.terms.division] = plan_division(
+            config, seed, store, copies, waits_for=_waits_for(config, league), redo=redo
+        )
+    return plans
+
+
+def _is_event(config: DivisionConfig) -> bool:
+    """Return whether a division's bots meet in ties, as in a Swiss or a knockout."""
+    return bool(LEAGUE_FORMATS[config.format].layout)
+
+
+def _waits_for(config: DivisionConfig, league: League) -> str:
+    """Return what must happen before a division can start, or "" if it can start at once."""
+    if league.is_open and (config.sources or _is_event(config)):
+        return "the ladder to close"
+    if config.sources:
+        return f"{listed([name for name, _ in config.sources])} to finish"
+    return ""
+
+
+def _seeded_by_lot(config: DivisionConfig, secret: str) -> DivisionConfig:
+    """Shuffle the bots that came from a glob or from the submissions, and keep the rest in place.
+
+    Seeds are public, and would otherwise give away the alphabetical order of hidden names.
+    """
+    unnamed = {bot for bot in config.bots if not (bot.is_exact or bot.is_installed)}
+    in_order = [bot for bot in config.bots if bot in unnamed]
+    drawn = iter(sorted(in_order, key=lambda bot: digest(secret, bot.name)))
+    bots = tuple(next(drawn) if bot in unnamed else bot for bot in config.bots)
+    return config._replace(bots=bots)
+
+
+def with_qualifiers(
+    config: DivisionConfig, plans: Mapping[str, DivisionPlan], store: Store
+) -> DivisionConfig:
+    """Return `config` with the bots that have qualified from the divisions in its `from`.
+
+    They are added division by division, the best first. A bot that qualifies twice plays once.
+    """
+    bots = {bot.name: bot for bot in config.bots}
+    for division_name, how_many in config.sources:
+        earlier = plans[division_name]
+        # Of two bots with one name, it is the first that played.
+        by_name = {bot.name: bot for bot in reversed(earlier.config.bots)}
+        for name in list(Standings(store, earlier.division).placings)[:how_many]:
+            bots.setdefault(name, _with_search_limits(by_name[name], earlier.config, config))
+    return config._replace(bots=tuple(bots.values()))
+
+
+def _with_search_limits(
+    bot: BotSource, earlier: DivisionConfig, later: DivisionConfig
+) -> BotSource:
+    """Give a qualifier the later division's `nodes` and `depth`, unless it has its own."""
+    engine = bot.engine
+    nodes = later.engine.nodes if engine.nodes == earlier.engine.nodes else engine.nodes
+    depth = later.engine.depth if engine.depth == earlier.engine.depth else engine.depth
+    return bot._replace(engine=engine._replace(nodes=nodes, depth=depth))
+
+
+def manifest_of(
+    league: League, divisions: Sequence[Division], people: tuple[Person, ...]
+) -> Manifest:
+    """Return the manifest that tells readers of the store what this league calls for."""
+    return Manifest(
+        name=league.name,
+        arena_version=VERSION,
+        seeded=league.seed is not None,
+        publish_logs=league.publish_logs,
+        pin=league.hosting.pin,
+        divisions=tuple(divisions),
+        anonymous=league.anonymous,
+        people=people,
+        takes_submissions=bool(league.submissions),
+    )
