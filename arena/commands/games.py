@@ -1,20 +1,22 @@
-"""`arena games`: the games that can be played, and their options."""
+"""`arena games` lists the games that can be played, and their options."""
 
 from collections.abc import Iterator
 
 from arena.common.errors import ArenaError, GameError
 from arena.common.text import listed
-from arena.games import lookup
+from arena.games import Option, lookup
 from arena.games.base import OPENSPIEL
 from arena.games.spec import GameChoice
 from arena.protocol import spell
 
 
 def describe_all() -> Iterator[str]:
+    """Yield the lines that describe every built-in and installed game."""
     for name in dict.fromkeys([*lookup.built_in_names(), *lookup.installed_games()]):
         try:
             yield from describe(name)
         except ArenaError as error:
+            # A GameError holds a whole traceback, which ends with the cause.
             cause = str(error).splitlines()[-1] if isinstance(error, GameError) else error
             yield f"{name}: cannot be loaded: {cause}"
         yield ""
@@ -22,18 +24,27 @@ def describe_all() -> Iterator[str]:
 
 
 def describe(name: str) -> Iterator[str]:
+    """Yield the lines that describe one game or, for `openspiel`, the names of its games."""
     if f"{name.rstrip(':')}:" == OPENSPIEL:
-        from arena.games.openspiel import playable_names
+        from arena.games.adapters.openspiel import playable_names
 
-        yield from (OPENSPIEL + one for one in playable_names())
+        yield from (OPENSPIEL + short_name for short_name in playable_names())
         return
-    kind = GameChoice(name).kind
-    yield f"{kind.name} ({listed(kind.seats, 'or')} player{'s' * (max(kind.seats) > 1)})"
-    if kind.summary():
-        yield f"  {kind.summary()}"
-    for key, option in kind.options.items():
-        setting = key if option.default is None else f"{key}={spell(option.default)}"
-        allowed = listed(option.choices, "or") if option.choices else ""
-        if option.low is not None and option.high is not None:
-            allowed = f"{option.low} to {option.high:,}"
-        yield f"  {setting:20} {option.help}{f' ({allowed})' if allowed else ''}".rstrip()
+    game_class = GameChoice(name).kind
+    noun = "players" if max(game_class.seats) > 1 else "player"
+    yield f"{game_class.name} ({listed(game_class.seats, 'or')} {noun})"
+    if game_class.summary():
+        yield f"  {game_class.summary()}"
+    for key, option in game_class.options.items():
+        yield _describe_option(key, option)
+
+
+def _describe_option(key: str, option: Option) -> str:
+    """Return a line with an option's default, its help, and the values that it allows."""
+    setting = key if option.default is None else f"{key}={spell(option.default)}"
+    line = f"  {setting:20} {option.help}"
+    if option.low is not None and option.high is not None:
+        return f"{line} ({option.low} to {option.high:,})"
+    if option.choices:
+        return f"{line} ({listed(option.choices, 'or')})"
+    return line.rstrip()

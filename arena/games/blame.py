@@ -8,91 +8,130 @@ from types import FrameType
 
 from arena.common.errors import ArenaError, GameError
 from arena.games.base import Game, SimultaneousState, State
+from arena.games.hooks import Hooks
 
-FILE_MODULE = "arena_game_"  # Starts the name of a game file's module.
+FILE_MODULE = "arena_game_"  # The start of the module name that a user's game file is given.
 STUCK_SECONDS = 20
 
 
+class GameStuck(GameError):
+    """One call of a game's code has taken too long. The message shows where it had got to."""
+
+
 class Breach(AssertionError):
-    """A game does not keep to the interface."""
+    """A method of a game does not keep to the interface."""
 
     def __init__(self, owner: Game | State, method: str, text: str) -> None:
         super().__init__(f"{where(owner, method)} {text}")
 
 
-class Stuck(BaseException):
-    """A game's `except Exception` must not swallow it."""
+class StuckInterrupt(BaseException):
+    """This is raised inside a game's code to stop a call that has taken too long.
+
+    It is not an `Exception`, so that the game's own `except Exception` does not swallow it.
+    """
 
 
 def where(owner: Game | State, method: str) -> str:
-    """A method by its name, file and line. Of `apply` and `play`, the one that the game wrote."""
-    kind = type(owner)
-    if method == "apply" and getattr(kind, "apply", None) in (State.apply, SimultaneousState.apply):
+    """Name a method for an error message, with its file and line.
+
+    A state writes either `apply` or `play`. Asking for `apply` names the one that it wrote.
+    """
+    owner_class = type(owner)
+    inherited = (State.apply, SimultaneousState.apply)
+    if method == "apply" and getattr(owner_class, "apply", None) in inherited:
         method = "play"
-    code = getattr(getattr(kind, method, None), "__code__", None)
-    place = f" ({code.co_filename}, line {code.co_firstlineno})" if code else ""
-    return f"{kind.__name__}.{method}(){place}"
+    code = getattr(getattr(owner_class, method, None), "__code__", None)
+    location = f" ({code.co_filename}, line {code.co_firstlineno})" if code else ""
+    return f"{owner_class.__name__}.{method}(){location}"
 
 
 def is_in_game(frame: FrameType) -> bool:
+    """Say whether a frame runs a user's game file, or a method of a game, its state or hooks."""
     if str(frame.f_globals.get("__name__")).startswith(FILE_MODULE):
         return True
     is_method = frame.f_code.co_varnames[:1] == ("self",)
-    return is_method and isinstance(frame.f_locals.get("self"), Game | State)
+    return is_method and isinstance(frame.f_locals.get("self"), Game | State | Hooks)
+
+
+def _outermost_game_call(frame: FrameType | None) -> FrameType | None:
+    """Return the frame through which arena entered a game's code, if the stack has one."""
+    call = None
+    while frame:
+        if is_in_game(frame):
+            call = frame
+        frame = frame.f_back
+    return call
 
 
 @contextmanager
 def stopping_when_stuck() -> Iterator[None]:
-    """Look at the stack each second. Counting looks, and not time, allows for a paused machine."""
-    last_call, looks = None, 0
+    """Raise StuckInterrupt inside any call of a game's code that lasts over `STUCK_SECONDS`.
+
+    A timer looks at the stack each second. Counting looks, and not time, allows for a machine
+    that is paused. Nothing is watched off the main thread, or if a caller is using the timer.
+    """
+    last_call: FrameType | None = None
+    looks = 0
 
     def look(_: int, frame: FrameType | None) -> None:
         nonlocal last_call, looks
-        call = None
-        while frame:
-            call, frame = frame if is_in_game(frame) else call, frame.f_back
-        last_call, looks = call, looks + 1 if call and call is last_call else 1
+        call = _outermost_game_call(frame)
+        looks = looks + 1 if call and call is last_call else 1
+        last_call = call
         if looks > STUCK_SECONDS:
-            raise Stuck(f"one call has taken over {STUCK_SECONDS} s")
+            raise StuckInterrupt(f"one call has taken over {STUCK_SECONDS} s")
 
-    earlier = None
-    if not any(signal.getitimer(signal.ITIMER_REAL)):  # Else a caller has it.
+    earlier_handler = None
+    is_timer_free = not any(signal.getitimer(signal.ITIMER_REAL))
+    if is_timer_free:
         with suppress(ValueError):  # Only the main thread gets signals.
-            earlier = signal.signal(signal.SIGALRM, look)
+            earlier_handler = signal.signal(signal.SIGALRM, look)
             signal.setitimer(signal.ITIMER_REAL, 1, 1)
     try:
         yield
     finally:
-        if earlier is not None:
+        if earlier_handler is not None:
             signal.setitimer(signal.ITIMER_REAL, 0)
-            signal.signal(signal.SIGALRM, earlier)
+            signal.signal(signal.SIGALRM, earlier_handler)
 
 
 @contextmanager
 def blaming(name: str, *allowed: type[Exception], quiet: bool = True) -> Iterator[None]:
-    """An `allowed` error passes, unless the game's own code raised it. While `quiet`, whatever
-    is printed goes to stderr."""
+    """Turn whatever goes wrong in the block into a GameError that blames the game `name`.
+
+    A call that never returns becomes a GameStuck. An ArenaError passes unchanged, and so does an
+    `allowed` error unless the game's own code raised it. With `quiet`, whatever is printed in the
+    block goes to stderr.
+    """
     try:
         with stopping_when_stuck(), redirect_stdout(sys.stderr if quiet else sys.stdout):
             yield
     except ArenaError:
         raise
-    except (Exception, SystemExit, Stuck) as error:
-        inner = error.__traceback__
-        while inner and not is_in_game(inner.tb_frame):
-            inner = inner.tb_next
-        if isinstance(error, allowed) and not inner:
+    except (Exception, SystemExit, StuckInterrupt) as error:
+        game_traceback = error.__traceback__
+        while game_traceback and not is_in_game(game_traceback.tb_frame):
+            game_traceback = game_traceback.tb_next
+        if isinstance(error, allowed) and not game_traceback:
             raise
-        cause = _explain(error.with_traceback(inner or error.__traceback__))
-        raise GameError(f"the game {name} failed; no bot is to blame.\n{cause}") from None
+        cause = _explain(error.with_traceback(game_traceback or error.__traceback__))
+        error_class = GameStuck if isinstance(error, StuckInterrupt) else GameError
+        raise error_class(failure_message(name, cause)) from None
+
+
+def failure_message(name: str, cause: str) -> str:
+    """Return the message of a GameError for the game `name`."""
+    return f"the game {name} failed; no bot is to blame.\n{cause}"
 
 
 def _explain(error: BaseException) -> str:
+    """Describe an error to the game's author, with a traceback unless it names its own line."""
     from traceback import format_exception, format_tb
 
-    if isinstance(error, Stuck):
-        stack = "".join(format_tb(error.__traceback__)[:-1]).rstrip()
-        return f"It is stuck: {error}, and is here:\n{stack}"
+    if isinstance(error, StuckInterrupt):
+        without_timer = format_tb(error.__traceback__)[:-1]
+        return f"It is stuck: {error}, and is here:\n{''.join(without_timer).rstrip()}"
     if isinstance(error, Breach):
         return "\n".join([str(error), *getattr(error, "__notes__", ())])
     return "".join(format_exception(error)).rstrip()

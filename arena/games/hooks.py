@@ -1,24 +1,32 @@
-"""What arena asks of its built-in games beyond the public `Game` interface.
+"""Hooks are what arena asks of its built-in games beyond the public `Game` interface.
 
-The hooks are not members of `Game`, since a user's game may have attributes of any name.
+They belong to a companion object and not to the game, since a user's game may have attributes of
+any name, even if it is a subclass of a built-in game.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from arena.games.base import Game, State
 from arena.games.outcome import Outcome
 
-# A reader yields each line of a book: its offset in the file, its setup if any, and its moves.
-BookReader = Callable[[BinaryIO], Iterator[tuple[int, str | None, Sequence[str]]]]
+# A line of an opening book: its offset in the file, its setup if it has one, and its moves.
+BookLine = tuple[int, str | None, Sequence[str]]
+BookReader = Callable[[BinaryIO], Iterator[BookLine]]
+
+# A game's hooks are cached in its `__dict__`, under a key that no attribute's name can equal.
+_CACHE_KEY = "arena hooks"
 
 
 class Hooks:
-    """A game's hooks. The defaults here suit a game that has none of its own."""
+    """This is the companion of one game. The defaults suit a game with no hooks of its own."""
 
     engine_protocol = ""  # The protocol that engines for this game speak.
     asks_for_opinions = False  # Whether the players' final opinions can change the outcome.
     hides_move_count = False  # Whether a seat's secret moves in a row are announced as one.
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
 
     def balance_caveat(self, openings: int) -> str:
         """Say why games that start with `openings` random plies cannot show fairness, if so."""
@@ -45,9 +53,24 @@ class Hooks:
         return []
 
 
-_DEFAULTS = Hooks()
+HooksClass = TypeVar("HooksClass", bound=type[Hooks])
+_registered: dict[type, type[Hooks]] = {}
+
+
+def hooks_for(game_class: type[Game]) -> Callable[[HooksClass], HooksClass]:
+    """Register the decorated class as the hooks of `game_class` and of its subclasses."""
+
+    def register(hooks_class: HooksClass) -> HooksClass:
+        _registered[game_class] = hooks_class
+        return hooks_class
+
+    return register
 
 
 def hooks_of(game: Game) -> Hooks:
     """Return a game's own hooks, or the defaults if it has none."""
-    return game if isinstance(game, Hooks) else _DEFAULTS
+    hooks: Hooks | None = game.__dict__.get(_CACHE_KEY)
+    if hooks is None:
+        inherited = (_registered[base] for base in type(game).__mro__ if base in _registered)
+        hooks = game.__dict__[_CACHE_KEY] = next(inherited, Hooks)(game)
+    return hooks

@@ -84,7 +84,7 @@ def read_source(path: str) -> bytes:
 def load_class(reference: str, source: bytes | None = None) -> type[Game]:
     """The game that `reference` names. `source` stands in for a file's or a folder's contents."""
     if reference.startswith(OPENSPIEL):
-        from arena.games.openspiel import game_class
+        from arena.games.adapters.openspiel import game_class
 
         return game_class(reference.removeprefix(OPENSPIEL))
     if reference in built_in_names():

@@ -10,7 +10,7 @@ from arena.common.errors import ArenaError
 from arena.games import folders, lookup
 from arena.games.base import Game
 from arena.games.blame import blaming
-from arena.games.traits import settle_traits, traits_of
+from arena.games.traits import fix_traits, traits_of
 from arena.records.terms import GameSpec
 
 
@@ -62,7 +62,7 @@ def load_game(spec: GameSpec) -> Game:
         )
     with blaming(spec.name):
         game = kind(spec.players, dict(spec.rules))
-        settle_traits(game, spec.teams)
+        fix_traits(game, spec.teams)
     return game
 
 

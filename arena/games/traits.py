@@ -1,42 +1,58 @@
-"""What kind of game one is. An older game may use these names for things of its own, so each
-counts only in the form that the interface gives it."""
+"""Traits say what kind of game one is: whether it has teams, points, chance or free-form moves.
+
+An older game may use the names of the `Game` attributes for things of its own, so each attribute
+counts only in the form that the interface gives it. The rest of arena reads the traits instead.
+"""
 
 from typing import NamedTuple
 
-from arena.games.base import Game
+from arena.games.base import Game, declared_teams
 from arena.records.terms import Sides, sides_of
+
+# A game's traits are cached in its `__dict__`, under a key that no attribute's name can equal.
+_CACHE_KEY = "arena traits"
 
 
 class Traits(NamedTuple):
-    teams: Sides
+    """These are the facts about a game that decide how it is refereed and ranked."""
+
+    teams: Sides  # The seats of each team, or nothing if every seat plays for itself.
     sides: Sides  # The teams, or else each seat alone.
-    rank_by: str
-    lists_moves: bool
-    has_chance: bool
-    plays_on: bool
+    ranks_by_points: bool  # Whether bots are ranked by mean points, and not by Elo.
+    lists_moves: bool  # Whether states list their legal moves. If not, moves are free-form.
+    has_chance: bool  # Whether states draw public luck in mid-game.
+    plays_on: bool  # Whether a stand-in finishes the game of a seat that has made a fault.
+    is_plain: bool  # Whether the referee's quick loop will do, provided that seats move in turn.
 
     @property
-    def is_plain(self) -> bool:
-        return (
-            self.lists_moves
-            and not (self.teams or self.has_chance or self.plays_on)
-            and len(self.sides) > 1
-        )
+    def rank_by(self) -> str:
+        """Return `points` or `elo`, as a league file spells the ranking."""
+        return "points" if self.ranks_by_points else "elo"
 
 
 def traits_of(game: Game) -> Traits:
-    traits: Traits | None = vars(game).get("_traits")
-    return traits or settle_traits(game, game._teams())
+    """Return a game's traits, which are worked out the first time that they are asked for."""
+    traits: Traits | None = game.__dict__.get(_CACHE_KEY)
+    return traits or fix_traits(game, declared_teams(game))
 
 
-def settle_traits(game: Game, teams: Sides) -> Traits:
+def fix_traits(game: Game, teams: Sides) -> Traits:
+    """Work out and cache a game's traits, taking `teams` in place of those that it declares.
+
+    The two differ for results that were stored before arena knew of the game's teams.
+    """
     sides = sides_of(teams, game.players)
-    traits = vars(game)["_traits"] = Traits(
-        teams,
-        sides,
-        "points" if game.rank_by == "points" or len(sides) == 1 else "elo",
-        game.lists_moves is not False,
-        game.has_chance is True,
-        game.plays_on is True,
+    has_one_side = len(sides) == 1
+    lists_moves = game.lists_moves is not False
+    has_chance = game.has_chance is True
+    plays_on = game.plays_on is True
+    traits = game.__dict__[_CACHE_KEY] = Traits(
+        teams=teams,
+        sides=sides,
+        ranks_by_points=game.rank_by == "points" or has_one_side,
+        lists_moves=lists_moves,
+        has_chance=has_chance,
+        plays_on=plays_on,
+        is_plain=lists_moves and not (teams or has_chance or plays_on or has_one_side),
     )
     return traits

@@ -6,7 +6,7 @@ from random import Random
 from arena import protocol
 from arena.games import Drawing, Game, IllegalMove, SimultaneousState, State, steps
 from arena.games.base import MAX_PLIES
-from arena.games.blame import Breach, Stuck, stopping_when_stuck, where
+from arena.games.blame import Breach, StuckInterrupt, stopping_when_stuck, where
 from arena.games.chance import dice_of
 from arena.games.outcome import points_of
 from arena.games.traits import traits_of
@@ -28,7 +28,7 @@ def examine(game: Game, spec: GameSpec | None, games: int, seed: int) -> list[st
         with stopping_when_stuck():
             found = [_play_games(game, spec, games, seed), vetting.unhidden_secret(game)]
             return list(filter(None, [*found, no_sample(game), *vetting.ignored_traits(game)]))
-    except Stuck as stuck:
+    except StuckInterrupt as stuck:
         raise AssertionError(f"it is stuck: {stuck}").with_traceback(stuck.__traceback__) from None
 
 

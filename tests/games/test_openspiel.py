@@ -121,7 +121,7 @@ def test_universal_poker_seats_three(scripted):
 
 
 def test_at_least_ninety_games_are_played_stored_and_replayed(scripted):
-    from arena.games.openspiel import playable_names
+    from arena.games.adapters.openspiel import playable_names
 
     names = playable_names()
     divisions = []

@@ -8,7 +8,7 @@ from arena.games.anirac.board import BLACK, WHITE, board_of
 from arena.games.anirac.notation import Move, Pieces, notation_of
 from arena.games.base import Game, IllegalMove, State
 from arena.games.drawing import Drawing
-from arena.games.hooks import Hooks
+from arena.games.hooks import Hooks, hooks_for
 from arena.games.options import Option
 from arena.games.outcome import Outcome
 
@@ -16,7 +16,7 @@ _CHAIN = (Outcome.win(BLACK, 2, "chain"), Outcome.win(WHITE, 2, "chain"))
 _EMPTY, _BLACK_DISC, _WHITE_DISC = b".BW"
 
 
-class Anirac(Game, Hooks):
+class Anirac(Game):
     """Connect your two edges of the board by placing and flipping discs."""
 
     name = "anirac"
@@ -46,17 +46,24 @@ class Anirac(Game, Hooks):
         # With swap, White has to be the one who decides.
         return min(1 if self.swap else 2, self.max_plies - 1)
 
-    def balance_caveat(self, openings: int) -> str:
-        if self.swap and openings:
-            return "With swap, Black must choose the first move, not chance. Use `openings: 0`."
-        return ""
-
     def squares_of(self, move: str) -> int:
         """The squares that a placement or a flip changes; none for `swap`."""
         return 0 if move == "swap" else self.notation.moves[move][1]
 
     def start(self, setup: str) -> "AniracState":
         return AniracState(self)
+
+
+@hooks_for(Anirac)
+class AniracHooks(Hooks):
+    """These hooks warn that random openings defeat the swap rule."""
+
+    game: Anirac
+
+    def balance_caveat(self, openings: int) -> str:
+        if self.game.swap and openings:
+            return "With swap, Black must choose the first move, not chance. Use `openings: 0`."
+        return ""
 
 
 class AniracState(State):

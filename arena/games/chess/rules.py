@@ -11,14 +11,14 @@ import chess
 from arena.games.base import Game, IllegalMove, State
 from arena.games.chess import books, display
 from arena.games.drawing import Drawing
-from arena.games.hooks import BookReader, Hooks
+from arena.games.hooks import BookReader, Hooks, hooks_for
 from arena.games.options import Option
 from arena.games.outcome import Outcome
 
 _parsed = cache(chess.Move.from_uci)  # Only text that is a move is kept.
 
 
-class Chess(Game, Hooks):
+class Chess(Game):
     """Chess, for UCI engines and for any other bot."""
 
     name = "chess"
@@ -30,7 +30,6 @@ class Chess(Game, Hooks):
     options: ClassVar[Mapping[str, Option]] = {
         "chess960": Option(False, "a random first rank; the king castles by taking its rook")
     }
-    engine_protocol = "uci"
 
     def deal(self, rng: Random) -> str:
         if not self.rules["chess960"]:
@@ -53,6 +52,13 @@ class Chess(Game, Hooks):
         for move in moves:
             state.play(move)
         return state
+
+
+@hooks_for(Chess)
+class ChessHooks(Hooks):
+    """These hooks let people and books use standard algebraic notation, EPD and PGN."""
+
+    engine_protocol = "uci"
 
     def move_label(self, state: State, seat: int, move: str) -> str:
         assert isinstance(state, ChessState)

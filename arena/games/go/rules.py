@@ -11,7 +11,7 @@ from arena.games.base import Game, IllegalMove, State
 from arena.games.drawing import Drawing
 from arena.games.go import display
 from arena.games.go.board import COLUMNS, Board, board_of
-from arena.games.hooks import Hooks
+from arena.games.hooks import Hooks, hooks_for
 from arena.games.options import Option
 from arena.games.outcome import Outcome
 from arena.records.games import ADJUDICATED
@@ -19,7 +19,7 @@ from arena.records.games import ADJUDICATED
 _MOST_MOVES_A_POINT = 20
 
 
-class Go(Game, Hooks):
+class Go(Game):
     """Go, for GTP engines and for any other bot."""
 
     name = "go"
@@ -30,8 +30,6 @@ class Go(Game, Hooks):
         "size": Option(19, "lines on each side", low=2, high=25),
         "komi": Option(7.5, "added to White's area", low=-625, high=625),
     }
-    engine_protocol = "gtp"
-    asks_for_opinions = True
 
     def start(self, setup: str) -> "GoState":
         board = board_of(self.rules["size"])
@@ -42,6 +40,14 @@ class Go(Game, Hooks):
     def setup_to_store(self, setup: str, state: State) -> str:
         assert isinstance(state, GoState)
         return ",".join(state.board.names(state.dead))
+
+
+@hooks_for(Go)
+class GoHooks(Hooks):
+    """These hooks let engines agree on which stones are dead."""
+
+    engine_protocol = "gtp"
+    asks_for_opinions = True
 
     def outcome_from_opinions(self, state: State, opinions: Sequence[str | None]) -> Outcome | None:
         assert isinstance(state, GoState)

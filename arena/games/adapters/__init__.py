@@ -1,0 +1,5 @@
+"""Each adapter puts the games of one outside library behind arena's interface.
+
+An adapter imports its library, so it is itself imported only when one of its games is asked for.
+This folder must not get a `rules.py`, which would make it a built-in game.
+"""
