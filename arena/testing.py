@@ -1,4 +1,4 @@
-"""The conformance suite that every game must pass."""
+"""`check_game` runs the conformance suite that every game must pass."""
 
 import os
 import warnings
@@ -11,6 +11,8 @@ from arena.referee.conformance import examine
 
 __all__ = ["check_game"]
 
+_MOST_SEATS_TRIED = 4
+
 
 def check_game(
     game: type[Game] | Game | str | os.PathLike[str],
@@ -21,21 +23,40 @@ def check_game(
     seed: int = 0,
 ) -> None:
     """Play random games, and raise AssertionError at the first breach of the `Game` contract.
-    What is playable but unwise gets a warning.
 
-    `game` is a `Game` or its class, a file, a folder or a name. Without `players`, every number
-    of seats up to four (or the smallest) is tried.
+    Whatever is playable but unwise gets a warning.
+
+    `game` is a `Game` class, a file, a folder or a name, to be played with the options in `rules`.
+    Without `players`, every number of seats up to four is tried, or else the smallest that the
+    game allows. A `Game` instance is checked as it is. `games` are played for each number of
+    seats, and another `seed` gives other games.
     """
-    tables: list[tuple[Game, GameSpec | None]] = []
+    cautions = []
+    for variant, spec in _variants(game, players, rules):
+        cautions += examine(variant, spec, games, seed)
+    for caution in dict.fromkeys(cautions):
+        warnings.warn(caution, stacklevel=2)
+
+
+def _variants(
+    game: type[Game] | Game | str | os.PathLike[str],
+    players: int | None,
+    rules: Mapping[str, object] | None,
+) -> list[tuple[Game, GameSpec | None]]:
+    """Return the game for each number of seats to be tried, with its spec if it was named."""
     if isinstance(game, Game):
-        tables.append((game, None))
-    else:
-        choice = GameChoice(os.fspath(game)) if isinstance(game, str | os.PathLike) else None
-        kind = choice.kind if choice else game
-        assert isinstance(kind, type)
-        sizes = [size for size in kind.seats if size <= max(4, min(kind.seats))]
-        for size in [players] if players else sizes:
-            spec = choice.specify(size, rules or {}) if choice else None
-            tables.append((load_game(spec) if spec else kind(size, rules), spec))
-    for warning in dict.fromkeys(text for table in tables for text in examine(*table, games, seed)):
-        warnings.warn(warning, stacklevel=2)
+        return [(game, None)]
+    if isinstance(game, str | os.PathLike):
+        choice = GameChoice(os.fspath(game))
+        specs = (choice.specify(size, rules or {}) for size in _seat_counts(choice.kind, players))
+        return [(load_game(spec), spec) for spec in specs]
+    assert isinstance(game, type)
+    return [(game(size, rules), None) for size in _seat_counts(game, players)]
+
+
+def _seat_counts(game_class: type[Game], players: int | None) -> list[int]:
+    """Return the numbers of seats to try: `players` if it is given, or else the smaller ones."""
+    if players:
+        return [players]
+    most = max(_MOST_SEATS_TRIED, min(game_class.seats))
+    return [size for size in game_class.seats if size <= most]

@@ -1,4 +1,4 @@
-"""From a game's own outcome to the one that counts, with its teams and its faults."""
+"""Settling turns a game's own outcome into the one that counts, given its teams and its faults."""
 
 from collections.abc import Collection, Sequence
 from math import inf
@@ -11,50 +11,69 @@ from arena.records.terms import Sides
 
 
 def side_points(points: Sequence[float], sides: Sides) -> list[float]:
-    """A team's points are the mean of its seats'."""
+    """Return each side's points, which for a team are the mean of its seats' `points`."""
     return [sum(points[seat] for seat in side) / len(side) for side in sides]
 
 
-def _by_seat(shares: Sequence[float], sides: Sides) -> list[float]:
-    found = {
-        seat: share / len(side) for side, share in zip(sides, shares, strict=True) for seat in side
-    }
-    return [found[seat] for seat in sorted(found)]
-
-
-def _without(out: Sequence[bool], shares: Sequence[float]) -> list[float]:
-    """Sides that are out get nothing, unless all are."""
-    left = [0.0 if gone else share for gone, share in zip(out, shares, strict=True)]
-    left = left if any(left) else [float(all(out) or not gone) for gone in out]
-    return [share / sum(left) for share in left]
-
-
 def forfeit(game: Game, losers: Collection[int], ending: str = FAULT_ENDING) -> Outcome:
-    """Of a game that ends because of these seats."""
+    """Return the outcome of a game that the seats in `losers` end by a fault or by resigning.
+
+    Their sides get nothing, and the other sides share the point equally.
+    """
     sides = traits_of(game).sides
-    out = [any(seat in losers for seat in side) for side in sides]
-    return Outcome(tuple(_by_seat(_without(out, [1.0] * len(sides)), sides)), ending)
+    shares = _shares_without([1.0] * len(sides), _sides_out(sides, losers))
+    return Outcome(tuple(_split_among_seats(shares, sides)), ending)
 
 
 def settle(game: Game, outcome: Outcome, offenders: Collection[int] = ()) -> Outcome:
-    """Of a game that was played to its end, by stand-ins for any `offenders`."""
+    """Return the outcome that counts for a game that was played to its end.
+
+    Partners share their team's score equally. The sides of any `offenders`, whose seats were
+    taken over by stand-ins, come last and get the game's lowest points.
+    """
     traits = traits_of(game)
     if not traits.teams and not offenders:
         return outcome
-    sides, points = traits.sides, points_of(outcome)
-    out = [any(seat in offenders for seat in side) for side in sides]
+    sides = traits.sides
+    points = points_of(outcome)
+    out = _sides_out(sides, offenders)
     rule = outcome.rule if isinstance(outcome, PointsOutcome) else None
     if points and rule:
-        placed = [
-            -inf if gone else own for gone, own in zip(out, side_points(points, sides), strict=True)
-        ]
-        shares: Sequence[float] = shares_by(rule, placed)
+        by_side = zip(side_points(points, sides), out, strict=True)
+        placings = [-inf if is_out else earned for earned, is_out in by_side]
+        shares: Sequence[float] = shares_by(rule, placings)
     else:
-        shares = _without(out, [sum(outcome.scores[seat] for seat in side) for side in sides])
+        side_scores = [sum(outcome.scores[seat] for seat in side) for side in sides]
+        shares = _shares_without(side_scores, out)
     if points:
         lowest = min(0.0, *points) if game.lowest_points is None else float(game.lowest_points)
-        last = {seat for side, gone in zip(sides, out, strict=True) if gone for seat in side}
-        points = tuple(lowest if seat in last else own for seat, own in enumerate(points))
-    return with_points(
-        _by_seat(shares, sides), FAULT_ENDING if offenders else outcome.ending, points, rule
-    )
+        losers = {seat for side, is_out in zip(sides, out, strict=True) if is_out for seat in side}
+        points = tuple(lowest if seat in losers else earned for seat, earned in enumerate(points))
+    ending = FAULT_ENDING if offenders else outcome.ending
+    return with_points(_split_among_seats(shares, sides), ending, points, rule)
+
+
+def _sides_out(sides: Sides, seats: Collection[int]) -> list[bool]:
+    """Say of each side whether it is out, because one of `seats` belongs to it."""
+    return [any(seat in seats for seat in side) for side in sides]
+
+
+def _shares_without(shares: Sequence[float], out: Sequence[bool]) -> list[float]:
+    """Take away the shares of the sides that are out, and scale the rest to sum to 1.
+
+    If that leaves nothing, the sides that are still in share equally, or all sides if none is.
+    """
+    kept = [0.0 if is_out else share for share, is_out in zip(shares, out, strict=True)]
+    if all(out):
+        kept = [1.0] * len(out)
+    elif not any(kept):
+        kept = [0.0 if is_out else 1.0 for is_out in out]
+    return [share / sum(kept) for share in kept]
+
+
+def _split_among_seats(shares: Sequence[float], sides: Sides) -> list[float]:
+    """Return each seat's score, which is an equal part of its side's share."""
+    scores = {
+        seat: share / len(side) for side, share in zip(sides, shares, strict=True) for seat in side
+    }
+    return [scores[seat] for seat in sorted(scores)]

@@ -1,7 +1,7 @@
-"""The luck of a round: its deal, its seating and its bots' seeds.
+"""This module draws the luck of a round: its deal, its seating and its bots' seeds.
 
 All follow from a table's secret and the round's number, through a keyed hash, so that knowing
-one of them says nothing about another.
+one of them says nothing about another. Stored games count only while these draws stay the same.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -17,33 +17,38 @@ from arena.common.errors import ArenaError
 from arena.games import Game, steps
 from arena.games.chance import Luck
 from arena.records.terms import Opening, Sides, Table
-from arena.referee.breaches import play_at_random
+from arena.referee.breaches import play_own_moves, random_step
 
 _OPENING_TRIES = 1000
 
 
 class GamePlan(NamedTuple):
-    """All that is settled before a game. The fields are as in its record."""
+    """A plan holds all that is settled before one game starts."""
 
-    number: int
-    seating: tuple[int, ...]
-    seeds: Sequence[int]
-    setup: str
-    opening: Sequence[str]
-    luck: Luck = b""
+    number: int  # The game's position at its table: `round * places + rotation`.
+    seating: tuple[int, ...]  # The place at the table of the bot in each seat.
+    seeds: Sequence[int]  # The seed that the bot in each seat is sent, below 2^31.
+    setup: str  # The game's own text for the deal.
+    opening: Sequence[str]  # The moves that are made before any bot is asked.
+    luck: Luck = b""  # The secret that fixes chance in mid-game.
 
 
-_plan = partial(tuple.__new__, GamePlan)  # Quicker than its own constructor.
+_plan_from_tuple = partial(tuple.__new__, GamePlan)  # This is quicker than its own constructor.
 
 
 def draw_deal(
     game: Game, openings: int, secret: bytes, round_number: int, line: Opening | None = None
 ) -> tuple[str, list[str], bytes]:
-    """The setup, the opening's moves, and the secret that fixes chance in mid-game."""
+    """Return a round's setup, its opening moves, and the secret that fixes chance in mid-game.
+
+    The opening is a book's `line` if one is given, and otherwise `openings` random plies. This
+    raises ArenaError if no deal is found that the opening leaves unfinished.
+    """
     noise = shake_128(b"%bdeal %d" % (secret, round_number)).digest(64)
-    rng, luck = Random(int.from_bytes(noise[:32])), noise[32:]
+    rng = Random(int.from_bytes(noise[:32]))
+    luck = noise[32:]
     if line:
-        return _deal_for(game, line, rng)
+        return _deal_for_line(game, line, rng)
     if not openings:
         return game.deal(rng), [], luck
     for _ in range(_OPENING_TRIES):
@@ -51,18 +56,19 @@ def draw_deal(
         state = steps.start(game, setup, luck)
         opening: list[str] = []
         while len(opening) < openings and not state.outcome:
-            opening += play_at_random(game, state, rng).values()
+            opening += play_own_moves(game, state, random_step(game, state, rng)).values()
         if not state.outcome:
             return setup, opening, luck
     raise ArenaError(f"{openings} random plies always end a game of {game.name}; lower `openings`")
 
 
-def _deal_for(game: Game, line: Opening, rng: Random) -> tuple[str, list[str], bytes]:
-    """Where a game has luck, not every deal need suit a line of its book."""
+def _deal_for_line(game: Game, line: Opening, rng: Random) -> tuple[str, list[str], bytes]:
+    """Return a deal in which a book's line can be played. With luck, not every deal will do."""
+    if line.setup is not None:
+        return line.setup, list(line.moves), rng.randbytes(32)
     for _ in range(_OPENING_TRIES):
-        setup, luck = game.deal(rng) if line.setup is None else line.setup, rng.randbytes(32)
-        if line.setup is not None:
-            return setup, list(line.moves), luck
+        setup = game.deal(rng)
+        luck = rng.randbytes(32)
         with suppress(ValueError):
             if not steps.position(game, setup, luck, line.moves).outcome:
                 return setup, list(line.moves), luck
@@ -72,41 +78,47 @@ def _deal_for(game: Game, line: Opening, rng: Random) -> tuple[str, list[str], b
 def plan_games(
     game: Game, table: Table, numbers: Iterable[int], lines: Mapping[int, Opening] | None = None
 ) -> Iterator[GamePlan]:
-    """Rounds take each order around the table in turn. Seeds are below 2^31. `lines` are a
-    book's, by round."""
-    places, seats, secret, dealt = len(table.bots), game.players, table.secret, -1
-    step = 0 if table.terms.seeds_by_seat or table.terms.common_deals else seats
-    sides, orders, layout = (
-        table.terms.game.sides,
-        factorial(places - 1),
-        Struct(f"<{places * seats}I"),
-    )
+    """Yield the plan of each of a table's games in `numbers`.
+
+    `lines` has the book's line for each round, if there is a book. The rounds go through every
+    order in which the bots can sit around the table, and a round's games rotate that order.
+    """
+    terms = table.terms
+    secret = table.secret
+    sides = terms.game.sides
+    places = len(table.bots)
+    seats = game.players
+    orders = factorial(places - 1)
+    seed_layout = Struct(f"<{places * seats}I")
+    # Each rotation takes the next seeds of its round, unless all must have the same ones.
+    seed_stride = 0 if terms.seeds_by_seat or terms.common_deals else seats
+    dealt_round = -1
     for number in numbers:
         round_number, rotation = divmod(number, places)
-        if round_number != dealt:
-            deal = draw_deal(
-                game,
-                table.terms.openings,
-                secret,
-                dealt := round_number,
-                lines[round_number] if lines else None,
-            )
-            noise = shake_128(b"%bseeds %d" % (secret, round_number)).digest(layout.size)
-            seeds = [seed >> 1 for seed in layout.unpack(noise)]
+        if round_number != dealt_round:
+            dealt_round = round_number
+            line = lines[round_number] if lines else None
+            deal = draw_deal(game, terms.openings, secret, round_number, line)
+            noise = shake_128(b"%bseeds %d" % (secret, round_number)).digest(seed_layout.size)
+            seeds = [seed >> 1 for seed in seed_layout.unpack(noise)]
             seatings = _seatings(sides, (round_number + secret[0]) % orders)
-        first = rotation * step
-        yield _plan((number, seatings[rotation], seeds[first : first + seats], *deal))
+        first = rotation * seed_stride
+        yield _plan_from_tuple((number, seatings[rotation], seeds[first : first + seats], *deal))
 
 
 @lru_cache(maxsize=1024)
 def _seatings(sides: Sides, order: int) -> list[tuple[int, ...]]:
+    """Return the seating of each rotation of a round, as the place of the bot in each seat.
+
+    `order` numbers the ways in which the other places can sit in a circle after place 0.
+    """
     circle = [0]
     waiting = list(range(1, len(sides)))
     while waiting:
         order, choice = divmod(order, len(waiting))
         circle.append(waiting.pop(choice))
-    by_seat = sorted((seat, number) for number, side in enumerate(sides) for seat in side)
+    side_of_seat = sorted((seat, number) for number, side in enumerate(sides) for seat in side)
     return [
-        tuple(circle[(side + rotation) % len(sides)] for _, side in by_seat)
+        tuple(circle[(side + rotation) % len(sides)] for _, side in side_of_seat)
         for rotation in range(len(sides))
     ]

@@ -1,4 +1,4 @@
-"""What a Python bot imports. A bot is one function from a `Turn` to a move:
+"""This is what a Python bot imports. A bot is one function from a `Turn` to a move:
 
 from arena.sdk import Turn, run
 
@@ -9,7 +9,6 @@ run(choose)
 """
 
 from arena.sdk.loop import run
-from arena.sdk.result import Result
-from arena.sdk.turn import Turn
+from arena.sdk.turn import Result, Turn
 
 __all__ = ["Result", "Turn", "run"]

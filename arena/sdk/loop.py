@@ -1,4 +1,4 @@
-"""The bot's side of the protocol."""
+"""This is the bot's side of the protocol: it reads the referee's lines, and answers them."""
 
 import os
 import sys
@@ -9,18 +9,16 @@ from functools import cache, partial
 from arena.common.errors import ArenaError
 from arena.games import Game, lookup
 from arena.protocol import decode_pairs
-from arena.sdk.result import Result
-from arena.sdk.turn import Seating, Turn
+from arena.sdk.turn import Result, Seating, Turn
 
 
 def run(choose: Callable[[Turn], str], finished: Callable[[Result], object] | None = None) -> None:
-    """Play until the referee says `quit`, calling `choose` for each move, and `finished` after
-    each game. No move is charged for `finished`."""
-    if announced := os.environ.get(lookup.GAME_VARIABLE):
-        if lookup.is_package(announced) and os.path.isfile(f"{announced}/game.py"):
-            announced += "/"
-        with suppress(ArenaError):  # It may lack a file or a library, and this bot may not need it.
-            lookup.load_class(announced)  # Now, while no move's clock is running.
+    """Play games as a bot, on stdin and stdout, until the referee says `quit`.
+
+    `choose` is called with a `Turn` for each move, and returns the move as text. `finished`, if it
+    is given, is called with a `Result` after each game, and no move is charged for its time.
+    """
+    announced = _load_announced_game()
     view: dict[str, str] = {}
     legal: list[str] = []
     points: list[float] | None = None
@@ -29,31 +27,29 @@ def run(choose: Callable[[Turn], str], finished: Callable[[Result], object] | No
         if word == "arena":
             _send("ready sync=game" if finished else "ready")
         elif word == "game":
-            seating = _seat(announced, rest[0], decode_pairs(rest[1:]))
+            seating = _take_seat(announced, rest[0], decode_pairs(rest[1:]))
             points = None
             if finished:
                 _send("ready")
         elif word == "played":
-            seating.history.append((int(rest[0]), line.strip().partition(" ")[2].partition(" ")[2]))
+            # A free-form move is the rest of the line, with its own blanks.
+            move = line.strip().partition(" ")[2].partition(" ")[2]
+            seating.history.append((int(rest[0]), move))
         elif word == "chance":
+            # The choice is escaped as a pair's value is, so it is decoded under an empty key.
             seating.chances.append(decode_pairs([f"={''.join(rest)}"])[""])
         elif word == "example":
-            seating.example, legal = line.strip().partition(" ")[2], []
+            seating.example = line.strip().partition(" ")[2]
+            legal = []
         elif word == "view":
             view = decode_pairs(rest)
         elif word == "legal":
             legal = rest
         elif word == "go":
-            clock = {key: int(ms) / 1000 for key, ms in decode_pairs(rest).items() if ms.isdigit()}
+            clock = {key: int(text) for key, text in decode_pairs(rest).items() if text.isdigit()}
+            increment = clock["increment"] / 1000 if "increment" in clock else None
             move = choose(
-                Turn(
-                    seating,
-                    view,
-                    legal,
-                    clock["time"],
-                    clock.get("increment"),
-                    round(1000 * clock.get("moves", 0)),
-                )
+                Turn(seating, view, legal, clock["time"] / 1000, increment, clock.get("moves", 0))
             )
             if not isinstance(move, str) or (not legal and "\n" in move.strip()):
                 raise TypeError(
@@ -63,10 +59,31 @@ def run(choose: Callable[[Turn], str], finished: Callable[[Result], object] | No
         elif word == "points":
             points = list(map(float, rest))
         elif word == "result" and finished:
-            scores = list(map(float, rest))
-            finished(Result(seating.seat, scores, points, seating.history, seating.memory))
+            result = Result(
+                seat=seating.seat,
+                scores=list(map(float, rest)),
+                points=points,
+                history=seating.history,
+                memory=seating.memory,
+            )
+            finished(result)
         elif word == "quit":
             return
+
+
+def _load_announced_game() -> str | None:
+    """Load the game that the environment names, if any, and return its reference.
+
+    It is loaded before the bot says `ready`, while no move's clock is running.
+    """
+    reference = os.environ.get(lookup.GAME_VARIABLE)
+    if reference:
+        if lookup.is_package(reference) and os.path.isfile(f"{reference}/game.py"):
+            reference += "/"  # A person has named a folder without its slash.
+        # The game may lack a file or a library, and this bot may never ask for its rules.
+        with suppress(ArenaError):
+            lookup.load_class(reference)
+    return reference
 
 
 def _send(line: str) -> None:
@@ -75,15 +92,19 @@ def _send(line: str) -> None:
     sys.stdout.flush()
 
 
-def _seat(announced: str | None, name: str, keys: dict[str, str]) -> Seating:
-    seat, players, seed = int(keys.pop("seat")), int(keys.pop("players")), int(keys.pop("seed"))
-    load_game = partial(_game, announced, name, players, tuple(keys.items()))
+def _take_seat(announced: str | None, name: str, pairs: dict[str, str]) -> Seating:
+    """Begin a game, given the name and the pairs on the referee's `game` line."""
+    seat = int(pairs.pop("seat"))
+    players = int(pairs.pop("players"))
+    seed = int(pairs.pop("seed"))
+    load_game = partial(_load_game, announced, name, players, tuple(pairs.items()))
     return Seating(load_game, seat, players, seed)
 
 
 @cache
-def _game(
-    announced: str | None, name: str, players: int, keys: tuple[tuple[str, str], ...]
+def _load_game(
+    announced: str | None, name: str, players: int, pairs: tuple[tuple[str, str], ...]
 ) -> Game:
-    kind = lookup.load_class(announced or lookup.resolve(name))
-    return kind(players, {key: value for key, value in keys if key in kind.options})
+    """Return the announced game, or else the one called `name`, with its options from `pairs`."""
+    game_class = lookup.load_class(announced or lookup.resolve(name))
+    return game_class(players, {key: value for key, value in pairs if key in game_class.options})

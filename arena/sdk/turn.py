@@ -1,20 +1,20 @@
-"""All that a bot knows when it has to move."""
+"""A bot is given a `Turn` when it has to move, and a `Result` when a game is over."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from random import Random
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
 from arena.common.errors import ArenaError
 from arena.games import Game, Outcome, State
-from arena.games.chance import dealing, guesses
+from arena.games.chance import dealing, guesses, remove_dice
 from arena.games.outcome import points_of
 from arena.games.settling import settle, side_points
 from arena.games.traits import traits_of
 
-_CLOCK_SHARE = 20  # Under a game clock, plan for this many more moves.
-_SAFETY = 0.75
+_MOVES_PLANNED = 20  # Under a game clock, a bot plans for this many more moves.
+_SAFETY = 0.75  # A bot is advised to use only this part of the time that a move can have.
 
 
 def sample_state(
@@ -25,32 +25,48 @@ def sample_state(
     rolled: Sequence[str],
     rng: Random,
 ) -> State:
-    """It has been through the chance so far, and draws a future of its own."""
+    """Return a state that fits what `seat` knows, as `Game.sample` does, allowing for chance.
+
+    The state has been through the choices in `rolled`, and draws a future of its own.
+    """
     if not traits_of(game).has_chance:
         return game.sample(seat, view, moves, rng)
     with dealing(rolled):
         state = game.sample(seat, view, moves, rng)
-    vars(state)["_dice"] = None
+    remove_dice(state)
     return state
 
 
 class Seating:
-    """What stays the same through one game."""
+    """This holds what a bot has learnt since one game began. All that game's turns share it."""
 
     def __init__(self, load_game: Callable[[], Game], seat: int, players: int, seed: int) -> None:
-        self.load_game = load_game
+        self.load_game = load_game  # A bot that never asks for the rules need not load them.
         self.seat = seat
         self.players = players
         self.rng = Random(seed)
         self.history: list[tuple[int, str]] = []
         self.chances: list[str] = []
         self.memory: dict[Any, Any] = {}
-        self.example = ""
-        self.unused_seed: int | None = seed  # For guesses at chance.
+        self.example = ""  # The referee's latest example of a free-form move.
+        self.unused_seed: int | None = seed  # The seed for guesses at chance, until it is used.
 
 
 class Turn:
-    """One request for a move. Times are in seconds."""
+    """A turn is one request for a move, with all that the bot may know.
+
+    Attributes:
+        legal: The legal moves. The list is empty in a game of free-form moves.
+        view: What this seat may know of the position, as text by key.
+        seat: This bot's seat, counting from 0.
+        players: The number of seats.
+        history: The `(seat, move)` pairs so far.
+        chances: The game's random choices so far, as text.
+        rng: A `random.Random` from the game's seed, so that games can be repeated.
+        memory: A dict for the bot's own use, which lasts for one game.
+        time: The seconds that this move may take or, under a game clock, that are left on it.
+        increment: The seconds that the clock gains after each move, or None without a game clock.
+    """
 
     def __init__(
         self,
@@ -73,33 +89,36 @@ class Turn:
         self.legal = legal
         self.time = time
         self.increment = increment
-        fair_share = (
-            time
-            if increment is None
-            else min(time, time / (moves_to_go or _CLOCK_SHARE) + increment)
-        )
+        if increment is None:
+            fair_share = time
+        else:
+            fair_share = min(time, time / (moves_to_go or _MOVES_PLANNED) + increment)
         self._budget = fair_share * _SAFETY
 
     @property
     def game(self) -> Game:
-        """The rules, with this league's options in `game.rules`."""
+        """Return the rules of the game, with this league's options in `game.rules`."""
         return self._seating.load_game()
 
     @property
     def can_search(self) -> bool:
-        """Whether the game can make a `state` from what this seat knows."""
+        """Say whether `state` and `sample` work, which needs a game that can make a state."""
         try:
             return self.state is not None
-        except (NotImplementedError, ArenaError, OSError):  # It may lack a file or a library.
+        except (NotImplementedError, ArenaError, OSError):  # The game may lack a file or library.
             return False
 
     @cached_property
     def state(self) -> State:
-        """The position. Whatever this seat cannot see is one random guess."""
+        """Return the position, to `copy` and `play` on. It is the same object all this turn.
+
+        Whatever this seat cannot see is one random guess. This raises NotImplementedError if the
+        game cannot make a state from a view.
+        """
         return self.sample()
 
     def sample(self) -> State:
-        """A new copy of the position, with a new guess at whatever is hidden."""
+        """Return a new copy of the position, with a new guess at whatever is hidden."""
         if self._seating.unused_seed is not None:
             guesses.seed(f"guesses {self._seating.unused_seed}")
             self._seating.unused_seed = None
@@ -107,29 +126,53 @@ class Turn:
         return sample_state(self.game, self.seat, self.view, moves, self.chances, self.rng)
 
     def random_move(self) -> str:
-        """A legal move, whether or not the game lists them."""
+        """Return a legal move: a random one, or the referee's example if the game lists none."""
         return self.rng.choice(self.legal) if self.legal else self._seating.example
 
     def worth(self, outcome: Outcome) -> list[float]:
-        """By seat, what an outcome is worth to its side: its points where the game ranks by them,
-        and otherwise its share."""
-        traits, points = traits_of(self.game), points_of(outcome)
-        if points and traits.rank_by == "points":
+        """Return what an outcome is worth to each seat, which is what a search should maximise.
+
+        That is the points of the seat's side if the game ranks by points, and otherwise its share.
+        """
+        traits = traits_of(self.game)
+        points = points_of(outcome)
+        if points and traits.ranks_by_points:
             by_side = side_points(points, traits.sides)
         elif traits.teams:
             scores = settle(self.game, outcome).scores
             by_side = [sum(scores[seat] for seat in side) for side in traits.sides]
         else:
             return list(outcome.scores)
-        found = {
+        by_seat = {
             seat: value for side, value in zip(traits.sides, by_side, strict=True) for seat in side
         }
-        return [found[seat] for seat in range(self.players)]
+        return [by_seat[seat] for seat in range(self.players)]
 
     def time_left(self) -> float:
-        """How much longer it is wise to think. It reaches 0 with time in hand to answer."""
+        """Return how many more seconds it is wise to think.
+
+        It reaches 0 while there is still time in hand to answer, and then goes negative.
+        """
         return self._budget - (monotonic() - self._started)
 
     def info(self, text: object) -> None:
-        """Show `text` beside this move in the replay."""
+        """Show `text` beside this move in the replay. A plain `print` goes to the bot's log."""
         print("info", *str(text).split(), flush=True)
+
+
+class Result(NamedTuple):
+    """A result is what a bot's `finished` function is told when a game is over.
+
+    Attributes:
+        seat: This bot's seat.
+        scores: Each seat's share of one point.
+        points: Each seat's points, or None if the game gave none.
+        history: The `(seat, move)` pairs of the whole game.
+        memory: `turn.memory`, as the game's turns left it.
+    """
+
+    seat: int
+    scores: list[float]
+    points: list[float] | None
+    history: list[tuple[int, str]]
+    memory: dict[Any, Any]
