@@ -45,6 +45,7 @@ def test_a_game_may_have_attributes_of_any_plain_name(space, form):
         f"balance climb.py --bot {bot} --time 10s --rounds 2 --workers 1 --json",
         f"play {bot} --game climb.py --time 10s --openings 0",
         "games climb.py",
+        f"replay out {expected['export out'][0]['id']} --html game.html",
     ]
     typed = "no move\n" + "2\n" * 12
     printed = run_all(space, "own_names", [*others, *expected], typed=typed)
@@ -55,8 +56,8 @@ def test_a_game_may_have_attributes_of_any_plain_name(space, form):
             assert_same(found, released)
         elif "--transcript" in command:
             assert_same_input(found, released)
-        else:
-            assert "True" not in text and "mine" not in text
+        else:  # Its times differ from the release's.
+            assert found[-1] == released[-1] and "mine" not in text
 
 
 def test_a_package_offers_its_game_through_an_entry_point(space):
