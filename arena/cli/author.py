@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from arena.cli.options import GAME_OPTIONS, plays_games
-from arena.cli.organiser import PATH, workers_option
+from arena.cli.options import GAME_OPTIONS, PATH, json_option, plays_games, within, workers_option
 from arena.cli.output import BOT_FAILED, complain, show
+from arena.config import ranges
 
 if TYPE_CHECKING:
     from arena.commands.arguments import GameOptions
@@ -20,7 +20,6 @@ _CHANCE = click.FloatRange(1e-9, 0.5, max_open=True)
 _out_option = click.option(
     "--out", type=PATH, metavar="OUT", help="Keep the games here, and resume."
 )
-_json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
 @contextmanager
@@ -98,7 +97,7 @@ def check(bot: str, options: "GameOptions") -> None:
 @click.option("--max-games", type=click.IntRange(1), metavar="N", help="Stop undecided after N.")
 @workers_option
 @_out_option
-@_json_option
+@json_option
 def versus(
     new: str,
     old: str,
@@ -154,13 +153,11 @@ def versus(
     help="An option of the bot's to tune.",
 )
 @click.option("--against", metavar="BOT", help="Tune against this bot [itself].")
-@click.option(
-    "--games", type=click.IntRange(1, 10**9), metavar="N", help="In all [2000 a parameter]."
-)
+@click.option("--games", type=within(ranges.GAMES), metavar="N", help="In all [2000 a parameter].")
 @plays_games
 @workers_option
 @_out_option
-@_json_option
+@json_option
 def tune(
     bot: str, params: tuple[str, ...], options: "GameOptions", as_json: bool, **limits: Any
 ) -> None:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from arena.cli.options import GAME_OPTIONS
-from arena.cli.organiser import PATH, workers_option
+from arena.cli.options import GAME_OPTIONS, PATH, json_option, within, workers_option
 from arena.cli.output import BOT_FAILED, complain, show
+from arena.config import ranges
 
 if TYPE_CHECKING:
     from arena.results.standings import LeagueResults
@@ -37,7 +37,7 @@ def new_game(file: Path, kind: str) -> None:
 @click.option("--bot", metavar="BOT", help="The bot that plays itself [mcts, for 10 ms a move].")
 @click.option("--vary", multiple=True, metavar="KEY=A,B", help="Compare values of an option.")
 @click.option(
-    "--rounds", type=click.IntRange(1, 10**9), metavar="N", help="For each variant [400 games]."
+    "--rounds", type=within(ranges.ROUNDS), metavar="N", help="For each variant [400 games]."
 )
 @GAME_OPTIONS["players"]
 @GAME_OPTIONS["rules"]
@@ -46,7 +46,7 @@ def new_game(file: Path, kind: str) -> None:
 @GAME_OPTIONS["openings"]
 @workers_option
 @click.option("--out", type=PATH, metavar="OUT", help="Output folder [reports/<game>-balance].")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 def balance(bot: str | None, vary: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Check a game, and find out whether its seats are fair."""
     import json

@@ -6,21 +6,17 @@ from pathlib import Path
 
 import click
 
-from arena.cli.organiser import PATH
+from arena.cli.options import PATH, cluster_option, league_out_option
 from arena.cli.output import show
 from arena.common.errors import missing_extra
-
-_out_option = click.option(
-    "--out", type=PATH, metavar="OUT", help="Output folder [reports/<file stem>]."
-)
 
 
 @click.command()
 @click.argument("file", type=PATH)
-@_out_option
+@league_out_option
 @click.option("--host", default="127.0.0.1", help="The address to listen on [127.0.0.1].")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="[8000]")
-@click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+@cluster_option
 def serve(file: Path, out: Path | None, host: str, port: int, cluster: str | None) -> None:
     """Take uploads in the browser, and show live standings."""
     if not all(map(find_spec, ("flask", "flask_wtf", "waitress"))):
@@ -37,7 +33,7 @@ def serve(file: Path, out: Path | None, host: str, port: int, cluster: str | Non
 @click.command()
 @click.argument("file", type=PATH)
 @click.argument("names", metavar="[NAME]...", nargs=-1)
-@_out_option
+@league_out_option
 @click.option("--organiser", is_flag=True, help="They run the ladder, and enter no bot.")
 @click.option(
     "--url",

@@ -1,14 +1,42 @@
-"""The flags of the commands that play a bot without a league file."""
+"""These are the flags that several commands share.
+
+A flag in `PLAYING_OPTIONS` has the name of a league file's key, and that key's reader checks it.
+"""
 
 import sys
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
 
-from arena.cli.organiser import PATH
 from arena.cli.output import BOT_FAILED, complain
+from arena.config import ranges
+
+PATH = click.Path(path_type=Path)
+
+
+def within(allowed: ranges.Range) -> click.IntRange:
+    """Return the type of a flag whose help shows the range of its setting."""
+    return click.IntRange(allowed.low, allowed.high)
+
+
+def _at_least(allowed: ranges.Range) -> click.IntRange:
+    """Return the type of a flag whose upper limit is too large to be worth showing in its help."""
+    return click.IntRange(allowed.low)
+
+
+workers_option = click.option(
+    "--workers", type=within(ranges.WORKERS), metavar="N", help="Games at a time [usable cores]."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+league_out_option = click.option(
+    "--out", type=PATH, metavar="OUT", help="Output folder [reports/<file stem>]."
+)
+cluster_option = click.option(
+    "--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler."
+)
 
 GAME_OPTIONS = {
     "game": click.option(
@@ -19,32 +47,8 @@ GAME_OPTIONS = {
     "time": click.option("--time", metavar="TIME", help="Such as 100ms, or 10s+100ms [1s]."),
     "seed": click.option("--seed", metavar="SEED", help="Fixes the deals and the bots' seeds."),
     "openings": click.option(
-        "--openings", type=click.IntRange(0, 1000), metavar="N", help="Random plies at the start."
+        "--openings", type=within(ranges.OPENINGS), metavar="N", help="Random plies at the start."
     ),
-}
-
-
-_COUNT = click.IntRange(1)
-_ENGINE_OPTIONS = {
-    "protocol": click.option(
-        "--protocol",
-        type=click.Choice(["arena", "uci", "gtp"]),
-        help="What the bots speak [arena].",
-    ),
-    "nodes": click.option("--nodes", type=_COUNT, metavar="N", help="For a UCI engine's search."),
-    "depth": click.option("--depth", type=_COUNT, metavar="N", help="For a UCI engine's search."),
-    "bot_options": click.option(
-        "--option", "bot_options", multiple=True, metavar="NAME=VALUE", help="For the bots."
-    ),
-    "book": click.option(
-        "--book", type=PATH, metavar="FILE", help="Openings: EPD, PGN or lines of moves."
-    ),
-    "book_plies": click.option(
-        "--book-plies", type=click.IntRange(0), metavar="N", help="Cut them short."
-    ),
-    "resign": click.option("--resign", metavar="SCORE:MOVES", help="Adjudicate wins."),
-    "draw": click.option("--draw", metavar="SCORE:MOVES:AFTER", help="Adjudicate draws."),
-    "max_moves": click.option("--max-moves", type=_COUNT, metavar="N", help="A draw after N each."),
 }
 _HOSTING_OPTIONS = {
     "startup": click.option("--startup", metavar="TIME", help="For a bot to get ready [10s]."),
@@ -55,26 +59,64 @@ _HOSTING_OPTIONS = {
     ),
     "network": click.option("--network", is_flag=True, help="Bots may use the network."),
 }
-_ALL = GAME_OPTIONS | _HOSTING_OPTIONS | _ENGINE_OPTIONS
+_SEARCH_LIMIT = _at_least(ranges.SEARCH_LIMIT)
+_ENGINE_OPTIONS = {
+    "protocol": click.option(
+        "--protocol",
+        type=click.Choice(["arena", "uci", "gtp"]),
+        help="What the bots speak [arena].",
+    ),
+    "nodes": click.option(
+        "--nodes",
+        type=_SEARCH_LIMIT,
+        metavar="N",
+        help="For a UCI engine's search.",
+    ),
+    "depth": click.option(
+        "--depth",
+        type=_SEARCH_LIMIT,
+        metavar="N",
+        help="For a UCI engine's search.",
+    ),
+    "bot_options": click.option(
+        "--option", "bot_options", multiple=True, metavar="NAME=VALUE", help="For the bots."
+    ),
+    "book": click.option(
+        "--book", type=PATH, metavar="FILE", help="Openings: EPD, PGN or lines of moves."
+    ),
+    "book_plies": click.option(
+        "--book-plies", type=within(ranges.BOOK_PLIES), metavar="N", help="Cut them short."
+    ),
+    "resign": click.option("--resign", metavar="SCORE:MOVES", help="Adjudicate wins."),
+    "draw": click.option("--draw", metavar="SCORE:MOVES:AFTER", help="Adjudicate draws."),
+    "max_moves": click.option(
+        "--max-moves", type=_at_least(ranges.MAX_MOVES), metavar="N", help="A draw after N each."
+    ),
+}
+PLAYING_OPTIONS = GAME_OPTIONS | _HOSTING_OPTIONS | _ENGINE_OPTIONS
 
 
 def plays_games(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the game options as `options`, and explain a bot that cannot play."""
+    """Decorate a command that plays bots without a league file.
+
+    It gains every flag in `PLAYING_OPTIONS`, and receives them as one `GameOptions` named
+    `options`. If it raises BotError, the problem is explained and arena exits with BOT_FAILED.
+    """
 
     @wraps(command)
-    def with_options(**arguments: Any) -> None:
+    def run_command(**arguments: Any) -> None:
         from arena.commands.arguments import GameOptions
         from arena.commands.check import explain
         from arena.records.games import BotError
 
-        options = GameOptions(**{key: arguments.pop(key) for key in _ALL})
+        options = GameOptions(**{key: arguments.pop(key) for key in PLAYING_OPTIONS})
         try:
             command(options=options, **arguments)
         except BotError as error:
             complain(f"FAILED ({error.problem.kind}): {explain(error.problem)}")
             sys.exit(BOT_FAILED)
 
-    decorated: Callable[..., None] = with_options
-    for option in reversed(_ALL.values()):
+    decorated: Callable[..., None] = run_command
+    for option in reversed(PLAYING_OPTIONS.values()):
         decorated = option(decorated)
     return decorated

@@ -5,12 +5,9 @@ from pathlib import Path
 
 import click
 
+from arena.cli.options import PATH as PATH
+from arena.cli.options import cluster_option, league_out_option, workers_option
 from arena.cli.output import BOT_FAILED, complain, show
-
-PATH = click.Path(path_type=Path)
-workers_option = click.option(
-    "--workers", type=click.IntRange(1, 1024), metavar="N", help="Games at a time [usable cores]."
-)
 
 
 @click.command()
@@ -33,10 +30,10 @@ def init(folder: Path, game: str | None, for_class: bool) -> None:
 
 @click.command()
 @click.argument("file", type=PATH)
-@click.option("--out", type=PATH, metavar="OUT", help="Output folder [reports/<file stem>].")
+@league_out_option
 @workers_option
 @click.option("--redo", multiple=True, metavar="BOT", help="Play this bot's games again.")
-@click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+@cluster_option
 def run(
     file: Path, out: Path | None, workers: int | None, redo: tuple[str, ...], cluster: str | None
 ) -> None:

@@ -1,4 +1,4 @@
-"""`arena balance`: one bot plays itself under each variant of a game."""
+"""`arena balance` has one bot play itself under each variant of a game."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -13,8 +13,9 @@ from arena.common.errors import ArenaError
 from arena.common.observer import Observer
 from arena.common.out_folder import RESULTS
 from arena.common.text import slug
-from arena.config.division import DivisionConfig
-from arena.config.league import League
+from arena.config.division import DivisionConfig, read_rounds
+from arena.config.flags import Flags
+from arena.config.league import League, read_workers
 from arena.formats.round_robin import RoundRobin
 from arena.games.blame import blaming
 from arena.games.hooks import hooks_of
@@ -25,7 +26,7 @@ from arena.results.standings import LeagueResults
 from arena.store.reader import Store
 
 MAX_VARIANTS = 50
-USUAL_GAMES = 400  # Enough to know a seat's score within 5 points.
+USUAL_GAMES = 400  # This many give a seat's score within 5 points.
 _THINK_MS = "10"
 _GAMES_CHECKED = 5
 _TITLE = "Balance of "
@@ -42,52 +43,89 @@ def balance(
     workers: int | None,
     out: Path | None,
 ) -> Iterator[LeagueResults]:
+    """Play a division for each variant, and give the results while their folder is still locked.
+
+    `varied` holds the texts of `--vary`. Without a `bot`, the house bot mcts plays.
+    """
+    flags = Flags({"rounds": rounds, "workers": workers})
     variants = [_checked(terms, options, observer) for terms in _variants(options, varied)]
-    source = bot_at(bot) if bot else BotSource("mcts", house_bots() / "mcts.py")
-    if not bot and not options.time:
-        source = source._replace(args=("--think", _THINK_MS))
-    divisions = []
-    for terms in variants:
-        places = max(2, terms.game.places)
-        bots = tuple(source._replace(name=f"{source.name} {n + 1}") for n in range(places))
-        size = rounds or USUAL_GAMES // places
-        divisions.append(
-            DivisionConfig(terms, RoundRobin.name, size, 0, None, terms.game.rank_by, bots)
-        )
-    name = variants[0].game.name
-    out = out or Path("reports") / f"{slug(name)}-balance"
+    source = bot_at(bot) if bot else _default_bot(options)
+    game_name = variants[0].game.name
+    out = out or Path("reports") / f"{slug(game_name)}-balance"
+    _refuse_league_folder(out)
+    league = League(
+        name=_TITLE + game_name,
+        seed=options.seed,
+        workers=read_workers(flags),
+        hosting=options.hosting,
+        submissions=None,
+        publish_logs=True,
+        divisions=tuple(_self_play(terms, source, read_rounds(flags)) for terms in variants),
+    )
+    with play_league(league, out, observer) as results:
+        yield results
+
+
+def _default_bot(options: GameOptions) -> BotSource:
+    """Return the house bot mcts, which thinks only briefly unless `--time` is given."""
+    args = () if options.time else ("--think", _THINK_MS)
+    return BotSource(name="mcts", path=house_bots() / "mcts.py", args=args)
+
+
+def _self_play(terms: Terms, source: BotSource, rounds: int | None) -> DivisionConfig:
+    """Return a division in which numbered copies of one bot fill the table."""
+    copies = max(2, terms.game.places)
+    return DivisionConfig(
+        terms=terms,
+        format=RoundRobin.name,
+        rounds=rounds or USUAL_GAMES // copies,
+        games=0,
+        anchor=None,
+        rank_by=terms.game.rank_by,
+        bots=tuple(source._replace(name=f"{source.name} {copy + 1}") for copy in range(copies)),
+    )
+
+
+def _refuse_league_folder(out: Path) -> None:
+    """Raise ArenaError if `out` holds results that did not come from `arena balance`."""
     if (out / RESULTS).exists():
         with Store(out) as store:
             if (earlier := store.last_manifest()) and not earlier.name.startswith(_TITLE):
                 raise ArenaError(
                     f"{out} holds a league's results; choose another folder with --out"
                 )
-    league = League(
-        _TITLE + name, options.seed, workers, options.hosting, None, True, tuple(divisions)
-    )
-    with play_league(league, out, observer) as results:
-        yield results
 
 
 def _variants(options: GameOptions, varied: Sequence[str]) -> list[Terms]:
-    settings: list[list[str]] = []
-    for text in varied:
-        key, _, values = (part.strip() for part in text.partition("="))
-        if not (key and values):
-            raise ArenaError(f"--vary takes KEY=A,B, not {text!r}")
-        if any(earlier[0].startswith(f"{key}=") for earlier in settings):
-            raise ArenaError(f"--vary names {key} twice; list its values once, as {key}=A,B")
-        settings.append([f"{key}={value.strip()}" for value in values.split(",") if value.strip()])
-    if prod(map(len, settings)) > MAX_VARIANTS:
+    """Return the terms of each distinct combination of the varied values, named after them."""
+    choices = _read_varied(varied)
+    if prod(map(len, choices)) > MAX_VARIANTS:
         raise ArenaError(f"--vary gives more than the limit of {MAX_VARIANTS} variants")
     variants: dict[GameSpec, Terms] = {}
-    for rules in product(*settings):
+    for rules in product(*choices):
         terms = options._replace(rules=(*options.rules, *rules)).terms(str(options.game))
         variants.setdefault(terms.game, terms._replace(division=", ".join(rules) or terms.division))
     return list(variants.values())
 
 
+def _read_varied(texts: Sequence[str]) -> list[list[str]]:
+    """Turn each `KEY=A,B` into the rules to choose from, `KEY=A` and `KEY=B`."""
+    choices: dict[str, list[str]] = {}
+    for text in texts:
+        key, _, values = (part.strip() for part in text.partition("="))
+        if not (key and values):
+            raise ArenaError(f"--vary takes KEY=A,B, not {text!r}")
+        if key in choices:
+            raise ArenaError(f"--vary names {key} twice; list its values once, as {key}=A,B")
+        choices[key] = [f"{key}={value.strip()}" for value in values.split(",") if value.strip()]
+    return list(choices.values())
+
+
 def _checked(terms: Terms, options: GameOptions, observer: Observer) -> Terms:
+    """Check that a variant keeps to the game interface, and return the terms to play it under.
+
+    The game's default random openings are dropped if it says that they would distort its balance.
+    """
     game = load_game(terms.game)
     with blaming(game.name):
         examine(game, terms.game, _GAMES_CHECKED, 0)  # A run gives its other warnings itself.

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import category, normalize
 
-from arena.commands.arguments import meant_for
 from arena.commands.check import CheckResult, examine_all, open_starter
+from arena.commands.guess_game import meant_for
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
 from arena.common.text import listed, slug, unknown

@@ -1,188 +1,213 @@
-"""A division's `bots`, and a folder bot's `bot.yaml`."""
+"""These readers turn a division's list of bots, and a bot's `bot.yaml`, into `BotSource`s."""
 
 import os
 import re
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
 from arena.common.errors import ArenaError
 from arena.common.text import parse_switch
 from arena.config import bot_paths
 from arena.config.document import Node
-from arena.config.engines import GAMES_FOLDER, installed_program, parse_protocol, read_engine
-from arena.config.fields import Fields, Mistakes, parse_name, text_of
+from arena.config.engines import check_protocol, installed_command, parse_protocol, read_engine
+from arena.config.fields import Fields, FileMistakes, checked_fields, parse_name, text_of
 from arena.config.revisions import check_revision, revision_in
 from arena.config.units import parse_time
-from arena.players.protocols import misfit
 from arena.process.mounts import checked_mount
 from arena.records.games import BotError, Problem
 from arena.records.terms import BotSource, Command, Engine, GameSpec
 
 BOT_FILE = "bot.yaml"
-_ENTRY_KEYS = (
-    "path",
-    "name",
-    "label",
-    "command",
-    "args",
-    "env",
-    "time",
+BOT_KEYS = (
+    *("path", "name", "label", "command", "args", "env", "time"),
     *("protocol", "options", "nodes", "depth", "mounts", "network"),
 )
+_BOT_FILE_KEYS = ("command", "build", "protocol")
 
 
 def read_bots(
-    division: Fields, folder: Path, game: GameSpec | None, key: str = "bots"
+    division: Fields, key: str, folder: Path, game: GameSpec | None
 ) -> tuple[list[BotSource], bool]:
-    """The listed bots, and whether every entry could be understood."""
-    bots: dict[str, tuple[BotSource, int]] = {}
-    complete, usual = True, read_engine(division, Engine())
+    """Return the bots that a division lists under `key`, and whether none is lost to a mistake."""
+    bots: dict[str, BotSource] = {}
+    lines: dict[str, int] = {}
+    is_complete = True
+    division_engine = read_engine(division, Engine())
     for node in division.items(key):
         if node.value == "":
             continue
-        entry = node if isinstance(node.value, dict) else Node(node.line, {"path": node})
-        fields = Fields(entry, "a bot", _ENTRY_KEYS, division.mistakes)
-        found, by_glob = _read_entry(fields, folder, usual)
-        if found and game and (cause := misfit(found[0].engine.protocol, game.reference)):
-            (fields if "protocol" in fields.nodes else division).complain("protocol", cause)
-        complete &= bool(found)
-        for bot in found:
-            earlier, line = bots.setdefault(bot.name, (bot, node.line))
-            if earlier is not bot and not (
-                by_glob and earlier._replace(is_exact=False, label="") == bot
-            ):
-                cause = f"two bots are named {bot.name!r} (see line {line}); give one a `name`"
-                division.mistakes.add(node.line, cause)
-                complete = False
-    return [bot for bot, _ in bots.values()], complete
+        mapping = node
+        if not isinstance(node.value, dict):  # A bare path stands for {path: ...}.
+            mapping = Node(line=node.line, value={"path": node})
+        entry = checked_fields(mapping, "a bot", BOT_KEYS, division.mistakes)
+        entry_bots = _read_entry(entry, folder, division_engine)
+        if not entry_bots:
+            is_complete = False
+        elif game:
+            protocol_fields = entry if "protocol" in entry.nodes else division
+            check_protocol(protocol_fields, entry_bots[0].engine.protocol, game)
+        for bot in entry_bots:
+            if bot.name not in bots:
+                bots[bot.name] = bot
+                lines[bot.name] = node.line
+            elif not _is_glob_match_of(bot, bots[bot.name]):
+                cause = f"two bots are named {bot.name!r} (see line {lines[bot.name]})"
+                division.mistakes.add(node.line, f"{cause}; give one a `name`")
+                is_complete = False
+    return list(bots.values()), is_complete
 
 
-def _read_entry(fields: Fields, folder: Path, usual: Engine) -> tuple[list[BotSource], bool]:
-    if "command" not in fields.nodes:
-        fields.require(
+def _is_glob_match_of(bot: BotSource, earlier: BotSource) -> bool:
+    """Tell whether `bot` is only a glob's match of a bot that is listed already."""
+    is_from_glob = not (bot.is_exact or bot.is_installed)
+    return is_from_glob and bot == earlier._replace(is_exact=False, label="")
+
+
+def _read_entry(entry: Fields, folder: Path, division_engine: Engine) -> list[BotSource]:
+    """Return the bots that one item of a list means: several for a glob, none for a mistake."""
+    if "command" not in entry.nodes:
+        entry.require(
             "path", "the bot's file or folder, or else the `command` of an installed program"
         )
-    found: list[tuple[str, Path]] = []
-    text = fields.get("path", str, "")
-    by_glob, revision = bot_paths.is_glob(text, folder), ""
-    try:
-        if not by_glob and (earlier := revision_in(text, folder)):
-            check_revision(earlier)
-            found, revision = [(earlier.name, earlier.path)], earlier.revision
-        elif text:
-            found = bot_paths.expand(text, folder)
-    except (ValueError, ArenaError) as error:
-        fields.mistakes.add(fields.nodes["path"].line, str(error))
-    name = fields.get("name", parse_name, None)
-    label = fields.get("label", parse_name, "")
-    if (name or label) and len(found) > 1:
-        fields.complain(
-            "name" if name else "label", "one name cannot serve a glob that matches several bots"
-        )
-        name, label = None, ""
-    command, args, env = _command(fields, "command"), _arguments(fields), _environment(fields)
-    is_installed = "path" not in fields.nodes and "path" not in fields.misspelt and bool(command)
-    if command and is_installed:
-        try:
-            command = installed_command(command)
-            found = [(Path(command[0]).name, Path(command[0]))]
-        except ValueError as error:
-            fields.complain("command", str(error))
-    time = fields.get("time", parse_time, None)
-    bots = [BotSource(name or stem, path, command, None, args, env, time) for stem, path in found]
-    mounts, network = _mounts(fields, folder), fields.get("network", parse_switch, False)
-    engine, has_own = read_engine(fields, usual), "protocol" in fields.nodes
-    for key in ("nodes", "depth") if has_own and engine.protocol != "uci" else ():
-        if key in fields.nodes:
-            fields.complain(key, "only a UCI engine has such a limit")
+    command = _read_command(entry, "command")
+    if command and "path" not in entry.nodes and "path" not in entry.misspelt:
+        bots = _find_installed(entry, command)
+    else:
+        bots = [bot._replace(command=command) for bot in _find_on_disk(entry, folder)]
+    bots = _with_names(bots, entry)
+    args = _read_arguments(entry)
+    env = entry.pairs("env", _parse_variable)
+    time = entry.get("time", parse_time, None)
+    has_own_protocol = "protocol" in entry.nodes
+    if has_own_protocol and read_engine(entry, division_engine).protocol != "uci":
+        for key in entry.nodes.keys() & {"nodes", "depth"}:
+            entry.complain(key, "only a UCI engine has such a limit")
     return [
-        bot._replace(
-            is_exact=not (by_glob or is_installed),
-            label=label,
-            engine=engine,
-            has_own_protocol=has_own,
-            is_installed=is_installed,
-            revision=revision,
-            mounts=mounts,
-            network=network,
-        )
-        for bot in bots
-    ], by_glob
+        bot._replace(args=args, env=env, time=time, has_own_protocol=has_own_protocol)
+        for bot in with_bot_settings(bots, entry, folder, division_engine)
+    ]
 
 
-def installed_command(command: Command) -> tuple[str, ...]:
-    """With the program's whole path. Raises ValueError if there is no such program."""
-    name, *rest = shlex.split(command) if isinstance(command, str) else command
-    if not (program := installed_program(name)):
-        raise ValueError(
-            f"no program {name!r} is on the PATH or in {GAMES_FOLDER};"
-            " install it, or name its file as `path`"
-        )
-    return (str(program), *rest)
+def with_bot_settings(
+    bots: Sequence[BotSource], fields: Fields, folder: Path, default_engine: Engine
+) -> list[BotSource]:
+    """Give `bots` the settings that both a league file's entry and a command's flags can hold."""
+    engine = read_engine(fields, default_engine)
+    mounts = _read_mounts(fields, folder)
+    network = fields.get("network", parse_switch, False)
+    return [bot._replace(engine=engine, mounts=mounts, network=network) for bot in bots]
 
 
-def _command(fields: Fields, key: str) -> Command | None:
+def _find_on_disk(entry: Fields, folder: Path) -> list[BotSource]:
+    """Return the bots that an entry's `path` names: a file, a folder, a glob or PATH@REV."""
+    if not (text := entry.get("path", str, "")):
+        return []
+    is_glob = bot_paths.is_glob(text, folder)
+    try:
+        if not is_glob and (bot := revision_in(text, folder)):
+            check_revision(bot)
+            return [bot]
+        matches = bot_paths.expand(text, folder)
+    except (ValueError, ArenaError) as error:
+        entry.mistakes.add(entry.nodes["path"].line, str(error))
+        return []
+    return [BotSource(name=name, path=path, is_exact=not is_glob) for name, path in matches]
+
+
+def _find_installed(entry: Fields, command: Command) -> list[BotSource]:
+    """Return the installed program that an entry's `command` runs, or no bot if there is none."""
+    try:
+        return [installed_bot(command)]
+    except ValueError as error:
+        entry.complain("command", str(error))
+        return []
+
+
+def installed_bot(command: Command) -> BotSource:
+    """Return the bot that runs an installed program. Raise ValueError if there is none."""
+    words = installed_command(command)
+    program = Path(words[0])
+    return BotSource(name=program.name, path=program, command=words, is_installed=True)
+
+
+def _with_names(bots: list[BotSource], entry: Fields) -> list[BotSource]:
+    """Give an entry's bot the entry's `name` and `label`, which several bots cannot share."""
+    name = entry.get("name", parse_name, None)
+    label = entry.get("label", parse_name, "")
+    if (name or label) and len(bots) > 1:
+        key = "name" if name else "label"
+        entry.complain(key, "one name cannot serve a glob that matches several bots")
+        return bots
+    return [bot._replace(name=name or bot.name, label=label) for bot in bots]
+
+
+def _read_command(fields: Fields, key: str) -> Command | None:
+    """Return a command that is written either as a list of words or as a line for the shell."""
     if key in fields.nodes and isinstance(fields.nodes[key].value, list):
         return fields.texts(key) or None
     return fields.get(key, str.strip, None) or None
 
 
-def _arguments(fields: Fields) -> tuple[str, ...]:
-    if "args" in fields.nodes and isinstance(fields.nodes["args"].value, str):
-        return tuple(fields.get("args", shlex.split, ()))
-    return fields.texts("args")
+def _read_arguments(entry: Fields) -> tuple[str, ...]:
+    """Return `args`, which is either a list or a line that is split as a shell would split it."""
+    if "args" in entry.nodes and isinstance(entry.nodes["args"].value, str):
+        return tuple(entry.get("args", shlex.split, ()))
+    return entry.texts("args")
 
 
-def _mounts(fields: Fields, folder: Path) -> tuple[Path, ...]:
+def _read_mounts(fields: Fields, folder: Path) -> tuple[Path, ...]:
+    """Return the files and folders that a bot may read, without blank or repeated items."""
     mounts = []
     for node in fields.items("mounts"):
         try:
             if text := text_of(node).strip():
                 mounts.append(checked_mount(bot_paths.locate(text, folder)))
         except ValueError as error:
-            fields.mistakes.add(node.line, f"mounts: {error}")
+            fields.complain("mounts", str(error), node)
     return tuple(dict.fromkeys(mounts))
 
 
-def _environment(fields: Fields) -> tuple[tuple[str, str], ...]:
-    variables = fields.mapping("env")
-    env = []
-    for name, node in variables.given.items():
-        try:
-            if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
-                raise ValueError("it cannot be the name of a variable")
-            env.append((name, text_of(node)))
-        except ValueError as error:
-            fields.mistakes.add(node.line, f"env: {name}: {error}")
-    return tuple(env)
+def _parse_variable(name: str, value: str) -> tuple[str, str]:
+    """Return an environment variable. Raise ValueError if no variable can have its name."""
+    if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
+        raise ValueError("it cannot be the name of a variable")
+    return name, value
 
 
 def with_bot_file(source: BotSource) -> BotSource:
-    """`source` with what its `bot.yaml` says, if it has one. A bad one raises BotError."""
-    source = _with_its_file(source)
+    """Complete a bot from its `bot.yaml`, if it has one. Raise BotError if that file is wrong.
+
+    The protocol is then settled, so options become `--NAME VALUE` arguments unless it is UCI.
+    """
+    source = _apply_bot_file(source)
     if source.engine.protocol == "uci":
         return source
     args = [word for name, value in source.engine.options for word in (f"--{name}", value)]
-    return source._replace(args=(*source.args, *args), engine=Engine(source.engine.protocol))
+    engine = Engine(protocol=source.engine.protocol)
+    return source._replace(args=(*source.args, *args), engine=engine)
 
 
-def _with_its_file(source: BotSource) -> BotSource:
+def _apply_bot_file(source: BotSource) -> BotSource:
+    """Take a bot's build from its `bot.yaml`, and its command and protocol unless it has them."""
     path = source.path / BOT_FILE
     if not os.path.isfile(path):
         return source
     if path.is_symlink():  # Its error messages would quote whatever it points to.
-        raise BotError(Problem("start", f"its {BOT_FILE} is a link"))
-    mistakes = Mistakes(path)
+        raise BotError(Problem(kind="start", cause=f"its {BOT_FILE} is a link"))
+    mistakes = FileMistakes(path)
     try:
-        fields = Fields(mistakes.read(), BOT_FILE, ("command", "build", "protocol"), mistakes)
-        command, build = source.command or _command(fields, "command"), _command(fields, "build")
+        fields = checked_fields(mistakes.read_file(), BOT_FILE, _BOT_FILE_KEYS, mistakes)
+        command = source.command or _read_command(fields, "command")
+        build = _read_command(fields, "build")
         if not command and "command" not in fields.misspelt:
             mistakes.add(fields.line, "`command` is missing: how to run the bot")
         protocol = fields.get("protocol", parse_protocol, None)
         mistakes.raise_if_any()
     except ArenaError as error:
         quote = str(error).replace(str(path), BOT_FILE)
-        raise BotError(Problem("start", f"its {BOT_FILE} is wrong", quote)) from None
+        problem = Problem(kind="start", cause=f"its {BOT_FILE} is wrong", quote=quote)
+        raise BotError(problem) from None
     if protocol and not source.has_own_protocol:
         source = source._replace(engine=source.engine._replace(protocol=protocol))
     return source._replace(command=command, build=build)

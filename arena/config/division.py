@@ -1,23 +1,21 @@
-"""One division of a league file."""
+"""This module reads one division of a league file, and checks that its format suits it."""
 
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.common.text import counted, listed, parse_whole, slug, unknown
-from arena.config import bot_paths
+from arena.common.text import slug, unknown
+from arena.config import ranges
 from arena.config.book import Book
-from arena.config.bots import read_bots
-from arena.config.engines import read_adjudication, read_book, read_engine
-from arena.config.fields import Fields, parse_name, text_of
-from arena.config.units import parse_duration, parse_memory, parse_time
+from arena.config.fields import Fields, parse_name
+from arena.config.lineup import check_playable, check_qualifiers, read_lineup
+from arena.config.terms import read_terms
 from arena.formats import LEAGUE_FORMATS
 from arena.formats.gauntlet import Gauntlet
 from arena.formats.round_robin import RoundRobin
 from arena.formats.swiss import Swiss, most_pairings
 from arena.games.outcome import points_of
-from arena.games.spec import GameChoice, load_game
-from arena.records.terms import BotSource, Engine, GameSpec, Limits, Terms
+from arena.records.terms import BotSource, Engine, GameSpec, Terms
 from arena.referee.vetting import random_outcome
 
 DIVISION_KEYS = (
@@ -25,12 +23,13 @@ DIVISION_KEYS = (
     *("openings", "time", "startup", "memory", "anchor", "rank_by", "against", "deals"),
     *("protocol", "nodes", "depth", "book", "book_plies", "adjudicate", "pairings", "from"),
 )
-MAX_ROUNDS = 10**9
-MAX_OPENINGS = 1000
-MAX_PAIRINGS = 200
+_DEFAULT_ROUNDS = 10
+_DEFAULT_GAMES = 200
 
 
 class DivisionConfig(NamedTuple):
+    """This is one division as the league file describes it."""
+
     terms: Terms
     format: str
     rounds: int
@@ -38,145 +37,67 @@ class DivisionConfig(NamedTuple):
     anchor: str | None
     rank_by: str
     bots: tuple[BotSource, ...]  # Submissions come last, and may repeat a name.
-    against: tuple[str, ...] = ()  # Those of `bots` that are references.
+    against: tuple[str, ...] = ()  # The names of the reference bots among `bots`.
     book: Book | None = None
-    engine: Engine = Engine()  # How a submission is run.
-    pairings: int | None = None
-    sources: tuple[tuple[str, int], ...] = ()  # Its `from`.
+    engine: Engine = Engine()  # How a submission is spoken to.
+    pairings: int | None = None  # How many times a Swiss pairs its bots.
+    sources: tuple[tuple[str, int], ...] = ()  # Each division in `from`, and how many it sends.
 
 
 def read_division(
     fields: Fields, folder: Path, submissions: Path | None, *, playable: bool
 ) -> DivisionConfig | None:
-    """None if the game is not known. With `playable`, too few bots is a mistake."""
+    """Return a division, or None if its game is missing or wrong.
+
+    Paths are relative to `folder`. If it must be `playable`, too few bots is a mistake.
+    """
     fields.require("game", "which game to play")
-    game = _read_game(fields, folder)
-    usual = Limits()
-    limits = Limits(
-        fields.get("time", parse_time, usual.time),
-        fields.get("startup", parse_duration, usual.startup_ms),
-        fields.get("memory", parse_memory, usual.memory),
-    )
+    terms, book = read_terms(fields, folder)
     name = fields.get("name", parse_name, None)
-    form = fields.get(
-        "format", _parse_format, Gauntlet.name if "against" in fields.nodes else RoundRobin.name
-    )
-    rounds = fields.get("rounds", partial(parse_whole, low=1, high=MAX_ROUNDS), 10)
-    games = fields.get("games", partial(parse_whole, low=1, high=MAX_ROUNDS), 200)
-    openings = fields.get("openings", partial(parse_whole, low=0, high=MAX_OPENINGS), None)
+    format_name = _read_format(fields)
+    rounds = read_rounds(fields) or _DEFAULT_ROUNDS
+    games = fields.get("games", ranges.GAMES.parse, _DEFAULT_GAMES)
+    pairings = _read_pairings(fields, format_name)
     anchor = fields.get("anchor", parse_name, None)
-    is_common = fields.get("deals", _parse_deals, False)
-    pairings = fields.get("pairings", partial(parse_whole, low=1, high=MAX_PAIRINGS), None)
-    if "pairings" in fields.given and pairings and form != Swiss.name:
-        fields.complain("pairings", f"this needs `format: swiss`, not {form}")
-    sources = _read_sources(fields)
-    if is_stage := "from" in fields.nodes:
-        submissions = None
-    bots, complete = ([], False) if is_stage else read_bots(fields, folder, game)
-    against, are_all_there = _read_references(fields, folder, game, form, bots)
-    bots, complete = [*against, *bots], complete and are_all_there
-    if not (submissions or is_stage or "from" in fields.misspelt):
-        fields.require("bots", "a list of bot files or folders")
-    if not game:
+    wants_common_deals = fields.get("deals", _parse_deals, "table") == "common"
+    lineup = read_lineup(fields, folder, submissions, terms.game if terms else None, format_name)
+    if not terms:
         return None
-    engine = read_engine(fields, Engine())
-    for path in bot_paths.submitted_paths(submissions, game.name) if submissions else ():
-        bots.append(BotSource(bot_paths.default_name(path), path, submitted=True, engine=engine))
-    if complete and playable and ("bots" in fields.nodes or submissions):
-        names = [bot.name for bot in bots]
-        if against and len(bots) == len(against):
-            advice = "`arena import` enters them" if submissions else "list them under `bots`"
-            fields.complain("against", f"no bot is there to meet these; {advice}")
-        elif len(bots) < game.places and not against:
-            table = counted(game.places, "team" if game.teams else "seat")
-            cause = f"{counted(len(bots), 'bot')} cannot fill {table}; add more"
-            fields.complain("bots", cause)
-        elif anchor and anchor not in names:
-            fields.complain("anchor", unknown("bot", anchor, names))
-    if sources and (taken := sum(count for _, count in sources)) < game.places and not against:
-        fields.complain("from", f"{counted(taken, 'bot')} cannot fill a table of {game.places}")
-    field = sum(count for _, count in sources) or len(bots) * (
-        complete and (playable or not submissions)
-    )
-    if form == Swiss.name and pairings and field > 1 and pairings > most_pairings(field):
-        fields.complain(
-            "pairings",
-            f"{field} bots have all met after {most_pairings(field)}; lower this, or use"
-            " `format: round-robin` with more `rounds`",
-        )
-    if game.places > (LEAGUE_FORMATS[form].most_sides or game.places):
-        fields.complain("format", f"{form} needs two sides, and this game has {game.places}")
-    if game.places < LEAGUE_FORMATS[form].fewest_sides:
-        fields.complain(
-            "format",
-            f"in {game.name} bots do not meet, so each plays every deal; leave this key out",
-        )
-    rank_by = fields.get("rank_by", partial(_parse_rank_by, game=game), game.rank_by)
-    openings = load_game(game).openings if openings is None else openings
-    if book := read_book(fields, folder, game):
-        openings = 0
-    terms = Terms(
-        name or game.name, game, openings, limits, common_deals=is_common and game.places > 1
-    )
-    terms = terms._replace(
-        book=book.id if book else None, adjudicate=read_adjudication(fields, game)
-    )
+
+    game = terms.game
+    if playable:
+        check_playable(fields, lineup, game, anchor)
+    check_qualifiers(fields, lineup, game)
+    _check_pairings(fields, pairings, lineup.known_size(playable=playable))
+    _check_format(fields, format_name, game)
     return DivisionConfig(
-        terms,
-        form,
-        rounds,
-        games,
-        anchor,
-        rank_by,
-        tuple(bots),
-        tuple(bot.name for bot in against),
-        book,
-        engine,
-        pairings if form == Swiss.name else None,
-        sources,
+        terms=terms._replace(
+            division=name or game.name,
+            common_deals=wants_common_deals and not game.has_one_side,
+        ),
+        format=format_name,
+        rounds=rounds,
+        games=games,
+        anchor=anchor,
+        rank_by=fields.get("rank_by", partial(_parse_rank_by, game=game), game.rank_by),
+        bots=lineup.bots,
+        against=lineup.against,
+        book=book,
+        engine=lineup.engine,
+        pairings=pairings,
+        sources=lineup.sources,
     )
 
 
-def _read_sources(fields: Fields) -> tuple[tuple[str, int], ...]:
-    if "from" not in fields.nodes:
-        return ()
-    if "bots" in fields.given and not fields.given["bots"].is_empty:
-        fields.complain("from", "it takes the place of `bots`; keep one of the two")
-    if not isinstance(given := fields.nodes["from"].value, dict) or not given:
-        fields.complain("from", "name each division and how many it sends, as in {Open: 8}")
-        return ()
-    sources = []
-    for name, node in given.items():
-        try:
-            sources.append((parse_name(name), parse_whole(text_of(node), low=1)))
-        except ValueError as error:
-            fields.mistakes.add(node.line, f"from: {name}: {error}")
-    return tuple(sources)
+def read_rounds(fields: Fields) -> int | None:
+    """Return how many rounds each table plays, or None if that is left to the default."""
+    return fields.get("rounds", ranges.ROUNDS.parse, None)
 
 
-def _read_references(
-    fields: Fields, folder: Path, game: GameSpec | None, form: str, bots: list[BotSource]
-) -> tuple[list[BotSource], bool]:
-    """Those that are also in `bots`, as a glob may have them, are taken out of it."""
-    if "against" in fields.nodes and form != Gauntlet.name:
-        if "against" in fields.given or "format" not in fields.given:  # Not merely inherited.
-            fields.complain("against", f"reference bots need `format: gauntlet`, not {form}")
-        return [], True
-    references, complete = read_bots(fields, folder, game, "against")
-    for reference in references:
-        for bot in [bot for bot in bots if bot.name == reference.name]:
-            bots.remove(bot)
-            if bot.path.resolve() != reference.path.resolve():
-                fields.complain(
-                    "against", f"another bot is named {bot.name!r} too; give one a `name`"
-                )
-    return references, complete
-
-
-def _parse_deals(text: str) -> bool:
-    if slug(text) not in ("table", "common"):
-        raise ValueError(unknown("value", text, ("table", "common")))
-    return slug(text) == "common"
+def _read_format(fields: Fields) -> str:
+    """Return the format's name. A division with reference bots is a gauntlet by default."""
+    default = Gauntlet.name if "against" in fields.nodes else RoundRobin.name
+    return fields.get("format", _parse_format, default)
 
 
 def _parse_format(text: str) -> str:
@@ -185,49 +106,56 @@ def _parse_format(text: str) -> str:
     return slug(text)
 
 
-def _parse_rank_by(text: str, game: GameSpec) -> str:
-    if (measure := slug(text)) not in ("elo", "points"):
-        raise ValueError(unknown("measure", text, ("elo", "points")))
-    if measure == "elo" and game.places == 1:
-        raise ValueError(f"in {game.name} bots do not meet, so it ranks by points")
-    if (
-        measure == "points" != game.rank_by
-        and (ended := random_outcome(game))
-        and not points_of(ended)
-    ):
-        raise ValueError(
-            f"{game.name} has no points; it would have to end with Outcome.from_points"
-        )
-    return measure
-
-
-def _read_game(fields: Fields, folder: Path) -> GameSpec | None:
-    choice = fields.get("game", partial(GameChoice, folder=folder), None)
-    players = fields.get("players", partial(parse_whole, low=1), None)
-    given = fields.mapping("rules")
-    if not choice:
-        return None
-    league = fields.mistakes.path.resolve()
-    if (
-        choice.folder
-        and league.is_relative_to(choice.folder)
-        and not league.is_relative_to(choice.folder / "private")
-    ):
+def _check_format(fields: Fields, format_name: str, game: GameSpec) -> None:
+    """Record a mistake if the game has too many sides for the format, or too few."""
+    format_class = LEAGUE_FORMATS[format_name]
+    if format_class.most_sides and game.places > format_class.most_sides:
+        fields.complain("format", f"{format_name} needs two sides, and this game has {game.places}")
+    if game.places < format_class.fewest_sides:
         fields.complain(
-            "game", "every bot can read a game's folder, so the league must lie outside it"
+            "format",
+            f"in {game.name} bots do not meet, so each plays every deal; leave this key out",
         )
-    if players and players not in choice.kind.seats:
-        seats = listed(choice.kind.seats, "or")
-        fields.complain("players", f"{choice.kind.name} is for {seats} players, not {players}")
-        players = None
-    rules = {}
-    for key, node in given.nodes.items():
-        try:
-            rules[key] = choice.kind.parse_option(key, text_of(node))
-        except ValueError as error:
-            fields.mistakes.add(given.key_lines[key], str(error))
-    try:
-        return choice.specify(players, rules)
-    except ValueError as error:
-        fields.complain("rules" if rules else "game", str(error))
-        return None
+
+
+def _read_pairings(fields: Fields, format_name: str) -> int | None:
+    """Return a Swiss's `pairings`. Any other format may inherit the key, but not set it."""
+    pairings = fields.get("pairings", ranges.PAIRINGS.parse, None)
+    if format_name == Swiss.name:
+        return pairings
+    if pairings and "pairings" in fields.given:
+        fields.complain("pairings", f"this needs `format: swiss`, not {format_name}")
+    return None
+
+
+def _check_pairings(fields: Fields, pairings: int | None, bot_count: int) -> None:
+    """Record a mistake if a Swiss would go on after all of its bots have met."""
+    if pairings and bot_count > 1 and pairings > most_pairings(bot_count):
+        fields.complain(
+            "pairings",
+            f"{bot_count} bots have all met after {most_pairings(bot_count)}; lower this, or use"
+            " `format: round-robin` with more `rounds`",
+        )
+
+
+def _parse_deals(text: str) -> str:
+    """Return `table` if each table has deals of its own, or `common` if all share them."""
+    if slug(text) not in ("table", "common"):
+        raise ValueError(unknown("value", text, ("table", "common")))
+    return slug(text)
+
+
+def _parse_rank_by(text: str, game: GameSpec) -> str:
+    """Return `elo` or `points`. Raise ValueError if the game cannot be ranked that way."""
+    measure = slug(text)
+    if measure not in ("elo", "points"):
+        raise ValueError(unknown("measure", text, ("elo", "points")))
+    if measure == "elo" and game.has_one_side:
+        raise ValueError(f"in {game.name} bots do not meet, so it ranks by points")
+    if measure == "points" and game.rank_by != "points":
+        outcome = random_outcome(game)
+        if outcome and not points_of(outcome):
+            raise ValueError(
+                f"{game.name} has no points; it would have to end with Outcome.from_points"
+            )
+    return measure

@@ -1,5 +1,9 @@
-"""Reading typed values from a document's mappings, and gathering every mistake on the way."""
+"""Settings are read through `Fields`, which parses their text and records each mistake.
 
+The readers in this package take `Fields`, and do not know whether a file or flags filled them.
+"""
+
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TypeVar
@@ -9,80 +13,101 @@ from arena.common.errors import ArenaError
 from arena.common.text import counted, nearest, shorten, unknown
 from arena.config.document import Node, Unreadable, read_document
 
-T = TypeVar("T")
-D = TypeVar("D")
+Parsed = TypeVar("Parsed")
+Default = TypeVar("Default")
 
-_MAX_SHOWN = 50
-_MAX_NAME = 100
+_MAX_MISTAKES_SHOWN = 50
+_MAX_NAME_LENGTH = 100
+_NAMING_KEYS = ("name", "label")  # A bot or a division may really be called "null".
 
 
-class Mistakes:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._found: dict[tuple[int, str], None] = {}
+class Mistakes(ABC):
+    """This receives the mistakes that are found in one source of settings."""
 
-    def read(self) -> Node:
+    file: Path | None = None  # The file that holds the settings, if there is one.
+
+    @abstractmethod
+    def add(self, line: int, cause: str) -> None:
+        """Record a mistake. This may raise ArenaError to stop the reading."""
+
+
+class FileMistakes(Mistakes):
+    """This gathers a YAML file's mistakes, so that the user sees all of them at once."""
+
+    file: Path
+
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        self._mistakes: set[tuple[int, str]] = set()
+
+    def read_file(self) -> Node:
+        """Return the file's tree and record its mistakes. Raise ArenaError if it is unreadable."""
         try:
-            root, mistakes = read_document(self.path)
+            root, mistakes = read_document(self.file)
         except Unreadable as error:
-            place = f"{self.path}:{error.line}" if error.line else self.path
+            place = f"{self.file}:{error.line}" if error.line else self.file
             raise ArenaError(f"{place}: {error.cause}") from None
         for line, cause in mistakes:
             self.add(line, cause)
         return root
 
     def add(self, line: int, cause: str) -> None:
-        self._found[line, cause] = None
-        if len(self._found) >= _MAX_SHOWN:
-            self.raise_if_any(f"\nstopped after {counted(_MAX_SHOWN, 'mistake')}")
+        self._mistakes.add((line, cause))
+        if len(self._mistakes) >= _MAX_MISTAKES_SHOWN:
+            self.raise_if_any(f"\nstopped after {counted(_MAX_MISTAKES_SHOWN, 'mistake')}")
 
     def raise_if_any(self, ending: str = "") -> None:
-        if self._found:
-            lines = [f"{self.path}:{line}: {cause}" for line, cause in sorted(self._found)]
+        """Raise an ArenaError that lists the mistakes by line, and closes with `ending`."""
+        if self._mistakes:
+            lines = [f"{self.file}:{line}: {cause}" for line, cause in sorted(self._mistakes)]
             raise ArenaError("\n".join(lines) + ending)
 
 
 class Fields:
-    """One mapping. A key that is absent, empty or wrong reads as its default."""
+    """This is one mapping of settings. A key that is absent, empty or wrong reads as its default.
+
+    `given` holds the keys as this mapping has them, even empty ones. `nodes` holds those that
+    have a value, whether here or by inheritance. `misspelt` holds the keys that unknown ones
+    probably meant, which are then not reported as missing too.
+    """
 
     def __init__(
-        self,
-        node: Node,
-        what: str,
-        keys: Collection[str] | None,
-        mistakes: Mistakes,
-        inherited: dict[str, Node] | None = None,
+        self, node: Node, mistakes: Mistakes, inherited: dict[str, Node] | None = None
     ) -> None:
         self.line = node.line
         self.mistakes = mistakes
         self.key_lines = node.key_lines
         self.is_mapping = isinstance(node.value, dict)
         self.given = node.value if isinstance(node.value, dict) else {}
-        self.misspelt: set[str | None] = set()  # Keys that an unknown key probably meant.
-        if not self.is_mapping:
-            mistakes.add(node.line, f"{what} must be `key: value` pairs, not {describe(node)}")
-        for key, value in self.given.items():
-            if keys is not None and key not in keys:
-                # A key may exist only to hold an anchor, unless it looks much like a real one.
-                holder = value.anchored and not nearest(key, keys, likeness=0.8)
-                if not holder and not key.startswith("x-"):
-                    self.misspelt.add(nearest(key, keys))
-                    mistakes.add(node.key_lines[key], unknown("key", key, keys))
+        self.misspelt: set[str | None] = set()
         self.nodes = (inherited or {}) | {
-            key: value
-            for key, value in self.given.items()
-            if not value.is_empty or (key in ("name", "label") and value.value)
+            key: value for key, value in self.given.items() if self._has_value(key, value)
         }
 
+    def _has_value(self, key: str, node: Node) -> bool:
+        """Tell whether a key sets anything, or leaves its setting at the default."""
+        return not node.is_empty or (key in _NAMING_KEYS and node.value != "")
+
+    def spell(self, key: str) -> str:
+        """Return the name by which a message refers to a setting."""
+        return f"`{key}`"
+
+    def complain(self, key: str, cause: str, item: Node | None = None) -> None:
+        """Record a mistake in a setting, or in one `item` of a setting that has several."""
+        node = item or self.nodes.get(key)
+        self.mistakes.add(node.line if node else self.line, f"{key}: {cause}")
+
+    def complain_of_clash(self, key: str, replaced: str) -> None:
+        """Record that `key` is given together with the setting whose place it takes."""
+        self.complain(key, f"it takes the place of {self.spell(replaced)}; keep one of the two")
+
     def require(self, key: str, advice: str) -> None:
+        """Record a mistake if `key` is missing. `advice` says what its value should be."""
         if key not in self.nodes and key not in self.misspelt and self.is_mapping:
-            self.mistakes.add(self.line, f"`{key}` is missing: {advice}")
+            self.mistakes.add(self.line, f"{self.spell(key)} is missing: {advice}")
 
-    def complain(self, key: str, cause: str) -> None:
-        line = self.nodes[key].line if key in self.nodes else self.line
-        self.mistakes.add(line, f"{key}: {cause}")
-
-    def get(self, key: str, parse: Callable[[str], T], default: D) -> T | D:
+    def get(self, key: str, parse: Callable[[str], Parsed], default: Default) -> Parsed | Default:
+        """Return a setting's parsed value. If `parse` refuses it, record the mistake."""
         if key not in self.nodes:
             return default
         try:
@@ -92,38 +117,83 @@ class Fields:
             return default
 
     def items(self, key: str) -> list[Node]:
-        """A list; a single item needs no brackets."""
-        node = self.nodes.get(key)
-        return [] if node is None else node.value if isinstance(node.value, list) else [node]
+        """Return the items of a setting that is a list. A single item needs no brackets."""
+        if key not in self.nodes:
+            return []
+        node = self.nodes[key]
+        return node.value if isinstance(node.value, list) else [node]
 
     def texts(self, key: str) -> tuple[str, ...]:
+        """Return the text of each item of a setting that is a list."""
         try:
             return tuple(map(text_of, self.items(key)))
         except ValueError as error:
             self.complain(key, str(error))
             return ()
 
-    def mapping(self, key: str) -> "Fields":
-        return Fields(self.nodes.get(key, Node(self.line, {})), f"`{key}`", None, self.mistakes)
+    def pairs(self, key: str, parse: Callable[[str, str], Parsed]) -> tuple[Parsed, ...]:
+        """Return `parse(name, text)` for each entry of a setting that maps names to values."""
+        pairs = []
+        for name, node in self.section(key).given.items():
+            try:
+                pairs.append(parse(name, text_of(node)))
+            except ValueError as error:
+                self.complain(key, f"{name}: {error}", node)
+        return tuple(pairs)
+
+    def section(self, key: str, keys: Collection[str] | None = None) -> "Fields":
+        """Return the mapping under `key`, which may have only `keys`. It is empty if absent."""
+        node = self.nodes.get(key, Node(line=self.line, value={}))
+        return checked_fields(node, self.spell(key), keys, self.mistakes)
 
 
-def describe(node: Node) -> str:
+def checked_fields(
+    node: Node,
+    what: str,
+    keys: Collection[str] | None,
+    mistakes: Mistakes,
+    inherited: dict[str, Node] | None = None,
+) -> Fields:
+    """Return `node` as fields, and record a mistake if it is no mapping or has an unknown key.
+
+    `what` names the mapping in a message. If `keys` is None, any key is allowed.
+    """
+    fields = Fields(node, mistakes, inherited)
+    if not fields.is_mapping:
+        mistakes.add(node.line, f"{what} must be `key: value` pairs, not {_describe(node)}")
+    if keys is None:
+        return fields
+    for key, value in fields.given.items():
+        if key in keys or key.startswith("x-"):
+            continue
+        # A key may exist only to hold an anchor, unless it looks much like a real one.
+        if value.anchored and not nearest(key, keys, likeness=0.8):
+            continue
+        fields.misspelt.add(nearest(key, keys))
+        mistakes.add(node.key_lines[key], unknown("key", key, keys))
+    return fields
+
+
+def _describe(node: Node) -> str:
+    """Say briefly what a node holds, for a message that expected something else."""
     if isinstance(node.value, str):
         return repr(shorten(node.value, 40))
     return "a list" if isinstance(node.value, list) else "a mapping"
 
 
 def text_of(node: Node) -> str:
+    """Return a node's text. Raise ValueError if it is a list or a mapping, or holds a NUL."""
     if not isinstance(node.value, str):
-        raise ValueError(f"expected a single value, not {describe(node)}")
+        raise ValueError(f"expected a single value, not {_describe(node)}")
     if "\0" in node.value:
         raise ValueError("it holds a NUL character")
     return node.value
 
 
 def parse_name(text: str) -> str:
+    """Return the name of a bot, division or league. Raise ValueError if it is empty or long."""
     # macOS spells accents in file names differently from a keyboard.
     name = normalize("NFC", text.encode(errors="replace").decode()).strip()
-    if not 0 < len(name) <= _MAX_NAME:
-        raise ValueError(f"a name needs 1 to {_MAX_NAME} characters")
+    if not 0 < len(name) <= _MAX_NAME_LENGTH:
+        raise ValueError(f"a name needs 1 to {_MAX_NAME_LENGTH} characters")
     return name

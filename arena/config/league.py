@@ -1,16 +1,18 @@
-"""The league file as a whole."""
+"""This module reads a whole league file: its own keys, and then each division."""
 
 import os
 import shutil
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.common.text import parse_switch, parse_whole
+from arena.common.text import parse_switch
+from arena.config import ranges
 from arena.config.bot_paths import locate
 from arena.config.division import DIVISION_KEYS, DivisionConfig, read_division
 from arena.config.document import Node
-from arena.config.fields import Fields, Mistakes, parse_name
+from arena.config.fields import Fields, FileMistakes, checked_fields, parse_name
 from arena.config.imports import Imported, read_imports
 from arena.config.roster import Roster
 from arena.config.roster_file import read_roster
@@ -22,17 +24,20 @@ LEAGUE_KEYS = (
     *("seed", "workers", "sandbox", "submissions", "python", "publish_logs", "pin"),
     *("roster", "anonymous", "closes", "upload_size", "uploads_a_day"),
 )
-MAX_WORKERS = 1024
 NO_ROSTER = Roster()
 
 
 class UploadRules(NamedTuple):
-    closes: float | None = None
-    size: int = 20 * 2**20
-    a_day: int = 50
+    """These are a ladder's limits on what an entrant uploads."""
+
+    closes: float | None = None  # The deadline, in seconds since 1970.
+    size: int = 20 * 2**20  # The largest upload, in bytes.
+    a_day: int = 50  # The most uploads by one entrant in a day.
 
 
 class League(NamedTuple):
+    """This is all that a league file says, checked and with its defaults filled in."""
+
     name: str
     seed: str | None
     workers: int | None
@@ -42,86 +47,123 @@ class League(NamedTuple):
     divisions: tuple[DivisionConfig, ...]
     roster: Roster = NO_ROSTER
     anonymous: bool = False
-    imported: tuple[Imported, ...] = ()
+    imported: tuple[Imported, ...] = ()  # What `arena import` recorded of each hand-in.
     uploads: UploadRules = UploadRules()
-    is_open: bool = False  # It is a ladder that still takes uploads, so its events wait.
+    is_open: bool = False  # The league is a ladder that still takes uploads, so its events wait.
 
 
 def read_league(path: Path, *, playable: bool = True) -> League:
-    """Raises ArenaError with every mistake. Unless `playable`, divisions may still lack bots."""
-    folder = path.absolute().parent
-    mistakes = Mistakes(path)
+    """Read a league file, or raise an ArenaError that lists every mistake in it.
+
+    Unless the league must be `playable`, its divisions may still lack bots.
+    """
+    mistakes = FileMistakes(path)
     keys = (*LEAGUE_KEYS, "divisions", *DIVISION_KEYS)
-    top = Fields(mistakes.read(), "a league file", keys, mistakes)
-    submissions = top.get("submissions", partial(_parse_folder, folder=folder), None)
-    divisions = _read_divisions(top, folder, submissions, playable)
-    private = {
-        folder,
-        Path.home(),
-        *(bot.path.parent for one in divisions for bot in one.bots if not bot.is_installed),
-    }
-    if "seed" in top.nodes or any(bot.env for one in divisions for bot in one.bots):
-        divisions = [
-            one._replace(bots=tuple(bot._replace(withheld=path.absolute()) for bot in one.bots))
-            for one in divisions
-        ]
-    league = League(
-        top.get("name", parse_name, path.stem),
-        top.get("seed", str.strip, None),
-        top.get("workers", partial(parse_whole, low=1, high=MAX_WORKERS), None),
-        Hosting(
-            top.get("sandbox", _parse_sandbox, None),
-            top.get("python", partial(parse_python, folder=folder), None),
-            top.get("pin", parse_switch, True),
-            tuple(sorted({os.path.realpath(place) for place in private})),
-        ),
-        submissions,
-        top.get("publish_logs", parse_switch, True),
-        tuple(divisions),
-        top.get("roster", lambda text: read_roster(locate(text, folder)), NO_ROSTER),
-        top.get("anonymous", parse_switch, False),
-        read_imports(submissions),
-        UploadRules(
-            top.get("closes", parse_moment, None),
-            top.get("upload_size", parse_size, UploadRules().size),
-            top.get("uploads_a_day", partial(parse_whole, low=1), UploadRules().a_day),
-        ),
-    )
+    top = checked_fields(mistakes.read_file(), "a league file", keys, mistakes)
+    league = _read_top_level(top, path.absolute().parent, path.stem, playable=playable)
     mistakes.raise_if_any()
     return league
 
 
+def _read_top_level(top: Fields, folder: Path, default_name: str, *, playable: bool) -> League:
+    """Return the league that the outermost mapping describes. Paths are relative to `folder`."""
+    submissions = top.get("submissions", partial(_parse_folder, folder=folder), None)
+    divisions = _read_divisions(top, folder, submissions, playable=playable)
+    bots = [bot for division in divisions for bot in division.bots]
+    has_secrets = "seed" in top.nodes or any(bot.env for bot in bots)
+    if has_secrets and (file := top.mistakes.file):
+        divisions = [_withholding(file.absolute(), division) for division in divisions]
+    bot_folders = [bot.path.parent for bot in bots if not bot.is_installed]
+    return League(
+        name=top.get("name", parse_name, default_name),
+        seed=top.get("seed", str.strip, None),
+        workers=read_workers(top),
+        hosting=read_hosting(top, folder, _hidden_folders([folder, Path.home(), *bot_folders])),
+        submissions=submissions,
+        publish_logs=top.get("publish_logs", parse_switch, True),
+        divisions=tuple(divisions),
+        roster=top.get("roster", lambda text: read_roster(locate(text, folder)), NO_ROSTER),
+        anonymous=top.get("anonymous", parse_switch, False),
+        imported=read_imports(submissions),
+        uploads=_read_upload_rules(top),
+    )
+
+
+def _withholding(league_file: Path, division: DivisionConfig) -> DivisionConfig:
+    """Return the division with its bots marked, so that no copy of one holds the league file."""
+    bots = tuple(bot._replace(withheld=league_file) for bot in division.bots)
+    return division._replace(bots=bots)
+
+
+def _hidden_folders(folders: Sequence[Path]) -> tuple[str, ...]:
+    """Return the real paths of folders that a sandbox must hide, once each and in order."""
+    return tuple(sorted({os.path.realpath(folder) for folder in folders}))
+
+
+def read_workers(fields: Fields) -> int | None:
+    """Return how many games to play at a time, or None to go by the machine's cores."""
+    return fields.get("workers", ranges.WORKERS.parse, None)
+
+
+def read_hosting(fields: Fields, folder: Path, private: tuple[str, ...]) -> Hosting:
+    """Return how bots are to be run. `private` lists the folders to hide from them."""
+    return Hosting(
+        sandbox=fields.get("sandbox", _parse_sandbox, None),
+        python=fields.get("python", partial(_parse_python, folder=folder), None),
+        pin=fields.get("pin", parse_switch, True),
+        private=private,
+    )
+
+
+def _read_upload_rules(top: Fields) -> UploadRules:
+    defaults = UploadRules()
+    return UploadRules(
+        closes=top.get("closes", parse_moment, defaults.closes),
+        size=top.get("upload_size", parse_size, defaults.size),
+        a_day=top.get("uploads_a_day", ranges.POSITIVE.parse, defaults.a_day),
+    )
+
+
 def _read_divisions(
-    top: Fields, folder: Path, submissions: Path | None, playable: bool
+    top: Fields, folder: Path, submissions: Path | None, *, playable: bool
 ) -> list[DivisionConfig]:
+    """Return the divisions that can be read. Without `divisions`, the top level is the only one."""
     if not top.is_mapping:
         return []
-    if "divisions" in top.misspelt:  # Then what they would have said is not missing.
+    if "divisions" in top.misspelt:  # The keys that it would have held are then not missing.
         top.misspelt |= set(DIVISION_KEYS)
-    defaults = {key: top.nodes[key] for key in DIVISION_KEYS if key in top.nodes and key != "name"}
     divisions: dict[str, DivisionConfig] = {}
+    fields_by_name: dict[str, Fields] = {}
     are_all_read = True
-    fields_of: dict[str, Fields] = {}
-    for node in top.items("divisions") or [Node(top.line, {})]:
-        fields = Fields(node, "a division", (*DIVISION_KEYS, *LEAGUE_KEYS), top.mistakes, defaults)
-        for key in fields.given.keys() & LEAGUE_KEYS:
-            top.mistakes.add(
-                fields.key_lines[key], f"`{key}` belongs at the top, not in a division"
-            )
-        fields.misspelt |= top.misspelt
+    for node in top.items("divisions") or [Node(line=top.line, value={})]:
+        fields = _division_fields(node, top)
         division = read_division(fields, folder, submissions, playable=playable)
-        if division and divisions.setdefault(division.terms.division, division) is not division:
-            cause = f"two divisions are named {division.terms.division!r}; give each its own `name`"
+        if not division:
+            are_all_read = False
+        elif (name := division.terms.division) in divisions:
+            cause = f"two divisions are named {name!r}; give each its own `name`"
             top.mistakes.add(node.line, cause)
-        elif division:
-            fields_of[division.terms.division] = fields
-        are_all_read &= bool(division)
+        else:
+            divisions[name] = division
+            fields_by_name[name] = fields
     if are_all_read:
-        check_stages(divisions, fields_of, may_grow=bool(submissions))
+        check_stages(divisions, fields_by_name, may_grow=bool(submissions))
     return list(divisions.values())
 
 
+def _division_fields(node: Node, top: Fields) -> Fields:
+    """Return a division's fields, with the defaults that it inherits from the top level."""
+    defaults = {key: top.nodes[key] for key in DIVISION_KEYS if key in top.nodes and key != "name"}
+    keys = (*DIVISION_KEYS, *LEAGUE_KEYS)
+    fields = checked_fields(node, "a division", keys, top.mistakes, defaults)
+    for key in fields.given.keys() & LEAGUE_KEYS:
+        top.mistakes.add(fields.key_lines[key], f"`{key}` belongs at the top, not in a division")
+    fields.misspelt |= top.misspelt
+    return fields
+
+
 def _parse_sandbox(text: str) -> bool | None:
+    """Return whether bots must be sandboxed, or None for `auto`."""
     try:
         return None if text.strip().lower() == "auto" else parse_switch(text)
     except ValueError:
@@ -129,15 +171,17 @@ def _parse_sandbox(text: str) -> bool | None:
 
 
 def _parse_folder(text: str, folder: Path) -> Path:
+    """Return the path of a folder, which need not exist yet."""
     path = locate(text, folder)
     if os.path.exists(path) and not os.path.isdir(path):
         raise ValueError(f"{text!r} is not a folder")
     return path
 
 
-def parse_python(text: str, folder: Path) -> str:
-    # Links are not followed: a virtual environment's python is one.
-    found = shutil.which(os.path.abspath(locate(text, folder)) if "/" in text else text.strip())
-    if not found:
+def _parse_python(text: str, folder: Path) -> str:
+    """Return the interpreter that `text` names: a path from `folder`, or a name on the PATH."""
+    # Links are not followed, because a virtual environment's python is one.
+    program = shutil.which(os.path.abspath(locate(text, folder)) if "/" in text else text.strip())
+    if not program:
         raise ValueError(f"there is no program {text!r}; name one, as in .venv/bin/python")
-    return found
+    return program

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from arena.commands.arguments import meant_for
+from arena.commands.guess_game import meant_for
 from arena.games import lookup
 from arena.records.terms import BotSource
 from tests.support import BOTS, EXAMPLES, RANDOM, needs

@@ -1,0 +1,62 @@
+"""A command that is not told the game guesses it from the bots."""
+
+import os
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from arena.common.text import slug
+from arena.config.bots import with_bot_file
+from arena.games import lookup
+from arena.games.base import OPENSPIEL
+from arena.players.protocols import PROTOCOLS
+from arena.records.games import BotError
+from arena.records.terms import BotSource
+
+_CHARACTERS_SKIMMED = 50_000
+_STARTER_MARK = re.compile(r'(?m)^(?:"""|// |# )A bot for ([\w:-]+)\.')
+
+
+def likely_games(bots: Sequence[BotSource]) -> Sequence[str]:
+    """Return the names of the games to try: the one that a bot points to, or else the defaults."""
+    for bot in bots:
+        if game := _game_of_protocol(bot) or meant_for(bot):
+            return [game]
+    return lookup.FIRST_GAMES
+
+
+def _game_of_protocol(bot: BotSource) -> str | None:
+    """Return the only game that the bot's protocol can carry, as UCI carries only chess."""
+    with suppress(BotError):  # The bot's check will explain what is wrong with its file.
+        bot = with_bot_file(bot)
+    return PROTOCOLS[bot.engine.protocol].game
+
+
+def meant_for(bot: BotSource) -> str | None:
+    """Return the game that a bot seems to be written for, or None if nothing says.
+
+    That is the game that its parent folder is named after, the one in the line with which
+    `arena new` marks a starter, or the only one that its source mentions. Only `FIRST_GAMES` count
+    as folders or mentions, because the other games' names are common words.
+    """
+    parent_name = slug(Path(os.path.abspath(bot.path)).parent.name)
+    if parent_name in lookup.FIRST_GAMES:
+        return parent_name
+    source = _skim_source(bot.path)
+    mark = _STARTER_MARK.search(source)
+    if mark and (mark[1] in lookup.built_in_names() or mark[1].startswith(OPENSPIEL)):
+        return mark[1]
+    words = slug(source)
+    mentioned = [name for name in lookup.FIRST_GAMES if name in words]
+    return mentioned[0] if len(mentioned) == 1 else None
+
+
+def _skim_source(path: Path) -> str:
+    """Return the start of a bot's main file, or no text if it cannot be read."""
+    if path.is_dir():
+        path /= "main.py" if (path / "main.py").exists() else "bot.py"
+    if not (path.is_file() and os.access(path, os.R_OK)):
+        return ""
+    with path.open(encoding="utf-8", errors="replace") as file:
+        return file.read(_CHARACTERS_SKIMMED)

@@ -1,0 +1,148 @@
+"""These readers turn settings into `Terms`: the game, its limits, openings and adjudication.
+
+A division of a league file and a command's flags both go through `read_terms`.
+"""
+
+from functools import partial
+from pathlib import Path
+
+from arena.common.text import listed
+from arena.config import ranges
+from arena.config.book import Book
+from arena.config.bot_paths import locate
+from arena.config.fields import Fields, text_of
+from arena.config.units import parse_duration, parse_memory, parse_time
+from arena.games.blame import blaming
+from arena.games.spec import GameChoice, load_game
+from arena.records.terms import Adjudication, GameSpec, Limits, Terms
+
+
+def read_terms(fields: Fields, folder: Path) -> tuple[Terms | None, Book | None]:
+    """Return the terms, named after their game, and the opening book if there is one.
+
+    Paths are relative to `folder`. The terms are None if the game is missing or wrong.
+    """
+    limits = _read_limits(fields)
+    openings = fields.get("openings", ranges.OPENINGS.parse, None)
+    game = _read_game(fields, folder)
+    if not game:
+        return None, None
+    if openings is None:
+        openings = load_game(game).openings
+    book = _read_book(fields, folder, game)
+    terms = Terms(
+        division=game.name,
+        game=game,
+        openings=0 if book else openings,
+        limits=limits,
+        book=book.id if book else None,
+        adjudicate=_read_adjudication(fields, game),
+    )
+    return terms, book
+
+
+def _read_limits(fields: Fields) -> Limits:
+    defaults = Limits()
+    return Limits(
+        time=fields.get("time", parse_time, defaults.time),
+        startup_ms=fields.get("startup", parse_duration, defaults.startup_ms),
+        memory=fields.get("memory", parse_memory, defaults.memory),
+    )
+
+
+def _read_game(fields: Fields, folder: Path) -> GameSpec | None:
+    """Return the game with its `players` and `rules`, or None if it cannot be played so."""
+    rule_fields = fields.section("rules")
+    choice = fields.get("game", partial(GameChoice, folder=folder), None)
+    players = fields.get("players", ranges.POSITIVE.parse, None)
+    if not choice:
+        return None
+    if _shows_to_bots(choice, fields.mistakes.file):
+        fields.complain(
+            "game", "every bot can read a game's folder, so the league must lie outside it"
+        )
+    if players and players not in choice.kind.seats:
+        seats = listed(choice.kind.seats, "or")
+        fields.complain("players", f"{choice.kind.name} is for {seats} players, not {players}")
+        players = None
+    rules = _read_rules(rule_fields, choice)
+    try:
+        return choice.specify(players, rules)
+    except ValueError as error:
+        fields.complain("rules" if rules else "game", str(error))
+        return None
+
+
+def _shows_to_bots(choice: GameChoice, league_file: Path | None) -> bool:
+    """Tell whether the league file lies in the part of a game's folder that bots can read."""
+    if not (league_file and choice.folder):
+        return False
+    path = league_file.resolve()
+    return path.is_relative_to(choice.folder) and not path.is_relative_to(choice.folder / "private")
+
+
+def _read_rules(rule_fields: Fields, choice: GameChoice) -> dict[str, object]:
+    """Return the values of the game's options that are set, without those that it refuses."""
+    rules = {}
+    for name, node in rule_fields.nodes.items():
+        with blaming(choice.kind.name):
+            try:
+                rules[name] = choice.kind.parse_option(name, text_of(node))
+            except ValueError as error:
+                rule_fields.mistakes.add(rule_fields.key_lines[name], str(error))
+    return rules
+
+
+def _read_book(fields: Fields, folder: Path, game: GameSpec) -> Book | None:
+    """Return the opening book, unless there is none or `openings` overrides it."""
+    plies = fields.get("book_plies", ranges.BOOK_PLIES.parse, None)
+    if "book_plies" in fields.given and "book" not in fields.nodes:
+        fields.complain("book_plies", f"there is no {fields.spell('book')} to cut short")
+    if "book" in fields.nodes and "openings" in fields.nodes:
+        # A division's own key wins over one that it inherits.
+        if ("book" in fields.given) == ("openings" in fields.given):
+            fields.complain_of_clash("book", "openings")
+        if "book" not in fields.given:
+            return None
+    return fields.get("book", lambda text: Book(locate(text, folder), load_game(game), plies), None)
+
+
+def _read_adjudication(fields: Fields, game: GameSpec) -> Adjudication | None:
+    """Return the rules for ending a game early, or None if none is set."""
+    section = fields.section("adjudicate", Adjudication._fields)
+    adjudication = Adjudication(
+        resign=_read_resign_rule(section),
+        draw=_read_draw_rule(section),
+        max_moves=section.get("max_moves", ranges.MAX_MOVES.parse, None),
+    )
+    if not any(adjudication):
+        return None
+    if game.rank_by == "points":
+        cause = f"a game of {game.name} that is cut short would have no points"
+        fields.complain("adjudicate", cause)
+    elif (adjudication.resign or adjudication.draw) and game.players != 2:
+        cause = f"{section.spell('resign')} and {section.spell('draw')} need a game of two seats"
+        fields.complain("adjudicate", cause)
+    return adjudication
+
+
+def _read_resign_rule(adjudicate: Fields) -> tuple[int, int] | None:
+    """Return the score at which a game is lost, and for how many moves it must hold."""
+    if "resign" not in adjudicate.nodes:
+        return None
+    rule = adjudicate.section("resign", ("score", "moves"))
+    rule.require("score", "in centipawns")
+    return rule.get("score", ranges.POSITIVE.parse, 0), rule.get("moves", ranges.POSITIVE.parse, 1)
+
+
+def _read_draw_rule(adjudicate: Fields) -> tuple[int, int, int] | None:
+    """Return the score within which a game is drawn, for how many moves, and from which move."""
+    if "draw" not in adjudicate.nodes:
+        return None
+    rule = adjudicate.section("draw", ("score", "moves", "after"))
+    rule.require("score", "in centipawns")
+    return (
+        rule.get("score", ranges.NOT_NEGATIVE.parse, 0),
+        rule.get("moves", ranges.POSITIVE.parse, 1),
+        rule.get("after", ranges.NOT_NEGATIVE.parse, 0),
+    )
