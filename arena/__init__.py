@@ -1,11 +1,11 @@
-"""A tournament runner for game-playing bots."""
+"""Arena is a tournament runner for game-playing bots."""
 
 # Every Python bot imports this package, so the heavy parts load on first use.
 from importlib import import_module
 
 from arena.version import VERSION
 
-TYPE_CHECKING = False
+TYPE_CHECKING = False  # Type checkers honour this name, and it spares importing `typing`.
 if TYPE_CHECKING:
     from arena.api import Results, load, rate, run
     from arena.common.errors import ArenaError
@@ -15,6 +15,7 @@ __all__ = ["ArenaError", "Results", "load", "rate", "run"]
 
 
 def __getattr__(name: str) -> object:
+    """Import a public name when it is first used."""
     if name not in __all__:
         raise AttributeError(f"module 'arena' has no attribute {name!r}")
     module = "arena.common.errors" if name == "ArenaError" else "arena.api"

@@ -1,4 +1,4 @@
-"""The Python API: `arena.run`, `arena.load` and `arena.rate`."""
+"""This module is the Python API: `arena.run`, `arena.load` and `arena.rate`."""
 
 import os
 import warnings
@@ -18,9 +18,13 @@ from arena.store.reader import Store
 
 __all__ = ["Results", "load", "rate", "run"]
 
+# These columns may hold None, from which pandas would guess the wrong type.
+_DECIMALS = "elo low high score above_next points points_low points_high".split()
+_STANDINGS_TYPES = {"rank": "Int64", "separated": "boolean", **dict.fromkeys(_DECIMALS, "float64")}
+
 
 class Results:
-    """The games that count in an output folder, and what follows from them."""
+    """This holds an output folder's `games`, `standings` and `pairs`, each as a DataFrame."""
 
     def __init__(self, results: LeagueResults) -> None:
         for warning in results.warnings:
@@ -28,11 +32,8 @@ class Results:
         self._out = results.store.folder.absolute()
         self._manifest = results.manifest
         rows = pd.DataFrame(results.rows, columns=list(Row._fields))
-        decimals = dict.fromkeys(
-            "elo low high score above_next points points_low points_high".split(), "float64"
-        )
-        self.standings = rows.astype({"rank": "Int64", "separated": "boolean", **decimals})
-        pairs = [pair for one in results.divisions for pair in pairs_of(one).values()]
+        self.standings = rows.astype(_STANDINGS_TYPES)
+        pairs = [pair for standings in results.divisions for pair in pairs_of(standings).values()]
         self.pairs = pd.DataFrame(pairs, columns=list(Pair._fields))
 
     def __repr__(self) -> str:
@@ -40,13 +41,15 @@ class Results:
 
     @cached_property
     def games(self) -> pd.DataFrame:
-        """Read when first used, since it may be large."""
+        """Return a row for each game that counts. They are read on first use, being many."""
         with Store(self._out) as store:
             games = list(exported_games(store, self._manifest))
         return pd.DataFrame(games, columns=list(GAME_COLUMNS))
 
 
 class _Warner(Observer):
+    """This observer turns a run's warnings into Python's, and says nothing else."""
+
     def warn(self, text: str) -> None:
         warnings.warn(text, stacklevel=1)
 

@@ -1,4 +1,4 @@
-"""`arena run`: play the games that an output folder lacks, and write the report."""
+"""`arena run` plays the games of a league that its output folder lacks."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -17,6 +17,7 @@ from arena.runner.runner import Runner, open_pool
 
 
 def default_out(file: Path) -> Path:
+    """Return the output folder for a league file, where the user names none."""
     return Path("reports") / file.stem
 
 
@@ -30,18 +31,24 @@ def run_league(
     redo: Sequence[str] = (),
     cluster: str | None = None,
 ) -> Iterator[LeagueResults]:
-    """Play, and give the results while the folder is still this run's own."""
+    """Read a league file and play it as `play_league` does. `workers` overrides the file's."""
     league = read_league(file)
+    _check_redo(league, redo)
+    if league.submissions:
+        games = {division.terms.game.name for division in league.divisions}
+        for warning in stray_submissions(league.submissions, games):
+            observer.warn(warning)
+    league = league._replace(workers=workers or league.workers)
+    with play_league(league, out, observer, redo, cluster) as results:
+        yield results
+
+
+def _check_redo(league: League, redo: Sequence[str]) -> None:
+    """Raise ArenaError if `--redo` names a bot that the league does not have."""
     names = {bot.name for division in league.divisions for bot in division.bots}
     for name in redo:
         if name not in names:
             raise ArenaError(f"--redo: {unknown('bot', name, sorted(names))}")
-    games = {division.terms.game.name for division in league.divisions}
-    for warning in stray_submissions(league.submissions, games) if league.submissions else ():
-        observer.warn(warning)
-    league = league._replace(workers=workers or league.workers)
-    with play_league(league, out, observer, redo, cluster) as results:
-        yield results
 
 
 @contextmanager
@@ -52,6 +59,11 @@ def play_league(
     redo: Sequence[str] = (),
     cluster: str | None = None,
 ) -> Iterator[LeagueResults]:
+    """Play the games that `out` lacks, and yield the results while the folder is still locked.
+
+    The games of the bots that `redo` names are played again. `cluster` is a Dask scheduler's
+    address, to play there and not on this machine.
+    """
     check_place(out)
     with BotCopies(observer) as copies:
         pool = open_pool(league.hosting, out, copies, observer, league.workers, cluster)

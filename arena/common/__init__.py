@@ -1,1 +1,1 @@
-"""Small helpers that every other part of arena may use."""
+"""This package has the small helpers that every other part of arena may use."""

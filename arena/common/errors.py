@@ -1,10 +1,10 @@
-"""The errors that users are told about."""
+"""This module has the errors that are shown to users as messages."""
 
 import sys
 
 
 class ArenaError(Exception):
-    """Something that the user can put right. The message says what, and needs no traceback."""
+    """The user can put this right. The message says what is wrong, and needs no traceback."""
 
 
 class GameError(ArenaError):
@@ -16,6 +16,7 @@ class MachineError(ArenaError):
 
 
 def require_unix() -> None:
+    """Raise ArenaError on Windows, where arena cannot run bots."""
     if sys.platform in ("win32", "cygwin"):
         raise ArenaError(
             "arena needs Linux or macOS. On Windows, run it inside WSL: `wsl --install` sets it up"
@@ -23,6 +24,7 @@ def require_unix() -> None:
 
 
 def missing_extra(purpose: str, extra: str, requirement: str) -> ArenaError:
+    """Return the error that says that `purpose` needs an extra, and how to install it."""
     return ArenaError(
         f"{purpose} needs arena's `{extra}` extra. Install it with:\n"
         f"  {sys.executable} -m pip install '{requirement}'\n"

@@ -1,11 +1,11 @@
-"""Taking Ctrl-C at a moment when it can do no harm."""
+"""This module holds back Ctrl-C until a moment when it can do no harm."""
 
 import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_caught: list[int] = []
+_caught: list[int] = []  # The signals that are being held back.
 
 
 def _on_main_thread() -> bool:
@@ -13,27 +13,30 @@ def _on_main_thread() -> bool:
 
 
 def is_interrupted() -> bool:
+    """Return whether a signal is being held back. Only the main thread is ever interrupted."""
     return bool(_caught) and _on_main_thread()
 
 
 def check_interrupt() -> None:
-    """Every loop that may wait long calls this."""
+    """Raise KeyboardInterrupt if a signal is being held back. Every long wait must call this."""
     if is_interrupted():
         raise KeyboardInterrupt
 
 
 @contextmanager
 def deferred_interrupts() -> Iterator[None]:
-    """Hold back Ctrl-C and SIGTERM until `check_interrupt`, so that they never land in the middle
-    of a message or a transaction."""
-    earlier = {
-        number: signal.signal(number, lambda number, _: _caught.append(number))
-        for number in ((signal.SIGINT, signal.SIGTERM) if _on_main_thread() else ())
-    }
+    """Hold back Ctrl-C and SIGTERM until `check_interrupt` or the end of the block.
+
+    They then never land in the middle of a message or a transaction.
+    """
+    earlier_handlers = {}
+    if _on_main_thread():
+        for number in (signal.SIGINT, signal.SIGTERM):
+            earlier_handlers[number] = signal.signal(number, lambda sent, _: _caught.append(sent))
     try:
         yield
         check_interrupt()
     finally:
-        for number, handler in earlier.items():
+        for number, handler in earlier_handlers.items():
             signal.signal(number, handler)
             _caught.clear()

@@ -1,17 +1,17 @@
-"""How a task tells its user what is going on."""
+"""A task tells its user what is going on through an observer."""
 
 
 class Observer:
-    """This one says nothing."""
+    """An observer receives a task's messages and progress. This base class discards them."""
 
     def note(self, text: str) -> None:
-        """Something worth knowing."""
+        """Tell the user something that is worth knowing."""
 
     def warn(self, text: str) -> None:
-        """Something that may need putting right."""
+        """Tell the user something that may need putting right."""
 
     def progress(self, label: str, done: int, total: int | None, remark: str = "") -> None:
-        """`done` games of `total` are played. The first call for a label marks its start."""
+        """Show that `done` of `total` games are played. A label's first call marks its start."""
 
     def finish(self) -> None:
-        """No more games will be played."""
+        """End the display of progress, since no more games will be played."""

@@ -1,1 +1,1 @@
-"""A league's results in SQLite: any number of readers, and one writer."""
+"""This package keeps results in SQLite, for any number of readers and one writer."""

@@ -1,4 +1,4 @@
-"""Many games at once, as arrays. No record is made for a game, since there may be millions."""
+"""This module reads many games as arrays. It makes no records, since there may be millions."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -11,79 +11,124 @@ from arena.store.reader import ROWS_AT_ONCE, Store, StoredTable
 from arena.store.schema import NUMBER_BITS
 
 # Joining in SQLite is several times quicker than making a Python tuple for every game.
-_SUMMARIES = """
+_SUMMARY = """
     SELECT count(*), group_concat(id - ?), group_concat(way), group_concat(plies),
     group_concat(fingerprint), CASE WHEN count(points) THEN group_concat(ifnull(points, ?)) END
     FROM games WHERE id >= ? AND id < ?
 """
 
-Wanted = Sequence[tuple[StoredTable, range]]  # Tables, each with some of its rounds.
+TableRounds = Sequence[tuple[StoredTable, range]]  # Tables, each with the rounds to read.
 
 
-def _numbers(texts: list[str], dtype: type = np.int64) -> Any:
-    return np.fromstring(",".join(texts), dtype, sep=",")
+class _Summary(NamedTuple):
+    """A summary holds a stretch of one table's games, with each column joined by commas."""
+
+    table: int  # The table's position among those that are read.
+    games: int
+    numbers: str
+    kind_ids: str
+    plies: str
+    fingerprints: str
+    points: str | None  # Each game's points by seat, or None if no game here has any.
 
 
 class GameArrays:
-    """A row for each game, in the order of the tables and then of the games' numbers."""
+    """These arrays have a row for each stored game, in the order of `tables` and then of numbers.
 
-    def __init__(self, store: Store, tables: Wanted, seats: int) -> None:
-        found = [
-            (n, some) for n, one in enumerate(tables) for some in _summaries(store, *one, seats)
-        ]
-        sizes = np.array([some[0] for _, some in found], np.int64)
-        self.table: Ints = np.repeat(np.array([index for index, _ in found], np.int64), sizes)
-        self.number, kind_ids, self.plies, self.fingerprint = (
-            _numbers([some[field] for _, some in found]) for field in range(1, 5)
+    `table` is the position of each game's table in `tables`. `seating`, `scores`, `points`,
+    `fault_kind` and `at_fault` have a column for each seat.
+    """
+
+    def __init__(self, store: Store, tables: TableRounds, seats: int) -> None:
+        summaries = list(_summaries(store, tables, seats))
+        self.table: Ints = np.repeat(
+            np.array([summary.table for summary in summaries], np.int64),
+            np.array([summary.games for summary in summaries], np.int64),
         )
-        used, kind = np.unique(kind_ids, return_inverse=True)
-        known = {row[0]: ResultKind._make(row[1:]) for row in store.query("SELECT * FROM ways")}
-        kinds = [known[id] for id in used.tolist()]
-        faults = np.full((len(kinds), seats), None, object)
-        for row, one in enumerate(kinds):
-            for seat, fault in one.faults:
-                faults[row, seat] = fault
-        # These are by game and seat. A seating is each bot's place at its table.
-        self.seating: Ints = _numbers([one.seating for one in kinds]).reshape(-1, seats)[kind]
-        scores = _numbers([one.scores for one in kinds], float)
-        self.scores: Floats = scores.reshape(-1, seats)[kind]
-        self.fault_kind, self.at_fault = faults[kind], faults.astype(bool)[kind]
-        self.points: Floats | None = None  # NaN for a game that has none.
-        if any(some[5] for _, some in found):
-            texts = [some[5] or ",".join(["nan"] * seats * some[0]) for _, some in found]
-            self.points = _numbers(texts, float).reshape(-1, seats)
-        self.ending = np.array([one.ending for one in kinds], object)[kind]
-        self.sandboxed = {bool(one.sandboxed) for one in kinds}
+        self.number = _parse_numbers([summary.numbers for summary in summaries])
+        self.plies = _parse_numbers([summary.plies for summary in summaries])
+        self.fingerprint = _parse_numbers([summary.fingerprints for summary in summaries])
+        self.points = _points(summaries, seats)
+        # The rest is worked out once for each kind of result, and then spread over the games.
+        kind_ids = _parse_numbers([summary.kind_ids for summary in summaries])
+        used_ids, kind_of_game = np.unique(kind_ids, return_inverse=True)
+        kinds = _result_kinds(store, used_ids.tolist())
+        seatings = _parse_numbers([kind.seating for kind in kinds]).reshape(-1, seats)
+        scores = _parse_numbers([kind.scores for kind in kinds], float).reshape(-1, seats)
+        faults = _fault_kinds(kinds, seats)
+        self.seating: Ints = seatings[kind_of_game]  # The place at the table of each seat's bot.
+        self.scores: Floats = scores[kind_of_game]
+        self.fault_kind = faults[kind_of_game]
+        self.at_fault = faults.astype(bool)[kind_of_game]
+        self.ending = np.array([kind.ending for kind in kinds], object)[kind_of_game]
+        self.sandboxed = {bool(kind.sandboxed) for kind in kinds}  # The values that occur.
 
     def __len__(self) -> int:
         return len(self.number)
 
 
-def _summaries(store: Store, table: StoredTable, rounds: range, seats: int) -> Iterator[Any]:
+def _parse_numbers(texts: list[str], dtype: type = np.int64) -> Any:
+    """Return one flat array of the numbers in texts that are separated by commas."""
+    return np.fromstring(",".join(texts), dtype, sep=",")
+
+
+def _summaries(store: Store, tables: TableRounds, seats: int) -> Iterator[_Summary]:
+    """Yield the stored games of `tables`, in stretches of at most `ROWS_AT_ONCE`."""
     no_points = ",".join(["nan"] * seats)
-    ids = table.row_ids(rounds)
-    if len(ids) > ROWS_AT_ONCE:  # It may be far more than has been played.
-        last = store.query("SELECT max(id) FROM games WHERE id < ?", ids.stop)[0][0]
-        ids = range(ids.start, (last or 0) + 1)
-    for start in ids[::ROWS_AT_ONCE]:
-        stop = min(start + ROWS_AT_ONCE, ids.stop)
-        if (some := store.query(_SUMMARIES, table.id << NUMBER_BITS, no_points, start, stop)[0])[0]:
-            yield some
+    for position, (table, rounds) in enumerate(tables):
+        ids = table.row_ids(rounds)
+        if len(ids) > ROWS_AT_ONCE:  # Far more rounds may be asked for than have been played.
+            last = store.query("SELECT max(id) FROM games WHERE id < ?", ids.stop)[0][0]
+            ids = range(ids.start, (last or 0) + 1)
+        for start in ids[::ROWS_AT_ONCE]:
+            stop = min(start + ROWS_AT_ONCE, ids.stop)
+            (row,) = store.query(_SUMMARY, table.id << NUMBER_BITS, no_points, start, stop)
+            summary = _Summary(position, *row)
+            if summary.games:
+                yield summary
+
+
+def _points(summaries: list[_Summary], seats: int) -> Floats | None:
+    """Return the points by game and seat, with NaN for a game without any, or None if none has."""
+    if not any(summary.points for summary in summaries):
+        return None
+    texts = [summary.points or ",".join(["nan"] * seats * summary.games) for summary in summaries]
+    points: Floats = _parse_numbers(texts, float).reshape(-1, seats)
+    return points
+
+
+def _result_kinds(store: Store, ids: list[int]) -> list[ResultKind]:
+    """Return the kinds of result that have these ids, in the same order."""
+    by_id = {id: ResultKind._make(fields) for id, *fields in store.query("SELECT * FROM ways")}
+    return [by_id[id] for id in ids]
+
+
+def _fault_kinds(kinds: list[ResultKind], seats: int) -> Any:
+    """Return an array of the kind of fault, or None, for each kind of result and each seat."""
+    faults = np.full((len(kinds), seats), None, object)
+    for row, kind in enumerate(kinds):
+        for seat, fault_kind in kind.faults:
+            faults[row, seat] = fault_kind
+    return faults
 
 
 class MoveTimes(NamedTuple):
-    """A row for each move that a bot chose."""
+    """These arrays have a row for each move that a bot chose."""
 
-    table: Ints
-    place: Ints  # The bot's, at that table.
+    table: Ints  # The position of the game's table among those that were read.
+    place: Ints  # The bot's place at that table.
     seconds: Floats
 
 
-def move_times(store: Store, tables: Wanted) -> Iterator[MoveTimes]:
+def move_times(store: Store, tables: TableRounds) -> Iterator[MoveTimes]:
+    """Yield the time of each move after the opening, for some thousands of games at a time."""
     games: list[tuple[int, str, bytes, bytes]] = []
-    for index, (table, rounds) in enumerate(tables):
+    for position, (table, rounds) in enumerate(tables):
         for rows in store.chunks("seating, opening, movers, times", table, rounds):
-            games += [(index, row[1], row[3][row[2] :], row[4][4 * row[2] :]) for row in rows]
+            games += [
+                (position, seating, movers[opening:], times[4 * opening :])  # A time has 4 bytes.
+                for _, seating, opening, movers, times in rows
+            ]
             if len(games) > ROWS_AT_ONCE // 2:
                 yield _unpack_times(games)
                 games = []
@@ -92,10 +137,13 @@ def move_times(store: Store, tables: Wanted) -> Iterator[MoveTimes]:
 
 
 def _unpack_times(games: list[tuple[int, str, bytes, bytes]]) -> MoveTimes:
+    """Return the moves of games that are each a table, a seating, and packed movers and times."""
     tables, seatings, movers, times = zip(*games, strict=True)
     game = np.repeat(np.arange(len(games)), list(map(len, movers)))
     seat = np.frombuffer(b"".join(movers), np.uint8)
-    place = _numbers(list(seatings)).reshape(len(games), -1)[game, seat]
+    place = _parse_numbers(list(seatings)).reshape(len(games), -1)[game, seat]
     seconds = np.frombuffer(b"".join(times), "<f4").astype(float)
-    chosen = ~np.isnan(seconds)  # Not by a stand-in.
-    return MoveTimes(np.array(tables)[game][chosen], place[chosen], seconds[chosen])
+    by_bot = ~np.isnan(seconds)  # A stand-in's moves have no time.
+    return MoveTimes(
+        table=np.array(tables)[game][by_bot], place=place[by_bot], seconds=seconds[by_bot]
+    )

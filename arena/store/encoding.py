@@ -1,4 +1,13 @@
-"""Records to what the store keeps, and back. What is written here may never be read otherwise."""
+"""This module turns records into what the store keeps, and back.
+
+Whatever a release has written must stay readable for good. Both released formats, 1 and 2, hold
+JSON, and no migration rewrites it, so every decoder here must read the JSON of either:
+
+- A manifest and its terms are stored by field name. A field may be added with a default, but never
+  renamed, and a decoder must allow for its absence.
+- A `Problem` or a `Fault` in a game's remarks, and a table's bots, are stored by position. A field
+  may only be added at the end, with a default.
+"""
 
 import json
 from base64 import b64decode, b64encode
@@ -22,157 +31,206 @@ from arena.records.terms import (
 )
 from arena.records.tuning import Parameter, Tuning
 
-DETAILS = "setup, opening, moves, movers, times, seeds, remarks"
-_STORED_NAMES = {"id": "member"}
+DETAILS = "setup, opening, moves, movers, times, seeds, remarks"  # The columns of `details`.
+_NO_REMARKS = "[null, {}, {}, {}]"
+_STORED_ENTRANT_NAMES = {"id": "member"}
+
+# These are plain tuples, since they are made for every game, and pickled if they cannot be saved.
+# A game is its number, its `ResultKind`, the rest of its row of `games`, and its `DETAILS`.
+EncodedGame = tuple[int, tuple[Any, ...], tuple[Any, ...], tuple[Any, ...]]
+EncodedTable = tuple[str, str, str]  # A table's key, its context and its bots.
 
 
 class ResultKind(NamedTuple):
-    """How a game was seated and how it ended: a row of `ways`. Few games differ in this."""
+    """A result kind says how a game was seated and how it ended. It is a row of `ways`.
 
-    seating: str
-    scores: str
+    There are few different ones, so many games share each row.
+    """
+
+    seating: str  # Each seat's place at the table, joined by commas.
+    scores: str  # Each seat's score, joined by commas.
     ending: str
-    fault_seat: int | None
+    fault_seat: int | None  # The seat that made the first fault.
     fault_kind: str | None
     sandboxed: bool
-    more_faults: str | None  # The seat and the kind of each after the first.
+    more_faults: str | None  # The seat and the kind of each later fault, as JSON.
 
     @property
     def faults(self) -> list[tuple[int, str]]:
+        """Return the seat and the kind of each fault."""
         first = [] if self.fault_seat is None else [(self.fault_seat, self.fault_kind)]
         return [*first, *map(tuple, json.loads(self.more_faults or "[]"))]
 
 
-def encode_game(game: GameRecord) -> tuple[Any, ...]:
-    """Its number, its `ResultKind`, its row of `games` and its `DETAILS`."""
-    number, seating, seeds, setup, opening, moves, movers, seconds, scores, ending, faults = game[
-        :11
-    ]
-    remarks, fault, points = None, (None, None), game.points and _joined(tuple(game.points))
+def encode_game(game: GameRecord) -> EncodedGame:
+    """Return the values to store for a game."""
+    moves, faults, seconds, seeds = game.moves, game.faults, game.seconds, game.seeds
+    fault_seat = fault_kind = more_faults = remarks = None
+    if faults:
+        fault_seat = faults[0].seat
+        fault_kind = faults[0].problem.kind
+        if len(faults) > 1:
+            more_faults = json.dumps([(fault.seat, fault.problem.kind) for fault in faults[1:]])
     if faults or game.infos or game.logs or game.dialects or game.chance:
-        listed: list[object] = [
-            faults[0].problem if faults else None,
-            game.infos,
-            game.logs,
-            game.dialects,
-        ]
-        if game.chance or any(one.ply != len(moves) for one in faults) or len(faults) > 1:
-            listed.append({"faults": faults, "chance": game.chance})
-        remarks = json.dumps(listed, separators=(",", ":"))
-        fault = (faults[0].seat, faults[0].problem.kind) if faults else fault  # type: ignore[assignment]
-    more = json.dumps([(one.seat, one.problem.kind) for one in faults[1:]]) if faults[1:] else None
+        remarks = _encode_remarks(game)
     text = " ".join(moves)
+    # Blanks cannot separate free-form moves that are empty or hold one, so each gets a line.
     if text.count(" ") >= max(1, len(moves)) or not text.isprintable() or not all(moves):
-        text = "".join(f"{move}\n" for move in moves)  # Free-form moves get a line each.
+        text = "".join(f"{move}\n" for move in moves)
+    seating = _join_numbers(game.seating)
+    scores = _join_numbers(tuple(game.scores))
+    points = _join_numbers(tuple(game.points)) if game.points else None
+    packed_times = pack(f"<{len(seconds)}f", *seconds)
+    packed_seeds = pack(f"<{len(seeds)}I", *seeds)
     return (
-        number,
-        (_joined(seating), _joined(tuple(scores)), ending, *fault, game.sandboxed, more),
+        game.number,
+        (seating, scores, game.ending, fault_seat, fault_kind, game.sandboxed, more_faults),
         (len(moves), game.fingerprint, points),
-        (
-            *(setup, opening, text, bytes(movers)),
-            *(pack(f"<{len(seconds)}f", *seconds), pack(f"<{len(seeds)}I", *seeds), remarks),
-        ),
+        (game.setup, game.opening, text, bytes(game.movers), packed_times, packed_seeds, remarks),
     )
 
 
+def _encode_remarks(game: GameRecord) -> str:
+    """Return, as a JSON list, the parts of a game that most games lack.
+
+    Its items are the first fault's problem, the infos, the logs and the dialects. Format 2 adds a
+    fifth, but only where there is chance, or anything other than one fault that ended the game.
+    """
+    faults = game.faults
+    remarks: list[object] = [
+        faults[0].problem if faults else None,
+        game.infos,
+        game.logs,
+        game.dialects,
+    ]
+    if game.chance or len(faults) > 1 or (faults and faults[0].ply != len(game.moves)):
+        remarks.append({"faults": faults, "chance": game.chance})
+    return json.dumps(remarks, separators=(",", ":"))
+
+
 @lru_cache(maxsize=1024)
-def _joined(numbers: tuple[float, ...]) -> str:
+def _join_numbers(numbers: tuple[float, ...]) -> str:
     return ",".join(map(score_text, numbers))
 
 
 def decode_game(row: Sequence[Any]) -> GameRecord:
-    """`row` is the game's number, its `ResultKind`, its points and its `DETAILS`."""
+    """Return the game in a row that has its number, `ResultKind`, points and `DETAILS`."""
     number, seating, scores, ending, fault_seat, _, sandboxed, _, points, *details = row
     setup, opening, text, movers, times, seeds, remarks = details
-    listed: list[Any] = [*json.loads(remarks or "[null, {}, {}, {}]"), {}]
-    problem, *numbered, later = listed[:5]
-    infos, logs, dialects = ({int(key): item for key, item in part.items()} for part in numbered)
+    problem, infos, logs, dialects, *added = json.loads(remarks or _NO_REMARKS)
+    extras = added[0] if added else {}
     moves = text.split("\n")[:-1] if text.endswith("\n") else text.split()
-    listed = later.get("faults") or ([(fault_seat, problem, len(moves))] if problem else [])
-    faults = [Fault(seat, Problem(*one), ply) for seat, one, ply in listed]
+    faults = extras.get("faults", ())
+    if problem and not faults:
+        faults = [(fault_seat, problem, len(moves))]
+    # This runs for every game that is read, and keywords would make it slower.
     return GameRecord(
-        number, tuple(json.loads(f"[{seating}]")), unpack(f"<{len(seeds) // 4}I", seeds),
-        setup, opening, moves, list(movers), unpack(f"<{len(movers)}f", times),
-        json.loads(f"[{scores}]"), ending, faults,
-        infos, logs, dialects, bool(sandboxed),
-        points and json.loads(f"[{points}]"), list(map(tuple, later.get("chance", ()))),
-    )  # fmt: skip
-
-
-def _named(value: object) -> object:
-    """Fields go by name, so that a later release can add one and still read the old."""
-    if hasattr(value, "_asdict"):
-        names = _STORED_NAMES if isinstance(value, Entrant) else {}
-        return {names.get(key, key): _named(item) for key, item in value._asdict().items()}
-    if isinstance(value, tuple | list):
-        return [_named(item) for item in value]
-    return b64encode(value).decode() if isinstance(value, bytes) else value
-
-
-def encode(value: Manifest | Terms) -> str:
-    return json.dumps(_named(value))
-
-
-def encode_bots(bots: Iterable[BotId]) -> str:
-    return json.dumps(
-        [(*bot[:2], bot.time and bot.time.stored) for bot in bots], separators=(",", ":")
+        number,
+        tuple(json.loads(f"[{seating}]")),
+        unpack(f"<{len(seeds) // 4}I", seeds),
+        setup,
+        opening,
+        moves,
+        list(movers),
+        unpack(f"<{len(movers)}f", times),
+        json.loads(f"[{scores}]"),
+        ending,
+        [Fault(seat, Problem(*fields), ply) for seat, fields, ply in faults],
+        _with_whole_keys(infos),
+        _with_whole_keys(logs),
+        _with_whole_keys(dialects),
+        bool(sandboxed),
+        json.loads(f"[{points}]") if points else None,
+        list(map(tuple, extras.get("chance", ()))),
     )
 
 
-def encode_table(table: Table) -> tuple[str, str, str]:
+def _with_whole_keys(mapping: dict[str, Any]) -> dict[int, Any]:
+    """Turn back into numbers the keys that JSON has made into text."""
+    return {int(key): value for key, value in mapping.items()} if mapping else {}
+
+
+def encode_table(table: Table) -> EncodedTable:
     return table.key, table.context, encode_bots(bot.id for bot in table.bots)
+
+
+def encode_bots(bots: Iterable[BotId]) -> str:
+    """Return bots' ids as JSON. Rows are looked up by this text, so its spelling may not change."""
+    rows = [(bot.name, bot.version, bot.time.stored if bot.time else None) for bot in bots]
+    return json.dumps(rows, separators=(",", ":"))
 
 
 def decode_bots(text: str) -> tuple[BotId, ...]:
     return tuple(
-        BotId(name, version, time and TimeControl(*time))
+        BotId(name, version, TimeControl(*time) if time else None)
         for name, version, time in json.loads(text)
     )
 
 
+def encode(record: Manifest | Terms) -> str:
+    """Return a manifest or a division's terms as JSON, with each field under its name."""
+    return json.dumps(_as_json(record))
+
+
+def _as_json(value: object) -> object:
+    """Return `value` with its records as mappings, its tuples as lists and its bytes as base 64."""
+    if hasattr(value, "_asdict"):
+        names = _STORED_ENTRANT_NAMES if isinstance(value, Entrant) else {}
+        return {names.get(key, key): _as_json(item) for key, item in value._asdict().items()}
+    if isinstance(value, tuple | list):
+        return [_as_json(item) for item in value]
+    return b64encode(value).decode() if isinstance(value, bytes) else value
+
+
+def _frozen(value: Any) -> Any:
+    """Return `value` with its lists, however deep, turned back into tuples."""
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+def _frozen_fields(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: _frozen(value) for name, value in fields.items()}
+
+
 def decode_terms(fields: dict[str, Any]) -> Terms:
-    game, limits = fields["game"], fields["limits"]
-    game["rules"] = tuple(map(tuple, game["rules"]))
-    game["source"] = game["source"] and b64decode(game["source"])
-    game["teams"] = tuple(map(tuple, game.get("teams", ())))
+    """Return the terms whose parsed JSON is `fields`, which is changed in the process."""
+    game = _frozen_fields(fields["game"])
+    if game["source"]:
+        game["source"] = b64decode(game["source"])
+    fields["game"] = GameSpec(**game)
+    limits = fields["limits"]
     limits["time"] = TimeControl(**limits["time"])
-    fields |= {"game": GameSpec(**game), "limits": Limits(**limits)}
+    fields["limits"] = Limits(**limits)
     if book := fields.get("book"):
         fields["book"] = BookId(**book)
-    if rules := fields.get("adjudicate"):
-        fields["adjudicate"] = Adjudication(**{key: _frozen(item) for key, item in rules.items()})
+    if adjudication := fields.get("adjudicate"):
+        fields["adjudicate"] = Adjudication(**_frozen_fields(adjudication))
     return Terms(**fields)
 
 
 def decode_manifest(text: str) -> Manifest:
     fields = json.loads(text)
+    fields["divisions"] = tuple(map(_decode_division, fields["divisions"]))
     if fields.get("people") is not None:
-        fields["people"] = tuple(
-            Person(**{key: _frozen(item) for key, item in one.items()}) for one in fields["people"]
-        )
+        fields["people"] = tuple(Person(**_frozen_fields(person)) for person in fields["people"])
     if tuning := fields.get("tuning"):
-        parameters = tuple(Parameter(**one) for one in tuning["parameters"])
-        fields["tuning"] = Tuning(parameters, _frozen(tuning["path"]), _frozen(tuning["tried"]))
-    return Manifest(**fields | {"divisions": tuple(map(_division, fields["divisions"]))})
+        fields["tuning"] = Tuning(
+            parameters=tuple(Parameter(**parameter) for parameter in tuning["parameters"]),
+            path=_frozen(tuning["path"]),
+            tried=_frozen(tuning["tried"]),
+        )
+    return Manifest(**fields)
 
 
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+def _decode_division(fields: dict[str, Any]) -> Division:
+    fields["terms"] = decode_terms(fields["terms"])
+    fields["entrants"] = tuple(map(_decode_entrant, fields["entrants"]))
+    return Division(**_frozen_fields(fields))
 
 
-def _division(fields: dict[str, Any]) -> Division:
-    entrants = tuple(map(_entrant, fields["entrants"]))
-    fields |= {
-        "terms": decode_terms(fields["terms"]),
-        "entrants": entrants,
-        "against": _frozen(fields.get("against", ())),
-        "sources": _frozen(fields.get("sources", ())),
-    }
-    return Division(**fields)
-
-
-def _entrant(fields: dict[str, Any]) -> Entrant:
-    bot, left_out = fields.pop("member"), fields["left_out"]
-    bot["time"] = bot["time"] and TimeControl(**bot["time"])
-    fields |= {"id": BotId(**bot), "left_out": left_out and Problem(**left_out)}
-    return Entrant(**fields)
+def _decode_entrant(fields: dict[str, Any]) -> Entrant:
+    bot = fields.pop(_STORED_ENTRANT_NAMES["id"])
+    if bot["time"]:
+        bot["time"] = TimeControl(**bot["time"])
+    if fields["left_out"]:
+        fields["left_out"] = Problem(**fields["left_out"])
+    return Entrant(id=BotId(**bot), **fields)

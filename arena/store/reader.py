@@ -1,7 +1,8 @@
-"""Reading stored results. Every query is short, so that a reader never holds up a run."""
+"""This module reads stored results. Every query is short, so that a reader never holds up a run."""
 
 import json
 import re
+import sqlite3
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -12,62 +13,77 @@ from arena.common.errors import ArenaError
 from arena.records.games import GameRecord, deal_id, game_id, game_numbers
 from arena.records.manifest import Manifest, Pick
 from arena.records.terms import BotId, Terms
-from arena.store import encoding, schema
-from arena.store.lock_wait import LockWait
+from arena.store import encoding
+from arena.store.connection import LockWait, connect, connect_to_nothing, explained
 from arena.store.schema import NUMBER_BITS
 
 ROWS_AT_ONCE = 20_000
-# Facts that a ladder stores: what makes its shared deals new once it has closed, and its end.
-FRESH_DEALS = "fresh deals"
-FINAL = "final"
+# These are the names of two facts that a ladder stores.
+FRESH_DEALS = "fresh deals"  # Text that joins the seed once it closes, so shared deals are new.
+FINAL = "final"  # This is not empty once its standings are final.
 _WHOLE_GAME = f"{', '.join(encoding.ResultKind._fields)}, points, {encoding.DETAILS}"
+_GAME_ID = r"(?P<table>[0-9a-f]+)-(?P<round>[1-9]\d{0,9})-[1-9]\d?"
 
 
 class StoredTable(NamedTuple):
-    id: int
+    """This is a table as the store knows it: without its bots' files or its secret."""
+
+    id: int  # The table's row in the database.
     key: str
     bots: tuple[BotId, ...]
     context: str
 
     def row_ids(self, rounds: range) -> range:
-        numbers, first = game_numbers(rounds, len(self.bots)), self.id << NUMBER_BITS
+        """Return the row ids that the games of these rounds have, if they are stored."""
+        numbers = game_numbers(rounds, len(self.bots))
+        first = self.id << NUMBER_BITS
         return range(first + numbers.start, first + min(numbers.stop, 1 << NUMBER_BITS))
 
 
 class StoredGame(NamedTuple):
+    """This is a game's record, with the terms and the table that it was played under."""
+
     terms: Terms
     table: StoredTable
     record: GameRecord
-    stage: int | None = None  # Of an event.
+    stage: int | None = None  # The stage that it belongs to, in a Swiss or a knockout.
 
     @property
     def id(self) -> str:
+        """Return the id by which users name this game."""
         return game_id(self.table.key, self.record.number, len(self.table.bots))
 
     @property
     def deal(self) -> str:
-        return deal_id(
-            self.table.context if self.terms.shares_deals else self.table.key, self.record.round
-        )
+        """Return an id that all games with the same deal share."""
+        dealt_for = self.table.context if self.terms.shares_deals else self.table.key
+        return deal_id(dealt_for, self.record.round)
 
     @property
     def seated(self) -> list[BotId]:
+        """Return the bot in each seat."""
         return [self.table.bots[place] for place in self.record.seating]
 
 
 class Store:
-    _writing = False
+    """A store reads the results in an output folder. Like a file, it is open until it is closed.
+
+    `warn` is told if another program keeps the results locked.
+    """
 
     def __init__(self, folder: Path, warn: Callable[[str], None] = warnings.warn) -> None:
         self.folder = folder
         self.path = folder / out_folder.RESULTS
-        if not self._writing and not self.path.is_file():
+        self._lock_wait = LockWait(path=self.path, warn=warn)
+        self._database = self._connect()
+
+    def _connect(self) -> sqlite3.Connection:
+        if not self.path.is_file():
             raise ArenaError(
-                f"{folder} holds no {out_folder.RESULTS}; name a folder that `arena run` wrote,"
-                " by default reports/NAME for NAME.yaml"
+                f"{self.folder} holds no {out_folder.RESULTS}; name a folder that `arena run`"
+                " wrote, by default reports/NAME for NAME.yaml"
             )
-        self._lock_wait = LockWait(self.path, warn)
-        self._database = schema.connect(self.path, self._lock_wait, writing=self._writing)
+        return connect(self.path, self._lock_wait, writing=False)
 
     def __enter__(self) -> Self:
         return self
@@ -79,53 +95,67 @@ class Store:
         self._database.close()
 
     def query(self, sql: str, *values: object) -> list[Any]:
-        with schema.explained(self.path):
+        """Run one statement and return all its rows, waiting for any lock."""
+        with explained(self.path):
             return self._lock_wait.retry(lambda: self._database.execute(sql, values).fetchall())
 
     def fact(self, name: str) -> str | None:
+        """Return the text that is stored under `name`, if there is any."""
         rows = self.query("SELECT value FROM facts WHERE name = ?", name)
         return rows[0][0] if rows else None
 
     def last_manifest(self) -> Manifest | None:
+        """Return the latest run's manifest, or None if no run has stored one."""
         text = self.fact("manifest")
         return encoding.decode_manifest(text) if text else None
 
     def manifest(self) -> Manifest:
+        """Return the latest run's manifest, or raise ArenaError if no run has stored one."""
         if not (manifest := self.last_manifest()):
             raise ArenaError(f"{self.folder} has no results yet")
         return manifest
 
+    def has_context(self, key: str) -> bool:
+        """Return whether any run's manifest has had a division with this context."""
+        return bool(self.query("SELECT 1 FROM contexts WHERE key = ?", key))
+
     def tables(self, context: str) -> list[StoredTable]:
+        """Return every table that is stored under a context, whether or not it still counts."""
         rows = self.query("SELECT id, key, members FROM tables WHERE context = ?", context)
         return [StoredTable(id, key, encoding.decode_bots(bots), context) for id, key, bots in rows]
 
-    def has_context(self, key: str) -> bool:
-        return bool(self.query("SELECT 1 FROM contexts WHERE key = ?", key))
-
     def table(self, key: str) -> StoredTable | None:
+        """Return the table with this key, or None if nothing is stored for it."""
         rows = self.query("SELECT id, members, context FROM tables WHERE key = ?", key)
-        return (
-            StoredTable(rows[0][0], key, encoding.decode_bots(rows[0][1]), rows[0][2])
-            if rows
-            else None
-        )
+        if not rows:
+            return None
+        id, bots, context = rows[0]
+        return StoredTable(id, key, encoding.decode_bots(bots), context)
 
     def picks(self, context: str) -> list[Pick]:
+        """Return the rounds that a format has chosen under a context, the earliest first."""
         sql = "SELECT members, rounds FROM picks JOIN tables ON tables.id = table_id"
         rows = self.query(f"{sql} WHERE context = ? ORDER BY picks.id", context)
         return [Pick(encoding.decode_bots(bots), rounds) for bots, rounds in rows]
 
     def timeout_streaks(self, context: str) -> dict[BotId, int]:
+        """Return in how many games in a row each bot has timed out under a context."""
         rows = self.query("SELECT member, timeouts FROM strikes WHERE context = ?", context)
         return {encoding.decode_bots(bot)[0]: timeouts for bot, timeouts in rows}
 
     def count(self, table: StoredTable, rounds: range) -> int:
-        ids, sql = table.row_ids(rounds), "SELECT count(*) FROM games WHERE id >= ? AND id < ?"
+        """Return how many games of these rounds are stored."""
+        ids = table.row_ids(rounds)
+        sql = "SELECT count(*) FROM games WHERE id >= ? AND id < ?"
         return int(self.query(sql, ids.start, ids.stop)[0][0])
 
     def chunks(self, columns: str, table: StoredTable, rounds: range) -> Iterator[list[Any]]:
-        """Rows of a table's games, in order, each starting with the game's number."""
-        first, ids = table.id << NUMBER_BITS, table.row_ids(rounds)
+        """Yield the stored games of these rounds in order, as lists of at most `ROWS_AT_ONCE` rows.
+
+        A row has the game's number, and then `columns` from `games`, `details` and `ways`.
+        """
+        first = table.id << NUMBER_BITS
+        ids = table.row_ids(rounds)
         sql = (
             f"SELECT games.id - ?, {columns} FROM games JOIN details USING (id) JOIN ways"
             " ON ways.id = way WHERE games.id >= ? AND games.id < ? ORDER BY games.id LIMIT ?"
@@ -134,22 +164,33 @@ class Store:
             yield rows
             if len(rows) < ROWS_AT_ONCE:
                 break
-            ids = range(first + rows[-1][0] + 1, ids.stop)
+            last_number = rows[-1][0]
+            ids = range(first + last_number + 1, ids.stop)
 
     def records(self, table: StoredTable, rounds: range) -> Iterator[GameRecord]:
+        """Yield the stored games of these rounds, in order."""
         for rows in self.chunks(_WHOLE_GAME, table, rounds):
             yield from map(encoding.decode_game, rows)
 
     def round(self, table: StoredTable, number: int) -> list[GameRecord]:
+        """Return the stored games of one round. Rounds are numbered from 0."""
         return list(self.records(table, range(number, number + 1)))
 
     def find_game(self, id: str) -> StoredGame:
-        """Any stored game, whether or not it still counts."""
-        parts = re.fullmatch(r"([0-9a-f]+)-([1-9]\d{0,9})-[1-9]\d?", id.strip().lower())
-        if parts and (table := self.table(parts[1])):
+        """Return the game with this id, whether or not it still counts, or raise ArenaError."""
+        match = re.fullmatch(_GAME_ID, id.strip().lower())
+        if match and (table := self.table(match["table"])):
             sql = "SELECT terms FROM tables JOIN contexts ON contexts.key = context WHERE id = ?"
             terms = encoding.decode_terms(json.loads(self.query(sql, table.id)[0][0]))
-            for record in self.round(table, int(parts[2]) - 1):
-                if (game := StoredGame(terms, table, record)).id == parts[0]:
+            for record in self.round(table, int(match["round"]) - 1):
+                game = StoredGame(terms=terms, table=table, record=record)
+                if game.id == match.group():
                     return game
         raise ArenaError(f"{self.folder} has no game {id!r}; `arena export` lists the ids")
+
+
+class EmptyStore(Store):
+    """This store reads as a folder does in which nothing has been played. It touches no file."""
+
+    def _connect(self) -> sqlite3.Connection:
+        return connect_to_nothing(self.path)

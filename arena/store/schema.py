@@ -1,13 +1,14 @@
-"""The layout of `results.db`, and opening it."""
+"""This module defines the layout of `results.db`, and brings an older file up to date.
+
+Some stored names differ from the code's: `members` are a table's bots, a row of `ways` is a
+`ResultKind`, and `strikes` are streaks of timeouts.
+"""
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from pathlib import Path
 
 from arena.common import out_folder
 from arena.common.errors import ArenaError
-from arena.store.lock_wait import BUSY_SECONDS, LockWait
 
 APPLICATION_ID = int.from_bytes(out_folder.APPLICATION_ID)
 # A game's id is `table << NUMBER_BITS | number`, so a table's games are one range of rows.
@@ -48,47 +49,23 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
 )
 
 
-@contextmanager
-def explained(path: Path) -> Iterator[None]:
-    """Turn SQLite's errors into ones that say what to do."""
-    try:
-        yield
-    except sqlite3.Error as error:
-        code = getattr(error, "sqlite_errorname", "")
-        if code == "SQLITE_READONLY_DBMOVED" or not path.parent.exists():
-            raise ArenaError(
-                f"{path} was deleted, moved or replaced while it was in use; run the command again"
-            ) from None
-        if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
-            raise ArenaError(
-                f"cannot write to {path} ({error}): the disk is full or failing. The stored games"
-                " are whole; free some space and run the same command again"
-            ) from None
-        if code.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
-            raise ArenaError(f"{path} is damaged, or is not arena's: {error}") from None
-        raise ArenaError(f"cannot use {path}: {error}") from None
+def needs_migration(database: sqlite3.Connection, path: Path) -> bool:
+    return _format_of(database, path) < len(MIGRATIONS)
 
 
-def connect(path: Path, lock_wait: LockWait, *, writing: bool) -> sqlite3.Connection:
-    """Open the results, in today's format. The journal is SQLite's default: a write-ahead log
-    does not work on network file systems."""
-    # Even a reader may have to roll back what a killed writer left half done.
-    address = f"{path.absolute().as_uri()}?mode={'rwc' if writing else 'rw'}"
-    with explained(path):
-        database = sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS, isolation_level=None)
-        try:
-            if lock_wait.retry(lambda: _format_of(database, path)) < len(MIGRATIONS):
-                if not writing:  # Reading never writes, so a temporary copy is migrated.
-                    with closing(database) as stored:
-                        stored.backup(database := sqlite3.connect("", isolation_level=None))
-                lock_wait.retry(lambda: _migrate(database, path))
-        except BaseException:
-            database.close()
-            raise
-    return database
+def migrate(database: sqlite3.Connection, path: Path) -> None:
+    """Bring a database, which may be empty, to the latest format in one transaction."""
+    with database:
+        database.execute("BEGIN IMMEDIATE")
+        for statements in MIGRATIONS[_format_of(database, path) :]:
+            for statement in statements:
+                database.execute(statement)
+        database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        database.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
 
 def _format_of(database: sqlite3.Connection, path: Path) -> int:
+    """Return how many migrations a database has had. Raise ArenaError if arena cannot use it."""
     version, owner, tables = database.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master)"
         " FROM pragma_user_version, pragma_application_id"
@@ -101,13 +78,3 @@ def _format_of(database: sqlite3.Connection, path: Path) -> int:
             f" to {len(MIGRATIONS)}). Upgrade arena to open it"
         )
     return int(version)
-
-
-def _migrate(database: sqlite3.Connection, path: Path) -> None:
-    with database:
-        database.execute("BEGIN IMMEDIATE")
-        for statements in MIGRATIONS[_format_of(database, path) :]:
-            for statement in statements:
-                database.execute(statement)
-        database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        database.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

@@ -1,171 +1,215 @@
-"""The one writer of an output folder."""
+"""This module writes results. An output folder has only one writer at a time."""
 
 import fcntl
 import pickle
 import secrets
+import sqlite3
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from time import monotonic
-from typing import Any
 
 from arena.common import out_folder
 from arena.common.errors import ArenaError
 from arena.records.games import GameRecord, game_numbers
 from arena.records.manifest import Manifest
 from arena.records.terms import BotId, GameRange, Table
-from arena.store import encoding, schema
+from arena.store import encoding
+from arena.store.connection import connect, explained
+from arena.store.encoding import EncodedGame, EncodedTable
 from arena.store.reader import Store
 from arena.store.schema import NUMBER_BITS
 
-_COMMIT_EVERY = 0.5
-# A table's key, context and bots, and its games as `encode_game` gives them.
-_Rows = tuple[tuple[str, str, str], list[tuple[Any, ...]]]
+_SECONDS_BETWEEN_COMMITS = 0.5
 
 
 class Writer(Store):
-    _writing = True
+    """A writer is a store that can also write, and that keeps other runs out until it is closed.
+
+    Games and streaks of timeouts wait in memory for `commit`. All else is written at once.
+    Opening a folder creates it if need be, and completes the last run's unfinished commit.
+    """
 
     def __init__(self, folder: Path, warn: Callable[[str], None] = warnings.warn) -> None:
-        self._games: list[_Rows] = []
-        self._unsaved = folder / out_folder.UNSAVED
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
+        self._pending_games: list[tuple[EncodedTable, list[EncodedGame]]] = []
+        self._pending_streaks: dict[tuple[str, BotId], int] = {}  # By context and bot.
+        self._unsaved_file = folder / out_folder.UNSAVED
+        with _explaining_bad_folder(folder):
             super().__init__(folder, warn)
-            self._lock = (folder / out_folder.LOCK).open("a")
-        except OSError as error:
-            reason = "it is a file" if folder.is_file() else error.strerror
-            raise ArenaError(f"cannot use {folder} as the output folder: {reason}") from None
+            self._lock_file = (folder / out_folder.LOCK).open("a")
+        self._committed_at = monotonic()
+        self._lock_folder()
+        self._recover_unsaved_games()
+
+    def _connect(self) -> sqlite3.Connection:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        return connect(self.path, self._lock_wait, writing=True)
+
+    def _lock_folder(self) -> None:
+        """Keep other runs out of the folder. If one is using it, close and raise ArenaError."""
         try:
-            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(self._lock_file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             self.close()
             raise ArenaError(
-                f"another run is using {folder}; wait for it, or choose another folder with --out."
-                " `arena standings` and `arena report` work meanwhile"
+                f"another run is using {self.folder}; wait for it, or choose another folder with"
+                " --out. `arena standings` and `arena report` work meanwhile"
             ) from None
-        self._streaks: dict[tuple[str, BotId], int] = {}
-        self._committed = monotonic()
-        if self._unsaved.exists():
-            self._games = pickle.loads(self._unsaved.read_bytes())
+
+    def _recover_unsaved_games(self) -> None:
+        """Commit any games that the last run had to leave beside the database."""
+        if self._unsaved_file.exists():
+            self._pending_games = pickle.loads(self._unsaved_file.read_bytes())
             self.commit()
-            self._unsaved.unlink()
+            self._unsaved_file.unlink()
 
     def close(self) -> None:
-        """Games that a lock kept out of the database wait beside it for the next run."""
-        if self._games:
+        """Release the folder. Games that could not be committed wait in a file for next time."""
+        if self._pending_games:
             with suppress(OSError):
-                (draft := self._unsaved.with_suffix(".draft")).write_bytes(
-                    pickle.dumps(self._games)
-                )
-                draft.replace(self._unsaved)
+                draft = self._unsaved_file.with_suffix(".draft")
+                draft.write_bytes(pickle.dumps(self._pending_games))
+                draft.replace(self._unsaved_file)
         super().close()
-        self._lock.close()
+        self._lock_file.close()
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
-        with schema.explained(self.path), self._database:
-            self.query("BEGIN EXCLUSIVE")  # Any wait is then here, and not at the commit.
+        """Make a block's writes all or nothing."""
+        with explained(self.path), self._database:
+            self.query("BEGIN EXCLUSIVE")  # Any wait for a lock is then here, not at the commit.
             yield
 
     def _set_fact(self, name: str, value: str) -> None:
+        """Write a fact within the transaction that is open."""
         self._database.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, value))
 
+    def _mark_changed(self) -> None:
+        """Give the fact `change` a new value, by which readers know that their pages are stale."""
+        self._set_fact("change", secrets.token_hex(8))
+
     def save_fact(self, name: str, value: str) -> None:
+        """Store text under `name`, unless it is there already. An absent fact counts as empty."""
         if value != (self.fact(name) or ""):
             with self._transaction():
                 self._set_fact(name, value)
                 self._mark_changed()
 
     def secret_seed(self) -> str:
-        """The seed of a league that names none. It is made once."""
+        """Return the folder's seed for a league that names none, making it on the first call."""
         if not (seed := self.fact("secret")):
+            seed = secrets.token_hex(32)
             with self._transaction():
-                self._set_fact("secret", seed := secrets.token_hex(32))
+                self._set_fact("secret", seed)
         return seed
 
     def save_manifest(self, manifest: Manifest) -> None:
+        """Replace the manifest. Each division's terms are also kept for good, under its context."""
         if manifest == self.last_manifest():
             return
+        contexts = [
+            (division.context, encoding.encode(division.terms)) for division in manifest.divisions
+        ]
         with self._transaction():
             self._set_fact("manifest", encoding.encode(manifest))
-            self._database.executemany(
-                "INSERT OR IGNORE INTO contexts VALUES (?, ?)",
-                [(one.context, encoding.encode(one.terms)) for one in manifest.divisions],
-            )
+            self._database.executemany("INSERT OR IGNORE INTO contexts VALUES (?, ?)", contexts)
             self._mark_changed()
 
-    def _mark_changed(self) -> None:
-        self._set_fact("change", secrets.token_hex(8))
+    def missing(self, table: Table, rounds: range) -> GameRange:
+        """Return the games of these rounds that are not in the database."""
+        numbers = game_numbers(rounds, len(table.bots))
+        stored = self.table(table.key)
+        if not stored or not (count := self.count(stored, rounds)):
+            return GameRange(table, numbers)
+        if count == len(numbers):
+            return GameRange(table, ())
+        present = {number for rows in self.chunks("NULL", stored, rounds) for number, _ in rows}
+        return GameRange(table, [number for number in numbers if number not in present])
 
-    def _enter_table(self, row: tuple[str, str, str]) -> int:
-        self._database.execute("INSERT OR IGNORE INTO tables VALUES (NULL, ?, ?, ?)", row)
-        return int(self.query("SELECT id FROM tables WHERE key = ?", row[0])[0][0])
+    def add(self, table: Table, records: list[GameRecord]) -> None:
+        """Keep games for the next commit. A game that is already stored stays as it is."""
+        games = list(map(encoding.encode_game, records))
+        self._pending_games.append((encoding.encode_table(table), games))
 
-    def _enter_kind(self, kind: tuple[object, ...]) -> int:
+    def set_timeout_streak(self, context: str, bot: BotId, timeouts: int) -> None:
+        """Keep for the next commit in how many games in a row a bot has timed out."""
+        self._pending_streaks[context, bot] = timeouts
+
+    @property
+    def is_commit_due(self) -> bool:
+        """Return whether games are waiting, and the last commit was long enough ago."""
+        if not self._pending_games:
+            return False
+        return monotonic() > self._committed_at + _SECONDS_BETWEEN_COMMITS
+
+    def commit(self) -> None:
+        """Write the games and the streaks that are waiting, in one transaction."""
+        if not self._pending_games and not self._pending_streaks:
+            return
+        with self._transaction():
+            self._insert_pending_games()
+            for (context, bot), timeouts in self._pending_streaks.items():
+                streak = (context, encoding.encode_bots([bot]), timeouts)
+                self._database.execute("INSERT OR REPLACE INTO strikes VALUES (?, ?, ?)", streak)
+            self._mark_changed()
+        self._pending_games = []
+        self._pending_streaks = {}
+        self._committed_at = monotonic()
+
+    def _insert_pending_games(self) -> None:
+        kind_id = cache(self._kind_id)
+        for table, games in self._pending_games:
+            first = self._table_id(table) << NUMBER_BITS
+            self._database.executemany(
+                "INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?)",
+                [(first + number, kind_id(kind), *summary) for number, kind, summary, _ in games],
+            )
+            self._database.executemany(
+                "INSERT OR IGNORE INTO details VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                [(first + number, *details) for number, _, _, details in games],
+            )
+
+    def _table_id(self, table: EncodedTable) -> int:
+        """Return the id of a table's row, adding the row if it is new."""
+        key, _, _ = table
+        self._database.execute("INSERT OR IGNORE INTO tables VALUES (NULL, ?, ?, ?)", table)
+        return int(self.query("SELECT id FROM tables WHERE key = ?", key)[0][0])
+
+    def _kind_id(self, kind: tuple[object, ...]) -> int:
+        """Return the id of the row that has these fields of a `ResultKind`, adding it if new."""
         same = " AND ".join(f"{field} IS ?" for field in encoding.ResultKind._fields)
         if rows := self.query(f"SELECT id FROM ways WHERE {same}", *kind):
             return int(rows[0][0])
         sql = "INSERT INTO ways VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
         return self._database.execute(sql, kind).lastrowid or 0
 
-    def missing(self, table: Table, rounds: range) -> GameRange:
-        """The games of `rounds` that are not stored."""
-        numbers, stored = game_numbers(rounds, len(table.bots)), self.table(table.key)
-        if not stored or not (count := self.count(stored, rounds)):
-            return GameRange(table, numbers)
-        if count == len(numbers):
-            return GameRange(table, ())
-        have = {row[0] for rows in self.chunks("NULL", stored, rounds) for row in rows}
-        return GameRange(table, [number for number in numbers if number not in have])
-
-    def add(self, table: Table, records: list[GameRecord]) -> None:
-        """Keep games for the next commit. A game that is already stored stays as it is."""
-        self._games.append((encoding.encode_table(table), list(map(encoding.encode_game, records))))
-
-    def set_timeout_streak(self, context: str, bot: BotId, timeouts: int) -> None:
-        self._streaks[context, bot] = timeouts
-
-    @property
-    def is_commit_due(self) -> bool:
-        return bool(self._games) and monotonic() > self._committed + _COMMIT_EVERY
-
-    def commit(self) -> None:
-        if not self._games and not self._streaks:
-            return
-        kind_id = cache(self._enter_kind)
-        with self._transaction():
-            for table, rows in self._games:
-                first = self._enter_table(table) << NUMBER_BITS
-                self._database.executemany(
-                    "INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?)",
-                    [(first + row[0], kind_id(row[1]), *row[2]) for row in rows],
-                )
-                self._database.executemany(
-                    "INSERT OR IGNORE INTO details VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                    [(first + row[0], *row[3]) for row in rows],
-                )
-            for (context, bot), timeouts in self._streaks.items():
-                streak = (context, encoding.encode_bots([bot]), timeouts)
-                self._database.execute("INSERT OR REPLACE INTO strikes VALUES (?, ?, ?)", streak)
-            self._mark_changed()
-        self._games, self._streaks, self._committed = [], {}, monotonic()
-
     def add_picks(self, picks: Sequence[tuple[Table, int]]) -> None:
+        """Store a format's choice of tables, each with its number of further rounds."""
         with self._transaction():
             for table, rounds in picks:
-                row = (self._enter_table(encoding.encode_table(table)), rounds)
+                row = (self._table_id(encoding.encode_table(table)), rounds)
                 self._database.execute("INSERT INTO picks VALUES (NULL, ?, ?)", row)
 
     def forget(self, context: str, bot: BotId) -> None:
-        """Delete a bot's games and its streak of timeouts."""
+        """Delete a bot's games and its streak of timeouts under a context."""
         with self._transaction():
             for table in self.tables(context):
-                rows = (table.id << NUMBER_BITS, table.id + 1 << NUMBER_BITS)
-                for name in ("games", "details") if bot in table.bots else ():
-                    self._database.execute(f"DELETE FROM {name} WHERE id >= ? AND id < ?", rows)
-            row = (context, encoding.encode_bots([bot]))
-            self._database.execute("DELETE FROM strikes WHERE context = ? AND member = ?", row)
+                if bot in table.bots:
+                    ids = (table.id << NUMBER_BITS, (table.id + 1) << NUMBER_BITS)
+                    self._database.execute("DELETE FROM games WHERE id >= ? AND id < ?", ids)
+                    self._database.execute("DELETE FROM details WHERE id >= ? AND id < ?", ids)
+            streak = (context, encoding.encode_bots([bot]))
+            self._database.execute("DELETE FROM strikes WHERE context = ? AND member = ?", streak)
             self._mark_changed()
+
+
+@contextmanager
+def _explaining_bad_folder(folder: Path) -> Iterator[None]:
+    """Turn an OSError into an ArenaError that says why `folder` cannot hold results."""
+    try:
+        yield
+    except OSError as error:
+        reason = "it is a file" if folder.is_file() else error.strerror
+        raise ArenaError(f"cannot use {folder} as the output folder: {reason}") from None
