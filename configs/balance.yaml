@@ -1,11 +1,12 @@
-# Are the games fair, and do their options help? Run it, and open the report's Balance page.
-# Every bot here understands the options. deep.cpp needs a C++ compiler.
+# This league measures whether Anirac and Prime Rummy are fair, and whether their options help.
+# Run it, and open the report's Balance page. Every bot here understands those options.
+# deep.cpp needs a C++ compiler.
 name: Balance of the house rules
 seed: balance
 time: 100ms
 
 # A fair comparison needs strong and equal players, so one bot meets itself.
-# With `draw: -60` it neither seeks draws nor shuns them.
+# The option `draw: -60` makes deep neither seek draws nor avoid them.
 x-anirac: &anirac
   game: anirac
   time: 50ms

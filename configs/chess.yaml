@@ -1,4 +1,5 @@
-# Needs the `chess` extra, and Debian's stockfish, ethereal-chess and toga2.
+# A round-robin of UCI engines. See docs/engines.md.
+# It needs the `chess` extra, and the Debian packages stockfish, ethereal-chess and toga2.
 name: Chess engines
 game: chess
 protocol: uci

@@ -1,4 +1,5 @@
 # A contest with a winner: a Swiss for the whole field, and then a knockout for its top four.
+# See docs/events.md.
 name: Prime Rummy Open
 game: prime-rummy
 time: 100ms
@@ -7,7 +8,7 @@ divisions:
   - name: Open
     format: swiss
     pairings: 4
-    # In each tie. A hand is mostly luck, so a short tie would prove nothing.
+    # Each match has this many rounds. A hand is mostly luck, so a short match would prove nothing.
     rounds: 100
     bots:
       - ../bots/prime_rummy/*

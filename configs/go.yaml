@@ -1,4 +1,5 @@
-# Needs Debian's gnugo. The random bot never agrees that stones are dead, so GNU Go captures them.
+# A round-robin of GTP engines. It needs the Debian package gnugo.
+# The random bot never agrees that stones are dead, so GNU Go is told to capture them.
 name: Go engines
 game: go
 rules: {size: 9}

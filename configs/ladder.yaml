@@ -1,4 +1,4 @@
-# The house league as a ladder: `make ladder`. See docs/ladder.md.
+# `make ladder` serves the house league as a live ladder. See docs/ladder.md.
 name: House ladder
 submissions: ../reports/ladder-entries
 time: 100ms

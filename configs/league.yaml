@@ -2,7 +2,7 @@
 # Every key is described in docs/league-file.md. Paths are relative to this file.
 name: House league
 
-# A division key at the top is a default for all divisions. This is the most that a move may take.
+# The time limit for each move. A division key at the top is a default for all divisions.
 time: 100ms
 
 # Without a `seed`, the first run makes a secret one and keeps it with the results.
@@ -21,7 +21,7 @@ divisions:
 
   - name: Prime Rummy for two
     game: prime-rummy
-    # A hand is mostly luck, so it takes many, each played from every seat, to rank the bots.
+    # A hand is mostly luck, so it takes many hands to rank the bots.
     rounds: 300
     bots:
       - ../bots/random_bot.py

@@ -1,3 +1,4 @@
+# The house bots race in twos and in fours. See docs/light-cycles.md.
 name: Light cycles
 game: light-cycles
 time: 100ms

@@ -1,4 +1,5 @@
-# The classic strategies, first as in Axelrod's tournament and then with mistakes.
+# The classic strategies play first as in Axelrod's tournament, and then with noise, which
+# changes some of their moves at random.
 name: Prisoner's dilemma
 game: prisoners-dilemma
 bots: [../bots/random_bot.py, ../bots/prisoners_dilemma/*]

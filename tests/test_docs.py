@@ -3,36 +3,117 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import sys
 import venv
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
 from arena.cli import main
 from arena.config.division import DIVISION_KEYS
 from arena.config.league import LEAGUE_KEYS, read_league
-from tests.support import ROOT, needs
+from tests.support import BOTS, ROOT, needs, needs_sandbox
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+README = ROOT / "README.md"
+DOCS = sorted((ROOT / "docs").glob("*.md"))
+PAGES = [README, *DOCS]
+PROGRAMS = Path(sys.executable).parent
 
 
-def follow(space, page, programs):
-    """Run a page's `$` lines and save its files, in order. Returns the last command's output."""
-    text, folder, output = (ROOT / "docs" / page).read_text(), space.folder / "empty", ""
-    folder.mkdir()
+class Block(NamedTuple):
+    """A fenced block of a page."""
+
+    file: str  # The name under which the page says to save the block, if it does.
+    language: str
+    text: str
+
+
+class Example(NamedTuple):
+    """A `$` line of a page, and the output that the page shows for it."""
+
+    command: str
+    shown: str
+
+
+def blocks_of(page):
+    """Return a page's fenced blocks, with each continued command joined into one line."""
+    fenced = r"(?:[Ss]ave this as\s+`(\S+)`:\s+)?```(\w+)\n(.*?)```"
+    return [
+        Block(file, language, text.replace("\\\n", ""))
+        for file, language, text in re.findall(fenced, page.read_text(), re.DOTALL)
+    ]
+
+
+def examples_in(block):
+    if block.language != "console":
+        return []
+    pairs = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block.text, re.M)
+    return [Example(command, shown) for command, shown in pairs]
+
+
+def wording(line):
+    """Return a line of output without the figures and tokens that differ from run to run."""
+    line = re.sub(r"\b[0-9a-f]{40}\b|\b[0-9a-f]{8}\.\.\.", "TOKEN", line)
+    return " ".join(re.sub(r"[-+]?\d[\d,.]*( ?m?s\b)?", "N", line).split())
+
+
+def assert_prints_what_is_shown(example, printed):
+    """Check each line that the page shows, up to any `...` that cuts it short."""
+    lines = [wording(line) for line in printed.splitlines()]
+    for shown in example.shown.splitlines():
+        start = wording(shown).partition("...")[0]
+        assert any(line.startswith(start) for line in lines), f"{shown!r} is not in:\n{printed}"
+
+
+def follow(space, page, programs=PROGRAMS, skip=(), compare=False):
+    """Run a page's `$` lines and save its files, in order, and return the last command's stdout.
+
+    Commands that start with one of `skip` are left out. With `compare`, each command must print
+    what the page shows, apart from the figures.
+    """
+    folder, output = space.folder / "empty", ""
+    folder.mkdir(exist_ok=True)
     env = space.env | {"PATH": f"{programs}:{os.environ['PATH']}"}
-    blocks = r"(?:[Ss]ave this as\s+`(\S+)`:\s+)?```(\w+)\n(.*?)```"
-    for name, language, block in re.findall(blocks, text, re.DOTALL):
-        if name:
-            (folder / name).write_text(block)
-        for command in re.findall(r"^\$ (.*)", block, re.M) if language == "console" else ():
-            if command.startswith("cd "):
-                folder /= command[3:]
-            else:
-                output = space.run("bash", "-c", command, cwd=folder, env=env).stdout
+    for block in blocks_of(ROOT / "docs" / page):
+        if block.file:
+            (folder / block.file).write_text(block.text)
+        for example in examples_in(block):
+            if example.command.startswith("cd "):
+                folder /= example.command.removeprefix("cd ")
+            elif not example.command.startswith(skip):
+                status = 1 if "FAILED" in example.shown else 0
+                done = space.run("bash", "-c", example.command, cwd=folder, env=env, status=status)
+                output = done.stdout
+                if compare:
+                    assert_prints_what_is_shown(example, done.stderr + done.stdout)
     return output
+
+
+def arena_commands_in(page):
+    """Return the arguments of each `arena` command in a page's shell blocks."""
+    lines = []
+    for block in blocks_of(page):
+        lines += [example.command for example in examples_in(block)]
+        if block.language == "sh":
+            lines += block.text.splitlines()
+    commands = [re.match(r"(?:\w+=\S+ )?arena ([^>&|]*)", line) for line in lines]
+    return [shlex.split(command[1], comments=True) for command in commands if command]
+
+
+def assert_parses(arguments):
+    """Have click read a command's arguments and flags, without running the command."""
+    name, *rest = arguments
+    main.commands[name].make_context(name, rest)
+
+
+def jobs_in_readme():
+    """Return the command and the guide of each row in the README's table of jobs."""
+    section = README.read_text().partition("## Guides\n")[2].partition("\n## ")[0]
+    rows = re.findall(r"^\| .*", section, re.M)[1:]
+    return [re.search(r"`arena (.*?)`.*\]\((docs/[\w-]+\.md)\) \|$", row).groups() for row in rows]
 
 
 def test_the_tutorial_works_with_arena_installed_from_a_wheel(space):
@@ -60,7 +141,7 @@ def test_the_tutorial_works_with_arena_installed_from_a_wheel(space):
 
 
 def test_the_page_on_own_games_builds_a_working_one(space):
-    follow(space, "own-games.md", Path(sys.executable).parent)
+    follow(space, "own-games.md", skip=("arena balance",))
     out = "empty/reports/stones"
     rows = json.loads(space.arena("standings", out, "--format", "json").stdout)
     assert [(row["bot"], row["faults"]) for row in rows] == [("mcts", 0), ("random_bot", 0)]
@@ -81,7 +162,7 @@ def test_every_key_command_and_flag_is_documented():
     assert [key for key in (*LEAGUE_KEYS, *DIVISION_KEYS) if f"`{key}`" not in keys] == []
     commands = (ROOT / "docs/commands.md").read_text()
     for name, command in main.commands.items():
-        flags = [flag for one in command.params for flag in one.opts if flag.startswith("--")]
+        flags = [flag for param in command.params for flag in param.opts if flag.startswith("--")]
         assert [words for words in (f"arena {name}", *flags) if words not in commands] == []
 
 
@@ -96,9 +177,68 @@ def test_the_shipped_leagues_are_valid_and_only_the_balance_study_needs_a_compil
 
 
 def test_the_page_on_a_class_leads_from_a_download_to_feedback(space):
-    assert "Wrote 2 pages" in follow(space, "class.md", Path(sys.executable).parent)
+    assert "Wrote 2 pages" in follow(space, "class.md")
     grades = (space.folder / "empty/my-class/grades.csv").read_text()
     assert (
         re.search(r"Student One,007,Owl,anirac,\d,[\d.]+,[\d.]+,60,0,,", grades)
         and "no bot" in grades
     )
+
+
+def test_the_guide_to_versus_prints_what_it_shows(space):
+    shutil.copytree(BOTS, space.folder / "empty/bots")
+    assert "Accepted" in follow(space, "versus.md", compare=True)
+
+
+def test_the_bot_of_the_guide_to_tuning_takes_its_parameter(space):
+    assert "Accepted" in follow(space, "tuning.md", skip=("arena tune",), compare=True)
+
+
+@needs_sandbox
+def test_the_guide_to_a_contest_enters_the_sound_bot_and_refuses_the_broken_one(space):
+    follow(space, "contest.md", skip=("cp ", "arena run"), compare=True)
+    entries = space.folder / "empty/contest/submissions/prime-rummy"
+    assert [entry.name for entry in entries.iterdir()] == ["owl.py"]
+
+
+def test_the_guide_to_a_ladder_invites_the_roster(space):
+    links = follow(space, "ladder.md", skip=("arena serve", "ARENA_TOKEN="), compare=True)
+    assert len(links.splitlines()) == 3
+
+
+def test_the_league_of_the_guide_to_events_is_valid(tmp_path):
+    shutil.copytree(BOTS / "prisoners_dilemma", tmp_path / "entries")
+    shutil.copytree(BOTS / "light_cycles", tmp_path / "entries", dirs_exist_ok=True)
+    league = next(block for block in blocks_of(ROOT / "docs/events.md") if block.language == "yaml")
+    (tmp_path / "event.yaml").write_text(league.text)
+    assert len(read_league(tmp_path / "event.yaml").divisions) == 2
+
+
+@needs("stockfish")
+def test_the_league_of_the_guide_to_engines_is_valid(tmp_path):
+    pytest.importorskip("chess", reason="needs the chess extra")
+    for folder in ("bots", "configs"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    league = next(block for block in blocks_of(ROOT / "docs/engines.md") if block.file)
+    (tmp_path / league.file).write_text(league.text)
+    assert len(read_league(tmp_path / league.file).divisions[0].bots) == 3
+
+
+def test_each_job_leads_to_its_own_guide_that_starts_with_a_command_and_its_output():
+    jobs = jobs_in_readme()
+    assert len({guide for _, guide in jobs}) == len(jobs) >= 9
+    for command, guide in jobs:
+        assert_parses(shlex.split(command))
+        first_block = blocks_of(ROOT / guide)[0]
+        assert first_block.text.startswith("$ arena "), guide
+        assert examples_in(first_block)[0].shown.strip(".\n"), guide
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in DOCS if f"](docs/{page.name})" not in README.read_text()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_commands_of_a_page_parse(page):
+    for arguments in arena_commands_in(page):
+        assert_parses(arguments)
