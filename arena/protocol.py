@@ -76,11 +76,3 @@ def flaw_in_free_move(move: str) -> str:
 
 def result_line(scores: Iterable[float]) -> str:
     return f"result {' '.join(map(score_text, scores))}\n"
-
-
-def dialect_of(ready_arguments: str) -> list[str]:
-    """Which of `view` and `legal` a bot's `ready` line asks to do without, and `sync` if it will
-    answer each `game` line."""
-    asked = decode_pairs(ready_arguments.lower().split())
-    skipped = {*asked.get("skip", "").split(",")} & {"view", "legal"}
-    return sorted(skipped) + ["sync"] * ("game" in asked.get("sync", "").split(","))

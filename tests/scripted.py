@@ -1,4 +1,4 @@
-"""Players and a pool that need no process, for all tests in which processes are not the point."""
+"""These players and this pool need no process, for tests in which processes are not the point."""
 
 from contextlib import closing, contextmanager
 from random import Random
@@ -8,7 +8,7 @@ from arena.config.league import read_league
 from arena.games import steps
 from arena.games.blame import blaming
 from arena.games.spec import load_game
-from arena.players.arena_protocol import ArenaDriver
+from arena.players.arena_protocol import ArenaDialect, ArenaDriver
 from arena.players.player import Answer
 from arena.process.files import list_files
 from arena.records.games import BotError, Problem
@@ -30,34 +30,49 @@ def fail(kind):
 
 
 class ScriptedPlayer(ArenaDriver):
-    """Moves at random, unless its `code` sets `move`, `info` or `seconds`, or calls `fail`."""
+    """This player moves at random, and keeps all that it is sent in `heard`.
+
+    Its `code` runs at each turn, and may set `move`, `info` or `seconds`, or call `fail`.
+    """
 
     def __init__(self, code="", time=ONE_SECOND, **names):
-        self.time, self.heard = time, ""
-        self._code, self._names = compile(dedent(code), "script", "exec"), names
+        super().__init__(time, channel=self, dialect=ArenaDialect())
+        self.heard = ""
+        self._code = compile(dedent(code), "script", "exec")
+        self._names = names
 
-    def start(self, game, state, seat, seed):
-        super().start(game, state, seat, seed)
+    def start(self, game, state, seat, seed, players):
+        super().start(game, state, seat, seed, players)
         self._names |= {"random": Random(seed), "turn": 0, "state": state, "fail": fail}
         self._names["seat"] = seat
 
     def ask(self, prompt, limit):
         self.heard += prompt
-        names, words = self._names, prompt.splitlines()[-2].partition(" ")
-        is_listed = self.game.lists_moves
-        legal = steps.legal_moves(self.state, self.seat) if is_listed else [words[2]]
+        names = self._names
+        if self.game.lists_moves:
+            legal = steps.legal_moves(self.state, self.seat)
+        else:
+            legal = [prompt.splitlines()[-2].removeprefix("example ")]
         names |= {"legal": legal, "move": names["random"].choice(legal), "turn": names["turn"] + 1}
         names |= {"info": "", "seconds": 0.0, "limit": limit}
         exec(self._code, names)
         return Answer(names["move"], names["info"]), names["seconds"]
 
+    def tell(self, prompt, limit):
+        self.heard += prompt
+        return "", 0.0
+
 
 class ScriptedPool(Pool):
-    """Takes `size` jobs at once, and finishes them in any order. With more than one, it leaves
-    some games unplayed, as a worker does that is slow or dies."""
+    """This pool takes `size` jobs at once, and finishes them in any order.
+
+    With more than one, it leaves some games unplayed, as a worker does that is slow or dies.
+    """
 
     def __init__(self, size, copies):
-        self._size, self._copies, self._rng = size, copies, Random(size)
+        self._size = size
+        self._copies = copies
+        self._rng = Random(size)
         self._jobs = {}
 
     def free_workers(self):
@@ -79,14 +94,17 @@ class ScriptedPool(Pool):
                 numbers = self._rng.sample(numbers, self._rng.randint(0, min(20, len(numbers))))
             with blaming(table.terms.game.name):
                 records = list(self._play(table, numbers, job.lines[index]))
-            played += [Played(index, records, 0.01 * len(records))] if records else []
+            if records:
+                played.append(Played(index, records, 0.01 * len(records)))
         return [(number, Reply(final=True, played=tuple(played)))]
 
     def _play(self, table, numbers, lines):
-        game, players = load_game(table.terms.game), []
+        game = load_game(table.terms.game)
+        players = []
         for bot in table.bots:
             (file,) = list_files(self._copies / bot.files).values()
-            code, time = file.read_text(), bot.time or table.terms.limits.time
+            code = file.read_text()
+            time = bot.time or table.terms.limits.time
             players.append([ScriptedPlayer(code, time) for _ in range(game.players)])
         for plan in plan_games(game, table, numbers, lines):
             seated = [players[place][seat] for seat, place in enumerate(plan.seating)]
@@ -98,7 +116,7 @@ class ScriptedPool(Pool):
 
 
 class ScriptedWorkspace(Workspace):
-    """Its bots' files hold only the code of a `ScriptedPlayer`."""
+    """In this workspace, a bot's file holds only the code of a `ScriptedPlayer`."""
 
     workers = 3
 

@@ -13,4 +13,3 @@ def test_spellings():
     assert protocol.encode_pairs({"a": "5% b\n", "ko": False}) == "a=5%25%20b%0A ko=false"
     assert protocol.result_line([1.0, 0.0]) == "result 1 0\n"
     assert protocol.result_line([0.5, 0.5]) == "result 0.5 0.5\n"
-    assert protocol.dialect_of("name=x SKIP=legal,go sync=game") == ["legal", "sync"]

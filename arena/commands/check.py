@@ -151,12 +151,11 @@ def _play_games(
         else:
             points += sum(record.scores[one] for one in side)
         slowest = max(slowest, *record.seconds, 0)
-        if player.failed:  # After the game was over.
+        if player.has_ended:  # After the game was over.
             player.launch()
-    monitor = player.monitor
-    monitor.measure()
+    player.measure()
     return CheckResult(
-        terms, None, number, points, None, player.startup, slowest, monitor.peak_memory
+        terms, None, number, points, None, player.startup_seconds, slowest, player.peak_memory
     )
 
 

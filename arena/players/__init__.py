@@ -1,1 +1,1 @@
-"""Whoever sits in a seat: a driver for each protocol, over one connection, and a person."""
+"""A player is whoever sits in a seat: a bot that speaks one of the protocols, or a person."""

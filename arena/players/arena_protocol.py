@@ -1,8 +1,10 @@
-"""The driver for arena's own protocol."""
+"""This driver speaks arena's own protocol."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from random import Random
 from time import monotonic
+from typing import Self
 
 from arena import protocol
 from arena.common.text import shorten
@@ -14,51 +16,103 @@ from arena.players import diagnosis
 from arena.players.bot import BotPlayer
 from arena.players.connection import Silence
 from arena.players.listener import lines_starting
-from arena.players.player import Driver, TimedAnswer
+from arena.players.player import Driver, Player, TimedAnswer
 from arena.records.games import BotError, Problem
 
-_READY = lines_starting(b"ready")
-_MOVE = lines_starting(b"move|info")
+_READY_LINE = lines_starting(b"ready")
+_MOVE_OR_INFO_LINE = lines_starting(b"move|info")
 _PLAYED = [f"played {seat} " for seat in range(256)]
-_MAX_UNSENT = 32_768
-_MAX_UNREADY = 1000
+# A bot that never gets a turn must not pile up input, so it misses what is past these limits.
+_MAX_UNSENT_CHARACTERS = 32_768
+_MAX_UNSYNCED_GAMES = 1000
 
 _go_line = lru_cache(maxsize=1024)(protocol.go_line)
 _result_line = lru_cache(maxsize=256)(protocol.result_line)
 
 
+class ArenaDialect:
+    """An arena dialect holds what a bot asked for in its `ready` line.
+
+    It is read on every move, and a slot is quicker to read than a named tuple's field.
+    """
+
+    __slots__ = ("skips_legal", "skips_view", "syncs")
+
+    def __init__(
+        self, *, skips_legal: bool = False, skips_view: bool = False, syncs: bool = False
+    ) -> None:
+        self.skips_legal = skips_legal  # The bot wants no `legal` line.
+        self.skips_view = skips_view  # The bot wants no `view` line, unless the game hides things.
+        self.syncs = syncs  # The bot answers each `game` line with `ready`.
+
+    @classmethod
+    def from_ready(cls, arguments: str) -> Self:
+        """Read the dialect from the text that follows the word `ready`."""
+        asked = protocol.decode_pairs(arguments.lower().split())
+        skipped = asked.get("skip", "").split(",")
+        return cls(
+            skips_legal="legal" in skipped,
+            skips_view="view" in skipped,
+            syncs="game" in asked.get("sync", "").split(","),
+        )
+
+    @classmethod
+    def from_stored(cls, stored: Sequence[str]) -> Self:
+        return cls(
+            skips_legal="legal" in stored, skips_view="view" in stored, syncs="sync" in stored
+        )
+
+    def to_stored(self) -> Sequence[str]:
+        words = {"legal": self.skips_legal, "view": self.skips_view, "sync": self.syncs}
+        return [word for word, is_asked in words.items() if is_asked]
+
+
 @lru_cache(maxsize=256)
-def _game_line(game: Game, seat: int, state_kind: type[State]) -> tuple[str, str, bool, bool]:
-    """With whether the game's prompts are of the usual kind, and whether it checks a move only by
-    listing all of them again."""
-    is_usual = traits_of(game).lists_moves and not issubclass(state_kind, SimultaneousState)
-    relists = state_kind.play is State.play and state_kind.legal_text is State.legal_text
-    return *protocol.game_line_parts(game.name, seat, game.players, game.rules), is_usual, relists
+def _seat_facts(game: Game, seat: int, state_kind: type[State]) -> tuple[str, str, bool, bool]:
+    """Work out what is the same for a seat in every game, so that no game pays for it.
+
+    Return the `game` line's text before and after its seed; whether the game has turns with
+    listed moves; and whether that list is worth keeping, since the game would check a move only
+    by listing them all again.
+    """
+    before, after = protocol.game_line_parts(game.name, seat, game.players, game.rules)
+    lists_turns = traits_of(game).lists_moves and not issubclass(state_kind, SimultaneousState)
+    keeps_list = state_kind.play is State.play and state_kind.legal_text is State.legal_text
+    return before, after, lists_turns, keeps_list
 
 
-def _of_last_game(prompt: str) -> str:
+def _from_last_game_line(prompt: str) -> str:
+    """Return the part of a prompt that is about the present game, without earlier games' lines."""
     return prompt[prompt.rfind("\ngame ") + 1 :]
 
 
 class ArenaDriver(Driver):
-    """Lines wait for the next prompt, to save writes."""
+    """The driver holds lines back until its next request for a move, to save writes."""
 
-    opener = protocol.GREETING  # Its dialect is what the bot's `ready` asked for.
-    _unsent = _prompt = _go = ""
-    _go_ms = -1.0
-    _unready: tuple[str, ...] = ()  # Each ends with a `game` line that the bot is to answer.
+    opener = protocol.GREETING
+    dialect: ArenaDialect
+    _unsent = ""  # The lines that are held back.
+    _unsynced: tuple[str, ...] = ()  # Earlier texts, each ending in a `game` line to be answered.
+    _last_prompt = ""
+    _go = ""  # The latest `go` line.
+    _go_ms = -1.0  # The time left for which that line may be used again.
 
-    def start(self, game: Game, state: State, seat: int, seed: int) -> None:
-        self.game, self.state, self.seat = game, state, seat
-        # A bot that never moves must not pile up input.
-        unsent = self._unsent if len(self._unsent) < _MAX_UNSENT else ""
-        before, after, self._is_usual, self._keeps_list = _game_line(game, seat, type(state))
+    def start(
+        self, game: Game, state: State, seat: int, seed: int, players: Sequence[Player]
+    ) -> None:
+        # These repeat `Player.start`, to save a call in every game.
+        self.game = game
+        self.state = state
+        self.seat = seat
         self.offered = ()
-        if not self._is_usual:
-            self._examples = Random(f"example {seed}")
+        before, after, self._lists_turns, self._keeps_list = _seat_facts(game, seat, type(state))
+        if not self._lists_turns:
+            self._example_rng = Random(f"example {seed}")
+        unsent = self._unsent if len(self._unsent) < _MAX_UNSENT_CHARACTERS else ""
         self._unsent = f"{unsent}{before}{seed}{after}"
-        if "sync" in self.dialect:
-            self._unready, self._unsent = (*self._unready[-_MAX_UNREADY:], self._unsent), ""
+        if self.dialect.syncs:
+            self._unsynced = (*self._unsynced[-_MAX_UNSYNCED_GAMES:], self._unsent)
+            self._unsent = ""
 
     def hear(self, seat: int, move: str) -> None:
         self._unsent = f"{self._unsent}{_PLAYED[seat]}{move}\n"
@@ -66,38 +120,46 @@ class ArenaDriver(Driver):
     def hear_chance(self, value: str) -> None:
         self._unsent += protocol.chance_line(value)
 
-    def choose(self, left_ms: float) -> TimedAnswer:
+    def choose(self) -> TimedAnswer:
+        left_ms = self.clock.left_ms
         if left_ms != self._go_ms:
-            _, increment, period = self.time
-            self._go = _go_line(int(left_ms), increment, period and self.moves_to_go)
-            self._go_ms = -1 if period else left_ms
-        while self._unready:
-            news, self._unready = self._unready[0], self._unready[1:]
-            self.tell(news, None)
-        state, dialect = self.state, self.dialect
-        skips_view = dialect and "view" in dialect and not self.game.hidden
-        view = "" if skips_view else f"view {state.view_text(self.seat)}\n"
-        if dialect and "legal" in dialect:
+            _, increment_ms, period = self.clock.control
+            moves_to_go = self.clock.moves_to_go if period else None
+            self._go = _go_line(int(left_ms), increment_ms, moves_to_go)
+            self._go_ms = -1 if period else left_ms  # A count of moves changes every time.
+        while self._unsynced:
+            lines = self._unsynced[0]
+            self._unsynced = self._unsynced[1:]
+            self._tell(lines, None)
+        state = self.state
+        if self.dialect.skips_view and not self.game.hidden:
+            view = ""
+        else:
+            view = f"view {state.view_text(self.seat)}\n"
+        if self.dialect.skips_legal:
             prompt = f"{self._unsent}{view}{self._go}"
-        elif not self._is_usual:
-            prompt = f"{self._unsent}{view}{self._unusual_choices()}\n{self._go}"
+        elif not self._lists_turns:
+            prompt = f"{self._unsent}{view}{self._legal_or_example()}\n{self._go}"
         elif self._keeps_list:
             self.offered = list(state.legal_moves())
             prompt = f"{self._unsent}{view}legal {' '.join(self.offered)}\n{self._go}"
         else:
             prompt = f"{self._unsent}{view}legal{state.legal_text()}\n{self._go}"
-        self._unsent, self._prompt = "", prompt
+        self._unsent = ""
+        self._last_prompt = prompt
         try:
-            return self.ask(prompt, left_ms / 1000)
+            return self._ask(prompt, left_ms / 1000)
         except Silence as silence:
-            return self._unanswered(silence, left_ms / 1000)
+            return self._handle_silence(silence, left_ms / 1000)
 
-    def _unusual_choices(self) -> str:
+    def _legal_or_example(self) -> str:
+        """Return a simultaneous game's `legal` line, or a free-form game's `example` line."""
         if traits_of(self.game).lists_moves:
             return f"legal {' '.join(steps.legal_moves(self.state, self.seat))}"
-        return f"example {steps.random_move(self.game, self.state, self.seat, self._examples)}"
+        return f"example {steps.random_move(self.game, self.state, self.seat, self._example_rng)}"
 
-    def _unanswered(self, silence: Silence, limit: float) -> TimedAnswer:
+    def _handle_silence(self, silence: Silence, limit: float) -> TimedAnswer:
+        """Get an answer to the last prompt after all, or raise. Only a process can be silent."""
         raise silence
 
     def finish(self, outcome: Outcome) -> None:
@@ -106,80 +168,88 @@ class ArenaDriver(Driver):
         self._unsent += _result_line(tuple(outcome.scores))
 
     def farewell(self) -> str:
-        return "".join(self._unready) + self._unsent + protocol.QUIT
+        return "".join(self._unsynced) + self._unsent + protocol.QUIT
 
 
 class ArenaBot(ArenaDriver, BotPlayer):
-    def greet(self) -> float:
-        greeting, limit = protocol.GREETING, self.limits.startup_ms / 1000
+    """An arena bot is a process that speaks arena's own protocol. It may exit after any game."""
+
+    def _greet(self) -> float:
+        connection = self._connection
+        limit = self._limits.startup_ms / 1000
         try:
-            ready, seconds = self.connection.converse(greeting.encode(), limit, _READY, monotonic())
+            ready, seconds = connection.converse(
+                self.opener.encode(), limit, _READY_LINE, monotonic()
+            )
         except Silence as silence:
-            raise self._fault(silence, greeting) from None
-        self.dialect = protocol.dialect_of(ready.move or "")
-        self.connection.answer_line, self.ask = _MOVE, self.connection.ask
+            raise self._greeting_fault(silence) from None
+        self.dialect = ArenaDialect.from_ready(ready.move or "")
+        connection.answer_line = _MOVE_OR_INFO_LINE
+        self._ask = connection.ask  # Going past `ask` saves a call on every move.
         return seconds
+
+    def _greeting_fault(self, silence: Silence) -> BotError:
+        """End a bot that never said `ready`, and return the error to raise."""
+        problem = diagnosis.diagnose(silence.kind, self._connection, self._limits, is_greeting=True)
+        if engine_protocol := hooks_of(self.game).engine_protocol:
+            problem = diagnosis.suggest_protocol(problem, engine_protocol)
+        return BotError(self._dismiss(problem, self.opener))
 
     @property
     def learns(self) -> bool:
-        return "sync" in self.dialect
+        return self.dialect.syncs
+
+    def ask(self, prompt: str, limit: float) -> TimedAnswer:
+        return self._connection.ask(prompt, limit)
 
     def tell(self, prompt: str, limit: float | None) -> tuple[str, float]:
-        startup = self.limits.startup_ms / 1000
+        """Send lines that end in a `game` line, and wait for the bot's `ready`."""
+        startup_limit = self._limits.startup_ms / 1000
         try:
-            return "", self.connection.await_line(prompt, startup, _READY)
+            return "", self._connection.await_line(prompt, startup_limit, _READY_LINE)
         except Silence as silence:
-            if not self._started_again(silence, prompt):
-                problem = diagnosis.diagnose_sync(silence.kind, self.connection, self.limits)
-                raise BotError(self.dismiss(problem, prompt)) from None
-        return self.tell(_of_last_game(prompt), None)
+            if not self._relaunch_if_exited(silence, prompt):
+                problem = diagnosis.diagnose_sync(silence.kind, self._connection, self._limits)
+                raise BotError(self._dismiss(problem, prompt)) from None
+        return self.tell(_from_last_game_line(prompt), None)
 
-    def _started_again(self, silence: Silence, prompt: str) -> bool:
-        """A bot may exit after each game."""
-        may_have_left = prompt != _of_last_game(prompt) and silence.kind in ("crash", "timeout")
-        if not may_have_left or self.connection.child.wait(diagnosis.EXIT_PATIENCE) != 0:
+    def _relaunch_if_exited(self, silence: Silence, prompt: str) -> bool:
+        """Start the bot again if it exited cleanly after an earlier game, and tell whether so."""
+        spans_games = prompt != _from_last_game_line(prompt)
+        if not spans_games or silence.kind not in ("crash", "timeout"):
             return False
-        self.connection.child.end()
+        if self._connection.child.wait(diagnosis.EXIT_SECONDS) != 0:
+            return False
+        self._connection.child.end()
         self.launch()
         return True
 
-    def _unanswered(self, silence: Silence, limit: float) -> TimedAnswer:
-        if self._started_again(silence, prompt := self._prompt):
-            prompt = _of_last_game(prompt)
+    def _handle_silence(self, silence: Silence, limit: float) -> TimedAnswer:
+        prompt = self._last_prompt
+        if self._relaunch_if_exited(silence, prompt):
+            prompt = _from_last_game_line(prompt)
             try:
                 return self.ask(prompt, limit)
-            except Silence as again:
-                silence = again
-        raise self._fault(silence, prompt if silence.kind == "timeout" else _of_last_game(prompt))
-
-    def _fault(self, silence: Silence, prompt: str) -> BotError:
-        problem = diagnosis.diagnose(silence.kind, self.connection, self.limits, prompt)
-        if (
-            prompt == protocol.GREETING
-            and problem.kind in ("timeout", "crash", "flood")
-            and (other := hooks_of(self.game).engine_protocol)
-        ):
-            advice = (
-                f"If it is a {other.upper()} engine, give it `protocol: {other}`"
-                f" (or --protocol {other})."
-            )
-            problem = problem._replace(
-                hint=f"{advice} Otherwise: {problem.hint}" if problem.hint else advice
-            )
-        return BotError(self.dismiss(problem, prompt))
+            except Silence as second_silence:
+                silence = second_silence
+        if silence.kind != "timeout":  # Work on an earlier game's lines explains only lateness.
+            prompt = _from_last_game_line(prompt)
+        problem = diagnosis.diagnose(silence.kind, self._connection, self._limits, prompt)
+        raise BotError(self._dismiss(problem, prompt))
 
     def reject(self, move: str, reason: str) -> Problem:
-        move, reason = self.log.clean(move), self.log.clean(reason)
-        lists_moves = traits_of(self.game).lists_moves
-        if lists_moves and len(move.split()) > 1:
-            reason = "a move is one word"
-        quote = f"{shorten(move, 60)!r}: {shorten(reason, 300)}"
-        problem = super().reject(move, reason)
-        problem = problem._replace(
-            quote=quote if move else "`move` came with no move after it",
-            hint="Choose one of the moves in the `legal` line."
-            if lists_moves
-            else "This game lists no moves; the `example` line has one that it takes.",
-            answer=shorten(f"move {move}".rstrip(), 200),
-        )
-        return self.dismiss(problem, _of_last_game(self._prompt))
+        move = self.log.clean(move)
+        reason = self.log.clean(reason)
+        if traits_of(self.game).lists_moves:
+            hint = "Choose one of the moves in the `legal` line."
+            if len(move.split()) > 1:
+                reason = "a move is one word"
+        else:
+            hint = "This game lists no moves; the `example` line has one that it takes."
+        if move:
+            quote = f"{shorten(move, 60)!r}: {shorten(reason, 300)}"
+        else:
+            quote = "`move` came with no move after it"
+        answer = shorten(f"move {move}".rstrip(), 200)
+        problem = super().reject(move, reason)._replace(quote=quote, hint=hint, answer=answer)
+        return self._dismiss(problem, _from_last_game_line(self._last_prompt))

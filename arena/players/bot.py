@@ -1,4 +1,4 @@
-"""A player that is a process, whatever it speaks: its start, its log and its end."""
+"""A bot is a player that is a process. Its start, log and end are alike in every protocol."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
@@ -9,83 +9,162 @@ from arena.games import Game
 from arena.players import diagnosis
 from arena.players.connection import Connection, Silence
 from arena.players.listener import Reader
-from arena.players.player import Driver
+from arena.players.player import Driver, TimedAnswer
+from arena.process.log import Log
+from arena.process.monitor import LOOK_EVERY
 from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, Limits
 
-_MAX_LAST_INPUT = 4000
-_MAX_LINE = 1500
-_QUIT_PATIENCE = 0.3
-_QUIT_SECONDS_EACH = 0.02
+_MAX_LAST_INPUT = 4000  # Characters of input that a problem keeps.
+_MAX_INPUT_LINE = 1500  # Characters that it keeps of any one line.
+_QUIT_SECONDS = 0.3
+_QUIT_SECONDS_EACH = 0.02  # More time for each bot that quits at once, as they share a core.
 
 
 class BotPlayer(Driver):
-    """A subclass speaks one protocol. Creating one starts the bot, or raises BotError."""
+    """A bot player is a driver that runs a bot's process, and is its own channel to that.
+
+    A subclass speaks one protocol. The player can take a seat once `launch` has returned.
+    """
+
+    # `launch` sets these for each process.
+    log: Log  # What the bot has written besides its answers. Whoever stores it takes it.
+    startup_seconds: float  # The time that the greeting took.
+    stored_dialect: Sequence[str]  # The dialect in the form that a game's record keeps.
+    _connection: Connection
 
     def __init__(
         self, bot: Bot, game: Game, limits: Limits, connect: Callable[[], Connection]
     ) -> None:
-        self.bot, self.game = bot, game
-        self.limits = limits
-        self.time = limits.time
+        """Make a player for `bot`. Each call of `connect` must start a new process of it."""
+        super().__init__(limits.time, channel=self)
+        self.bot = bot
+        self.game = game
+        self._limits = limits
         self._connect = connect
-        self.launch()
 
     def launch(self) -> None:
-        self.connection = self._connect()
-        self.log, self.monitor = self.connection.log, self.connection.monitor
+        """Start a new process and greet it, or raise BotError if it does not get ready."""
+        self._connection = self._connect()
+        self.log = self._connection.log
         try:
-            self.startup = self.greet()
-            self.monitor.measure()  # Or what it used before the greeting would seem out of turn.
+            self.startup_seconds = self._greet()
+            # Without this, what the bot computed before the greeting would seem out of turn.
+            self._connection.monitor.measure()
         except BaseException:
-            self.connection.child.end()
+            self._connection.child.end()
             raise
+        self.stored_dialect = self.dialect.to_stored()
 
     @abstractmethod
-    def greet(self) -> float:
-        """Get a new process ready to play, and return the seconds that it took."""
+    def _greet(self) -> float:
+        """Get a new process ready to play, set `dialect`, and return the seconds that it took."""
+
+    @abstractmethod
+    def ask(self, prompt: str, limit: float) -> TimedAnswer:
+        """Ask the process for a move, as `Channel.ask` describes."""
+
+    @abstractmethod
+    def tell(self, prompt: str, limit: float | None) -> tuple[str, float]:
+        """Send the process other lines, as `Channel.tell` describes."""
 
     @property
-    def failed(self) -> bool:
-        return self.connection.child.ended
+    def has_ended(self) -> bool:
+        """Tell whether arena has ended the process, after a fault or by retiring it."""
+        return self._connection.child.ended
 
     @property
     def learns(self) -> bool:
-        """Whether it has `startup` for each game's result, and so for the last one's."""
+        """Tell whether the bot gets its start-up time to work on each result, the last one too."""
         return False
 
-    def dismiss(self, problem: Problem, last_input: str) -> Problem:
-        """End the process after a fault, and return the problem with all that is known."""
-        self.connection.listener.give_up()
-        self.connection.child.end()
-        lines = "".join(f"{shorten(line, _MAX_LINE)}\n" for line in last_input.splitlines())
+    @property
+    def ponders(self) -> bool:
+        """Tell whether the bot is stopped between its turns, for computing out of turn."""
+        return self._connection.monitor.ponders
+
+    @property
+    def peak_memory(self) -> int:
+        """Return the most memory, in bytes, that the process has been seen to hold."""
+        return self._connection.monitor.peak_memory
+
+    def measure(self) -> None:
+        """Measure the process now, which brings `peak_memory` up to date."""
+        self._connection.monitor.measure()
+
+    def restrain(self) -> None:
+        """Stop the process now, and after each of its turns from here on."""
+        self._connection.monitor.restrain()
+
+    def inspect_if_due(self, now: float) -> None:
+        """Check an idle process's memory and computing, unless that was done lately.
+
+        `now` is a reading of the monotonic clock.
+        """
+        monitor = self._connection.monitor
+        if not (self.has_ended or monitor.on_move) and now > monitor.looked + LOOK_EVERY:
+            monitor.inspect()
+
+    def ask_to_quit(self) -> None:
+        """Send the process its farewell, without waiting for it to exit."""
+        self._connection.say_goodbye(self.farewell().encode())
+
+    def end_after_grace(self, since: float) -> None:
+        """Wait for the process to exit, and end whatever is left of it.
+
+        Its time to quit counts from `since`, a reading of the monotonic clock.
+        """
+        grace = self._limits.startup_ms / 1000 if self.learns else _QUIT_SECONDS
+        self._connection.child.wait(since + grace - monotonic())
+        self._connection.child.end()
+
+    def _dismiss(self, problem: Problem, last_input: str) -> Problem:
+        """End the process after a fault, and return the problem with its input and output added."""
+        self._connection.listener.log_remainder()
+        self._connection.child.end()
+        lines = "".join(f"{shorten(line, _MAX_INPUT_LINE)}\n" for line in last_input.splitlines())
         problem = problem._replace(last_input=lines[-_MAX_LAST_INPUT:])
-        return diagnosis.add_output(problem, self.log.take(), self.bot, self.limits)
+        return diagnosis.add_output(problem, self.log.take(), self.bot, self._limits)
 
 
 class EnginePlayer(BotPlayer):
-    """A bot that speaks another protocol than arena's own."""
+    """An engine is a bot that speaks UCI or GTP, whose replies may run to many lines."""
 
-    def await_reply(self, prompt: str, limit: float | None, reader: Reader) -> tuple[str, float]:
-        """Without a `limit`, the time is that of starting, and no move's."""
+    def _await_reply(
+        self, prompt: str, limit: float | None, reader: Reader, is_greeting: bool = False
+    ) -> tuple[str, float]:
+        """Send `prompt`, and return the reply that `reader` finds and the seconds that it took.
+
+        With no limit, the engine gets its start-up time. If no reply comes, the engine is ended
+        and BotError is raised.
+        """
         try:
-            return self.connection.exchange(prompt, limit or self.limits.startup_ms / 1000, reader)
-        except Silence as silence:
-            self.log.add(reader.unfinished_business())
-            problem = diagnosis.diagnose_engine(
-                silence.kind, self.connection, self.limits, prompt, is_move=bool(limit)
+            return self._connection.exchange(
+                prompt, limit or self._limits.startup_ms / 1000, reader
             )
-            raise BotError(self.dismiss(problem, prompt)) from None
+        except Silence as silence:
+            self.log.add(reader.partial_reply())
+            problem = diagnosis.diagnose_engine(
+                silence.kind,
+                self._connection,
+                self._limits,
+                prompt,
+                is_move=bool(limit),
+                is_greeting=is_greeting,
+            )
+            raise BotError(self._dismiss(problem, prompt)) from None
+
+    def _finish_introduction(self) -> float:
+        """Send the part of the introduction after the opener, and return the seconds it took."""
+        _, seconds = self.tell(self.introduction(self.game).removeprefix(self.opener), None)
+        return seconds
 
 
 def retire(players: Sequence[BotPlayer]) -> None:
     """Tell bots to quit, give them a moment to do so, and leave nothing of them running."""
-    running = [player for player in players if not player.failed]
-    started = monotonic()
+    running = [player for player in players if not player.has_ended]
+    grace_starts = monotonic() + _QUIT_SECONDS_EACH * len(running)
     for player in running:
-        player.connection.say_goodbye(player.farewell().encode())
+        player.ask_to_quit()
     for player in running:
-        patience = player.limits.startup_ms / 1000 if player.learns else _QUIT_PATIENCE
-        patience += _QUIT_SECONDS_EACH * len(running)  # They share one core.
-        player.connection.child.wait(started + patience - monotonic())
-        player.connection.child.end()
+        player.end_after_grace(grace_starts)

@@ -1,4 +1,4 @@
-"""Talking to one bot process: write a prompt, wait for the answer, and charge the time."""
+"""A connection writes a prompt to one bot's process, waits for the answer, and times it."""
 
 import re
 import select
@@ -15,47 +15,55 @@ from arena.process.monitor import ResourceMonitor
 from arena.process.stopwatch import Stopwatch, ceiling
 from arena.records.terms import Limits
 
-_FIRST_WAIT_MS = 10
-_WAIT_MS = 20
-_QUICK = 0.001  # An answer within this time is charged by the wall clock, unexamined.
-_FAR_WITHIN = 25
-_SHORT_ANSWER = 48
-_MAX_REMEMBERED = 4096
-_FLOOD_SUSPECT = 4096
-_FLOOD_PATIENCE = 3.0
+_FIRST_WAIT_MS = 10  # The wait for an answer before the careful way takes over.
+_MEASURE_EVERY_MS = 20  # The time between measurements of a bot that is thinking.
+_QUICK_SECONDS = 0.001  # An answer within this time is charged by the wall clock, unexamined.
+_QUICK_DIVISOR = 25  # A limit for each move, divided by this, may also count as quick.
+_MAX_CACHED_BYTES = 48  # The longest output whose answer is cached.
+_MAX_CACHED_ANSWERS = 4096
+_FLOOD_SUSPECT_BYTES = 4096  # A late bot that has written more than this may be flooding.
+_FLOOD_WATCH_SECONDS = 3.0  # The longest that such a bot is watched to find out.
 
 
 class Silence(Exception):
-    """No answer will come."""
+    """No answer will come. `kind` is the kind of fault, such as `timeout` or `crash`."""
 
     def __init__(self, kind: str) -> None:
         self.kind = kind
 
 
 class Connection:
-    answer_line: re.Pattern[bytes]  # What `ask` waits for. The driver sets it.
+    """A connection gets answers from one process, or raises Silence. All limits are in seconds.
+
+    `ask` and `exchange` take a short cut for a quick answer, and leave all else to `converse`.
+    """
+
+    answer_line: re.Pattern[bytes]  # The lines that `ask` waits for. The driver sets it.
 
     def __init__(
         self, child: Child, log: Log, limits: Limits, while_waiting: Callable[[], None]
     ) -> None:
+        """Connect to `child`. `while_waiting` is called now and then, to do the caller's chores."""
         limit = limits.time.typical_move()
-        self.child, self.log = child, log
-        self.kills_before = out_of_memory_kills()
+        self.child = child
+        self.log = log
+        self.kills_before = out_of_memory_kills()  # The machine's count when the process started.
         self.listener = Listener(child, log)
         self.monitor = ResourceMonitor(child, limits.memory, limit)
-        self.thought = 0.0  # Processor time of the last move that was measured.
-        self._stdin, self._stdout = child.stdin, child.stdout
+        self.cpu_seconds = 0.0  # The processor time of the last move that was measured.
+        self._stdin = child.stdin
+        self._stdout = child.stdout
         self._while_waiting = while_waiting
         self._poller = self.listener.poller
-        self._answer_ready = [(child.stdout, select.POLLIN)]
-        self._known: dict[bytes, Answer] = {}  # Output that was one answer and nothing else.
-        self._first_wait = min(_FIRST_WAIT_MS, int(limit * 500))
-        self._quick = min(_QUICK, limit / 2)
+        self._answer_ready = [(child.stdout, select.POLLIN)]  # A poll's result for stdout alone.
+        self._cached: dict[bytes, Answer] = {}  # Answers, by the output that held them.
+        self._first_wait_ms = min(_FIRST_WAIT_MS, int(limit * 500))
+        self._quick = min(_QUICK_SECONDS, limit / 2)
         if limits.time.increment_ms is None:  # No later move depends on what this one is charged.
-            self._quick = max(self._quick, min(_FIRST_WAIT_MS / 1000, limit / _FAR_WITHIN))
+            self._quick = max(self._quick, min(_FIRST_WAIT_MS / 1000, limit / _QUICK_DIVISOR))
 
     def ask(self, prompt: str, limit: float) -> TimedAnswer:
-        """The answer to `prompt`. Most take one write, one wait and one read."""
+        """Send `prompt`, and return the bot's move. Most take one write, one wait and one read."""
         message = prompt.encode()
         started = monotonic()
         if started > self.monitor.look_by or self._poller.poll(0) or self.listener.in_stale_line:
@@ -67,29 +75,34 @@ class Connection:
             sent = write(self._stdin, message)
         except OSError:
             sent = 0
-        if sent != len(message) or self._poller.poll(self._first_wait) != self._answer_ready:
+        if sent != len(message) or self._poller.poll(self._first_wait_ms) != self._answer_ready:
             return self.converse(message[sent:], limit, self.answer_line, started)
         output = read(self._stdout, 256)
         spent = monotonic() - started
-        answer = self._known.get(output) or self._learn(output)
+        answer = self._cached.get(output) or self._parse_and_cache(output)
         if answer and limit > spent and (spent < self._quick or self.monitor.had_a_core_for(spent)):
             self.monitor.in_turn += spent
             return answer, spent
         return self.converse(b"", limit, self.answer_line, started, output)
 
     def exchange(self, prompt: str, limit: float, reader: Reader) -> tuple[str, float]:
-        """As `ask`, for a reply of many lines."""
-        message, output, started = prompt.encode(), b"", monotonic()
+        """Send `prompt`, and return the reply that `reader` finds and the seconds to charge."""
+        message = prompt.encode()
+        output = b""
+        started = monotonic()
         needs_care = False
         if started > self.monitor.look_by or self._poller.poll(0) or self.listener.in_stale_line:
-            needs_care, started = self._prepare(), monotonic()
+            needs_care = self._prepare()
+            started = monotonic()
         if not needs_care and not (message := self._send(message)):
-            while self._poller.poll(self._first_wait) == self._answer_ready:
-                output += (more := read(self._stdout, 65536))
-                if not more or (spent := monotonic() - started) >= min(limit, self._quick):
+            while self._poller.poll(self._first_wait_ms) == self._answer_ready:
+                chunk = read(self._stdout, 65536)
+                output += chunk
+                if not chunk or (spent := monotonic() - started) >= min(limit, self._quick):
                     break
                 if reader.mark in output and output.endswith(b"\n"):
-                    reply, output = self.listener.hear(output, reader), b""
+                    reply = self.listener.hear(output, reader)
+                    output = b""
                     if reply is not None:
                         self.listener.written = 0
                         self.monitor.in_turn += spent
@@ -98,20 +111,22 @@ class Connection:
         return reply or "", spent
 
     def await_line(self, prompt: str, limit: float, expected: re.Pattern[bytes]) -> float:
-        """For an answer that is no move. Returns the seconds that it took."""
+        """Send `prompt`, wait for a line that is not a move, and return the seconds it took."""
         self._prepare()
-        return self.converse(prompt.encode(), limit, expected, monotonic())[1]
+        _, seconds = self.converse(prompt.encode(), limit, expected, monotonic())
+        return seconds
 
-    def _learn(self, output: bytes) -> Answer | None:
+    def _parse_and_cache(self, output: bytes) -> Answer | None:
+        """Return the answer if `output` is one short move and nothing else, and cache it."""
         line = self.answer_line.fullmatch(output.removeprefix(b"\n"))
-        if line and line[1].lower() != b"info" and len(output) <= _SHORT_ANSWER:
-            if len(self._known) == _MAX_REMEMBERED:
-                self._known.clear()
-            return self._known.setdefault(output, Answer(rest_of(line)))
+        if line and line[1].lower() != b"info" and len(output) <= _MAX_CACHED_BYTES:
+            if len(self._cached) == _MAX_CACHED_ANSWERS:
+                self._cached.clear()
+            return self._cached.setdefault(output, Answer(rest_of(line)))
         return None
 
     def _prepare(self) -> bool:
-        """Do what most moves can skip. Returns whether this one needs the careful way."""
+        """Log stale output and wake the bot, and tell whether this move needs `converse`."""
         listener, monitor = self.listener, self.monitor
         self._while_waiting()
         listener.drain()
@@ -128,7 +143,11 @@ class Connection:
         started: float,
         output: bytes = b"",
     ) -> TimedAnswer:
-        """The careful way to an answer, for a bot that is slow, talkative or failing."""
+        """Get an answer the careful way, which suits a bot that is slow, talkative or failing.
+
+        `unsent` is what is still to be written, and `output` is what has been read already. The
+        bot's time runs from `started`, a reading of the monotonic clock.
+        """
         monitor = self.monitor
         watch = monitor.stopwatch(started)
         monitor.on_move = True
@@ -143,14 +162,15 @@ class Connection:
             monitor.in_turn += spent
         else:
             spent = min(limit, watch.read(now, monitor.measure(), spoke=True, answered=True))
-        self.thought = watch.cpu
+        self.cpu_seconds = watch.cpu
         if monitor.over_memory:
             raise Silence("memory")
         if watch.cpu >= limit:
             raise Silence("timeout")
         if monitor.ponders:
             monitor.restrain()
-        info, self.listener.info = self.listener.info, ""
+        info = self.listener.info
+        self.listener.info = ""
         return Answer(answer, info), spent
 
     def _await_answer(
@@ -162,28 +182,32 @@ class Connection:
         output: bytes,
         watch: Stopwatch,
     ) -> str:
-        """A bot is late only if it is seen silent after its time is up, so a referee that is
-        itself kept waiting costs it nothing."""
+        """Write, listen and measure in turn until the answer comes, and return its text.
+
+        A bot is late only if it is seen silent after its time is up, so a referee that is itself
+        kept waiting costs it nothing.
+        """
         listener = self.listener
-        read_at = started + min(limit, _WAIT_MS / 1000)
+        measure_at = started + min(limit, _MEASURE_EVERY_MS / 1000)
         spoke = late = exited = False
-        # It was last known to be silent at `quiet`. Of the time since, only what the referee
-        # spent listening can be charged: for the rest it was busy, or held up itself.
-        quiet, listened = started, min(monotonic() - started, self._first_wait / 1000)
+        # The bot was last known to be silent at `quiet_at`. Of the time since, only what the
+        # referee spent listening can be charged: for the rest it was busy, or held up itself.
+        quiet_at = started
+        listened = min(monotonic() - started, self._first_wait_ms / 1000)
         listening_from = started
         while True:
             answer = listener.hear(output, expected) if output else None
             if listener.written > FLOOD_BYTES:
                 raise Silence("flood")
             if answer is not None:
-                watch.excuse(monotonic() - quiet - listened)
+                watch.excuse(monotonic() - quiet_at - listened)
                 return answer
             if listener.closed or exited:
                 raise Silence("crash")
             if late:
-                self.thought = watch.cpu
+                self.cpu_seconds = watch.cpu
                 raise Silence("flood" if self._is_flooding() else "timeout")
-            if monotonic() >= read_at:
+            if monotonic() >= measure_at:
                 self._while_waiting()
                 watch.allow_for_pause(now := monotonic())
                 exited = self.child.status() is not None
@@ -191,38 +215,51 @@ class Connection:
                 if self.monitor.over_memory:
                     raise Silence("memory")
                 late = left < 0 or now - watch.started > ceiling(limit)
-                read_at, spoke = now + min(left, _WAIT_MS / 1000), False
+                measure_at = now + min(left, _MEASURE_EVERY_MS / 1000)
+                spoke = False
             unsent = self._send(unsent)
             polled = monotonic()
-            wait = 0 if late or exited else max(0, min(read_at - polled, 0.001 if unsent else 1))
+            if late or exited:
+                wait = 0.0  # One last look finds an answer that came in time.
+            else:
+                wait = max(0, min(measure_at - polled, 0.001 if unsent else 1))
             events = self._poller.poll(wait * 1000)
-            quiet, listened = listening_from + listened, min(monotonic() - polled, wait + 0.001)
+            quiet_at = listening_from + listened
+            listened = min(monotonic() - polled, wait + 0.001)
             listening_from = polled
             spoke |= bool(events)
             output = b"".join([listener.read(pipe) for pipe, _ in events])
 
     def _send(self, unsent: bytes) -> bytes:
+        """Write as much as the pipe takes without blocking, and return the rest."""
+        if not unsent:
+            return b""
         try:
-            return unsent and unsent[write(self.child.stdin, unsent) :]
+            return unsent[write(self.child.stdin, unsent) :]
         except BlockingIOError:
             return unsent
-        except BrokenPipeError:  # It has exited or will never answer, which shows soon enough.
+        except BrokenPipeError:  # The bot has exited or will never answer, which soon shows.
             return b""
 
     def _is_flooding(self) -> bool:
-        """A late bot has lost either way; this finds the truer name for its fault."""
+        """Tell whether a late bot goes on to flood its stdout, which is then its truer fault."""
         listener = self.listener
-        deadline = monotonic() + _FLOOD_PATIENCE
-        heard, heard_at = listener.written, monotonic()
-        while _FLOOD_SUSPECT < heard <= FLOOD_BYTES and monotonic() < min(deadline, heard_at + 0.2):
+        deadline = monotonic() + _FLOOD_WATCH_SECONDS
+        heard = listener.written
+        heard_at = monotonic()
+        while _FLOOD_SUSPECT_BYTES < heard <= FLOOD_BYTES:
+            if monotonic() >= min(deadline, heard_at + 0.2):
+                break
             self._while_waiting()
             sleep(0.005)
             listener.drain()
             if listener.written > heard:
-                heard, heard_at = listener.written, monotonic()
+                heard = listener.written
+                heard_at = monotonic()
         return heard > FLOOD_BYTES
 
     def say_goodbye(self, farewell: bytes) -> None:
+        """Send the last lines, close the bot's input, and let it run so that it can exit."""
         self._send(farewell)
         self.child.close_input()
         if self.monitor.ponders:

@@ -1,4 +1,4 @@
-"""Putting a bot's failure into plain words, with the likely fix."""
+"""This module puts a bot's failure into plain words, with the likely fix."""
 
 import fcntl
 import re
@@ -28,112 +28,156 @@ _NO_NETWORK = re.compile(r"Network is unreachable|name resolution|Connection ref
 _ERROR_LINE = re.compile(r"^\S*(Error|Exception)\b|^Exception in|panic")
 _FLUSH = "flush stdout after each line (in C, fflush(stdout))"
 _OWN_LINE = "`{}` must start its line: end other output with a line break, or send it to stderr."
-EXIT_PATIENCE = 0.5
+EXIT_SECONDS = 0.5  # The time that a silent bot is given to exit, and so show its status.
 
 
-def diagnose(kind: str, connection: Connection, limits: Limits, prompt: str) -> Problem:
-    """Why no answer to `prompt` came. `add_output` completes it."""
-    listener = connection.listener
-    starting = prompt.startswith("arena ")
+def diagnose(
+    kind: str,
+    connection: Connection,
+    limits: Limits,
+    prompt: str = "",
+    *,
+    is_greeting: bool = False,
+) -> Problem:
+    """Explain why a bot gave no answer to the greeting, or to the request for a move in `prompt`.
+
+    `kind` is the kind of fault. `add_output` completes the problem once the bot has been ended.
+    """
     if kind == "memory":
-        return _memory(limits)
+        return _out_of_memory(limits)
     if kind == "flood":
-        return Problem(
-            kind,
-            f"wrote over 1 MB to stdout {'before `ready`' if starting else 'for one move'}",
-            hint="Look for a loop that prints, and send debug output to stderr.",
-        )
+        when = "before `ready`" if is_greeting else "for one move"
+        hint = "Look for a loop that prints, and send debug output to stderr."
+        return Problem(kind=kind, cause=f"wrote over 1 MB to stdout {when}", hint=hint)
     if kind == "crash":
-        status = connection.child.wait(EXIT_PATIENCE)
-        if status == -SIGKILL and out_of_memory_kills() > connection.kills_before:
-            connection.child.end()
-            raise MachineError(
-                "the machine ran out of memory, and ended a bot; lower `workers` or `memory`"
-            )
-        how = "closed its stdout" if status is None else spell_status(status)
-        hint = ""
-        if status == 0:
-            hint = "A bot must read its input until `quit`. With the SDK, end with `run(choose)`."
-        elif status is not None and status < 0:
-            hint = "To find where, give it `arena replay OUT ID --transcript SEAT` in a debugger."
-        return Problem(kind, f"{how} before saying `ready`" if starting else how, hint=hint)
-    if starting:
+        return _crash(connection, is_greeting)
+    if is_greeting:
         cause = f"did not say `ready` within {spell_milliseconds(limits.startup_ms)}"
     elif limits.time.increment_ms is None:
         cause = f"did not answer within {limits.time}"
     else:
         cause = f"ran out of time on its {limits.time} clock"
-    debug = listener.last_debug.decode(errors="replace").lower()
-    said = debug.split()[-1:]
-    legal = re.search(r"^legal (.*)", prompt, re.MULTILINE)
-    is_move = said and legal and said[0] in legal[1].lower().split()
-    if listener.unfinished.strip():
+    if connection.listener.unfinished_line.strip():
         hint = "Its last line has no line break: print one, and do not ask a person for input."
-    elif starting and debug.rstrip().endswith("ready"):
-        hint = _OWN_LINE.format("ready")
-    elif is_move and debug.rsplit(maxsplit=1)[0].endswith("move"):
-        hint = _OWN_LINE.format("move")
-    elif is_move:
-        hint = "It printed a move without the word `move`: the answer is `move MOVE`."
-    elif starting and _has_unread_input(connection.child):
-        hint = "It has not read its input. If it needs longer to load, raise `startup` (--startup)."
-    elif starting:
-        hint = f"Answer the line `arena 1` with `ready`, and {_FLUSH}."
-    elif re.search(r"(?m)^result ", prompt):
-        hint = (
+    elif is_greeting:
+        hint = _hint_for_late_greeting(connection)
+    else:
+        hint = _hint_for_late_move(connection, limits, prompt)
+    return Problem(kind=kind, cause=cause, hint=hint)
+
+
+def _crash(connection: Connection, is_greeting: bool) -> Problem:
+    """Explain how a bot's process ended, or raise MachineError if the machine ended it."""
+    status = connection.child.wait(EXIT_SECONDS)
+    if status == -SIGKILL and out_of_memory_kills() > connection.kills_before:
+        connection.child.end()
+        raise MachineError(
+            "the machine ran out of memory, and ended a bot; lower `workers` or `memory`"
+        )
+    cause = "closed its stdout" if status is None else spell_status(status)
+    if is_greeting:
+        cause += " before saying `ready`"
+    hint = ""
+    if status == 0:
+        hint = "A bot must read its input until `quit`. With the SDK, end with `run(choose)`."
+    elif status is not None and status < 0:
+        hint = "To find where, give it `arena replay OUT ID --transcript SEAT` in a debugger."
+    return Problem(kind="crash", cause=cause, hint=hint)
+
+
+def _hint_for_late_greeting(connection: Connection) -> str:
+    if _last_debug_text(connection).rstrip().endswith("ready"):
+        return _OWN_LINE.format("ready")
+    if _has_unread_input(connection.child):
+        return "It has not read its input. If it needs longer to load, raise `startup` (--startup)."
+    return f"Answer the line `arena 1` with `ready`, and {_FLUSH}."
+
+
+def _hint_for_late_move(connection: Connection, limits: Limits, prompt: str) -> str:
+    debug_words = _last_debug_text(connection).split()
+    legal = re.search(r"^legal (.*)", prompt, re.MULTILINE)
+    if debug_words and legal and debug_words[-1] in legal[1].lower().split():
+        if debug_words[-2:][0].endswith("move"):
+            return _OWN_LINE.format("move")
+        return "It printed a move without the word `move`: the answer is `move MOVE`."
+    if re.search(r"^result ", prompt, re.MULTILINE):
+        return (
             "Its time also had to cover the last game's `result` line and the new `game` line:"
             " do little on those, or answer `ready sync=game` (in the SDK, use `finished`)."
         )
-    elif _has_unread_input(connection.child):
-        hint = "It is not reading its input."
-    elif connection.thought > limits.time.base_ms / 2000 or limits.time.increment_ms is not None:
-        hint = "It is too slow, or loops. Stop well before the time in `go`: see turn.time_left()."
-    else:
-        hint = f"If it printed its move, {_FLUSH}; if not, it is too slow or is stuck waiting."
-    return Problem(kind, cause, hint=hint)
+    if _has_unread_input(connection.child):
+        return "It is not reading its input."
+    half_the_limit = limits.time.base_ms / 2000
+    if connection.cpu_seconds > half_the_limit or limits.time.increment_ms is not None:
+        return "It is too slow, or loops. Stop well before the time in `go`: see turn.time_left()."
+    return f"If it printed its move, {_FLUSH}; if not, it is too slow or is stuck waiting."
+
+
+def _last_debug_text(connection: Connection) -> str:
+    """Return the end of what a bot printed to stdout besides its answers, in lower case."""
+    return connection.listener.last_debug.decode(errors="replace").lower()
+
+
+def suggest_protocol(problem: Problem, protocol: str) -> Problem:
+    """Add a hint that a bot which failed arena's greeting may be an engine for `protocol`."""
+    if problem.kind not in ("timeout", "crash", "flood"):
+        return problem
+    hint = (
+        f"If it is a {protocol.upper()} engine, give it `protocol: {protocol}`"
+        f" (or --protocol {protocol})."
+    )
+    if problem.hint:
+        hint += f" Otherwise: {problem.hint}"
+    return problem._replace(hint=hint)
 
 
 def diagnose_engine(
-    kind: str, connection: Connection, limits: Limits, prompt: str, *, is_move: bool
+    kind: str,
+    connection: Connection,
+    limits: Limits,
+    prompt: str,
+    *,
+    is_move: bool,
+    is_greeting: bool,
 ) -> Problem:
-    """The same for an engine. It is told of a move by its time, and otherwise by `startup`."""
-    asked = prompt.splitlines()[-1].split()[0]
-    problem = diagnose(kind, connection, limits, "")._replace(hint="")
-    if kind == "timeout" and not is_move:
-        cause = f"did not answer `{asked}` within {spell_milliseconds(limits.startup_ms)}"
-        problem = problem._replace(
-            cause=cause, hint="If it needs longer, raise `startup` (--startup)."
-        )
+    """Explain why a UCI or GTP engine gave no reply to `prompt`.
+
+    `is_move` is true if the prompt went on the engine's clock, and not on its start-up time.
+    """
+    command = prompt.splitlines()[-1].split()[0]
+    problem = diagnose(kind, connection, limits)
+    cause = problem.cause
+    hint = ""
+    if kind == "timeout" and is_move:
+        hint = "Allow more `time`, lower its own limits, or raise its option for move overhead."
     elif kind == "timeout":
-        problem = problem._replace(
-            hint="Allow more `time`, lower its own limits, or raise its option for move overhead."
-        )
-    if kind != "memory" and asked in ("uci", "list_commands"):
+        cause = f"did not answer `{command}` within {spell_milliseconds(limits.startup_ms)}"
+        hint = "If it needs longer, raise `startup` (--startup)."
+    if is_greeting and kind != "memory":
         hint = (
             "Is `protocol` right? Some engines need an argument for it, as in `--mode gtp`;"
             " a bot for arena's own needs `protocol: arena`."
             f" Else {_FLUSH}, or raise `startup` (--startup)."
         )
-        cause = (
-            problem.cause if kind == "timeout" else f"{problem.cause} before answering `{asked}`"
-        )
-        problem = problem._replace(cause=cause, hint=hint)
-    return problem
+        if kind != "timeout":
+            cause += f" before answering `{command}`"
+    return problem._replace(cause=cause, hint=hint)
 
 
 def diagnose_sync(kind: str, connection: Connection, limits: Limits) -> Problem:
-    """The same for a bot that said `ready sync=game`, and has been sent a `game` line."""
+    """Explain why a bot that said `ready sync=game` gave no answer to a `game` line."""
     if kind != "timeout":
-        return diagnose(kind, connection, limits, "")
+        return diagnose(kind, connection, limits)
+    limit = spell_milliseconds(limits.startup_ms)
     return Problem(
-        kind,
-        f"did not say `ready` within {spell_milliseconds(limits.startup_ms)} of a `game` line",
+        kind=kind,
+        cause=f"did not say `ready` within {limit} of a `game` line",
         hint="With `sync=game` it answers each. If it needs longer, raise `startup` (--startup).",
     )
 
 
-def _memory(limits: Limits) -> Problem:
-    return Problem("memory", f"used more than its {megabytes(limits.memory)} of memory")
+def _out_of_memory(limits: Limits) -> Problem:
+    return Problem(kind="memory", cause=f"used more than its {megabytes(limits.memory)} of memory")
 
 
 def _has_unread_input(child: Child) -> bool:
@@ -143,33 +187,32 @@ def _has_unread_input(child: Child) -> bool:
 
 
 def add_output(problem: Problem, output: str, bot: Bot, limits: Limits) -> Problem:
-    """Add what the bot wrote, and what that says about the cause."""
+    """Return the problem with the bot's output added, and with what that shows of the cause."""
     problem = problem._replace(output=output)
     if problem.kind == "crash":
         lines = [line.strip() for line in output.splitlines() if line.strip()]
-        telling = [line for line in lines[-20:] if _ERROR_LINE.search(line)] or lines
-        quote = shorten(telling[-1], 300) if telling else ""
-        if _OUT_OF_MEMORY.search(quote) or any(map(_OUT_OF_MEMORY.search, _fatal(lines))):
-            return _memory(limits)._replace(last_input=problem.last_input, output=output)
+        error_lines = [line for line in lines[-20:] if _ERROR_LINE.search(line)] or lines
+        quote = shorten(error_lines[-1], 300) if error_lines else ""
+        fatal = [line for line in lines if line.lower().startswith(("fatal error", "what():"))]
+        if any(_OUT_OF_MEMORY.search(line) for line in (quote, *fatal)):
+            return _out_of_memory(limits)._replace(last_input=problem.last_input, output=output)
         problem = problem._replace(quote=quote)
     if problem.kind in ("crash", "build"):
         problem = problem._replace(hint=_hint_from_output(output, bot) or problem.hint)
     return problem
 
 
-def _fatal(lines: list[str]) -> list[str]:
-    return [line for line in lines if line.lower().startswith(("fatal error", "what():"))]
-
-
 def _hint_from_output(output: str, bot: Bot) -> str:
+    """Return the fix for a well-known mistake that a failed bot's output shows, or else ""."""
     for folder, name in re.findall(r'File "(.{,500}?)(\w{1,50})\.py"', output):
-        is_own = "/lib/python" not in folder and "/arena/" not in folder
-        if is_own and name in sys.stdlib_module_names and "partially initialized" in output:
+        is_bots_file = "/lib/python" not in folder and "/arena/" not in folder
+        if is_bots_file and name in sys.stdlib_module_names and "partially initialized" in output:
             return f"Its {name}.py hides Python's own module of that name; rename the file."
-    missing = "\n".join(filter(_NOT_FOUND.search, output.splitlines()))
-    names = set(re.findall(r"[\w.-]+", missing))
+    complaints = "\n".join(filter(_NOT_FOUND.search, output.splitlines()))
+    names = set(re.findall(r"[\w.-]+", complaints))
 
     def is_missed(file: str) -> bool:
+        """Tell whether the output complains that this file, or its module, was not found."""
         name = Path(file).name
         return name in names or (
             name.endswith((".py", ".js", ".so")) and name.split(".")[0] in names
@@ -190,13 +233,13 @@ def _hint_from_output(output: str, bot: Bot) -> str:
         return "If this game lists no moves, turn.legal is empty; turn.random_move() gives one."
     if "$'" in output and "\\r'" in output:
         return "The script has Windows line endings; save it with LF."
-    if "No module named" in missing:
+    if "No module named" in complaints:
         return "Do without that library, or have it installed in the league's `python`."
     if "must return a move" in output:
         return "Every path through the function needs a `return`; printing a move does not play it."
     if not bot.network and _NO_NETWORK.search(output):
         return "A sandbox has no network, unless the league says `network: true` (or --network)."
-    if re.search(r"No such file or directory: '/(?!bot/|arena/)", missing):
+    if re.search(r"No such file or directory: '/(?!bot/|arena/)", complaints):
         return "A sandbox shows no other file, unless the league lists it in `mounts` (or --mount)."
     if "Read-only file system" in output:
         return "In the sandbox a bot can write only to /tmp."

@@ -1,141 +1,185 @@
-"""The driver for GTP version 2, the protocol of Go engines."""
+"""This driver speaks GTP version 2, the protocol of Go engines."""
 
 import re
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 from arena.common.text import shorten
 from arena.games import Game, State
 from arena.players.bot import EnginePlayer
-from arena.players.listener import Reader
-from arena.players.player import RESIGNATION, Answer, Driver, TimedAnswer
+from arena.players.listener import BYTE_ORDER_MARK, Reader
+from arena.players.player import RESIGNATION, Answer, Driver, Player, TimedAnswer
 from arena.records.games import BotError, Problem
 
 _COLOURS = ("black", "white")
-_OPTIONAL = ("komi", "time_settings", "time_left", "final_status_list", "set_random_seed", "quit")
 _NEEDED = ("boardsize", "clear_board", "play", "genmove")
+_OPTIONAL = ("komi", "time_settings", "time_left", "final_status_list", "set_random_seed", "quit")
+_ASSUMED = (*_NEEDED, "komi", "quit")  # The commands of an engine that cannot list its own.
+_MUST_SUCCEED = (*_NEEDED, "komi")  # The commands that it is a fault to refuse.
 _REPLY_START = re.compile(rb"[ \t]*([=?])\d*(?=\s)")
-_MAX_REPLY = 100_000
+_MAX_REPLY_BYTES = 100_000
+_LEAST_LIMIT = 1e-6  # Seconds. A limit of 0 would be taken for none.
+
+
+class GtpDialect(NamedTuple):
+    """A GTP dialect holds what an engine answered to `list_commands`."""
+
+    optional_commands: tuple[str, ...] = ()  # The optional commands that the engine knows.
+
+    @classmethod
+    def from_stored(cls, stored: Sequence[str]) -> Self:
+        _protocol, *commands = stored
+        return cls(optional_commands=tuple(commands))
+
+    def to_stored(self) -> Sequence[str]:
+        return ("gtp", *self.optional_commands)
 
 
 class GtpDriver(Driver):
-    """Its dialect is `gtp`, and the optional commands that the engine lists."""
+    """The driver holds commands back until the engine's turn, and skips those that it lacks."""
 
     opener = "list_commands\n"
+    dialect: GtpDialect
 
     def introduction(self, game: Game) -> str:
         return f"{self.opener}boardsize {game.rules['size']}\n"
 
-    def start(self, game: Game, state: State, seat: int, seed: int) -> None:
-        super().start(game, state, seat, seed)
-        time, seconds = self.time, max(1, self.time.base_ms // 1000)
-        stones = 1 if time.increment_ms is None else time.moves
-        self._set_up = [
+    def start(
+        self, game: Game, state: State, seat: int, seed: int, players: Sequence[Player]
+    ) -> None:
+        super().start(game, state, seat, seed, players)
+        seconds = max(1, self.clock.control.base_ms // 1000)
+        stones = self.clock.control.moves if self.clock.runs_down else 1
+        self._unsent_set_up = [
             f"boardsize {game.rules['size']}",
             "clear_board",
             f"komi {game.rules['komi']:g}",
             f"time_settings 0 {seconds} {stones}" if stones else f"time_settings {seconds} 0 0",
             f"set_random_seed {seed}",
         ]
-        self._untold: list[str] = []
-        self._knows_move = False  # An engine plays the move that it generates.
+        self._unsent_play: list[str] = []  # The commands that go on the engine's clock.
+        self._has_just_moved = False
 
     def hear(self, seat: int, move: str) -> None:
-        if not (self._knows_move and seat == self.seat):
-            self._untold.append(f"play {_COLOURS[seat]} {move.upper()}")
-        self._knows_move = False
+        # An engine plays the move that it generates, and so must not be told of it.
+        if not (self._has_just_moved and seat == self.seat):
+            self._unsent_play.append(f"play {_COLOURS[seat]} {move.upper()}")
+        self._has_just_moved = False
 
-    def _say(self, commands: list[str], limit: float | None) -> float:
-        """Returns the seconds that they took."""
+    def _flush(self, commands: list[str], limit: float | None) -> float:
+        """Empty `commands`, sending those that the engine knows, and return the seconds taken.
+
+        `limit` is for all of them together. With none, each gets the start-up time.
+        """
         spent = 0.0
         while commands:
-            if (command := commands.pop(0)).split()[0] in (*_NEEDED, *self.dialect):
-                spent += self.tell(f"{command}\n", limit and max(1e-6, limit - spent))[1]
+            command = commands.pop(0)
+            name = command.split()[0]
+            if name in _NEEDED or name in self.dialect.optional_commands:
+                left = max(_LEAST_LIMIT, limit - spent) if limit else None
+                _, seconds = self._tell(f"{command}\n", left)
+                spent += seconds
         return spent
 
-    def choose(self, left_ms: float) -> TimedAnswer:
-        self._say(self._set_up, None)
-        colour, limit = _COLOURS[self.seat], max(1e-6, left_ms / 1000)
-        stones = 1 if self.time.increment_ms is None else self.moves_to_go or 0
-        self._untold.append(f"time_left {colour} {max(1, int(limit))} {stones}")
-        spent = self._say(self._untold, limit)
-        answer, seconds = self.ask(f"genmove {colour}\n", max(1e-6, limit - spent))
-        self._knows_move = True
+    def choose(self) -> TimedAnswer:
+        self._flush(self._unsent_set_up, None)
+        clock = self.clock
+        colour = _COLOURS[self.seat]
+        limit = max(_LEAST_LIMIT, clock.left_ms / 1000)
+        stones = (clock.moves_to_go or 0) if clock.runs_down else 1
+        self._unsent_play.append(f"time_left {colour} {max(1, int(limit))} {stones}")
+        spent = self._flush(self._unsent_play, limit)
+        answer, seconds = self._ask(f"genmove {colour}\n", max(_LEAST_LIMIT, limit - spent))
+        self._has_just_moved = True
         return answer, spent + seconds
 
     def final_opinion(self) -> str | None:
-        if "final_status_list" not in self.dialect:
+        if "final_status_list" not in self.dialect.optional_commands:
             return None
-        self._say(self._set_up, None)
-        self._say(self._untold, None)
-        return self.tell("final_status_list dead\n", None)[0]
+        self._flush(self._unsent_set_up, None)
+        self._flush(self._unsent_play, None)
+        dead_stones, _ = self._tell("final_status_list dead\n", None)
+        return dead_stones
 
     def farewell(self) -> str:
-        return "quit\n" * ("quit" in self.dialect)
+        return "quit\n" if "quit" in self.dialect.optional_commands else ""
 
 
-class _Reply(Reader):
-    """It starts with `=` or `?`, and ends with an empty line."""
+class _ReplyReader(Reader):
+    """This reader finds a reply, which starts with `=` or `?` and ends with an empty line."""
 
     mark = b"\n"
 
     def __init__(self) -> None:
-        self._text: bytearray | None = None
+        self._reply: bytearray | None = None
 
     def read(self, lines: bytes) -> tuple[str | None, bytes]:
-        other = []
-        for line in (rest := iter(lines.removeprefix(b"\xef\xbb\xbf").splitlines(True))):
-            if self._text is None and (start := _REPLY_START.match(line)):
-                self._text = bytearray(start[1] + line[start.end() :])
-            elif self._text is None or len(self._text) > _MAX_REPLY:
-                other.append(line)
+        debug_lines = []
+        unread = iter(lines.removeprefix(BYTE_ORDER_MARK).splitlines(True))
+        for line in unread:
+            if self._reply is None and (start := _REPLY_START.match(line)):
+                self._reply = bytearray(start[1] + line[start.end() :])
+            elif self._reply is None or len(self._reply) > _MAX_REPLY_BYTES:
+                debug_lines.append(line)
             elif line.strip():
-                self._text += line
+                self._reply += line
             else:
-                return self._text.decode(errors="replace").strip(), b"".join([*other, *rest])
-        return None, b"".join(other)
+                reply = self._reply.decode(errors="replace").strip()
+                return reply, b"".join([*debug_lines, *unread])
+        return None, b"".join(debug_lines)
 
-    def unfinished_business(self) -> bytes:
-        note = b"[the reply lacks its closing empty line]\n"
-        return bytes(self._text) + note if self._text else b""
+    def partial_reply(self) -> bytes:
+        if not self._reply:
+            return b""
+        return bytes(self._reply) + b"[the reply lacks its closing empty line]\n"
 
 
 class GtpEngine(GtpDriver, EnginePlayer):
-    def greet(self) -> float:
-        reply, seconds = self.await_reply(self.opener, None, _Reply())
-        listed = reply[1:].split() if reply[0] == "=" else [*_NEEDED, "komi", "quit"]
-        if lacking := [command for command in _NEEDED if command not in listed]:
-            raise BotError(Problem("start", f"it does not list the command {lacking[0]}"))
-        self.dialect = ("gtp", *(command for command in _OPTIONAL if command in listed))
-        return seconds + self.tell(self.introduction(self.game).removeprefix(self.opener), None)[1]
+    """A GTP engine is a process that speaks GTP."""
+
+    def _greet(self) -> float:
+        reply, seconds = self._await_reply(self.opener, None, _ReplyReader(), is_greeting=True)
+        known = reply[1:].split() if reply[0] == "=" else _ASSUMED
+        for command in _NEEDED:
+            if command not in known:
+                cause = f"it does not list the command {command}"
+                raise BotError(Problem(kind="start", cause=cause))
+        self.dialect = GtpDialect(tuple(command for command in _OPTIONAL if command in known))
+        return seconds + self._finish_introduction()
 
     def tell(self, prompt: str, limit: float | None) -> tuple[str, float]:
-        self._prompt = prompt
-        reply, seconds = self.await_reply(prompt, limit, _Reply())
+        """Send one command. The reply is `?` if the engine refuses one that it may refuse."""
+        self._last_prompt = prompt
+        reply, seconds = self._await_reply(prompt, limit, _ReplyReader())
         text = self.log.clean(reply[1:].strip())
-        if reply[0] == "?" and prompt.split()[0] in (*_NEEDED, "komi"):
-            hint = "It must play with positional superko." * prompt.startswith("play")
-            problem = Problem(
-                "illegal",
-                f"refused `{prompt.strip()}`",
-                shorten(text, 300),
-                hint,
-                answer=shorten(f"? {text}", 200),
-            )
-            raise BotError(self.dismiss(problem, prompt))
-        return (text if reply[0] == "=" else "?"), seconds
+        if reply[0] == "=":
+            return text, seconds
+        command = prompt.split()[0]
+        if command not in _MUST_SUCCEED:
+            return "?", seconds
+        problem = Problem(
+            kind="illegal",
+            cause=f"refused `{prompt.strip()}`",
+            quote=shorten(text, 300),
+            hint="It must play with positional superko." if command == "play" else "",
+            answer=shorten(f"? {text}", 200),
+        )
+        raise BotError(self._dismiss(problem, prompt))
 
     def ask(self, prompt: str, limit: float) -> TimedAnswer:
         text, seconds = self.tell(prompt, limit)
-        move, _, more = text.partition("\n")
+        move, _, remarks = text.partition("\n")
         if move.strip().lower() == "resign":
             return RESIGNATION, seconds
-        return Answer(move.strip(), shorten(more.strip(), 300)), seconds
+        return Answer(move.strip(), shorten(remarks.strip(), 300)), seconds
 
     def final_opinion(self) -> str | None:
         try:
             return super().final_opinion()
-        except BotError:  # The game is over, so this costs only its say.
+        except BotError:  # The game is over, so a fault costs the engine only its say.
             return None
 
     def reject(self, move: str, reason: str) -> Problem:
-        problem = super().reject(move := shorten(move, 60), shorten(reason, 300))
-        return self.dismiss(problem._replace(answer=f"= {move}"), self._prompt)
+        move = shorten(move, 60)
+        problem = super().reject(move, shorten(reason, 300))
+        return self._dismiss(problem._replace(answer=f"= {move}"), self._last_prompt)

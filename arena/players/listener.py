@@ -1,4 +1,4 @@
-"""Sorting what a bot writes into answers, `info` lines and debug output."""
+"""A listener sorts what a bot writes into answers, `info` lines and debug output."""
 
 import re
 import select
@@ -7,49 +7,58 @@ from abc import ABC, abstractmethod
 from arena.process.child import Child
 from arena.process.log import Log
 
-FLOOD_BYTES = 1_000_000
-_MAX_INFO = 300
+BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+FLOOD_BYTES = 1_000_000  # The most that a bot may write to stdout for one answer.
+_MAX_INFO = 300  # Characters of `info` that are kept with a move.
 
 
 def lines_starting(words: bytes) -> re.Pattern[bytes]:
+    """Return a pattern for whole lines that start with one of `words`, which `|` separates.
+
+    Its groups are that word, and the rest of the line.
+    """
     line = rb"^(?:\xef\xbb\xbf)?[ \t\r]*(%s)(?:[ \t\r]([^\n]*))?\n" % words
     return re.compile(line, re.MULTILINE | re.IGNORECASE)
 
 
 def rest_of(line: re.Match[bytes]) -> str:
+    """Return what follows the first word in a match of a pattern from `lines_starting`."""
     return (line[2] or b"").decode(errors="backslashreplace").strip()
 
 
 class Reader(ABC):
-    """Finds one reply among whole lines, for a protocol whose replies are more than a line."""
+    """A reader finds one reply among whole lines, where a reply may run to many of them."""
 
-    mark: bytes  # No reply is complete without it.
+    mark: bytes  # Text that every complete reply holds.
 
     @abstractmethod
     def read(self, lines: bytes) -> tuple[str | None, bytes]:
-        """The reply if it is now complete, and the lines that are no part of the protocol."""
+        """Take in more lines. Return the reply if it is complete, and any debug output."""
 
-    def unfinished_business(self) -> bytes:
-        """For the log, if no reply comes."""
+    def partial_reply(self) -> bytes:
+        """Return what has come of a reply that was never completed, to put in the log."""
         return b""
 
 
 class Listener:
+    """A listener reads one process's stdout and stderr, and logs all that is not an answer."""
+
     def __init__(self, child: Child, log: Log) -> None:
         self._child = child
         self._log = log
         self.poller = select.poll()
         self.poller.register(child.stdout, select.POLLIN)
         self.poller.register(child.stderr, select.POLLIN)
-        self.closed = False
-        self.written = 0  # To stdout, since the last answer.
-        self.unfinished = bytearray()
-        self.in_stale_line = False  # It began before the prompt, so its end is no answer either.
-        self.last_debug = b""
-        self.info = ""
+        self.closed = False  # True once the bot has closed its stdout.
+        self.written = 0  # The bytes that have come on stdout since the last answer.
+        self.unfinished_line = bytearray()  # The start of a line whose end has not come.
+        # True within a line that began before the prompt, whose end is no answer either.
+        self.in_stale_line = False
+        self.last_debug = b""  # The end of the debug output on stdout, for a diagnosis.
+        self.info = ""  # The text of the `info` lines since the last answer.
 
     def read(self, pipe: int) -> bytes:
-        """Take what has arrived on `pipe`. Output on stdout is returned; the rest is logged."""
+        """Read what has arrived on `pipe`. Return it if that is stdout, and log it otherwise."""
         output = self._child.read(pipe)
         if output == b"":
             self.poller.unregister(pipe)
@@ -67,56 +76,62 @@ class Listener:
             for pipe, _ in events:
                 output = self.read(pipe)
                 self.written += len(output)
-                self._unasked(output)
+                self._log_unasked(output)
             if not events:
                 break
 
     def hear(self, output: bytes, expected: re.Pattern[bytes] | Reader) -> str | None:
-        """What follows the first word of the `expected` line, once that line is complete."""
+        """Take in more of stdout, and return the answer if it is complete.
+
+        The answer is a reader's reply, or what follows the first word of the `expected` line.
+        """
         self.written += len(output)
         if self.in_stale_line:
             stale, line_break, output = output.partition(b"\n")
-            self._unasked(stale + line_break)
+            self._log_unasked(stale + line_break)
         if b"\n" not in output:
-            self.unfinished += output
+            self.unfinished_line += output
             return None
-        text = bytes(self.unfinished) + output
-        self.unfinished.clear()
+        text = bytes(self.unfinished_line) + output
+        self.unfinished_line.clear()
         if isinstance(expected, Reader):
             lines, _, rest_of_output = text.rpartition(b"\n")
-            reply, other = expected.read(lines + b"\n")
-            self.written -= len(lines) + 1 - len(other)  # An engine may say much about its search.
-            self._debug(other)
+            reply, debug_output = expected.read(lines + b"\n")
+            # An engine may say much about its search, and that is no flood.
+            self.written -= len(lines) + 1 - len(debug_output)
+            self._log_debug(debug_output)
             if reply is None:
-                self.unfinished += rest_of_output
+                self.unfinished_line += rest_of_output
             else:
-                self._unasked(rest_of_output)
+                self._log_unasked(rest_of_output)
             return reply
         position = 0
         for line in expected.finditer(text):
-            self._debug(text[position : line.start()])
+            self._log_debug(text[position : line.start()])
             position = line.end()
             rest = rest_of(line)
             if line[1].lower() != b"info":
-                self._unasked(text[position:])
+                self._log_unasked(text[position:])
                 return rest
             self.info = f"{self.info}\n{self._log.clean(rest)}"[-_MAX_INFO:].lstrip()
         complete = text.rindex(b"\n") + 1
-        self._debug(text[position:complete])
-        self.unfinished += text[complete:]
+        self._log_debug(text[position:complete])
+        self.unfinished_line += text[complete:]
         return None
 
-    def give_up(self) -> None:
-        """Log what is left of a bot that will not be heard again."""
-        self._log.add(bytes(self.unfinished))
+    def log_remainder(self) -> None:
+        """Log the remaining output of a bot that will not be heard again."""
+        self._log.add(bytes(self.unfinished_line))
         self.drain()
 
-    def _unasked(self, output: bytes) -> None:
+    def _log_unasked(self, output: bytes) -> None:
+        """Log output that came while no answer was due, and note if it stops in mid-line."""
         if output:
-            self._debug(output)
+            self._log_debug(output)
             self.in_stale_line = bool(output.rpartition(b"\n")[2].strip())
 
-    def _debug(self, output: bytes) -> None:
+    def _log_debug(self, output: bytes) -> None:
+        """Log stdout's output that is no part of the protocol."""
         # A blank line is no output, but blanks that continue a line are.
         if output and (not output.isspace() or self._log.kept[-1:] not in b"\n"):
             self._log.add(output)

@@ -1,4 +1,4 @@
-"""A player that needs no process."""
+"""The random mover is an opponent that needs no process."""
 
 from random import Random
 
@@ -8,7 +8,8 @@ from arena.players.player import Answer, Player, TimedAnswer
 
 class RandomMover(Player):
     def __init__(self, rng: Random) -> None:
+        super().__init__()
         self._rng = rng
 
-    def choose(self, left_ms: float) -> TimedAnswer:
+    def choose(self) -> TimedAnswer:
         return Answer(steps.random_move(self.game, self.state, self.seat, self._rng)), 0.0

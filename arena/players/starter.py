@@ -1,4 +1,4 @@
-"""Getting bots ready to play on this machine: built, given their game, and started."""
+"""A starter gets bots ready to play on this machine: built, given their game, and started."""
 
 import os
 import shutil
@@ -22,19 +22,24 @@ from arena.records.terms import Bot, GameSpec, Terms
 
 
 class BotStarter:
+    """A starter makes processes of bots, and builds each bot only once."""
+
     def __init__(
         self, launcher: Launcher, copies: Path, while_waiting: Callable[[], None] = lambda: None
     ) -> None:
-        """`copies` is the folder that holds the bots' copies."""
+        """Make a starter for the bots whose copies are in the folder `copies`.
+
+        `while_waiting` is called now and then during a wait for a build or for a bot.
+        """
         self._launcher = launcher
         self._copies = copies
         self._while_waiting = while_waiting
         self._folders: dict[tuple[str, str], Path] = {}
 
     def start(self, bot: Bot, terms: Terms, *, rebuild: bool = False) -> BotPlayer:
-        """A new process of `bot` that has said `ready`. Raises BotError if there can be none."""
+        """Return a new process of `bot` that is ready to play, or raise BotError."""
         if cause := misfit(bot.engine.protocol, terms.game.reference):
-            raise BotError(Problem("start", f"its protocol {cause}"))
+            raise BotError(Problem(kind="start", cause=f"its protocol {cause}"))
         try:
             folder = self._folder(bot, rebuild)
         except BotError as error:
@@ -46,11 +51,8 @@ class BotStarter:
         if bot.neighbours is not None:
             env["PYTHONSAFEPATH"] = "1"  # A lone random.py must not hide Python's own.
 
-        limits, log = (
-            terms.limits._replace(time=bot.time or terms.limits.time),
-            self._launcher.log_for(bot),
-        )
-
+        limits = terms.limits._replace(time=bot.time or terms.limits.time)
+        log = self._launcher.log_for(bot)
         program = Path(bot.installed[0]) if bot.installed else None
         mounts = [Path(path) for path, _ in bot.mounts]
 
@@ -67,29 +69,32 @@ class BotStarter:
             )
             return Connection(child, log, limits, self._while_waiting)
 
-        return PROTOCOLS[bot.engine.protocol].bot(bot, load_game(terms.game), limits, connect)
+        player = PROTOCOLS[bot.engine.protocol].bot(bot, load_game(terms.game), limits, connect)
+        player.launch()
+        return player
 
     def _folder(self, bot: Bot, rebuild: bool) -> Path:
+        """Return the folder that a bot runs in, and build it there if this is its first use."""
         key = (bot.files, bot.origin or bot.version)
         if key not in self._folders:
             self._check_uncopied(bot)
             folder = built_folder(
                 bot, self._copies / bot.files, self._launcher, self._while_waiting, rebuild
             )
-            if not self._launcher.sandboxed:  # It could write there, so it gets a copy of its own.
-                own = self._launcher.scratch.folder / f"bot-{bot.files[:6]}{bot.version[:6]}"
-                folder = Path(shutil.copytree(folder, own))
+            if not self._launcher.sandboxed:  # The bot could write there, so it gets a copy.
+                copy = self._launcher.scratch.folder / f"bot-{bot.files[:6]}{bot.version[:6]}"
+                folder = Path(shutil.copytree(folder, copy))
             self._folders[key] = folder
         return self._folders[key]
 
     def _check_uncopied(self, bot: Bot) -> None:
-        """What the bot uses where it lies must be as the runner saw it."""
+        """Raise ArenaError unless a bot's mounts and installed program are as the runner saw."""
         mounts = tuple(Path(path) for path, _ in bot.mounts)
-        found = dict(hash_mounts(tuple(filter(Path.exists, mounts)), None))
+        hashes = dict(hash_mounts(tuple(filter(Path.exists, mounts)), None))
         if bot.installed and os.path.isfile(bot.installed[0]):
-            found[bot.installed[0]] = hash_of(Path(bot.installed[0]))
-        for path, contents in filter(None, (*bot.mounts, bot.installed)):
-            if found.get(path) != contents:
+            hashes[bot.installed[0]] = hash_of(Path(bot.installed[0]))
+        for path, expected_hash in filter(None, (*bot.mounts, bot.installed)):
+            if hashes.get(path) != expected_hash:
                 raise ArenaError(f"{path} has changed, or is not the same on every worker")
         self._launcher.check_mounts(mounts)
 

@@ -1,142 +1,186 @@
-"""The driver for UCI, the protocol of chess engines."""
+"""This driver speaks UCI, the protocol of chess engines."""
 
 import re
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 from arena.common.text import shorten
 from arena.games import Game, State
 from arena.players.bot import EnginePlayer
-from arena.players.listener import Reader
-from arena.players.player import Answer, Driver, TimedAnswer
-from arena.players.uci_options import setting_lines
+from arena.players.listener import BYTE_ORDER_MARK, Reader
+from arena.players.player import Answer, Driver, Player, TimedAnswer
+from arena.players.uci_options import setoption_lines
 from arena.records.games import BotError, Problem
 
-_BEST_MOVE = re.compile(rb"(?m)^[ \t]*bestmove\b[ \t]*(\S*).*\n")
-_INFO = re.compile(rb"(?m)^[ \t]*(?:info\b.*|\r)?\n")
-_DEPTH_AND_SCORE = re.compile(
-    rb"\b(?:depth \d{1,4}|score (?:cp|mate) [+-]?\d{1,9}|nodes \d{1,15})\b"
-)
-_NOT_MAIN = re.compile(rb"\b(?:multipv (?!1\b)|lowerbound|upperbound)")
-_MOVES_SHOWN = 4
-_MAX_OFFERS = 200_000
+_BEST_MOVE_LINE = re.compile(rb"(?m)^[ \t]*bestmove\b[ \t]*(\S*).*\n")
+_INFO_OR_BLANK_LINE = re.compile(rb"(?m)^[ \t]*(?:info\b.*|\r)?\n")
+_SEARCH_FIGURE = re.compile(rb"\b(?:depth \d{1,4}|score (?:cp|mate) [+-]?\d{1,9}|nodes \d{1,15})\b")
+_SIDE_LINE_OR_BOUND = re.compile(rb"\b(?:multipv (?!1\b)|lowerbound|upperbound)")
+_VARIATION_MOVES = 4  # The moves of the principal variation that are kept with a move.
+_MAX_OPTION_BYTES = 200_000
 
 
 def move_time(limit_ms: float) -> int:
-    """Engines overshoot `movetime`, so they are given less than the limit."""
+    """Return the `movetime` to ask for. It is less than the limit, since engines overshoot."""
     return max(1, int(limit_ms - min(limit_ms / 2, 25 + limit_ms / 20)))
 
 
+class UciDialect(NamedTuple):
+    """A UCI dialect holds how an engine is set up, and how its searches are limited."""
+
+    search_limits: str = ""  # The end of each `go` line, such as " nodes 500".
+    setoption_lines: tuple[str, ...] = ()
+
+    @classmethod
+    def from_stored(cls, stored: Sequence[str]) -> Self:
+        _protocol, search_limits, *lines = stored
+        return cls(search_limits=search_limits, setoption_lines=tuple(lines))
+
+    def to_stored(self) -> Sequence[str]:
+        return ("uci", self.search_limits, *self.setoption_lines)
+
+
 class UciDriver(Driver):
-    """Its dialect is `uci`, its limits for `go`, and its `setoption` lines."""
+    """The driver sends the whole game so far with each request for a move."""
 
     opener = "uci\n"
+    dialect: UciDialect
 
     def introduction(self, game: Game) -> str:
-        return "".join(f"{line}\n" for line in ("uci", *self.dialect[2:], "isready"))
+        return "".join(f"{line}\n" for line in ("uci", *self.dialect.setoption_lines, "isready"))
 
-    def start(self, game: Game, state: State, seat: int, seed: int) -> None:
-        super().start(game, state, seat, seed)
-        setup = state.view(seat)["start"]
-        self._position = f"position fen {setup}" if setup else "position startpos"
-        self._moves, self._is_new = "", True
+    def start(
+        self, game: Game, state: State, seat: int, seed: int, players: Sequence[Player]
+    ) -> None:
+        super().start(game, state, seat, seed, players)
+        white, black = players
+        self._clocks = white.clock, black.clock
+        fen = state.view(seat)["start"]
+        self._position = f"position fen {fen}" if fen else "position startpos"
+        self._moves = ""
+        self._is_new_game = True
 
     def hear(self, seat: int, move: str) -> None:
         self._moves = f"{self._moves or ' moves'} {move}"
 
-    def choose(self, left_ms: float) -> TimedAnswer:
-        if self._is_new:
-            self._is_new = False
-            self.tell("ucinewgame\nisready\n", None)
-        limits = self.dialect[1]
-        if self.time.increment_ms is not None:
-            white, black = self.table
+    def choose(self) -> TimedAnswer:
+        if self._is_new_game:
+            self._is_new_game = False
+            self._tell("ucinewgame\nisready\n", None)
+        clock = self.clock
+        limits = self.dialect.search_limits
+        if clock.runs_down:
+            white, black = self._clocks
+            moves_to_go = f" movestogo {clock.moves_to_go}" if clock.control.moves else ""
             limits = (
                 f" wtime {max(1, int(white.left_ms))} btime {max(1, int(black.left_ms))}"
-                f" winc {white.time.increment_ms or 0} binc {black.time.increment_ms or 0}"
-                f"{f' movestogo {self.moves_to_go}' if self.time.moves else ''}{limits}"
+                f" winc {white.control.increment_ms or 0} binc {black.control.increment_ms or 0}"
+                f"{moves_to_go}{limits}"
             )
-        limits = limits or f" movetime {move_time(left_ms)}"
-        return self.ask(f"{self._position}{self._moves}\ngo{limits}\n", left_ms / 1000)
+        elif not limits:
+            limits = f" movetime {move_time(clock.left_ms)}"
+        return self._ask(f"{self._position}{self._moves}\ngo{limits}\n", clock.left_ms / 1000)
 
     def farewell(self) -> str:
         return "quit\n"
 
 
-class _Word(Reader):
-    """Waits for a line of one word, and keeps the `option` lines before it."""
+class _WordReader(Reader):
+    """This reader waits for a word such as `uciok`, and keeps the `option` lines that it sees."""
 
     def __init__(self, word: bytes) -> None:
         self.mark = word
-        self.offers: list[str] = []
-        self._size = 0
+        self.option_lines: list[str] = []
+        self._option_bytes = 0
 
     def read(self, lines: bytes) -> tuple[str | None, bytes]:
-        reply, other = None, []
-        for line in lines.removeprefix(b"\xef\xbb\xbf").splitlines(True):
-            words = line.split()
-            if words[:1] == [self.mark]:
+        reply = None
+        debug_lines = []
+        for line in lines.removeprefix(BYTE_ORDER_MARK).splitlines(True):
+            if not (words := line.split()):
+                continue
+            if words[0] == self.mark:
                 reply = ""
-            elif words[:1] == [b"option"] and self._size < _MAX_OFFERS:
-                self.offers.append(line.decode(errors="replace"))
-                self._size += len(line)
-            elif words and words[0] != b"id":
-                other.append(line)
-        return reply, b"".join(other)
+            elif words[0] == b"option" and self._option_bytes < _MAX_OPTION_BYTES:
+                self.option_lines.append(line.decode(errors="replace"))
+                self._option_bytes += len(line)
+            elif words[0] != b"id":
+                debug_lines.append(line)
+        return reply, b"".join(debug_lines)
 
 
-class _Search(Reader):
-    """Waits for `bestmove`, and keeps the last exact score of the main line."""
+class _SearchReader(Reader):
+    """This reader waits for `bestmove`, and keeps the last exact score of the main line."""
 
     mark = b"bestmove"
-    scored = latest = b""
+    _scored_line = b""  # The `info` line that gave that score.
+    _latest_lines = b""
 
     def read(self, lines: bytes) -> tuple[str | None, bytes]:
-        best = _BEST_MOVE.search(lines) if self.mark in lines else None
-        after = lines[best.end() :] if best else b""
-        self.latest = lines = lines[: best.start()] if best else lines
-        end = len(lines)
-        while (found := lines.rfind(b"score", 0, end)) >= 0:
-            end = lines.rfind(b"\n", 0, found) + 1
-            words = lines[end : lines.index(b"\n", found)].split()
+        move = None
+        lines_after = b""
+        if self.mark in lines and (best := _BEST_MOVE_LINE.search(lines)):
+            move = best[1].decode(errors="backslashreplace")
+            lines_after = lines[best.end() :]
+            lines = lines[: best.start()]
+        self._latest_lines = lines
+        # An engine may print thousands of lines, so the score is sought from the end backwards.
+        line_start = len(lines)
+        while (score_at := lines.rfind(b"score", 0, line_start)) >= 0:
+            line_start = lines.rfind(b"\n", 0, score_at) + 1
+            words = lines[line_start : lines.index(b"\n", score_at)].split()
             line = b" ".join(words).partition(b" string")[0]
-            if words[0] == b"info" and b" score " in line and not _NOT_MAIN.search(line):
-                self.scored = line
+            if words[0] == b"info" and b" score " in line and not _SIDE_LINE_OR_BOUND.search(line):
+                self._scored_line = line
                 break
+        # Counting is much quicker than the pattern, and mostly shows that it is not needed.
         is_all_info = lines.count(b"\ninfo ") + lines.startswith(b"info ") == lines.count(b"\n")
-        other = b"" if is_all_info else _INFO.sub(b"", lines)
-        return best and best[1].decode(errors="backslashreplace"), other + (
-            after and _INFO.sub(b"", after)
-        )
+        debug_output = b"" if is_all_info else _INFO_OR_BLANK_LINE.sub(b"", lines)
+        if lines_after:
+            debug_output += _INFO_OR_BLANK_LINE.sub(b"", lines_after)
+        return move, debug_output
 
     def summary(self) -> str:
-        figures, _, moves = self.scored.partition(b" pv ")
-        words = _DEPTH_AND_SCORE.findall(figures)[:3]
-        words += [b"pv", *moves[:40].split()[:_MOVES_SHOWN]] if moves else []
+        """Return the depth, score, nodes and start of the variation, to keep with the move."""
+        figures, _, variation = self._scored_line.partition(b" pv ")
+        words = _SEARCH_FIGURE.findall(figures)[:3]
+        if variation:
+            words += [b"pv", *variation[:40].split()[:_VARIATION_MOVES]]
         return b" ".join(words).decode(errors="replace")
 
-    def unfinished_business(self) -> bytes:
-        return b"".join(_INFO.findall(self.latest[-2000:]))
+    def partial_reply(self) -> bytes:
+        return b"".join(_INFO_OR_BLANK_LINE.findall(self._latest_lines[-2000:]))
 
 
 class UciEngine(UciDriver, EnginePlayer):
-    def greet(self) -> float:
-        _, options, nodes, depth = self.bot.engine
-        _, seconds = self.await_reply(self.opener, None, hello := _Word(b"uciok"))
+    """A UCI engine is a process that speaks UCI."""
+
+    def _greet(self) -> float:
+        engine = self.bot.engine
+        reader = _WordReader(b"uciok")
+        _, seconds = self._await_reply(self.opener, None, reader, is_greeting=True)
+        options = engine.options
         if self.game.rules["chess960"]:
-            if not any("uci_chess960" in offer.lower() for offer in hello.offers):
-                raise BotError(Problem("start", "it does not offer the option UCI_Chess960"))
+            if not any("uci_chess960" in line.lower() for line in reader.option_lines):
+                cause = "it does not offer the option UCI_Chess960"
+                raise BotError(Problem(kind="start", cause=cause))
             options = (*options, ("UCI_Chess960", "true"))
-        limits = "".join(
-            f" {key} {value}" for key, value in (("nodes", nodes), ("depth", depth)) if value
+        limits = {"nodes": engine.nodes, "depth": engine.depth}
+        self.dialect = UciDialect(
+            search_limits="".join(f" {word} {limit}" for word, limit in limits.items() if limit),
+            setoption_lines=setoption_lines(self.bot.name, options, reader.option_lines),
         )
-        self.dialect = ("uci", limits, *setting_lines(self.bot.name, options, hello.offers))
-        return seconds + self.tell(self.introduction(self.game).removeprefix(self.opener), None)[1]
+        return seconds + self._finish_introduction()
 
     def tell(self, prompt: str, limit: float | None) -> tuple[str, float]:
-        return self.await_reply(prompt, limit, _Word(b"readyok"))
+        """Send lines that end in `isready`, and wait for `readyok`."""
+        return self._await_reply(prompt, limit, _WordReader(b"readyok"))
 
     def ask(self, prompt: str, limit: float) -> TimedAnswer:
-        self._prompt = prompt
-        move, seconds = self.await_reply(prompt, max(limit, 1e-6), search := _Search())
+        self._last_prompt = prompt
+        search = _SearchReader()
+        # A limit of 0 would be taken for none.
+        move, seconds = self._await_reply(prompt, max(limit, 1e-6), search)
         return Answer(move, search.summary()), seconds
 
     def reject(self, move: str, reason: str) -> Problem:
@@ -144,4 +188,4 @@ class UciEngine(UciDriver, EnginePlayer):
         if move in ("", "(none)", "0000", "none"):
             reason = "it gave no move, but has legal ones"
         problem = super().reject(move, self.log.clean(reason))
-        return self.dismiss(problem._replace(answer=f"bestmove {move}"), self._prompt)
+        return self._dismiss(problem._replace(answer=f"bestmove {move}"), self._last_prompt)

@@ -1,1 +1,1 @@
-"""Playing one game: turns, clocks and faults."""
+"""The referee plays one game: it deals, keeps the turns and the clocks, and records faults."""

@@ -1,4 +1,6 @@
-"""Ending a game early, by its length or by what both bots think of it."""
+"""An adjudicator ends a game early, by its length or by what the bots think of the position."""
+
+from math import nan
 
 from arena.games import Game, Outcome
 from arena.games.settling import forfeit
@@ -8,25 +10,36 @@ from arena.records.terms import Adjudication
 
 
 class Adjudicator:
-    """For one game. A move without an evaluation breaks every streak of its seat."""
+    """An adjudicator follows one game. A move without an evaluation ends its seat's streaks."""
 
     def __init__(self, rules: Adjudication, game: Game) -> None:
-        self._rules, self._game = rules, game
-        self._ahead, self._behind, self._level = ([0] * game.players for _ in range(3))
+        self._rules = rules
+        self._game = game
+        # These count, by seat, the moves in a row at which the bot judged itself so.
+        self._ahead = [0] * game.players
+        self._behind = [0] * game.players
+        self._level = [0] * game.players
 
     def judge(self, seat: int, info: str, plies: int) -> Outcome | None:
-        """After `seat` has made the game's move number `plies`."""
-        (resign, draw, max_moves), players = self._rules, self._game.players
+        """Take note of a move, and return an outcome if the game is to end with it.
+
+        `info` is what the bot in `seat` said of the move, and `plies` counts the moves so far.
+        """
+        resign, draw, max_moves = self._rules
+        players = self._game.players
         evaluation = evaluation_in(info) if resign or draw else None
-        score = evaluation.centipawns if evaluation else float("nan")
+        score = evaluation.centipawns if evaluation else nan  # NaN fails every comparison.
         if resign:
-            self._ahead[seat] = (self._ahead[seat] + 1) * (score >= resign[0])
-            self._behind[seat] = (self._behind[seat] + 1) * (score <= -resign[0])
+            margin, streak = resign
+            self._ahead[seat] = self._ahead[seat] + 1 if score >= margin else 0
+            self._behind[seat] = self._behind[seat] + 1 if score <= -margin else 0
             for loser in (0, 1):
-                if min(self._behind[loser], self._ahead[1 - loser]) >= resign[1]:
+                if self._behind[loser] >= streak and self._ahead[1 - loser] >= streak:
                     return forfeit(self._game, [loser], ADJUDICATED)
         is_drawn = bool(max_moves and plies >= max_moves * players)
         if draw:
-            self._level[seat] = (self._level[seat] + 1) * (abs(score) <= draw[0])
-            is_drawn |= min(self._level) >= draw[1] and plies >= draw[2] * players
+            margin, streak, from_move = draw
+            self._level[seat] = self._level[seat] + 1 if abs(score) <= margin else 0
+            if min(self._level) >= streak and plies >= from_move * players:
+                is_drawn = True
         return forfeit(self._game, (), ADJUDICATED) if is_drawn else None

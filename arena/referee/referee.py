@@ -1,13 +1,12 @@
-"""The course of one game: whose turn it is, the clocks, and how it ends."""
+"""The referee runs a game: it asks for the moves, charges the clocks, and makes the record."""
 
 from collections import deque
 from collections.abc import Sequence
 from itertools import chain, repeat
 from typing import Any
 
-from arena.games import Game, IllegalMove, Outcome, SimultaneousState, steps
+from arena.games import Game, IllegalMove, Outcome, SimultaneousState, State, steps
 from arena.games.base import MAX_PLIES
-from arena.games.blame import Breach
 from arena.games.hooks import hooks_of
 from arena.games.outcome import points_of
 from arena.games.settling import forfeit
@@ -18,62 +17,103 @@ from arena.records.terms import Adjudication
 from arena.referee import breaches
 from arena.referee.adjudicator import Adjudicator
 from arena.referee.deal import GamePlan
-from arena.referee.stepwise import StepwiseGame, tell
+from arena.referee.stepwise import StepwiseGame, announce_move, endless_game, outcome_by_opinions
 
-_NONE: dict[int, Any] = {}  # Shared, so that it is sent to the runner only once.
+# Records share this empty mapping, so that a worker sends it to the runner only once.
+_EMPTY: dict[int, Any] = {}
 
 
 class Referee:
-    """Plain turns take a loop of their own here, for speed. All else is a `StepwiseGame`."""
+    """A referee plays games of one kind, one after another.
+
+    A game of plain turns takes the loop here, which is written for speed. Any other kind is a
+    `StepwiseGame`. The two loops must give equal records for a game that both can play.
+    """
 
     def __init__(
         self, game: Game, sandboxed: bool = False, adjudicate: Adjudication | None = None
     ) -> None:
-        self._adjudicate = adjudicate
         self.game = game
         self._sandboxed = sandboxed
+        self._adjudicate = adjudicate
         self._is_plain = traits_of(game).is_plain
+        self._asks_for_opinions = hooks_of(game).asks_for_opinions
         self._seats = set(range(game.players))
-        self._sound_outcomes: deque[Outcome] = deque(maxlen=6)
-        self._state_kind: type | None = None
+        self._checked_outcomes: deque[Outcome] = deque(maxlen=6)  # The latest that were sound.
+        self._state_kind: type | None = None  # The class of the latest game's state.
 
     def unplayed(self, plan: GamePlan, faults: Sequence[Fault]) -> GameRecord:
-        """A game that bots lost by failing to start."""
+        """Return the record of a game that bots lost by failing to start."""
         outcome = forfeit(self.game, [fault.seat for fault in faults])
-        return GameRecord(*plan[:4], 0, [], [], [], *outcome, faults, {}, {}, {}, self._sandboxed)
+        return GameRecord(
+            number=plan.number,
+            seating=plan.seating,
+            seeds=plan.seeds,
+            setup=plan.setup,
+            opening=0,
+            moves=[],
+            movers=[],
+            seconds=[],
+            scores=outcome.scores,
+            ending=outcome.ending,
+            faults=faults,
+            infos={},
+            logs={},
+            dialects={},
+            sandboxed=self._sandboxed,
+        )
 
     def play(self, plan: GamePlan, players: Sequence[Player]) -> GameRecord:
-        """`players` are by seat."""
-        game, seats, secret = self.game, self._seats, self.game.secret_moves
+        """Play one game between `players`, who are given by seat, and return its record.
+
+        A bot's fault goes into the record. A mistake of the game's own is raised.
+        """
+        adjudicator = Adjudicator(self._adjudicate, self.game) if self._adjudicate else None
+        if self._is_plain:
+            state = self.game.start(plan.setup)
+            if type(state) is not self._state_kind:  # Only a state shows if moves are made at once.
+                self._state_kind = type(state)
+                self._is_plain = not isinstance(state, SimultaneousState)
+            if self._is_plain:
+                return self._play_plain(plan, players, state, adjudicator)
+        return StepwiseGame(self.game, plan, players, adjudicator, self._sandboxed).play()
+
+    def _play_plain(
+        self,
+        plan: GamePlan,
+        players: Sequence[Player],
+        state: State,
+        adjudicator: Adjudicator | None,
+    ) -> GameRecord:
+        """Play a game of plain turns from its first `state`. Every call here costs time."""
+        game = self.game
+        seats = self._seats
+        has_secret_moves = game.secret_moves
         number, seating, seeds, setup, opening, _ = plan
-        if self._is_plain and type(state := game.start(setup)) is not self._state_kind:
-            self._state_kind, self._is_plain = type(state), not isinstance(state, SimultaneousState)
-        adjudicator = self._adjudicate and Adjudicator(self._adjudicate, game)
-        if not self._is_plain:
-            return (
-                StepwiseGame(game, plan, players, adjudicator)
-                .play()
-                ._replace(sandboxed=self._sandboxed)
-            )
         for seat, player in enumerate(players):
-            player.start(game, state, seat, seeds[seat])
-            player.table, player.left_ms, player.made = players, player.time.base_ms, 0
+            if player.clock.runs_down:
+                player.clock.reset()
+            player.start(game, state, seat, seeds[seat], players)
         moves: list[str] = []
         movers: list[int] = []
         seconds: list[float] = []
         infos = {}
         fault = outcome = None
-        for given in chain(opening, repeat(None, MAX_PLIES)):
+
+        for opening_move in chain(opening, repeat(None, MAX_PLIES)):
             if outcome := state.outcome:
                 break
             if (seat := state.seat) not in seats:
                 breaches.movers(game, state)
-            if given:
-                move, spent = state.play(given) or given, 0.0
+            if opening_move:
+                move = state.play(opening_move)
+                if not (move and isinstance(move, str)):
+                    move = opening_move
+                spent = 0.0
             else:
                 player = players[seat]
                 try:
-                    (chosen, info), spent = player.choose(player.left_ms)
+                    (chosen, info), spent = player.choose()
                 except BotError as error:
                     breaches.choices(game, state)
                     fault = Fault(seat, error.problem, len(moves))
@@ -83,9 +123,13 @@ class Referee:
                     break
                 try:
                     if chosen in player.offered:
-                        state.apply(move := chosen)
+                        move = chosen
+                        state.apply(move)
                     else:
-                        move = state.play(chosen) or chosen
+                        move = state.play(chosen)
+                        # Only text is another spelling. A user's `play` may return anything.
+                        if move is not chosen and not (move and isinstance(move, str)):
+                            move = chosen
                 except Exception as error:
                     if not isinstance(error, IllegalMove):  # The move may be half made.
                         state = steps.position(game, setup, b"", moves)
@@ -94,43 +138,48 @@ class Referee:
                     break
                 if info:
                     infos[len(moves)] = info
-                if (time := player.time).increment_ms is not None:  # As `charge`, with a call less.
-                    player.made = made = player.made + 1
-                    player.left_ms = time.after(player.left_ms, spent, made)
+                if player.clock.runs_down:
+                    player.clock.charge(spent)
             moves.append(move)
             movers.append(seat)
             seconds.append(spent)
-            if secret:
-                tell(game, players, seat, move, movers[-2:-1] == [seat])
+            if has_secret_moves:
+                announce_move(game, players, seat, move, movers[-2:-1] == [seat])
             else:
                 for player in players:
                     player.hear(seat, move)
             if (
                 adjudicator
-                and not (given or state.outcome)
+                and not (opening_move or state.outcome)
                 and (outcome := adjudicator.judge(seat, info, len(moves)))
             ):
                 break
-        if hooks_of(game).asks_for_opinions and not fault and state.outcome:
-            outcome = hooks_of(game).outcome_from_opinions(
-                state, [player.final_opinion() for player in players]
-            )
-        outcome = forfeit(game, [fault.seat]) if fault else outcome or state.outcome
+
+        if fault:
+            outcome = forfeit(game, [fault.seat])
+        elif self._asks_for_opinions and state.outcome:
+            outcome = outcome_by_opinions(game, state, players)
+        elif not outcome:
+            outcome = state.outcome
         if not outcome:
-            raise Breach(state, "apply", f"set no `outcome` within {MAX_PLIES:,} moves")
-        setup, points = game.setup_to_store(setup, state), None
-        is_known = type(outcome) is Outcome and outcome in self._sound_outcomes
-        if is_known and type(setup) is str and " " not in "".join(moves):
+            raise endless_game(state)
+        setup = game.setup_to_store(setup, state)
+        # Most games end in one of a few outcomes, and those need the full check only once.
+        is_checked = type(outcome) is Outcome and outcome in self._checked_outcomes
+        if is_checked and type(setup) is str and " " not in "".join(moves):
             scores = outcome.scores
+            points = None
         else:
             breaches.check_record(game, state, setup, moves)
-            scores, points = tuple(map(float, outcome.scores)), points_of(outcome)
-            self._sound_outcomes.append(Outcome(scores, outcome.ending))
+            scores = tuple(map(float, outcome.scores))
+            points = points_of(outcome)
+            self._checked_outcomes.append(Outcome(scores, outcome.ending))
         for player in players:
             player.finish(outcome)
-        record = (
+        # These are GameRecord's fields in order. Its own constructor is much slower.
+        fields = (
             number, seating, seeds, setup, len(opening), moves, movers, seconds, scores,
-            outcome.ending, (fault,) if fault else (), infos, _NONE, _NONE, self._sandboxed,
+            outcome.ending, (fault,) if fault else (), infos, _EMPTY, _EMPTY, self._sandboxed,
             points, (),
         )  # fmt: skip
-        return tuple.__new__(GameRecord, record)
+        return tuple.__new__(GameRecord, fields)

@@ -1,7 +1,8 @@
-"""Refereeing any kind of game: simultaneous or free-form moves, chance, teams and stand-ins."""
+"""This loop referees any game, with simultaneous or free-form moves, chance, teams or stand-ins."""
 
 from collections.abc import Sequence
 from math import nan
+from operator import attrgetter
 from random import Random
 
 from arena.games import Game, IllegalMove, Outcome, SimultaneousState, State, steps
@@ -20,89 +21,150 @@ from arena.referee.adjudicator import Adjudicator
 from arena.referee.deal import GamePlan
 
 
-def tell(game: Game, players: Sequence[Player], seat: int, move: str, is_again: bool) -> None:
-    """`is_again` is whether this seat made the move before too."""
+def announce_move(
+    game: Game, players: Sequence[Player], seat: int, move: str, moved_again: bool
+) -> None:
+    """Tell each player as much of a move as the game lets it know.
+
+    `moved_again` is true if `seat` also made the move before this one.
+    """
     for player in players:
         if not game.secret_moves or player.seat == seat:
             player.hear(seat, move)
-        elif not (hooks_of(game).hides_move_count and is_again):
+        elif not (moved_again and hooks_of(game).hides_move_count):
             player.hear(seat, SECRET_MOVE)
 
 
+def outcome_by_opinions(game: Game, state: State, players: Sequence[Player]) -> Outcome | None:
+    """Ask the players what they think of the last position, and return the outcome to count."""
+    opinions = [player.final_opinion() for player in players]
+    return hooks_of(game).outcome_from_opinions(state, opinions)
+
+
+def endless_game(state: State) -> Breach:
+    """Return the error to raise for a game that has run past the limit on moves."""
+    return Breach(state, "apply", f"set no `outcome` within {MAX_PLIES:,} moves")
+
+
 class StepwiseGame:
+    """A stepwise game is one game in progress. In each step, one or several seats move."""
+
     def __init__(
-        self, game: Game, plan: GamePlan, players: Sequence[Player], adjudicator: Adjudicator | None
+        self,
+        game: Game,
+        plan: GamePlan,
+        players: Sequence[Player],
+        adjudicator: Adjudicator | None,
+        sandboxed: bool = False,
     ) -> None:
+        self._game = game
+        self._plan = plan
+        self._players = players
         self._adjudicator = adjudicator
-        self._game, self._plan, self._players = game, plan, players
+        self._sandboxed = sandboxed
         self._traits = traits_of(game)
         self._state = steps.start(game, plan.setup, plan.luck)
-        self._sent: list[str] = []  # The moves as they were chosen. The game may change them.
-        self._moves: list[str] = []
+        self._sent: list[str] = []  # The moves as they were given to the game.
+        self._moves: list[str] = []  # The moves as the game gave them back.
         self._movers: list[int] = []
         self._seconds: list[float] = []
-        self._infos: dict[int, str] = {}
-        self._chance: list[tuple[int, str]] = []
-        self._faults: dict[int, Fault] = {}
-        self._stand_ins: dict[int, Random] = {}
+        self._infos: dict[int, str] = {}  # The players' remarks, by ply.
+        self._chance: list[tuple[int, str]] = []  # Each chance event's ply and value.
+        self._faults: dict[int, Fault] = {}  # The faults, by seat.
+        self._stand_ins: dict[int, Random] = {}  # The source of each stand-in's moves, by seat.
 
     def play(self) -> GameRecord:
-        game, plan = self._game, self._plan
-        for seat, player in enumerate(self._players):
-            player.start(game, self._state, seat, plan.seeds[seat])
-            player.table, player.left_ms, player.made = self._players, player.time.base_ms, 0
-        cut_short = None
-        while not (cut_short or self._tell_chance().outcome):
-            if len(self._moves) >= MAX_PLIES + len(plan.opening):
-                raise Breach(self._state, "apply", f"set no `outcome` within {MAX_PLIES:,} moves")
-            cut_short = self._step()
+        """Play the game to its end, and return its record."""
+        game, plan, players = self._game, self._plan, self._players
+        for seat, player in enumerate(players):
+            if player.clock.runs_down:
+                player.clock.reset()
+            player.start(game, self._state, seat, plan.seeds[seat], players)
+        early_outcome = self._play_steps()
+        outcome = early_outcome or self._state.outcome
+        if not (early_outcome or self._faults) and hooks_of(game).asks_for_opinions:
+            outcome = outcome_by_opinions(game, self._state, players)
         setup = game.setup_to_store(plan.setup, self._state)
         breaches.check_record(game, self._state, setup, self._moves)
-        outcome = cut_short or self._state.outcome
         assert outcome
-        outcome = cut_short or settle(game, outcome, self._faults)
-        for player in self._players:
+        if not early_outcome:
+            outcome = settle(game, outcome, self._faults)
+        for player in players:
             player.finish(outcome)
-        faults = sorted(self._faults.values(), key=lambda fault: (fault.ply, fault.seat))
         return GameRecord(
-            *plan[:3], setup, len(plan.opening), self._moves, self._movers, self._seconds,
-            tuple(map(float, outcome.scores)), outcome.ending, faults,
-            self._infos, {}, {}, False, points_of(outcome), self._chance,
-        )  # fmt: skip
+            number=plan.number,
+            seating=plan.seating,
+            seeds=plan.seeds,
+            setup=setup,
+            opening=len(plan.opening),
+            moves=self._moves,
+            movers=self._movers,
+            seconds=self._seconds,
+            scores=tuple(map(float, outcome.scores)),
+            ending=outcome.ending,
+            faults=tuple(sorted(self._faults.values(), key=attrgetter("ply", "seat"))),
+            infos=self._infos,
+            logs={},
+            dialects={},
+            sandboxed=self._sandboxed,
+            points=points_of(outcome),
+            chance=self._chance or (),  # A fingerprint depends on any events being in a list.
+        )
 
-    def _tell_chance(self) -> State:
-        dice = dice_of(self._state) if self._traits.has_chance else None
-        for value in dice.rolled[len(self._chance) :] if dice else ():
-            self._chance.append((len(self._moves), value))
-            for player in self._players:
-                player.hear_chance(value)
-        return self._state
+    def _play_steps(self) -> Outcome | None:
+        """Play until the game is over. Return an outcome only if the referee cut it short."""
+        has_chance = self._traits.has_chance
+        most_moves = MAX_PLIES + len(self._plan.opening)
+        while True:
+            if has_chance:
+                self._announce_chance()
+            if self._state.outcome:
+                return None
+            if len(self._moves) >= most_moves:
+                raise endless_game(self._state)
+            if early_outcome := self._play_step():
+                return early_outcome
 
-    def _step(self) -> Outcome | None:
-        """Returns an outcome if the game is cut short."""
-        game, seats = self._game, breaches.movers(self._game, self._state)
+    def _announce_chance(self) -> None:
+        """Record the chance events since the last step, and tell the players of them."""
+        if dice := dice_of(self._state):
+            for value in dice.rolled[len(self._chance) :]:
+                self._chance.append((len(self._moves), value))
+                for player in self._players:
+                    player.hear_chance(value)
+
+    def _play_step(self) -> Outcome | None:
+        """Play one step. Return an outcome if a resignation, fault or adjudication ends it all."""
+        game = self._game
+        seats = breaches.movers(game, self._state)
         if opening := self._plan.opening[len(self._moves) :]:
             moves = dict(zip(seats, opening, strict=False))
             self._record(moves, steps.play(self._state, moves), dict.fromkeys(seats, ("", 0.0)))
             return None
-        chosen, notes, resigned = {}, {}, []
+        chosen = {}
+        notes = {}
+        resigned = []
         for seat in seats:
-            if seat not in self._faults:
-                try:
-                    (move, info), spent = self._players[seat].choose(self._players[seat].left_ms)
-                except BotError as error:
-                    self._blame(seat, error.problem)
-                    continue
-                if move is None:
-                    resigned.append(seat)
-                else:
-                    chosen[seat], notes[seat] = move, (info, spent)
+            if seat in self._faults:
+                continue
+            try:
+                (move, info), spent = self._players[seat].choose()
+            except BotError as error:
+                self._blame(seat, error.problem)
+                continue
+            if move is None:
+                resigned.append(seat)
+            else:
+                chosen[seat] = move
+                notes[seat] = (info, spent)
         if resigned and not self._faults:
             return forfeit(game, resigned, RESIGNED)
         self._screen(chosen)
+        # Each failed attempt takes a move out of `chosen`, so this comes to an end.
         while chosen or self._traits.plays_on:
             moves = {
-                seat: chosen[seat] if seat in chosen else self._stand_in(seat) for seat in seats
+                seat: chosen[seat] if seat in chosen else self._stand_in_move(seat)
+                for seat in seats
             }
             if (played := self._attempt(moves, chosen)) is None:
                 continue
@@ -113,27 +175,32 @@ class StepwiseGame:
         return forfeit(game, self._faults)
 
     def _adjudicate(self, seats: list[int]) -> Outcome | None:
+        """Show the adjudicator the step that `seats` have just made, and return any verdict."""
         if not self._adjudicator or self._state.outcome:
             return None
-        plies, outcome = len(self._moves), None
+        plies = len(self._moves)
+        outcome = None
         for ply, seat in enumerate(seats, plies - len(seats)):
             outcome = self._adjudicator.judge(seat, self._infos.get(ply, ""), plies)
-        return outcome and settle(self._game, outcome, self._faults)
+        return settle(self._game, outcome, self._faults) if outcome else None
 
-    def _stand_in(self, seat: int) -> str:
+    def _stand_in_move(self, seat: int) -> str:
+        """Return a random move for a seat whose player is out of the game."""
         if seat not in self._stand_ins:
             self._stand_ins[seat] = Random(f"stand-in {self._plan.seeds[seat]}")
         return breaches.random_move(self._game, self._state, seat, self._stand_ins[seat])
 
     def _blame(self, seat: int, problem: Problem) -> None:
+        """Record a seat's fault, after checking that the game itself gave it a sound position."""
         breaches.choices(self._game, self._state)
         self._faults[seat] = Fault(seat, problem, len(self._moves))
 
     def _refuse(self, chosen: dict[int, str], seat: int, reason: str) -> None:
+        """Take a seat's illegal move out of `chosen`, and record its fault."""
         self._blame(seat, self._players[seat].reject(chosen.pop(seat), reason))
 
     def _screen(self, chosen: dict[int, str]) -> None:
-        """Take out the moves that can be refused before the step is tried."""
+        """Take out of `chosen` the moves that can be refused before the step is tried."""
         game, state = self._game, self._state
         for seat, move in list(chosen.items()):
             if not self._traits.lists_moves:
@@ -143,31 +210,32 @@ class StepwiseGame:
                 try:
                     chosen[seat] = spelling(move, steps.legal_moves(state, seat))
                 except IllegalMove as error:
-                    self._refuse(
-                        chosen, seat, breaches.check_refusal(game, state, seat, move, error)
-                    )
+                    reason = breaches.check_refusal(game, state, seat, move, error)
+                    self._refuse(chosen, seat, reason)
 
-    def _position(self) -> State:
+    def _rebuilt_state(self) -> State:
+        """Return a new state of the position before this step, by playing the game again."""
         return steps.position(self._game, self._plan.setup, self._plan.luck, self._sent)
 
     def _attempt(self, moves: dict[int, str], chosen: dict[int, str]) -> dict[int, str] | None:
-        """Play a step, or else take what the game refuses out of `chosen`."""
-        game, lists_moves = self._game, self._traits.lists_moves
+        """Try a step, and return its `moves` as the game spells them.
+
+        `chosen` holds those of them that players made. If the game refuses any, they are taken
+        out of it as faults, the position stays as it was, and None is returned.
+        """
+        game = self._game
+        lists_moves = self._traits.lists_moves
         if not chosen or (lists_moves and isinstance(self._state, SimultaneousState)):
-            return breaches.play_own_moves(game, self._state, moves)
+            return breaches.play_own_moves(game, self._state, moves)  # All are known to be legal.
         try:
             return steps.play(self._state, moves)
         except Exception as error:
             if not (lists_moves or isinstance(error, IllegalMove)):
                 raise
-            self._state = self._position()  # The step may be half made.
+            self._state = self._rebuilt_state()  # The step may be half made.
             for player in self._players:
-                player.state = self._state
-            if lists_moves:
-                ((seat, move),) = moves.items()
-                reasons = {seat: breaches.check_refusal(game, self._state, seat, move, error)}
-            else:
-                reasons = self._judge_apart(chosen) if len(moves) > 1 else {min(moves): str(error)}
+                player.replace_state(self._state)
+            reasons = self._reasons_for_refusal(moves, chosen, error)
             if not reasons:
                 raise Breach(
                     self._state, "play", f"refused moves that it takes one at a time: {error}"
@@ -176,16 +244,26 @@ class StepwiseGame:
             self._refuse(chosen, seat, reason)
         return None
 
-    def _judge_apart(self, chosen: dict[int, str]) -> dict[int, str]:
-        """Why each free-form move is illegal, when the other seats' are the game's own."""
-        harmless = {
-            seat: moves[0] for seat, moves in breaches.choices(self._game, self._state).items()
-        }
-        breaches.play_own_moves(self._game, self._position(), harmless)
+    def _reasons_for_refusal(
+        self, moves: dict[int, str], chosen: dict[int, str], error: Exception
+    ) -> dict[int, str]:
+        """Find which moves made a step raise `error`, and return the reasons by seat."""
+        if len(moves) > 1:
+            return self._try_separately(chosen)
+        ((seat, move),) = moves.items()
+        if self._traits.lists_moves:
+            return {seat: breaches.check_refusal(self._game, self._state, seat, move, error)}
+        return {seat: str(error)}
+
+    def _try_separately(self, chosen: dict[int, str]) -> dict[int, str]:
+        """Try each free-form move beside moves of the game's own, and return why any is illegal."""
+        choices = breaches.choices(self._game, self._state)
+        harmless = {seat: moves[0] for seat, moves in choices.items()}
+        breaches.play_own_moves(self._game, self._rebuilt_state(), harmless)
         reasons = {}
         for seat, move in chosen.items():
             try:
-                steps.play(self._position(), harmless | {seat: move})
+                steps.play(self._rebuilt_state(), harmless | {seat: move})
             except IllegalMove as error:
                 reasons[seat] = str(error)
         return reasons
@@ -193,15 +271,20 @@ class StepwiseGame:
     def _record(
         self, sent: dict[int, str], played: dict[int, str], notes: dict[int, tuple[str, float]]
     ) -> None:
-        """`notes` have the `info` and the time of each move that no stand-in made."""
+        """Add a step to the record, charge the clocks, and tell the players of it.
+
+        `sent` and `played` hold its moves as the game took and spelt them. `notes` holds the
+        remarks and the seconds of each move that no stand-in made.
+        """
         for seat, move in played.items():
             info, spent = notes.get(seat, ("", nan))
             if info:
                 self._infos[len(self._moves)] = info
-            if seat in notes and len(self._moves) >= len(self._plan.opening):
-                self._players[seat].charge(spent)
-            is_again = len(played) == 1 and self._movers[-1:] == [seat]
-            tell(self._game, self._players, seat, move, is_again)
+            clock = self._players[seat].clock
+            if clock.runs_down and seat in notes and len(self._moves) >= len(self._plan.opening):
+                clock.charge(spent)
+            moved_again = len(played) == 1 and self._movers[-1:] == [seat]
+            announce_move(self._game, self._players, seat, move, moved_again)
             self._sent.append(sent[seat])
             self._moves.append(move)
             self._movers.append(seat)

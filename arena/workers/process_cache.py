@@ -1,4 +1,4 @@
-"""The bot processes that one worker keeps alive between games."""
+"""Each worker keeps its bots' processes alive between games, since starting one is slow."""
 
 import resource
 from collections.abc import Container
@@ -10,173 +10,208 @@ from arena.games import Game
 from arena.games.spec import load_game
 from arena.games.traits import traits_of
 from arena.players.bot import BotPlayer, retire
-from arena.players.player import Absentee
+from arena.players.player import Absentee, Player
 from arena.players.starter import BotStarter
 from arena.process.machine import usable_memory, usable_tasks
 from arena.process.monitor import LOOK_EVERY
-from arena.records.games import FAULT_KINDS, BotError
+from arena.records.games import FAULT_KINDS, BotError, Fault
 from arena.records.terms import Bot, BotId, Hosting, Table, Terms
 
-MEMORY_SHARE = 1 / 3  # Of the machine's, for the idle bots of all workers together.
-_ALWAYS_KEPT = 20  # Processes, unless files or memory are short.
+MEMORY_SHARE = 1 / 3  # The part of the machine's memory for the idle bots of all workers together.
+_ALWAYS_KEPT = 20  # The processes that a worker may keep, unless files or memory are short.
 _FILES_PER_PROCESS = 3
 _FILES_IN_RESERVE = 24
-_TASKS_PER_PROCESS = 16  # Its sandbox, its threads, and room for whatever else the user runs.
-_LOOK_AT_IDLE_EVERY = 0.5
+_TASKS_PER_PROCESS = 16  # Tasks for its sandbox and threads, with room for the user's others.
+_LOOK_AT_IDLE_EVERY = 0.5  # Seconds between patrols of the bots that are not at the table.
 
 
 class ProcessKey(NamedTuple):
-    setting: int  # Stands for the terms.
+    """A key says which games a process may be used for."""
+
+    terms_number: int  # A number that stands for the terms, and is quicker to hash.
     bot: BotId
-    # One bot may fill several places at a table, and a team's seats.
+    # One bot may fill several places at a table, and several seats of a team. These count the
+    # earlier places that it fills, and the earlier seats of this place.
     copy: tuple[int, int] = (0, 0)
-    rotation: int = 0  # 0 without secret luck. With it, no process may meet a deal twice.
+    rotation: int = 0  # Always 0 without secret luck. With it, no process may meet a deal twice.
+
+
+class Lineup(NamedTuple):
+    """A line-up holds the players of one game."""
+
+    players: list[Player]  # Every seat's player, in order.
+    bots: dict[int, BotPlayer]  # The players that have a process, by seat.
+    failed_starts: list[Fault]  # A fault for each seat that an absentee fills.
 
 
 def has_secret_luck(game: Game) -> bool:
-    """Whether a process that met a deal twice could know what is to come."""
+    """Tell whether a process that met a deal twice could know what is to come."""
     return bool(game.hidden or traits_of(game).has_chance)
 
 
 def processes_for_a_place(terms: Terms) -> int:
-    """With secret luck, each rotation has its own."""
+    """Count the processes that take turns at one seat: with secret luck, one for each rotation."""
     return terms.game.places if has_secret_luck(load_game(terms.game)) else 1
 
 
 def bots_at_hand(game: Game) -> int:
-    """How many different bots a worker can keep running for a game, on any machine."""
-    sides = traits_of(game).sides
-    return _ALWAYS_KEPT // (game.players if has_secret_luck(game) else max(map(len, sides)))
+    """Count the different bots that a worker can keep running for a game, on any machine."""
+    if has_secret_luck(game):
+        return _ALWAYS_KEPT // game.players
+    return _ALWAYS_KEPT // max(map(len, traits_of(game).sides))
 
 
 def _capacity(hosting: Hosting) -> int:
+    """Count the processes that one worker may keep, within the limits on tasks and open files."""
     by_tasks = max(_ALWAYS_KEPT, usable_tasks() // _TASKS_PER_PROCESS // hosting.workers)
-    open_files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
-    open_files = 2**20 if open_files == resource.RLIM_INFINITY else open_files
-    return min(hosting.most_kept, by_tasks, (open_files - _FILES_IN_RESERVE) // _FILES_PER_PROCESS)
+    open_files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if open_files == resource.RLIM_INFINITY:
+        open_files = 2**20
+    by_files = (open_files - _FILES_IN_RESERVE) // _FILES_PER_PROCESS
+    return min(hosting.most_kept, by_tasks, by_files)
 
 
 class ProcessCache:
-    def __init__(self, starter: BotStarter, hosting: Hosting) -> None:
-        self._starter = starter
-        self.capacity = _capacity(hosting)
-        self._spare_memory = MEMORY_SHARE * usable_memory() / hosting.workers
-        self._settings: dict[Terms, int] = {}
-        self._table: Table | None = None
-        self._players: dict[ProcessKey, BotPlayer] = {}  # Least recently seated first.
-        self._seated: dict[object, list[BotPlayer | Absentee]] = {}  # The present table's.
-        self._playing: dict[ProcessKey, BotPlayer] = {}  # Likewise.
-        self._dealt: dict[ProcessKey, str] = {}  # With common deals: the table that each has met.
-        self._next_patrol = self._next_idle_patrol = 0.0
-        self.ponderers: set[str] = set()
-        self.short_of_memory = self.has_absentees = False
+    """The cache starts bots as they are needed, and retires idle ones when it runs out of room."""
 
-    def _setting(self, terms: Terms) -> int:
-        return self._settings.setdefault(terms, len(self._settings))
+    def __init__(self, starter: BotStarter, hosting: Hosting) -> None:
+        self.capacity = _capacity(hosting)
+        self.ponderers: set[str] = set()  # The names of the bots that have computed out of turn.
+        self.short_of_memory = False  # True once a bot at the table was retired for its memory.
+        self._starter = starter
+        self._spare_memory = MEMORY_SHARE * usable_memory() / hosting.workers
+        self._terms_numbers: dict[Terms, int] = {}
+        self._table: Table | None = None
+        self._running: dict[ProcessKey, BotPlayer] = {}  # Least recently seated first.
+        self._at_table: dict[ProcessKey, BotPlayer] = {}  # The processes at the present table.
+        self._lineups: dict[tuple[tuple[int, ...], int], Lineup] = {}  # The present table's.
+        self._tables_met: dict[ProcessKey, str] = {}  # The table whose common deals each has seen.
+        self._next_patrol = self._next_idle_patrol = 0.0
+
+    def _terms_number(self, terms: Terms) -> int:
+        return self._terms_numbers.setdefault(terms, len(self._terms_numbers))
 
     def try_bot(self, bot: Bot, terms: Terms, *, rebuild: bool, rotation: int = 0) -> None:
-        """Raises BotError if it cannot start."""
-        key = ProcessKey(self._setting(terms), bot.id, rotation=rotation)
-        self._table, self._playing = None, {}
-        self._retire([key] if key in self._players else [])
-        self._make_room([], 1)
-        self._players[key] = self._starter.start(bot, terms, rebuild=rebuild)
+        """Start a new process of `bot` and keep it for its games, or raise BotError."""
+        key = ProcessKey(terms_number=self._terms_number(terms), bot=bot.id, rotation=rotation)
+        self._table = None
+        self._at_table = {}
+        if key in self._running:
+            self._retire([key])
+        self._make_room(needed=[], newcomers=1)
+        self._running[key] = self._starter.start(bot, terms, rebuild=rebuild)
 
     def use_table(self, table: Table) -> None:
+        """Make `table` the one whose bots `lineup` seats."""
         if self._table and table.key == self._table.key:
             return
-        self._table, self._seated, self._playing = table, {}, {}
+        self._table = table
+        self._lineups = {}
+        self._at_table = {}
         # With common deals, the processes of one table have seen the next one's.
-        self._retire([key for key, met in self._dealt.items() if met != table.key])
+        self._retire([key for key, met in self._tables_met.items() if met != table.key])
 
-    def players(self, seating: tuple[int, ...], rotation: int) -> list[BotPlayer | Absentee]:
-        """The table's processes, by seat. A bot that passed its trial may still fail to start."""
-        if found := self._seated.get((seating, rotation)):
-            return found
+    def lineup(self, seating: tuple[int, ...], rotation: int) -> Lineup:
+        """Return the players for a game at the present table, and start any that are not running.
+
+        A bot that passed its trial may still fail to start. An absentee then takes its seat.
+        """
+        if lineup := self._lineups.get((seating, rotation)):
+            return lineup
         table = self._table
         assert table
-        setting, bots = self._setting(table.terms), [bot.id for bot in table.bots]
-        keys = [
-            ProcessKey(
-                setting,
-                bots[place],
-                (bots[:place].count(bots[place]), seating[:seat].count(place)),
-                rotation,
-            )
-            for seat, place in enumerate(seating)
-        ]
-        found = []
-        for key, place in zip(keys, seating, strict=True):
-            found.append(player := self._players.pop(key, None) or self._start(table, place, keys))
+        keys = self._keys(table, seating, rotation)
+        lineup = Lineup([], {}, [])
+        for seat, key in enumerate(keys):
+            player = self._running.pop(key, None) or self._start(table, seating[seat], keys)
+            lineup.players.append(player)
             if isinstance(player, BotPlayer):
-                self._players[key] = self._playing[key] = player
+                lineup.bots[seat] = self._running[key] = self._at_table[key] = player
                 if table.terms.common_deals and has_secret_luck(player.game):
-                    self._dealt[key] = table.key
-        self._seated[seating, rotation] = found
-        return found
+                    self._tables_met[key] = table.key
+            else:
+                lineup.failed_starts.append(Fault(seat=seat, problem=player.problem, ply=0))
+        self._lineups[seating, rotation] = lineup
+        return lineup
+
+    def _keys(self, table: Table, seating: tuple[int, ...], rotation: int) -> list[ProcessKey]:
+        """Return the key of the process for each seat."""
+        terms_number = self._terms_number(table.terms)
+        bots = [bot.id for bot in table.bots]
+        keys = []
+        for seat, place in enumerate(seating):
+            copy = (bots[:place].count(bots[place]), seating[:seat].count(place))
+            keys.append(ProcessKey(terms_number, bots[place], copy, rotation))
+        return keys
 
     def _start(self, table: Table, place: int, needed: list[ProcessKey]) -> BotPlayer | Absentee:
-        self._make_room(needed, 1)
+        """Start the bot at a table's `place`, without retiring any of the `needed` processes."""
+        self._make_room(needed, newcomers=1)
         bot = table.bots[place]
         try:
             player = self._starter.start(bot, table.terms)
         except BotError as error:
-            if error.problem.kind not in FAULT_KINDS:  # It passed its trial elsewhere.
+            if error.problem.kind not in FAULT_KINDS:  # The bot passed its trial elsewhere.
                 raise MachineError(f"a worker cannot run {bot.name}: {error}") from None
-            self.has_absentees = True
             return Absentee(error.problem)
         if bot.name in self.ponderers:
-            player.monitor.restrain()
+            player.restrain()
         return player
 
-    def _make_room(self, needed: Container[ProcessKey], more: int) -> None:
-        idle = [key for key in self._players if key not in needed]
+    def _make_room(self, needed: Container[ProcessKey], newcomers: int) -> None:
+        """Retire processes that are not `needed`, until the newcomers and the idle ones all fit."""
+        idle = [key for key in self._running if key not in needed]
         # Bots of the present table will be wanted again before any other.
-        at_table = {bot.id for bot in self._table.bots} if self._table else set()
-        idle.sort(key=lambda key: key.bot in at_table)
-        held = sum(self._players[key].monitor.peak_memory for key in idle)
+        table_bots = {bot.id for bot in self._table.bots} if self._table else set()
+        idle.sort(key=lambda key: key.bot in table_bots)
+        idle_memory = sum(self._running[key].peak_memory for key in idle)
         leaving: list[ProcessKey] = []
         for key in idle:
-            is_full = len(self._players) - len(leaving) + more > self.capacity
-            if not is_full and held <= self._spare_memory:
+            is_full = len(self._running) - len(leaving) + newcomers > self.capacity
+            is_over_memory = idle_memory > self._spare_memory
+            if not (is_full or is_over_memory):
                 break
-            self.short_of_memory |= held > self._spare_memory and key.bot in at_table
-            held -= self._players[key].monitor.peak_memory
+            if is_over_memory and key.bot in table_bots:
+                self.short_of_memory = True
+            idle_memory -= self._running[key].peak_memory
             leaving.append(key)
         self._retire(leaving)
 
     def trim(self) -> None:
-        """Between games. Bots may have grown since they were started."""
-        self._make_room(self._playing, 0)
+        """Retire idle bots that have outgrown their share of memory. Call it between games."""
+        self._make_room(self._at_table, newcomers=0)
 
     def _retire(self, keys: list[ProcessKey]) -> None:
+        """Forget these processes, and make them quit."""
         if not keys:
             return
-        players, self._seated = [self._players.pop(key) for key in keys], {}
+        players = [self._running.pop(key) for key in keys]
+        self._lineups = {}
         for key in keys:
-            self._playing.pop(key, None)
-            self._dealt.pop(key, None)
+            self._at_table.pop(key, None)
+            self._tables_met.pop(key, None)
         retire(players)
 
     def drop_failed(self) -> None:
-        self._seated, self.has_absentees = {}, False
-        self._retire([key for key, player in self._players.items() if player.failed])
+        """Forget absentees and ended processes, so that their bots are started again."""
+        self._lineups = {}
+        self._retire([key for key, player in self._running.items() if player.has_ended])
 
     def patrol(self) -> None:
-        """Look at the bots that are not on the move and have not been looked at lately."""
+        """Inspect the bots that are not on the move, and note those that compute out of turn."""
         now = monotonic()
         if now < self._next_patrol:
             return
-        self._next_patrol, players = now + LOOK_EVERY / 2, self._playing
+        self._next_patrol = now + LOOK_EVERY / 2
+        players = self._at_table
         if now > self._next_idle_patrol:
-            self._next_idle_patrol, players = now + _LOOK_AT_IDLE_EVERY, self._players
+            self._next_idle_patrol = now + _LOOK_AT_IDLE_EVERY
+            players = self._running
         for key, player in players.items():
-            monitor = player.monitor
-            if not (player.failed or monitor.on_move) and now > monitor.looked + LOOK_EVERY:
-                monitor.inspect()
-            if monitor.ponders:
+            player.inspect_if_due(now)
+            if player.ponders:
                 self.ponderers.add(key.bot.name)
 
     def clear(self) -> None:
-        self.has_absentees = False
-        self._retire(list(self._players))
+        """Retire every process."""
+        self._retire(list(self._running))

@@ -1,4 +1,4 @@
-"""Doing jobs in a worker: trying bots, and playing batches of games."""
+"""A worker does the runner's jobs: it gives bots their trials, and plays batches of games."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -11,21 +11,22 @@ from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.games.traits import traits_of
 from arena.players.bot import BotPlayer
-from arena.players.player import Absentee, Player
 from arena.players.starter import BotStarter
 from arena.process.launcher import Launcher
-from arena.records.games import BotError, Fault, GameRecord
+from arena.records.games import BotError, GameRecord
 from arena.records.terms import Hosting, Lines, Table
-from arena.referee.deal import GamePlan, plan_games
+from arena.referee.deal import plan_games
 from arena.referee.referee import Referee
 from arena.workers.jobs import Batch, Job, Played, Reply, Trial
 from arena.workers.process_cache import ProcessCache, processes_for_a_place
 
-LOG_BUDGET = 10 * 2**20  # For one bot on one worker in one run. Faults keep their output anyway.
+# The characters of log that are kept of one bot, on one worker, in one run. A fault keeps the
+# bot's output all the same.
+LOG_BUDGET = 10 * 2**20
 BATCH_SECONDS = 1.0  # After this long, a batch's other games are left to whoever is free.
 _LOG_NOT_KEPT = "[not kept: this bot's logs are over their cap]"
-_REPORT_EVERY = 0.7
-_LISTEN_EVERY = 0.05
+_REPORT_EVERY = 0.7  # Seconds between replies with finished games.
+_LISTEN_EVERY = 0.05  # Seconds between checks for an order to stop.
 
 
 class Stopped(BaseException):
@@ -33,6 +34,8 @@ class Stopped(BaseException):
 
 
 class Worker:
+    """A worker does one job at a time. It replies through `send`, and heeds `should_stop`."""
+
     def __init__(
         self,
         launcher: Launcher,
@@ -43,29 +46,31 @@ class Worker:
     ) -> None:
         self.processes = ProcessCache(BotStarter(launcher, copies, self._while_waiting), hosting)
         self._sandboxed = launcher.sandboxed
-        self._logged: Counter[str] = Counter()
+        self._logged: Counter[str] = Counter()  # The characters logged, by bot.
         self._send = send
         self._should_stop = should_stop
         self._warnings = launcher.warnings
-        self._unsent: dict[int, list[GameRecord]] = defaultdict(list)  # By index in the batch.
+        # The unsent games and the seconds that they took, by their range's index in the batch.
+        self._unsent: dict[int, list[GameRecord]] = defaultdict(list)
         self._seconds: dict[int, float] = defaultdict(float)
         self._report_by = self._listen_by = 0.0
 
     def do(self, job: Job) -> None:
         """Do `job` and send its replies. Finished games are sent whatever goes wrong."""
         self._report_by = monotonic() + _REPORT_EVERY
-        ending = Reply(final=True, failure="a worker was stopped")
+        last_reply = Reply(final=True, failure="a worker was stopped")
         try:
-            ending = self._try(job) if isinstance(job, Trial) else self._play_batch(job)
+            last_reply = self._run_trial(job) if isinstance(job, Trial) else self._play_batch(job)
         except (MachineError, OSError) as error:
             self.processes.clear()  # These games will be played again, by bots that never saw them.
-            ending = Reply(final=True, failure=str(error))
+            last_reply = Reply(final=True, failure=str(error))
         except ArenaError as error:
-            ending = Reply(final=True, error=error)
+            last_reply = Reply(final=True, error=error)
         finally:
-            self._report(ending)
+            self._report(last_reply)
 
     def _while_waiting(self) -> None:
+        """Watch the idle bots, heed an order to stop, and send games that have waited too long."""
         now = monotonic()
         self.processes.patrol()
         if now > self._listen_by:
@@ -76,6 +81,7 @@ class Worker:
                 self._report(Reply(final=False))
 
     def _report(self, reply: Reply) -> None:
+        """Send `reply`, with the unsent games and all warnings added."""
         played = tuple(
             Played(index, records, self._seconds[index]) for index, records in self._unsent.items()
         )
@@ -88,7 +94,8 @@ class Worker:
         self._send(reply._replace(played=played, warnings=tuple(warnings)))
         self._report_by = monotonic() + _REPORT_EVERY
 
-    def _try(self, trial: Trial) -> Reply:
+    def _run_trial(self, trial: Trial) -> Reply:
+        """Build and start a bot, and return a reply that says why if it cannot play."""
         try:
             self.processes.try_bot(
                 trial.bot, trial.terms, rebuild=trial.rebuild, rotation=trial.rotation
@@ -98,71 +105,68 @@ class Worker:
         return Reply(final=True)
 
     def _play_batch(self, batch: Batch) -> Reply:
+        """Play a batch's games until all are done or its time is up, and return the last reply."""
         seconds_left = BATCH_SECONDS
         self.processes.trim()
         for index, (table, numbers) in enumerate(batch.ranges):
+            lines = batch.lines[index] if batch.lines else None
             with blaming(table.terms.game.name, OSError):
-                for record, seconds in self._play(
-                    table, numbers, batch.lines[index] if batch.lines else None
-                ):
+                for record, seconds in self._play_games(table, numbers, lines):
                     self._unsent[index].append(record)
                     self._seconds[index] += seconds
-                    if (seconds_left := seconds_left - seconds) <= 0:
+                    seconds_left -= seconds
+                    if seconds_left <= 0:
                         return Reply(final=True)
         return Reply(final=True)
 
-    def _play(
+    def _play_games(
         self, table: Table, numbers: Sequence[int], lines: Lines | None
     ) -> Iterator[tuple[GameRecord, float]]:
-        """Each game, with the seconds that it took."""
-        game, cache, places = load_game(table.terms.game), self.processes, len(table.bots)
+        """Play the games with these numbers at a table, and yield each record with its seconds."""
+        game = load_game(table.terms.game)
+        cache = self.processes
+        places = len(table.bots)
         referee = Referee(game, self._sandboxed, table.terms.adjudicate)
+        # An engine that fails to give its opinion is ended, though the record shows no fault.
+        asks_for_opinions = hooks_of(game).asks_for_opinions
         cache.use_table(table)
         rotations = processes_for_a_place(table.terms)
         if rotations > 1 and (places * game.players > cache.capacity or cache.short_of_memory):
-            numbers = sorted(numbers, key=lambda number: number % places)  # By rotation.
+            # There is no room for every rotation's processes, so rotations are played in turn.
+            numbers = sorted(numbers, key=lambda number: number % places)
         for plan in plan_games(game, table, numbers, lines):
-            asked = monotonic()
-            players = cache.players(plan.seating, plan.number % rotations)
+            before_seating = monotonic()
+            players, bots, failed_starts = cache.lineup(plan.seating, plan.number % rotations)
             started = monotonic()
-            if cache.has_absentees:
-                started = asked  # Or one that never starts would hold up its worker unseen.
-                record = self._without_absentees(referee, plan, players)
-                players = [player for player in players if isinstance(player, BotPlayer)]
+            if failed_starts:
+                # The failed start counts, or a bot that never starts would hold up its worker.
+                started = before_seating
+                if traits_of(game).plays_on:
+                    record = referee.play(plan, players)
+                else:
+                    record = referee.unplayed(plan, failed_starts)
                 cache.drop_failed()
             else:
                 record = referee.play(plan, players)
-            for player in players:
-                if player.log.kept or player.dialect:  # type: ignore[union-attr]
-                    record = self._with_notes(record, players)  # type: ignore[arg-type]
+            for bot in bots.values():
+                if bot.log.kept or bot.stored_dialect:
+                    record = self._with_logs_and_dialects(record, bots)
                     break
-            if record.faults or hooks_of(game).asks_for_opinions:
-                # Or a bot that is slow to load and quick to fail would seem a quick one.
-                started -= sum(
-                    one.startup for one in players if isinstance(one, BotPlayer) and one.failed
-                )
+            if record.faults or asks_for_opinions:
+                # A restart counts, or a bot that loads slowly and fails at once would seem quick.
+                started -= sum(bot.startup_seconds for bot in bots.values() if bot.has_ended)
                 cache.drop_failed()
             yield record, monotonic() - started
 
-    @staticmethod
-    def _without_absentees(
-        referee: Referee, plan: GamePlan, players: Sequence[Player]
-    ) -> GameRecord:
-        if traits_of(referee.game).plays_on:
-            return referee.play(plan, players)
-        for seat, player in enumerate(players):
-            player.seat = seat
-        return referee.unplayed(
-            plan, [Fault(one.seat, one.problem, 0) for one in players if isinstance(one, Absentee)]
-        )
-
-    def _with_notes(self, record: GameRecord, players: Sequence[BotPlayer]) -> GameRecord:
-        logs, dialects = {}, {}
-        for player in players:
+    def _with_logs_and_dialects(self, record: GameRecord, bots: dict[int, BotPlayer]) -> GameRecord:
+        """Return the record with each seat's log and dialect added. The logs start afresh."""
+        logs = {}
+        dialects = {}
+        for seat, player in bots.items():
             if player.log.kept and (log := player.log.take()):
-                spent = self._logged[player.bot.name] > LOG_BUDGET
+                is_over_budget = self._logged[player.bot.name] > LOG_BUDGET
                 self._logged[player.bot.name] += len(log)
-                logs[player.seat] = _LOG_NOT_KEPT if spent else log
-            if player.dialect:
-                dialects[player.seat] = player.dialect
+                logs[seat] = _LOG_NOT_KEPT if is_over_budget else log
+            if player.stored_dialect:
+                dialects[seat] = player.stored_dialect
         return record._replace(logs=logs, dialects=dialects)

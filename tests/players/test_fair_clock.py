@@ -1,3 +1,4 @@
+import math
 import os
 import re
 import select
@@ -123,9 +124,9 @@ def test_what_a_bot_used_before_its_greeting_is_not_out_of_turn(space):
 
     with HeldUp(Hosting()) as launcher:
         player = BotStarter(launcher, space.temp).start(bot, terms)
-        player.monitor.inspect()
+        player.inspect_if_due(math.inf)
         retire([player])
-    assert not player.monitor.ponders
+    assert not player.ponders
 
 
 def test_a_wait_that_is_still_going_on_is_not_charged():

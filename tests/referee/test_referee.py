@@ -1,9 +1,11 @@
 import re
+from types import SimpleNamespace
 
 import pytest
 
 from arena.games import Game, Outcome, State
 from arena.games.anirac import Anirac
+from arena.players.arena_protocol import ArenaDialect, ArenaDriver
 from arena.players.player import Answer, Player
 from arena.records.terms import TimeControl
 from arena.referee.deal import GamePlan
@@ -37,14 +39,14 @@ class Count(State):
 
 
 class Witness(Player):
-    def start(self, game, state, seat, seed):
-        super().start(game, state, seat, seed)
+    def start(self, game, state, seat, seed, players):
+        super().start(game, state, seat, seed, players)
         self.events = [seed]
 
     def hear(self, seat, move):
         self.events.append(f"{seat}{move}")
 
-    def choose(self, left_ms):
+    def choose(self):
         return Answer("A"), 0.0
 
     def finish(self, outcome):
@@ -95,8 +97,7 @@ def test_each_seat_has_its_own_clock_and_its_info_is_kept_by_ply():
 def test_moves_are_listed_again_only_to_mend_a_spelling(monkeypatch, move, listings):
     asked = []
     monkeypatch.setattr(Count, "legal_moves", lambda state: asked.append(state) or ["a", "b"])
-    players = [ScriptedPlayer() for _ in range(3)]
-    for player in players:
-        player.ask = lambda prompt, limit: (Answer(move), 0.0)
+    channel = SimpleNamespace(ask=lambda prompt, limit: (Answer(move), 0.0), tell=None)
+    players = [ArenaDriver(TimeControl(1000), channel, ArenaDialect()) for _ in range(3)]
     assert play(Counting(), players).moves == ["a"] * 6
     assert len(asked) == listings

@@ -15,7 +15,7 @@ NAMED = {"start": "me = os.urandom(8).hex()", "go": "sys.stderr.write(f'{me}\\n'
 
 
 def processes_of(played, bots):
-    """Each process that moved, with its bot and the deal, for each game."""
+    """List the bot, the process and the deal for each game in which a process moved."""
     return [
         (bot, log.split()[0], game["setup"])
         for bot in bots
@@ -43,7 +43,7 @@ def test_no_process_meets_a_deal_twice_when_workers_share_out_the_rotations(spac
 
 @contextmanager
 def cache_after_trials(space, count, hosting, start=""):
-    """With the processes that it started."""
+    """Give `count` bots their trials in one cache, and yield which of them are still running."""
     started = []
 
     class Starter(BotStarter):
@@ -59,7 +59,7 @@ def cache_after_trials(space, count, hosting, start=""):
                 file = space.folder / space.bot(f"b{number}", start=f"{start} # {number}")
                 cache.try_bot(stage(BotSource(file.stem, file), space.temp), terms, rebuild=False)
             cache.trim()
-            yield [not player.failed for player in started]
+            yield [not player.has_ended for player in started]
         finally:
             cache.clear()
 

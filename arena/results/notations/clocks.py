@@ -1,19 +1,22 @@
-"""What the clocks showed in a stored game."""
+"""The clocks of a stored game are worked out again from the time of each move."""
 
 from collections.abc import Iterator
 
+from arena.players.clock import Clock
 from arena.store.reader import StoredGame
 
 
 def clocks_after(game: StoredGame) -> Iterator[float | None]:
-    """The seconds left to its seat after each move; None without a game clock, or in the book."""
+    """Yield the seconds that the mover had left after each move.
+
+    A move of the opening, or of a seat without a game clock, yields None.
+    """
     record = game.record
-    times = [bot.time or game.terms.limits.time for bot in game.seated]
-    left_ms, made = [float(time.base_ms) for time in times], [0] * len(times)
+    clocks = [Clock(bot.time or game.terms.limits.time) for bot in game.seated]
     for ply, (seat, seconds) in enumerate(zip(record.movers, record.seconds, strict=True)):
-        if ply < record.opening or times[seat].increment_ms is None:
-            yield None
+        clock = clocks[seat]
+        if clock.runs_down and ply >= record.opening:
+            clock.charge(seconds)
+            yield clock.left_ms / 1000
         else:
-            made[seat] += 1
-            left_ms[seat] = times[seat].after(left_ms[seat], seconds, made[seat])
-            yield left_ms[seat] / 1000
+            yield None

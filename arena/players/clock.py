@@ -1,0 +1,44 @@
+"""A clock keeps one seat's time through a game."""
+
+from struct import Struct
+
+from arena.records.terms import TimeControl
+
+_pack_single, _unpack_single = Struct("f").pack, Struct("f").unpack
+
+
+class Clock:
+    """A clock holds the time that a seat has left, and the number of moves that it has made.
+
+    Under a limit for each move it stands still, and `left_ms` is always that limit.
+    """
+
+    __slots__ = ("control", "left_ms", "moves_made", "runs_down")
+
+    def __init__(self, control: TimeControl) -> None:
+        self.control = control
+        self.runs_down = control.increment_ms is not None  # True if moves are to be charged.
+        self.left_ms: float = control.base_ms
+        self.moves_made = 0  # The moves that were charged in this game.
+
+    def reset(self) -> None:
+        """Set the clock for the start of a game."""
+        self.left_ms = self.control.base_ms
+        self.moves_made = 0
+
+    def charge(self, seconds: float) -> None:
+        """Take off a move's time, and add what the move earns. The clock must run down."""
+        base_ms, increment_ms, period = self.control
+        self.moves_made += 1
+        # The time is rounded as a record keeps it, so that a transcript shows the same clocks.
+        left_ms = self.left_ms - 1000 * _unpack_single(_pack_single(seconds))[0]
+        left_ms = (left_ms if left_ms > 0 else 0) + (increment_ms or 0)
+        if period and self.moves_made % period == 0:
+            left_ms += base_ms
+        self.left_ms = left_ms
+
+    @property
+    def moves_to_go(self) -> int | None:
+        """Count the moves until the clock gains its base time again. None means never."""
+        period = self.control.moves
+        return period - self.moves_made % period if period else None
