@@ -1,4 +1,4 @@
-"""What the seats and the deals, rather than the bots, have to do with results."""
+"""These estimates measure how much the seats and the deals, rather than the bots, decide games."""
 
 import math
 
@@ -9,62 +9,70 @@ from arena.stats.rounds import Floats, Ints
 
 FEWEST_ROUNDS_FOR_LUCK = 20
 
+Estimate = tuple[float, float, float]  # A value, and the low and high ends of its 95% interval.
 
-def mean_with_interval(shares: Floats, round_of: Ints) -> tuple[float, float, float]:
-    """The mean of values from 0 to 1, and its 95% interval with rounds as the units.
 
-    It is Wilson's interval, for as many independent games as would vary as much as these rounds.
+def mean_with_interval(shares: Floats, round_of: Ints) -> Estimate:
+    """Return the mean of values from 0 to 1, with its 95% Wilson interval.
+
+    Both arrays have an entry for each game. The games of a round are not independent, so the
+    sample size is the effective one: how many independent games would vary as these rounds do.
     """
     _, round_of = np.unique(round_of, return_inverse=True)
-    mean, rounds = float(shares.mean()), int(round_of.max()) + 1
-    surprise = np.bincount(round_of, shares - mean)
-    variance = float(surprise @ surprise) / len(shares) ** 2 * rounds / max(1, rounds - 1)
-    size = min(len(shares), mean * (1 - mean) / variance) if variance > 1e-12 else rounds
-    spread = float(t_quantile(np.array(rounds - 1.0))) ** 2 / size
-    centre = (mean + spread / 2) / (1 + spread)
-    margin = math.sqrt(spread * mean * (1 - mean) + spread**2 / 4) / (1 + spread)
+    rounds = int(round_of.max()) + 1
+    mean = float(shares.mean())
+    residuals = np.bincount(round_of, shares - mean)
+    variance = float(residuals @ residuals) / len(shares) ** 2 * rounds / max(1, rounds - 1)
+    sample_size = min(len(shares), mean * (1 - mean) / variance) if variance > 1e-12 else rounds
+    shrinkage = float(t_quantile(np.array(rounds - 1.0))) ** 2 / sample_size
+    centre = (mean + shrinkage / 2) / (1 + shrinkage)
+    margin = math.sqrt(shrinkage * mean * (1 - mean) + shrinkage**2 / 4) / (1 + shrinkage)
     return mean, max(0.0, centre - margin), min(1.0, centre + margin)
 
 
-def mean_of_points(points: Floats, round_of: Ints) -> tuple[float, float, float]:
-    """The mean of any numbers, and its 95% interval with rounds as the units."""
+def mean_of_points(points: Floats, round_of: Ints) -> Estimate:
+    """Return the mean of any numbers, with a 95% Student's t interval that is clustered by round.
+
+    Both arrays have an entry for each game.
+    """
     _, round_of = np.unique(round_of, return_inverse=True)
-    mean, rounds = float(points.mean()), int(round_of.max()) + 1
-    spread = math.hypot(*np.bincount(round_of, points - mean)) / len(points)
-    margin = (
-        spread * math.sqrt(rounds / max(1, rounds - 1)) * float(t_quantile(np.array(rounds - 1.0)))
-    )
+    rounds = int(round_of.max()) + 1
+    mean = float(points.mean())
+    standard_error = math.hypot(*np.bincount(round_of, points - mean)) / len(points)
+    standard_error *= math.sqrt(rounds / max(1, rounds - 1))
+    margin = standard_error * float(t_quantile(np.array(rounds - 1.0)))
     return mean, mean - margin, mean + margin
 
 
-def difference_with_interval(
-    one: tuple[float, float, float], other: tuple[float, float, float]
-) -> tuple[float, float, float]:
-    """Of two independent means that each come with an interval, by Newcombe's method."""
-    (mean, low, high), (other_mean, other_low, other_high) = one, other
-    gap = mean - other_mean
-    below, above = (mean - low, other_high - other_mean), (high - mean, other_mean - other_low)
-    return gap, gap - math.hypot(*below), gap + math.hypot(*above)
+def difference_with_interval(estimate: Estimate, baseline: Estimate) -> Estimate:
+    """Return `estimate` less an independent `baseline`, with an interval by Newcombe's method."""
+    mean, low, high = estimate
+    baseline_mean, baseline_low, baseline_high = baseline
+    difference = mean - baseline_mean
+    below = math.hypot(mean - low, baseline_high - baseline_mean)
+    above = math.hypot(high - mean, baseline_mean - baseline_low)
+    return difference, difference - below, difference + above
 
 
 def luck_share(scores: Floats, sitter: Ints, round_of: Ints) -> float | None:
-    """The share of the variance of a seat's score that goes with the deal, whoever plays it.
+    """Return the share of the variance of a seat's score that comes from the deal.
 
-    `scores` and `sitter` are by game and seat; a sitter is one bot at one table. Skill is taken
-    out first, and what the games of a round still have in common is the deal's. None if there
-    are too few rounds to tell, or if the results never vary.
+    `scores` and `sitter` are [game, seat], and a sitter is one bot at one table. Each sitter's mean
+    is taken out first, since that is skill. What the games of a round still have in common is the
+    deal's doing. Return None if there are too few rounds to tell, or if the scores never vary.
     """
-    shared = total = 0.0
+    deal_variance = total_variance = 0.0
     for seat in range(scores.shape[1]):
-        cell = sitter[:, seat]
-        repeats = np.bincount(cell)[cell]
-        known = repeats > 1
-        surprise = scores[:, seat] - np.bincount(cell, scores[:, seat])[cell] / repeats
-        surprise = (surprise * np.sqrt(repeats / np.maximum(repeats - 1, 1)))[known]
-        games = np.bincount(round_of[known])
-        if (games > 1).sum() < FEWEST_ROUNDS_FOR_LUCK:
+        occupant = sitter[:, seat]
+        repeats = np.bincount(occupant)[occupant]
+        usable = repeats > 1  # A sitter's only game in a seat is its own mean, and shows nothing.
+        residuals = scores[:, seat] - np.bincount(occupant, scores[:, seat])[occupant] / repeats
+        residuals = (residuals * np.sqrt(repeats / np.maximum(repeats - 1, 1)))[usable]
+        games_by_round = np.bincount(round_of[usable])
+        if (games_by_round > 1).sum() < FEWEST_ROUNDS_FOR_LUCK:
             return None
-        products = (np.bincount(round_of[known], surprise) ** 2).sum() - surprise @ surprise
-        shared += products / (games * (games - 1)).sum()
-        total += float(scores[:, seat].var())
-    return min(1.0, max(0.0, shared / total)) if total > 1e-12 else None
+        # This adds up the products of each two different games of the same round.
+        products = (np.bincount(round_of[usable], residuals) ** 2).sum() - residuals @ residuals
+        deal_variance += products / (games_by_round * (games_by_round - 1)).sum()
+        total_variance += float(scores[:, seat].var())
+    return min(1.0, max(0.0, deal_variance / total_variance)) if total_variance > 1e-12 else None

@@ -1,4 +1,8 @@
-"""The most likely strengths. A bot's expected share is `exp(strength)` over its table's sum."""
+"""The bots' strengths are fitted here, by maximum likelihood under the Luce model.
+
+A bot's expected share of a game is `exp(strength)` over the sum of that quantity at its table.
+With two seats, this is the Bradley-Terry model. Strengths are in natural log odds.
+"""
 
 from typing import NamedTuple
 
@@ -7,32 +11,151 @@ import numpy as np
 from arena.stats.rounds import EMPTY, Flags, Floats, Ints, Rounds, sum_by
 from arena.stats.sparse import Sparse, invert_in_place
 
-_VIRTUAL_DRAWS = 0.5  # For each bot, spread evenly over its opponents.
-_MAX_STEP = 2.0
+# The prior gives each bot this many draws, spread evenly over its opponents. Without them, a
+# perfect score would have an infinite strength.
+_VIRTUAL_DRAWS = 0.5
+_MAX_STEP = 2.0  # The most that one step may change the gap between two bots that have met.
 _MAX_ITERATIONS = 500
-_FEW_BOTS = 400
+_FEW_BOTS = 400  # Up to this many bots, dense matrices are quick enough.
 
 
 class Links(NamedTuple):
-    """The pairs of bots that have met, each with a weight."""
+    """A weighted graph that joins the bots that have met. Each array has an entry for each pair."""
 
-    one: Ints
-    other: Ints
+    first: Ints  # The lower-numbered bot.
+    second: Ints  # The higher-numbered bot.
     weights: Floats
+
+    def laplacian(self) -> Sparse:
+        return Sparse.laplacian(self.first, self.second, self.weights)
 
 
 class Fit(NamedTuple):
-    strength: Floats  # Each group's mean is 0.
-    information: Links  # Its Laplacian is minus the curvature of the log-likelihood.
-    shares: Floats  # [table, place]: as the strengths predict.
-    group: Ints  # The lowest-numbered bot that each is linked to by games.
-    rated: Flags  # Whether each has met another bot.
+    """The most likely strengths, and what is needed to say how certain they are."""
+
+    strength: Floats  # [bot]: the strength in log odds. Each group's mean is 0.
+    information: Links  # The graph whose Laplacian is the Fisher information of the strengths.
+    shares: Floats  # [table, place]: the share of a game that the strengths predict.
+    group: Ints  # [bot]: the lowest-numbered bot that it is linked to by games.
+    rated: Flags  # [bot]: true if it has met another bot.
 
 
-def groups_of(one: Ints, other: Ints, bots: int) -> Ints:
+class _Prediction(NamedTuple):
+    """What one set of strengths predicts, and how well that fits the results."""
+
+    shares: Floats  # [table, place]: the expected share of a game.
+    duels: Floats  # [link]: the first bot's expected score in a game against the second alone.
+    log_likelihood: float  # The log-likelihood of the results and of the virtual draws.
+
+
+class _Likelihood(NamedTuple):
+    """The function that `fit` maximises. It holds each table's totals, and the prior."""
+
+    members: Ints  # [table, place]: the bot, with 0 in place of EMPTY.
+    seated: Flags  # [table, place]: false where the place is empty.
+    games: Floats  # [table]: the number of games.
+    points: Floats  # [table, place]: the total score.
+    first_place: Ints  # [pair of places]: the earlier place.
+    second_place: Ints  # [pair of places]: the later place.
+    have_met: Flags  # [table, pair of places]: true if two different bots have played there.
+    link_of: Ints  # The link that each true entry of `have_met` belongs to.
+    prior: Links  # The number of virtual draws between each two bots that have met.
+    opponents: Ints  # [bot]: the number of different bots that it has met.
+
+    def predict(self, strength: Floats) -> _Prediction:
+        """Return the expected scores and the log-likelihood under these strengths."""
+        at_table = np.where(self.seated, strength[self.members], -np.inf)
+        log_shares = at_table - np.logaddexp.reduce(at_table, axis=1, keepdims=True)
+        lead = strength[self.prior.first] - strength[self.prior.second]
+        log_duels = -np.logaddexp(0, -lead)
+        of_results = (self.points * np.where(self.seated, log_shares, 0)).sum()
+        of_prior = self.prior.weights @ (log_duels - lead / 2)
+        return _Prediction(
+            shares=np.exp(log_shares), duels=np.exp(log_duels), log_likelihood=of_results + of_prior
+        )
+
+    def gradient(self, prediction: _Prediction) -> Floats:
+        """Return the log-likelihood's slope for each bot: its score less its expected score."""
+        bots, prior = len(self.opponents), self.prior
+        surplus = self.points - self.games[:, None] * prediction.shares
+        pull = prior.weights * (0.5 - prediction.duels)
+        gradient = np.bincount(self.members.ravel(), surplus.ravel(), bots).astype(float)
+        gradient += np.bincount(prior.first, pull, bots) - np.bincount(prior.second, pull, bots)
+        return gradient
+
+    def information(self, prediction: _Prediction) -> Links:
+        """Return the graph whose Laplacian is minus the Hessian of the log-likelihood."""
+        shares, duels, prior = prediction.shares, prediction.duels, self.prior
+        by_table = self.games[:, None] * shares[:, self.first_place] * shares[:, self.second_place]
+        of_results = np.bincount(self.link_of, by_table[self.have_met], len(prior.weights))
+        return prior._replace(weights=of_results + prior.weights * duels * (1 - duels))
+
+
+def _likelihood_of(rounds: Rounds) -> _Likelihood:
+    """Add up the rounds by table, and spread the virtual draws over the pairs that have met."""
+    bots, tables = rounds.bots, len(rounds.members)
+    games = np.bincount(rounds.table, rounds.games, tables).astype(float)
+    first_place, second_place = np.triu_indices(rounds.members.shape[1], 1)
+    low, high = np.sort([rounds.members[:, first_place], rounds.members[:, second_place]], axis=0)
+    have_met = (low != EMPTY) & (low != high) & (games[:, None] > 0)
+    link_keys, link_of = np.unique((low * bots + high)[have_met], return_inverse=True)
+    first, second = np.divmod(link_keys, max(bots, 1))
+    opponents = np.bincount(first, minlength=bots) + np.bincount(second, minlength=bots)
+    draws = _VIRTUAL_DRAWS * (1 / opponents[first] + 1 / opponents[second])
+    return _Likelihood(
+        members=np.maximum(rounds.members, 0),
+        seated=rounds.members != EMPTY,
+        games=games,
+        points=sum_by(rounds.table, rounds.points, tables),
+        first_place=first_place,
+        second_place=second_place,
+        have_met=have_met,
+        link_of=link_of,
+        prior=Links(first=first, second=second, weights=draws),
+        opponents=opponents,
+    )
+
+
+def fit(rounds: Rounds) -> Fit:
+    """Find the most likely strengths by Newton's method, halving any step that does harm.
+
+    Only the tables' totals are used, so the order of the games cannot matter.
+    """
+    likelihood = _likelihood_of(rounds)
+    first, second = likelihood.prior.first, likelihood.prior.second
+    group = groups_of(first, second, rounds.bots)
+    strength = np.zeros(rounds.bots)
+    current = likelihood.predict(strength)
+    for _ in range(_MAX_ITERATIONS):
+        information = likelihood.information(current)
+        step = _solve(information, group, likelihood.gradient(current))
+        # What matters is how far the step moves bots that have met, not a whole chain of them.
+        largest_change = np.abs(step[first] - step[second]).max(initial=0)
+        if largest_change < 1e-8:
+            break
+        step *= min(1, _MAX_STEP / largest_change)
+        acceptable = current.log_likelihood - 1e-9 * (1 + abs(current.log_likelihood))
+        while (candidate := likelihood.predict(strength + step)).log_likelihood < acceptable:
+            step /= 2
+        strength = strength + step
+        current = candidate
+    return Fit(
+        strength=strength,
+        information=information,
+        shares=current.shares,
+        group=group,
+        rated=likelihood.opponents > 0,
+    )
+
+
+def groups_of(first: Ints, second: Ints, bots: int) -> Ints:
+    """Label each bot with the lowest-numbered bot of its connected component.
+
+    Link `n` of the graph joins the bots `first[n]` and `second[n]`.
+    """
     group = np.arange(bots)
-    while (group[one] != group[other]).any():
-        low, high = np.sort([group[one], group[other]], axis=0)
+    while (group[first] != group[second]).any():
+        low, high = np.sort([group[first], group[second]], axis=0)
         np.minimum.at(group, high, low)
         while (group != group[group]).any():
             group = group[group]
@@ -40,81 +163,58 @@ def groups_of(one: Ints, other: Ints, bots: int) -> Ints:
 
 
 def inverse_within_groups(links: Links, group: Ints) -> Floats:
-    """Of the links' Laplacian, where each group's mean is held at 0."""
-    matrix, share = Sparse.laplacian(*links).dense(len(group)), 1 / np.bincount(group)[group]
+    """Return the pseudo-inverse of the links' Laplacian, as [bot, bot].
+
+    The Laplacian is singular, since moving a whole group's strengths together changes nothing.
+    Adding the matrix that averages each group makes it invertible, and that is then taken off.
+    """
+    matrix = links.laplacian().dense(len(group))
+    share_of_group = 1 / np.bincount(group)[group]
+    # Working a block of rows at a time avoids a second matrix of the full size.
     blocks = [slice(start, start + _FEW_BOTS) for start in range(0, len(group), _FEW_BOTS)]
     for rows in blocks:
-        matrix[rows] += (group[rows, None] == group) * share
+        matrix[rows] += (group[rows, None] == group) * share_of_group
     invert_in_place(matrix)
     for rows in blocks:
-        matrix[rows] -= (group[rows, None] == group) * share
+        matrix[rows] -= (group[rows, None] == group) * share_of_group
     return matrix
 
 
-def solve(links: Links, group: Ints, totals: Floats) -> Floats:
-    """What the links' Laplacian turns into `totals`, with a mean of 0 in each group."""
-    (one, other, weights), bots = links, len(group)
-    if bots <= _FEW_BOTS:
+def _solve(links: Links, group: Ints, totals: Floats) -> Floats:
+    """Solve `laplacian @ x = totals` for the `x` that has a mean of 0 in each group."""
+    if len(group) <= _FEW_BOTS:
         return inverse_within_groups(links, group) @ totals
+    return _centred(_conjugate_gradients(links, _centred(totals, group)), group)
 
-    def centred(values: Floats) -> Floats:
-        return values - np.bincount(group, values)[group] / np.bincount(group)[group]
 
-    # Conjugate gradients need only the links.
-    degree = np.maximum(np.bincount(one, weights, bots) + np.bincount(other, weights, bots), 1e-300)
-    found, left = np.zeros(bots), centred(totals)
-    direction, size = left / degree, float(left @ (left / degree))
-    enough = max(size * 1e-16, 1e-24)
+def _centred(values: Floats, group: Ints) -> Floats:
+    """Subtract from each bot's value the mean of its group."""
+    return values - np.bincount(group, values)[group] / np.bincount(group)[group]
+
+
+def _conjugate_gradients(links: Links, totals: Floats) -> Floats:
+    """Solve `laplacian @ x = totals` from the links alone, without making the matrix.
+
+    The preconditioner is Jacobi's: the Laplacian's diagonal.
+    """
+    first, second, weights = links.first, links.second, links.weights
+    bots = len(totals)
+    degree = np.bincount(first, weights, bots) + np.bincount(second, weights, bots)
+    diagonal = np.maximum(degree, 1e-300)
+    solution = np.zeros(bots)
+    residual = totals
+    direction = residual / diagonal
+    error = float(residual @ (residual / diagonal))
+    tolerance = max(error * 1e-16, 1e-24)
     for _ in range(5 * bots):
-        if size <= enough:
+        if error <= tolerance:
             break
-        flow = weights * (direction[one] - direction[other])
-        change = np.bincount(one, flow, bots) - np.bincount(other, flow, bots)
-        length = size / (direction @ change)
-        found, left = found + length * direction, left - length * change
-        earlier, size = size, float(left @ (left / degree))
-        direction = left / degree + size / earlier * direction
-    return centred(found)
-
-
-def fit(rounds: Rounds) -> Fit:
-    """Newton's method on the tables' totals, so the order of games cannot matter."""
-    bots, tables = rounds.bots, len(rounds.members)
-    seated, members = rounds.members != EMPTY, np.maximum(rounds.members, 0)
-    games = np.bincount(rounds.table, rounds.games, tables).astype(float)
-    points = sum_by(rounds.table, rounds.points, tables)
-    first, second = np.triu_indices(members.shape[1], 1)  # The pairs of places at a table.
-    low, high = np.sort([rounds.members[:, first], rounds.members[:, second]], axis=0)
-    meet = (low != EMPTY) & (low != high) & (games[:, None] > 0)
-    pairs, pair_of = np.unique((low * bots + high)[meet], return_inverse=True)
-    one, other = np.divmod(pairs, max(bots, 1))
-    opponents = np.bincount(one, minlength=bots) + np.bincount(other, minlength=bots)
-    prior = _VIRTUAL_DRAWS * (1 / opponents[one] + 1 / opponents[other])
-    group = groups_of(one, other, bots)
-
-    def predict(strength: Floats) -> tuple[Floats, Floats, float]:
-        at_table = np.where(seated, strength[members], -np.inf)
-        log_shares = at_table - np.logaddexp.reduce(at_table, axis=1, keepdims=True)
-        lead = strength[one] - strength[other]
-        log_duels = -np.logaddexp(0, -lead)
-        likelihood = (points * np.where(seated, log_shares, 0)).sum()
-        return np.exp(log_shares), np.exp(log_duels), likelihood + prior @ (log_duels - lead / 2)
-
-    strength = np.zeros(bots)
-    shares, duels, likelihood = predict(strength)
-    for _ in range(_MAX_ITERATIONS):
-        surplus, pull = points - games[:, None] * shares, prior * (0.5 - duels)
-        slope = np.bincount(members.ravel(), surplus.ravel(), bots).astype(float)
-        slope += np.bincount(one, pull, bots) - np.bincount(other, pull, bots)
-        closeness = (games[:, None] * shares[:, first] * shares[:, second])[meet]
-        weights = np.bincount(pair_of, closeness, len(pairs)) + prior * duels * (1 - duels)
-        step = solve(information := Links(one, other, weights), group, slope)
-        # What matters is how far the step moves bots that have met, not a whole chain of them.
-        if (reach := np.abs(step[one] - step[other]).max(initial=0)) < 1e-8:
-            break
-        step *= min(1, _MAX_STEP / reach)
-        while (tried := predict(strength + step))[2] < likelihood - 1e-9 * (1 + abs(likelihood)):
-            step /= 2
-        strength = strength + step
-        shares, duels, likelihood = tried
-    return Fit(strength, information, shares, group, opponents > 0)
+        flow = weights * (direction[first] - direction[second])
+        product = np.bincount(first, flow, bots) - np.bincount(second, flow, bots)
+        step_length = error / (direction @ product)
+        solution = solution + step_length * direction
+        residual = residual - step_length * product
+        previous_error = error
+        error = float(residual @ (residual / diagonal))
+        direction = residual / diagonal + error / previous_error * direction
+    return solution

@@ -1,4 +1,7 @@
-"""Looking for a bot's best parameters, in waves of matches between values near the best so far.
+"""A tuning looks for a bot's best parameters here, in waves of matches near the best so far.
+
+The method is a trust-region search. Values are proposed within a width of the centre. A response
+surface is fitted to all the matches, and the centre moves to where its peak is likely to be.
 
 Each set of values needs processes of its own, so a match is long and there are few. That is why
 this fits a model to all of them, where SPSA would take a small step after each.
@@ -12,68 +15,88 @@ import numpy as np
 
 from arena.records.tuning import Parameter, Values
 from arena.stats.hazards import Hazard, find_hazards
-from arena.stats.response import Response, Surfaces
+from arena.stats.response import Surfaces, fit_response
 from arena.stats.rounds import Floats
 
 _WAVES = 10
-_SMALLEST_WAVE = 4
+_SMALLEST_WAVE = 4  # The fewest matches in a wave.
 _MOST_MATCHES = 300
-_LONGEST_MATCH = 100  # In rounds.
-_FIRST_WIDTH = 0.25  # Of a parameter's range.
-_REACH = 2.0  # In widths: how far the model is followed.
-_GRID = 81
-_DRAWS = 200
-_SWEEPS = 4
+_LONGEST_MATCH = 100  # The most rounds in a match, unless there would be too many matches.
+_FIRST_WIDTH = 0.25  # The first width, and the greatest, as a share of a parameter's range.
+_REACH = 2.0  # How many widths from the centre the model is followed.
+_GRID_POINTS = 81  # How many values of a parameter are considered within that reach.
+_DARING = 0.5  # How far values may go from a sound one towards a failed one, as a share of the way.
+_SURFACES = 200  # How many surfaces are drawn from the model after each wave.
+_SWEEPS = 4  # How many times each parameter is moved in climbing a surface.
 # Values that are tried may be worse than the best by about so many standard errors of all games.
 _BOLDNESS = 8.0
 
 
 class Comparison(NamedTuple):
+    """The result of one match between two sets of values."""
+
     first: Values
-    second: Values | None  # None for a fixed opponent.
-    lead: float
-    variance: float
+    second: Values | None  # None stands for a fixed opponent.
+    lead: float  # How much better the first did.
+    variance: float  # The variance of the lead.
 
 
 def plan_wave(rounds: int, left: int, parameters: int, wanted: int) -> list[int]:
-    """The rounds of each match of the next wave, with `left` of all `rounds` still to play.
-    Matches should have `wanted` rounds, unless there would be too few or too many."""
-    matches = min(
-        _MOST_MATCHES, max(12 + 2 * parameters, rounds // min(wanted, _LONGEST_MATCH)), rounds
-    )
-    size = max(_SMALLEST_WAVE, 2 * ceil(matches / _WAVES / 2))
-    share = round(rounds * size / matches)
-    share = left if left < 1.5 * share else share
-    return [some for match in range(size) if (some := (share + match) // size)]
+    """Return the number of rounds for each match of the next wave.
+
+    The tuning has `rounds` in all, of which `left` are still to play, and tunes so many
+    `parameters`. A match gets about `wanted` rounds, unless that gives too few matches or too many.
+    """
+    fewest_matches = 12 + 2 * parameters
+    matches = max(fewest_matches, rounds // min(wanted, _LONGEST_MATCH))
+    matches = min(_MOST_MATCHES, matches, rounds)
+    wave_matches = max(_SMALLEST_WAVE, 2 * ceil(matches / _WAVES / 2))
+    wave_rounds = round(rounds * wave_matches / matches)
+    if left < 1.5 * wave_rounds:  # The last wave takes in what would be too little for another.
+        wave_rounds = left
+    lengths = [(wave_rounds + match) // wave_matches for match in range(wave_matches)]
+    return [length for length in lengths if length]
 
 
 class Search:
+    """A search alternates `propose` and `learn`, and keeps its present answer in `best`."""
+
     def __init__(self, parameters: Sequence[Parameter], seed: int) -> None:
-        self._parameters, self._rng = parameters, np.random.default_rng(seed)
-        self.best: Values = tuple(one.start for one in parameters)
-        self._centre = np.array(self.best)
-        self._range = np.array([one.high - one.low for one in parameters])
-        self._least_width = (
-            np.array([0.6 * one.is_whole for one in parameters]) + self._range / 2000
-        )
-        self._width = np.maximum(_FIRST_WIDTH * self._range, self._least_width)
-        self._comparisons: list[Comparison] = []
-        self._start, self._sound, self._failed = self.best, [self.best], list[Values]()
-        self._unblamed: list[Values] = []
+        self.best: Values = tuple(parameter.start for parameter in parameters)
         self.hazards: list[Hazard] = []
+        self._parameters = parameters
+        self._rng = np.random.default_rng(seed)
+        self._start = self.best
+        self._range = np.array([parameter.high - parameter.low for parameter in parameters])
+        # A whole number's width must keep its neighbours within reach.
+        for_whole = np.array([0.6 if parameter.is_whole else 0.0 for parameter in parameters])
+        self._least_width = for_whole + self._range / 2000
+        self._greatest_width = np.maximum(_FIRST_WIDTH * self._range, self._least_width)
+        self._centre = np.array(self.best)
+        self._width = self._greatest_width
+        self._comparisons: list[Comparison] = []
+        self._worked: list[Values] = []  # The values that have played without failing.
+        self._failed: list[Values] = []
+        self._sound = [self._start]  # The values that have worked and never failed, or the start.
 
     def propose(self, matches: int) -> list[tuple[Values, Values]]:
-        """In each wave, every parameter's values are spread evenly over its width."""
-        columns = []
-        for axis in range(len(self.best)):
-            grid = self._grid(axis, 0.5)
-            weights = np.exp(-(((grid - self._centre[axis]) / self._width[axis]) ** 2) / 4)
-            shares = (np.arange(2 * matches) + self._rng.random(2 * matches)) / (2 * matches)
-            values = grid[np.searchsorted(weights.cumsum() / weights.sum(), shares * (1 - 1e-9))]
-            # A match tells the most when its two sides differ.
-            sides = [self._rng.permutation(half) for half in values.reshape(2, matches)]
-            columns.append(self._rng.permuted(np.stack(sides, axis=1), axis=1))
-        return [(tuple(one), tuple(other)) for one, other in np.stack(columns, axis=2).tolist()]
+        """Return the two sets of values for each match of the next wave."""
+        by_axis = [self._propose_values(axis, matches) for axis in range(len(self._parameters))]
+        pairs = np.stack(by_axis, axis=2).tolist()
+        return [(tuple(first), tuple(second)) for first, second in pairs]
+
+    def _propose_values(self, axis: int, matches: int) -> Floats:
+        """Return one parameter's values for a wave, as [match, side].
+
+        They are a stratified sample of a bell curve around the centre, so they cover it evenly.
+        """
+        grid = self._grid(axis)
+        weights = np.exp(-(((grid - self._centre[axis]) / self._width[axis]) ** 2) / 4)
+        quantiles = (np.arange(2 * matches) + self._rng.random(2 * matches)) / (2 * matches)
+        values = grid[np.searchsorted(weights.cumsum() / weights.sum(), quantiles * (1 - 1e-9))]
+        # A match tells the most when its sides differ, so each gets a low value and a high one.
+        halves = [self._rng.permutation(half) for half in values.reshape(2, matches)]
+        return self._rng.permuted(np.stack(halves, axis=1), axis=1)
 
     def learn(
         self,
@@ -81,74 +104,104 @@ class Search:
         failed: Sequence[Values],
         unblamed: Sequence[Values] = (),
     ) -> None:
-        """`failed` are values with which the bot could not play. No comparison has them, nor
-        the `unblamed`, whose opponents failed."""
+        """Take in the results of a wave, and update `best`, `hazards` and where to look next.
+
+        `failed` are values with which the bot could not play, and `unblamed` are values whose
+        opponents failed. Neither kind is in any of the comparisons.
+        """
         self._comparisons += comparisons
-        self._unblamed += [*unblamed, *(one for pair in comparisons for one in pair[:2] if one)]
+        self._worked += unblamed
+        for comparison in comparisons:
+            self._worked += [values for values in (comparison.first, comparison.second) if values]
         self._failed += failed
-        self._sound = [one for one in self._unblamed if one not in self._failed] or [self._start]
+        never_failed = [values for values in self._worked if values not in self._failed]
+        self._sound = never_failed or [self._start]
         self.hazards = find_hazards(np.array(self._sound), np.array(self._failed))
-        if not self._comparisons:
-            self.best = self._safest(self._centre)
-            self._centre, self._width = (
-                np.array(self.best),
-                np.maximum(self._width / 2, self._least_width),
-            )
-            return
-        first, second, lead, variance = zip(*self._comparisons, strict=True)
-        nowhere = (np.nan,) * len(self.best)
-        firsts, seconds = map(self._position, (first, [one or nowhere for one in second]))
-        surfaces = Response(firsts, seconds, np.array(lead), np.array(variance)).draw(
-            _DRAWS, self._rng
+        if self._comparisons:
+            self._move_to_peak()
+        else:
+            self._retreat()
+
+    def _retreat(self) -> None:
+        """Move to safe values and halve the widths, since every match so far has had a failure."""
+        self.best = self._safest(self._centre)
+        self._centre = np.array(self.best)
+        self._width = np.maximum(self._width / 2, self._least_width)
+
+    def _move_to_peak(self) -> None:
+        """Move the centre to the model's mean peak, and fit the widths to how flat that peak is."""
+        comparisons = self._comparisons
+        nowhere = (np.nan,) * len(self._parameters)
+        variance = np.array([comparison.variance for comparison in comparisons])
+        response = fit_response(
+            first=self._positions([comparison.first for comparison in comparisons]),
+            second=self._positions([comparison.second or nowhere for comparison in comparisons]),
+            lead=np.array([comparison.lead for comparison in comparisons]),
+            variance=variance,
         )
-        peaks = self._explore(surfaces, 0).mean(axis=0)
-        error = (1 / np.array(variance)).sum() ** -0.5
-        spread = self._explore(surfaces, _BOLDNESS * error).std(axis=0)
-        self._centre = self._centre + peaks * self._width
-        widest = np.maximum(_FIRST_WIDTH * self._range, self._least_width)
-        self._width = np.clip(self._width * np.clip(spread, 0.5, 1.5), self._least_width, widest)
+        surfaces = response.draw(_SURFACES, self._rng)
+        peak = self._climb(surfaces, 0).mean(axis=0)
+        standard_error = (1 / variance).sum() ** -0.5
+        spread = self._climb(surfaces, _BOLDNESS * standard_error).std(axis=0)
+        self._centre = self._centre + peak * self._width
+        width = self._width * np.clip(spread, 0.5, 1.5)
+        self._width = np.clip(width, self._least_width, self._greatest_width)
         self.best = self._safest(self._centre)
 
-    def _position(self, values: Sequence[object]) -> Floats:
-        return np.asarray((np.array(values) - self._centre) / self._width)
+    def _positions(self, tries: Sequence[Values]) -> Floats:
+        """Return how many widths from the centre each value lies, as [try, parameter]."""
+        return np.asarray((np.array(tries) - self._centre) / self._width)
 
-    def _grid(self, axis: int, daring: float) -> Floats:
-        """The values within reach. They go this share of the way from sound ones to a hazard."""
-        parameter, reach = self._parameters[axis], _REACH * self._width[axis]
+    def _grid(self, axis: int) -> Floats:
+        """Return the values of a parameter that are within reach and clear of hazards, in order."""
+        parameter = self._parameters[axis]
+        reach = _REACH * self._width[axis]
         low = max(parameter.low, self._centre[axis] - reach)
         high = min(parameter.high, self._centre[axis] + reach)
-        grid = np.unique(list(map(parameter.rounded, np.linspace(low, high, _GRID).tolist())))
-        for _, failed, sound in (one for one in self.hazards if one.axis == axis):
-            below, above = ((1 - daring) * np.array(sound) + daring * np.array(failed)).tolist()
+        evenly_spaced = np.linspace(low, high, _GRID_POINTS).tolist()
+        grid = np.unique([parameter.rounded(value) for value in evenly_spaced])
+        for hazard in self.hazards:
+            if hazard.axis != axis:
+                continue
+            limits = (1 - _DARING) * np.array(hazard.sound) + _DARING * np.array(hazard.failed)
+            below, above = limits.tolist()
+            lowest_failed, highest_failed = hazard.failed
             grid = grid[(grid <= below) | (grid >= above)]
-            grid = grid[(grid < failed[0]) | (grid > failed[1])]
+            grid = grid[(grid < lowest_failed) | (grid > highest_failed)]
         return grid if len(grid) else np.array([self.best[axis]])
 
-    def _explore(self, surfaces: Surfaces, tolerance: float) -> Floats:
-        """A position on each surface, lower than its peak by about `tolerance` for each axis."""
-        at = np.zeros((_DRAWS, len(self.best)))
+    def _climb(self, surfaces: Surfaces, tolerance: float) -> Floats:
+        """Return a position near the peak of each surface, as [surface, parameter].
+
+        With a `tolerance` of 0 this is coordinate ascent. With more it is Gibbs sampling, by the
+        Gumbel-max trick, and each parameter gives up about that much height.
+        """
+        positions = np.zeros((_SURFACES, len(self._parameters)))
         grids = [
-            (self._grid(axis, 0.5) - self._centre[axis]) / self._width[axis]
-            for axis in range(len(self.best))
+            (self._grid(axis) - self._centre[axis]) / self._width[axis]
+            for axis in range(len(self._parameters))
         ]
         for _ in range(_SWEEPS):
             for axis, grid in enumerate(grids):
-                heights = surfaces.along(axis, at, grid)
-                at[:, axis] = grid[
-                    (heights + tolerance * self._rng.gumbel(size=heights.shape)).argmax(1)
-                ]
-        return at
+                heights = surfaces.along(axis, positions, grid)
+                noise = tolerance * self._rng.gumbel(size=heights.shape)
+                positions[:, axis] = grid[(heights + noise).argmax(axis=1)]
+        return positions
 
     def _safest(self, wanted: Floats) -> Values:
-        """The values nearest to `wanted` that there is no reason to fear."""
+        """Return the values nearest to `wanted` with which the bot is not expected to fail."""
         values = [
-            one.rounded(value) for one, value in zip(self._parameters, wanted.tolist(), strict=True)
+            parameter.rounded(value)
+            for parameter, value in zip(self._parameters, wanted.tolist(), strict=True)
         ]
-        for axis, _, (below, above) in self.hazards:
-            if below < values[axis] < above:
-                values[axis] = below if values[axis] - below < above - values[axis] else above
+        for hazard in self.hazards:
+            below, above = hazard.sound
+            value = values[hazard.axis]
+            if below < value < above:
+                values[hazard.axis] = below if value - below < above - value else above
         tried = [*self._sound, *self._failed]
         distances = (((np.array(tried) - values) / self._range) ** 2).sum(axis=1)
+        # A single hazard is trusted to explain the failures. Otherwise the nearest try decides.
         is_near_a_failure = len(self.hazards) != 1 and distances.argmin() >= len(self._sound)
         if is_near_a_failure or tuple(values) in self._failed:
             return self._sound[int(distances[: len(self._sound)].argmin())]

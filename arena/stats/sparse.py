@@ -1,4 +1,4 @@
-"""Bot-by-bot matrices for thousands of bots, each of which has met few others."""
+"""This matrix algebra saves memory when there are thousands of bots, and each has met few."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -12,7 +12,7 @@ _PIVOTS_AT_ONCE = 512
 
 
 class Sparse(NamedTuple):
-    """Entries at the same row and column add up."""
+    """A sparse matrix in coordinate form. Entries at the same row and column add up."""
 
     rows: Ints
     columns: Ints
@@ -20,36 +20,62 @@ class Sparse(NamedTuple):
 
     @classmethod
     def join(cls, *parts: "Sparse") -> "Sparse":
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+        """Return the sum of the matrices `parts`."""
+        return cls(
+            rows=np.concatenate([part.rows for part in parts]),
+            columns=np.concatenate([part.columns for part in parts]),
+            values=np.concatenate([part.values for part in parts]),
+        )
 
     @classmethod
-    def laplacian(cls, one: Ints, other: Ints, weights: Floats) -> "Sparse":
-        rows, columns = np.concatenate([one, other] * 2), np.concatenate([one, other, other, one])
-        return cls(rows, columns, np.concatenate([weights, weights, -weights, -weights]))
+    def laplacian(cls, first: Ints, second: Ints, weights: Floats) -> "Sparse":
+        """Return the Laplacian of the graph whose edge `n` joins `first[n]` and `second[n]`.
+
+        An edge adds its weight to the diagonal at both ends, and subtracts it between them.
+        """
+        return cls(
+            rows=np.concatenate([first, second, first, second]),
+            columns=np.concatenate([first, second, second, first]),
+            values=np.concatenate([weights, weights, -weights, -weights]),
+        )
 
     def diagonal(self, size: int) -> Floats:
+        """Return the diagonal, given that the matrix is `size` by `size`."""
         return add_up(self.rows, self.values * (self.rows == self.columns), size)
 
     def dense(self, size: int) -> Floats:
+        """Return the matrix as an ordinary array of `size` by `size`."""
         return add_up(self.rows * size + self.columns, self.values, size**2).reshape(size, size)
 
     def times(self, matrix: Floats) -> Iterator[tuple[Ints, Floats]]:
-        """The rows of `self @ matrix` that have entries, a few at a time, with their numbers."""
-        order = np.argsort(self.rows, kind="stable")
-        numbers, starts = np.unique(self.rows[order], return_index=True)
-        for first, entries in enumerate(np.split(order, starts[_ROWS_AT_ONCE::_ROWS_AT_ONCE])):
-            rows = numbers[first * _ROWS_AT_ONCE :][:_ROWS_AT_ONCE]
-            used, columns = np.unique(self.columns[entries], return_inverse=True)
-            few = 4 * len(used) < len(matrix)  # Then it pays to copy just the rows that matter.
-            columns, part = (columns, matrix[used]) if few else (self.columns[entries], matrix)
-            cells = np.searchsorted(rows, self.rows[entries]) * len(part) + columns
-            block = np.bincount(cells, self.values[entries], len(rows) * len(part))
-            yield rows, block.reshape(len(rows), len(part)) @ part
+        """Yield the product `self @ matrix` in blocks, each as its row numbers and its rows.
+
+        Rows in which this matrix has no entry are left out.
+        """
+        by_row = np.argsort(self.rows, kind="stable")
+        row_numbers, row_starts = np.unique(self.rows[by_row], return_index=True)
+        blocks = np.split(by_row, row_starts[_ROWS_AT_ONCE::_ROWS_AT_ONCE])
+        for number, entries in enumerate(blocks):
+            rows = row_numbers[number * _ROWS_AT_ONCE : (number + 1) * _ROWS_AT_ONCE]
+            used_columns, columns = np.unique(self.columns[entries], return_inverse=True)
+            if 4 * len(used_columns) < len(matrix):  # It pays to copy just the rows that matter.
+                right = matrix[used_columns]
+            else:
+                right = matrix
+                columns = self.columns[entries]
+            cells = np.searchsorted(rows, self.rows[entries]) * len(right) + columns
+            left = np.bincount(cells, self.values[entries], len(rows) * len(right))
+            yield rows, left.reshape(len(rows), len(right)) @ right
 
 
 def invert_in_place(matrix: Floats) -> None:
-    """Of a positive definite matrix, by sweeping blocks. numpy's own would need three copies."""
-    blocks = [slice(at, at + _PIVOTS_AT_ONCE) for at in range(0, len(matrix), _PIVOTS_AT_ONCE)]
+    """Replace a symmetric positive definite matrix with its inverse.
+
+    This is the sweep operator, applied a block at a time. `np.linalg.inv` would need three copies
+    of the matrix.
+    """
+    starts = range(0, len(matrix), _PIVOTS_AT_ONCE)
+    blocks = [slice(start, start + _PIVOTS_AT_ONCE) for start in starts]
     for pivot in blocks:  # Only the lower triangle is kept up to date.
         column = np.concatenate([matrix[pivot, : pivot.start].T, matrix[pivot.start :, pivot]])
         inverse = np.linalg.inv(column[pivot])
@@ -58,10 +84,8 @@ def invert_in_place(matrix: Floats) -> None:
             if rows != pivot:
                 matrix[rows, : rows.stop] -= scaled[rows] @ column[: rows.stop].T
         scaled[pivot] = -inverse
-        matrix[pivot, : pivot.start], matrix[pivot.start :, pivot] = (
-            scaled[: pivot.start].T,
-            scaled[pivot.start :],
-        )
+        matrix[pivot, : pivot.start] = scaled[: pivot.start].T
+        matrix[pivot.start :, pivot] = scaled[pivot.start :]
     for rows in blocks:
         matrix[: rows.start, rows] = matrix[rows, : rows.start].T
-    matrix *= -1
+    matrix *= -1  # Sweeping every pivot leaves minus the inverse.
