@@ -1,7 +1,8 @@
-"""Waves of the tables that would teach the most about the ranking, within a budget."""
+"""The adaptive format plays waves of the tables that would teach most about the ranking."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from math import ceil
 
 import numpy as np
 
@@ -12,18 +13,22 @@ from arena.stats.rounds import Ints, Rounds
 
 
 class Adaptive(Format):
+    """This format picks each wave from the results so far, until its budget of games is spent."""
+
     name = "adaptive"
     size_key = "games"
     is_staged = True
 
     def planned_rounds(self) -> int:
-        bots, seats = len(self.playing), self.division.places
-        enough_to_link_all = -((1 - bots) // (seats - 1))
-        return max(self.division.games * bots // seats**2, enough_to_link_all)
+        """Return enough rounds to give the average bot its `games`, and to connect all the bots."""
+        bots, places = len(self.playing), self.division.places
+        enough_to_connect = ceil((bots - 1) / (places - 1))
+        # A round gives each of its `places` bots `places` games.
+        return max(self.division.games * bots // places**2, enough_to_connect)
 
     @cached_property
     def _picked(self) -> dict[Bots, list[int]]:
-        """For each table, the pick that each of its rounds came from."""
+        """Return for each table the number of the pick behind each round, within the budget."""
         picked: dict[Bots, list[int]] = {}
         budget = self.planned_rounds()
         for order, (bots, rounds) in enumerate(self.picks):

@@ -1,4 +1,4 @@
-"""What every format answers. By default, each of its tables plays the division's `rounds`."""
+"""This module defines the questions that every format answers, with the usual answers."""
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left
@@ -11,97 +11,147 @@ from arena.records.manifest import Division, Pick
 from arena.records.terms import BotId
 from arena.stats.rounds import Floats, Ints, Rounds
 
-Bots = tuple[BotId, ...]  # Those at one table.
-Leads = Callable[[BotId, BotId], Floats]  # As a `Tie` has them, for all games that the two have.
-Span = tuple[int, int]  # A table's rounds below the first number are of the second's stage.
+Bots = tuple[BotId, ...]  # The bots at one table.
+# This function returns by how much the first bot led the second in each of their games, in order.
+# A lead is in points where the division ranks by points, and otherwise in shares of the win.
+Leads = Callable[[BotId, BotId], Floats]
+# A span gives a tie's rounds at its table: the round that they stop before, and the tie's stage.
+Span = tuple[int, int]
 
-_FIRST_BLOCK = 20
+_FIRST_BLOCK = 20  # These are numbers of rounds. See `round_blocks`.
 _LARGEST_BLOCK = 2500
 
 
 class Format(ABC):
+    """A format says which rounds a division plays, which stored ones count, and who ranks where.
+
+    By default, each of its `tables` plays the division's `rounds`. A staged format also goes by
+    results: `picks` are all that `next_picks` ever gave under the division's terms, in order, and
+    `leads` tells it how stored games went. To take in later results, make a new format.
+    """
+
     name: ClassVar[str]
     size_key: ClassVar[str] = "rounds"  # The division's key that says how much is played.
-    fewest_sides: ClassVar[int] = 2
+    fewest_sides: ClassVar[int] = 2  # The fewest bots that it can have at a table.
     most_sides: ClassVar[int | None] = None
-    is_staged: ClassVar[bool] = False  # Whether results decide what is played next.
-    layout: ClassVar[str | None] = None  # How an event's ties are shown.
+    is_staged: ClassVar[bool] = False  # True if results decide what is played next.
+    layout: ClassVar[str | None] = None  # How ties are shown. Only an event has one.
 
     def __init__(self, division: Division, picks: Sequence[Pick], leads: Leads) -> None:
-        """`picks` are all that `next_picks` ever gave under the division's terms, in order."""
-        self.division, self.leads = division, leads
+        self.division = division
+        self.leads = leads
         self.playing = division.playing
         self._is_playing = set(self.playing).issuperset
         self.picks = [pick for pick in picks if self._is_playing(pick.bots)]
 
     @abstractmethod
     def planned_rounds(self) -> int:
-        """Of all tables together, where there are bots enough."""
+        """Return the number of rounds at all tables together, if there is no `obstacle`."""
 
     @property
     def references(self) -> tuple[str, ...]:
-        """The names of the bots that all others are measured against."""
+        """Return the names of the bots that all others are measured against."""
         return ()
 
     @property
     def subject(self) -> str | None:
-        """The name of the one bot that the games are about."""
+        """Return the name of the one bot that the games are about, if there is one."""
         return None
 
     def obstacle(self) -> str | None:
-        """Why nothing can be played."""
-        return "too few bots are left to play" if len(self.playing) < self.division.places else None
+        """Return why nothing can be played, or None if play is possible."""
+        if len(self.playing) < self.division.places:
+            return "too few bots are left to play"
+        return None
 
     def advice(self) -> str | None:
-        """What the organiser should know before the games start."""
+        """Return anything that the organiser should know before the games start."""
         return None
 
     def planned_games(self) -> int:
+        """Return the number of games that the division calls for in all."""
         return 0 if self.obstacle() else self.planned_rounds() * self.division.places
 
     def tables(self, at_hand: int) -> Iterable[Bots]:
-        """One at a time, in stretches that need only `at_hand` bots running."""
+        """Yield each table once, in stretches that need only `at_hand` bots to be running."""
         return ()
 
     def schedule(self, at_hand: int) -> Iterator[tuple[Bots, range]]:
-        """All rounds that are called for so far, in a good order to play them."""
+        """Yield all the rounds that are called for so far, in a good order to play them."""
         for rounds in round_blocks(self.division.rounds):
             yield from ((bots, rounds) for bots in self.tables(at_hand))
 
     def next_picks(self, played: Rounds) -> list[Pick]:
-        """Further rounds, where only a stored choice can settle them, once the schedule is done."""
+        """Choose further rounds, once all of the schedule has been played.
+
+        Only a format whose choices must be stored needs this. An event works its ties out again.
+        """
         return []
 
     def rounds_counted(self, bots: Bots) -> int:
-        """How many of a stored table's first rounds count."""
+        """Return how many of the first rounds at a stored table of these bots count."""
         return self.division.rounds if self._is_playing(bots) and len(set(bots)) == len(bots) else 0
 
     def stages(self, tables: Sequence[Bots], rounds: Ints) -> tuple[Ints, int]:
-        """When each played round was due, and how many stages give all bots a game."""
+        """Put played rounds in order of time, for the history of the ratings.
+
+        `tables` and `rounds` give each round's bots and number. Return the stage in which each was
+        due, and how many stages it takes for every bot to have a game.
+        """
         return rounds, 1
 
     def spans(self, bots: Bots) -> list[Span]:
+        """Return the spans of the ties that these bots play, in order. Only an event has any."""
         return []
 
     def placings(self, strengths: Mapping[str, float]) -> dict[str, int]:
-        """Ranks by name, the best first, for at least the rated bots. Equal bots share one."""
+        """Return the rank of each bot by name, the best first. Equal bots share a rank.
+
+        `strengths` has the rating of each rated bot. A format may place unrated bots too.
+        """
         order = sorted((-strength, name) for name, strength in strengths.items())
-        return {name: bisect_left(order, (rating,)) + 1 for rating, name in order}
+        return {name: bisect_left(order, (negated,)) + 1 for negated, name in order}
+
+
+class Waiting(Format):
+    """This stands in for the format of a division that cannot start yet, and calls for nothing."""
+
+    name = "waiting"
+
+    def planned_rounds(self) -> int:
+        return 0
+
+    @property
+    def references(self) -> tuple[str, ...]:
+        return self.division.against
+
+    def obstacle(self) -> str:
+        return f"it waits for {self.division.waits_for}"
+
+    def rounds_counted(self, bots: Bots) -> int:
+        return 0
 
 
 def nothing_played(first: BotId, second: BotId) -> Floats:
+    """Return the leads of two bots that have played no game."""
     return np.empty(0)
 
 
 def stage_in(spans: Sequence[Span], round_number: int) -> int | None:
+    """Return the stage that a table's round belongs to, or None if it is in none of `spans`."""
     return next((stage for stop, stage in spans if round_number < stop), None)
 
 
 def round_blocks(rounds: int | None) -> Iterator[range]:
-    """Stretches of rounds that each table plays before the next stretch starts. Short ones give
-    every table results early; long ones spare starting bots."""
-    start, size = 0, _FIRST_BLOCK
+    """Split so many rounds, or endless ones for None, into blocks that grow longer.
+
+    Each table plays one block before any starts the next. Short blocks give every table results
+    early, and long ones spare starting bots.
+    """
+    start = 0
+    size = _FIRST_BLOCK
     while start != rounds:
         stop = start + size if rounds is None else min(start + size, rounds)
         yield range(start, stop)
-        start, size = stop, min(5 * size, _LARGEST_BLOCK)
+        start = stop
+        size = min(5 * size, _LARGEST_BLOCK)

@@ -1,4 +1,4 @@
-"""Each bot against each reference bot or, where none is named, the tables of the first bot."""
+"""A gauntlet measures each bot against a few references."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -9,6 +9,12 @@ from arena.formats.base import Bots, Format
 
 
 class Gauntlet(Format):
+    """In a gauntlet, every table has a reference bot.
+
+    With `against`, each bot meets each reference, which fills every other place at the table.
+    Without it, the first bot is the only reference, and every table that includes it is played.
+    """
+
     name = "gauntlet"
 
     @property
@@ -16,33 +22,33 @@ class Gauntlet(Format):
         return self.division.against or (self.division.entrants[0].id.name,)
 
     @cached_property
-    def _fields(self) -> tuple[Bots, Bots]:
-        """The references that play, and the others."""
+    def _references_and_rest(self) -> tuple[Bots, Bots]:
+        """Return the references that play, and then the other bots that play."""
         references = tuple(bot for bot in self.playing if bot.name in self.references)
         return references, tuple(bot for bot in self.playing if bot not in references)
 
     def planned_rounds(self) -> int:
-        (references, others), places = self._fields, self.division.places
-        tables = (
-            len(references) * len(others)
-            if self.division.against
-            else comb(len(others), places - 1)
-        )
+        references, rest = self._references_and_rest
+        if self.division.against:
+            tables = len(references) * len(rest)
+        else:
+            tables = comb(len(rest), self.division.places - 1)
         return tables * self.division.rounds
 
     def obstacle(self) -> str | None:
-        references, others = self._fields
+        references, rest = self._references_and_rest
         if not self.division.against:
             return super().obstacle() or (None if references else "its first bot is left out")
         if not references:
             return "all its reference bots are left out"
-        return None if others else "no bot is left to meet the reference bots"
+        return None if rest else "no bot is left to meet the reference bots"
 
     def tables(self, at_hand: int) -> Iterator[Bots]:
-        (references, others), places = self._fields, self.division.places
+        references, rest = self._references_and_rest
+        opponents = self.division.places - 1
         if self.division.against:
-            return ((bot, *[one] * (places - 1)) for bot in others for one in references)
-        return ((*references, *some) for some in combinations(others, places - 1))
+            return ((bot, *[reference] * opponents) for bot in rest for reference in references)
+        return ((*references, *group) for group in combinations(rest, opponents))
 
     def rounds_counted(self, bots: Bots) -> int:
         references = [bot for bot in bots if bot.name in self.references]

@@ -1,4 +1,4 @@
-"""Every table that the bots can form."""
+"""A round-robin plays every table that the bots can form."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from math import comb
 
 from arena.formats.base import Bots, Format
 
-_MANY_TABLES = 400
+_MANY_TABLES = 400  # From this size on, the organiser is told of the adaptive format.
 
 
 class RoundRobin(Format):
@@ -27,9 +27,14 @@ class RoundRobin(Format):
         )
 
     def tables(self, at_hand: int) -> Iterator[Bots]:
-        playing, seats = self.playing, self.division.places
-        size = max(1, at_hand // seats)
+        """Yield each table once, in an order that needs only `at_hand` bots at a time.
+
+        The bots are split into groups, and one choice of groups is played out before the next.
+        """
+        playing, places = self.playing, self.division.places
+        size = max(1, at_hand // places)
         groups = [playing[start : start + size] for start in range(0, len(playing), size)]
-        for chosen in combinations_with_replacement(range(len(groups)), seats):
-            for parts in product(*(combinations(groups[n], k) for n, k in Counter(chosen).items())):
+        for chosen in combinations_with_replacement(range(len(groups)), places):
+            ways = [combinations(groups[group], bots) for group, bots in Counter(chosen).items()]
+            for parts in product(*ways):
                 yield tuple(chain.from_iterable(parts))

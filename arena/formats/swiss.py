@@ -1,4 +1,8 @@
-"""The field is paired again and again, each bot with one that has as many match points."""
+"""A Swiss pairs the field again and again, each bot with one that has as many match points.
+
+The pairing rules may never change, since they decide which stored games count. Within them, a bot
+is a number: its seed, counted from 0.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,62 +12,84 @@ from math import inf
 
 from arena.formats.event import Event
 from arena.formats.tie import Tie
+from arena.records.terms import BotId
 from arena.stats.matching import Pair, all_pairs, best_pairs, most_pairs
 
-BYE = -1
+BYE = -1  # In an odd field, the bot that is paired with this wins without playing.
 # In a field this small, a careless pairing can force a repeat in a later one.
 _LOOK_AHEAD_UP_TO = 12
 
 
-def _pair(one: int, other: int) -> Pair:
-    return (one, other) if one < other else (other, one)
+def _sorted_pair(first: int, second: int) -> Pair:
+    return (first, second) if first < second else (second, first)
 
 
 def most_pairings(bots: int) -> int:
-    """As many as a round-robin has."""
+    """Return how many pairings it takes for every bot to meet every other."""
     return bots - 1 + bots % 2
 
 
-def pair_off(points: Sequence[float], met: Counter[Pair], more: int) -> list[Pair]:
-    """Bots go by seed, from 0. `met` has how often two have met, the lower number first, and
-    `more` pairings will follow. The better placed of each pair comes first, but for BYE."""
-    players = [BYE] * (len(points) % 2) + sorted(range(len(points)), key=lambda bot: -points[bot])
+def pair_off(points: Sequence[float], met: Counter[Pair], later_pairings: int) -> list[Pair]:
+    """Return the pairs of the next pairing, in which bots meet again only if they must.
+
+    `points` has each bot's match points, and `met` how often each sorted pair has met. The better
+    placed bot of a pair comes first, except that BYE comes before its bot.
+    """
+    players = sorted(range(len(points)), key=lambda bot: -points[bot])
+    if len(players) % 2:
+        players.insert(0, BYE)
     barred = set(met)
 
-    def may_meet(one: int, other: int) -> bool:
-        return _pair(one, other) not in barred
+    def may_meet(first: int, second: int) -> bool:
+        return _sorted_pair(first, second) not in barred
 
     def choices(free: Sequence[int]) -> Iterator[int]:
-        """The bye goes to the lowest. Among equals, the top half meets the bottom half."""
+        """Return the opponents for the first free bot, in order of preference.
+
+        The bye goes to the lowest placed. Among equals, the top half meets the bottom half.
+        """
         if free[0] == BYE:
             return reversed(free[1:])
         equals = sum(points[bot] == points[free[0]] for bot in free)
         middle = max(1, equals // 2)
         return chain(free[middle:equals], reversed(free[1:middle]), free[equals:])
 
-    def allows(pairs: list[Pair], taken: set[Pair], more: int) -> bool:
-        taken = taken | {_pair(*pair) for pair in pairs}
-        options = all_pairs(players, lambda *pair: _pair(*pair) not in taken, choices)
-        return not more or any(allows(option, taken, more - 1) for option in options)
+    def leaves_room(pairs: list[Pair], taken: set[Pair], pairings: int) -> bool:
+        """Return whether so many pairings can follow `pairs` and `taken` without a repeat."""
+        if not pairings:
+            return True
+        taken = taken | {_sorted_pair(*pair) for pair in pairs}
+        options = all_pairs(players, lambda *pair: _sorted_pair(*pair) not in taken, choices)
+        return any(leaves_room(option, taken, pairings - 1) for option in options)
 
     if len(players) <= _LOOK_AHEAD_UP_TO:
         for pairs in all_pairs(players, may_meet, choices):
-            if allows(pairs, barred, more):
+            if leaves_room(pairs, barred, later_pairings):
                 return pairs
-    # Those that no new pairing can reach meet again. A second bye is the last resort.
-    mate = most_pairs(players, may_meet)
-    barred -= {
-        _pair(*pair) for pair in combinations([one for one in players if one not in mate], 2)
-    }
+    # Bots that can get no new opponent may meet each other again. A second bye is the last resort.
+    paired = most_pairs(players, may_meet)
+    unpaired = [bot for bot in players if bot not in paired]
+    barred -= {_sorted_pair(*pair) for pair in combinations(unpaired, 2)}
     return best_pairs(players, may_meet, choices)
 
 
+def _match_points_from(tie: Tie, bot: BotId) -> float:
+    """Return what a tie earns one of its bots: 1 for a win or a bye, and a half for no winner."""
+    winner = tie.winner
+    if winner is None:
+        return 0.5
+    return 1.0 if winner == bot else 0.0
+
+
 class Swiss(Event):
+    """In a Swiss, nobody is knocked out. Bots rank by match points, then Buchholz, then rating."""
+
     name = "swiss"
     layout = "cross-table"
 
     @property
     def pairings(self) -> int:
+        """Return how often the field is paired: by default, a knockout's levels and two more."""
         wanted = self.division.pairings or (len(self.playing) - 1).bit_length() + 2
         return min(wanted, most_pairings(len(self.playing)))
 
@@ -71,49 +97,58 @@ class Swiss(Event):
         return self.pairings * (len(self.playing) // 2) * self.division.rounds
 
     def _first_pairs(self) -> list[Pair]:
-        """Drawn with any bot that has withdrawn, so that the other ties stand."""
+        """Return the first pairing, which a withdrawal disturbs as little as possible.
+
+        It is drawn as if nobody had withdrawn. Bots that are left without an opponent then meet
+        each other, and if their number is odd, the lowest has a bye.
+        """
         slots = self.division.by_seed
-        number = {slot: n for n, slot in enumerate(slot for slot, bot in enumerate(slots) if bot)}
+        filled = [slot for slot, bot in enumerate(slots) if bot]
+        bot_in = {slot: bot for bot, slot in enumerate(filled)}
         drawn = pair_off([0] * len(slots), Counter(), 0)
-        kept = [[number[slot] for slot in pair if slot in number] for pair in drawn]
-        lone = sorted(pair[0] for pair in kept if len(pair) == 1)
-        bye = [(BYE, lone.pop())] if len(lone) % 2 else []
-        return [
-            *bye,
-            *((pair[0], pair[1]) for pair in kept if len(pair) == 2),
-            *zip(lone[::2], lone[1::2], strict=True),
-        ]
+        remaining = [[bot_in[slot] for slot in pair if slot in bot_in] for pair in drawn]
+        whole = [(pair[0], pair[1]) for pair in remaining if len(pair) == 2]
+        alone = sorted(pair[0] for pair in remaining if len(pair) == 1)
+        bye = [(BYE, alone.pop())] if len(alone) % 2 else []
+        return [*bye, *whole, *zip(alone[::2], alone[1::2], strict=True)]
 
     def draw_ties(self) -> Iterator[Tie]:
-        seeds, rounds = list(filter(None, self.division.by_seed)), self.division.rounds
-        points, met = [0.0] * len(seeds), Counter[Pair]()
+        bots = list(filter(None, self.division.by_seed))
+        points = [0.0] * len(bots)
+        met = Counter[Pair]()
         for stage in range(1, self.pairings + 1):
+            pairs = pair_off(points, met, self.pairings - stage) if met else self._first_pairs()
             ties = []
-            for one, other in (
-                pair_off(points, met, self.pairings - stage) if met else self._first_pairs()
-            ):
-                start = rounds * met[_pair(one, other)]
-                met[_pair(one, other)] += 1
-                first, second = (seeds[other], None) if one == BYE else (seeds[one], seeds[other])
-                ties.append(tie := self.tie(stage, first, second, range(start, start + rounds)))
-                for bot in {one, other} - {BYE}:
-                    points[bot] += (tie.winner == seeds[bot]) if tie.winner else 0.5
-            ties.sort(key=lambda tie: not tie.second)
-            yield from (tie._replace(title=f"Pairing {stage}") for tie in ties)
+            for first, second in pairs:
+                # Bots that meet again go on to new rounds of their table, and so to new deals.
+                start = self.division.rounds * met[_sorted_pair(first, second)]
+                rounds = range(start, start + self.division.rounds)
+                met[_sorted_pair(first, second)] += 1
+                if first == BYE:
+                    tie = self.tie(stage, bots[second], None, rounds)
+                else:
+                    tie = self.tie(stage, bots[first], bots[second], rounds)
+                ties.append(tie._replace(title=f"Pairing {stage}"))
+                for seed in {first, second} - {BYE}:
+                    points[seed] += _match_points_from(tie, bots[seed])
+            ties.sort(key=lambda tie: tie.second is None)  # The bye is listed last.
+            yield from ties
             if not all(tie.is_over for tie in ties):
                 return
 
     @cached_property
     def match_points(self) -> dict[str, float]:
+        """Return each bot's match points from the ties that are over, by name."""
         points = {bot.name: 0.0 for bot in self.division.by_seed if bot}
-        for tie in (tie for tie in self.ties if tie.is_over):
-            for bot in filter(None, (tie.first, tie.second)):
-                points[bot.name] += (winner == bot) if (winner := tie.winner) else 0.5
+        for tie in self.ties:
+            if tie.is_over:
+                for bot in filter(None, (tie.first, tie.second)):
+                    points[bot.name] += _match_points_from(tie, bot)
         return points
 
     @cached_property
     def buchholz(self) -> dict[str, float]:
-        """The match points of a bot's opponents, added up. A bye adds nothing."""
+        """Return the sum of the match points of each bot's opponents. A bye adds nothing."""
         sums = dict.fromkeys(self.match_points, 0.0)
         for tie in self.ties:
             if tie.second and tie.is_over:

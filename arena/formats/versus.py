@@ -1,15 +1,20 @@
-"""The one table of a sequential test: NEW, and OLD in every other place. A game of one side
-has a table for each."""
+"""This format says which games count in a test of one bot, NEW, against another, OLD."""
 
 from arena.formats.base import Bots, Format
 
 
 class Versus(Format):
+    """A test has one table, with NEW in the first place and OLD in every other.
+
+    In a game of one side, each bot has a table of its own. The test schedules its own rounds, and
+    sets the division's `rounds` to the number that it has weighed.
+    """
+
     name = "versus"
 
     def planned_rounds(self) -> int:
         tables = 2 if self.division.terms.game.has_one_side else 1
-        return tables * self.division.rounds  # Those that the test has weighed.
+        return tables * self.division.rounds
 
     @property
     def references(self) -> tuple[str, ...]:

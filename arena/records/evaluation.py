@@ -1,28 +1,32 @@
-"""A bot's opinion of its position, which it gives in an `info` line as UCI does."""
+"""This module reads a bot's opinion of its position from an `info` line in UCI's style."""
 
 import re
 from typing import NamedTuple
 
-_MATE = 1_000_000
+_MATE_CENTIPAWNS = 1_000_000
 _SCORE = re.compile(r"\bscore (cp|mate) ([+-]?\d{1,9})\b(?! (?:lower|upper)bound)")
 _DEPTH = re.compile(r"\bdepth (\d{1,4})\b")
 
 
 class Evaluation(NamedTuple):
-    """For the seat that moves."""
+    """An evaluation is how good a bot thinks a position is for itself, as it makes a move."""
 
-    amount: int  # Centipawns or, for a mate, moves.
+    amount: int  # The score in centipawns or, for a mate, the moves until it.
     is_mate: bool
-    depth: int | None
+    depth: int | None  # How deep the bot searched, if it said.
 
     @property
     def centipawns(self) -> int:
-        """`mate 0` is being mated."""
-        return (_MATE if self.amount > 0 else -_MATE) if self.is_mate else self.amount
+        """Return the score, with a mate as a vast one. `mate 0` means that the bot is mated."""
+        if not self.is_mate:
+            return self.amount
+        return _MATE_CENTIPAWNS if self.amount > 0 else -_MATE_CENTIPAWNS
 
 
 def evaluation_in(info: str) -> Evaluation | None:
+    """Return the last exact score in a move's `info`, or None if it has none."""
     if not (scores := _SCORE.findall(info)):
         return None
-    (kind, amount), depths = scores[-1], _DEPTH.findall(info)
+    kind, amount = scores[-1]
+    depths = _DEPTH.findall(info)
     return Evaluation(int(amount), kind == "mate", int(depths[-1]) if depths else None)

@@ -1,4 +1,7 @@
-"""A round's identity: everything that can affect its games, as a hash."""
+"""This module gives each table its identity: a hash of everything that can affect its games.
+
+What is hashed here may never change, or stored games would stop counting.
+"""
 
 import json
 from collections.abc import Iterable
@@ -10,16 +13,21 @@ _KEY_DIGITS = 12
 
 
 class Context:
-    """The part of an identity that all of a division's rounds share.
+    """A context is a hash of a league's seed and a division's terms. All its tables share it.
 
-    What is hashed is spelt out here, and may never change: stored games would stop counting.
+    Each hash comes in two forms: a secret one, from which deals are drawn, and a short public key.
     """
 
     def __init__(self, seed: str, terms: Terms) -> None:
         game, limits = terms.game, terms.limits
         self.terms = terms
-        later: dict[str, object] = {"teams": game.teams, "common_deals": terms.common_deals}
-        later |= {"book": terms.book, "adjudicate": terms.adjudicate}
+        # These join the hash only when they are set, so that hashes from before them still hold.
+        optional: dict[str, object] = {
+            "teams": game.teams,
+            "common_deals": terms.common_deals,
+            "book": terms.book,
+            "adjudicate": terms.adjudicate,
+        }
         self._secret = _hash(
             b"context",
             [seed, terms.division, game.name, game.revision, game.players, sorted(game.rules)],
@@ -30,15 +38,15 @@ class Context:
                 limits.memory,
                 terms.seeds_by_seat,
             ],
-            *({key: value} for key, value in later.items() if value),
+            *({key: value} for key, value in optional.items() if value),
         )
         self.key = _public(self._secret)
 
     def table(self, bots: Iterable[Bot]) -> Table:
+        """Return the table of these bots. Another order of the bots gives another table."""
         seated = tuple(bots)
-        secret = _hash(
-            self._secret, [(bot.name, bot.version, bot.time and bot.time.stored) for bot in seated]
-        )
+        ids = [(bot.name, bot.version, bot.time.stored if bot.time else None) for bot in seated]
+        secret = _hash(self._secret, ids)
         deals = self._secret if self.terms.shares_deals else secret
         return Table(_public(secret), deals, self.key, self.terms, seated)
 
@@ -48,4 +56,5 @@ def _hash(prefix: bytes, *parts: object) -> bytes:
 
 
 def _public(secret: bytes) -> str:
+    """Return a key that may be published, since it does not give away `secret`."""
     return sha256(b"public" + secret).hexdigest()[:_KEY_DIGITS]

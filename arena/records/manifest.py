@@ -1,4 +1,4 @@
-"""What the latest run's league file called for. It decides which stored games count."""
+"""These records say what the latest run called for, and so decide which stored games count."""
 
 from typing import NamedTuple
 
@@ -8,43 +8,52 @@ from arena.records.tuning import Tuning
 
 
 class Person(NamedTuple):
-    """Somebody who enters bots, or should have. Only a name is sure to be there."""
+    """A person is somebody who enters bots, or is on the roster. Only the name is required."""
 
     name: str
     id: str = ""
-    alias: str = ""
+    alias: str = ""  # What they are called in public, in an anonymous league.
     ids: tuple[str, ...] = ()  # Every number that a course site may know them by.
-    columns: tuple[tuple[str, str], ...] = ()  # The rest of their row in the roster.
-    bots: tuple[str, ...] = ()  # What their bots are named in the league.
-    problems: tuple[tuple[str, str], ...] = ()  # By game: why their latest hand-in was not entered.
+    columns: tuple[tuple[str, str], ...] = ()  # The rest of their row in the roster, by heading.
+    bots: tuple[str, ...] = ()  # The names that their bots have in the league.
+    # Each game whose latest hand-in was not entered, and why.
+    problems: tuple[tuple[str, str], ...] = ()
 
 
 class Entrant(NamedTuple):
-    """A bot in a division."""
+    """An entrant is a bot as a member of one division. It may have been left out of the play."""
 
     id: BotId
-    runs: str = ""  # Its command line, for the report.
-    left_out: Problem | None = None
-    file: str | None = None  # What its file or folder is called, if the league renames it.
-    label: str = ""
-    network: bool = False
-    seed: int = 0  # Its place in `bots` or `from`. Public lists have another order.
-    withdrew: bool = False  # It was left out after it had played, so an event keeps its slot.
+    runs: str = ""  # The bot's command line, as the report may show it.
+    left_out: Problem | None = None  # Why the bot does not play, if it does not.
+    file: str | None = None  # The name of the bot's file or folder, if the league renames it.
+    label: str = ""  # The name to show in public, if it is not the bot's own.
+    network: bool = False  # True if the bot may use the network.
+    # The bot's position in `bots` or `from`, from 1. Public lists have another order.
+    seed: int = 0
+    # True if it was left out after it had played, so that an event keeps its slot.
+    withdrew: bool = False
 
 
 class Division(NamedTuple):
+    """A division is a group of bots that play under the same terms and are ranked together.
+
+    This record holds all that a reader needs to tell which stored games count for it.
+    """
+
     terms: Terms
-    context: str  # A public hash of the seed and the terms.
-    format: str
-    rounds: int
-    games: int
-    anchor: str | None
+    context: str  # The public key of the hash of the seed and the terms.
+    format: str  # The name of the format, which decides who meets whom.
+    rounds: int  # How many rounds each table or tie plays.
+    games: int  # How many games an adaptive format allows for each bot.
+    anchor: str | None  # The name of the bot whose rating is fixed.
     entrants: tuple[Entrant, ...]
-    rank_by: str = "elo"
-    against: tuple[str, ...] = ()
-    pairings: int | None = None
-    sources: tuple[tuple[str, int], ...] = ()  # Its `from`.
-    waits_for: str = ""  # What must happen before it starts.
+    rank_by: str = "elo"  # Either "elo" or "points".
+    against: tuple[str, ...] = ()  # The names of a gauntlet's reference bots.
+    pairings: int | None = None  # How many times a Swiss pairs the field, if the league says.
+    # The divisions in `from`, each with how many bots qualify.
+    sources: tuple[tuple[str, int], ...] = ()
+    waits_for: str = ""  # What must happen before the division starts, such as "Open to finish".
 
     @property
     def name(self) -> str:
@@ -52,21 +61,23 @@ class Division(NamedTuple):
 
     @property
     def places(self) -> int:
+        """Return how many bots meet at each table."""
         return self.terms.game.places
 
     @property
     def playing(self) -> list[BotId]:
+        """Return the bots that are not left out."""
         return [entrant.id for entrant in self.entrants if not entrant.left_out]
 
     @property
     def by_seed(self) -> list[BotId | None]:
-        """An event's slots, the best seed first."""
+        """Return an event's slots, the best seed first. A bot that withdrew leaves a None."""
         entrants = sorted(self.entrants, key=lambda entrant: entrant.seed)
-        return [
-            None if one.left_out else one.id for one in entrants if one.withdrew or not one.left_out
-        ]
+        with_slots = [entrant for entrant in entrants if entrant.withdrew or not entrant.left_out]
+        return [None if entrant.left_out else entrant.id for entrant in with_slots]
 
     def leaving_out(self, name: str, problem: Problem) -> "Division":
+        """Return this division with the bot of that name left out because of `problem`."""
         return self._replace(
             entrants=tuple(
                 entrant._replace(left_out=problem) if entrant.id.name == name else entrant
@@ -76,20 +87,26 @@ class Division(NamedTuple):
 
 
 class Pick(NamedTuple):
-    """Further rounds for a table, which a format chose from the results so far."""
+    """A pick is a format's choice, made from the results so far, of further rounds for a table."""
 
     bots: tuple[BotId, ...]
     rounds: int
 
 
 class Manifest(NamedTuple):
+    """A manifest describes the latest run in an output folder: a league, a test or a tuning.
+
+    It is stored with the games, so that no other command needs the league file.
+    """
+
     name: str
     arena_version: str
-    seeded: bool
-    publish_logs: bool
-    pin: bool
+    seeded: bool  # True if the user chose the seed. Otherwise it is a secret in the store.
+    publish_logs: bool  # True if the report may show what bots wrote.
+    pin: bool  # True if each game is kept to one core.
     divisions: tuple[Division, ...]
-    anonymous: bool = False
-    people: tuple[Person, ...] | None = None  # None: each bot but the references is somebody's.
+    anonymous: bool = False  # True if the public sees aliases in place of names.
+    # The bots' owners. With None, each bot but the references stands for a person.
+    people: tuple[Person, ...] | None = None
     takes_submissions: bool = False
-    tuning: Tuning | None = None
+    tuning: Tuning | None = None  # The course of the search, if the run is a tuning.

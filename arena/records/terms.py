@@ -1,23 +1,26 @@
-"""What games are played under, and by whom."""
+"""These records say what games are played under, and by which bots."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from struct import Struct
 from typing import Any, NamedTuple
 
-Value = bool | int | float | str
+Value = bool | int | float | str  # The value of one of a game's options.
 # Text is a shell command line; a tuple is a program and its arguments.
 Command = str | tuple[str, ...]
 Sides = tuple[tuple[int, ...], ...]  # The seats that each bot of a table fills.
-_to_single, _from_single = Struct("f").pack, Struct("f").unpack
+_to_single = Struct("f").pack
+_from_single = Struct("f").unpack
 
 
 def as_teams(value: Any, players: int) -> Sides:
-    """Empty unless `value` puts each seat in one team, and some together."""
-    lists = (tuple, list, range)
-    if not (
-        isinstance(value, tuple | list) and all(isinstance(one, lists) and one for one in value)
-    ):
+    """Return a game's `teams` attribute as sides, or () if it does not describe teams.
+
+    To describe teams, it must put each seat in exactly one, and at least two seats together.
+    """
+    if not isinstance(value, tuple | list):
+        return ()
+    if not all(isinstance(team, tuple | list | range) and team for team in value):
         return ()
     seats = [seat for team in value for seat in team]
     is_whole = all(type(seat) is int for seat in seats) and sorted(seats) == list(range(players))
@@ -25,6 +28,7 @@ def as_teams(value: Any, players: int) -> Sides:
 
 
 def sides_of(teams: Sides, players: int) -> Sides:
+    """Return the seats of each side. Without teams, each seat is a side of its own."""
     return teams or tuple((seat,) for seat in range(players))
 
 
@@ -33,11 +37,11 @@ def spell_milliseconds(milliseconds: int) -> str:
 
 
 class TimeControl(NamedTuple):
-    """A limit per move or, with an increment, a clock for the whole game."""
+    """A time control is a limit for each move or, with an increment, a clock for the whole game."""
 
-    base_ms: int
-    increment_ms: int | None = None
-    moves: int | None = None  # After so many, the clock gains `base_ms` again.
+    base_ms: int  # The limit for a move, or what a game clock starts with.
+    increment_ms: int | None = None  # What a game clock gains after each move.
+    moves: int | None = None  # The number of moves after which the clock gains `base_ms` again.
 
     def __str__(self) -> str:
         if self.moves:
@@ -47,48 +51,52 @@ class TimeControl(NamedTuple):
 
     @property
     def stored(self) -> tuple[int | None, ...]:
-        """As it is hashed and stored."""
-        return self if self.moves else self[:2]
+        """Return the fields that are hashed and stored. `moves` is among them only if it is set."""
+        return self if self.moves else (self.base_ms, self.increment_ms)
 
     def after(self, left_ms: float, seconds: float, made: int) -> float:
-        """What is left on a game clock after a bot's move number `made`, from 1."""
-        # Rounded as a record keeps it, so that a transcript shows the same clocks.
+        """Return the milliseconds on a game clock after a bot's move number `made`, from 1."""
+        # The time is rounded as a record keeps it, so that a transcript shows the same clocks.
         left_ms -= 1000 * _from_single(_to_single(seconds))[0]
         left_ms = (left_ms if left_ms > 0 else 0) + (self.increment_ms or 0)
         return left_ms + self.base_ms if self.moves and not made % self.moves else left_ms
 
     def typical_move(self) -> float:
-        """In seconds. Under a game clock, it allows for 20 more moves."""
+        """Return the seconds that a move may take. A game clock is spread over `moves`, or 20."""
         if self.increment_ms is None:
             return self.base_ms / 1000
         return (self.base_ms / (self.moves or 20) + self.increment_ms) / 1000
 
 
 class Limits(NamedTuple):
+    """Limits say how much time and memory each bot may use."""
+
     time: TimeControl = TimeControl(1000)
-    startup_ms: int = 10_000
-    memory: int = 2**30
+    startup_ms: int = 10_000  # How long a bot may take to start.
+    memory: int = 2**30  # The most memory that a bot may use, in bytes.
 
 
 class GameSpec(NamedTuple):
-    """Enough to load one game, with its options, in any process."""
+    """A game spec holds enough to load one game, with its options, in any process."""
 
-    name: str
-    reference: str
-    revision: str
-    players: int
-    rules: tuple[tuple[str, Value], ...]
-    source: bytes | None = None  # A user's file or folder travels whole.
-    teams: Sides = ()
-    rank_by: str = "elo"
+    name: str  # What the game calls itself.
+    reference: str  # What the game is loaded by, such as a built-in name or a file's.
+    revision: str  # The version of the game's code. Games of another revision do not count.
+    players: int  # The number of seats.
+    rules: tuple[tuple[str, Value], ...]  # The value of each of the game's options, by name.
+    # A user's whole file or packed folder, so that any worker can load it.
+    source: bytes | None = None
+    teams: Sides = ()  # The seats of each team. It is empty in a game without teams.
+    rank_by: str = "elo"  # How the game is ranked by default: "elo" or "points".
 
     @property
     def sides(self) -> Sides:
+        """Return the seats that each bot of a table fills."""
         return sides_of(self.teams, self.players)
 
     @property
     def places(self) -> int:
-        """How many bots a table has."""
+        """Return how many bots a table has."""
         return len(self.teams) or self.players
 
     @property
@@ -98,25 +106,34 @@ class GameSpec(NamedTuple):
 
 
 class Adjudication(NamedTuple):
-    """When a game is decided early. Scores are in centipawns, and moves are for each seat."""
+    """An adjudication says when a game is ended early, by its length or by the bots' evaluations.
 
-    resign: tuple[int, int] | None = None  # The score, and for how many moves.
-    draw: tuple[int, int, int] | None = None  # The same, and from which move.
-    max_moves: int | None = None
+    Scores are in centipawns, and moves are counted for each seat.
+    """
+
+    # The lead that wins, and for how many moves both bots must see it.
+    resign: tuple[int, int] | None = None
+    # The largest level score, for how many moves, and from which move on.
+    draw: tuple[int, int, int] | None = None
+    max_moves: int | None = None  # The number of moves after which the game is a draw.
 
 
 class BookId(NamedTuple):
-    digest: str  # Of its lines, however they are written.
-    lines: int
+    """A book id identifies an opening book in a division's terms, without holding its lines."""
+
+    digest: str  # A hash of the book's lines, however they are written.
+    lines: int  # How many lines the book has.
 
 
 class Opening(NamedTuple):
-    setup: str | None  # None leaves it to the deal.
+    """An opening is one line of a book: a position, and moves that are made for the bots."""
+
+    setup: str | None  # The first position. None leaves it to the deal.
     moves: tuple[str, ...]
 
 
 class Engine(NamedTuple):
-    """How a bot is spoken to."""
+    """This says which protocol a bot speaks, and which options and search limits it is given."""
 
     protocol: str = "arena"
     options: tuple[tuple[str, str], ...] = ()
@@ -125,71 +142,74 @@ class Engine(NamedTuple):
 
 
 class Terms(NamedTuple):
-    """Everything but the seed and the bots that can affect a division's games."""
+    """Terms are everything that can affect a division's games, other than the seed and the bots."""
 
-    division: str
+    division: str  # The division's name.
     game: GameSpec
-    openings: int
+    openings: int  # How many random moves start each round.
     limits: Limits
-    seeds_by_seat: bool = False  # Every game of a round gives a seat the same bot seed.
-    common_deals: bool = False
+    seeds_by_seat: bool = False  # True if a seat's bot seed is the same in each game of a round.
+    common_deals: bool = False  # True if the league asks that every table get the same deals.
     book: BookId | None = None
     adjudicate: Adjudication | None = None
 
     @property
     def shares_deals(self) -> bool:
-        """Whether every table gets the same deals."""
+        """Return whether every table of the division gets the same deals."""
         return self.common_deals or self.game.has_one_side
 
 
 class BotSource(NamedTuple):
-    """A bot as the user names it."""
+    """A bot source is a bot as the user names it: where its files are, and how to run it."""
 
     name: str
     path: Path
-    command: Command | None = None
+    command: Command | None = None  # What starts the bot. With None, that follows from its files.
     build: Command | None = None
     args: tuple[str, ...] = ()
     env: tuple[tuple[str, str], ...] = ()
-    time: TimeControl | None = None
-    submitted: bool = False
+    time: TimeControl | None = None  # The bot's own time control, in place of its division's.
+    submitted: bool = False  # True if it comes from the league's submissions.
     withheld: Path | None = None  # A file with the league's secrets. No copy may hold it.
-    not_in_git: tuple[str, ...] = ()  # What the working tree has, and this revision lacks.
-    is_exact: bool = False  # Named on its own, and so perhaps a zip, a notebook or a plain folder.
-    label: str = ""
+    not_in_git: tuple[str, ...] = ()  # The files that the working tree has and `revision` lacks.
+    # True if named on its own, so it may be a zip, a notebook or a plain folder.
+    is_exact: bool = False
+    label: str = ""  # The name to show in public, if it is not `name`.
     engine: Engine = Engine()
-    has_own_protocol: bool = False  # If not, its bot.yaml may name one.
-    is_installed: bool = False  # `path` is a program that runs where it lies.
-    revision: str = ""  # The bot is what git holds at `path` then.
-    mounts: tuple[Path, ...] = ()
-    network: bool = False
+    has_own_protocol: bool = False  # True if the user chose the protocol. If not, its bot.yaml may.
+    is_installed: bool = False  # True if `path` is a program that runs where it lies.
+    revision: str = ""  # The git revision from which `path` is taken, if any.
+    mounts: tuple[Path, ...] = ()  # Files and folders outside the bot that it may read.
+    network: bool = False  # True if the bot may use the network.
 
 
 class BotId(NamedTuple):
-    """What a stored game knows a bot by."""
+    """A bot id is what a stored game knows a bot by. A change in any part makes another bot."""
 
     name: str
-    version: str
-    time: TimeControl | None
+    version: str  # A hash of the bot's files and of how it is run.
+    time: TimeControl | None  # The bot's own time control, if it has one.
 
 
 class Bot(NamedTuple):
-    """A bot whose files have been copied, and are known by their hash."""
+    """A bot is ready to be built and run: its files have been copied, and its version is known."""
 
     name: str
-    version: str
-    files: str
+    version: str  # A hash of the bot's files and of how it is run.
+    files: str  # The name of the folder that holds its copy, which is a hash of the contents.
     command: Command
     build: Command | None
     args: tuple[str, ...]
     env: tuple[tuple[str, str], ...]
-    time: TimeControl | None
-    neighbours: tuple[str, ...] | None  # What lay beside a one-file bot; None for a folder.
-    not_in_git: tuple[str, ...] = ()
-    skipped: tuple[str, ...] = ()  # Virtual environments that its copy does without.
+    time: TimeControl | None  # The bot's own time control, if it has one.
+    # The names that lay beside a one-file bot, or None for any other.
+    neighbours: tuple[str, ...] | None
+    not_in_git: tuple[str, ...] = ()  # The files that the working tree has and its revision lacks.
+    skipped: tuple[str, ...] = ()  # The virtual environments that its copy does without.
     engine: Engine = Engine()
     installed: tuple[str, str] | None = None  # An installed program's path and hash.
-    mounts: tuple[tuple[str, str], ...] = ()  # The same for each thing that it may read.
+    # The path and hash of each outside thing that it may read.
+    mounts: tuple[tuple[str, str], ...] = ()
     network: bool = False
     origin: str = ""  # The version of the bot whose options were changed to make this one.
 
@@ -199,31 +219,31 @@ class Bot(NamedTuple):
 
 
 class Hosting(NamedTuple):
-    """How a machine runs bots."""
+    """Hosting says how a machine runs bots. It is no part of any game's identity."""
 
-    sandbox: bool | None = None  # None: wherever it works.
-    python: str | None = None
-    pin: bool = True
+    sandbox: bool | None = None  # Whether to use the sandbox. None uses it wherever it works.
+    python: str | None = None  # The interpreter for Python bots, if it is not arena's own.
+    pin: bool = True  # True if each game is kept to one core.
     private: tuple[str, ...] = ()  # Folders to hide even if they lie inside a system folder.
-    workers: int = 1  # That share the machine.
-    most_kept: int = 500  # Bot processes, by each worker.
+    workers: int = 1  # How many workers share the machine.
+    most_kept: int = 500  # The most bot processes that each worker keeps alive.
 
 
 class Table(NamedTuple):
-    """Bots that meet. `key` may be published; `secret` fixes the deals and may not."""
+    """A table is a group of bots that play rounds together, under one division's terms."""
 
-    key: str
-    secret: bytes
+    key: str  # The table's identity, which may be published.
+    secret: bytes  # What the deals are drawn from, which may not be published.
     context: str  # The key that all tables of its division share.
     terms: Terms
-    bots: tuple[Bot, ...]
+    bots: tuple[Bot, ...]  # The bot in each place. One bot may fill several.
 
 
 class GameRange(NamedTuple):
-    """Games of one table, by their numbers there."""
+    """A game range names some games of one table, by their numbers there."""
 
     table: Table
     numbers: Sequence[int]
 
 
-Lines = Mapping[int, Opening]  # From a book, by round.
+Lines = Mapping[int, Opening]  # The book's opening for each round, by the round's number.

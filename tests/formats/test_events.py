@@ -1,4 +1,4 @@
-"""The rules of the Swiss and the knockout, with results that are made up."""
+"""The Swiss and the knockout keep their rules, whatever results are made up for them."""
 
 from collections import Counter
 from functools import cache
@@ -19,22 +19,32 @@ TERMS = GameOptions().terms("anirac")
 
 
 def event(format, size, lead, rounds=1, pairings=None, withdrawn=()):
-    """Bots are named after their seeds, from 0. `lead` is the better seed's in a game."""
+    """Return an event whose bots are named after their seeds, from 0.
+
+    `lead` takes two seeds and a game's number, and returns the better seed's lead in that game.
+    """
 
     @cache
     def leads(first, second):
-        one, other = int(first.name), int(second.name)
-        return (
-            -leads(second, first)
-            if one > other
-            else np.array([lead(one, other, game) for game in range(40)], float)
-        )
+        first_seed, second_seed = int(first.name), int(second.name)
+        if first_seed > second_seed:
+            return -leads(second, first)
+        return np.array([lead(first_seed, second_seed, game) for game in range(40)], float)
 
     entrants = [Entrant(BotId(str(seed), "", None), seed=seed + 1) for seed in range(size)]
     for seed in withdrawn:
         entrants[seed] = entrants[seed]._replace(left_out=HANGS, withdrew=True)
     Random(0).shuffle(entrants)
-    division = Division(TERMS, "", format, rounds, 0, None, tuple(entrants), pairings=pairings)
+    division = Division(
+        terms=TERMS,
+        context="",
+        format=format,
+        rounds=rounds,
+        games=0,
+        anchor=None,
+        entrants=tuple(entrants),
+        pairings=pairings,
+    )
     return format_of(division, (), leads)
 
 
@@ -43,10 +53,11 @@ def at_random(seed):
 
 
 def meetings(format, stage):
+    """Return the two seeds of each tie in a stage, with None as the second for a bye."""
     return [
-        (int(one.first.name), one.second and int(one.second.name))
-        for one in format.ties
-        if one.stage == stage
+        (int(tie.first.name), int(tie.second.name) if tie.second else None)
+        for tie in format.ties
+        if tie.stage == stage
     ]
 
 
@@ -67,7 +78,7 @@ def test_a_swiss_keeps_its_rules(size):
         assert sum(len(rounds) for _, rounds in swiss.schedule(1)) == swiss.planned_rounds()
         elo = {bot.name: Random(bot.name).random() for bot in swiss.playing}
         order = [
-            (swiss.match_points[one], swiss.buchholz[one], elo[one]) for one in swiss.placings(elo)
+            (swiss.match_points[bot], swiss.buchholz[bot], elo[bot]) for bot in swiss.placings(elo)
         ]
         assert order == sorted(order, reverse=True)
         assert list(swiss.placings(elo).values()) == list(range(1, size + 1))
@@ -102,7 +113,7 @@ def test_a_knockout_keeps_its_rules(size):
     levels = (size - 1).bit_length()
     for seed in range(3):
         knockout = event("knockout", size, at_random(seed), rounds=2)
-        assert sorted(one for one, other in meetings(knockout, 1) if other is None) == list(
+        assert sorted(bot for bot, rival in meetings(knockout, 1) if rival is None) == list(
             range(2**levels - size)
         )
         played = [tie for tie in knockout.ties if tie.second]
@@ -135,7 +146,8 @@ def test_a_level_tie_gets_one_more_round_at_a_time(leads, rounds, winner, tie_br
 def test_the_other_first_ties_stand_when_bots_withdraw(format, size):
     for seed in range(10):
         gone = Random(seed).sample(range(size), 1 + seed % (size - 2))
-        whole, rest = (event(format, size, at_random(seed), withdrawn=one) for one in ((), gone))
+        whole = event(format, size, at_random(seed))
+        rest = event(format, size, at_random(seed), withdrawn=gone)
         standing = {pair for pair in meetings(whole, 1) if not {*pair} & {*gone, None}}
         assert standing <= set(meetings(rest, 1))
         seated = [bot for pair in meetings(rest, 1) for bot in pair if bot is not None]

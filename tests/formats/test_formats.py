@@ -1,3 +1,5 @@
+"""Each format plays the tables that it should, and as many games as it plans."""
+
 from itertools import combinations
 from math import comb
 
@@ -23,7 +25,15 @@ def test_blocks_hold_each_round_once(rounds):
 def test_a_round_robin_has_each_table_once_however_it_is_grouped(bots, seats, at_hand):
     (terms,) = GameOptions("prime-rummy", seats).candidates([])
     members = [BotId(f"bot{n:02}", "", None) for n in range(bots)]
-    division = Division(terms, "", "round-robin", 1, 0, None, tuple(map(Entrant, members)))
+    division = Division(
+        terms=terms,
+        context="",
+        format="round-robin",
+        rounds=1,
+        games=0,
+        anchor=None,
+        entrants=tuple(map(Entrant, members)),
+    )
     assert sorted(format_of(division).tables(at_hand)) == list(combinations(members, seats))
     assert format_of(division).planned_rounds() == comb(bots, seats)
 
