@@ -52,7 +52,9 @@ def explained(path: Path) -> Iterator[None]:
         yield
     except sqlite3.Error as error:
         code = getattr(error, "sqlite_errorname", "")
-        if code == "SQLITE_READONLY_DBMOVED" or not path.parent.exists():
+        # The second code means that the journal went during a commit, as its folder was emptied.
+        is_gone = code in ("SQLITE_READONLY_DBMOVED", "SQLITE_IOERR_DELETE_NOENT")
+        if is_gone or not path.parent.exists():
             raise ArenaError(
                 f"{path} was deleted, moved or replaced while it was in use; run the command again"
             ) from None

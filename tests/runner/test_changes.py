@@ -1,4 +1,4 @@
-"""Leagues that change between runs."""
+"""A league may change between runs, and only what is missing is played."""
 
 import shutil
 
@@ -116,6 +116,8 @@ def test_a_bad_submission_is_left_out_and_never_stops_the_league(scripted):
 
 
 def test_a_process_that_always_hangs_is_left_out(space):
-    played = space.play([space.bot("hanger", go="time.sleep(99)"), RANDOM], time="20ms", rounds=50)
+    # Only the hanger has the short limit, which a busy machine could make its opponent miss.
+    hanger = {"path": space.bot("hanger", go="time.sleep(99)"), "time": "20ms"}
+    played = space.play([hanger, RANDOM], rounds=50)
     assert played.row("hanger").status.startswith("timed out in 20 games in a row")
     assert played.games == [] and space.stored() < 40

@@ -1,5 +1,8 @@
+"""The dispatcher spares the workers from starting bots."""
+
 import pytest
 
+from arena.runner import dispatch
 from tests.scripted import ScriptedPool
 
 
@@ -7,14 +10,17 @@ from tests.scripted import ScriptedPool
 def test_two_workers_need_few_more_processes_than_one_with_hidden_cards(
     scripted, monkeypatch, workers
 ):
-    needed, submit = set(), ScriptedPool.submit
+    needed = set()
+    submit = ScriptedPool.submit
 
     def note_processes(pool, number, job, worker):
         for table, numbers in getattr(job, "ranges", ()):
-            needed.update((worker, bot.name, one % 2) for bot in table.bots for one in numbers)
+            needed.update((worker, bot.name, game % 2) for bot in table.bots for game in numbers)
         submit(pool, number, job, worker)
 
     monkeypatch.setattr(ScriptedPool, "submit", note_processes)
+    # The clock stands still, or a busy machine would make a scripted worker seem overdue.
+    monkeypatch.setattr(dispatch, "monotonic", lambda: 0.0)
     scripted.workers = workers
     played = scripted.play([scripted.bot(f"b{n}") for n in range(20)], game="prime-rummy", rounds=1)
     assert len(played.games) == 20 * 19

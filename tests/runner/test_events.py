@@ -1,4 +1,4 @@
-"""Events and stages, played from a league file."""
+"""Events and stages are played from a league file."""
 
 import json
 from collections import Counter
@@ -23,7 +23,9 @@ def ranks(played, division):
 
 def games_in(played, division, stage=None):
     return [
-        one for one in played.games if one["division"] == division and stage in (None, one["stage"])
+        game
+        for game in played.games
+        if game["division"] == division and stage in (None, game["stage"])
     ]
 
 

@@ -1,4 +1,4 @@
-"""Nothing left behind, and nothing lost."""
+"""However a run is stopped, it leaves nothing behind and loses no finished game."""
 
 import json
 import os
@@ -16,18 +16,19 @@ from tests.support import ARENA, RANDOM, needs_linux, wait_until, with_and_witho
 
 
 def workers_of(run):
-    found = []
+    workers = []
     for child in psutil.Process(run.pid).children():
         with suppress(psutil.Error):
-            found += [child] * ("--multiprocessing-fork" in child.cmdline())
-    return found
+            if "--multiprocessing-fork" in child.cmdline():
+                workers.append(child)
+    return workers
 
 
 def stalling_league(space, **keys):
-    """Three quick games, and then a move that takes a minute."""
+    """Write a league with three quick games, and then a move that outlasts any test."""
     count = "games += word == 'game'"
-    stall = space.bot("staller", start="games = 0", line=count, go="if games == 4: time.sleep(60)")
-    space.league([stall, RANDOM], time="100s", rounds=10, workers=1, **keys)
+    stall = space.bot("staller", start="games = 0", line=count, go="if games == 4: time.sleep(900)")
+    space.league([stall, RANDOM], time="1000s", rounds=10, workers=1, **keys)
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -60,7 +61,8 @@ def test_killing_the_runner_with_its_workers_leaves_nothing(space, sandbox):
 def test_kills_at_random_moments_and_a_resume_give_the_games_of_an_unbroken_run(space, keys, kills):
     bots = [space.bot(f"b{n}", line="word == 'game' and time.sleep(0.008)") for n in range(3)]
     unbroken = space.play(bots, out="unbroken", workers=2, **keys)
-    rng, counts = Random(3), []
+    rng = Random(3)
+    counts = []
     for _ in range(kills):
         run = space.start_run("--workers", "2")
         time.sleep(rng.uniform(0.1, 2.2))
@@ -143,7 +145,9 @@ def test_a_vast_league_starts_at_once_and_no_bot_twice_for_a_rotation(space, bot
     run = space.start_run()
     said = ""
     while " left" not in said:
-        said += run.stderr.readline() or pytest.fail(said)
+        line = run.stderr.readline()
+        assert line, said
+        said += line
     wait_until(lambda: space.stored() > 200)
     assert len(workers_of(run)[0].children()) <= bots * keys.get("players", 1) + 1
     assert all(word in said for word in words)

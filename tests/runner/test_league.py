@@ -1,4 +1,4 @@
-"""A league from its file to its standings."""
+"""A league is played from its file to its standings."""
 
 from collections import Counter, defaultdict
 
@@ -36,9 +36,9 @@ def test_a_round_shares_an_opening_that_never_ends_the_game(scripted):
 
 
 def test_without_a_seed_each_folder_has_its_own_secret(scripted):
-    one = scripted.play(scripted.plain_bots(2), seed=None, game="prime-rummy")
-    assert scripted.play(out="other").games[0]["setup"] != one.games[0]["setup"]
-    assert scripted.play(redo=["bot0"]).games == one.games
+    first = scripted.play(scripted.plain_bots(2), seed=None, game="prime-rummy")
+    assert scripted.play(out="other").games[0]["setup"] != first.games[0]["setup"]
+    assert scripted.play(redo=["bot0"]).games == first.games
 
 
 def test_a_fault_shares_the_point_among_the_others(scripted):

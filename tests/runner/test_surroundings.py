@@ -14,6 +14,7 @@ from tests.support import ARENA, STONES, wait_until
 
 
 def steady_league(space, rounds=1000, **keys):
+    """Start a run of two slowish bots, and return it once it has stored a game."""
     bots = [space.bot(f"b{n}", go="time.sleep(0.01)") for n in range(2)]
     space.league(bots, rounds=rounds, **keys)
     run = space.start_run()

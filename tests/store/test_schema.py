@@ -1,3 +1,5 @@
+"""The store opens every released format, and refuses what it cannot use."""
+
 import json
 import shutil
 import sqlite3
@@ -18,6 +20,20 @@ from tests.support import as_released
 def execute(path, sql):
     with closing(sqlite3.connect(path)) as database:
         database.executescript(sql)
+
+
+def bot_without_files(id):
+    return Bot(
+        name=id.name,
+        version=id.version,
+        files="",
+        command="",
+        build=None,
+        args=(),
+        env=(),
+        time=None,
+        neighbours=None,
+    )
 
 
 def test_results_of_a_newer_release_are_refused_and_untouched(space):
@@ -41,6 +57,16 @@ def test_other_files_are_refused(tmp_path):
         Writer(tmp_path / "results.db")
 
 
+def test_a_folder_that_is_emptied_during_a_commit_is_not_taken_for_a_full_disk(tmp_path):
+    with (
+        Writer(tmp_path) as store,
+        pytest.raises(ArenaError, match="was deleted"),
+        store._transaction(),
+    ):
+        store._set_fact("any", "thing")
+        (tmp_path / "results.db-journal").unlink()
+
+
 def test_a_migration_is_whole_or_not_at_all(scripted, monkeypatch):
     games = scripted.play(scripted.plain_bots(2)).games
     step = "ALTER TABLE facts RENAME COLUMN value TO held"
@@ -55,10 +81,9 @@ def test_a_migration_is_whole_or_not_at_all(scripted, monkeypatch):
 def test_a_batch_that_comes_twice_is_stored_once(scripted):
     played = scripted.play(scripted.plain_bots(2))
     with Writer(played.out) as store:
-        terms, stored, record, _ = store.find_game(played.games[0]["id"])
-        bots = [Bot(*bot[:2], "", "", None, (), (), None, None) for bot in stored.bots]
-        context = Context("1", terms)
-        store.add(context.table(bots), [record._replace(ending="other")])
+        game = store.find_game(played.games[0]["id"])
+        table = Context("1", game.terms).table(map(bot_without_files, game.table.bots))
+        store.add(table, [game.record._replace(ending="other")])
         store.commit()
     assert (scripted.stored(), scripted.export()) == (4, played.games)
 
