@@ -12,7 +12,7 @@ from arena.stats.placings import rounds_of_pairs
 from arena.stats.points import mean_points
 from arena.stats.ratings import ELO_PER_UNIT, Ratings, rate
 from arena.stats.rounds import Floats, Ints, Rounds, gather_games, gather_rounds
-from arena.stats.sequential import NORMALISED_ELO, Hypotheses, PointsTest, SequentialTest
+from arena.stats.sequential import NORMALISED_ELO, Hypotheses, PointsTest, ScoreTest
 
 
 class World(NamedTuple):
@@ -96,11 +96,11 @@ def share_in_order(trials: Sequence[Ratings]) -> float:
 
 def sequential_trial(
     seats: int, lead: float, elo1: float, decisive: float, rng: Generator
-) -> SequentialTest:
+) -> ScoreTest:
     """NEW leads by `lead`. A round is split evenly, by the deal's luck, unless it is `decisive`."""
     share = 1 / (1 + (seats - 1) * 10 ** (-lead / 400))
     chance = 1 / seats + (share - 1 / seats) / decisive
-    test = SequentialTest(seats, Hypotheses(0, elo1))
+    test = ScoreTest(seats, Hypotheses(0, elo1))
     while True:
         for points in np.where(
             rng.random(500) < decisive, rng.binomial(seats, chance, 500), 1

@@ -136,7 +136,7 @@ def versus(
                 complain(line)
         else:
             show(spell_verdict(verdict, elo0, elo1, results.store.folder))
-        fields = verdict._asdict() | {"faults": [fault._asdict() for fault in verdict.faults]}
+        fields = verdict.public_fields()
         _finish(results, fields if as_json else None)
     if verdict.verdict != "accepted":
         sys.exit(BOT_FAILED)

@@ -20,13 +20,13 @@ def import_class(download: Path, league: Path, game: str | None) -> None:
     from arena.commands.import_class import import_class
     from arena.common.text import one_line
 
-    game, accounts, strays = import_class(download, league, game)
-    entered = [account for account in accounts if account.status]
-    others = [account for account in accounts if not account.status]
-    for heading, some in ((f"Entered for {game}", entered), ("Not entered", others)):
-        if some:
-            show(f"{heading} ({len(some)}):")
-        for name, status, detail, notes in some:
+    game, entries, strays = import_class(download, league, game)
+    entered = [entry for entry in entries if entry.status]
+    not_entered = [entry for entry in entries if not entry.status]
+    for heading, group in ((f"Entered for {game}", entered), ("Not entered", not_entered)):
+        if group:
+            show(f"{heading} ({len(group)}):")
+        for name, status, detail, notes in group:
             show(one_line(f"  {name}: {detail}{f' ({status})' if status else ''}"))
             for note in notes:
                 show(one_line(f"    {note}"))
@@ -54,9 +54,7 @@ def grades(out: Path, form: str) -> None:
         results = LeagueResults(store)
         columns, rows = grades_of(results)
         if form == "table":
-            tables.show_grades(
-                columns, rows, by_points=any(one.by_points for one in results.divisions)
-            )
+            tables.show_grades(results, columns, rows)
         else:
             write_rows(sys.stdout, columns, rows, form)
         tables.show_warnings(results)

@@ -10,52 +10,55 @@ from arena.cli.output import show
 from arena.commands.arguments import GameOptions, read_options
 from arena.commands.check import CheckResult, explain
 from arena.commands.submit import Submission
-from arena.commands.tune import Tuned
+from arena.commands.tune import TuningResult
 from arena.commands.versus import MAX_ELO, VersusResult
-from arena.common.text import counted, duration, megabytes, spell_points
+from arena.common.text import counted, duration, megabytes
+from arena.measures import MEASURES
 from arena.records.games import Problem
+from arena.stats.sequential import Details
 
 
-def _spell_score(result: CheckResult) -> str:
-    game, mean = result.terms.game, result.points / result.games
-    score = f"{spell_points(mean)} points a game" if game.rank_by == "points" else f"{mean:.0%}"
-    return (
-        score
-        if game.players == 1
-        else f"{score} {'with' if game.places == 1 else 'against'} random moves"
-    )
+def _describe_score(result: CheckResult) -> str:
+    """Say how a checked bot did against, or with, the random moves of the other seats."""
+    game = result.terms.game
+    score = MEASURES[game.rank_by].describe_result(result.points / result.games)
+    if game.players == 1:
+        return score
+    return f"{score} {'with' if game.has_one_side else 'against'} random moves"
 
 
 def show_checks(name: str, results: list[CheckResult]) -> None:
+    """Print how the bot called `name` fared in each game that it was checked at."""
+    failed_games = {result.terms.game.name for result in results if result.problem}
     # A bot that is sound at one game was probably never meant for the others.
-    sound = {one.terms.game.name for one in results} - {
-        one.terms.game.name for one in results if one.problem
-    }
-    told: set[Problem] = set()
+    plays_some_game = any(result.terms.game.name not in failed_games for result in results)
+    explained: set[Problem] = set()
     for result in results:
         division, limits, problem = result.terms.division, result.terms.limits, result.problem
         if problem is None:
             show(
                 f"OK: {name} played {counted(result.games, 'game')} of {division}, from every"
-                f" seat, and scored {_spell_score(result)}.\n"
+                f" seat, and scored {_describe_score(result)}.\n"
                 f"  start-up time  {duration(result.startup)}"
                 f" (limit {duration(limits.startup_ms / 1000)})\n"
                 f"  slowest move   {duration(result.slowest)} (limit {limits.time})\n"
                 f"  peak memory    {megabytes(result.peak_memory)}"
                 f" (limit {megabytes(limits.memory)})"
             )
-        elif sound:
+        elif plays_some_game:
             detail = problem._replace(hint="").detail
             show(f"{name} does not play {division}: it {detail}")
             show(f"  For more, run `arena check` on it with --game {result.terms.game.reference}")
-        elif problem not in told:
-            told.add(problem)
-            where = f" in game {result.games} of {division}, as seat {result.seat}"
-            where = "" if result.seat is None else where
+        elif problem not in explained:
+            explained.add(problem)
+            where = ""
+            if result.seat is not None:
+                where = f" in game {result.games} of {division}, as seat {result.seat}"
             show(f"FAILED ({problem.kind}): {name}{where}: {explain(problem)}\n")
 
 
 def show_submission(submission: Submission, league: Path) -> None:
+    """Print a submitted bot's checks, and where it was entered."""
     show_checks(submission.name, submission.results)
     for entry in submission.entries:
         done = "Replaced the earlier entry of" if entry.replaced else "Entered"
@@ -68,102 +71,115 @@ def show_submission(submission: Submission, league: Path) -> None:
     show(f"Next: arena run {shlex.quote(str(league))}")
 
 
-def _spell_lead(verdict: VersusResult) -> str:
-    unit = "Elo" if verdict.points is None else "normalised Elo"
+def _spell_lead(result: VersusResult) -> str:
     return (
-        f"{verdict.new} against {verdict.old}: {verdict.elo:+.1f} {unit}"
-        f" (95% interval {verdict.low:+.1f} to {verdict.high:+.1f})"
+        f"{result.new} against {result.old}: {result.elo:+.1f} {result.elo_unit}"
+        f" (95% interval {result.low:+.1f} to {result.high:+.1f})"
     )
 
 
-def _spell_points_lead(verdict: VersusResult) -> str:
-    return (
-        f"That is {verdict.points:+.4g} points a game"
-        f" (95% interval {verdict.points_low:+.4g} to {verdict.points_high:+.4g})"
-    )
-
-
-def spell_verdict(verdict: VersusResult, elo0: float, elo1: float, out: Path) -> str:
-    new, old = verdict.new, verdict.old
-    games = counted(verdict.games, "game")
-    unit = "Elo" if verdict.points is None and verdict.nelo is None else "normalised Elo"
-    if verdict.verdict == "accepted":
-        claim = (
-            f"is stronger than {old}" if elo0 >= 0 else f"is not {-elo0:g} {unit} weaker than {old}"
-        )
-        sentence = f"Accepted: after {games}, {new} {claim}."
-    elif verdict.verdict == "undecided":
-        lean = "stronger" if verdict.low > 0 else "weaker" if verdict.high < 0 else None
-        finding = (
-            f"is clearly {lean} than {old}, but" if lean else f"cannot be told from {old}, and"
-        )
-        wider = min(MAX_ELO, int(abs(verdict.elo) // 10 * 10))
-        quicker = f", or get a quicker verdict with --elo1 {wider}" if lean and wider > elo1 else ""
-        sentence = (
-            f"Undecided: after {games}, {new} {finding} the test between {elo0:g} and {elo1:g}"
-            f" {unit} needs more games. Raise --max-games{quicker}."
-        )
-    elif verdict.high < 0:
-        sentence = f"Rejected: after {games}, {new} is weaker than {old}."
-    else:
-        sentence = (
-            f"Rejected: after {games}, {new} shows no gain of {elo1:g} {unit} over {old}."
-            " Any difference is smaller than this test looks for."
-        )
-    lines = [_spell_lead(verdict)]
-    if verdict.nelo is not None:
-        lines.append(f"That is {verdict.nelo:+.1f} normalised Elo")
-    if verdict.points is not None:
-        bound = (
-            f"; --elo1 is {elo1 * verdict.points_per_elo:.2g} points"
-            if verdict.points_per_elo
-            else ""
-        )
-        lines.append(_spell_points_lead(verdict) + bound)
-    if verdict.faults:
-        sentence += " Faults decided some of these games: see above, and try `arena check`."
-    return "\n".join([*spell_faults(verdict, out), *lines, sentence])
-
-
-def spell_faults(verdict: VersusResult, out: Path) -> list[str]:
+def _spell_details(details: Details, elo1: float | None = None) -> list[str]:
+    """Return a line for each other unit that the test has the lead in."""
     lines = []
-    for bot, kind, games, example, detail in verdict.faults:
-        lines += [f"FAULTS: {bot} lost {counted(games, 'game')} by {kind}", f"  It {detail}"]
-        lines.append(f"  See: arena replay {shlex.quote(str(out))} {example}")
+    if details.nelo is not None:
+        lines.append(f"That is {details.nelo:+.1f} normalised Elo")
+    if details.points is not None:
+        lines.append(
+            f"That is {details.points:+.4g} points a game"
+            f" (95% interval {details.points_low:+.4g} to {details.points_high:+.4g})"
+        )
+        if elo1 is not None and details.points_per_elo:
+            lines[-1] += f"; --elo1 is {elo1 * details.points_per_elo:.2g} points"
     return lines
 
 
-def tuned_fields(tuned: Tuned) -> dict[str, object]:
-    best = {name: json.loads(value) for name, value in tuned.best.items()}
-    test = tuned.test._asdict()
+def spell_verdict(result: VersusResult, elo0: float, elo1: float, out: Path) -> str:
+    """Return all that `arena versus` prints of a test between the bounds `elo0` and `elo1`."""
+    conclusion = _spell_conclusion(result, elo0, elo1)
+    if result.faults:
+        conclusion += " Faults decided some of these games: see above, and try `arena check`."
+    figures = [_spell_lead(result), *_spell_details(result.details, elo1)]
+    return "\n".join([*spell_faults(result, out), *figures, conclusion])
+
+
+def _spell_conclusion(result: VersusResult, elo0: float, elo1: float) -> str:
+    new, old, unit = result.new, result.old, result.bounds_unit
+    after = f"after {counted(result.games, 'game')}"
+    if result.verdict == "accepted":
+        if elo0 >= 0:
+            return f"Accepted: {after}, {new} is stronger than {old}."
+        return f"Accepted: {after}, {new} is not {-elo0:g} {unit} weaker than {old}."
+    if result.verdict == "rejected":
+        if result.high < 0:
+            return f"Rejected: {after}, {new} is weaker than {old}."
+        return (
+            f"Rejected: {after}, {new} shows no gain of {elo1:g} {unit} over {old}."
+            " Any difference is smaller than this test looks for."
+        )
+    finding, advice = f"cannot be told from {old}, and", "Raise --max-games"
+    if result.low > 0 or result.high < 0:
+        finding = f"is clearly {'stronger' if result.low > 0 else 'weaker'} than {old}, but"
+        wider_bound = min(MAX_ELO, int(abs(result.elo) // 10 * 10))
+        if wider_bound > elo1:
+            advice += f", or get a quicker verdict with --elo1 {wider_bound}"
+    return (
+        f"Undecided: {after}, {new} {finding} the test between {elo0:g} and {elo1:g}"
+        f" {unit} needs more games. {advice}."
+    )
+
+
+def spell_faults(result: VersusResult, out: Path) -> list[str]:
+    """Return three lines for each bot and kind of fault, which end with a game to replay."""
+    lines = []
+    for tally in result.faults:
+        lines += [
+            f"FAULTS: {tally.bot} lost {counted(tally.games, 'game')} by {tally.kind}",
+            f"  It {tally.detail}",
+            f"  See: arena replay {shlex.quote(str(out))} {tally.example}",
+        ]
+    return lines
+
+
+def tuned_fields(result: TuningResult) -> dict[str, object]:
+    """Return what `arena tune --json` prints."""
+    best = {name: json.loads(value) for name, value in result.best.items()}
+    test = result.test.public_fields()
     lead = {key: test[key] for key in ("elo", "low", "high", "points", "points_low", "points_high")}
-    return {"best": best, "games": tuned.games, **lead, "test_games": tuned.test.games}
+    return {"best": best, "games": result.games, **lead, "test_games": result.test.games}
 
 
-def spell_tuned(tuned: Tuned, bot: str, options: GameOptions) -> str:
-    test, games = tuned.test, f"On {counted(tuned.test.games, 'fresh game')}"
+def spell_tuned(result: TuningResult, bot: str, options: GameOptions) -> str:
+    """Return the gain that a tuning found, and how to use its values."""
+    test, games = result.test, f"On {counted(result.test.games, 'fresh game')}"
     finding = f"{games}, the gain is not certain. More --games may show one."
     if test.low > 0:
         finding = f"{games}, the tuned values are stronger."
     elif test.high < 0:
         finding = f"{games}, the tuned values are WEAKER. Keep the starting ones."
-    settings = dict(read_options("--option", options.bot_options)) | tuned.best
+    settings = dict(read_options("--option", options.bot_options)) | result.best
     flags = [word for name, value in settings.items() for word in ("--option", f"{name}={value}")]
-    keys = {"command" if options.installed(bot) else "path": bot, "protocol": options.protocol}
-    pairs = [f"{key}: {_as_yaml(value)}" for key, value in keys.items() if value]
-    pairs += [f"mounts: [{', '.join(map(_as_yaml, options.mounts))}]"] * bool(options.mounts)
-    pairs += ["network: true"] * options.network
-    listed = ", ".join(f"{_as_yaml(name)}: {_as_yaml(value)}" for name, value in settings.items())
-    return "\n".join([
-        _spell_lead(test),
-        *([] if test.points is None else [_spell_points_lead(test)]),
-        finding,
+    uses = [
         f"As flags:     {shlex.join(flags)}",
-        f"In a league:  - {{{', '.join(pairs)}, options: {{{listed}}}}}",
-    ])  # fmt: skip
+        f"In a league:  - {_league_entry(bot, options, settings)}",
+    ]
+    return "\n".join([_spell_lead(test), *_spell_details(test.details), finding, *uses])
+
+
+def _league_entry(bot: str, options: GameOptions, settings: dict[str, str]) -> str:
+    """Return the bot, with `settings` as its options, as an entry of a league file's `bots`."""
+    keys = [f"{'command' if options.installed(bot) else 'path'}: {_as_yaml(bot)}"]
+    if options.protocol:
+        keys.append(f"protocol: {_as_yaml(options.protocol)}")
+    if options.mounts:
+        keys.append(f"mounts: [{', '.join(map(_as_yaml, options.mounts))}]")
+    if options.network:
+        keys.append("network: true")
+    pairs = ", ".join(f"{_as_yaml(name)}: {_as_yaml(value)}" for name, value in settings.items())
+    return f"{{{', '.join(keys)}, options: {{{pairs}}}}}"
 
 
 def _as_yaml(text: str) -> str:
-    return (
-        text if re.fullmatch(r"-?[\w./][\w./@-]*", text) else json.dumps(text, ensure_ascii=False)
-    )
+    """Return `text` as a YAML value, in quotes unless it is plainly safe without."""
+    if re.fullmatch(r"-?[\w./][\w./@-]*", text):
+        return text
+    return json.dumps(text, ensure_ascii=False)

@@ -1,4 +1,4 @@
-"""`arena tune`: search for a bot's best values, and then test them on fresh deals."""
+"""`arena tune` searches for a bot's best values, and then tests them on fresh deals."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -13,26 +13,29 @@ from arena.common.errors import ArenaError
 from arena.common.observer import Observer
 from arena.common.text import counted, listed
 from arena.records.games import BotError
-from arena.records.terms import Bot, BotSource, Terms
+from arena.records.terms import Bot, Terms
 from arena.records.tuning import Parameter, spell_values
 from arena.results.standings import LeagueResults
 from arena.runner.copies import BotCopies
-from arena.runner.duel import games_in_a_round
+from arena.runner.duel import DuelSetup, context_in, games_in_a_round
 from arena.runner.runner import Runner, open_pool
 from arena.runner.tuning import TunedBot, TuningRounds
-from arena.runner.versus import VersusRounds, context_in
+from arena.runner.versus import VersusRounds
 from arena.workers.jobs import Trial
 
 GAMES_FOR_A_PARAMETER = 2000
-_TEST_PART = 5
-_PROCESSES_KEPT = 32  # A try never plays again once its match is over.
+_TEST_PART = 5  # One in so many rounds is kept for the final test.
+_PROCESSES_KEPT = 32  # A set of values never plays again once its match is over.
+_MOST_HAZARDS_NAMED = 5
 
 
-class Tuned(NamedTuple):
+class TuningResult(NamedTuple):
+    """The values that a tuning chose, and how they did against the starting ones."""
+
     best: dict[str, str]
-    games: int  # Of the search and the test together.
+    games: int  # The games of the search and of the test together.
     test: VersusResult
-    failures: list[str]
+    failures: list[str]  # Lines that name the values with which the bot could not play.
 
 
 @contextmanager
@@ -46,99 +49,113 @@ def tune(
     games: int | None = None,
     workers: int | None = None,
     out: Path | None = None,
-) -> Iterator[tuple[Tuned, LeagueResults]]:
-    """Gives the results while their folder is still its own."""
+) -> Iterator[tuple[TuningResult, LeagueResults]]:
+    """Tune `bot`, and give the results while no other run can change their folder."""
     with BotCopies(observer) as copies, out_or_cache(out, "tune") as out:
-        source = copies.on_disk(options.bot(bot))
-        starts = spell_values(parameters, tuple(one.start for one in parameters))
-        fixed = tuple(option for option in source.engine.options if option[0] not in starts)
-        source = source._replace(engine=source.engine._replace(options=fixed))
-        rivals = [copies.on_disk(options._replace(bot_options=()).bot(against))] if against else []
-        terms, others = _prepare(source, starts, rivals, options, copies, observer)
-        tuned = TunedBot(copy_of(source, copies), parameters)
-        size = games_in_a_round(terms.game)
-        if (rounds := (games or GAMES_FOR_A_PARAMETER * len(parameters)) // size) < _TEST_PART:
+        terms, tuned, opponent = _prepare(bot, against, parameters, options, copies, observer)
+        round_size = games_in_a_round(terms.game)
+        rounds = (games or GAMES_FOR_A_PARAMETER * len(parameters)) // round_size
+        if rounds < _TEST_PART:
             raise ArenaError(
-                f"--games must be at least {_TEST_PART * size}, and should be hundreds"
+                f"--games must be at least {_TEST_PART * round_size}, and should be hundreds"
             )
-        if others and terms.game.places == 1:
+        if opponent and terms.game.has_one_side:
             raise ArenaError(f"in {terms.game.name} bots do not meet; leave out --against")
         test_rounds, book = rounds // _TEST_PART, options.book_for(terms.game)
         hosting = options.hosting._replace(most_kept=_PROCESSES_KEPT)
         pool = open_pool(hosting, out, copies, observer, workers)
         with closing(Runner(out, pool, observer)) as runner:
-            store = runner.store
-            context = context_in(store, terms, options.seed, is_tuning=True)
-            _check_arguments(tuned, context.terms, runner)
-            require_fit(others, context.terms, runner)
-            search = TuningRounds(
-                store, tuned, next(iter(others), None), context, rounds - test_rounds,
-                bool(options.seed), observer, book,
-            )  # fmt: skip
-            runner.play(search)
-            bots, manifest = (search.tuned, tuned.start), search.manifest
-            test = VersusRounds(
-                store, bots, context, manifest, None, test_rounds * size, observer, book
+            setup = DuelSetup(
+                store=runner.store,
+                context=context_in(runner.store, terms, options.seed, is_tuning=True),
+                book=book,
+                is_seeded=bool(options.seed),
+                observer=observer,
             )
+            _require_that_it_takes_values(tuned, setup.context.terms, runner)
+            if opponent:
+                require_fit([opponent], setup.context.terms, runner)
+            search = TuningRounds(setup, tuned, opponent, rounds - test_rounds)
+            runner.play(search)
+            test = VersusRounds(
+                setup,
+                search.tuned,
+                tuned.start,
+                search.manifest,
+                hypotheses=None,
+                max_games=test_rounds * round_size,
+            )
+            test.resume()
             runner.use(open_pool(hosting, out, copies, observer, workers))
             runner.play(test)
-            verdict = conclude(test, observer)
+            result = TuningResult(
+                best=spell_values(parameters, search.search.best),
+                games=search.history.games + test.watch.games,
+                test=conclude(test),
+                failures=_describe_failures(parameters, search),
+            )
             observer.finish()
-            best = spell_values(parameters, search.search.best)
-            failures = _spell_failures(parameters, search)
-            yield Tuned(best, search.games + test.games, verdict, failures), LeagueResults(store)
+            yield result, LeagueResults(runner.store)
+
+
+def _starting_values(parameters: Sequence[Parameter]) -> dict[str, str]:
+    return spell_values(parameters, tuple(parameter.start for parameter in parameters))
 
 
 def _prepare(
-    source: BotSource,
-    starts: dict[str, str],
-    rivals: list[BotSource],
+    bot: str,
+    against: str | None,
+    parameters: Sequence[Parameter],
     options: GameOptions,
     copies: BotCopies,
     observer: Observer,
-) -> tuple[Terms, list[Bot]]:
-    """The terms, and the copies of `rivals`."""
+) -> tuple[Terms, TunedBot, Bot | None]:
+    """Settle the game, and copy the bot to tune and any fixed opponent."""
+    source, starts = copies.on_disk(options.bot(bot)), _starting_values(parameters)
+    untuned = tuple((name, value) for name, value in source.engine.options if name not in starts)
+    source = source._replace(engine=source.engine._replace(options=untuned))
+    rivals = [copies.on_disk(options._replace(bot_options=()).bot(against))] if against else []
     started = with_options(source, list(starts.items()))
     try:
         terms, bots = prepare_duel([started, *rivals], options, copies, observer)
     except BotError:  # If only its arguments are to blame, its trial will say so.
         terms, bots = prepare_duel([source, *rivals], options, copies, observer)
-    return terms, bots[1:]
+    return terms, TunedBot(copy_of(source, copies), parameters), bots[1] if against else None
 
 
-def _check_arguments(bot: TunedBot, terms: Terms, runner: Runner) -> None:
-    parameters, tried = bot.parameters, [bot.start]
+def _require_that_it_takes_values(bot: TunedBot, terms: Terms, runner: Runner) -> None:
+    """Start the bot with its starting values, and explain why if that fails."""
+    parameters, variants = bot.parameters, [bot.start]
     if bot.plain.engine.protocol == "uci":  # An engine says what it takes, so its trial checks.
-        tried.append(bot.with_values(tuple(one.low for one in parameters), "LOW"))
-        tried.append(bot.with_values(tuple(one.high for one in parameters), "HIGH"))
-    if not (unfit := runner.try_bots([Trial(one, terms) for one in tried])[0]):
+        variants.append(bot.with_values(tuple(parameter.low for parameter in parameters), "LOW"))
+        variants.append(bot.with_values(tuple(parameter.high for parameter in parameters), "HIGH"))
+    problem = runner.try_bots([Trial(variant, terms) for variant in variants])[0]
+    if not problem:
         return
-    if (
-        runner.try_bots([Trial(bot.plain, terms)])[0]
-        and "unrecognized arguments" not in unfit.output
-    ):
-        raise cannot_play(bot.plain.name, unfit)
-    starts = spell_values(parameters, tuple(one.start for one in parameters))
-    words = " ".join(f"--{name} {value}" for name, value in starts.items())
+    fails_without_values = runner.try_bots([Trial(bot.plain, terms)])[0]
+    if fails_without_values and "unrecognized arguments" not in problem.output:
+        raise cannot_play(bot.plain.name, problem)
+    words = " ".join(f"--{name} {value}" for name, value in _starting_values(parameters).items())
     hint = "Each --param reaches the bot as the arguments --NAME VALUE, so it must take those."
-    problem = unfit._replace(hint=hint, last_input="")
+    problem = problem._replace(hint=hint, last_input="")
     raise ArenaError(f"{bot.plain.name} does not start with {words}: it {explain(problem)}")
 
 
-def _spell_failures(parameters: Sequence[Parameter], search: TuningRounds) -> list[str]:
-    if not (failures := search.failures):
+def _describe_failures(parameters: Sequence[Parameter], search: TuningRounds) -> list[str]:
+    """Return lines that say which values made the bot fail, with one example."""
+    if not (failures := search.history.failures):
         return []
-    places = []
-    for axis, (low, high), _ in search.search.hazards:
+    stretches = []
+    for axis, (low, high), _ in search.search.hazards[:_MOST_HAZARDS_NAMED]:
         name, spell = parameters[axis].name, parameters[axis].spell
-        places.append(
+        stretches.append(
             f"{name}={spell(low)}" if low == high else f"{name} from {spell(low)} to {spell(high)}"
         )
     values, problem = failures[0]
     example = " ".join(
         f"{name}={value}" for name, value in spell_values(parameters, values).items()
     )
-    where = f", which have {listed(places[:5], 'or')}" if places else ""
+    where = f", which have {listed(stretches, 'or')}" if stretches else ""
     return [
         f"FAULTS: the bot failed with {counted(len(failures), 'set')} of values{where}",
         f"  With {example}, it {problem.detail}",

@@ -6,38 +6,44 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arena.measures.base import Interval
 from arena.records.games import FAULT_KINDS, Problem
 from arena.report.selection import EXAMPLES_OF_A_FAULT, LOSSES_SHOWN, losses_of
-from arena.results.standings import Standings
-from arena.stats.balance import mean_of_points, mean_with_interval
+from arena.results.standings import FaultGroup, Standings
 
 MAX_OPPONENTS = 30
 
 
-class Example(NamedTuple):
+class FaultExample(NamedTuple):
+    """One game in which the bot made a fault."""
+
     id: str
-    moves: int
+    moves: int  # How many moves had been made.
     is_replayed: bool
     problem: Problem
 
 
 class Faults(NamedTuple):
+    """The bot's faults of one kind."""
+
     kind: str
     meaning: str
     games: int
-    examples: list[Example]
+    examples: list[FaultExample]
 
 
 class Loss(NamedTuple):
+    """One game that the bot lost in play."""
+
     id: str
     winner: int
-    seat: int
+    seat: int  # The losing bot's side.
     ending: str
     moves: int
 
 
 class Opponent(NamedTuple):
-    """Games in which the bot scored more than, as much as and less than this one."""
+    """The numbers of games in which the bot finished ahead of, level with and behind another."""
 
     number: int
     ahead: int
@@ -45,7 +51,17 @@ class Opponent(NamedTuple):
     behind: int
 
 
+class SeatRecord(NamedTuple):
+    """A bot's mean result in the games that it played from one seat."""
+
+    seat: int
+    games: int
+    result: Interval
+
+
 class BotPage:
+    """The facts for one bot's page. `replayed` holds the rows of the games that have a replay."""
+
     def __init__(self, standings: Standings, bot: int, replayed: Container[int]) -> None:
         self._standings, self._games, self._bot = standings, standings.games, bot
         self._replayed = replayed
@@ -53,65 +69,58 @@ class BotPage:
         self._losses = losses_of(standings, bot)
         self.version = standings.division.playing[bot].version
         self.lost_in_play = len(self._losses)
-        self.faults = [
-            self._faults(kind, rows) for one, kind, rows in standings.faults if one == bot
-        ]
+        self.faults = [self._with_examples(group) for group in standings.faults if group.bot == bot]
         self.late_moves = sum(faults.games for faults in self.faults if faults.kind == "timeout")
-        self.opponents, self.opponents_met = self._opponents()
+        self.opponents, self.opponents_met = self._nearest_opponents()
 
-    def _faults(self, kind: str, rows: list[int]) -> Faults:
-        games, examples = self._games, []
-        for row in sorted(rows, key=lambda row: row not in self._replayed)[:EXAMPLES_OF_A_FAULT]:
+    def _with_examples(self, group: FaultGroup) -> Faults:
+        """Return a group of faults with a few examples, from games with a replay if possible."""
+        examples = []
+        replayed_first = sorted(group.rows, key=lambda row: row not in self._replayed)
+        for row in replayed_first[:EXAMPLES_OF_A_FAULT]:
             if fault := self._standings.fault(row, self._bot):
-                problem = fault.problem
-                examples.append(Example(games.id(row), fault.ply, row in self._replayed, problem))
-        return Faults(kind, FAULT_KINDS[kind], len(rows), examples)
+                example = FaultExample(
+                    id=self._games.id(row),
+                    moves=fault.ply,
+                    is_replayed=row in self._replayed,
+                    problem=fault.problem,
+                )
+                examples.append(example)
+        return Faults(group.kind, FAULT_KINDS[group.kind], len(group.rows), examples)
 
     def losses(self) -> list[Loss]:
-        """The most surprising of those that can be replayed."""
-        games = self._games
-        return [
-            Loss(
-                games.id(row),
-                int(games.winners(np.array([row]))[0]),
-                int(np.flatnonzero((games.bots[row] == self._bot) & (games.results[row] < 0))[0]),
-                games.ending[row],
-                int(games.plies[row]),
-            )
-            for row in islice(
-                filter(self._replayed.__contains__, self._losses.tolist()), LOSSES_SHOWN
-            )
-        ]
+        """Return the bot's most surprising losses, among those that can be replayed."""
+        replayed = (row for row in self._losses.tolist() if row in self._replayed)
+        return list(map(self._loss, islice(replayed, LOSSES_SHOWN)))
 
-    def _opponents(self) -> tuple[list[Opponent], int]:
-        """Of many, those nearest in rank."""
-        games, rows, ranking = self._games, self._rows, self._standings.ranking
-        if games.places == 1:
-            lead, others = (
-                games.by_deal[:, [self._bot]] - games.by_deal,
-                np.arange(len(games.names)),
-            )
-        else:
-            lead, others = (
-                games.scores[rows, self._seats, None] - games.scores[rows],
-                games.bots[rows],
-            )
-        cells = (others * 3 + 1 - np.sign(lead))[~np.isnan(lead)].astype(int)
+    def _loss(self, row: int) -> Loss:
+        games = self._games
+        losing_sides = np.flatnonzero((games.bots[row] == self._bot) & (games.results[row] < 0))
+        return Loss(
+            id=games.id(row),
+            winner=int(games.winners(np.array([row]))[0]),
+            seat=int(losing_sides[0]),
+            ending=games.ending[row],
+            moves=int(games.plies[row]),
+        )
+
+    def _nearest_opponents(self) -> tuple[list[Opponent], int]:
+        """Return the opponents that are nearest to the bot in rank, and how many it met in all."""
+        games, ranking = self._games, self._standings.ranking
+        leads, rivals = games.leads_of(self._bot)
+        # Each rival has three cells: ahead, level and behind.
+        cells = (rivals * 3 + 1 - np.sign(leads))[~np.isnan(leads)].astype(int)
         counts = np.bincount(cells, minlength=3 * len(games.names)).reshape(-1, 3).tolist()
-        own = ranking.index(self._bot)
-        met = [place for place, other in enumerate(ranking) if place != own and any(counts[other])]
-        nearest = sorted(sorted(met, key=lambda place: abs(place - own))[:MAX_OPPONENTS])
+        own_place = ranking.index(self._bot)
+        met = [place for place, bot in enumerate(ranking) if bot != self._bot and any(counts[bot])]
+        nearest = sorted(sorted(met, key=lambda place: abs(place - own_place))[:MAX_OPPONENTS])
         return [Opponent(ranking[place], *counts[ranking[place]]) for place in nearest], len(met)
 
-    def by_seat(self) -> list[tuple[int, int, float, float, float]]:
-        """The seat, its games there, and its score or its points with an interval."""
-        games, found = self._games, []
+    def by_seat(self) -> list[SeatRecord]:
+        """Return how the bot did from each seat that gave it a result."""
+        records = []
         for seat in np.unique(self._seats).tolist():
             rows = self._rows[self._seats == seat]
-            score = mean_with_interval(games.scores[rows, seat], games.round[rows])
-            if self._standings.by_points and games.points is not None:
-                if not len(rows := rows[~np.isnan(games.points[rows, seat])]):
-                    continue
-                score = mean_of_points(games.points[rows, seat], games.round[rows])
-            found.append((seat, len(rows), *score))
-        return found
+            if result := self._standings.measure.mean_result(self._games, rows, seat):
+                records.append(SeatRecord(seat, *result))
+        return records

@@ -1,4 +1,4 @@
-"""The files of a report."""
+"""Writing every file of a report into a draft folder."""
 
 import shutil
 from datetime import datetime
@@ -14,11 +14,12 @@ from arena.results.public_store import PublicStore
 from arena.results.standings import LeagueResults
 
 LEAGUE_PAGES = ("balance.html", "settings.html")
-_SHARE_OF_A_TEST = 0.2  # Of a league's replays. An author is waiting for this report.
+# An author is waiting for a test's report, so it gets only this share of a league's replays.
+_SHARE_OF_A_TEST = 0.2
 
 
 def site_of(results: LeagueResults, divisions: list[DivisionReport]) -> dict[str, Any]:
-    """What every page is told."""
+    """Return the values that every page's template is given."""
     by_game: dict[str, list[DivisionReport]] = {}
     for division in divisions:
         by_game.setdefault(division.division.terms.game.name, []).append(division)
@@ -34,9 +35,12 @@ def site_of(results: LeagueResults, divisions: list[DivisionReport]) -> dict[str
 
 
 def write_contents(results: LeagueResults, index: Path, pages: Path) -> None:
-    results, share = LeagueResults(PublicStore(results.store)), 1 / len(results.divisions)
-    share *= _SHARE_OF_A_TEST if results.divisions[0].format.subject else 1
-    divisions = [DivisionReport(one, share) for one in results.divisions]
+    """Write the first page to `index`, and all that it links to into the folder `pages`."""
+    results = LeagueResults(PublicStore(results.store))
+    share = 1 / len(results.divisions)
+    if results.divisions[0].format.subject:
+        share *= _SHARE_OF_A_TEST
+    divisions = [DivisionReport(standings, share) for standings in results.divisions]
     site = site_of(results, divisions) | {"games_files": write_downloads(divisions, pages)}
     for division in divisions:
         division.write(pages, **site)

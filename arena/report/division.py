@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.common.text import one_line, spell_points
+from arena.common.text import one_line
+from arena.measures.base import BotPair, HeatCell
 from arena.protocol import spell
 from arena.report import plots, selection
 from arena.report.bot_page import BotPage
@@ -29,11 +30,13 @@ MAX_LISTED = 30_000  # For the whole report; its divisions share them equally.
 
 
 class Ranked(NamedTuple):
+    """A rated bot, as the standings page shows it."""
+
     number: int
     row: Row
-    key: str  # Stands for it in file names and addresses.
-    group: int  # Neighbours that the games cannot yet tell apart share one.
-    places: tuple[int, int]  # The best and the worst that it could have.
+    key: str  # The bot's name as file names and addresses have it.
+    group: int  # Neighbours that the games cannot yet tell apart are in the same group.
+    places: tuple[int, int]  # The best and the worst place that the bot could have.
 
     @property
     def page(self) -> str:
@@ -41,8 +44,13 @@ class Ranked(NamedTuple):
 
 
 class DivisionReport:
+    """Makes one division's pages, and holds what their templates show.
+
+    `share` is its part of the report's room for replays and listed games. On a live site, any game
+    is replayed on demand.
+    """
+
     def __init__(self, standings: Standings, share: float, *, is_live: bool = False) -> None:
-        """On a live site, any game is replayed on demand."""
         self.standings, self.is_live = standings, is_live
         self.division = division = standings.division
         self.games = standings.games
@@ -65,33 +73,23 @@ class DivisionReport:
         self.replays = ReplayFiles()
         self.replays.trouble = without_paths(facts.missing)
 
-    def heat(self, shown: list[Ranked]) -> dict[tuple[int, int], tuple[int, str]]:
-        """The head-to-head map: for each pair that has met, a shade from 0 to 8 and a text."""
-        numbers = [bot.number for bot in shown]
-        met = {
-            key: pair
+    def heat(self, shown: list[Ranked]) -> dict[BotPair, HeatCell]:
+        """Return the cells of the head-to-head map, for the pairs of `shown` that have met."""
+        measure, numbers = self.standings.measure, [bot.number for bot in shown]
+        results = {
+            key: measure.result_in(pair)
             for key in product(numbers, numbers)
             if (pair := self.pairs.get(key)) and pair.games
         }
-        if not self.standings.by_points:
-            return {
-                key: (4, "\N{EN DASH}")
-                if pair.score is None
-                else (round(8 * pair.score), f"{100 * pair.score:.0f}")
-                for key, pair in met.items()
+        if self.games.has_one_side:  # A bot's points do not depend on its rival, but its lead does.
+            results = {
+                (bot, rival): (points or 0) - (results[rival, bot] or 0)
+                for (bot, rival), points in results.items()
             }
-        points = {key: pair.points for key, pair in met.items() if pair.points is not None}
-        if self.games.places == 1:
-            points = {
-                (bot, other): own - points[other, bot] for (bot, other), own in points.items()
-            }
-        low, high = min(points.values(), default=0), max(points.values(), default=0)
-        return {
-            key: (round(8 * (own - low) / (high - low)) if high > low else 4, spell_points(own, 3))
-            for key, own in points.items()
-        }
+        return measure.heat_cells(results)
 
     def write(self, parent: Path, **site: object) -> None:
+        """Write the division's replays, plots and pages into a new folder in `parent`."""
         folder = parent / self.folder
         folder.mkdir()
         if not self.facts.missing:
@@ -101,7 +99,7 @@ class DivisionReport:
                 (folder / name).write_text(text, "utf-8")
 
     def pages(self, site: dict[str, object]) -> dict[str, Callable[[], str | None]]:
-        """By file name, how each is made."""
+        """Return, by file name, a function that makes each page or plot. None means no file."""
         names, replayed = [bot.row.bot for bot in self.ranked], self._replayed
         settling = cache(lambda: plots.settling_plot(self.standings, names) if names else None)
 
@@ -123,6 +121,7 @@ class DivisionReport:
 
     @property
     def _replayed(self) -> Container[int]:
+        """Return the rows of the games that a page may link to a replay of."""
         return range(len(self.games)) if self.is_live else self.replays.rows
 
     @cached_property
@@ -139,14 +138,16 @@ class DivisionReport:
 
     @cached_property
     def subject(self) -> tuple[Ranked, BotPage] | None:
-        """The bot that the first page is about."""
-        found = [bot for bot in self.ranked if bot.row.bot == self.standings.format.subject]
-        if not found or len(self.ranked) < 2:
+        """Return the bot that the first page is about, once it and its rival are both rated."""
+        if len(self.ranked) < 2:
             return None
-        return found[0], BotPage(self.standings, found[0].number, self._replayed)
+        for bot in self.ranked:
+            if bot.row.bot == self.standings.format.subject:
+                return bot, BotPage(self.standings, bot.number, self._replayed)
+        return None
 
     def lead_of(self, bot: Ranked) -> tuple[str, float, float]:
-        """The other of two bots, the lead over it, and half the width of its 95% interval."""
+        """Return the other bot of a duel, the lead over it, and that lead's margin of error."""
         ratings, other = self.standings.ratings, 1 - bot.number
         lead = float(ratings.value[bot.number] - ratings.value[other])
         return self.games.names[other], lead, float(ratings.gap_margin[bot.number, other])
@@ -157,26 +158,24 @@ class DivisionReport:
 
     @cached_property
     def provisional(self) -> set[str]:
-        """On a ladder, the bots whose games are still to be played."""
+        """Return the names of a ladder's bots that still have games to play."""
         if not (self.is_live and self.standings.is_partial):
             return set()
-        tables = self.games.tables
+        tables = [tuple(sorted(table.bots)) for table, _ in self.games.tables]
         counts = np.bincount(self.games.table, minlength=len(tables)).tolist()
-        stored = {tuple(sorted(one.table.bots)): n for one, n in zip(tables, counts, strict=True)}
-        return {one.owner for one in unfinished(self.standings.format, stored)}
+        stored = dict(zip(tables, counts, strict=True))
+        return {table.owner for table in unfinished(self.standings.format, stored)}
 
     def _listing(self) -> dict[str, Any]:
+        """Return the data that `games.js` makes the list of games from."""
         games, replayed = self.games, self._replayed
         limit = int(MAX_LISTED * self._share)
         rows = selection.listed_rows(self.standings, list(self.replays.rows), limit)
-        shown = games.scores if games.points is None else games.points
+        figures = (games.scores if games.points is None else games.points)[rows].tolist()
         columns = (
             map(games.id, rows),
             games.bots[rows].tolist(),
-            [
-                [None if isnan(one) else float(f"{one:.6g}") for one in row]
-                for row in shown[rows].tolist()
-            ],
+            [list(map(_for_listing, by_side)) for by_side in figures],
             games.results[rows].tolist(),
             games.ending[rows].tolist(),
             games.plies[rows].tolist(),
@@ -187,5 +186,11 @@ class DivisionReport:
             "names": list(map(one_line, games.names)),
             "keys": list(map(file_name, games.names)),
             "seats": self.facts.seats,
-            "games": [game if any(game[7]) else game[:7] for game in zip(*columns, strict=True)],
+            # Most games have no fault, and do without the last column.
+            "games": [game if any(game[-1]) else game[:-1] for game in zip(*columns, strict=True)],
         }
+
+
+def _for_listing(figure: float) -> float | None:
+    """Return a score or points with six digits, or None if it is not known."""
+    return None if isnan(figure) else float(f"{figure:.6g}")

@@ -1,4 +1,4 @@
-"""A report's data files."""
+"""The files that a report offers for download: its standings, its pairs and its games."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -20,12 +20,15 @@ _MANY_BOTS = 100  # Past this, pairs that never met are left out.
 
 
 class GamesFile(NamedTuple):
+    """A download of games, which its size limit may have cut short."""
+
     form: str
-    games: int
+    games: int  # How many games the file holds.
     games_in_all: int
 
 
 def write_downloads(divisions: Sequence[DivisionReport], pages: Path) -> list[GamesFile]:
+    """Write every download into the folder `pages`, and return those that hold games."""
     rows = [row for division in divisions for row in division.rows]
     pairs = [
         pair
@@ -42,19 +45,22 @@ def write_downloads(divisions: Sequence[DivisionReport], pages: Path) -> list[Ga
         with (pages / name).open("w", encoding="utf-8", newline="") as download:
             write_rows(download, columns, table, form)
     writers = [
-        (one, partial(_csv_row, withheld=withheld_from(one.division.terms.game)))
-        for one in divisions
+        (report, partial(_csv_row, withheld=withheld_from(report.division.terms.game)))
+        for report in divisions
     ]
     files = [_write_games(pages, "csv", csv_line(GAME_COLUMNS), writers)]
     for form, (game, write) in NOTATIONS.items():
-        fitting = [one for one in divisions if one.division.terms.game.reference == game]
-        if fitting and not any(one.facts.missing for one in fitting):
-            files.append(_write_games(pages, form, "", [(one, write) for one in fitting]))
+        fitting = [report for report in divisions if report.division.terms.game.reference == game]
+        if fitting and not any(report.facts.missing for report in fitting):
+            files.append(_write_games(pages, form, "", [(report, write) for report in fitting]))
     return files
 
 
 def withheld_from(game: GameSpec) -> dict[str, str]:
-    """A setup may be taken from a game's private files."""
+    """Return the columns of an exported game to blank before it is published.
+
+    A game with private files may take its setups from them.
+    """
     is_private = game.source and is_folder(game.reference) and has_private_files(game.source)
     return {"setup": ""} if is_private else {}
 
@@ -69,13 +75,16 @@ def _write_games(
     heading: str,
     writers: Sequence[tuple[DivisionReport, Callable[[StoredGame], str]]],
 ) -> GamesFile:
+    """Write `games.<form>`, with as many games of each division as fit its part of the limit."""
     written = 0
     with (pages / f"games.{form}").open("wb") as file:
         file.write(heading.encode())
         for place, (division, write) in enumerate(writers):
             room = (MAX_GAMES_BYTES - file.tell()) // (len(writers) - place)
             for game in counted_games(division.games.store, division.division):
-                if (room := room - len(text := write(game).encode())) < 0:
+                text = write(game).encode()
+                room -= len(text)
+                if room < 0:
                     break
                 file.write(text)
                 written += 1

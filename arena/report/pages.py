@@ -14,13 +14,13 @@ STATIC = Path(__file__).parent / "static"
 
 
 def file_name(name: str) -> str:
-    """A short name that is safe on every file system and in a URL, and differs as `name` does."""
+    """Return a short name for `name` alone, which is safe on every file system and in a URL."""
     plain = text.slug(name.encode("ascii", "ignore").decode())[:30].strip("-")
     return f"{plain or 'x'}-{sha256(name.encode(errors='replace')).hexdigest()[:6]}"
 
 
-def has_marks(page: Path, *marks: str) -> bool:
-    """Whether a file starts as one of arena's pages does."""
+def is_arenas_page(page: Path, *marks: str) -> bool:
+    """Tell whether arena wrote a file: its start must look like a page's, and hold the `marks`."""
     if not page.is_file():
         return False
     with page.open(encoding="utf-8", errors="replace") as file:
@@ -29,6 +29,7 @@ def has_marks(page: Path, *marks: str) -> bool:
 
 
 def _finalize(value: object) -> object:
+    """Spell out the control characters in any text that a template prints."""
     is_plain_text = isinstance(value, str) and not isinstance(value, Markup | Undefined)
     return text.printable(str(value)) if is_plain_text else value
 
@@ -62,4 +63,5 @@ def _environment() -> Environment:
 
 
 def render(template: str, **values: object) -> str:
+    """Return the page that a file in `templates/` makes of `values`."""
     return _environment().get_template(template).render(values)

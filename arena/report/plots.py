@@ -41,6 +41,7 @@ _STYLE: dict[Any, Any] = {
 
 @contextmanager
 def _plot(height: float, svg: io.StringIO) -> Iterator[Axes]:
+    """Give axes in the report's style to draw on, and then save the figure into `svg`."""
     with matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(_STYLE)
@@ -52,6 +53,7 @@ def _plot(height: float, svg: io.StringIO) -> Iterator[Axes]:
 
 
 def _themed(svg: io.StringIO) -> str:
+    """Return a saved figure with its colours as CSS variables, which a dark theme replaces."""
     text = svg.getvalue()
     for number, colour in enumerate(_THEME):
         text = re.sub(f"(fill|stroke): {colour}", rf"\1: var(--c{number})", text)
@@ -66,29 +68,24 @@ def _themed(svg: io.StringIO) -> str:
 
 
 def _label(name: str) -> str:
-    """Long names often differ only at the end, so the middle is what goes."""
+    """Return a name short enough for a plot. Names often differ at the end, so the middle goes."""
     text = one_line(name)
     return text if len(text) <= 20 else f"{text[:11]}…{text[-8:]}"
 
 
-def _measure(standings: Standings) -> str:
-    return "Points a game" if standings.by_points else "Elo"
-
-
 def rating_plot(standings: Standings, names: list[str]) -> str:
-    """`names` are the ranked bots', in order."""
-    elo = standings.ratings.value[standings.ranking]
+    """Plot each bot's rating with a bar for comparing it. `names` are in the order of rank."""
+    ratings = standings.ratings.value[standings.ranking]
     margins = standings.ratings.comparison_margins(standings.ranking)
-    low, high, places = elo - margins, elo + margins, np.arange(len(names))
-    with _plot(
-        0.8 + len(names) * (0.36 if len(names) < 12 else 0.24), svg := io.StringIO()
-    ) as axes:
+    low, high, places = ratings - margins, ratings + margins, np.arange(len(names))
+    row_height = 0.36 if len(names) < 12 else 0.24
+    with _plot(0.8 + len(names) * row_height, svg := io.StringIO()) as axes:
         axes.hlines(places, low, high, color=_ACCENT, linewidth=2.5, capstyle="round")
-        axes.plot(elo, places, "o", color=_INK, markersize=6)
+        axes.plot(ratings, places, "o", color=_INK, markersize=6)
         axes.set_yticks(places, list(map(_label, names)))
         axes.set_ylim(len(names) - 0.4, -0.6)
-        axes.set_xlabel(_measure(standings))
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=not standings.by_points))
+        axes.set_xlabel(standings.measure.axis_label)
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=standings.measure.has_whole_ticks))
         axes.ticklabel_format(axis="x", useOffset=False)
         axes.tick_params(labeltop=len(names) > 20)
         axes.grid(linewidth=0.7)
@@ -96,7 +93,7 @@ def rating_plot(standings: Standings, names: list[str]) -> str:
 
 
 def settling_plot(standings: Standings, names: list[str]) -> str | None:
-    """None while there is only one point to plot."""
+    """Plot the ratings against the games counted, or return None while there is only one point."""
     games, ratings = rating_history(standings)
     if len(games) < 2:
         return None
@@ -109,7 +106,8 @@ def settling_plot(standings: Standings, names: list[str]) -> str | None:
             for rank, bot in enumerate(leaders)
         ]
         labels = [f"{standings.ranks[bot]}. {_label(names[n])}" for n, bot in enumerate(leaders)]
-        labels += [f"the other {len(rest)}"] * bool(rest)
+        if rest:
+            labels.append(f"the other {len(rest)}")
         if games[-1] > 10 * games[0]:
             axes.set_xscale("log")
             axes.xaxis.set_major_locator(
@@ -119,7 +117,7 @@ def settling_plot(standings: Standings, names: list[str]) -> str | None:
         else:
             axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
         axes.xaxis.set_major_formatter(FuncFormatter(lambda count, _: f"{count:,.0f}"))
-        axes.set(xlabel="Games counted", ylabel=_measure(standings))
+        axes.set(xlabel="Games counted", ylabel=standings.measure.axis_label)
         axes.grid(linewidth=0.7)
         handles = [*lines, *others[:1]]
         axes.figure.legend(handles, labels, loc="outside lower center", ncols=2, frameon=False)
@@ -127,6 +125,7 @@ def settling_plot(standings: Standings, names: list[str]) -> str | None:
 
 
 def path_plot(tuning: Tuning, axis: int) -> str:
+    """Plot the best value of one tuned parameter over the games, with the values tried."""
     parameter = tuning.parameters[axis]
     with _plot(2.6, svg := io.StringIO()) as axes:
         for has_failed, mark, colour in ((False, ".", _MUTED), (True, "x", _LINES[-1])):

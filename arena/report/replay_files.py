@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from arena.common.errors import GameError
+from arena.games.blame import GameStuck
 from arena.report.replays import ReplaySet, TooLarge, compact
 from arena.report.selection import rounds_by_interest
 from arena.results.standings import Standings
 from arena.results.visibility import without_paths
 
-# For the whole report; its divisions share them equally.
+# These two limits are for the whole report, and its divisions share them equally.
 MAX_FRAMES = 36_000
 MAX_BYTES = 12_000_000
 _FRAMES_IN_A_FILE = 4000
@@ -17,13 +18,15 @@ _MAX_SKIPPED = 20
 
 
 class ReplayFiles:
+    """Writes a division's replays, and remembers which games have one."""
+
     def __init__(self) -> None:
-        self.file_of: dict[str, int] = {}  # By game id.
-        self.rows: set[int] = set()
-        self.trouble = ""  # An error of the game's that kept some from being shown.
+        self.file_of: dict[str, int] = {}  # The number of the file that holds each game, by id.
+        self.rows: set[int] = set()  # The rows of those games.
+        self.trouble = ""  # An error in the game's code that kept some games from being shown.
 
     def write(self, standings: Standings, folder: Path, share: float) -> None:
-        """Write whole rounds, by interest, while they fit within the limits."""
+        """Write whole rounds, the most interesting first, while they fit `share` of the limits."""
         games, rounds = standings.games, rounds_by_interest(standings)
         ends = [*games.round_starts[1:].tolist(), len(games)]
         frames_left, bytes_left, skipped = MAX_FRAMES * share, MAX_BYTES * share, 0
@@ -39,7 +42,7 @@ class ReplayFiles:
                     skipped += 1
                 except GameError as error:
                     self.trouble = without_paths(str(error).splitlines()[-1])
-                    skipped = _MAX_SKIPPED if "It is stuck" in str(error) else skipped + 1
+                    skipped = _MAX_SKIPPED if isinstance(error, GameStuck) else skipped + 1
                 if replays.frames >= _FRAMES_IN_A_FILE or len(replays.games) >= _GAMES_IN_A_FILE:
                     break
             if not replays.games:

@@ -3,22 +3,23 @@
 from pathlib import Path
 
 from arena.common.errors import ArenaError
-from arena.report.pages import has_marks, render
+from arena.report.pages import is_arenas_page, render
 from arena.report.replays import ReplaySet
 from arena.results.visibility import Visibility
 from arena.store.reader import Store, StoredGame
 
 
 def write_replay(store: Store, stored: StoredGame, file: Path) -> None:
-    """The page holds the whole round, so that the same deal can be seen from the other seats."""
+    """Write a game's replay to `file`, with its whole round, so that each seating can be seen."""
     if (
         file.is_file()
         and file.stat().st_size
-        and not has_marks(file, "<title>Replay · ", "<style>")
+        and not is_arenas_page(file, "<title>Replay · ", "<style>")
     ):
         raise ArenaError(f"{file} exists, and is not one of arena's replays; choose another name")
     manifest, replays = store.manifest(), ReplaySet()
-    games = [stored._replace(record=one) for one in store.round(stored.table, stored.record.round)]
+    records = store.round(stored.table, stored.record.round)
+    games = [stored._replace(record=record) for record in records]
     replays.add_round(list(map(Visibility(manifest, also=stored.table.bots).game, games)))
     data = {"replays": replays.data(), "first": stored.id}
     page = render("single.html", league=manifest, name=stored.terms.division, data=data)

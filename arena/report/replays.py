@@ -11,6 +11,7 @@ from arena.games.blame import blaming
 from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.records.evaluation import evaluation_in
+from arena.records.games import GameRecord
 from arena.results.export import exported_fault
 from arena.results.playback import positions
 from arena.store.reader import StoredGame
@@ -23,19 +24,27 @@ Frame = list[int | list[int]]
 
 
 class TooLarge(Exception):
-    pass
+    """A round's replays would take a `ReplaySet` past its limits."""
 
 
 def compact(value: object) -> str:
+    """Return `value` as JSON without blanks."""
     return json.dumps(value, separators=(",", ":"))
 
 
 def _viewers(game: Game) -> list[int | None]:
-    return [None, *range(game.players * bool(game.hidden or game.secret_moves))]
+    """Return the points of view of a replay: None sees all, and a seat sees what it may know."""
+    return [None, *range(game.players)] if game.hidden or game.secret_moves else [None]
+
+
+def _evaluations(record: GameRecord) -> dict[int, int]:
+    """Return the bots' own evaluations in centipawns, by ply."""
+    evaluations = {ply: evaluation_in(info) for ply, info in record.infos.items()}
+    return {ply: evaluation.centipawns for ply, evaluation in evaluations.items() if evaluation}
 
 
 class ReplaySet:
-    """Replays that share one list of parts: SVG shapes, or lines of text."""
+    """Holds replays that share one list of parts, which are SVG shapes or lines of text."""
 
     def __init__(self, max_frames: float = inf, max_bytes: float = inf) -> None:
         self._max_frames, self._max_bytes = max_frames, max_bytes
@@ -45,10 +54,14 @@ class ReplaySet:
         self._bytes = 100
 
     def data(self) -> dict[str, Any]:
+        """Return the replays in the form that `replay.js` reads."""
         return {"parts": list(self._parts), "games": self.games}
 
     def add_round(self, games: Sequence[StoredGame]) -> None:
-        """Adds all or nothing. Raises TooLarge, or GameError for a game that cannot be shown."""
+        """Add the replays of all these games, or of none.
+
+        Raises TooLarge, or GameError for a game that cannot be shown.
+        """
         game = load_game(games[0].terms.game)
         parts, size, frames = len(self._parts), self._bytes, self.frames
         fewest = sum(len(stored.record.moves) // game.players for stored in games)
@@ -64,11 +77,13 @@ class ReplaySet:
             raise
 
     def _spend(self, size: int) -> None:
+        """Count `size` more bytes, and raise TooLarge if either limit has been passed."""
         self._bytes += size
         if self._bytes > self._max_bytes or self.frames > self._max_frames:
             raise TooLarge
 
     def _replay(self, game: Game, stored: StoredGame) -> dict[str, Any]:
+        """Play a stored game through, and return its frames with all else that the page shows."""
         record, viewers = stored.record, _viewers(game)
         size, stops = None, []
         names: list[str] = []
@@ -96,7 +111,7 @@ class ReplaySet:
             "sides": stored.terms.game.sides,
             "faults": [exported_fault(fault) | {"ply": fault.ply} for fault in record.faults],
             "chance": record.chance,
-            "stops": stops if len(stops) <= len(names) else None,  # Moves made in each frame.
+            "stops": stops if len(stops) <= len(names) else None,  # The moves before each frame.
             "secretMoves": bool(game.secret_moves),
             "opening": record.opening,
             "moves": names,
@@ -105,13 +120,7 @@ class ReplaySet:
                 None if isnan(seconds) else round(seconds * 1e6) for seconds in record.seconds
             ],
             "infos": record.infos,
-            "evaluations": {
-                ply: one.centipawns
-                for ply, info in record.infos.items()
-                if (one := evaluation_in(info))
-            }
-            if game.players == 2
-            else {},
+            "evaluations": _evaluations(record) if game.players == 2 else {},
             "logs": record.outputs,
             "size": size,
             "views": views,
@@ -120,6 +129,7 @@ class ReplaySet:
         return replay
 
     def _encode(self, parts: list[str], earlier: list[str]) -> Frame:
+        """Return a position's parts as a frame, which points into the `earlier` one if it can."""
         places = {part: place for place, part in enumerate(earlier)}
         frame: Frame = []
         stretch, end = [0, 0], -1

@@ -13,8 +13,10 @@ LOSSES_SHOWN = 5
 
 
 def losses_of(standings: Standings, bot: int) -> Ints:
-    """The games that `bot` lost in play, the most surprising first: one to each winner from the
-    lowest-rated up, and then the rest."""
+    """Return the rows of the games that `bot` lost in play, the most surprising first.
+
+    One loss to each winner comes first, from the lowest-rated winner up.
+    """
     games = standings.games
     rows, seats = games.of_bot(bot)
     rows = np.unique(rows[(games.results[rows, seats] < 0) & ~games.at_fault[rows, seats]])
@@ -25,8 +27,11 @@ def losses_of(standings: Standings, bot: int) -> Ints:
 
 
 def rounds_by_interest(standings: Standings) -> Iterator[int]:
-    """Every round once: a fault of each kind and a loss for each bot, one round for each pair
-    (the closest in rank first), further faults and losses, and then the rest by round number."""
+    """Yield every round once, in the order in which they deserve a replay.
+
+    First come a fault of each kind and a loss for each bot. Then come a round for each pair,
+    further faults and losses, and the rest by round number.
+    """
     games = standings.games
     examples = [group.rows[:EXAMPLES_OF_A_FAULT] for group in standings.faults]
     examples += [losses_of(standings, bot)[:LOSSES_SHOWN].tolist() for bot in standings.ranking]
@@ -42,6 +47,7 @@ def rounds_by_interest(standings: Standings) -> Iterator[int]:
 
 
 def _one_for_each_pair(standings: Standings) -> list[int]:
+    """Return the row of one game for each pair of bots, the closest in rank first."""
     games = standings.games
     rank = {bot: place for place, bot in enumerate(standings.ranking)}
     tables, first_rows = np.unique(games.table, return_index=True)
@@ -53,9 +59,10 @@ def _one_for_each_pair(standings: Standings) -> list[int]:
 
 
 def listed_rows(standings: Standings, replayed: list[int], limit: int) -> list[int]:
-    """The replayed games, and the earliest rounds of every table up to `limit` games in all."""
+    """Return the rows to list: the replayed games, and every table's first, up to `limit`."""
     games = standings.games
-    shuffled = np.random.default_rng(0).random(len(games.tables))  # Or late names would get none.
+    # Tables are in the order of their names, so without a shuffle the last could get no game.
+    shuffled = np.random.default_rng(0).random(len(games.tables))
     order = games.round_number + shuffled[games.table]
     order[replayed] = -1
     return sorted(np.argsort(order, kind="stable")[: max(limit, len(replayed))].tolist())

@@ -10,12 +10,13 @@ from pathlib import Path
 from arena.common.errors import ArenaError
 from arena.common.interrupts import deferred_interrupts
 from arena.common.out_folder import INDEX, PAGES, REPORT_DRAFT, REPORT_LOCK
-from arena.report.pages import has_marks
+from arena.report.pages import is_arenas_page
 from arena.results.standings import LeagueResults
 from arena.version import VERSION
 
-_STAMP = "stamp.txt"  # What the report was made from, and then each file that arena wrote.
-# A stamp of one line lists no files. Such a report had these.
+# The stamp says which results the report was made from, and then lists each file that arena wrote.
+_STAMP = "stamp.txt"
+# The first release's stamp lists no files, so its files are known by these names.
 _UNLISTED = re.compile(
     r"stamp\.txt|style\.css|(sort|games|replay)\.js|(balance|settings)\.html|pairs\.csv"
     r"|standings\.(csv|json)|[\w-]+-[0-9a-f]{6}/"
@@ -24,6 +25,7 @@ _UNLISTED = re.compile(
 
 
 def _stamp_lines(out: Path) -> list[str]:
+    """Return the lines of the present report's stamp, or none if there is no valid stamp."""
     file = out / PAGES / _STAMP
     lines = file.read_text(errors="replace").splitlines() if file.is_file() else []
     return lines if lines and re.fullmatch(r"arena \S+, results \w+", lines[0]) else []
@@ -36,11 +38,11 @@ def _files_in(folder: Path) -> Iterator[str]:
 
 
 def check_place(out: Path) -> None:
-    """Raises ArenaError if a report would replace what arena did not write."""
+    """Raise ArenaError if a report would replace what arena did not write."""
     index, pages = out / INDEX, out / PAGES
     is_empty = pages.is_dir() and not any(pages.iterdir())
     for path, is_own in (
-        (index, has_marks(index, f'href="{PAGES}/style.css"')),
+        (index, is_arenas_page(index, f'href="{PAGES}/style.css"')),
         (pages, is_empty or _stamp_lines(out)),
     ):
         if os.path.lexists(path) and (path.is_symlink() or not is_own):
@@ -51,7 +53,11 @@ def check_place(out: Path) -> None:
 
 
 def write_report(results: LeagueResults, *, unless_current: bool = False) -> Path:
-    """Returns the first page. A failure leaves the earlier report as it was."""
+    """Write the report into the results' folder, and return the path of its first page.
+
+    With `unless_current`, a report of these very results is left alone. A failure leaves the
+    earlier report as it was.
+    """
     out = results.store.folder.absolute()
     stamp, draft = f"arena {VERSION}, results {results.change}", out / REPORT_DRAFT
     try:
@@ -82,7 +88,7 @@ def write_report(results: LeagueResults, *, unless_current: bool = False) -> Pat
 
 
 def _carry_over(out: Path, pages: Path) -> None:
-    """Keep the files that somebody has put among the earlier report's."""
+    """Copy into `pages` the files that somebody has put among those of the earlier report."""
     listed = set(_stamp_lines(out)[1:])
     for name in _files_in(out / PAGES):
         if not (name in listed if listed else _UNLISTED.fullmatch(name)):
@@ -93,6 +99,7 @@ def _carry_over(out: Path, pages: Path) -> None:
 
 
 def _swap_in(draft: Path, out: Path) -> None:
+    """Replace the report in `out` with the finished draft."""
     with deferred_interrupts():
         if (out / PAGES).exists():
             (out / PAGES).rename(draft / "old")

@@ -22,6 +22,7 @@ GAME_COLUMNS = (
 
 
 def counted_games(store: Store, division: Division) -> Iterator[StoredGame]:
+    """Yield every game that counts in a division, table by table."""
     format = stored_format(store, division)
     for table, rounds in counted_tables(store, format):
         spans = format.spans(table.bots)
@@ -30,25 +31,37 @@ def counted_games(store: Store, division: Division) -> Iterator[StoredGame]:
 
 
 def exported_game(game: StoredGame) -> dict[str, Any]:
+    """Return a game as `arena export` prints it, with `GAME_COLUMNS` as its keys."""
     terms, record = game.terms, game.record
-    values = (
-        *(game.id, terms.division, terms.game.name),
-        *(game.deal, [bot.name for bot in game.seated]),
-        *(record.scores, record.ending, record.fault and exported_fault(record.fault)),
-        *(record.setup, list(map(list, zip(record.movers, record.moves, strict=True)))),
-        *(record.points, list(map(exported_fault, record.faults)), game.stage),
-    )
-    return dict(zip(GAME_COLUMNS, values, strict=True))
+    return {
+        "id": game.id,
+        "division": terms.division,
+        "game": terms.game.name,
+        "deal": game.deal,
+        "bots": [bot.name for bot in game.seated],
+        "scores": record.scores,
+        "ending": record.ending,
+        "fault": exported_fault(record.fault) if record.fault else None,
+        "setup": record.setup,
+        "moves": list(map(list, zip(record.movers, record.moves, strict=True))),
+        "points": record.points,
+        "faults": list(map(exported_fault, record.faults)),
+        "stage": game.stage,
+    }
 
 
 def exported_games(store: Store, manifest: Manifest) -> Iterator[dict[str, Any]]:
+    """Yield every game that counts in a league, as `arena export` prints it."""
     for division in manifest.divisions:
         yield from map(exported_game, counted_games(store, division))
 
 
 def notated_games(store: Store, form: str) -> Iterator[str]:
+    """Yield the games that `form`, which is `pgn` or `sgf`, is for, each in that notation."""
     game, write = NOTATIONS[form]
-    divisions = [one for one in store.manifest().divisions if one.terms.game.reference == game]
+    divisions = [
+        division for division in store.manifest().divisions if division.terms.game.reference == game
+    ]
     if not divisions:
         raise ArenaError(f"{store.folder} has no division of {game}, which {form.upper()} is for")
     for division in divisions:
@@ -66,11 +79,14 @@ def _write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Iterable[obj
 
 
 def csv_line(values: Iterable[object]) -> str:
-    csv.writer(line := io.StringIO(), lineterminator="\n").writerow(map(_cell, values))
+    """Return one row of a CSV file, with its line break."""
+    line = io.StringIO()
+    csv.writer(line, lineterminator="\n").writerow(map(_cell, values))
     return line.getvalue()
 
 
 def _cell(value: object) -> object:
+    """Return a value as a CSV cell: lists as JSON, and text that a spreadsheet leaves as text."""
     if isinstance(value, list | dict | bool):
         value = json.dumps(value, ensure_ascii=False)
     if not isinstance(value, str):
@@ -83,10 +99,11 @@ def _cell(value: object) -> object:
 def write_rows(
     file: TextIO, columns: Sequence[str], rows: Iterable[Iterable[object]], form: str
 ) -> None:
-    """Write rows as `csv`, as `excel`, or as a `json` list of objects."""
-    if form != "json":
-        file.write("\N{BYTE ORDER MARK}" * (form == "excel"))
-        _write_csv(file, columns, rows)
-    else:
+    """Write rows as `csv`, as `excel` (CSV with a byte-order mark), or as a `json` list."""
+    if form == "json":
         json.dump([dict(zip(columns, row, strict=True)) for row in rows], file, indent=1)
         file.write("\n")
+        return
+    if form == "excel":
+        file.write("\N{BYTE ORDER MARK}")
+    _write_csv(file, columns, rows)

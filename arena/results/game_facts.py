@@ -13,24 +13,26 @@ from arena.records.terms import Terms
 
 
 class GameFacts(NamedTuple):
+    """What pages say of a game that only the game's own code knows."""
+
     seats: list[str]  # The name of each side.
-    is_dealt: bool = True
-    balance_caveat: str = ""
+    is_dealt: bool = True  # Whether one round starts otherwise than the next.
+    balance_caveat: str = ""  # Why these games cannot show whether the game is fair.
     missing: str = ""  # Why the game cannot be loaded.
 
 
 def facts_of(terms: Terms) -> GameFacts:
+    """Ask the game for its facts. One that cannot be loaded gets plain ones, with the cause."""
     sides = terms.game.sides
     try:
         game = load_game(terms.game)
         with blaming(game.name):
-            is_dealt = bool(
-                terms.openings or terms.book or traits_of(game).has_chance or game.deal(Random(0))
+            has_openings = bool(terms.openings or terms.book)
+            return GameFacts(
+                is_dealt=has_openings or traits_of(game).has_chance or bool(game.deal(Random(0))),
+                seats=[listed(map(game.seat_name, side)) for side in sides],
+                balance_caveat=hooks_of(game).balance_caveat(terms.openings),
             )
-            names = [listed(map(game.seat_name, side)) for side in sides]
-            return GameFacts(names, is_dealt, hooks_of(game).balance_caveat(terms.openings))
     except ArenaError as error:
-        return GameFacts(
-            [listed(f"Seat {seat}" for seat in side) for side in sides],
-            missing=str(error).splitlines()[0],
-        )
+        seats = [listed(f"Seat {seat}" for seat in side) for side in sides]
+        return GameFacts(seats, missing=str(error).splitlines()[0])

@@ -1,6 +1,5 @@
-"""A row for each person in each division that they are, or should be, in."""
+"""The grades have a row for each person in each division that they are, or should be, in."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from arena.records.manifest import Division, Manifest, Person
@@ -13,68 +12,82 @@ NO_BOT = "no bot was handed in"
 
 
 def bot_of(person: Person, division: Division) -> str | None:
+    """Return the name of a person's bot in a division, or None if they have none there."""
     names = {entrant.id.name for entrant in division.entrants}
     return next((bot for bot in person.bots if bot in names), None)
 
 
 def divisions_of(person: Person, manifest: Manifest) -> list[tuple[int, str | None]]:
-    """By number, each with the person's bot in it."""
-    bots = list(enumerate(bot_of(person, division) for division in manifest.divisions))
-    bots = [(number, bot) for number, bot in bots if bot or not manifest.divisions[number].sources]
-    return bots if manifest.takes_submissions else [one for one in bots if one[1]] or bots[:1]
+    """Return the number of each division that a person is graded in, with their bot there.
+
+    Nobody is expected in a division that takes qualifiers. Everybody is expected in the others if
+    the league takes submissions.
+    """
+    graded = []
+    for number, division in enumerate(manifest.divisions):
+        bot = bot_of(person, division)
+        if bot or not division.sources:
+            graded.append((number, bot))
+    if manifest.takes_submissions:
+        return graded
+    return [(number, bot) for number, bot in graded if bot] or graded[:1]
 
 
 def hand_in_problem(person: Person, division: Division, bot: str | None) -> str:
+    """Say why a person's latest work does not play in a division, or nothing if it does."""
     problem = dict(person.problems).get(division.terms.game.name)
-    if bot:
-        return (
-            f"an earlier bot played, since the latest was not entered: {problem}" if problem else ""
-        )
-    return f"not entered: {problem}" if problem else NO_BOT
+    if not bot:
+        return f"not entered: {problem}" if problem else NO_BOT
+    return f"an earlier bot played, since the latest was not entered: {problem}" if problem else ""
 
 
 class _DivisionGrades:
+    """Makes the rows of the grades for one division."""
+
     def __init__(self, standings: Standings) -> None:
         self._standings = standings
         self._rows = {row.bot: row for row in standings.rows}
-        self._numbers = {name: number for number, name in enumerate(standings.games.names)}
-        self._pairs = pairs_of(standings) if standings.format.references else {}
+        pairs = pairs_of(standings).values() if standings.format.references else ()
+        self._pairs = {(pair.bot, pair.opponent): pair for pair in pairs}
 
-    def row(self, person: Person, bot: str | None) -> dict[str, Any]:
+    def grade(self, person: Person, bot: str | None) -> dict[str, Any]:
+        """Return a person's row by column, without the roster's own columns."""
         standings, division = self._standings, self._standings.division
-        row = self._rows[bot] if bot else Row(division.name, None, "")
-        problem = "; ".join(filter(None, (hand_in_problem(person, division, bot), row.problem)))
-        figures = (row.rank, row.elo, row.score, row.games, row.faults, problem)
-        found = dict(
-            zip(
-                COLUMNS,
-                (person.name, person.id, person.alias, division.name, *figures),
-                strict=True,
-            )
-        )
+        row = self._rows[bot] if bot else Row(division.name, rank=None, bot="")
+        problems = (hand_in_problem(person, division, bot), row.problem)
+        grade: dict[str, Any] = {
+            "name": person.name,
+            "id": person.id,
+            "alias": person.alias,
+            "division": division.name,
+            "rank": row.rank,
+            "elo": row.elo,
+            "score": row.score,
+            "games": row.games,
+            "faults": row.faults,
+            "problem": "; ".join(filter(None, problems)),
+        }
         if standings.games.points is not None:
-            found["points"] = row.points and round(row.points, 6)
-        return found | dict(self._against(bot))
-
-    def _against(self, bot: str | None) -> Iterator[tuple[str, float | None]]:
-        for name in self._standings.format.references:
-            pair = self._pairs.get((self._numbers.get(bot or "", -1), self._numbers.get(name, -1)))
-            yield f"vs {name}", pair and (pair.points if self._standings.by_points else pair.score)
+            grade["points"] = None if row.points is None else round(row.points, 6)
+        for reference in standings.format.references:
+            pair = self._pairs.get((row.bot, reference))
+            grade[f"vs {reference}"] = standings.measure.result_in(pair) if pair else None
+        return grade
 
 
 def grades_of(results: LeagueResults) -> tuple[list[str], list[list[Any]]]:
-    """The columns, and the rows."""
+    """Return the columns and the rows of the grades. The roster's own columns come last."""
     divisions = list(map(_DivisionGrades, results.divisions))
-    rows = [
-        (divisions[number].row(person, bot), person)
+    grades = [
+        (person, divisions[number].grade(person, bot))
         for person in people_in(results.manifest)
         for number, bot in divisions_of(person, results.manifest)
     ]
-    own = dict.fromkeys([*COLUMNS, *(column for row, _ in rows for column in row)])
-    for row, person in rows:
+    arenas_columns = dict.fromkeys([*COLUMNS, *(column for _, grade in grades for column in grade)])
+    for person, grade in grades:
         for heading, cell in person.columns:
-            while heading in own or heading in row:
+            while heading in arenas_columns or heading in grade:
                 heading += " (roster)"
-            row[heading] = cell
-    columns = list(dict.fromkeys([*own, *(column for row, _ in rows for column in row)]))
-    return columns, [[row.get(column) for column in columns] for row, _ in rows]
+            grade[heading] = cell
+    columns = list(arenas_columns | {column: None for _, grade in grades for column in grade})
+    return columns, [[grade.get(column) for column in columns] for _, grade in grades]

@@ -3,37 +3,27 @@
 import numpy as np
 
 from arena.results.standings import Standings
-from arena.stats.model import fit
-from arena.stats.ratings import ELO_PER_UNIT, MEAN_ELO
-from arena.stats.rounds import Flags, Floats
+from arena.stats.rounds import Floats
 
-_POINTS = 14
+_MOST_MOMENTS = 14
 
 
 def rating_history(standings: Standings) -> tuple[list[int], Floats]:
-    """Numbers of games, and the ratings [point, bot] that the first so many give."""
+    """Return the number of games at several moments, and the ratings by moment and bot.
+
+    The moments follow the order in which rounds were due, and are spread on a logarithmic scale.
+    """
     games = standings.games
     tables = [games.tables[table].table.bots for table in games.rounds.table]
-    stage, first = standings.format.stages(tables, games.round_number[games.round_starts])
-    stages = np.unique(stage)
-    chosen = np.unique(np.geomspace(min(first, len(stages)), len(stages), _POINTS).round())
-    counts, ratings = [], []
-    for last in stages[chosen.astype(int) - 1]:
-        so_far = stage <= last
-        counts.append(int(games.rounds.games[so_far].sum()))
-        ratings.append(
-            games.mean_points(so_far).value if standings.by_points else _elo(standings, so_far)
-        )
-    return counts, np.array(ratings)
-
-
-def _elo(standings: Standings, so_far: Flags) -> Floats:
-    best, anchor, names = (
-        fit(standings.games.rounds_for_elo(so_far)),
-        standings.division.anchor,
-        standings.games.names,
+    stage_of, first = standings.format.stages(tables, games.round_number[games.round_starts])
+    stages = np.unique(stage_of)
+    moments = np.geomspace(min(first, len(stages)), len(stages), _MOST_MOMENTS)
+    anchor = next(
+        (bot for bot in standings.ranking if games.names[bot] == standings.division.anchor), None
     )
-    strength = np.where(best.rated, best.strength, np.nan)
-    if anchor in names and names.index(anchor) in standings.ranking:
-        strength -= strength[names.index(anchor)]
-    return MEAN_ELO + ELO_PER_UNIT * strength
+    counts, ratings = [], []
+    for last_stage in stages[np.unique(moments.round()).astype(int) - 1]:
+        so_far = stage_of <= last_stage
+        counts.append(int(games.rounds.games[so_far].sum()))
+        ratings.append(standings.measure.rate_so_far(games, so_far, anchor))
+    return counts, np.array(ratings)

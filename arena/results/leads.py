@@ -4,6 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
+from arena.measures import MEASURES
+from arena.measures.elo import share_leads
 from arena.records.manifest import Division
 from arena.records.terms import BotId
 from arena.stats.rounds import Floats
@@ -14,41 +16,41 @@ _ALL_ROUNDS = range(2**31)
 
 
 class StoredLeads:
-    """The games are read once, when they are first asked for."""
+    """Gives an event its results. The games are read once, when they are first asked for."""
 
     def __init__(self, store: Store, division: Division) -> None:
         self._store, self._division = store, division
 
     def __call__(self, first: BotId, second: BotId) -> Floats:
+        """Return the lead of `first` over `second` in each of their games, in order."""
         if (first, second) in self._by_table:
             return self._by_table[first, second]
         return 0 - self._by_table.get((second, first), np.empty(0))
 
     @cached_property
     def _by_table(self) -> dict[tuple[BotId, ...], Floats]:
-        """Each table's games up to the first that is missing."""
+        """Return the leads of each table's first bot, up to the first game that is missing."""
         division, playing = self._division, set(self._division.playing)
-        tables = [
-            one for one in self._store.tables(division.context) if playing.issuperset(one.bots)
-        ]
-        games = GameArrays(
-            self._store, [(one, _ALL_ROUNDS) for one in tables], division.terms.game.players
-        )
-        sign = np.where(games.seating == 0, 1, -1)
-        shares = leads = (games.scores * sign).sum(axis=1)
-        if division.rank_by == "points" and games.points is not None:
-            seats = np.where(sign > 0, *((sign == side).sum(axis=1)[:, None] for side in (1, -1)))
-            leads = (games.points * sign / seats).sum(axis=1)
-        found, ends = {}, np.searchsorted(games.table, np.arange(len(tables) + 1)).tolist()
-        for table, start, stop in zip(tables, ends, ends[1:], strict=False):
-            stop = start + int((games.number[start:stop] == np.arange(stop - start)).sum())
-            found[table.bots] = _with_forfeits(leads[start:stop], shares[start:stop])
-        return found
+        stored = self._store.tables(division.context)
+        tables = [table for table in stored if playing.issuperset(table.bots)]
+        wanted = [(table, _ALL_ROUNDS) for table in tables]
+        games = GameArrays(self._store, wanted, division.terms.game.players)
+        leads, shares = MEASURES[division.rank_by].game_leads(games), share_leads(games)
+        starts = np.searchsorted(games.table, np.arange(len(tables) + 1)).tolist()
+        by_table = {}
+        for table, start, stop in zip(tables, starts, starts[1:], strict=False):
+            unbroken = int((games.number[start:stop] == np.arange(stop - start)).sum())
+            rows = slice(start, start + unbroken)
+            by_table[table.bots] = _with_forfeits(leads[rows], shares[rows])
+        return by_table
 
 
 def _with_forfeits(leads: Floats, shares: Floats) -> Floats:
-    """A game that a fault ended has no points. It is lost by the widest margin before it, or 1, so
-    that no later game can change a tie that is over."""
+    """Fill in the lead of each game that a fault ended without points.
+
+    Such a game is lost by the widest margin before it, or by 1. No later game is looked at, so
+    none can change a tie that is over.
+    """
     if not np.isnan(leads).any():
         return leads
     widest = np.maximum.accumulate(np.abs(np.nan_to_num(leads)))

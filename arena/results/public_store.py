@@ -10,37 +10,47 @@ from arena.store.reader import Store, StoredGame, StoredTable
 
 
 class PublicStore(Store):
+    """A view of an open store that passes all that it reads through a `Visibility`.
+
+    It shares that store's connection, so it needs no closing of its own.
+    """
+
     def __init__(self, store: Store, *, private: bool = False) -> None:
         vars(self).update(vars(store))
         self._store, self.real_manifest = store, store.manifest()
         self.visibility = Visibility(self.real_manifest, private=private)
-        self._originals: dict[int, StoredTable] = {}
+        self._real_tables: dict[int, StoredTable] = {}  # The tables given out so far, by id.
 
     def last_manifest(self) -> Manifest:
         divisions = tuple(map(self.visibility.division, self.real_manifest.divisions))
         return self.real_manifest._replace(divisions=divisions, people=())
 
-    def _shown(self, table: StoredTable) -> StoredTable:
-        self._originals[table.id] = table
+    def _with_public_names(self, table: StoredTable) -> StoredTable:
+        self._real_tables[table.id] = table
         return table._replace(bots=self.visibility.bots(table.bots))
 
     def _playing(self, context: str) -> set[BotId]:
-        """No others can count, and one of those may have been named what is now a label."""
+        """Return the bots that play in a context now.
+
+        Only their tables are given out. A bot that has left may have had a name that is now
+        another's label, and its games would then seem to be that bot's.
+        """
         return {
             bot
-            for one in self.real_manifest.divisions
-            if one.context == context
-            for bot in one.playing
+            for division in self.real_manifest.divisions
+            if division.context == context
+            for bot in division.playing
         }
 
     def tables(self, context: str) -> list[StoredTable]:
-        playing = self._playing(context)
+        playing, tables = self._playing(context), self._store.tables(context)
         return [
-            self._shown(one) for one in self._store.tables(context) if playing.issuperset(one.bots)
+            self._with_public_names(table) for table in tables if playing.issuperset(table.bots)
         ]
 
     def table(self, key: str) -> StoredTable | None:
-        return self._shown(table) if (table := self._store.table(key)) else None
+        table = self._store.table(key)
+        return self._with_public_names(table) if table else None
 
     def picks(self, context: str) -> list[Pick]:
         playing, picks = self._playing(context), self._store.picks(context)
@@ -51,13 +61,14 @@ class PublicStore(Store):
         ]
 
     def records(self, table: StoredTable, rounds: range) -> Iterator[GameRecord]:
-        original = self._originals[table.id]
+        real_table = self._real_tables[table.id]
         return (
-            self.visibility.record(one, original.bots)
-            for one in self._store.records(original, rounds)
+            self.visibility.record(record, real_table.bots)
+            for record in self._store.records(real_table, rounds)
         )
 
     def as_owner_sees(self, game: StoredGame, own: Collection[str]) -> StoredGame:
-        table = self._originals[game.table.id]
+        """Return a public game again, with the names and output of the `own` bots restored."""
+        table = self._real_tables[game.table.id]
         records = {record.number: record for record in self._store.round(table, game.record.round)}
         return self.visibility.game(StoredGame(game.terms, table, records[game.record.number]), own)

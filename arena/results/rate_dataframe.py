@@ -18,12 +18,13 @@ MAX_BOTS = 5000
 
 
 class CannotRate(ArenaError, ValueError):
-    """The message says which row or column is in the way."""
+    """The games cannot be rated. The message says which row or column is in the way."""
 
 
 def rate(games: pd.DataFrame, anchor: object = None) -> pd.DataFrame:
-    """One row for each bot, strongest first: `rank`, `bot`, `elo`, `low`, `high`, `games`, `score`.
+    """Return the Elo rating of each bot in `games`, strongest first.
 
+    The columns are `rank`, `bot`, `elo`, `low`, `high`, `games` and `score`.
     `games` has `bots` and `scores`, each a list by seat. Games that share a `deal` are taken to
     share their luck, and those with `points` are rated by each pair's result.
     The bot named as `anchor` gets 1500; otherwise the mean does.
@@ -57,17 +58,19 @@ def rate(games: pd.DataFrame, anchor: object = None) -> pd.DataFrame:
     return table
 
 
-def _rounds(games: pd.DataFrame, bots: Ints, scores: Floats, count: int) -> Rounds:
+def _rounds(games: pd.DataFrame, bots: Ints, scores: Floats, bot_count: int) -> Rounds:
+    """Gather the games into rounds, as duels if their shares came from comparing each pair."""
     deals = _deals(games)
-    placed = games["points"].map(_is_list).to_numpy(bool) if "points" in games else None
-    for some_bots, shares in () if placed is None else ((bots, scores), _by_team(bots, scores)):
-        if are_pairwise(shares[placed], some_bots[placed] != EMPTY):
-            return rounds_of_pairs(*gather_games(some_bots, shares, deals, count))
-    return gather_rounds(bots, scores, deals, count)
+    if "points" in games:
+        has_points = games["points"].map(_is_list).to_numpy(bool)
+        for sides, shares in ((bots, scores), _by_team(bots, scores)):
+            if are_pairwise(shares[has_points], sides[has_points] != EMPTY):
+                return rounds_of_pairs(*gather_games(sides, shares, deals, bot_count))
+    return gather_rounds(bots, scores, deals, bot_count)
 
 
 def _by_team(bots: Ints, scores: Floats) -> tuple[Ints, Floats]:
-    """A bot that fills several seats keeps the first, with all their shares."""
+    """Return the games with each bot only in the first of its seats, and all its shares there."""
     same = bots[:, :, None] == bots[:, None]
     is_first = same.argmax(axis=2) == np.arange(bots.shape[1])
     return np.where(is_first, bots, EMPTY), (same * scores[:, None]).sum(axis=2) * is_first
@@ -78,6 +81,10 @@ def _is_list(cell: object) -> bool:
 
 
 def _by_seat(games: pd.DataFrame) -> tuple[list[object], Ints, Floats]:
+    """Return the bots' names, and arrays by game and seat of their numbers and their shares.
+
+    Raises CannotRate for games that are not in the documented form.
+    """
     if not isinstance(games, pd.DataFrame):
         raise CannotRate(f"expected a DataFrame of games, not {type(games).__name__}")
     if absent := [f"`{column}`" for column in ("bots", "scores") if column not in games]:
@@ -118,6 +125,7 @@ def _by_seat(games: pd.DataFrame) -> tuple[list[object], Ints, Floats]:
 
 
 def _deals(games: pd.DataFrame) -> Ints | None:
+    """Return a number for each game's deal. A game without a deal gets a number of its own."""
     if "deal" not in games:
         return None
     try:

@@ -2,24 +2,25 @@
 
 import math
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from arena.common.text import counted
 from arena.formats.event import Event
 from arena.formats.swiss import Swiss
+from arena.measures import MEASURES, Measure
 from arena.records.games import Fault
 from arena.records.manifest import Division
 from arena.results.cautions import cautions
 from arena.results.counted import stored_format
-from arena.results.games import Games
-from arena.stats.ratings import Ratings, rate
+from arena.results.games import load_games
+from arena.stats.ratings import Ratings
 from arena.store.reader import Store
 
 
 class Row(NamedTuple):
-    """One line of the standings. These names are public: the columns of every format."""
+    """One line of the standings. These names are public: they are the columns of every format."""
 
     division: str
     rank: int | None
@@ -34,9 +35,9 @@ class Row(NamedTuple):
     wins: int = 0
     draws: int = 0
     losses: int = 0
-    above_next: float | None = None  # The chance that it is stronger than the bot ranked next.
+    above_next: float | None = None  # The chance that the bot is stronger than the next in rank.
     separated: bool | None = None  # Whether the 95% interval of that gap excludes zero.
-    problem: str = ""  # Why it was left out, or what its faults were.
+    problem: str = ""  # Why the bot was left out, or what its faults were.
     points: float | None = None
     points_low: float | None = None
     points_high: float | None = None
@@ -45,22 +46,21 @@ class Row(NamedTuple):
 
 
 class FaultGroup(NamedTuple):
+    """The games in which one bot made one kind of fault."""
+
     bot: int
     kind: str
     rows: list[int]
 
 
-def _interval(ratings: Ratings | None, bot: int) -> tuple[float, float, float] | None:
-    if not ratings or math.isnan(value := float(ratings.value[bot])):
-        return None
-    return value, value - float(ratings.margin[bot]), value + float(ratings.margin[bot])
-
-
 class Standings:
+    """One division's results. Bots are numbered, and games have rows, as in `games`."""
+
     def __init__(self, store: Store, division: Division) -> None:
         self.division = division
+        self.measure = MEASURES[division.rank_by]
         self.format = stored_format(store, division)
-        self.games = Games(store, self.format)
+        self.games = load_games(store, self.format)
         self.planned = self.format.planned_games()
 
     @property
@@ -69,80 +69,74 @@ class Standings:
 
     @property
     def event(self) -> Event | None:
+        """Return the division's format if it is a Swiss or a knockout."""
         return self.format if isinstance(self.format, Event) else None
 
     @property
     def match_points(self) -> dict[str, float]:
+        """Return each bot's match points by name. Only a Swiss has any."""
         return self.format.match_points if isinstance(self.format, Swiss) else {}
 
     @cached_property
-    def elo(self) -> Ratings | None:
-        if self.division.places == 1:
-            return None
-        ratings = rate(self.games.rounds_for_elo())
-        anchor, names = self.division.anchor, self.games.names
-        return ratings.anchored(names.index(anchor)) if anchor in names else ratings
-
-    @cached_property
-    def points(self) -> Ratings | None:
-        return None if self.games.points is None else self.games.mean_points()
-
-    @property
-    def by_points(self) -> bool:
-        return self.division.rank_by == "points"
-
-    @property
     def ratings(self) -> Ratings:
-        """Those that the division ranks by."""
-        ratings = self.points if self.by_points else self.elo
+        """Return the ratings that the division ranks by."""
+        ratings = self.measure.rate(self.games)
         assert ratings
         return ratings
 
     @cached_property
+    def _other_ratings(self) -> dict[Measure, Ratings]:
+        """Return the ratings in each other measure that applies to the game."""
+        others = [measure for measure in MEASURES.values() if measure is not self.measure]
+        return {measure: ratings for measure in others if (ratings := measure.rate(self.games))}
+
+    @property
+    def second_measure(self) -> Measure | None:
+        """Return the measure that is shown beside the one that the division ranks by."""
+        return next(iter(self._other_ratings), None)
+
+    @cached_property
     def placings(self) -> dict[str, int]:
-        """By name, the best first. In an event, a bye can place a bot that has no rating."""
+        """Return each bot's rank by name, the best first.
+
+        In an event, a bye can place a bot that has no rating.
+        """
         if not len(self.games):
             return {}
-        values = self.ratings.value if self.by_points else self.ratings.value.round(6)
+        values = self.measure.for_ranking(self.ratings.value).tolist()
         rated = {
             name: value
-            for name, value in zip(self.games.names, values.tolist(), strict=True)
+            for name, value in zip(self.games.names, values, strict=True)
             if not math.isnan(value)
         }
         return self.format.placings(rated)
 
     @cached_property
     def ranks(self) -> dict[int, int]:
-        """By rated bot, the best first."""
-        number = {name: bot for bot, name in enumerate(self.games.names)}
-        ranks = {number[name]: rank for name, rank in self.placings.items()}
+        """Return each rated bot's rank by its number, the best first."""
+        number_of = {name: bot for bot, name in enumerate(self.games.names)}
+        ranks = {number_of[name]: rank for name, rank in self.placings.items()}
         return {bot: rank for bot, rank in ranks.items() if not math.isnan(self.ratings.value[bot])}
 
     @cached_property
     def ranking(self) -> list[int]:
+        """Return the numbers of the rated bots, the best first."""
         return list(self.ranks)
 
     def possible_places(self, bot: int) -> tuple[int, int]:
-        """The best and the worst that the games leave open."""
+        """Return the best and the worst place by strength that the games leave open to a bot."""
         lead = self.ratings.value[bot] - self.ratings.value[self.ranking]
         margin = self.ratings.gap_margin[bot, self.ranking]
         return 1 + int((lead < -margin).sum()), len(lead) - int((lead > margin).sum())
 
     @cached_property
     def rows(self) -> list[Row]:
-        division, names = self.division.name, self.games.names
-        faults: dict[str, list[str]] = {}
-        for bot, kind, games in self.faults:
-            fault = self.fault(games[0], bot)
-            detail = f": it {fault.problem.detail}" if fault else ""
-            told = f"{kind} in {counted(len(games), 'game')}{detail}"
-            faults.setdefault(names[bot], []).append(told)
-        rows = self._ranked_rows()
-        rows += [
-            Row(division, self.placings.get(name), name)
-            for n, name in enumerate(names)
-            if n not in self.ranks
-        ]
+        """Return a row for each bot: the rated ones in order, the unrated, and those left out."""
+        division, faults = self.division.name, self._describe_faults()
+        rows = self._rated_rows()
+        for bot, name in enumerate(self.games.names):
+            if bot not in self.ranks:
+                rows.append(Row(division, self.placings.get(name), name))
         rows = [row._replace(problem="; ".join(faults.get(row.bot, ()))) for row in rows]
         for entrant in self.division.entrants:
             if entrant.left_out:
@@ -154,69 +148,87 @@ class Standings:
             for row in rows
         ]
 
-    def _ranked_rows(self) -> list[Row]:
+    def _describe_faults(self) -> dict[str, list[str]]:
+        """Return, by bot's name, a phrase for each kind of fault that it made."""
+        phrases: dict[str, list[str]] = {}
+        for bot, kind, rows in self.faults:
+            phrase = f"{kind} in {counted(len(rows), 'game')}"
+            if example := self.fault(rows[0], bot):
+                phrase += f": it {example.problem.detail}"
+            phrases.setdefault(self.games.names[bot], []).append(phrase)
+        return phrases
+
+    def _rated_rows(self) -> list[Row]:
         games, rows = self.games, []
         played, shares = games.per_bot(), games.per_bot(games.scores)
         wins, losses = games.per_bot(games.results > 0), games.per_bot(games.results < 0)
         faults = games.per_bot(games.at_fault)
-        for place, bot in enumerate(self.ranking, 1):
-            elo, points = _interval(self.elo, bot), _interval(self.points, bot)
+        for bot, next_bot in zip(self.ranking, [*self.ranking[1:], None], strict=False):
             row = Row(
-                self.division.name,
-                self.ranks[bot],
-                games.names[bot],
+                division=self.division.name,
+                rank=self.ranks[bot],
+                bot=games.names[bot],
                 games=int(played[bot]),
-                score=round(float(shares[bot] / played[bot]), 6) if games.places > 1 else None,
+                score=None if games.has_one_side else round(float(shares[bot] / played[bot]), 6),
                 faults=int(faults[bot]),
                 wins=int(wins[bot]),
                 draws=int(played[bot] - wins[bot] - losses[bot]),
                 losses=int(losses[bot]),
+                **self._rating_columns(bot),
             )
-            if elo:
-                row = row._replace(
-                    elo=round(elo[0], 1), low=round(elo[1], 1), high=round(elo[2], 1)
-                )
-            if points:
-                row = row._replace(points=points[0], points_low=points[1], points_high=points[2])
-            for below in self.ranking[place : place + 1]:
-                chance = self.ratings.chance_stronger(bot, below)
+            if next_bot is not None:
+                chance = self.ratings.chance_stronger(bot, next_bot)
                 row = row._replace(
                     above_next=None if math.isnan(chance) else round(chance, 4),
-                    separated=self.ratings.separates(bot, below) and bool(chance > 0.5),
+                    separated=self.ratings.separates(bot, next_bot) and bool(chance > 0.5),
                 )
             rows.append(row)
         return rows
 
+    def _rating_columns(self, bot: int) -> dict[str, Any]:
+        """Return a bot's rating and interval in every measure that applies, by column."""
+        columns: dict[str, float] = {}
+        for measure, ratings in ({self.measure: self.ratings} | self._other_ratings).items():
+            value, margin = float(ratings.value[bot]), float(ratings.margin[bot])
+            if not math.isnan(value):
+                figures = map(measure.for_export, (value, value - margin, value + margin))
+                columns |= zip(measure.columns, figures, strict=True)
+        return columns
+
     @cached_property
     def faults(self) -> list[FaultGroup]:
-        """By bot and kind, the commonest first."""
+        """Return the faults grouped by bot and kind, the commonest first."""
         games = self.games
-        groups: dict[tuple[int, str], list[int]] = {}
+        rows_by_fault: dict[tuple[int, str], list[int]] = {}
         for row, side in np.argwhere(games.at_fault).tolist():
-            groups.setdefault((int(games.bots[row, side]), games.fault_kind[row, side]), []).append(
-                row
-            )
-        found = [FaultGroup(bot, kind, rows) for (bot, kind), rows in groups.items()]
-        return sorted(found, key=lambda group: -len(group.rows))
+            bot, kind = int(games.bots[row, side]), games.fault_kind[row, side]
+            rows_by_fault.setdefault((bot, kind), []).append(row)
+        groups = [FaultGroup(bot, kind, rows) for (bot, kind), rows in rows_by_fault.items()]
+        return sorted(groups, key=lambda group: -len(group.rows))
 
     def fault(self, row: int, bot: int) -> Fault | None:
-        """None if a run has deleted the game meanwhile."""
+        """Return a bot's fault in one game, or None if a run has deleted that game meanwhile."""
         if not (game := self.games.stored_round(row).get(self.games.id(row))):
             return None
-        name = self.games.names[bot]
-        return next((one for one in game.record.faults if game.seated[one.seat].name == name), None)
+        name, faults = self.games.names[bot], game.record.faults
+        return next((fault for fault in faults if game.seated[fault.seat].name == name), None)
 
     @cached_property
     def warnings(self) -> list[str]:
-        obstacle = self.format.obstacle()
+        """Return the reasons to read these standings with care."""
         groups = {bot: int(self.ratings.group[bot]) for bot in self.ranking}
-        return [*([obstacle] if obstacle else []), *cautions(self.games, groups)]
+        warnings = list(cautions(self.games, self.measure, groups))
+        obstacle = self.format.obstacle()
+        return [obstacle, *warnings] if obstacle else warnings
 
 
 class LeagueResults:
+    """The standings of every division in an output folder."""
+
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.change = store.fact("change")  # Read first: results may only be newer than this.
+        # The mark of the latest change is read first, so the results can only be newer than it.
+        self.change = store.fact("change")
         self.manifest = store.manifest()
         self.divisions = [Standings(store, division) for division in self.manifest.divisions]
 
@@ -226,4 +238,8 @@ class LeagueResults:
 
     @property
     def warnings(self) -> list[str]:
-        return [f"{one.division.name}: {text}" for one in self.divisions for text in one.warnings]
+        return [
+            f"{standings.division.name}: {warning}"
+            for standings in self.divisions
+            for warning in standings.warnings
+        ]

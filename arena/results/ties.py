@@ -2,59 +2,60 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from arena.common.text import counted, spell_points
+from arena.common.text import counted
 from arena.formats.swiss import Swiss
 from arena.formats.tie import Tie
+from arena.measures import Measure
 from arena.records.games import game_id
 from arena.results.standings import Standings
-from arena.stats.balance import mean_of_points, mean_with_interval
 
 
 class TieView(NamedTuple):
-    """From the side of `bot`."""
+    """One tie, as seen from the side of `bot`."""
 
     stage: int
     title: str
     bot: str
     opponent: str | None
-    result: str  # won, drawn, lost, bye or open.
+    result: str  # One of won, drawn, lost, bye and open.
     tie_break: str
     games: int
-    first_game: str
-    by_points: bool
-    figures: tuple[float, ...]  # Its share of the games or its lead in points; then any interval.
+    first_game: str  # The id of the tie's first game.
+    measure: Measure
+    figures: tuple[float, ...]  # The bot's share or its lead in points, and then any interval.
 
     @property
     def is_clear(self) -> bool:
-        """Whether the interval excludes an even score."""
-        even = 0 if self.by_points else 0.5
-        return len(self.figures) > 1 and not self.figures[1] <= even <= self.figures[2]
+        """Tell whether the interval excludes a level tie."""
+        if len(self.figures) < 2:
+            return False
+        _, low, high = self.figures
+        return not low <= self.measure.level_tie <= high
 
     @property
     def texts(self) -> list[str]:
-        if self.by_points:
-            return ["+" * (one > 0) + spell_points(one + 0.0, 3) for one in self.figures]
-        return [f"{one:.0%}" for one in self.figures]
+        """Return the figures as a table shows them."""
+        return list(map(self.measure.spell_tie_figure, self.figures))
 
     @property
     def interval(self) -> str:
         return " to ".join(self.texts[1:]) or "no interval"
 
     def turned(self) -> "TieView":
-        """From the opponent's side."""
+        """Return the same tie as the opponent sees it."""
         assert self.opponent
-        figures = [(0 if self.by_points else 1) - one for one in self.figures]
+        mirrored = [2 * self.measure.level_tie - figure for figure in self.figures]
         return self._replace(
             bot=self.opponent,
             opponent=self.bot,
             result={"won": "lost", "lost": "won"}.get(self.result, self.result),
-            figures=(*figures[:1], *figures[:0:-1]),
+            figures=(*mirrored[:1], *reversed(mirrored[1:])),
         )
 
 
 class CrossRow(NamedTuple):
+    """One bot's line in the cross-table of a Swiss."""
+
     rank: int
     bot: str
     match_points: float
@@ -62,58 +63,69 @@ class CrossRow(NamedTuple):
     ties: list[TieView]
 
 
-def _figures(tie: Tie, by_points: bool) -> tuple[float, ...]:
-    if not len(tie.leads):
-        return ()
-    rounds = np.arange(len(tie.leads)) // 2
-    if not by_points:
-        return mean_with_interval(np.clip((1 + tie.leads) / 2, 0, 1), rounds)
-    return mean_of_points(tie.leads, rounds)[: 3 if rounds[-1] else 1]
+def _result_for_first(tie: Tie) -> str:
+    if not tie.second:
+        return "bye"
+    if not tie.is_over:
+        return "open"
+    if not tie.winner:
+        return "drawn"
+    return "won" if tie.winner == tie.first else "lost"
 
 
-def _tie_break(tie: Tie, usual: int) -> str:
-    extra = counted(len(tie.rounds) - usual, "extra round")
-    if tie.is_level and tie.tie_break:
-        return f"level after {extra}, so {tie.tie_break} wins"
-    return tie.tie_break and f"after {extra}"
+def _describe_tie_break(tie: Tie, usual_rounds: int) -> str:
+    """Say how a tie that was level after its usual rounds was settled, or nothing for any other."""
+    if not tie.tie_break:
+        return ""
+    extra = counted(len(tie.rounds) - usual_rounds, "extra round")
+    return f"level after {extra}, so {tie.tie_break} wins" if tie.is_level else f"after {extra}"
 
 
 def ties_of(standings: Standings) -> list[TieView]:
-    """From the side of the higher seed, or of the better placed."""
-    keys = {frozenset(one.table.bots): one.table.key for one in standings.games.tables}
+    """Return an event's ties, each from the side of the higher seed or of the better placed."""
+    if not standings.event:
+        return []
+    key_of = {frozenset(table.bots): table.key for table, _ in standings.games.tables}
     views = []
-    for tie in standings.event.ties if standings.event else ():
-        result = "drawn" if not tie.winner else "won" if tie.winner == tie.first else "lost"
-        key = tie.second and keys.get(frozenset((tie.first, tie.second)))
+    for tie in standings.event.ties:
+        first_game, figures = "", tuple[float, ...]()
+        if len(tie.leads):
+            figures = standings.measure.tie_figures(tie.leads)
+            if tie.second and (key := key_of.get(frozenset((tie.first, tie.second)))):
+                first_game = game_id(key, 2 * tie.rounds.start, 2)
         views.append(
             TieView(
-                tie.stage,
-                tie.title,
-                tie.first.name,
-                tie.second.name if tie.second else None,
-                "bye" if not tie.second else result if tie.is_over else "open",
-                _tie_break(tie, standings.division.rounds),
-                len(tie.leads),
-                game_id(key, 2 * tie.rounds.start, 2) if key and len(tie.leads) else "",
-                standings.by_points,
-                _figures(tie, standings.by_points),
+                stage=tie.stage,
+                title=tie.title,
+                bot=tie.first.name,
+                opponent=tie.second.name if tie.second else None,
+                result=_result_for_first(tie),
+                tie_break=_describe_tie_break(tie, standings.division.rounds),
+                games=len(tie.leads),
+                first_game=first_game,
+                measure=standings.measure,
+                figures=figures,
             )
         )
     return views
 
 
 def cross_table(standings: Standings, ties: list[TieView]) -> list[CrossRow]:
-    assert isinstance(swiss := standings.format, Swiss)
-    points, buchholz = swiss.match_points, swiss.buchholz
+    """Return the cross-table of a Swiss, the best bot first. Any other format has none."""
+    swiss = standings.format
+    if not (isinstance(swiss, Swiss) and standings.placings):
+        return []
     rows = {
-        name: CrossRow(rank, name, points[name], buchholz[name], [])
+        name: CrossRow(rank, name, swiss.match_points[name], swiss.buchholz[name], ties=[])
         for name, rank in standings.placings.items()
     }
-    for tie in ties if rows else ():
-        for side in (tie, tie.turned()) if tie.opponent else (tie,):
-            rows[side.bot].ties.append(side)
+    for tie in ties:
+        rows[tie.bot].ties.append(tie)
+        if tie.opponent:
+            rows[tie.opponent].ties.append(tie.turned())
     return list(rows.values())
 
 
 def seeds_of(standings: Standings) -> dict[str, int]:
+    """Return each bot's seed in an event, from 1, by name."""
     return {bot.name: seed for seed, bot in enumerate(standings.division.by_seed, 1) if bot}

@@ -10,7 +10,7 @@ SHARES = (0.01, 0.1, 0.25, 0.5, 0.75, 0.9, 1.0)
 
 
 class Timing:
-    """By bot, in seconds. Openings, which no bot chose, are left out."""
+    """Each bot's move times, in seconds. Opening moves, which no bot chose, are left out."""
 
     def __init__(self, games: Games) -> None:
         division, bots = games.division, len(games.names)
@@ -28,10 +28,12 @@ class Timing:
             np.maximum.at(self.slowest, bot, seconds)
 
     def bands(self, bot: int) -> list[tuple[float, int]]:
-        """Times, and how many moves took up to each."""
+        """Return a histogram of a bot's moves: each bin's longest time, and its number of moves."""
         limit = self.limits[bot].base_ms / 1000
-        return [(share * limit, int(n)) for share, n in zip(SHARES, self.counts[bot], strict=True)]
+        counts = self.counts[bot].tolist()
+        return [(share * limit, moves) for share, moves in zip(SHARES, counts, strict=True)]
 
     def mean(self, bot: int) -> float | None:
+        """Return a bot's mean time for a move, or None if it made no move."""
         moves = self.counts[bot].sum()
         return float(self._total[bot] / moves) if moves else None

@@ -18,111 +18,132 @@ _USUAL_FILES = ("bot.py", "main.py")
 
 
 def without_paths(text: str) -> str:
-    """`text` with the folders of each absolute path left out."""
+    """Return `text` with the folders of each absolute path left out."""
     return _FOLDERS.sub("…/", _QUOTED_FOLDERS.sub("…/", printable(text)))
 
 
 def _private_file(entrant: Entrant) -> str:
-    """The file or folder of a bot that goes by another name. Older results have only `runs`."""
-    run = re.search(r"\./(.+?)(\.\w+)?(?: |$)", entrant.runs)
-    if entrant.file is None and run and run[1] not in (entrant.id.name, "bot"):
-        return run[0][2:].rstrip()
+    """Return the name of a renamed bot's file or folder, which could give its author away.
+
+    Results in the first format do not store it, so there it is read from the command line.
+    """
+    program = re.search(r"\./(.+?)(\.\w+)?(?: |$)", entrant.runs)
+    if entrant.file is None and program and program[1] not in (entrant.id.name, "bot"):
+        return program[0][2:].rstrip()
     return entrant.file or ""
 
 
 def people_in(manifest: Manifest) -> tuple[Person, ...]:
+    """Return a league's people. If it stores none, each bot but the references stands for one."""
     if manifest.people is not None:
         return manifest.people
-    references = {name for one in manifest.divisions for name in format_of(one).references}
-    names = [one.id.name for division in manifest.divisions for one in division.entrants]
+    divisions = manifest.divisions
+    references = {name for division in divisions for name in format_of(division).references}
+    names = [entrant.id.name for division in divisions for entrant in division.entrants]
     return tuple(
         Person(name, bots=(name,)) for name in dict.fromkeys(names) if name not in references
     )
 
 
-class Visibility:
-    """Methods take a bot by its name in the league file, and `own`: the viewer's own bots.
+def _aliases_by_bot(manifest: Manifest) -> dict[str, str]:
+    """Return the name that each person's bot is shown under when real names are hidden."""
 
-    In a `private` view, no bot's output is shown but the viewer's, and nobody else's name.
+    def scrambled(person: Person) -> bytes:
+        """Return a key to sort by, so that the order of the aliases says nothing of the names."""
+        return sha256(ascii((manifest.divisions[0].context, person.name)).encode()).digest()
+
+    aliases = {}
+    for number, person in enumerate(sorted(people_in(manifest), key=scrambled), 1):
+        alias = person.alias if manifest.anonymous else f"Entrant {number}"
+        for earlier_bots, bot in enumerate(person.bots):
+            aliases[bot] = alias + "'" * earlier_bots
+    return aliases
+
+
+class Visibility:
+    """Turns names, texts and records into what a viewer may see of them.
+
+    Methods take a bot by its name in the league file. `own` names the viewer's own bots, of which
+    nothing is hidden. A `private` view is one person's: it shows nobody else's name or output.
     """
 
     def __init__(
         self, manifest: Manifest, *, private: bool = False, also: Sequence[BotId] = ()
     ) -> None:
-        """`also` are bots that may have left the league."""
+        """`also` names further bots to be shown, which may have left the league."""
         self._shows_logs = manifest.publish_logs and not private
         entrants = [entrant for division in manifest.divisions for entrant in division.entrants]
-        self._labels = {one.id.name: one.label for one in entrants if one.label}
-        self._files: dict[str, set[str]] = {}
+        self._labels = {entrant.id.name: entrant.label for entrant in entrants if entrant.label}
+        self._private_files: dict[str, set[str]] = {}
         for entrant in entrants:
             if (file := _private_file(entrant)) and file not in _USUAL_FILES:
-                self._files.setdefault(entrant.id.name, set()).add(printable(file))
-        self._aliases: dict[str, str] = {}
-        people = people_in(manifest) if manifest.anonymous or private else ()
-        for number, person in enumerate(
-            sorted(people, key=lambda one: self._order(manifest, one)), 1
-        ):
-            alias = person.alias if manifest.anonymous else f"Entrant {number}"
-            self._aliases |= {bot: alias + "'" * n for n, bot in enumerate(person.bots)}
-        gone = {bot.name for bot in also} - {one.id.name for one in entrants}
-        self._aliases |= dict.fromkeys(gone if manifest.anonymous else (), "A former entrant")
-
-    @staticmethod
-    def _order(manifest: Manifest, person: Person) -> bytes:
-        """One that says nothing of names."""
-        return sha256(ascii((manifest.divisions[0].context, person.name)).encode()).digest()
+                self._private_files.setdefault(entrant.id.name, set()).add(printable(file))
+        self._aliases = _aliases_by_bot(manifest) if manifest.anonymous or private else {}
+        if manifest.anonymous:
+            gone = {bot.name for bot in also} - {entrant.id.name for entrant in entrants}
+            self._aliases |= dict.fromkeys(gone, "A former entrant")
 
     def name(self, bot: str, own: Collection[str] = ()) -> str:
+        """Return the name to show for a bot: its alias, its label, or its own name."""
         alias = None if bot in own else self._aliases.get(bot)
         return alias or self._labels.get(bot, bot)
 
     def _shows_output(self, bot: str, own: Collection[str]) -> bool:
-        """Any of it could hold a name, in a spelling that no search would find."""
+        """Tell whether what a bot wrote may be shown.
+
+        An anonymous bot's output never is. It could hold a name in a spelling that no search finds.
+        """
         return bot in own or (self._shows_logs and bot not in self._aliases)
 
-    def _text(self, bot: str, text: str, own: Collection[str] = ()) -> str:
-        """Without the organiser's paths, or the name of a renamed bot's file."""
+    def _scrubbed(self, bot: str, text: str, own: Collection[str] = ()) -> str:
+        """Return a text about a bot without the organiser's paths or the bot's private file."""
         text = without_paths(text)
-        for file in () if bot in own else self._files.get(bot, ()):
-            text = re.sub(rf"(?<!\w){re.escape(file)}(?!\w)", "…", text)
+        if bot not in own:
+            for file in self._private_files.get(bot, ()):
+                text = re.sub(rf"(?<!\w){re.escape(file)}(?!\w)", "…", text)
         return text
 
     def problem(self, bot: str, problem: Problem, own: Collection[str] = ()) -> Problem:
+        """Return what the viewer may know of a bot's fault, or of why it was left out."""
         if not self._shows_output(bot, own):
             problem = problem._replace(quote="", output="", answer="")
         if bot in self._aliases and bot not in own:  # These can name its files and its commands.
             problem = problem._replace(cause=_UNFIT.get(problem.kind, problem.cause), hint="")
-        return Problem(problem.kind, *(self._text(bot, part, own) for part in problem[1:]))
+        kind, *texts = problem
+        return Problem(kind, *(self._scrubbed(bot, text, own) for text in texts))
 
     def bots(self, bots: tuple[BotId, ...], own: Collection[str] = ()) -> tuple[BotId, ...]:
+        """Return a table's bots under the names to show."""
         return tuple(bot._replace(name=self.name(bot.name, own)) for bot in bots)
 
     def record(
         self, record: GameRecord, bots: tuple[BotId, ...], own: Collection[str] = ()
     ) -> GameRecord:
+        """Return a game of the table of `bots` with only the faults and output that may be seen."""
         if not (record.faults or record.infos or record.logs):
             return record
         names = [bots[place].name for place in record.seating]
-        shown = [self._shows_output(name, own) for name in names]
+        is_shown = [self._shows_output(name, own) for name in names]
         movers = record.movers
         return record._replace(
             faults=[
-                one._replace(problem=self.problem(names[one.seat], one.problem, own))
-                for one in record.faults
+                fault._replace(problem=self.problem(names[fault.seat], fault.problem, own))
+                for fault in record.faults
             ],
             infos={
-                ply: self._text(names[movers[ply]], text, own)
+                ply: self._scrubbed(names[movers[ply]], text, own)
                 for ply, text in record.infos.items()
-                if shown[movers[ply]]
+                if is_shown[movers[ply]]
             },
             logs={
-                seat: self._text(names[seat], text, own)
+                seat: self._scrubbed(names[seat], text, own)
                 for seat, text in record.logs.items()
-                if shown[seat]
+                if is_shown[seat]
             },
         )
 
     def game(self, stored: StoredGame, own: Collection[str] = ()) -> StoredGame:
+        """Return a stored game as the viewer may see it."""
         table = stored.table
         return stored._replace(
             table=table._replace(bots=self.bots(table.bots, own)),
@@ -130,19 +151,24 @@ class Visibility:
         )
 
     def division(self, division: Division) -> Division:
-        entrants = []
-        for entrant in division.entrants:
-            bot, runs, left_out, *_ = entrant
-            runs = "" if bot.name in self._aliases else self._text(bot.name, runs)
-            left_out = left_out and self.problem(bot.name, left_out)
-            shown = entrant._replace(
-                id=self.bots((bot,))[0], runs=runs, left_out=left_out, file="", label=""
-            )
-            entrants.append((bot.name in self._aliases, shown))
-        # People come in the order of their aliases, since that of their names would give them away.
-        entrants.sort(key=lambda pair: pair[1].id.name * pair[0])
+        """Return a division as the public may see it."""
+
+        def public_order(entrant: Entrant) -> str:
+            # People come last, by alias, since the order of their names would give them away.
+            return self.name(entrant.id.name) if entrant.id.name in self._aliases else ""
+
         return division._replace(
-            entrants=tuple(entrant for _, entrant in entrants),
-            anchor=division.anchor and self.name(division.anchor),
+            entrants=tuple(map(self._entrant, sorted(division.entrants, key=public_order))),
+            anchor=self.name(division.anchor) if division.anchor else None,
             against=tuple(map(self.name, division.against)),
+        )
+
+    def _entrant(self, entrant: Entrant) -> Entrant:
+        name = entrant.id.name
+        return entrant._replace(
+            id=entrant.id._replace(name=self.name(name)),
+            runs="" if name in self._aliases else self._scrubbed(name, entrant.runs),
+            left_out=self.problem(name, entrant.left_out) if entrant.left_out else None,
+            file="",
+            label="",
         )

@@ -1,73 +1,131 @@
-"""NEW against OLD: their tables, and what a round says in the measure that their game ranks by."""
+"""A duel is one bot against one other, as `arena versus` and `arena tune` play them."""
 
 from collections.abc import Iterator, Sequence
-from statistics import fmean
+from typing import NamedTuple
 
-import numpy as np
-
-from arena.games.outcome import PointsOutcome
-from arena.games.settling import side_points
+from arena.common.errors import ArenaError
+from arena.common.observer import Observer
+from arena.config.book import Book
+from arena.formats.versus import Versus
+from arena.measures import MEASURES, Measure
+from arena.measures.base import DuelGame, DuelScorer
 from arena.records.games import GameRecord
 from arena.records.identity import Context
-from arena.records.terms import Bot, GameSpec, Table
-from arena.referee.vetting import random_outcome
-from arena.stats.placings import duels
+from arena.records.manifest import Division, Manifest
+from arena.records.terms import Bot, GameSpec, Table, Terms
+from arena.runner.copies import entrant_of
+from arena.runner.division import as_stored
 from arena.store.reader import Store
+from arena.store.writer import Writer
+from arena.version import VERSION
 
-Round = Sequence[tuple[Table, GameRecord]]
+
+class PlayedGame(NamedTuple):
+    """A finished game, with the table that it was played at."""
+
+    table: Table
+    record: GameRecord
+
+    def bot_in(self, seat: int) -> Bot:
+        return self.table.bots[self.record.seating[seat]]
 
 
 def games_in_a_round(game: GameSpec) -> int:
+    """Return how many games a duel plays on one deal. With one side, each bot has one."""
     return max(2, game.places)
 
 
+class DuelSetup(NamedTuple):
+    """All that the duels of one command share."""
+
+    store: Writer
+    context: Context
+    book: Book | None
+    is_seeded: bool  # Whether the user gave the seed.
+    observer: Observer
+
+    @property
+    def game(self) -> GameSpec:
+        return self.context.terms.game
+
+    @property
+    def measure(self) -> Measure:
+        return MEASURES[self.game.rank_by]
+
+    def manifest(self, title: str, new: Bot, old: Bot) -> Manifest:
+        """Return the manifest to store before any round of a duel has been played."""
+        division = Division(
+            terms=self.context.terms,
+            context=self.context.key,
+            format=Versus.name,
+            rounds=0,
+            games=0,
+            anchor=old.name,
+            entrants=(entrant_of(new), entrant_of(old)),
+            rank_by=self.measure.name,
+        )
+        return Manifest(
+            name=title,
+            arena_version=VERSION,
+            seeded=self.is_seeded,
+            publish_logs=True,
+            pin=True,
+            divisions=(division,),
+        )
+
+
+def context_in(
+    store: Writer, terms: Terms, seed: str | None, *, is_tuning: bool = False
+) -> Context:
+    """Return the context of a duel whose games go into `store`.
+
+    Raises ArenaError if the store holds another kind of results.
+    """
+    if before := store.last_manifest():
+        advice = "choose another folder"
+        if before.divisions[0].format != Versus.name:
+            raise ArenaError(f"{store.folder} holds a league's results; {advice}")
+        if bool(before.tuning) != is_tuning:
+            kind = "a tuning" if before.tuning else "a versus test"
+            raise ArenaError(f"{store.folder} holds {kind}'s results; {advice}")
+    secret = seed or store.secret_seed()
+    return Context(secret, as_stored(terms, secret, store))
+
+
 class Duel:
-    """Rounds finish in any order, and are given out in order."""
+    """The tables of NEW against OLD. Games finish in any order, and it puts them into rounds."""
 
     def __init__(self, context: Context, new: Bot, old: Bot, first_round: int = 0) -> None:
-        places = context.terms.game.places
-        seated = [[new], [old]] if places == 1 else [[new, *[old] * (places - 1)]]
-        self.tables = list(map(context.table, seated))
-        self._size, self._due = games_in_a_round(context.terms.game), first_round
-        self._early: dict[int, list[tuple[Table, GameRecord]]] = {}
+        game = context.terms.game
+        if game.has_one_side:
+            self.tables = [context.table([new]), context.table([old])]
+        else:
+            self.tables = [context.table([new, *[old] * (game.places - 1)])]
+        self.new, self.old = new, old
+        self._game = game
+        self._next_round = first_round
+        self._waiting: dict[int, list[PlayedGame]] = {}  # The games of later rounds, by round.
 
-    def stored(self, store: Store, rounds: range) -> Iterator[tuple[Table, GameRecord]]:
+    def stored(self, store: Store, rounds: range) -> Iterator[PlayedGame]:
+        """Yield the games of `rounds` that are already stored."""
         for table in self.tables:
             if stored := store.table(table.key):
-                yield from ((table, record) for record in store.records(stored, rounds))
+                yield from (PlayedGame(table, record) for record in store.records(stored, rounds))
 
-    def take(self, table: Table, records: Sequence[GameRecord]) -> Iterator[Round]:
-        """The rounds that are now due."""
+    def take(self, table: Table, records: Sequence[GameRecord]) -> Iterator[list[PlayedGame]]:
+        """Take in finished games, and yield the whole rounds that are now next in order."""
         for record in records:
-            self._early.setdefault(record.round, []).append((table, record))
-        while len(self._early.get(self._due, ())) == self._size:
-            games, self._due = self._early.pop(self._due), self._due + 1
-            yield sorted(games, key=lambda one: (one[1].number, one[0].key))
+            self._waiting.setdefault(record.round, []).append(PlayedGame(table, record))
+        while len(self._waiting.get(self._next_round, ())) == games_in_a_round(self._game):
+            games = self._waiting.pop(self._next_round)
+            self._next_round += 1
+            yield sorted(games, key=lambda game: (game.record.number, game.table.key))
 
-
-class Measure:
-    def __init__(self, game: GameSpec) -> None:
-        self._sides, self.by_points = game.sides, game.rank_by == "points"
-        ended = random_outcome(game) if game.places > 2 else None
-        self._is_pairwise = isinstance(ended, PointsOutcome) and ended.rule == "pairs"
-        self.seats = 2 if self._is_pairwise else game.places  # The most that NEW can score.
-
-    def of(self, games: Round, new: str, clear_win: float) -> float:
-        """NEW's score, or its lead in points. A game that a fault ended has no points, and is
-        taken as a win by `clear_win`."""
-        sides, total = self._sides, 0.0
-        points: dict[bool, list[float]] = {True: [], False: []}
-        for table, game in games:
-            is_new = [table.bots[game.seating[side[0]]].name == new for side in sides]
-            if self.by_points:
-                by_seat = game.points or [share * len(sides) * clear_win for share in game.scores]
-                for mine, own in zip(is_new, side_points(by_seat, sides), strict=True):
-                    points[mine].append(own)
-                continue
-            shares = [sum(game.scores[seat] for seat in side) for side in sides]
-            if self._is_pairwise:  # Scaled to the two games of a round with two sides.
-                won = duels(np.array([shares]))[0, is_new.index(True)].sum() - 0.5
-                total += 2 * float(won) / (len(sides) * (len(sides) - 1))
-            else:
-                total += shares[is_new.index(True)]
-        return fmean(points[True]) - fmean(points[False]) if self.by_points else total
+    def score(self, games: Sequence[PlayedGame], scorer: DuelScorer, clear_win: float) -> float:
+        """Return NEW's result in one round."""
+        sides, new = self._game.sides, self.new.name
+        scored = [
+            DuelGame(game.record, [game.bot_in(side[0]).name == new for side in sides])
+            for game in games
+        ]
+        return scorer.score_round(scored, clear_win)

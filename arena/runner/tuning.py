@@ -1,168 +1,190 @@
 """The search for a bot's best values, as a source of rounds.
 
-Each wave follows from the stored games before it, so a stopped run comes by the same way again.
+Each wave of matches follows from the stored games before it. So a run that was stopped makes the
+same choices again, finds their games stored, and goes on where it was.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import chain, count
 from math import ceil
 
-from arena.common.observer import Observer
 from arena.config.book import Book
 from arena.process.staging import digest
 from arena.records.games import BotError, GameRecord, Problem
-from arena.records.identity import Context
 from arena.records.manifest import Manifest
 from arena.records.terms import Bot, Table
 from arena.records.tuning import Parameter, Tuning, Values, spell_values
-from arena.runner.duel import Measure, games_in_a_round
+from arena.runner.duel import DuelSetup, games_in_a_round
 from arena.runner.source import RoundSource
-from arena.runner.tuning_match import TuningMatch
-from arena.runner.versus import pair_manifest
-from arena.stats.matches import PointsLeads, ScoreLeads
+from arena.runner.tuning_match import Contender, TuningMatch
 from arena.stats.search import Comparison, Search, plan_wave
-from arena.store.writer import Writer
 from arena.workers.process_cache import processes_for_a_place
 
-_FIRST_ROUND = 10**9  # Far from the final test's, whose deals must be fresh.
+_FIRST_ROUND = 10**9  # The final test starts at round 0, and its deals must be fresh.
 _FIRST_MATCH_ROUNDS = 25
-_MOVES_FOR_A_START = 450  # At 1 ms each, they take well over four times as long as it.
-_MOST_FAILURES = 24  # While no try has been sound.
+_MOVES_FOR_A_START = 450  # At 1 ms each, these take well over four times as long as a start.
+_MOST_FAILURES = 24  # The search gives up after so many, if no values have worked yet.
 
 
 class TunedBot:
-    """One copy of a bot's files, with any values."""
+    """One copy of a bot's files, which can be run with any values of its parameters."""
 
     def __init__(self, plain: Bot, parameters: Sequence[Parameter]) -> None:
         self.plain, self.parameters = plain, tuple(parameters)
-        self.start = self.with_values(tuple(one.start for one in parameters), "start")
+        self.start = self.with_values(tuple(parameter.start for parameter in parameters), "start")
 
     def with_values(self, values: Values, label: str) -> Bot:
+        """Return the bot that gets `values` as arguments or UCI options, named with `label`."""
         bot, options = self.plain, spell_values(self.parameters, values).items()
         if bot.engine.protocol == "uci":
             bot = bot._replace(engine=bot.engine._replace(options=(*bot.engine.options, *options)))
         else:
-            bot = bot._replace(
-                args=(*bot.args, *chain(*((f"--{key}", one) for key, one in options)))
-            )
+            arguments = chain.from_iterable((f"--{name}", value) for name, value in options)
+            bot = bot._replace(args=(*bot.args, *arguments))
         version = digest(bot.version, list(options))
         return bot._replace(name=f"{bot.name} ({label})", version=version, origin=bot.version)
 
 
+@dataclass
+class SearchHistory:
+    """What the waves that are over have played and shown."""
+
+    path: list[tuple[int, Values]]  # The values that seemed best after so many games.
+    tried: list[tuple[int, Values, bool]] = field(default_factory=list)  # As in `Tuning`.
+    failures: list[tuple[Values, Problem]] = field(default_factory=list)
+    games: int = 0
+    moves: int = 0
+    has_any_worked: bool = False  # Some values have played without failing.
+
+
 class TuningRounds(RoundSource):
-    def __init__(
-        self,
-        store: Writer,
-        bot: TunedBot,
-        against: Bot | None,
-        context: Context,
-        rounds: int,
-        is_seeded: bool,
-        observer: Observer,
-        book: Book | None,
-    ) -> None:
-        self._store, self._bot, self._against, self._context = store, bot, against, context
-        self._rounds, self._is_seeded, self._observer, self._book = (
-            rounds,
-            is_seeded,
-            observer,
-            book,
-        )
-        self._game = game = context.terms.game
-        self._measure = Measure(game)
-        self._leads = PointsLeads() if self._measure.by_points else ScoreLeads(self._measure.seats)
-        self.search = Search(bot.parameters, int(context.key, 16))
-        self._wave: dict[str, TuningMatch] = {}  # By table.
-        self._tries, self._next_round = count(1), _FIRST_ROUND
-        self.games = self._moves = self._successes = 0  # Of the waves that are over.
-        self._path = [(0, self.search.best)]
-        self._tried: list[tuple[int, Values, bool]] = []
-        self.failures: list[tuple[Values, Problem]] = []
+    """Asks for wave after wave of matches, until `rounds` rounds have been played."""
+
+    def __init__(self, setup: DuelSetup, bot: TunedBot, against: Bot | None, rounds: int) -> None:
+        self._setup, self._bot, self._against, self._rounds = setup, bot, against, rounds
+        self._scorer = setup.measure.duel_scorer(setup.game)
+        self._leads = self._scorer.new_match_leads()
+        self.search = Search(bot.parameters, int(setup.context.key, 16))
+        self.history = SearchHistory(path=[(0, self.search.best)])
+        self._wave: dict[str, TuningMatch] = {}  # The matches under way, by their tables' keys.
+        self._try_numbers, self._next_round = count(1), _FIRST_ROUND
 
     @property
     def tuned(self) -> Bot:
+        """Return the bot with the values that seem best so far."""
         return self._bot.with_values(self.search.best, "tuned")
 
     @property
     def manifest(self) -> Manifest:
-        title, bots = f"Tuning {self._bot.plain.name}", (self.tuned, self._bot.start)
-        tuning = Tuning(self._bot.parameters, tuple(self._path), tuple(self._tried))
-        return pair_manifest(title, self._context, bots, self._is_seeded)._replace(tuning=tuning)
+        """Return the manifest of the final test, which also holds the course of the search."""
+        bot, history = self._bot, self.history
+        tuning = Tuning(bot.parameters, path=tuple(history.path), tried=tuple(history.tried))
+        manifest = self._setup.manifest(f"Tuning {bot.plain.name}", self.tuned, bot.start)
+        return manifest._replace(tuning=tuning)
 
     def rounds(self) -> Iterator[tuple[Table, range] | None]:
-        while left := self._rounds - self.games // games_in_a_round(self._game):
-            matches = self._plan(left)
+        store, round_size = self._setup.store, games_in_a_round(self._setup.game)
+        while rounds_left := self._rounds - self.history.games // round_size:
+            matches = self._plan_wave(rounds_left)
             self._wave = {table.key: match for match in matches for table in match.duel.tables}
             for match in matches:
-                for table, record in match.duel.stored(self._store, match.rounds):
+                for table, record in match.duel.stored(store, match.rounds):
                     match.take(table, [record])
-            if todo := [
-                one
-                for one in matches
-                if len(one.results) < len(one.rounds) and not one.is_abandoned
-            ]:
-                self._store.save_manifest(self.manifest)
+            if unfinished := [match for match in matches if match.needs_games]:
+                store.save_manifest(self.manifest)
                 self.save()
-                yield from ((table, one.rounds) for one in todo for table in one.duel.tables)
+                for match in unfinished:
+                    yield from ((table, match.rounds) for table in match.duel.tables)
                 yield None
             self._wave = {}
-            self._learn(matches)
+            self._learn_from(matches)
 
-    def _match_rounds(self) -> int:
-        """Enough that starting a try's processes is a small part of its time."""
-        if not self._moves:
+    def _rounds_for_a_match(self) -> int:
+        """Return enough rounds that starting a match's processes is a small part of its time."""
+        history, game = self.history, self._setup.game
+        if not history.moves:
             return _FIRST_MATCH_ROUNDS
-        game = self._game
-        games_for_a_process = game.places // processes_for_a_place(self._context.terms)
-        moves = self._moves / self.games / game.players * games_for_a_process
-        return ceil(_MOVES_FOR_A_START / moves)
+        games_for_a_process = game.places // processes_for_a_place(self._setup.context.terms)
+        moves_in_a_round = history.moves / history.games / game.players * games_for_a_process
+        return ceil(_MOVES_FOR_A_START / moves_in_a_round)
 
-    def _plan(self, left: int) -> list[TuningMatch]:
-        sizes = plan_wave(self._rounds, left, len(self._bot.parameters), self._match_rounds())
-        proposed = self.search.propose(len(sizes) // 2 + 1 if self._against else len(sizes))
-        values, matches = chain(*proposed), []
+    def _plan_wave(self, rounds_left: int) -> list[TuningMatch]:
+        """Return the next matches, between the values that the search proposes."""
+        parameters = len(self._bot.parameters)
+        sizes = plan_wave(self._rounds, rounds_left, parameters, self._rounds_for_a_match())
+        # The search proposes pairs of values, and a match with a fixed opponent needs only one.
+        pairs = self.search.propose(len(sizes) // 2 + 1 if self._against else len(sizes))
+        proposed, matches = chain(*pairs), []
 
-        def next_try() -> tuple[Bot, Values | None]:
-            return self._bot.with_values(one := next(values), f"try {next(self._tries)}"), one
+        def next_try() -> Contender:
+            values = next(proposed)
+            return Contender(
+                self._bot.with_values(values, f"try {next(self._try_numbers)}"), values
+            )
 
         for size in sizes:
-            sides = [next_try(), (self._against, None) if self._against else next_try()]
+            first = next_try()
+            second = Contender(self._against, None) if self._against else next_try()
             rounds = range(self._next_round, self._next_round + size)
-            matches.append(
-                TuningMatch(self._context, sides, rounds, self._measure, self._leads.clear_win)
-            )
             self._next_round = rounds.stop
+            matches.append(
+                TuningMatch(
+                    self._setup.context,
+                    first,
+                    second,
+                    rounds=rounds,
+                    scorer=self._scorer,
+                    clear_win=self._leads.clear_win,
+                )
+            )
         return matches
 
-    def _learn(self, matches: list[TuningMatch]) -> None:
-        sound, failed, unblamed = [], [], []
+    def _learn_from(self, matches: list[TuningMatch]) -> None:
+        """Tell the search how a wave went. Raises BotError if the search cannot go on."""
+        history, earlier_failures = self.history, len(self.history.failures)
+        sound: list[TuningMatch] = []
+        unblamed: list[Values] = []  # These values played well against an opponent that failed.
         for match in matches:
-            self.games, self._moves = self.games + match.games, self._moves + match.moves
-            problems = [match.failure_of(bot) for bot, _ in match.sides]
-            for (bot, values), problem in zip(match.sides, problems, strict=True):
-                if values is not None:
-                    self._tried.append((self.games, values, bool(problem)))
-                    failed += [(values, problem)] if problem else []
-                    unblamed += [values] if any(problems) and match.is_unblamed(bot) else []
-                elif problem and match.is_abandoned:
-                    raise BotError(
-                        problem._replace(cause=f"{bot.name} cannot play: {problem.cause}")
-                    )
-            if not any(problems):
+            if self._record(match):
                 sound.append(match)
                 self._leads.add(match.results)
-        self.failures += failed
-        self._successes += len(sound) + len(unblamed)
-        if len(self.failures) >= _MOST_FAILURES and not self._successes:
-            problem = self.failures[-1][1]
+            else:
+                unblamed += [
+                    values
+                    for bot, values in (match.first, match.second)
+                    if values is not None and match.played_without_fault(bot)
+                ]
+        history.has_any_worked |= bool(sound or unblamed)
+        if len(history.failures) >= _MOST_FAILURES and not history.has_any_worked:
+            _, problem = history.failures[-1]
             cause = f"{self._bot.plain.name} fails whatever its values: {problem.cause}"
             raise BotError(problem._replace(cause=cause))
         comparisons = [
-            Comparison(one.sides[0][1] or (), one.sides[1][1], *self._leads.lead(one.results))
-            for one in sound
+            Comparison(
+                match.first.values or (), match.second.values, *self._leads.lead(match.results)
+            )
+            for match in sound
         ]
-        self.search.learn(comparisons, [values for values, _ in failed], unblamed)
-        self._path.append((self.games, self.search.best))
+        failed = [values for values, _ in history.failures[earlier_failures:]]
+        self.search.learn(comparisons, failed, unblamed)
+        history.path.append((history.games, self.search.best))
+
+    def _record(self, match: TuningMatch) -> bool:
+        """Add a match to the history, and tell whether both sides were able to play it."""
+        history, is_sound = self.history, True
+        history.games += match.games
+        history.moves += match.moves
+        for bot, values in (match.first, match.second):
+            problem = match.failure_of(bot)
+            is_sound &= not problem
+            if values is not None:
+                history.tried.append((history.games, values, bool(problem)))
+                if problem:
+                    history.failures.append((values, problem))
+            elif problem and match.is_abandoned:
+                raise BotError(problem._replace(cause=f"{bot.name} cannot play: {problem.cause}"))
+        return is_sound
 
     def wants(self, table: Table) -> bool:
         return table.key in self._wave and not self._wave[table.key].is_abandoned
@@ -172,12 +194,15 @@ class TuningRounds(RoundSource):
             match.take(table, records)
 
     def book_of(self, table: Table) -> Book | None:
-        return self._book
+        return self._setup.book
 
     def save(self) -> None:
+        """Show the progress, with the values that seem best so far."""
         values = spell_values(self._bot.parameters, self.search.best)
         remark = " ".join(f"{name}={value}" for name, value in values.items())
-        done = self.games + sum(match.games for match in set(self._wave.values()))
-        total = self._rounds * games_in_a_round(self._game)
-        if self._wave or done == total:
-            self._observer.progress("tuning", min(done, total - bool(self._wave)), total, remark)
+        done = self.history.games + sum(match.games for match in set(self._wave.values()))
+        total = self._rounds * games_in_a_round(self._setup.game)
+        if self._wave:  # The last line must wait for the values that the last wave leads to.
+            self._setup.observer.progress("tuning", min(done, total - 1), total, remark)
+        elif done == total:
+            self._setup.observer.progress("tuning", done, total, remark)

@@ -6,100 +6,102 @@ from typing import Any
 import numpy as np
 
 from arena.commands.check import explain
-from arena.common.text import listed, spell_points
+from arena.common.text import listed
 from arena.report.division import DivisionReport, Ranked
 from arena.report.selection import EXAMPLES_OF_A_FAULT
 from arena.results.public_store import PublicStore
 from arena.results.visibility import without_paths
 from arena.server.database import Database
+from arena.stats.rounds import Ints
 
 Placing = dict[str, Any]
 _LATEST_GAMES = 12
 _OF_ONE_TABLE = 4
+_RESULTS = {1: "Won", 0: "Drawn", -1: "Lost"}
 
 
 def _rating(division: DivisionReport, bot: Ranked) -> dict[str, object]:
-    row = bot.row
-    if division.standings.by_points:
-        unit, figures = (
-            "points",
-            [spell_points(one or 0) for one in (row.points, row.points_low, row.points_high)],
-        )
-    else:
-        unit, figures = "Elo", [f"{one:.0f}" for one in (row.elo, row.low, row.high)]
+    """Return a bot's rank and rating, spelt as its owner's page shows them."""
+    row, measure = bot.row, division.standings.measure
+    rating = measure.rating_in(row)
+    assert rating
     return {
         "rank": row.rank,
         "of": len(division.ranked),
-        "value": f"{figures[0]} {unit}",
-        "interval": f"{figures[1]} to {figures[2]}",
+        "value": f"{measure.spell_rating(rating.value)} {measure.noun}",
+        "interval": measure.spell_interval(rating),
         "games": row.games,
         "provisional": row.bot in division.provisional,
     }
 
 
-def _games(division: DivisionReport, bot: Ranked, table_ids: Any) -> dict[str, object]:
+def _games(division: DivisionReport, bot: Ranked, table_ids: Ints) -> dict[str, object]:
+    """Return a bot's latest games and examples of its faults, for its owner's page."""
     games = division.games
     rows, sides = games.of_bot(bot.number)
+    # Tables get their ids in the order in which they first play, so the highest are the latest.
     tables = table_ids[games.table[rows]]
-    order = np.lexsort((games.number[rows], tables))[::-1]
-    earlier = np.r_[[-1] * _OF_ONE_TABLE, tables[order]][: len(order)]
-    latest = order[tables[order] != earlier][:_LATEST_GAMES]
+    newest_first = np.lexsort((games.number[rows], tables))[::-1]
+    # A game is shown only if it is among the first few of its table in that order.
+    table_a_few_before = np.r_[[-1] * _OF_ONE_TABLE, tables[newest_first]][: len(newest_first)]
+    latest = newest_first[tables[newest_first] != table_a_few_before][:_LATEST_GAMES]
+
+    def describe(row: int, side: int) -> tuple[str, str, str, str]:
+        rivals = [
+            games.names[rival] for rival in dict.fromkeys(games.bots[row]) if rival != bot.number
+        ]
+        result = _RESULTS[int(games.results[row, side])]
+        return games.id(row), result, listed(rivals) if rivals else "", games.ending[row]
+
     return {
         "page": bot.page,
-        "latest": [
-            (
-                games.id(row),
-                ("Lost", "Drawn", "Won")[int(np.sign(games.results[row, side])) + 1],
-                listed(
-                    games.names[one] for one in dict.fromkeys(games.bots[row]) if one != bot.number
-                ),
-                games.ending[row],
-            )
-            for row, side in zip(rows[latest].tolist(), sides[latest].tolist(), strict=True)
-        ],
+        "latest": list(map(describe, rows[latest].tolist(), sides[latest].tolist())),
         "faults": [
-            (kind, len(faulty), list(map(games.id, faulty[:EXAMPLES_OF_A_FAULT])))
-            for number, kind, faulty in division.standings.faults
-            if number == bot.number
+            (group.kind, len(group.rows), list(map(games.id, group.rows[:EXAMPLES_OF_A_FAULT])))
+            for group in division.standings.faults
+            if group.bot == bot.number
         ],
     }
 
 
 def placings(public: PublicStore, divisions: list[DivisionReport]) -> dict[str, list[Placing]]:
-    found: dict[str, list[Placing]] = {}
+    """Return how each bot stands in each of its divisions, by its real name."""
+    by_bot: dict[str, list[Placing]] = {}
     for real, division in zip(public.real_manifest.divisions, divisions, strict=True):
-        ranked = {bot.row.bot: bot for bot in division.ranked}
-        table_ids = np.array([one.table.id for one in division.games.tables])
-        for bot, _, left_out, *_ in real.entrants:
+        ranked_by_name = {bot.row.bot: bot for bot in division.ranked}
+        table_ids = np.array([table.id for table, _ in division.games.tables])
+        for entrant in real.entrants:
+            shown_as, left_out = public.visibility.name(entrant.id.name), entrant.left_out
             placing: Placing = {
                 "division": real.name,
                 "folder": division.folder,
-                "version": bot.version,
-                "shown_as": (shown := public.visibility.name(bot.name)),
-                "left_out": left_out and without_paths(explain(left_out)),
+                "version": entrant.id.version,
+                "shown_as": shown_as,
+                "left_out": without_paths(explain(left_out)) if left_out else None,
                 "rating": None,
             }
-            if one := ranked.get(shown):
-                placing |= {"rating": _rating(division, one)} | _games(division, one, table_ids)
-            found.setdefault(bot.name, []).append(placing)
-    return found
+            if ranked := ranked_by_name.get(shown_as):
+                placing["rating"] = _rating(division, ranked)
+                placing |= _games(division, ranked, table_ids)
+            by_bot.setdefault(entrant.id.name, []).append(placing)
+    return by_bot
 
 
-def save_ratings(database: Database, found: dict[str, list[Placing]]) -> None:
-    """A version that is replaced keeps the last that it had."""
+def save_ratings(database: Database, by_bot: dict[str, list[Placing]]) -> None:
+    """Store each playing version's rating, so that it keeps its last one when it is replaced."""
     rows = [
-        (name, one["version"], one["division"], json.dumps(one["rating"]))
-        for name, some in found.items()
-        for one in some
-        if one["rating"]
+        (name, placing["version"], placing["division"], json.dumps(placing["rating"]))
+        for name, bots_placings in by_bot.items()
+        for placing in bots_placings
+        if placing["rating"]
     ]
     with database.transaction() as connection:
         connection.executemany("INSERT OR REPLACE INTO ratings VALUES (?, ?, ?, ?)", rows)
 
 
 def ratings_of(database: Database, bot: str) -> dict[str, list[tuple[str, Any]]]:
-    """By version: each division, and the rating there."""
-    found: dict[str, list[tuple[str, Any]]] = {}
+    """Return, for each version of a bot, its divisions with its rating in each."""
+    by_version: dict[str, list[tuple[str, Any]]] = {}
     for _, version, division, text in database.query("SELECT * FROM ratings WHERE bot = ?", bot):
-        found.setdefault(version, []).append((division, json.loads(text)))
-    return found
+        by_version.setdefault(version, []).append((division, json.loads(text)))
+    return by_version

@@ -1,5 +1,9 @@
-"""A match's rounds as one lead with its variance. Matches are short, so they share their spread."""
+"""Turning the rounds of a tuning's match into one lead, with its variance.
 
+A match is too short to show its own spread, so the spread is pooled over all matches.
+"""
+
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from math import log, sqrt
 
@@ -8,43 +12,68 @@ import numpy as np
 _LEAST_DISPERSION = 0.05  # Bots that play alike still leave some doubt.
 
 
-class ScoreLeads:
-    """For rounds in which one bot can score `seats`. A lead is in log odds."""
-
-    clear_win = 1.0
-
-    def __init__(self, seats: int) -> None:
-        self._seats, self._seen, self._expected = seats, 1.0, 1.0
-
-    def _share(self, rounds: Sequence[float]) -> float:
-        return (sum(rounds) + 1 / self._seats) / (self._seats * len(rounds) + 1)
-
-    def add(self, rounds: Sequence[float]) -> None:
-        share = self._share(rounds)
-        self._seen += float(np.var(rounds)) * len(rounds)
-        self._expected += self._seats * share * (1 - share) * (len(rounds) - 1)
-
-    def lead(self, rounds: Sequence[float]) -> tuple[float, float]:
-        share, dispersion = self._share(rounds), max(_LEAST_DISPERSION, self._seen / self._expected)
-        variance = dispersion / (self._seats * len(rounds) * share * (1 - share))
-        return log(share / (1 - share) * (self._seats - 1)), variance
-
-
-class PointsLeads:
-    def __init__(self) -> None:
-        self._within = self._in_all = 0.0
-        self._rounds = self._matches = 0
-
-    def add(self, rounds: Sequence[float]) -> None:
-        self._within += float(np.var(rounds)) * len(rounds)
-        self._in_all += float(np.square(rounds).sum())
-        self._rounds, self._matches = self._rounds + len(rounds), self._matches + 1
+class MatchLeads(ABC):
+    """Estimates by how much the first bot of a match led, from its result in each round."""
 
     @property
     def clear_win(self) -> float:
-        """The standard deviation of a round."""
-        overall, spare = self._in_all / max(1, self._rounds), self._rounds - self._matches
-        within = self._within / spare if spare else overall
+        """Return the lead to assume for a game that a fault ended without points."""
+        return 1.0
+
+    @abstractmethod
+    def add(self, rounds: Sequence[float]) -> None:
+        """Pool the spread of one more match with that of the others."""
+
+    @abstractmethod
+    def lead(self, rounds: Sequence[float]) -> tuple[float, float]:
+        """Return the lead in one match, and the variance of that estimate."""
+
+
+class ScoreLeads(MatchLeads):
+    """Gives leads in log odds, for rounds in which a bot can score from 0 to `best_score`."""
+
+    def __init__(self, best_score: int) -> None:
+        self._best_score = best_score
+        # The squared deviations that rounds have shown, and that independent games would show.
+        self._seen_squares = self._expected_squares = 1.0
+
+    def _share(self, rounds: Sequence[float]) -> float:
+        """Return the first bot's share, with one even game added so that it is never 0 or 1."""
+        return (sum(rounds) + 1 / self._best_score) / (self._best_score * len(rounds) + 1)
+
+    def add(self, rounds: Sequence[float]) -> None:
+        share = self._share(rounds)
+        self._seen_squares += float(np.var(rounds)) * len(rounds)
+        self._expected_squares += self._best_score * share * (1 - share) * (len(rounds) - 1)
+
+    def lead(self, rounds: Sequence[float]) -> tuple[float, float]:
+        share = self._share(rounds)
+        dispersion = max(_LEAST_DISPERSION, self._seen_squares / self._expected_squares)
+        variance = dispersion / (self._best_score * len(rounds) * share * (1 - share))
+        return log(share / (1 - share) * (self._best_score - 1)), variance
+
+
+class PointsLeads(MatchLeads):
+    """Gives leads in points a game, for rounds whose result is a lead in points."""
+
+    def __init__(self) -> None:
+        self._squares_within_matches = self._squares_in_all = 0.0
+        self._rounds = self._matches = 0
+
+    def add(self, rounds: Sequence[float]) -> None:
+        self._squares_within_matches += float(np.var(rounds)) * len(rounds)
+        self._squares_in_all += float(np.square(rounds).sum())
+        self._rounds += len(rounds)
+        self._matches += 1
+
+    @property
+    def clear_win(self) -> float:
+        """Return the standard deviation of a round's lead, or 1 while that is unknown."""
+        overall = self._squares_in_all / max(1, self._rounds)
+        degrees_of_freedom = self._rounds - self._matches
+        within = (
+            self._squares_within_matches / degrees_of_freedom if degrees_of_freedom else overall
+        )
         return sqrt(max(within, _LEAST_DISPERSION * overall)) or 1.0
 
     def lead(self, rounds: Sequence[float]) -> tuple[float, float]:

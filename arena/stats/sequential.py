@@ -1,6 +1,7 @@
-"""The sequential test: is NEW `elo1` stronger than OLD, or only `elo0`?"""
+"""The sequential test (SPRT) decides whether NEW is `elo1` stronger than OLD, or only `elo0`."""
 
 import math
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,56 +11,105 @@ import numpy as np
 from arena.stats.ratings import rate, t_quantile
 from arena.stats.rounds import Rounds
 
-# Normalised Elo for a mean lead of one standard deviation of a round's.
+# This much normalised Elo is a mean lead of one standard deviation of a round's lead.
 NORMALISED_ELO = 800 / math.log(10) / math.sqrt(2)
-_MOST_DEVIATIONS = 4  # Stands for a lead that never varies.
-_PASSES = 10
-_EMPTY_COUNT = 0.001
+_MOST_DEVIATIONS = 4  # A lead that never varies is taken to be this many standard deviations.
+_NORMALISING_PASSES = 10
+_EMPTY_COUNT = 0.001  # A score that has not yet occurred must stay possible.
 
 
 class Hypotheses(NamedTuple):
+    """The two gains that a test decides between, and the error rates that it allows."""
+
     elo0: float = 0.0
     elo1: float = 10.0
     alpha: float = 0.05  # The chance of accepting a gain of only elo0.
-    beta: float = 0.05  # The chance of rejecting one of elo1.
-    is_normalised: bool = False
+    beta: float = 0.05  # The chance of rejecting a gain of elo1.
+    is_normalised: bool = False  # Whether the bounds are in normalised Elo, and not logistic.
 
 
-class _Test:
-    rounds = 0
-    llr = 0.0
+class Details(NamedTuple):
+    """The figures that only some tests have. These names are keys of `arena versus --json`."""
+
+    pairs: list[int] | None = None  # The rounds in which NEW scored 0, 0.5, 1, 1.5 and 2.
+    points: float | None = None  # NEW's lead in points a game.
+    points_low: float | None = None
+    points_high: float | None = None
+    points_per_elo: float | None = None
+    nelo: float | None = None  # NEW's lead in normalised Elo, if the bounds are in that.
+
+
+class SequentialTest(ABC):
+    """A generalised SPRT. It weighs one round at a time, until a verdict is reached."""
+
+    elo_unit: str  # The unit of `estimate`.
+    bounds_unit: str  # The unit of the hypotheses.
 
     def __init__(self, hypotheses: Hypotheses) -> None:
         alpha, beta = hypotheses.alpha, hypotheses.beta
-        self._limits = math.log(beta / (1 - alpha)), math.log((1 - beta) / alpha)
+        self._llr_to_reject = math.log(beta / (1 - alpha))
+        self._llr_to_accept = math.log((1 - beta) / alpha)
+        # Each hypothesis as an effect size: a mean lead over its standard deviation.
         self._effects = hypotheses.elo0 / NORMALISED_ELO, hypotheses.elo1 / NORMALISED_ELO
+        self.rounds = 0
+        self.llr = 0.0  # The log-likelihood ratio of `elo1` to `elo0`.
 
     @property
     def progress(self) -> float:
-        """Towards the nearer verdict, which is reached at 1."""
-        return self.llr / self._limits[self.llr > 0]
+        """Return how far the test has come towards the nearer verdict, which is reached at 1."""
+        return self.llr / (self._llr_to_accept if self.llr > 0 else self._llr_to_reject)
 
     @property
     def verdict(self) -> str:
-        return "undecided" if self.progress < 1 else "accepted" if self.llr > 0 else "rejected"
+        """Return `accepted`, `rejected` or `undecided`."""
+        if self.progress < 1:
+            return "undecided"
+        return "accepted" if self.llr > 0 else "rejected"
+
+    @property
+    def clear_win(self) -> float:
+        """Return the lead to assume for a game that a fault ended without points."""
+        return 1
+
+    @abstractmethod
+    def add(self, result: float, /) -> None:
+        """Weigh NEW's result in one more round."""
+
+    @abstractmethod
+    def estimate(self) -> tuple[float, float]:
+        """Return NEW's lead in `elo_unit`, and half the width of its 95% interval.
+
+        At least one round must have been added.
+        """
+
+    def lead(self) -> tuple[float, float]:
+        """Return the same as `estimate`, but in the unit that the game ranks by."""
+        return self.estimate()
+
+    @abstractmethod
+    def details(self) -> Details:
+        """Return the figures that are particular to this kind of test."""
 
 
-def _moments(scores: Sequence[float], weights: Sequence[float]) -> tuple[float, float]:
+def _mean_and_deviation(scores: Sequence[float], weights: Sequence[float]) -> tuple[float, float]:
     total, pairs = sum(weights), list(zip(scores, weights, strict=True))
     mean = sum(score * weight for score, weight in pairs) / total
     return mean, math.sqrt(sum((score - mean) ** 2 * weight for score, weight in pairs) / total)
 
 
-def _tilt_for(terms: list[tuple[float, float]], tilt: float) -> float:
-    """For counts and gaps, the tilt at which weights of `count / (1 + tilt * gap)` give the gaps a
-    mean of 0. That is the likeliest distribution with such a mean."""
-    gaps = [gap for _, gap in terms]
+def _solve_for_tilt(counts_and_gaps: list[tuple[float, float]], tilt: float) -> float:
+    """Return the tilt at which the weights `count / (1 + tilt * gap)` give the gaps a mean of 0.
+
+    Those weights are the likeliest distribution that has such a mean. The search starts at `tilt`,
+    and takes Newton's steps within a bracket that it halves when a step leaves it.
+    """
+    gaps = [gap for _, gap in counts_and_gaps]
     low, high = -1 / max(gaps), -1 / min(gaps)
     for _ in range(200):
         if not low < tilt < high:
             tilt = (low + high) / 2
         excess = slope = 0.0
-        for count, gap in terms:
+        for count, gap in counts_and_gaps:
             ratio = gap / (1 + tilt * gap)
             excess += count * ratio
             slope += count * ratio * ratio
@@ -70,61 +120,96 @@ def _tilt_for(terms: list[tuple[float, float]], tilt: float) -> float:
     return tilt if low <= tilt <= high else (low + high) / 2
 
 
-class SequentialTest(_Test):
-    """A generalised likelihood-ratio test over rounds, in which NEW takes each seat once."""
+class ScoreTest(SequentialTest):
+    """Tests NEW's score in rounds in which it takes each of `seats` seats once."""
+
+    elo_unit = "Elo"
 
     def __init__(self, seats: int, hypotheses: Hypotheses) -> None:
         super().__init__(hypotheses)
         self.seats, self._is_normalised = seats, hypotheses.is_normalised
-        # Rounds by NEW's points, starting from every multiple of half a point.
+        self.bounds_unit = "normalised Elo" if hypotheses.is_normalised else "Elo"
+        # The number of rounds with each score. Every multiple of half a point is there at first.
         self.counts = Counter({halves / 2: 0 for halves in range(2 * seats + 1)})
-        self._means = [seats / (1 + (seats - 1) * 10 ** (-elo / 400)) for elo in hypotheses[:2]]
-        self._tilts = [0.0, 0.0]
+        self._expected_scores = [
+            seats / (1 + (seats - 1) * 10 ** (-elo / 400))
+            for elo in (hypotheses.elo0, hypotheses.elo1)
+        ]
+        self._tilts = [0.0, 0.0]  # Each hypothesis's latest tilt is where its next search starts.
 
-    def add(self, points: float, rounds: int = 1) -> None:
-        self.counts[round(points, 3)] += rounds
+    def add(self, score: float, /, rounds: int = 1) -> None:
+        self.counts[round(score, 3)] += rounds
         self.rounds += rounds
         self.llr = self._log_likelihood(1) - self._log_likelihood(0)
 
     def _log_likelihood(self, hypothesis: int) -> float:
-        """Of the likeliest distribution of round scores under it, against the observed one."""
-        scores, counts = (
-            list(self.counts),
-            [count or _EMPTY_COUNT for count in self.counts.values()],
-        )
-        gaps, weights = [score - self._means[hypothesis] for score in scores], [1.0] * len(scores)
-        for _ in range(_PASSES if self._is_normalised else 1):
-            if self._is_normalised:  # The condition is made linear about the last distribution.
-                mean, deviation = _moments(scores, weights)
-                reach = self._effects[hypothesis] * deviation / 2
-                gaps = [one - 1 - reach * (1 + ((one - mean) / deviation) ** 2) for one in scores]
-                gaps[0], gaps[2 * self.seats] = min(gaps[0], -1e-9), max(gaps[2 * self.seats], 1e-9)
-            terms = list(zip(counts, gaps, strict=True))
-            tilt = self._tilts[hypothesis] = _tilt_for(terms, self._tilts[hypothesis])
-            weights = [count / (1 + tilt * gap) for count, gap in terms]
-        return -sum(count * math.log1p(tilt * gap) for count, gap in terms)
+        """Return how well the rounds fit hypothesis 0 or 1.
+
+        It is the log-likelihood of the likeliest distribution of scores that the hypothesis
+        allows, less that of the observed distribution.
+        """
+        scores = list(self.counts)
+        counts = [count or _EMPTY_COUNT for count in self.counts.values()]
+        gaps = [score - self._expected_scores[hypothesis] for score in scores]
+        weights = [1.0] * len(scores)
+        for _ in range(_NORMALISING_PASSES if self._is_normalised else 1):
+            if self._is_normalised:
+                gaps = self._normalised_gaps(scores, weights, self._effects[hypothesis])
+            counts_and_gaps = list(zip(counts, gaps, strict=True))
+            tilt = _solve_for_tilt(counts_and_gaps, self._tilts[hypothesis])
+            self._tilts[hypothesis] = tilt
+            weights = [count / (1 + tilt * gap) for count, gap in counts_and_gaps]
+        return -sum(count * math.log1p(tilt * gap) for count, gap in counts_and_gaps)
+
+    def _normalised_gaps(
+        self, scores: list[float], weights: list[float], effect: float
+    ) -> list[float]:
+        """Return gaps whose mean is 0 if the scores have this effect size.
+
+        That condition is not linear, so it is made linear about the distribution in `weights`.
+        """
+        mean, deviation = _mean_and_deviation(scores, weights)
+        reach = effect * deviation / 2
+        gaps = [score - 1 - reach * (1 + ((score - mean) / deviation) ** 2) for score in scores]
+        # The worst and the best score must lie on either side, or no tilt would exist.
+        gaps[0] = min(gaps[0], -1e-9)
+        gaps[2 * self.seats] = max(gaps[2 * self.seats], 1e-9)
+        return gaps
 
     def normalised_elo(self) -> float:
-        mean, deviation = _moments(list(self.counts), list(self.counts.values()))
+        """Return NEW's lead in normalised Elo."""
+        mean, deviation = _mean_and_deviation(list(self.counts), list(self.counts.values()))
         return NORMALISED_ELO * (mean - 1) / (max(deviation, abs(mean - 1) / _MOST_DEVIATIONS) or 1)
 
     def estimate(self) -> tuple[float, float]:
-        """NEW's lead in Elo, and half the width of its 95% interval. Needs a round."""
-        own = np.repeat(list(self.counts), list(self.counts.values()))
-        others = [(self.seats - own) / (self.seats - 1)] * (self.seats - 1)
+        new_scores = np.repeat(list(self.counts), list(self.counts.values()))
+        old_scores = [(self.seats - new_scores) / (self.seats - 1)] * (self.seats - 1)
         members = np.array([[0] + [1] * (self.seats - 1)])
-        table, games = np.zeros(len(own), np.int64), np.full(len(own), float(self.seats))
-        ratings = rate(Rounds(2, members, table, games, np.stack([own, *others], axis=1)))
+        table = np.zeros(len(new_scores), np.int64)
+        games = np.full(len(new_scores), float(self.seats))
+        scores = np.stack([new_scores, *old_scores], axis=1)
+        ratings = rate(Rounds(2, members, table, games, scores))
         return float(ratings.value[0] - ratings.value[1]), float(ratings.gap_margin[0, 1])
 
+    def details(self) -> Details:
+        pairs = [0] * 5
+        for score, rounds in self.counts.items():
+            pairs[min(4, round(2 * score))] += rounds
+        nelo = round(self.normalised_elo(), 1) if self._is_normalised else None
+        return Details(pairs=pairs if self.seats == 2 else None, nelo=nelo)
 
-class PointsTest(_Test):
-    """The same for NEW's lead in points, whose scale only the games can show. So the bounds are
-    normalised, and each hypothesis gets the spread that suits it best."""
 
+class PointsTest(SequentialTest):
+    """Tests NEW's lead in points, which is taken to be normally distributed.
+
+    Only the games can show the scale of the points. So the bounds are always normalised, and each
+    hypothesis gets the spread that suits it best.
+    """
+
+    elo_unit = bounds_unit = "normalised Elo"
     _sum = _root_of_squares = 0.0
 
-    def add(self, lead: float) -> None:
+    def add(self, lead: float, /) -> None:
         self.rounds += 1
         self._sum += lead
         self._root_of_squares = math.hypot(self._root_of_squares, lead)
@@ -133,29 +218,41 @@ class PointsTest(_Test):
 
     @property
     def _steadiness(self) -> float:
-        """The mean lead over its root mean square: from -1 to 1."""
+        """Return the mean lead over its root mean square, which is from -1 to 1."""
         return self._sum / (self._root_of_squares or 1) / math.sqrt(self.rounds or 1)
 
     def _log_likelihood(self, effect: float) -> float:
+        """Return a round's mean log-likelihood under this effect size, at its likeliest spread."""
         pull = effect * self._steadiness
         precision = (pull + math.sqrt(pull**2 + 4)) / 2
         return math.log(precision) - precision**2 / 2 + pull * precision - effect**2 / 2
 
     @property
     def deviation(self) -> float:
-        """Of a round's lead, in points."""
+        """Return the standard deviation of a round's lead, in points."""
         unexplained = max(0, 1 - self._steadiness**2) / max(1, self.rounds - 1)
         return self._root_of_squares * math.sqrt(unexplained)
 
+    @property
+    def clear_win(self) -> float:
+        return self.deviation or 1
+
     def lead(self) -> tuple[float, float]:
-        """In points a game, with half the width of its 95% interval."""
         quantile = float(t_quantile(np.array(self.rounds - 1.0)))
         return self._sum / self.rounds, quantile * self.deviation / math.sqrt(self.rounds)
 
     def estimate(self) -> tuple[float, float]:
-        """The same in normalised Elo."""
         mean = self._sum / self.rounds
         effect = mean / (max(self.deviation, abs(mean) / _MOST_DEVIATIONS) or 1)
         quantile = float(t_quantile(np.array(self.rounds - 1.0)))
         margin = quantile * math.sqrt((1 + effect**2 / 2) / self.rounds)
         return effect * NORMALISED_ELO, margin * NORMALISED_ELO
+
+    def details(self) -> Details:
+        lead, margin = self.lead()
+        return Details(
+            points=lead,
+            points_low=lead - margin,
+            points_high=lead + margin,
+            points_per_elo=self.deviation / NORMALISED_ELO,
+        )

@@ -116,6 +116,6 @@ def test_bad_usage(space, words, cause):
 
 
 def test_an_undecided_test_still_says_what_is_clear():
-    verdict = VersusResult("new", "old", "undecided", 300, 144, 105, 184, 2.0, None, [])
+    verdict = VersusResult("new", "old", "undecided", 300, 144, 105, 184, 2.0)
     said = spell_verdict(verdict, 0, 10, Path())
     assert "new is clearly stronger than old" in said and "--elo1 140" in said

@@ -10,7 +10,6 @@ common = pytest.importorskip("sgfmill.common", reason="needs sgfmill")
 
 
 def after(moves, size=5):
-    """Return the position after `moves`, which blanks separate."""
     state = load_game(GameChoice("go").specify(None, {"size": str(size)})).start("")
     for move in moves.split():
         state.play(move)
@@ -37,13 +36,9 @@ def test_what_is_no_move(moves, move, size):
 @pytest.mark.parametrize("size", [2, 3, 5, 9])
 @pytest.mark.parametrize("seed", range(4))
 def test_random_games_repeat_no_position_and_are_scored_as_sgfmill_does(size, seed):
-    state = after("", size)
-    board = boards.Board(size)
-    rng = Random(seed)
-    seen = {()}
+    state, board, rng, seen = after("", size), boards.Board(size), Random(seed), {()}
     while not state.outcome:
-        colour = "bw"[state.seat]
-        move = state.play(rng.choice(state.legal_moves()))
+        colour, move = "bw"[state.seat], state.play(rng.choice(state.legal_moves()))
         if point := common.move_from_vertex(move, size):
             board.play(*point, colour)
             assert board.get(*point) == colour

@@ -1,4 +1,4 @@
-"""A game may come from a file or an installed package."""
+"""Games from a file or an installed package."""
 
 import shutil
 

@@ -6,8 +6,9 @@ from arena.commands.arguments import GameOptions
 from arena.common.observer import Observer
 from arena.records.terms import BotSource
 from arena.runner.copies import BotCopies
+from arena.runner.duel import DuelSetup, context_in
 from arena.runner.runner import Runner
-from arena.runner.versus import VersusRounds, context_in, pair_manifest
+from arena.runner.versus import VersusRounds
 from arena.stats.sequential import Hypotheses
 from tests.scripted import ScriptedPool
 
@@ -23,8 +24,11 @@ def versus(scripted, out, workers, seats, max_rounds=None):
         pool = ScriptedPool(workers, copies.folder)
         with closing(Runner(scripted.folder / out, pool, quiet)) as runner:
             context = context_in(runner.store, terms, "1")
-            test = (context, pair_manifest("", context, bots, True), Hypotheses(0, 50), most)
-            runner.play(played := VersusRounds(runner.store, bots, *test, quiet))
+            setup = DuelSetup(runner.store, context, book=None, is_seeded=True, observer=quiet)
+            manifest, hypotheses = setup.manifest("", *bots), Hypotheses(0, 50)
+            played = VersusRounds(setup, *bots, manifest, hypotheses=hypotheses, max_games=most)
+            played.resume()
+            runner.play(played)
     return played.test.verdict, played.test.llr, scripted.export(out)
 
 

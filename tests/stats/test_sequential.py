@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from arena.stats.sequential import Hypotheses, SequentialTest
+from arena.stats.sequential import Hypotheses, ScoreTest
 from benchmarks.worlds import sequential_trial
 
 
@@ -17,7 +17,7 @@ from benchmarks.worlds import sequential_trial
     ],
 )
 def test_known_log_likelihood_ratios(pairs, elo0, elo1, llr):
-    test = SequentialTest(2, Hypotheses(elo0, elo1))
+    test = ScoreTest(2, Hypotheses(elo0, elo1))
     for halves, rounds in enumerate(pairs):
         test.add(halves / 2, rounds)
     assert test.llr == pytest.approx(llr, abs=0.005)
@@ -25,7 +25,7 @@ def test_known_log_likelihood_ratios(pairs, elo0, elo1, llr):
 
 
 def test_with_four_seats_double_the_weight_is_120_elo():
-    test = SequentialTest(4, Hypotheses(0, 10))
+    test = ScoreTest(4, Hypotheses(0, 10))
     test.add(1, 4000)
     test.add(2, 6000)  # 40% of the points, which is 2 / (2 + 3).
     elo, margin = test.estimate()
@@ -51,14 +51,14 @@ def test_error_rates(seats, lead, wrong):
 )
 def test_both_models_agree_with_fishtest(bounds, pairs, normalised, logistic):
     for is_normalised, llr in ((True, normalised), (False, logistic)):
-        test = SequentialTest(2, Hypotheses(*bounds, is_normalised=is_normalised))
+        test = ScoreTest(2, Hypotheses(*bounds, is_normalised=is_normalised))
         for halves, count in enumerate(pairs):
             test.add(halves / 2, count)
         assert test.llr == pytest.approx(llr, abs=0.001)
 
 
 def test_alpha_and_beta_set_the_two_limits():
-    test = SequentialTest(2, Hypotheses(alpha=0.01, beta=0.2))
+    test = ScoreTest(2, Hypotheses(alpha=0.01, beta=0.2))
     for llr, verdict in (
         (4.3, "undecided"),
         (4.4, "accepted"),

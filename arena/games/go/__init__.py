@@ -1,4 +1,4 @@
-"""Go is played with area scoring."""
+"""Go, with area scoring."""
 
 from arena.games.go.rules import Go, GoState
 

@@ -1,4 +1,4 @@
-"""In light cycles, the last one moving wins."""
+"""Light cycles: be the last one moving."""
 
 from arena.games.light_cycles.rules import DIRECTIONS, LightCycles, Race
 

@@ -1,4 +1,4 @@
-"""In the iterated prisoner's dilemma, two seats cooperate or defect, turn after turn."""
+"""The iterated prisoner's dilemma."""
 
 from arena.games.prisoners_dilemma.rules import PrisonersDilemma
 

@@ -7,9 +7,11 @@ from arena.results.notations import pgn, sgf
 from arena.store.reader import StoredGame
 
 
-class Notation(NamedTuple):
-    game: str  # The built-in game that it is for.
+class GameNotation(NamedTuple):
+    """A file format for the games of one built-in game."""
+
+    game: str
     write: Callable[[StoredGame], str]
 
 
-NOTATIONS = {"pgn": Notation("chess", pgn.write), "sgf": Notation("go", sgf.write)}
+NOTATIONS = {"pgn": GameNotation("chess", pgn.write), "sgf": GameNotation("go", sgf.write)}

@@ -6,17 +6,20 @@ from arena.common.text import one_line
 from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.records.evaluation import evaluation_in
-from arena.records.games import ADJUDICATED
+from arena.records.games import ADJUDICATED, GameRecord
 from arena.records.terms import TimeControl
 from arena.results.notations.clocks import clocks_after
 from arena.results.playback import positions
 from arena.store.reader import StoredGame
 
 _TERMINATIONS = {"timeout": "time forfeit", "illegal": "rules infraction"}
+_RESULTS: dict[float, str] = {1: "1-0", 0: "0-1"}  # By White's score.
+_WHITE = 0
 _WIDTH = 79
 
 
 def _time_control(time: TimeControl) -> str:
+    """Return the value of the `TimeControl` tag. A limit per move is one move in that time."""
     seconds = f"{time.base_ms / 1000:g}"
     if time.increment_ms is None:
         return f"1/{seconds}"
@@ -25,11 +28,13 @@ def _time_control(time: TimeControl) -> str:
 
 
 def _clock(seconds: float) -> str:
+    """Return a time as H:MM:SS.mmm."""
     minutes, milliseconds = divmod(round(seconds * 1000), 60_000)
     return f"{minutes // 60}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
 
 
 def _tags(game: StoredGame, result: str) -> dict[str, object]:
+    """Return a game's tags, with the standard's seven first."""
     terms, record = game.terms, game.record
     white, black = game.seated
     tags: dict[str, object] = {
@@ -55,38 +60,46 @@ def _tags(game: StoredGame, result: str) -> dict[str, object]:
 
 
 def _movetext(game: StoredGame) -> Iterator[str]:
-    """In pieces that no line break may split."""
+    """Yield the moves and their comments, in pieces that no line break may split."""
     record, rules = game.record, load_game(game.terms.game)
-    number = int(record.setup.split()[-1]) if record.setup else 1
-    for ply, (left, (state, step)) in enumerate(
-        zip(clocks_after(game), positions(game), strict=False)
-    ):
+    move_number = int(record.setup.split()[-1]) if record.setup else 1
+    clocks_and_positions = zip(clocks_after(game), positions(game), strict=False)
+    for ply, (seconds_left, (state, step)) in enumerate(clocks_and_positions):
         ((seat, move),) = step.items()
-        is_numbered = not seat or not ply or ply >= record.opening
-        yield f"{number}{'...' if seat else '.'} " * is_numbered + hooks_of(rules).move_label(
-            state, seat, move
-        )
-        number += seat
-        if ply < record.opening:
-            yield from ["{book}"] * (ply == record.opening - 1)
-            continue
-        notes = []
-        if evaluation := evaluation_in(record.infos.get(ply, "")):
-            amount = -evaluation.amount if seat else evaluation.amount  # For White.
-            score = f"#{amount}" if evaluation.is_mate else f"{amount / 100:.2f}"
-            notes.append(f"[%eval {score}{f',{evaluation.depth}' if evaluation.depth else ''}]")
-        notes += [] if left is None else [f"[%clk {_clock(left)}]"]
-        yield "{" + " ".join([*notes, f"[%emt {_clock(record.seconds[ply])}]"]) + "}"
-    fault = record.fault
-    yield (
-        f"{{{rules.seat_name(fault.seat)}: {fault.problem.kind}}}"
-        if fault
-        else f"{{{record.ending}}}"
-    )
+        label = hooks_of(rules).move_label(state, seat, move)
+        if seat == _WHITE:
+            yield f"{move_number}. {label}"
+        else:
+            # Black's move needs its number only at the start, or where comments come between.
+            yield f"{move_number}... {label}" if not ply or ply >= record.opening else label
+            move_number += 1
+        if ply >= record.opening:
+            yield _comment(record, ply, seconds_left)
+        elif ply == record.opening - 1:
+            yield "{book}"
+    if fault := record.fault:
+        yield f"{{{rules.seat_name(fault.seat)}: {fault.problem.kind}}}"
+    else:
+        yield f"{{{record.ending}}}"
+
+
+def _comment(record: GameRecord, ply: int, seconds_left: float | None) -> str:
+    """Return the comment on an engine's move: its evaluation, its clock and the time it took."""
+    notes = []
+    if evaluation := evaluation_in(record.infos.get(ply, "")):
+        for_white = evaluation.amount if record.movers[ply] == _WHITE else -evaluation.amount
+        score = f"#{for_white}" if evaluation.is_mate else f"{for_white / 100:.2f}"
+        depth = f",{evaluation.depth}" if evaluation.depth else ""
+        notes.append(f"[%eval {score}{depth}]")
+    if seconds_left is not None:
+        notes.append(f"[%clk {_clock(seconds_left)}]")
+    notes.append(f"[%emt {_clock(record.seconds[ply])}]")
+    return "{" + " ".join(notes) + "}"
 
 
 def write(game: StoredGame) -> str:
-    result = {1: "1-0", 0: "0-1"}.get(game.record.scores[0], "1/2-1/2")  # type: ignore[call-overload]
+    """Return a game as PGN, followed by a blank line."""
+    result = _RESULTS.get(game.record.scores[_WHITE], "1/2-1/2")
     lines = []
     for name, value in _tags(game, result).items():
         escaped = one_line(str(value)).replace("\\", "\\\\").replace('"', '\\"')

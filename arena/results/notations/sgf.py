@@ -12,6 +12,7 @@ from arena.store.reader import StoredGame
 
 
 def _result(game: StoredGame) -> str:
+    """Return the value of SGF's `RE` property, such as B+3.5, or W+T for a win on time."""
     record = game.record
     if record.scores[0] == record.scores[1]:
         return "0"
@@ -26,6 +27,7 @@ def _result(game: StoredGame) -> str:
 
 
 def write(game: StoredGame) -> str:
+    """Return a game as one SGF tree, with a node on each line."""
     terms, record, (black, white) = game.terms, game.record, game.seated
     rules = dict(terms.game.rules)
     board = board_of(int(rules["size"]))

@@ -1,0 +1,154 @@
+"""Elo ranks bots by who wins, whatever the margin."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from arena.games.outcome import PointsOutcome
+from arena.measures.base import (
+    DARKEST_SHADE,
+    BotPair,
+    DuelGame,
+    DuelScorer,
+    HeatCell,
+    Interval,
+    Measure,
+    PlayedGames,
+    SideResults,
+)
+from arena.records.games import GameRecord
+from arena.records.terms import GameSpec
+from arena.referee.vetting import random_outcome
+from arena.stats.balance import mean_with_interval
+from arena.stats.matches import ScoreLeads
+from arena.stats.model import fit
+from arena.stats.placings import duels
+from arena.stats.ratings import ELO_PER_UNIT, MEAN_ELO, Ratings, rate
+from arena.stats.rounds import Flags, Floats, Ints
+from arena.stats.sequential import Hypotheses, ScoreTest
+
+_BARELY_UNEVEN = 0.02  # A winner's share that is this near to an even one says little.
+
+
+class Elo(Measure):
+    name = "elo"
+    columns = ("elo", "low", "high")
+    needs_points = False
+    repeats_mislead = True
+    level_tie = 0.5
+
+    heading = noun = unit = axis_label = "Elo"
+    plot_title = "Ratings"
+    has_whole_ticks = True
+    result_name = tie_heading = "score"
+    tie_legend = "A score is a share of the games"
+    heat_legend = (
+        "The row's percentage of what it and the column's bot scored in their games together."
+    )
+
+    def rate(self, games: PlayedGames) -> Ratings | None:
+        if games.has_one_side:
+            return None
+        ratings, anchor = rate(games.rounds_for_elo()), games.division.anchor
+        return ratings.anchored(games.names.index(anchor)) if anchor in games.names else ratings
+
+    def rate_so_far(self, games: PlayedGames, kept: Flags, anchor: int | None) -> Floats:
+        model = fit(games.rounds_for_elo(kept))
+        strength = np.where(model.rated, model.strength, np.nan)
+        if anchor is not None:
+            strength -= strength[anchor]
+        return MEAN_ELO + ELO_PER_UNIT * strength
+
+    def for_ranking(self, ratings: Floats) -> Floats:
+        return ratings.round(6)
+
+    def for_export(self, rating: float) -> float:
+        return round(rating, 1)
+
+    def cautions(self, games: PlayedGames) -> Iterator[str]:
+        unevenness = np.abs(games.scores[games.is_clean] - 1 / games.division.places)
+        decided = unevenness[unevenness > 1e-9]
+        if decided.size and np.quantile(decided, 0.9) < _BARELY_UNEVEN:
+            caution = "this game's shares are all but equal whoever wins, so ratings barely differ"
+            yield caution if games.points is None else f"{caution}; use `rank_by: points`"
+
+    def side_result(self, record: GameRecord, side: tuple[int, ...]) -> float:
+        return sum(record.scores[seat] for seat in side)
+
+    def mean_result(self, games: PlayedGames, rows: Ints, side: int) -> tuple[int, Interval]:
+        return len(rows), Interval(*mean_with_interval(games.scores[rows, side], games.round[rows]))
+
+    def game_leads(self, games: SideResults) -> Floats:
+        return share_leads(games)
+
+    def tie_figures(self, leads: Floats) -> tuple[float, ...]:
+        shares = np.clip((1 + leads) / 2, 0, 1)
+        return mean_with_interval(shares, np.arange(len(leads)) // 2)
+
+    def heat_cells(self, results: Mapping[BotPair, float | None]) -> dict[BotPair, HeatCell]:
+        cells = {}
+        for pair, share in results.items():
+            if share is None:  # Neither bot scored in their games together.
+                cells[pair] = HeatCell(DARKEST_SHADE // 2, "\N{EN DASH}")
+            else:
+                cells[pair] = HeatCell(round(DARKEST_SHADE * share), f"{100 * share:.0f}")
+        return cells
+
+    def duel_scorer(self, game: GameSpec) -> DuelScorer:
+        outcome = random_outcome(game) if game.places > 2 else None
+        is_pairwise = isinstance(outcome, PointsOutcome) and outcome.rule == "pairs"
+        return _ShareScorer(game, is_pairwise=is_pairwise)
+
+    def spell_rating(self, rating: float) -> str:
+        return str(round(rating))
+
+    def spell_lead(self, lead: float) -> str:
+        return f"{lead:+.0f}"
+
+    def spell_lead_so_far(self, lead: float, margin: float) -> str:
+        return f"{lead:+.0f} ±{margin:.0f} Elo"
+
+    def spell_result(self, result: float) -> str:
+        return f"{result:.1%}"
+
+    def describe_result(self, result: float) -> str:
+        return f"{result:.0%}"
+
+    def spell_tie_figure(self, figure: float) -> str:
+        return f"{figure:.0%}"
+
+
+def share_leads(games: SideResults) -> Floats:
+    """Return, for each game of a two-bot table, the first bot's share less the second's."""
+    return np.asarray((games.scores * np.where(games.seating == 0, 1, -1)).sum(axis=1))
+
+
+class _ShareScorer(DuelScorer):
+    """Scores a round as the sum of NEW's shares.
+
+    In a game that places every side, NEW is scored against each opponent instead. Such a round is
+    scaled to look like the two games of a round with two sides.
+    """
+
+    def __init__(self, game: GameSpec, *, is_pairwise: bool) -> None:
+        self._sides, self._is_pairwise = game.sides, is_pairwise
+        self._best_score = 2 if is_pairwise else game.places
+
+    def score_round(self, games: Sequence[DuelGame], clear_win: float) -> float:
+        total, sides = 0.0, len(self._sides)
+        for record, is_new in games:
+            shares = [sum(record.scores[seat] for seat in side) for side in self._sides]
+            new_side = is_new.index(True)
+            if self._is_pairwise:
+                # The half is NEW's draw with itself.
+                duels_won = duels(np.array([shares]))[0, new_side].sum() - 0.5
+                total += 2 * float(duels_won) / (sides * (sides - 1))
+            else:
+                total += shares[new_side]
+        return total
+
+    def new_test(self, hypotheses: Hypotheses) -> ScoreTest:
+        return ScoreTest(self._best_score, hypotheses)
+
+    def new_match_leads(self) -> ScoreLeads:
+        return ScoreLeads(self._best_score)
