@@ -1,3 +1,5 @@
+"""These fixtures and hooks are shared by all the tests."""
+
 import os
 import shutil
 
@@ -16,6 +18,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 @pytest.fixture(scope="session", autouse=True)
 def private_build_cache(tmp_path_factory):
+    """Keep the tests' builds out of the user's own cache."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
@@ -23,12 +26,14 @@ def private_build_cache(tmp_path_factory):
 
 @pytest.fixture
 def space(tmp_path):
+    """Give a folder in which to run real bots and commands."""
     with Workspace(tmp_path) as workspace:
         yield workspace
 
 
 @pytest.fixture
 def scripted(tmp_path):
+    """Give a folder whose leagues are played by scripted players, without any process."""
     return ScriptedWorkspace(tmp_path)
 
 
@@ -45,13 +50,18 @@ def browser():
 
 @pytest.fixture
 def tab(browser):
-    """A console error, a dialog or a network request fails the test."""
+    """Give a tab in which a console error, a dialog or a network request fails the test."""
     tab = browser.new_page()
     tab.trouble = trouble = []
+
+    def note_network_request(request):
+        if not request.url.startswith("file:"):
+            trouble.append(request)
+
     tab.on("console", lambda message: trouble.append(message.text))
     for event in ("pageerror", "dialog", "requestfailed"):
         tab.on(event, lambda what: trouble.append(what))
-    tab.on("request", lambda request: request.url.startswith("file:") or trouble.append(request))
+    tab.on("request", note_network_request)
     yield tab
     tab.close()
     assert trouble == []
@@ -64,14 +74,16 @@ def pytest_xdist_auto_num_workers():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    """Mark the tests that start processes, and keep those that share a league on one worker."""
     for item in items:
         if "league" in item.fixturenames and "space" not in item.fixturenames:
-            item.add_marker(pytest.mark.xdist_group(item.path.parent.name))  # It is played once.
+            item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
         if {"space", "league", "browser"} & set(item.fixturenames):
             item.add_marker("processes")
 
 
 def pytest_sessionfinish(session):
+    """Fail the run if ARENA_NO_SKIPS is set and a test was skipped."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if os.environ.get("ARENA_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
         reporter.write_line("\nARENA_NO_SKIPS is set, so a skipped test is a failure.")

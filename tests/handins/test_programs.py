@@ -1,4 +1,4 @@
-"""Zips, notebooks and plain folders as bots."""
+"""These tests play zips, notebooks and plain folders as bots."""
 
 import stat
 import zipfile
@@ -62,6 +62,7 @@ def test_a_zip_is_the_same_version_as_its_folder(scripted):
 
 
 def link():
+    """Return a member of a zip that is a symbolic link."""
     member = zipfile.ZipInfo("bot.py")
     member.external_attr = (stat.S_IFLNK | 0o777) << 16
     return member

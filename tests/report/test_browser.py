@@ -1,16 +1,28 @@
+"""These tests use a written report in a real browser."""
+
 import pytest
 
 from tests.report.conftest import HOSTILE
+
+# These are the replay's delays, in milliseconds.
+STEP_MS = 600
+ADDRESS_MS = 400
 
 
 def game_in(league, division):
     return next(game for game in league.export() if game["division"] == division)
 
 
+def follow(link):
+    """Click a link, and wait until its page has loaded, so that no request is cut short."""
+    with link.page.expect_event("load"):
+        link.click()
+
+
 def open_replay(page, league, game, more=""):
-    page.locator(
-        "section.card", has=page.get_by_role("heading", name=game["division"], exact=True)
-    ).get_by_text("Games and replays").click()
+    """Go from the standings to a game's replay. `more` is added to the replay's address."""
+    heading = page.get_by_role("heading", name=game["division"], exact=True)
+    follow(page.locator("section.card", has=heading).get_by_text("Games and replays"))
     page.locator("#games tbody tr").first.wait_for()
     page.goto(page.url.replace("games.html", f"replay.html#game={game['id']}{more}"))
     page.locator("#player").wait_for()
@@ -28,13 +40,12 @@ def test_a_table_sorts_by_mouse_and_keyboard(page):
 
 
 def test_a_heat_map_cell_leads_to_those_games_and_their_replays(page):
-    page.locator("table.heat").first.locator("tr", has_text="runner").get_by_title(
-        "Against loud"
-    ).click()
+    runners_row = page.locator("table.heat").first.locator("tr", has_text="runner")
+    follow(runners_row.get_by_title("Against loud"))
     page.locator("#games tbody tr").first.wait_for()
     rows = page.locator("#games tbody tr").all_inner_texts()
     assert len(rows) == 4 and all("runner" in row and "loud" in row for row in rows)
-    page.get_by_role("link", name="Replay").first.click()
+    follow(page.get_by_role("link", name="Replay").first)
     page.locator("#player").wait_for()
     assert page.inner_text("#title") == "loud v runner"
     assert "<b>deep</b>" in page.inner_text("#moves") and "<img src=x" in page.text_content("#logs")
@@ -43,11 +54,15 @@ def test_a_heat_map_cell_leads_to_those_games_and_their_replays(page):
 def test_an_anirac_replay_steps_scrubs_plays_and_changes_sides(page, league):
     game = next(game for game in league.export() if game["ending"] == "chain")
     moves = [move for _, move in game["moves"]]
+    # A playing replay shows each move only briefly, so the test moves the page's clock itself.
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
     open_replay(page, league, game, "&move=2")
     discs = page.locator("#picture circle[r='16']")
     assert discs.count() == 2
     page.keyboard.press("ArrowRight")
     assert f"plays {moves[2]}." in page.inner_text("#status")
+    page.clock.run_for(ADDRESS_MS)
     page.wait_for_url("**&move=3")
     page.get_by_label("Previous move").click()
     assert discs.count() == 2
@@ -55,7 +70,8 @@ def test_an_anirac_replay_steps_scrubs_plays_and_changes_sides(page, league):
     assert discs.count() == sum("-" not in move for move in moves)
     assert page.locator("#picture polyline[stroke-width='6']").count() == 1  # The winning chain.
     page.get_by_role("button", name="Play").click()
-    page.locator("#status", has_text="Move 2 of").wait_for()
+    page.clock.run_for(2 * STEP_MS)
+    assert "Move 2 of" in page.inner_text("#status")
     page.get_by_text("Same deal").click()
     page.locator("#status", has_text="The start").wait_for()
     assert game["deal"] in page.url and game["id"] not in page.url
@@ -73,9 +89,8 @@ def test_a_rummy_replay_is_seen_from_all_seats_or_from_one(page, league):
     page.get_by_label("Next move").click()
     assert f"plays {game['moves'][0][1]}." in page.inner_text("#status")
     page.keyboard.press("End")
-    assert "went out" in page.text_content("#picture") and "(prime)" in page.text_content(
-        "#picture"
-    )
+    picture = page.text_content("#picture")
+    assert "went out" in picture and "(prime)" in picture
 
 
 def test_a_game_without_a_drawing_gets_a_text_replay(page, league):
@@ -103,10 +118,9 @@ def test_names_stay_text_and_faults_are_explained(page):
     names = page.locator("table.standings").first.locator("tbody th").all_text_contents()
     assert {name.replace("\x1b", "\\x1b") for name in HOSTILE} < set(names)
     assert "grumble" in page.inner_text(".left-out")
-    page.locator("a.fault").click()
-    assert "ZeroDivisionError" in page.inner_text("#faults") and "go time=" in page.inner_text(
-        "#faults"
-    )
+    follow(page.locator("a.fault"))
+    faults = page.inner_text("#faults")
+    assert "ZeroDivisionError" in faults and "go time=" in faults
 
 
 @pytest.mark.parametrize("width", [360, 1280])

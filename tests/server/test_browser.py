@@ -1,13 +1,20 @@
-"""An entrant's and an organiser's whole path, on a phone's screen."""
+"""These tests follow an entrant and an organiser from start to end, on a phone's screen.
 
-import pytest
+A ladder's page polls the server on a timer. Left to itself, it could replace a link in the middle
+of a click, or ask for something that the test has just removed. So the pages' timers are held, and
+a page polls only when the test calls `poll`.
+"""
+
 
 from tests.server.site import Site
-from tests.support import needs_sandbox, script
+from tests.support import needs_sandbox, script, wait_until
 
-expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 pytestmark = needs_sandbox
-SOON = {"timeout": 60_000}
+HOLD_TIMERS = """
+  window.heldTimers = [];
+  window.setTimeout = (callback) => heldTimers.push(callback);
+"""
+RUN_HELD_TIMERS = "Promise.all(heldTimers.splice(0).map((callback) => callback()))"
 DROP = """([name, text]) => {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File([text], name));
@@ -15,70 +22,115 @@ DROP = """([name, text]) => {
 }"""
 
 
-def test_from_an_invitation_to_the_grades(space, browser):
-    site, trouble = Site(space, closes="2999-01-01 12:00").start(), []
-    site.invite("Boss", "--organiser")
-    boss, entrant, public = pages = [
-        browser.new_page(viewport={"width": 375, "height": 700}) for _ in range(3)
-    ]
-    for page in pages:
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on("console", lambda message: trouble.append(message.text))
+def open_page(browser, trouble):
+    """Open a page with cookies of its own, and add its errors and console lines to `trouble`."""
+    page = browser.new_page(viewport={"width": 375, "height": 700})
+    page.add_init_script(HOLD_TIMERS)
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("console", lambda message: trouble.append(message.text))
+    return page
 
-    def fits(page):
-        return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+def poll(page):
+    """Let the page poll the server once, and return when it has dealt with the answer."""
+    page.evaluate(RUN_HELD_TIMERS)
+
+
+def poll_until(page, selector, text):
+    """Let the page poll until the first element that matches `selector` contains `text`."""
+
+    def has_text():
+        poll(page)
+        return any(text in shown for shown in page.locator(selector).all_text_contents()[:1])
+
+    wait_until(has_text)
+
+
+def follow(control):
+    """Click a link or a button, and wait until the page that it leads to has loaded."""
+    with control.page.expect_event("load"):
+        control.click()
+
+
+def drop(page, name, text):
+    """Drop a file on the page, and wait until the upload's answer has loaded."""
+    with page.expect_event("load"):
+        page.evaluate(DROP, [name, text])
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_from_an_invitation_to_the_grades(space, browser):
+    site = Site(space, closes="2999-01-01 12:00").start()
+    site.invite("Boss", "--organiser")
+    trouble = []
+    pages = [open_page(browser, trouble) for _ in range(3)]
+    boss, entrant, public = pages
 
     public.goto(site.url)
     boss.goto(site.link("Boss"))
     boss.get_by_label("Invite").fill("Ann <b>\nBob")
-    boss.get_by_role("button", name="Make links").click()
+    follow(boss.get_by_role("button", name="Make links"))
     link = boss.locator("td code").first.inner_text()
-    boss.get_by_role("link", name="Entrants").click()
-    expect(boss.locator("#entrants h2")).to_have_text("2 of 2 entrants without a working bot")
+    follow(boss.get_by_role("link", name="Entrants"))
+    assert boss.inner_text("#entrants h2") == "2 of 2 entrants without a working bot"
+    poll_until(public, ".standings", "bot0")
 
     entrant.goto(link)
     assert (entrant.url, entrant.inner_text("h1")) == (f"{site.url}/me", "Ann <b>")
-    entrant.get_by_role("link", name="Rules", exact=True).click()
+    follow(entrant.get_by_role("link", name="Rules", exact=True))
     assert "Anirac" in entrant.inner_text(".manual") and fits(entrant)
     with entrant.expect_download() as download:
         entrant.get_by_role("link", name="Starter in Python").click()
     download.value.save_as(space.folder / "starter.py")
-    entrant.get_by_role("link", name="Your page").first.click()
+    follow(entrant.get_by_role("link", name="Your page").first)
     entrant.get_by_label("Upload a bot").set_input_files(space.folder / "starter.py")
-    entrant.get_by_role("button", name="Upload", exact=True).press("Enter")
-    expect(entrant.locator("#verdict")).to_contain_text("starter.py was accepted", **SOON)
-    expect(entrant.locator("#versions")).to_contain_text("8 games", **SOON)
+    with entrant.expect_event("load"):
+        entrant.get_by_role("button", name="Upload", exact=True).press("Enter")
+    poll_until(entrant, "#verdict", "starter.py was accepted")
+    poll_until(entrant, "#versions", "8 games")
 
     public.get_by_role("link", name="bot0", exact=True).focus()
-    expect(public.locator(".standings")).to_contain_text("Ann <b>", **SOON)
+    poll_until(public, ".standings", "Ann <b>")
     assert public.evaluate("document.activeElement.tagName") == "A"
 
-    entrant.evaluate(DROP, ["broken.py", "1/0"])
-    expect(entrant.locator("#verdict")).to_contain_text("ZeroDivisionError", **SOON)
-    entrant.evaluate(DROP, ["loud.py", script(go="print('a <i>remark</i>', flush=True)")])
-    expect(entrant.locator("#versions tbody tr").first).to_contain_text("8 games", **SOON)
+    drop(entrant, "broken.py", "1/0")
+    poll_until(entrant, "#verdict", "ZeroDivisionError")
+    drop(entrant, "loud.py", script(go="print('a <i>remark</i>', flush=True)"))
+    poll_until(entrant, "#versions tbody tr", "8 games")
+    poll_until(entrant, "#versions tbody tr", "Playing now")
+    poll_until(boss, "#entrants h2", "1 of 2")
     assert all(map(fits, pages))
-    entrant.locator("#placings li a").first.click()
-    expect(entrant.locator("#logs")).to_contain_text("a <i>remark</i>")
+    follow(entrant.locator("#placings li a").first)
+    entrant.locator("#player").wait_for()
+    assert "a <i>remark</i>" in entrant.text_content("#logs")
     entrant.keyboard.press("End")
     public.goto(entrant.url)
-    expect(public.locator("#player")).to_be_visible()
+    public.locator("#player").wait_for()
     assert "remark" not in public.content()
 
     entrant.goto(f"{site.url}/me")
-    entrant.get_by_role("button", name="Go back to this").click()
-    expect(entrant.locator("#versions tbody tr").first).to_contain_text("Playing now", **SOON)
+    follow(entrant.get_by_role("button", name="Go back to this"))
+    poll_until(entrant, "#versions tbody tr", "Playing now")
     assert space.stored() == 4 + 8 + 8
 
-    expect(boss.locator("#entrants h2")).to_contain_text("1 of 2", **SOON)
+    poll_until(boss, "#entrants h2", "1 of 2")
     with boss.expect_download() as download:
         boss.get_by_role("link", name="Download the grades").click()
     assert "Ann <b>" in download.value.path().read_text()
-    boss.get_by_role("link", name="Ann <b>").click()
+    follow(boss.get_by_role("link", name="Ann <b>"))
     boss.get_by_text("Remove this entrant").click()
-    boss.get_by_role("button", name="Remove").click()
+    follow(boss.get_by_role("button", name="Remove"))
     site.wait_for_games(4)
     assert trouble == []
+
+    # The removed entrant's page is still open. Its next poll is refused, and it stays as it was.
+    with entrant.expect_console_message() as refusal:
+        poll(entrant)
+    assert "401" in refusal.value.text and trouble == [refusal.value.text]
+    assert "Playing now" in entrant.inner_text("#versions")
     assert entrant.reload().status == 401
     for page in pages:
         page.close()

@@ -1,7 +1,8 @@
-"""Who may do what, on one ladder."""
+"""These tests check who may do what, all on one ladder."""
 
 import io
 import json
+import os
 import re
 import zipfile
 from urllib.parse import urljoin
@@ -9,12 +10,12 @@ from urllib.parse import urljoin
 import pytest
 
 from tests.server.site import Site
-from tests.support import Workspace, needs_sandbox, script, zipped
+from tests.support import Workspace, needs_sandbox, script, wait_until, zipped
 
 pytestmark = needs_sandbox
 SECRET = "<script>whisper()</script>"
 LOUD = script(go=f"print({SECRET!r}, flush=True); print('info ' + {SECRET!r}, flush=True)")
-# It passes its check, which has fewer games than this.
+# This bot crashes in its 251st game. It passes its check, which has fewer.
 FRAGILE = script(
     line=f"""
     games += word == "game"
@@ -34,10 +35,16 @@ def league(tmp_path_factory):
         site.invite("revoked")
         site.invite("Boss", "--organiser")
         site.start()
-        site.first = site.upload(NAMES[0], LOUD, "ann_private.py")
-        assert site.verdict(NAMES[0], site.first)["status"] == "accepted"
+        # The fragile bot plays alone with the house bots first. The order of games depends on the
+        # machine's speed, so every crash could otherwise come against the other entrant.
         site.enter(NAMES[1], zipped({"top\\bot.py": FRAGILE, "__MACOSX/._bot.py": "x"}), "z.zip")
+        site.wait_for_games(3 * 260)
+        site.anns_upload = site.upload(NAMES[0], LOUD, "ann_private.py")
+        assert site.verdict(NAMES[0], site.anns_upload)["status"] == "accepted"
         site.wait_for_games(6 * 260)
+        site.wait_for_pages()
+        # This plot is first written only when there are enough games, and pages link to it.
+        wait_until(lambda: list(space.folder.glob("out/ladder/published/pages/**/settling.svg")))
         yield site
         assert "Traceback" not in site.log
 
@@ -56,11 +63,11 @@ def test_the_api_gives_what_the_commands_print_under_aliases(league):
     assert [list(row) for row in shown] == [list(row) for row in real]
     assert [row["elo"] for row in shown] == [row["elo"] for row in real]
     games = all_games(league)
-    assert sorted((one["id"], one["moves"]) for one in games) == sorted(
-        (one["id"], one["moves"]) for one in league.space.export()
+    assert sorted((game["id"], game["moves"]) for game in games) == sorted(
+        (game["id"], game["moves"]) for game in league.space.export()
     )
     assert all_games(league, "/api/games?bot=bot0") == [
-        one for one in games if "bot0" in one["bots"]
+        game for game in games if "bot0" in game["bots"]
     ]
     assert all_games(league, "/api/games?bot=Ann+Example") == []
     assert not re.search("Example|Test|whisper", json.dumps([shown, games]))
@@ -77,10 +84,9 @@ def test_no_public_page_has_a_name_a_file_or_any_output(league):
         assert not re.search(
             f"Ann Ex|O.{{1,6}}Test|whisper|ann_private|{league.space.folder}", answer.text
         ), path
-        links = re.findall(r'(?:href|src)="([^"#?:]+)[#?"]', answer.text) * path.endswith(
-            (".html", "rules")
-        )
-        waiting += [urljoin(path, link) for link in links]
+        if path.endswith((".html", "rules")):
+            links = re.findall(r'(?:href|src)="([^"#?:]+)[#?"]', answer.text)
+            waiting += [urljoin(path, link) for link in links]
     assert len(seen) > 20
     league.space.arena("report", "out")
     assert not any(
@@ -93,17 +99,20 @@ def test_no_public_page_has_a_name_a_file_or_any_output(league):
 def test_logs_and_submissions_are_for_their_owner_and_organisers(league, who):
     for owner in NAMES:
         game = next(
-            one
-            for one in league.space.export()
-            if set(one["bots"]) == {owner, "bot0"} and (owner == NAMES[0] or one["fault"])
+            game
+            for game in league.space.export()
+            if set(game["bots"]) & set(NAMES) == {owner} and (owner == NAMES[0] or game["fault"])
         )
-        answer, may = league.ask(f"/api/games/{game['id']}", who), who in (owner, "Boss")
-        assert (SECRET in (answer.json["logs"][game["bots"].index(owner)] or "")) == may
+        seat = game["bots"].index(owner)
+        house_seat = 1 - seat
+        answer = league.ask(f"/api/games/{game['id']}", who)
+        may = who in (owner, "Boss")
+        assert (SECRET in (answer.json["logs"][seat] or "")) == may
         assert ("whisper" in answer.text) == may
-        assert (answer.json["logs"][game["bots"].index("bot0")] is None) == (who != "Boss")
+        assert (answer.json["logs"][house_seat] is None) == (who != "Boss")
         cookie = league.cookie(who)[0] if who in (*NAMES, "Boss") else ""
         assert ("whisper" in league.ask(f"/replays/{game['id']}", Cookie=cookie).text) == may
-    status = league.ask(f"/api/submissions/{league.first.json['id']}", who).status
+    status = league.ask(f"/api/submissions/{league.anns_upload.json['id']}", who).status
     assert status == (200 if who in (NAMES[0], "Boss") else 404)
 
 
@@ -201,7 +210,9 @@ def test_a_broken_upload_is_refused_and_the_last_good_bot_plays_on(league, name,
     before = league.rows()
     verdict = league.verdict(NAMES[0], league.upload(NAMES[0], contents, name))
     assert (verdict["status"], cause in verdict["reason"]) == ("refused", True)
-    assert league.rows() == before and not list(league.space.folder.rglob("evil.py"))
+    assert league.rows() == before
+    # Unlike `rglob`, a walk copes with a temporary folder that the server removes meanwhile.
+    assert not any("evil.py" in files for _, _, files in os.walk(league.space.folder))
 
 
 def test_the_organisers_downloads(league):

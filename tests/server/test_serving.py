@@ -1,9 +1,9 @@
-"""A ladder's life: starting, being killed, and closing."""
+"""These tests follow a ladder as it starts, is killed, and closes."""
 
 import io
 import json
-import os
 import re
+import shutil
 import time
 from datetime import UTC, datetime
 from random import Random
@@ -25,13 +25,15 @@ def test_no_upload_or_game_is_lost_to_kill_9(space):
     for name in "abcd":
         site.start()
         taken[name] = site.upload(name, script() + f"# {name}")
-        time.sleep(rng.choice([0, 0.5, 1.5, 2.5]) * (name != "a"))
+        delay = rng.choice([0, 0.5, 1.5, 2.5])
+        if name != "a":  # The first kill comes as soon as the upload is answered.
+            time.sleep(delay)
         assert space.stored() >= stored
         stored = space.stored()
         site.process.kill()
         space.assert_nothing_left()
     site.start()
-    assert {site.verdict(*one)["status"] for one in taken.items()} == {"accepted"}
+    assert {site.verdict(name, answer)["status"] for name, answer in taken.items()} == {"accepted"}
     site.wait_for_games(15 * 80)
     assert space.stored() == 15 * 80
     site.process.terminate()
@@ -42,8 +44,9 @@ def test_no_upload_or_game_is_lost_to_kill_9(space):
 
 def test_a_new_bot_is_ranked_first_and_is_provisional(space):
     slow = [space.bot(f"slow{number}", go="time.sleep(0.01)") for number in range(4)]
-    site = Site(space, slow, rounds=500).start()
-    site.invite("new")
+    site = Site(space, slow, rounds=500)
+    site.invite("new")  # Games that were played meanwhile would count against the bound below.
+    site.start()
     wait_until(lambda: all(row["games"] >= 8 for row in site.rows().values()))
     site.enter("new", script())
     wait_until(lambda: site.rows().get("new", {}).get("rank"))
@@ -123,11 +126,17 @@ def test_serve_says_why_it_will_not_start(space):
     space.league(space.plain_bots(2))
     assert "takes no submissions" in refusal()
     site = Site(space)
-    assert "`sandbox: false`" in refusal("--port", "0", env=space.env | {"PATH": os.devnull})
+    # This PATH lacks bubblewrap, but has the program that removes arena's temporary folders.
+    programs = space.folder / "programs"
+    programs.mkdir()
+    (programs / "rm").symlink_to(shutil.which("rm"))
+    assert "`sandbox: false`" in refusal("--port", "0", env=space.env | {"PATH": str(programs)})
     space.write("mine/ladder/notes.txt", "")
     assert "is not arena's" in refusal("--out", "mine")
     assert "try another --port" in refusal("--port", str(site.start().port))
     assert "another run" in refusal("--port", "0", "--out", "out")
+    site.process.terminate()
+    space.assert_nothing_left()
 
 
 def test_invite_takes_the_roster_and_refuses_what_is_no_name(space):
@@ -154,9 +163,9 @@ def test_entrants_take_turns_in_the_queue(space):
     eager, patient = ladder.accounts.all()
     for account in (eager, eager, eager, patient):
         ladder.uploads.add(account, "bot.py", io.BytesIO(), None, 50)
-    assert [one.id for one in ladder.uploads.queue()] == [1, 4, 2, 3]
+    assert [upload.id for upload in ladder.uploads.queue()] == [1, 4, 2, 3]
     ladder.uploads.mark(ladder.uploads.queue()[0], "accepted")
-    assert [one.id for one in ladder.uploads.queue()] == [4, 2, 3]
+    assert [upload.id for upload in ladder.uploads.queue()] == [4, 2, 3]
 
 
 @pytest.mark.parametrize(
