@@ -1,10 +1,13 @@
-// What every page does: sortable tables, the head-to-head map's keys, and the skip link.
+// This script runs on every page. It sorts tables, lets the arrow keys move around the
+// head-to-head map, and works the link that skips to the main content.
 
+// Compare two cells of a column: names in alphabetical order, and all else as numbers.
 function compareCells(a, b) {
   const number = (cell) => Number(cell.dataset.sort ?? cell.textContent.replace(/[^\d.-]/g, ""));
   return a.matches(".name") ? a.textContent.localeCompare(b.textContent) : number(a) - number(b);
 }
 
+// Make each heading of a table a button that sorts by its column, and reverses at a second click.
 function makeSortable(table) {
   const headings = [...table.tHead.rows[0].cells];
   headings.forEach((heading, column) => {
@@ -13,7 +16,7 @@ function makeSortable(table) {
     heading.append(button);
     button.addEventListener("click", () => {
       const ascending = heading.getAttribute("aria-sort") !== "ascending";
-      headings.forEach((other) => other.removeAttribute("aria-sort"));
+      headings.forEach((cell) => cell.removeAttribute("aria-sort"));
       heading.setAttribute("aria-sort", ascending ? "ascending" : "descending");
       const rows = [...table.tBodies[0].rows];
       rows.sort((a, b) => (ascending ? 1 : -1) * compareCells(a.cells[column], b.cells[column]));
@@ -23,15 +26,19 @@ function makeSortable(table) {
   });
 }
 
+// Each arrow key moves so many rows down, and so many columns to the right.
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+
+// Let the arrow keys move between a table's links. Tab stops only at the one last focused.
 function addArrowKeys(table) {
   table.addEventListener("keydown", (event) => {
     if (!ARROWS[event.key] || event.altKey || event.metaKey) return;
     event.preventDefault();
     const [down, right] = ARROWS[event.key];
     let cell = event.target.closest("td");
-    do cell = table.rows[cell.parentNode.rowIndex + down]?.cells[cell.cellIndex + right];
-    while (cell && !cell.querySelector("a"));
+    do {
+      cell = table.rows[cell.parentNode.rowIndex + down]?.cells[cell.cellIndex + right];
+    } while (cell && !cell.querySelector("a"));
     cell?.querySelector("a").focus();
   });
   table.addEventListener("focusin", (event) => {
@@ -40,13 +47,15 @@ function addArrowKeys(table) {
   });
 }
 
-function enhance(part) {
+// Add sorting and arrow keys to the tables in a part of the page. A ladder's live.js calls this
+// for each part that it replaces.
+function enhanceTables(part) {
   part.querySelectorAll("table.sortable").forEach(makeSortable);
   part.querySelectorAll("table.heat").forEach(addArrowKeys);
 }
-enhance(document);
+enhanceTables(document);
 
-// On some pages the address holds the game or the filter, so it must not change.
+// On some pages the address holds the game or the filter, so the skip link must not change it.
 document.querySelector(".skip").addEventListener("click", (event) => {
   event.preventDefault();
   document.getElementById("main").focus();
