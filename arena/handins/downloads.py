@@ -1,4 +1,4 @@
-"""Sorting a course site's download by person.
+"""This module sorts a course site's download by person.
 
 Moodle names a folder, or starts a file's name, with `NAME_NUMBER_assignsubmission_KIND`. Canvas
 names a file `lastfirst[_LATE]_USER_FILE_name`, where a later file has a higher number, and adds
@@ -14,96 +14,127 @@ from unicodedata import normalize
 
 from arena.common.housekeeping import LITTER
 from arena.config.bot_paths import could_be_bot
-from arena.handins.programs import true_name
+from arena.handins.programs import without_txt
 
-_MOODLE = re.compile(r"(.+?)(?:_(\d+))?_assignsubmission_([a-z]+)_?(.*)")
+_MOODLE = re.compile(
+    r"(?P<person>.+?)(?:_(?P<id>\d+))?_assignsubmission_(?P<kind>[a-z]+)_?(?P<file_name>.*)"
+)
 _CANVAS = re.compile(
-    r"(?:(.*?)_)??(LATE_|late_)?(\d+|anon_\w{5})_(?:(\d+)_(.+)|(?:text|link)\.html)"
+    r"(?:(?P<person>.*?)_)??(?P<late>LATE_|late_)?(?P<id>\d+|anon_\w{5})_"
+    r"(?:(?P<file_number>\d+)_(?P<file_name>.+)|(?:text|link)\.html)"
 )
 _RESUBMITTED = re.compile(r"-\d{1,3}(?=\.\w+$)")
+_MAX_DIGITS = 18  # Python refuses to convert a very long number.
 
 
 class Part(NamedTuple):
-    """A file or a folder of the download, and what its person called it: "" for their folder."""
+    """A part is one file or folder of the download that belongs to somebody's hand-in."""
 
     path: Path
-    name: str
-    order: int = 0
+    name: str  # The name that its person gave it, or "" for the folder that holds their files.
+    order: int = 0  # The site's number for the file, which is higher for a later one.
     is_late: bool = False
 
 
 @dataclass
 class HandIn:
+    """A hand-in is all that the download holds for one person."""
+
     name: str
-    id: str
-    parts: dict[str, Part] = field(default_factory=dict)
-    unused: list[str] = field(default_factory=list)  # Each file that is no part of it, and why.
+    id: str  # The site's id for the person, or "" if it gives none.
+    parts: dict[str, Part] = field(default_factory=dict)  # The parts by name, or else by path.
+    unused: list[str] = field(default_factory=list)  # Each file that is left out, and why.
 
     def add(self, part: Part) -> None:
-        earlier = self.parts.setdefault(part.name or str(part.path), part)
-        if earlier is not part:
-            earlier, self.parts[part.name] = sorted((earlier, part), key=lambda one: one.order)
-            self.unused.append(f"{earlier.path.name}: a later file has its name")
+        """Add a part. Of two that have the same name, only the later is kept."""
+        namesake = self.parts.setdefault(part.name or str(part.path), part)
+        if namesake is part:
+            return
+        earlier, later = sorted((namesake, part), key=lambda rival: rival.order)
+        self.parts[part.name] = later
+        self.unused.append(f"{earlier.path.name}: a later file has its name")
 
 
-def _entries(folder: Path) -> list[Path]:
+def _contents(folder: Path) -> list[Path]:
+    """Return what a folder holds, in order, without the litter that systems and tools leave."""
     return sorted(
-        path for path in folder.iterdir() if path.name not in LITTER and path.name[:2] != "._"
+        path
+        for path in folder.iterdir()
+        if path.name not in LITTER and not path.name.startswith("._")
     )
 
 
-def _is_sites(name: str) -> bool:
+def _is_named_by_site(name: str) -> bool:
+    """Return whether Moodle or Canvas would give this name to one person's file or folder."""
     return bool(_MOODLE.fullmatch(name) or _CANVAS.fullmatch(name))
 
 
-def _without_top_folders(folder: Path, on_roster: Callable[[str], str]) -> Path:
-    """A download that was unpacked and zipped again has one."""
-    while (
-        len(entries := _entries(folder)) == 1
-        and entries[0].is_dir()
-        and not entries[0].is_symlink()
-    ):
-        name, inside = entries[0].name, [path.name for path in _entries(entries[0])]
-        is_bot = {"bot.py", "main.py", "bot.yaml"} & set(inside)
-        holds_people = len(inside) > 1 or any(
-            _is_sites(one) or (entries[0] / one).is_dir() for one in inside
-        )
-        if _is_sites(name) or on_roster(name) or is_bot or not holds_people:
+def _holds_the_class(folder: Path, roster_spelling: Callable[[str], str]) -> bool:
+    """Return whether a folder seems to hold people's hand-ins, and not to be one person's."""
+    if _is_named_by_site(folder.name) or roster_spelling(folder.name):
+        return False
+    contents = _contents(folder)
+    if any(path.name in ("bot.py", "main.py", "bot.yaml") for path in contents):
+        return False
+    return len(contents) > 1 or any(
+        _is_named_by_site(path.name) or path.is_dir() for path in contents
+    )
+
+
+def _without_top_folders(folder: Path, roster_spelling: Callable[[str], str]) -> Path:
+    """Go down through folders that only wrap the download, as when it was zipped a second time."""
+    while len(contents := _contents(folder)) == 1:
+        [inner] = contents
+        if not inner.is_dir() or inner.is_symlink() or not _holds_the_class(inner, roster_spelling):
             break
-        folder = entries[0]
+        folder = inner
     return folder
 
 
-def sort_download(folder: Path, on_roster: Callable[[str], str]) -> tuple[list[HandIn], list[str]]:
-    """Each person's files, and each that is nobody's with the reason. `on_roster` gives the
-    roster's spelling of a name, or nothing."""
-    people: dict[tuple[str, str], HandIn] = {}
+def _canvas_part(path: Path, canvas: re.Match[str]) -> Part:
+    """Return the part that a file is, given how its name matched Canvas's pattern."""
+    return Part(
+        path=path,
+        name=_RESUBMITTED.sub("", canvas["file_name"]),
+        order=int(canvas["file_number"][-_MAX_DIGITS:]),
+        is_late=bool(canvas["late"]),
+    )
+
+
+def sort_download(
+    folder: Path, roster_spelling: Callable[[str], str]
+) -> tuple[list[HandIn], list[str]]:
+    """Return each person's hand-in, and a line for each file that is nobody's, which says why.
+
+    `roster_spelling` gives the roster's spelling of a name, or "" if the name is not on it.
+    """
+    hand_ins: dict[tuple[str, str], HandIn] = {}
     strays = []
 
-    def hand_in(name: str, id: str) -> HandIn:
+    def hand_in_of(name: str, id: str) -> HandIn:
+        """Return a person's hand-in, which starts empty. Somebody with no name goes by their id."""
         name = normalize("NFC", name.encode(errors="replace").decode()).strip() or id
-        return people.setdefault((name, id), HandIn(name, id))
+        return hand_ins.setdefault((name, id), HandIn(name=name, id=id))
 
-    for path in _entries(_without_top_folders(folder, on_roster)):
-        stem = path.name if path.is_dir() else Path(true_name(path.name)).stem
+    for path in _contents(_without_top_folders(folder, roster_spelling)):
+        stem = path.name if path.is_dir() else Path(without_txt(path.name)).stem
         if path.is_symlink():
             strays.append(f"{path.name}: it is a link")
-        elif found := _MOODLE.fullmatch(path.name):
-            person = hand_in(found[1], found[2] or "")
-            if found[3] == "file":
-                person.add(Part(path, found[4]))
+        elif moodle := _MOODLE.fullmatch(path.name):
+            hand_in = hand_in_of(moodle["person"], moodle["id"] or "")
+            if moodle["kind"] == "file":
+                hand_in.add(Part(path=path, name=moodle["file_name"]))
             else:
-                person.unused.append(f"{path.name}: it is not a file that was handed in")
-        elif (found := _CANVAS.fullmatch(path.name)) and path.is_file():
-            person = hand_in(found[1] or "", found[3])
-            if found[4]:
-                person.add(
-                    Part(path, _RESUBMITTED.sub("", found[5]), int(found[4][-18:]), bool(found[2]))
-                )
+                hand_in.unused.append(f"{path.name}: it is not a file that was handed in")
+        elif (canvas := _CANVAS.fullmatch(path.name)) and path.is_file():
+            hand_in = hand_in_of(canvas["person"] or "", canvas["id"])
+            if canvas["file_number"]:
+                hand_in.add(_canvas_part(path, canvas))
             else:
-                person.unused.append(f"{path.name}: it is text or a link, and not a file")
-        elif could_be_bot(path) or on_roster(stem) or true_name(path.name) != path.name:
-            hand_in(on_roster(stem) or stem, "").add(Part(path, "" if path.is_dir() else path.name))
+                hand_in.unused.append(f"{path.name}: it is text or a link, and not a file")
+        elif could_be_bot(path) or roster_spelling(stem) or without_txt(path.name) != path.name:
+            hand_in = hand_in_of(roster_spelling(stem) or stem, "")
+            hand_in.add(Part(path=path, name="" if path.is_dir() else path.name))
         else:
             strays.append(f"{path.name}: it is no program, and is named after nobody on the roster")
-    return list(people.values()), strays
+    return list(hand_ins.values()), strays

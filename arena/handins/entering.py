@@ -1,4 +1,4 @@
-"""Putting bots in a league's submissions folder: all of them, or none."""
+"""This module puts bots in a league's submissions folder: either all of them, or none."""
 
 import os
 import shutil
@@ -14,73 +14,125 @@ from arena.config import bot_paths
 
 
 class NewEntry(NamedTuple):
-    files: Path
+    """A new entry is a bot that is to be put in the submissions folder, for one game."""
+
+    files: Path  # The bot's file or folder, which is copied.
     game: str
-    file_name: str
-    former_name: str = ""  # An entry of this name goes too.
+    file_name: str  # The name that the copy gets.
+    former_name: str = ""  # The name of an earlier entry that it also replaces.
 
 
 class Entry(NamedTuple):
+    """An entry is a bot that has been put in the submissions folder, for one game."""
+
     game: str
     path: Path
-    replaced: bool
+    replaced: bool  # True if it took the place of an earlier entry.
+
+
+class _Rename(NamedTuple):
+    old: Path
+    new: Path
 
 
 def entries_by_name(submissions: Path, game: str) -> dict[str, list[Path]]:
-    """Some file systems take Bot.py and bot.py for one file, so names are case-folded."""
-    found: dict[str, list[Path]] = {}
+    """Return the paths of a game's entries, by the case-folded name of the bot.
+
+    Names are folded because some file systems take Bot.py and bot.py for one file.
+    """
+    entries: dict[str, list[Path]] = {}
     for path in bot_paths.submitted_paths(submissions, game):
-        found.setdefault(bot_paths.default_name(path).casefold(), []).append(path)
-    return found
+        entries.setdefault(bot_paths.default_name(path).casefold(), []).append(path)
+    return entries
 
 
 def enter(
     submissions: Path, new: Sequence[NewEntry], files: dict[str, str] | None = None
 ) -> list[Entry]:
-    """Copy first and rename last. `files` are texts to put in `submissions` at the same time."""
-    out: list[tuple[Path, Path]] = []
-    into: list[tuple[Path, Path]] = []
-    entries = []
+    """Put bots in the submissions folder, in place of any earlier entries of the same names.
+
+    `files` are texts, by file name, to write at the top of the folder in the same step. If
+    anything cannot be written, ArenaError is raised and no entry changes.
+    """
     try:
         submissions.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory("", ".", submissions) as drafts:
-            hidden = Path(drafts)
-            present = {
-                game: entries_by_name(submissions, game) for game in {one.game for one in new}
-            }
-            for number, (source, game, file_name, former_name) in enumerate(new):
-                folder = [
-                    *bot_paths.submission_folders(submissions, game),
-                    submissions / slug(game),
-                ][0]
-                folder.mkdir(exist_ok=True)
-                (draft := hidden / str(number) / file_name).parent.mkdir()
-                (shutil.copytree if source.is_dir() else shutil.copy)(source, draft)
-                names = (bot_paths.default_name(draft), former_name)
-                earlier = [
-                    path for name in names for path in present[game].pop(name.casefold(), ())
-                ]
-                out += [(path, draft.with_name(f".{n}")) for n, path in enumerate(earlier)]
-                into.append((draft, folder / file_name))
-                entries.append(Entry(game, folder / file_name, bool(earlier)))
+        with tempfile.TemporaryDirectory(prefix=".", dir=submissions) as hidden:
+            drafts = _Drafts(submissions, Path(hidden))
+            entries = drafts.add_bots(new)
             for name, text in (files or {}).items():
-                (hidden / name).write_text(text, "utf-8")
-                out += [(submissions / name, hidden / f".{name}")] * (submissions / name).exists()
-                into.append((hidden / name, submissions / name))
-            with deferred_interrupts():
-                _rename_all(out + into)
+                drafts.add_text(name, text)
+            drafts.put_in_place()
     except OSError as error:
         raise ArenaError(f"cannot write to {submissions}: {error}; nothing was entered") from None
     return entries
 
 
-def _rename_all(renames: list[tuple[Path, Path]]) -> None:
-    for done, (old, new) in enumerate(renames):
-        try:
-            if os.path.lexists(new):
-                raise FileExistsError(f"{new.name} is in the way")
-            old.rename(new)
-        except OSError:
-            for earlier_old, earlier_new in reversed(renames[:done]):
-                earlier_new.rename(earlier_old)
-            raise
+class _Drafts:
+    """This class gathers copies in a hidden folder, so that entering them takes only renames.
+
+    Whatever they replace is moved into the hidden folder, and is deleted with it.
+    """
+
+    def __init__(self, submissions: Path, hidden: Path) -> None:
+        self._submissions = submissions
+        self._hidden = hidden
+        self._removals: list[_Rename] = []
+        self._arrivals: list[_Rename] = []
+
+    def add_bots(self, new: Sequence[NewEntry]) -> list[Entry]:
+        """Copy the bots to the hidden folder, and return the entries that they will become."""
+        games = {bot.game for bot in new}
+        present = {game: entries_by_name(self._submissions, game) for game in games}
+        entries = []
+        for number, bot in enumerate(new):
+            target = self._folder_of(bot.game) / bot.file_name
+            draft = self._hidden / str(number) / bot.file_name
+            draft.parent.mkdir()
+            if bot.files.is_dir():
+                shutil.copytree(bot.files, draft)
+            else:
+                shutil.copy(bot.files, draft)
+            replaced: list[Path] = []
+            for name in (bot_paths.default_name(draft), bot.former_name):
+                replaced += present[bot.game].pop(name.casefold(), [])
+            for index, path in enumerate(replaced):
+                self._removals.append(_Rename(old=path, new=draft.with_name(f".{index}")))
+            self._arrivals.append(_Rename(old=draft, new=target))
+            entries.append(Entry(game=bot.game, path=target, replaced=bool(replaced)))
+        return entries
+
+    def add_text(self, name: str, text: str) -> None:
+        """Draft a text file that will go at the top of the submissions folder."""
+        draft = self._hidden / name
+        target = self._submissions / name
+        draft.write_text(text, "utf-8")
+        if target.exists():
+            self._removals.append(_Rename(old=target, new=self._hidden / f".{name}"))
+        self._arrivals.append(_Rename(old=draft, new=target))
+
+    def put_in_place(self) -> None:
+        """Move the replaced files out and the drafts in, without being interrupted."""
+        with deferred_interrupts():
+            _rename_all(self._removals + self._arrivals)
+
+    def _folder_of(self, game: str) -> Path:
+        """Return the subfolder for a game's entries, and make it if there is none."""
+        existing = bot_paths.submission_folders(self._submissions, game)
+        folder = existing[0] if existing else self._submissions / slug(game)
+        folder.mkdir(exist_ok=True)
+        return folder
+
+
+def _rename_all(renames: list[_Rename]) -> None:
+    """Make the renames in order, overwriting nothing. If one fails, undo the others and raise."""
+    done: list[_Rename] = []
+    try:
+        for rename in renames:
+            if os.path.lexists(rename.new):
+                raise FileExistsError(f"{rename.new.name} is in the way")
+            rename.old.rename(rename.new)
+            done.append(rename)
+    except OSError:
+        for rename in reversed(done):
+            rename.new.rename(rename.old)
+        raise

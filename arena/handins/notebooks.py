@@ -1,4 +1,4 @@
-"""A Jupyter notebook's code cells as a script."""
+"""This module turns a Jupyter notebook's code cells into a script."""
 
 import ast
 import json
@@ -6,22 +6,29 @@ import re
 from pathlib import Path
 
 MAX_BYTES = 50 * 2**20
-_PYTHON_CELL_MAGICS = ("time", "capture", "writefile", "file")
+_CELL_MAGIC = re.compile(r"\s*%%(?P<name>\w+).*\n?")
+_PYTHON_CELL_MAGICS = ("time", "capture", "writefile", "file")  # Python follows each of these.
+# This matches a line such as `%pip install x`, `!ls` or `print?`.
+_IPYTHON_LINE = re.compile(r"(?m)^(?P<indent>[ \t]*)(?P<line>(?:%|! *)[\w./%].*|[\w.]+\?+)$")
 
 
 def _as_python(cell: str) -> str:
-    """Lines for the notebook itself, such as `%pip install`, do nothing."""
-    if magic := re.match(r"\s*%%(\w+).*\n?", cell):
-        cell = cell[magic.end() :] if magic[1] in _PYTHON_CELL_MAGICS else ""
+    """Return a cell as plain Python, in which whatever was meant for IPython does nothing."""
+    if magic := _CELL_MAGIC.match(cell):
+        cell = cell[magic.end() :] if magic["name"] in _PYTHON_CELL_MAGICS else ""
     try:
         ast.parse(cell)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return re.sub(r"(?m)^([ \t]*)((?:%|! *)[\w./%].*|[\w.]+\?+)$", r"\1pass  # \2", cell)
+        return _IPYTHON_LINE.sub(r"\g<indent>pass  # \g<line>", cell)
     return cell
 
 
 def script_of(notebook: Path) -> str:
-    """Raises ValueError, whose message goes on from the notebook's name."""
+    """Return a notebook's code cells as one script.
+
+    Raise ValueError if the notebook is too large, unreadable or without code. The message is the
+    rest of a sentence that starts with the notebook's name.
+    """
     if notebook.stat().st_size > MAX_BYTES:
         raise ValueError("is over the limit of 50 MB; clear its outputs")
     try:
