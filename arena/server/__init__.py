@@ -1,1 +1,1 @@
-"""A league as a web site that takes uploads."""
+"""This package serves a league as a ladder: a web site that takes uploads and ranks them live."""

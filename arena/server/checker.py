@@ -1,4 +1,4 @@
-"""Checking each upload in its turn, and entering those that pass."""
+"""The checker is the helper process that checks each upload in turn, and enters those that pass."""
 
 import traceback
 from time import sleep
@@ -12,58 +12,81 @@ from arena.common.text import listed, shorten
 from arena.records.terms import BotSource
 from arena.results.visibility import without_paths
 from arena.server.ladder import Ladder
-from arena.server.uploads import Upload, flush
+from arena.server.uploads import Upload, flush_to_disk
 
-_IDLE = 0.2
-_AFTER_TROUBLE = 10
+_IDLE_SECONDS = 0.2
+_SECONDS_AFTER_TROUBLE = 10
 _LONGEST_REASON = 20_000
 
 
-def _reason(submission: Submission) -> str:
-    problems = {one.problem: one.terms.division for one in submission.results if one.problem}
+def _reason_for_verdict(submission: Submission) -> str:
+    """Tell an entrant which games their bot was entered for, and why it failed in any others."""
+    # A problem that several divisions share is told once.
+    division_of = {
+        result.problem: result.terms.division for result in submission.results if result.problem
+    }
     if not submission.entries:
-        return "\n\n".join(f"In {where}: {explain(problem)}" for problem, where in problems.items())
+        return "\n\n".join(
+            f"In {division}: {explain(problem)}" for problem, division in division_of.items()
+        )
     lines = [f"It is entered for {listed(entry.game for entry in submission.entries)}."]
-    lines += [f"It does not play {where}: {one.detail}" for one, where in problems.items()]
+    for problem, division in division_of.items():
+        lines.append(f"It does not play {division}: {problem.detail}")
     return "\n".join(lines)
 
 
+def _reason_for_failed_check(error: Exception) -> str:
+    """Tell an entrant that the check itself failed, without giving away the game's code."""
+    if isinstance(error, ArenaError) and not isinstance(error, GameError):
+        cause = without_paths(str(error))
+    else:
+        cause = "the server's log says why"
+    return f"It could not be checked, so tell the organiser: {cause}"
+
+
 def check(ladder: Ladder, upload: Upload) -> None:
+    """Check one upload, enter it in the league if it passes, and store the verdict.
+
+    If the machine is at fault, the upload goes back in the queue and the error is raised.
+    """
     uploads = ladder.uploads
-    if not (account := ladder.accounts.with_id(upload.account)):
+    account = ladder.accounts.with_id(upload.account)
+    if not account:
         uploads.mark(upload, "refused", "Its entrant was removed.")
         return
     uploads.mark(upload, "checking")
-    name, league = account.name, ladder.read()
-    source = BotSource(name, (uploads.folder / upload.file).parent, is_exact=True)
+    name = account.name
+    league = ladder.read_league()
+    source = BotSource(name=name, path=uploads.path_of(upload).parent, is_exact=True)
     try:
         submission = check_and_enter(source, league, name, name, upload.game, Observer())
     except (MachineError, OSError):
-        uploads.mark(upload, "queued")  # Behind other entrants', in case it alone meets this.
+        # It waits behind other entrants' uploads, in case it alone meets this error.
+        uploads.mark(upload, "queued")
         raise
-    except Exception as error:  # Or one odd upload would hold up the whole queue.
+    except Exception as error:  # One odd upload must not hold up the whole queue.
         traceback.print_exc()
-        is_plain = isinstance(error, ArenaError) and not isinstance(error, GameError)
-        cause = without_paths(str(error)) if is_plain else "the server's log says why"
-        uploads.mark(upload, "refused", f"It could not be checked, so tell the organiser: {cause}")
+        uploads.mark(upload, "refused", _reason_for_failed_check(error))
         return
-    if not ladder.accounts.with_id(account.id):
+    if not ladder.accounts.with_id(account.id):  # The entrant was removed during the check.
         ladder.withdraw(name)
     for entry in submission.entries:
         for path in (*entry.path.rglob("*"), entry.path, entry.path.parent):
-            flush(path)
-    status = "accepted" if submission.entries else "refused"
-    reason = shorten(without_paths(_reason(submission)), _LONGEST_REASON)
-    uploads.mark(upload, status, reason, submission.versions)
+            flush_to_disk(path)
+    reason = shorten(without_paths(_reason_for_verdict(submission)), _LONGEST_REASON)
+    uploads.mark(
+        upload, "accepted" if submission.entries else "refused", reason, submission.versions
+    )
 
 
 def check_for_ever(ladder: Ladder) -> None:
+    """Check uploads one at a time, as they reach the head of the queue."""
     while True:
         try:
             if queue := ladder.uploads.queue():
                 check(ladder, queue[0])
             else:
-                sleep(_IDLE)
+                sleep(_IDLE_SECONDS)
         except (ArenaError, OSError) as error:  # The upload is not at fault, so it waits.
             warn(f"uploads cannot be checked for now: {error}", stacklevel=1)
-            sleep(_AFTER_TROUBLE)
+            sleep(_SECONDS_AFTER_TROUBLE)

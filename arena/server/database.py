@@ -1,4 +1,4 @@
-"""The ladder's own SQLite file: people, uploads, and the rating that each version reached."""
+"""This module opens the SQLite file with a ladder's accounts, uploads and versions' ratings."""
 
 import secrets
 import sqlite3
@@ -9,8 +9,10 @@ from typing import Any
 
 from arena.common.errors import ArenaError
 
+LARGEST_NUMBER = 2**62  # SQLite's integers have 64 bits, so a number from outside is kept to this.
 _FILE = "accounts.db"
 _FORMAT = 1
+_LOCK_WAIT_SECONDS = 60
 _TABLES = """
 CREATE TABLE secret (value TEXT);
 CREATE TABLE accounts (
@@ -27,36 +29,49 @@ CREATE TABLE ratings (
 
 
 class Database:
-    """Each use has a connection of its own, so any thread or process may share it."""
+    """This class gives access to `accounts.db`, and reports SQLite's errors as OSError.
+
+    Each use has a connection of its own, so any thread or process may share the file.
+    """
 
     def __init__(self, folder: Path) -> None:
+        """Open the file in `folder`. Make both if they do not exist."""
         self._path = folder / _FILE
         if folder.exists() and not self._path.exists() and any(folder.iterdir()):
             raise ArenaError(f"{folder} is not arena's; move it, or choose another --out")
         folder.mkdir(0o700, parents=True, exist_ok=True)
+        self._make_tables()
+        # The secret signs the site's cookies.
+        self.secret: str = self.query("SELECT value FROM secret")[0][0]
+
+    def _make_tables(self) -> None:
+        """Make the tables if the file is new. Raise ArenaError if it has a later format."""
         with self.transaction() as connection:
-            if (found := connection.execute("PRAGMA user_version").fetchone()[0]) > _FORMAT:
+            stored_format = connection.execute("PRAGMA user_version").fetchone()[0]
+            if stored_format > _FORMAT:
                 raise ArenaError(f"{self._path} is from a later arena; upgrade this one")
-            if not found:
+            if not stored_format:
                 for statement in (*_TABLES.split(";"), f"PRAGMA user_version = {_FORMAT}"):
                     connection.execute(statement)
                 connection.execute("INSERT INTO secret VALUES (?)", [secrets.token_hex()])
-        self.secret: str = self.query("SELECT value FROM secret")[0][0]
 
     @contextmanager
     def _connected(self) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(sqlite3.connect(self._path, 60, isolation_level=None)) as connection:
+            connection = sqlite3.connect(self._path, _LOCK_WAIT_SECONDS, isolation_level=None)
+            with closing(connection):
                 yield connection
         except sqlite3.DatabaseError as error:
             raise OSError(f"{self._path}: {error}") from None
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
+        """Give a connection that holds the write lock, and commit unless the block raises."""
         with self._connected() as connection, connection:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
 
     def query(self, sql: str, *values: object) -> list[Any]:
+        """Run one statement, which may also change the file, and return its rows."""
         with self._connected() as connection:
             return connection.execute(sql, values).fetchall()

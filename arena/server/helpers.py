@@ -1,4 +1,7 @@
-"""The processes beside the runner. Each has its own, so that none keeps another waiting."""
+"""This module starts a ladder's helper processes, and is the program that each of them runs.
+
+The site, the checker and the publisher have a process each, so that none keeps another waiting.
+"""
 
 import socket
 import subprocess
@@ -6,51 +9,63 @@ import sys
 import warnings
 from pathlib import Path
 from time import monotonic
+from typing import Literal, NamedTuple
 
 from arena.process.scratch import Scratch
 from arena.server.ladder import Ladder
 
-_RESTART_AFTER = 5
+Job = Literal["site", "checker", "publisher"]
+_SECONDS_BETWEEN_STARTS = 5
+
+
+class _Helper(NamedTuple):
+    process: subprocess.Popen[bytes]
+    started: float  # The time of its start, by the monotonic clock.
 
 
 class Helpers(Scratch):
-    """Its watchdog ends them, however the runner ends."""
+    """This class owns the helper processes. Its watchdog ends them, however the runner ends."""
 
     def __init__(self, ladder: Ladder, listener: socket.socket) -> None:
         super().__init__()
-        self._ladder, self._listener = ladder, listener
-        self._running: dict[str, tuple[subprocess.Popen[bytes], float]] = {}
+        self._ladder = ladder
+        self._listener = listener
+        self._running: dict[Job, _Helper] = {}
 
-    def start(self, job: str) -> subprocess.Popen[bytes]:
-        descriptor, ladder = self._listener.fileno(), self._ladder
-        command = [sys.executable, "-P", "-m", __name__, job, str(ladder.file), str(ladder.out)]
+    def start(self, job: Job) -> subprocess.Popen[bytes]:
+        """Start the process that does `job`. Only the site inherits the listening socket."""
+        descriptor = self._listener.fileno()
+        arguments = [job, str(self._ladder.file), str(self._ladder.out), str(descriptor)]
         process = subprocess.Popen(
-            [*command, str(descriptor)],
+            [sys.executable, "-P", "-m", __name__, *arguments],
             stdin=subprocess.DEVNULL,
-            pass_fds=[descriptor] * (job == "site"),
+            pass_fds=[descriptor] if job == "site" else [],
             start_new_session=True,
         )
         self.watch(process.pid)
-        self._running[job] = process, monotonic()
+        self._running[job] = _Helper(process=process, started=monotonic())
         return process
 
-    def revive(self) -> None:
-        for job, (process, started) in list(self._running.items()):
-            if monotonic() > started + _RESTART_AFTER and process.poll() is not None:
-                self.forget(process.pid)
+    def restart_dead(self) -> None:
+        """Start each helper that has died again, unless it was started only a moment ago."""
+        for job, helper in list(self._running.items()):
+            may_restart = monotonic() > helper.started + _SECONDS_BETWEEN_STARTS
+            if may_restart and helper.process.poll() is not None:
+                self.forget(helper.process.pid)
                 self.start(job)
 
     def close(self) -> None:
-        for process, _ in self._running.values():
-            process.kill()
-            process.wait()
-            self.forget(process.pid)
+        for helper in self._running.values():
+            helper.process.kill()
+            helper.process.wait()
+            self.forget(helper.process.pid)
         super().close()
 
 
-def _do(job: str, file: str, out: str, descriptor: str) -> None:
+def _run_helper(job: str, league_file: str, out: str, listener_descriptor: str) -> None:
+    """Do one helper's job in this process, for ever. Each job imports only what it needs."""
     warnings.showwarning = lambda text, *_, **__: print(f"warning: {text}", file=sys.stderr)
-    ladder = Ladder(Path(file), Path(out))
+    ladder = Ladder(Path(league_file), Path(out))
     if job == "checker":
         from arena.server.checker import check_for_ever
 
@@ -62,8 +77,8 @@ def _do(job: str, file: str, out: str, descriptor: str) -> None:
     else:
         from arena.server.web.app import answer_for_ever
 
-        answer_for_ever(ladder, socket.socket(fileno=int(descriptor)))
+        answer_for_ever(ladder, socket.socket(fileno=int(listener_descriptor)))
 
 
 if __name__ == "__main__":
-    _do(*sys.argv[1:])
+    _run_helper(*sys.argv[1:])

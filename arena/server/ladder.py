@@ -1,4 +1,4 @@
-"""What all of a ladder's processes share: its league file, its folder and its deadlines."""
+"""This module gives each of a ladder's processes the league file, the folder and the deadlines."""
 
 import shutil
 import tempfile
@@ -20,25 +20,36 @@ from arena.server.database import Database
 from arena.server.uploads import Uploads
 
 
-def moment(seconds: float) -> datetime | None:
+def local_time(seconds: float) -> datetime | None:
+    """Convert seconds since the epoch to this machine's time zone. Infinity gives None."""
     return None if seconds == inf else datetime.fromtimestamp(seconds).astimezone()
 
 
 class Ladder:
+    """A ladder is a league file, with the accounts and uploads that are kept in its output folder.
+
+    All of that is on the disk, so each process has an object of its own and sees the same.
+    """
+
     def __init__(self, file: Path, out: Path) -> None:
-        self.file, self.out = file, out.absolute()
-        self._stamp, self._league = stamp_of(file), self.read()
+        self.file = file
+        self.out = out.absolute()
+        self._stamp = stamp_of(file)
+        self._league = self.read_league()
         folder = self.out / out_folder.LADDER
         self.database = Database(folder)
         self.accounts = Accounts(self.database)
         self.uploads = Uploads(self.database, folder / "uploads")
-        self.published = folder / "published"
+        self.published = folder / "published"  # The folder that the publisher writes.
 
-    def read(self) -> League:
-        """Strangers' bots need the sandbox unless the file says otherwise, and nobody's output is
-        public."""
+    def read_league(self) -> League:
+        """Read the league file afresh, and make its settings safe for strangers' bots.
+
+        The sandbox is required unless the file turns it off, the output folder is hidden from
+        bots, and no bot's output is public. Raise ArenaError if the file has a mistake.
+        """
         league = read_league(self.file, playable=False)
-        submissions_of(league, self.file)
+        submissions_of(league, self.file)  # This refuses a league that takes no submissions.
         hosting = league.hosting._replace(
             sandbox=league.hosting.sandbox is not False,
             private=(*league.hosting.private, str(self.out.resolve())),
@@ -47,38 +58,56 @@ class Ladder:
 
     @property
     def league(self) -> League:
-        """As the file last was without a mistake. Its list of entries may be old."""
+        """Return the league as its file last was without a mistake.
+
+        It is read again only when the file changes, so its list of entries may be out of date.
+        """
         if (stamp := stamp_of(self.file)) != self._stamp:
             with suppress(ArenaError):
-                self._league = self.read()
+                self._league = self.read_league()
             self._stamp = stamp
         return self._league
 
     @property
     def games(self) -> dict[str, GameSpec]:
-        """By name, each once."""
-        return {one.terms.game.name: one.terms.game for one in self.league.divisions}
+        """Return the league's games by name. The last division that plays a game gives its spec."""
+        return {division.terms.game.name: division.terms.game for division in self.league.divisions}
 
     def deadline(self, account: Account | None = None) -> float:
+        """Return when uploads close for an account, or for the league if none is given.
+
+        The time is in seconds since the epoch, and is infinity if the league never closes.
+        """
         closes = self.league.uploads.closes
-        return inf if closes is None else max(closes, (account and account.closes) or closes)
+        if closes is None:
+            return inf
+        if account and account.closes:
+            return max(closes, account.closes)
+        return closes
 
     def closed_at(self) -> float | None:
-        """The last of all deadlines, once it has passed and every upload is checked."""
+        """Return the last deadline of all, or None until it has passed and no upload is pending."""
         last = max(map(self.deadline, [None, *self.accounts.all()]))
         return last if last < time() and not self.uploads.queue() else None
 
     def entries(self) -> dict[str, list[Path]]:
-        """By case-folded name."""
-        league, found = self.league, dict[str, list[Path]]()
-        assert league.submissions
+        """Return the paths of every game's entries in `submissions`, by case-folded name."""
+        submissions = self.league.submissions
+        assert submissions
+        entries: dict[str, list[Path]] = {}
         for game in self.games:
-            for name, paths in entries_by_name(league.submissions, game).items():
-                found.setdefault(name, []).extend(paths)
-        return found
+            for name, paths in entries_by_name(submissions, game).items():
+                entries.setdefault(name, []).extend(paths)
+        return entries
+
+    def entry_paths(self) -> list[Path]:
+        """Return the path of every entry in `submissions`."""
+        return [path for paths in self.entries().values() for path in paths]
 
     def withdraw(self, name: str) -> None:
+        """Delete an entrant's entries, so that their bot leaves the league."""
         for path in self.entries().get(name.casefold(), ()):
+            # The entry is hidden first, so that the runner never copies half of one.
             hidden = Path(tempfile.mkdtemp(prefix=".", dir=path.parent))
             path.rename(hidden / path.name)
             shutil.rmtree(hidden)

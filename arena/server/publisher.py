@@ -1,104 +1,157 @@
-"""Keeping the report's pages up to date as files, so that no request waits for statistics."""
+"""The publisher is the helper process that keeps the report's pages up to date as files.
+
+The site serves those files, so no request waits for statistics.
+"""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from io import StringIO
 from time import monotonic, sleep
+from typing import NamedTuple
 
+from arena.formats.base import Span
 from arena.report.contents import LEAGUE_PAGES, site_of
 from arena.report.division import DivisionReport
 from arena.report.pages import render
 from arena.results.export import write_rows
 from arena.results.public_store import PublicStore
 from arena.results.standings import LeagueResults, Row
-from arena.server.ladder import Ladder, moment
+from arena.server.ladder import Ladder, local_time
 from arena.server.placings import placings, save_ratings
 from arena.store.reader import FINAL, Store
 
-# Only what is under PAGES is served as it is.
-PAGES, STANDINGS, PLACINGS, TABLES = "pages", "standings.json", "placings.json", "tables.json"
-_REST = 0.3
+# These are the names in a ladder's `published` folder.
+PAGES = "pages"  # The folder of pages and plots, which anybody may fetch.
+STANDINGS = "standings.json"  # The answer to /api/standings.
+PLACINGS = "placings.json"  # Each bot's placings under its real name, which are private.
+TABLES = "tables.json"  # A list of PublishedTable, in order of key.
+
+_CATCH_UP_SECONDS = 0.3
+_SHORTEST_REST_SECONDS = 0.3
+_LONGEST_REST_SECONDS = 2
+
+
+class PublishedTable(NamedTuple):
+    """A published table tells the site which of a table's stored games count."""
+
+    key: str
+    bots: list[str]  # The bots' public names.
+    rounds: int  # The number of rounds that count, from the first.
+    spans: Sequence[Span]  # The rounds that belong to each stage of an event.
+
+
+def _counted_tables(divisions: list[DivisionReport]) -> list[PublishedTable]:
+    """Return the tables whose games count in any division, in order of key."""
+    return sorted(
+        PublishedTable(
+            key=table.key,
+            bots=[bot.name for bot in table.bots],
+            rounds=rounds.stop,
+            spans=division.standings.format.spans(table.bots),
+        )
+        for division in divisions
+        for table, rounds in division.games.tables
+    )
 
 
 class Publisher:
-    """The standings are written at every change. The other pages take turns in between."""
+    """A publisher writes the standings at every change, and the other pages as time allows.
+
+    Each reading of the results is an edition, and editions are numbered.
+    """
 
     def __init__(self, ladder: Ladder, store: Store) -> None:
-        self._ladder, self._store = ladder, store
-        self._pages: dict[str, Callable[[], str | None]] = {}
-        self._written: dict[str, int] = {}  # By page: the edition that it shows.
+        self._ladder = ladder
+        self._store = store
         self._edition = 0
+        # The function that makes each page of this edition. It gives None for an empty plot.
+        self._makers: dict[str, Callable[[], str | None]] = {}
+        self._edition_shown: dict[str, int] = {}  # The edition that each page's file shows.
 
-    def _save(self, name: str, text: str) -> None:
-        (path := self._ladder.published / name).parent.mkdir(parents=True, exist_ok=True)
-        (draft := self._ladder.published / "draft").write_text(text, "utf-8")
-        draft.replace(path)
-
-    def _write(self, page: str) -> None:
-        self._written[page] = self._edition
-        if text := self._pages[page]():
-            self._save(f"{PAGES}/{page}", text)
-
-    def refresh(self) -> None:
-        is_final = bool(self._store.fact(FINAL))
-        results = LeagueResults(public := PublicStore(self._store))
+    def publish_edition(self) -> None:
+        """Read the results, and write the site's data, the standings and any page that is new."""
+        is_final = bool(self._store.fact(FINAL))  # This is read first, so that no game is missing.
+        public = PublicStore(self._store)
+        results = LeagueResults(public)
         share = 1 / len(results.divisions)
-        divisions = [DivisionReport(one, share, is_live=True) for one in results.divisions]
-        tables = [
-            (
-                table.key,
-                [bot.name for bot in table.bots],
-                rounds.stop,
-                division.standings.format.spans(table.bots),
-            )
-            for division in divisions
-            for table, rounds in division.games.tables
+        divisions = [
+            DivisionReport(standings, share, is_live=True) for standings in results.divisions
         ]
-        self._save(TABLES, json.dumps(sorted(tables)))
-        found = placings(public, divisions)
-        save_ratings(self._ladder.database, found)
-        self._save(PLACINGS, json.dumps(found))
-        write_rows(text := StringIO(), Row._fields, results.rows, "json")
-        self._save(STANDINGS, text.getvalue())
+        self._save_data(public, results, divisions)
 
-        site, closes = site_of(results, divisions), moment(self._ladder.deadline())
+        site = site_of(results, divisions)
+        closes = local_time(self._ladder.deadline())
         site |= {"live": True, "final": is_final and not site["partial"], "closes": closes}
         self._edition += 1
-        self._pages = {
+        self._makers = {
             f"report/{name}": partial(render, name, **site, root="../") for name in LEAGUE_PAGES
         }
-        for one in divisions:
-            self._pages |= {
-                f"report/{one.folder}/{name}": make for name, make in one.pages(site).items()
-            }
-        for page in self._pages:  # First, so that no link of the standings leads nowhere.
-            is_due = (
-                page.endswith("ratings.svg")
-                and not (self._ladder.published / PAGES / page).exists()
-            )
-            if is_due or page not in self._written:
-                self._write(page)
+        for division in divisions:
+            for name, make in division.pages(site).items():
+                self._makers[f"report/{division.folder}/{name}"] = make
+        self._write_new_pages()  # These come first, so that no link in the standings is dead.
         self._save(f"{PAGES}/index.html", render("index.html", **site, root=""))
-        for page in self._written.keys() - self._pages.keys():
-            (self._ladder.published / PAGES / page).unlink(missing_ok=True)
-            del self._written[page]
+        self._delete_old_pages()
 
     def catch_up(self, seconds: float) -> None:
-        """Write the oldest pages."""
+        """Spend about `seconds` on rewriting the pages that are out of date, oldest first."""
         deadline = monotonic() + seconds
-        for page in sorted(self._written, key=self._written.__getitem__):
-            if self._written[page] < self._edition and monotonic() < deadline:
-                self._write(page)
+        for page in sorted(self._edition_shown, key=self._edition_shown.__getitem__):
+            if self._edition_shown[page] < self._edition and monotonic() < deadline:
+                self._write_page(page)
+
+    def _save_data(
+        self, public: PublicStore, results: LeagueResults, divisions: list[DivisionReport]
+    ) -> None:
+        """Save what the site needs for the API, and for entrants' and organisers' pages."""
+        self._save(TABLES, json.dumps(_counted_tables(divisions)))
+        placings_by_bot = placings(public, divisions)
+        save_ratings(self._ladder.database, placings_by_bot)
+        self._save(PLACINGS, json.dumps(placings_by_bot))
+        standings = StringIO()
+        write_rows(standings, Row._fields, results.rows, "json")
+        self._save(STANDINGS, standings.getvalue())
+
+    def _write_new_pages(self) -> None:
+        """Write the pages that no earlier edition had, and any plot of ratings that was empty."""
+        folder = self._ladder.published / PAGES
+        for page in self._makers:
+            is_missing_plot = page.endswith("ratings.svg") and not (folder / page).exists()
+            if is_missing_plot or page not in self._edition_shown:
+                self._write_page(page)
+
+    def _delete_old_pages(self) -> None:
+        """Delete the pages that this edition does not have, such as a removed bot's."""
+        for page in self._edition_shown.keys() - self._makers.keys():
+            (self._ladder.published / PAGES / page).unlink(missing_ok=True)
+            del self._edition_shown[page]
+
+    def _write_page(self, page: str) -> None:
+        self._edition_shown[page] = self._edition
+        if text := self._makers[page]():
+            self._save(f"{PAGES}/{page}", text)
+
+    def _save(self, name: str, text: str) -> None:
+        """Replace a published file in one step, so that the site never reads half of it."""
+        path = self._ladder.published / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = self._ladder.published / "draft"
+        draft.write_text(text, "utf-8")
+        draft.replace(path)
 
 
 def publish_for_ever(ladder: Ladder) -> None:
+    """Publish a new edition whenever the results or the deadline have changed."""
     with Store(ladder.out) as store:
-        publisher, shown = Publisher(ladder, store), None
+        publisher = Publisher(ladder, store)
+        published_state = None
         while True:
             started = monotonic()
-            if (state := (store.fact("change"), ladder.deadline())) != shown:
-                publisher.refresh()
-                shown = state
-            publisher.catch_up(_REST)
-            sleep(max(_REST, min(2, (monotonic() - started) / 2)))  # The games need the cores too.
+            state = (store.fact("change"), ladder.deadline())
+            if state != published_state:
+                publisher.publish_edition()
+                published_state = state
+            publisher.catch_up(_CATCH_UP_SECONDS)
+            rest = (monotonic() - started) / 2  # The games need the cores too.
+            sleep(max(_SHORTEST_REST_SECONDS, min(_LONGEST_REST_SECONDS, rest)))

@@ -1,9 +1,10 @@
-"""`arena serve`: the process that plays the games, and is the only writer of results."""
+"""This module is the main process of `arena serve`. It plays the games, and alone stores them."""
 
 import shutil
 import socket
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from functools import partial
 from math import inf
 from time import monotonic, sleep
 
@@ -24,15 +25,19 @@ from arena.store.reader import FINAL, FRESH_DEALS
 from arena.store.writer import Writer
 from arena.workers.jobs import Pool
 
-_IDLE = 0.2
-_AFTER_TROUBLE = 30
+_IDLE_SECONDS = 0.2
+_SECONDS_AFTER_TROUBLE = 30
 
 
-class _Warnings(Observer):
-    """A ladder reads its league again at every upload, so each warning is given once."""
+class _NewWarningsOnly(Observer):
+    """This observer passes on each warning once, and drops notes and progress.
+
+    A ladder enters its league again at every upload, and would otherwise repeat itself.
+    """
 
     def __init__(self, observer: Observer) -> None:
-        self._observer, self._given = observer, set[str]()
+        self._observer = observer
+        self._given: set[str] = set()
 
     def warn(self, text: str) -> None:
         if text not in self._given:
@@ -40,48 +45,71 @@ class _Warnings(Observer):
             self._observer.warn(text)
 
 
-class _Watch:
-    """Notices a change in anything that decides what is played."""
+class _LeagueWatch:
+    """This class notices changes to the league file, the entries, the accounts and the closing."""
 
     def __init__(self, ladder: Ladder, store: Writer, helpers: Helpers, observer: Observer) -> None:
-        self._ladder, self._store, self._helpers, self._observer = ladder, store, helpers, observer
-        self._seen: object = None
-        self.closed_at: float | None = None
+        self._ladder = ladder
+        self._store = store
+        self._helpers = helpers
+        self._observer = observer
+        self._last_state: object = None
+        self.is_closed = False  # True if the ladder had closed when the league was last read.
 
-    def news(self) -> League | None:
-        self._helpers.revive()
+    def changed_league(self) -> League | None:
+        """Return the league to play, or None if nothing has changed or its file has a mistake.
+
+        This is called several times a second, so it is also where dead helpers are restarted.
+        """
+        self._helpers.restart_dead()
         ladder = self._ladder
-        closed_at = ladder.closed_at()  # First: once it is set, no entry changes.
-        entries = {path: stamp_of(path) for some in ladder.entries().values() for path in some}
-        names = [one.name for one in ladder.accounts.all() if not one.is_organiser]
-        if (state := (closed_at, entries, names, stamp_of(ladder.file))) == self._seen:
+        closed_at = ladder.closed_at()  # This is read first: once it is set, no entry changes.
+        entry_stamps = {path: stamp_of(path) for path in ladder.entry_paths()}
+        names = [account.name for account in ladder.accounts.all() if not account.is_organiser]
+        state = (closed_at, entry_stamps, names, stamp_of(ladder.file))
+        if state == self._last_state:
             return None
-        self._seen = state
+        self._last_state = state
         try:
-            league = ladder.read()
+            league = ladder.read_league()
         except ArenaError as error:
             self._observer.warn(f"nothing new is played until this is put right:\n{error}")
             return None
-        self.closed_at = closed_at
-        self._store.save_fact(FRESH_DEALS, "" if closed_at is None else str(closed_at))
-        if closed_at is None:
-            self._store.save_fact(FINAL, "")
-        guests = [Person(name) for name in names if not league.roster.named(name)]
+        self._record_closing(closed_at)
+        guests = [Person(name=name) for name in names if not league.roster.named(name)]
         return league._replace(
-            roster=Roster([*league.roster.people, *guests]), is_open=closed_at is None
+            roster=Roster([*league.roster.people, *guests]), is_open=not self.is_closed
         )
 
-    def next_league(self, patience: float = inf) -> League:
-        retry_at = monotonic() + patience
-        while not (league := self.news()):
-            sleep(_IDLE)
+    def _record_closing(self, closed_at: float | None) -> None:
+        """Store whether the ladder has closed.
+
+        Replays have shown the shared deals, so a closed ladder gets fresh ones, which are salted
+        with the time of its closing. The standings of an open ladder are not final.
+        """
+        self.is_closed = closed_at is not None
+        if self.is_closed:
+            self._store.save_fact(FRESH_DEALS, str(closed_at))
+        else:
+            self._store.save_fact(FRESH_DEALS, "")
+            self._store.save_fact(FINAL, "")
+
+    def wait_for_league(self, retry_after: float = inf) -> League:
+        """Wait for a change, and return the league. After `retry_after` seconds, need no change."""
+        retry_at = monotonic() + retry_after
+        while not (league := self.changed_league()):
+            sleep(_IDLE_SECONDS)
             if monotonic() > retry_at:
-                self._seen, retry_at = None, inf
+                self._last_state = None
+                retry_at = inf
         return league
 
 
 def _require_sandbox(league: League) -> None:
-    with Launcher(league.hosting._replace(sandbox=league.hosting.sandbox and None)) as launcher:
+    """Raise ArenaError if the league needs the sandbox, and this machine cannot give it."""
+    # With None, a launcher tries the sandbox and explains a failure, where True would raise.
+    hosting = league.hosting._replace(sandbox=None if league.hosting.sandbox else False)
+    with Launcher(hosting) as launcher:
         if league.hosting.sandbox and not launcher.sandboxed:
             raise ArenaError(
                 "a ladder runs whatever is uploaded, so it needs the sandbox, or `sandbox: false`"
@@ -90,6 +118,7 @@ def _require_sandbox(league: League) -> None:
 
 
 def _listen(host: str, port: int) -> socket.socket:
+    """Open the socket on which the site will take requests."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         return socket.create_server((host, port), family=family, backlog=1024)
@@ -100,7 +129,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _start_helpers(ladder: Ladder, helpers: Helpers) -> None:
-    """Requests wait until there is a first page to give."""
+    """Start the checker and the publisher, and then the site once it has a first page to serve."""
     shutil.rmtree(ladder.published, ignore_errors=True)
     helpers.start("checker")
     publisher = helpers.start("publisher")
@@ -111,6 +140,15 @@ def _start_helpers(ladder: Ladder, helpers: Helpers) -> None:
     helpers.start("site")
 
 
+def _play(runner: Runner, rounds: LadderRounds, watch: _LeagueWatch) -> float:
+    """Play the rounds, and return how many seconds to wait for a change before playing again."""
+    runner.play(rounds)
+    if rounds.is_over:  # The play ended early, to be rid of the copies of replaced bots.
+        return 0
+    runner.store.save_fact(FINAL, "yes" if watch.is_closed else "")
+    return inf
+
+
 def serve(
     ladder: Ladder,
     host: str,
@@ -119,47 +157,45 @@ def serve(
     observer: Observer,
     say: Callable[[str], None],
 ) -> None:
-    """Workers and copies of bots last only while there are games to play."""
-    observer, tried = _Warnings(observer), Tried()
+    """Serve a ladder and play its games, until the process is stopped.
+
+    `say` is given a line with the site's address. Before that, trouble raises ArenaError. After
+    it, trouble with the games is only a warning, and they are tried again later.
+    """
+    observer = _NewWarningsOnly(observer)
+    tried = Tried()
     _require_sandbox(ladder.league)
 
     def pool_for(league: League, copies: BotCopies) -> Pool:
         return open_pool(league.hosting, ladder.out, copies, observer, league.workers, cluster)
 
+    def rounds_of(league: League, copies: BotCopies) -> LadderRounds:
+        return LadderRounds(league, watch.changed_league, runner, copies, tried, observer)
+
+    def play_with_new_workers(league: League) -> float:
+        """Play as `_play` does, with workers and copies of bots that last only for this play."""
+        with BotCopies(observer) as copies, closing(pool_for(league, copies)) as pool:
+            runner.use(pool)
+            return _play(runner, rounds_of(league, copies), watch)
+
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(host, port))
         helpers = stack.enter_context(Helpers(ladder, listener))
-        copies = stack.enter_context(BotCopies(observer))
-        runner = stack.enter_context(
-            closing(Runner(ladder.out, pool_for(ladder.league, copies), observer))
-        )
-        watch = _Watch(ladder, runner.store, helpers, observer)
-        rounds = LadderRounds(watch.next_league(), watch.news, runner, copies, tried, observer)
+        first_copies = stack.enter_context(BotCopies(observer))
+        runner = Runner(ladder.out, pool_for(ladder.league, first_copies), observer)
+        stack.enter_context(closing(runner))
+        watch = _LeagueWatch(ladder, runner.store, helpers, observer)
+        # Entering the bots stores the manifest, without which there is nothing to publish.
+        first_rounds = rounds_of(watch.wait_for_league(), first_copies)
         _start_helpers(ladder, helpers)
-        place = f"[{host}]" if ":" in host else host
-        say(f"Serving {ladder.league.name} at http://{place}:{listener.getsockname()[1]}/")
-        patience = _play(runner, rounds, watch, observer)
+        url_host = f"[{host}]" if ":" in host else host
+        say(f"Serving {ladder.league.name} at http://{url_host}:{listener.getsockname()[1]}/")
+
+        next_play = partial(_play, runner, first_rounds, watch)
         while True:
-            league = watch.next_league(patience)
-            with BotCopies(observer) as copies:
-                try:
-                    with closing(pool := pool_for(league, copies)):
-                        runner.use(pool)
-                        rounds = LadderRounds(league, watch.news, runner, copies, tried, observer)
-                        patience = _play(runner, rounds, watch, observer)
-                except ArenaError as error:
-                    observer.warn(f"no games are played for now: {error}")
-                    patience = _AFTER_TROUBLE
-
-
-def _play(runner: Runner, rounds: LadderRounds, watch: _Watch, observer: Observer) -> float:
-    """Returns how long to wait for news before playing again without."""
-    try:
-        runner.play(rounds)
-    except ArenaError as error:
-        observer.warn(f"no games are played for now: {error}")
-        return _AFTER_TROUBLE
-    if rounds.is_over:
-        return 0
-    runner.store.save_fact(FINAL, "" if watch.closed_at is None else "yes")
-    return inf
+            try:
+                retry_after = next_play()
+            except ArenaError as error:
+                observer.warn(f"no games are played for now: {error}")
+                retry_after = _SECONDS_AFTER_TROUBLE
+            next_play = partial(play_with_new_workers, watch.wait_for_league(retry_after))

@@ -1,1 +1,1 @@
-"""What a ladder answers over HTTP."""
+"""This package is the site: the helper process that answers a ladder's HTTP requests."""

@@ -1,4 +1,4 @@
-"""The web application as a whole: its guards, its errors, and the published pages."""
+"""This module puts the web application together: its guards, errors, routes and server."""
 
 import logging
 import socket
@@ -15,12 +15,14 @@ from arena.report.pages import STATIC
 from arena.server.ladder import Ladder
 from arena.server.publisher import PAGES
 from arena.server.web import api, entrant, games, organiser, rules
-from arena.server.web.uploading import too_large
-from arena.server.web.visit import page
+from arena.server.web.uploading import too_large_message
+from arena.server.web.visit import render_page
 
-_FORM_ALLOWANCE = 2**17
-_POLITELY_REFUSED = 2**26  # A client that is cut off in the middle of sending may see no answer.
-_HEADERS = {
+_FORM_OVERHEAD_BYTES = 2**17  # The room that a form may take beside its file.
+# A request that is too large by less than this is read to its end before it is refused, since a
+# client that is cut off while it sends may see no answer.
+_EXCESS_BYTES_READ = 2**26
+_SECURITY_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline';"
     " img-src 'self' data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
     "Referrer-Policy": "same-origin",
@@ -29,22 +31,23 @@ _HEADERS = {
 
 
 class _Sessions(SecureCookieSessionInterface):
+    """These sessions mark their cookie as secure whenever the visitor came over HTTPS."""
+
     def get_cookie_secure(self, app: Flask) -> bool:
         return request.is_secure
 
 
-def _explain(error: HTTPException) -> Response:
+def _error_response(error: HTTPException) -> Response:
+    """Explain why a request was refused: in JSON on a route for data, and otherwise on a page."""
     text = error.description
     if isinstance(error, RequestEntityTooLarge):
-        text = too_large()
+        text = too_large_message()
     elif isinstance(error, CSRFError):
         text = "That form is out of date, or came from another site. Reload the page and try again."
-    is_data = request.path.startswith(("/api/", "/replays/"))
-    answer = (
-        jsonify(error=text)
-        if is_data
-        else Response(page("error.html", title=error.name, text=text))
-    )
+    if request.path.startswith(("/api/", "/replays/")):
+        answer = jsonify(error=text)
+    else:
+        answer = Response(render_page("error.html", title=error.name, text=text))
     answer.status_code = error.code or 500
     if error.code == 401:
         answer.headers["WWW-Authenticate"] = "Bearer"
@@ -52,6 +55,7 @@ def _explain(error: HTTPException) -> Response:
 
 
 def make_app(ladder: Ladder) -> Flask:
+    """Return the Flask application that serves a ladder."""
     app = Flask(__name__)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.session_interface = _Sessions()
@@ -68,12 +72,13 @@ def make_app(ladder: Ladder) -> Flask:
 
     @app.before_request
     def limit_size() -> None:
+        """Set the limit for each request, since the league file may change while it is served."""
         if request.method == "POST":
-            request.max_content_length = ladder.league.uploads.size + _FORM_ALLOWANCE
+            request.max_content_length = ladder.league.uploads.size + _FORM_OVERHEAD_BYTES
 
     @app.after_request
     def add_headers(answer: Response) -> Response:
-        answer.headers.update(_HEADERS)
+        answer.headers.update(_SECURITY_HEADERS)
         answer.headers.setdefault("Cache-Control", "no-store")
         return answer
 
@@ -84,21 +89,22 @@ def make_app(ladder: Ladder) -> Flask:
 
     @app.get("/report/<path:name>")
     def report(name: str) -> Response:
+        """Serve a published page or plot, or one of the report's own scripts and styles."""
         if "\0" in name or len(name) > 200:
             abort(404)
-        return send_from_directory(
-            ladder.published / PAGES / "report" if name.endswith((".html", ".svg")) else STATIC,
-            name,
-        )
+        if name.endswith((".html", ".svg")):
+            return send_from_directory(ladder.published / PAGES / "report", name)
+        return send_from_directory(STATIC, name)
 
     CSRFProtect(app).exempt(api.routes)
-    for part in (api, entrant, games, organiser, rules):
-        app.register_blueprint(part.routes)
-    app.register_error_handler(HTTPException, _explain)
+    for module in (api, entrant, games, organiser, rules):
+        app.register_blueprint(module.routes)
+    app.register_error_handler(HTTPException, _error_response)
     return app
 
 
 def answer_for_ever(ladder: Ladder, listener: socket.socket) -> None:
+    """Answer the HTTP requests that arrive at a socket which is already listening."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     logging.basicConfig(level=logging.WARNING)
     waitress.serve(
@@ -107,7 +113,7 @@ def answer_for_ever(ladder: Ladder, listener: socket.socket) -> None:
         threads=4,
         connection_limit=900,
         asyncore_use_poll=True,
-        max_request_body_size=ladder.league.uploads.size + _POLITELY_REFUSED,
+        max_request_body_size=ladder.league.uploads.size + _EXCESS_BYTES_READ,
         trusted_proxy="127.0.0.1",
         trusted_proxy_headers={"x-forwarded-proto"},
         ident="arena",

@@ -1,4 +1,4 @@
-"""Signing in, and an entrant's own page."""
+"""These routes sign people in and out, and give an entrant their own page."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -10,11 +10,11 @@ from werkzeug import Response
 from arena.commands.check import explain
 from arena.results.visibility import without_paths
 from arena.server.accounts import Account
-from arena.server.ladder import moment
+from arena.server.ladder import local_time
 from arena.server.placings import ratings_of
 from arena.server.publisher import PLACINGS
-from arena.server.web.uploading import queue, take_form, too_large
-from arena.server.web.visit import ID, ladder, page, published, signed_in, visitor
+from arena.server.web.uploading import queue_file, queue_posted_file, too_large_message
+from arena.server.web.visit import ID, ladder, published, render_page, signed_in, visitor
 from arena.store.reader import Store
 
 routes = Blueprint("entrant", __name__)
@@ -23,83 +23,100 @@ _UPLOADS_SHOWN = 30
 
 @routes.get("/join")
 def join() -> Response:
-    """It always leads on, so that the token stays in no address bar and no `Referer`."""
-    token, present = request.args.get("token", "").strip(), visitor()
+    """Sign in whoever opens an invitation's link.
+
+    Even a refusal is a redirect, so that the token stays in no address bar and no `Referer`.
+    """
+    token = request.args.get("token", "").strip()
     account = ladder().accounts.with_token(token)
-    is_foreign = request.headers.get("Sec-Fetch-Site") == "cross-site"
-    if not account or (present and present != account and is_foreign):
-        return redirect("/join/taken" if account else "/join/unknown", 303)
+    if not account:
+        return redirect("/join/unknown", 303)
+    current_account = visitor()
+    is_from_another_site = request.headers.get("Sec-Fetch-Site") == "cross-site"
+    if current_account and current_account != account and is_from_another_site:
+        # That site could otherwise have the visitor upload their bot into an account of its own.
+        return redirect("/join/taken", 303)
     session.clear()
-    session["token"], session.permanent = token, True
+    session["token"] = token
+    session.permanent = True
     return redirect("/me", 303)
 
 
 @routes.get("/join/unknown")
 def unknown_link() -> str:
+    """Say that the link which the visitor opened signs nobody in."""
     abort(401, "That link does not work. It may have been replaced; ask the organiser for another.")
 
 
 @routes.get("/join/taken")
 def link_of_another() -> str:
-    """Or another site could have a visitor upload into its own account."""
+    """Say that the visitor must sign out before they open somebody else's link."""
     abort(
         403, "You are signed in as somebody else. Sign out on your page, and open the link again."
     )
 
 
 @routes.post("/leave")
-def leave() -> Response:
+def sign_out() -> Response:
     session.clear()
     return redirect("/", 303)
 
 
 @lru_cache(maxsize=256)
-def _fault(out: Path, id: str, name: str) -> str:
+def _explain_fault(out: Path, game_id: str, bot_name: str) -> str:
+    """Return the explanation of a bot's first fault in a stored game, or "" if it made none."""
     with Store(out) as store:
-        game = store.find_game(id)
-    faults = [one for one in game.record.faults if game.seated[one.seat].name == name]
+        game = store.find_game(game_id)
+    faults = [fault for fault in game.record.faults if game.seated[fault.seat].name == bot_name]
     return without_paths(explain(faults[0].problem)) if faults else ""
 
 
-def page_of(account: Account, *, is_own: bool) -> str:
-    uploads = ladder().uploads.of(account)
+def entrant_page(account: Account, *, is_own: bool) -> str:
+    """Render an entrant's placings and uploads, for the entrant if `is_own`, or an organiser."""
+    uploads = ladder().uploads.sent_by(account)
     deadline = ladder().deadline(account)
     shown = len(uploads) if "all" in request.args else _UPLOADS_SHOWN
-    return page(
+    return render_page(
         "entrant.html",
         account=account,
         is_own=is_own,
         is_open=time() < deadline,
-        closes=moment(deadline),
-        too_large=too_large(),
+        closes=local_time(deadline),
+        too_large=too_large_message(),
         games=list(ladder().games),
         placings=published(PLACINGS).get(account.name, []),
-        fault=lambda id: _fault(ladder().out, id, account.name),
+        explain_fault=lambda game_id: _explain_fault(ladder().out, game_id, account.name),
         uploads=uploads[:shown],
         has_more=len(uploads) > shown,
-        places={one.id: place for place, one in enumerate(ladder().uploads.queue(), 1)},
+        queue_places={upload.id: place for place, upload in enumerate(ladder().uploads.queue(), 1)},
         ratings=ratings_of(ladder().database, account.name),
-        moment=moment,
+        local_time=local_time,
     )
 
 
 @routes.get("/me")
-def me() -> Response | str:
+def own_page() -> Response | str:
+    """Show an entrant their own page, and send an organiser to theirs."""
     account = signed_in()
-    return redirect("/organiser") if account.is_organiser else page_of(account, is_own=True)
+    if account.is_organiser:
+        return redirect("/organiser")
+    return entrant_page(account, is_own=True)
 
 
 @routes.post("/me/uploads")
 def upload() -> Response:
-    take_form(signed_in())
+    """Queue the file from the form on an entrant's page."""
+    queue_posted_file(signed_in())
     return redirect("/me", 303)
 
 
 @routes.post(f"/me/uploads/{ID}/again")
-def go_back(id: int) -> Response:
-    account, earlier = signed_in(), ladder().uploads.with_id(id)
+def upload_again(id: int) -> Response:
+    """Go back to an earlier version, by queueing its file as a new upload."""
+    account = signed_in()
+    earlier = ladder().uploads.with_id(id)
     if not earlier or earlier.account != account.id:
         abort(404, "You have no such upload.")
-    with (ladder().uploads.folder / earlier.file).open("rb") as contents:
-        queue(account, earlier.name, contents, earlier.game)
+    with ladder().uploads.path_of(earlier).open("rb") as contents:
+        queue_file(account, earlier.name, contents, earlier.game)
     return redirect("/me", 303)

@@ -1,7 +1,10 @@
-"""Stored games, as data and as replays. A bot's output goes only to its owner and organisers."""
+"""These routes give stored games, as data and as replays.
+
+A bot's output goes only to its owner and to organisers.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -15,102 +18,133 @@ from arena.report.replays import ReplaySet, TooLarge
 from arena.results.export import exported_game
 from arena.results.visibility import Visibility
 from arena.server.accounts import Account
-from arena.server.publisher import TABLES
+from arena.server.publisher import TABLES, PublishedTable
 from arena.server.web.visit import ladder, published, visitor
 from arena.store.reader import Store, StoredGame
 
 routes = Blueprint("games", __name__)
-_ON_A_PAGE = 100
+_GAMES_ON_A_PAGE = 100
+_ROUNDS_READ_AT_ONCE = 100
 _MAX_FRAMES = 20_000
 
 
-class _View:
-    """One table's games, as one visitor may see them."""
+def _may_read_output(account: Account | None, bot_name: str) -> bool:
+    return account is not None and (account.is_organiser or account.name == bot_name)
 
-    def __init__(self, manifest: Manifest, game: StoredGame, account: Account | None) -> None:
-        bots = game.table.bots
-        self._visibility = Visibility(manifest._replace(publish_logs=False), also=bots)
-        self.own = [
-            bot.name
-            for bot in bots
-            if account and (account.is_organiser or account.name == bot.name)
-        ]
 
-    def of(self, game: StoredGame) -> StoredGame:
-        """Even its owner sees a bot by its public name."""
-        shown = game.table._replace(bots=self._visibility.bots(game.table.bots))
-        record = self._visibility.record(game.record, game.table.bots, self.own)
-        return game._replace(table=shown, record=record)
+def _as_seen_by(
+    account: Account | None, manifest: Manifest, games: Sequence[StoredGame]
+) -> list[StoredGame]:
+    """Return the games without the output that a visitor may not read. None is the public.
+
+    Every bot goes by its public name, even for its owner.
+    """
+    bots = [bot for game in games for bot in game.table.bots]
+    visibility = Visibility(manifest._replace(publish_logs=False), also=bots)
+    readable = {bot.name for bot in bots if _may_read_output(account, bot.name)}
+    return [
+        game._replace(
+            table=game.table._replace(bots=visibility.bots(game.table.bots)),
+            record=visibility.record(game.record, game.table.bots, readable),
+        )
+        for game in games
+    ]
 
 
 def _exported(game: StoredGame) -> dict[str, Any]:
+    """Return a game as `arena export` gives it, less anything from the game's private files."""
     return exported_game(game) | withheld_from(game.terms.game)
 
 
-def _find(store: Store, id: str) -> StoredGame:
+def _find_or_404(store: Store, id: str) -> StoredGame:
     try:
         return store.find_game(id)
     except ArenaError:
         abort(404, "there is no such game")
 
 
-def _counted(store: Store, bot: str | None, key: str, number: int) -> Iterator[StoredGame]:
-    """In the order of their tables' keys, from the game after `number` at the table `key`."""
-    manifest = store.manifest()
+def _published_tables() -> Iterator[PublishedTable]:
+    return map(PublishedTable._make, published(TABLES))
+
+
+def _games_that_count(
+    store: Store, manifest: Manifest, bot: str | None, after_key: str, after_number: int
+) -> Iterator[StoredGame]:
+    """Yield the games that count, in order of their tables' keys and then of their numbers.
+
+    They start after game `after_number` of the table `after_key`. If `bot` is given, they are only
+    those of the bot with that public name.
+    """
     terms = {division.context: division.terms for division in manifest.divisions}
-    for one, names, rounds, spans in published(TABLES):
-        if one < key or (bot is not None and bot not in names):
+    for counted in _published_tables():
+        if counted.key < after_key or (bot is not None and bot not in counted.bots):
             continue
-        if not (table := store.table(one)) or table.context not in terms:
+        table = store.table(counted.key)
+        if not table or table.context not in terms:  # The publisher is behind the league.
             continue
-        first, view = number + 1 if one == key else 0, None
-        for start in range(first // len(names), rounds, _ON_A_PAGE):
-            if not store.count(table, range(start, rounds)):
+        first_number = after_number + 1 if counted.key == after_key else 0
+        first_round = first_number // len(counted.bots)
+        for start in range(first_round, counted.rounds, _ROUNDS_READ_AT_ONCE):
+            if not store.count(table, range(start, counted.rounds)):
                 break
-            for record in store.records(table, range(start, min(rounds, start + _ON_A_PAGE))):
-                game = StoredGame(
-                    terms[table.context], table, record, stage_in(spans, record.round)
-                )
-                view = view or _View(manifest, game, None)
-                if record.number >= first:
-                    yield view.of(game)
+            stop = min(counted.rounds, start + _ROUNDS_READ_AT_ONCE)
+            for record in store.records(table, range(start, stop)):
+                if record.number >= first_number:
+                    yield StoredGame(
+                        terms=terms[table.context],
+                        table=table,
+                        record=record,
+                        stage=stage_in(counted.spans, record.round),
+                    )
 
 
 @routes.get("/api/games")
-def games() -> dict[str, object]:
+def list_games() -> dict[str, object]:
+    """Answer with one page of the games that count, and the address of the next page."""
     bot = request.args.get("bot")
-    if not (after := re.fullmatch(r"(\w*)-(\d{1,10})", request.args.get("after", "-0"))):
+    after = re.fullmatch(r"(?P<key>\w*)-(?P<number>\d{1,10})", request.args.get("after", "-0"))
+    if not after:
         abort(400, "`after` must be as in the `next` of an earlier answer")
     with Store(ladder().out) as store:
-        found = list(islice(_counted(store, bot, after[1], int(after[2])), _ON_A_PAGE + 1))
-    following = None
-    if len(found) > _ON_A_PAGE:
-        place = f"{found[-2].table.key}-{found[-2].record.number}"
-        following = url_for(".games", bot=bot, after=place, _external=True)
-    return {"games": list(map(_exported, found[:_ON_A_PAGE])), "next": following}
+        manifest = store.manifest()
+        remaining = _games_that_count(store, manifest, bot, after["key"], int(after["number"]))
+        games = list(islice(remaining, _GAMES_ON_A_PAGE))
+        has_more = next(remaining, None) is not None
+    next_url = None
+    if has_more:
+        last_game = f"{games[-1].table.key}-{games[-1].record.number}"
+        next_url = url_for(".list_games", bot=bot, after=last_game, _external=True)
+    return {"games": list(map(_exported, _as_seen_by(None, manifest, games))), "next": next_url}
 
 
 @routes.get("/api/games/<id>")
-def game(id: str) -> dict[str, object]:
+def show_game(id: str) -> dict[str, object]:
+    """Answer with one game, and the log of each seat whose output the visitor may read."""
+    account = visitor()
     with Store(ladder().out) as store:
-        view = _View(store.manifest(), stored := _find(store, id), visitor())
-    spans = next((one[3] for one in published(TABLES) if one[0] == stored.table.key), ())
-    shown = view.of(stored._replace(stage=stage_in(spans, stored.record.round)))
+        manifest = store.manifest()
+        game = _find_or_404(store, id)
+    spans = next((table.spans for table in _published_tables() if table.key == game.table.key), ())
+    game = game._replace(stage=stage_in(spans, game.record.round))
+    [shown] = _as_seen_by(account, manifest, [game])
     logs = [
-        shown.record.outputs.get(seat, "") if bot.name in view.own else None
-        for seat, bot in enumerate(stored.seated)
+        shown.record.outputs.get(seat, "") if _may_read_output(account, bot.name) else None
+        for seat, bot in enumerate(game.seated)
     ]
     return _exported(shown) | {"logs": logs}
 
 
 @routes.get("/replays/<id>")
 def replay(id: str) -> dict[str, object]:
+    """Answer the replay page with the data for a game, and for the other games of its round."""
     with Store(ladder().out) as store:
-        view = _View(store.manifest(), stored := _find(store, id), visitor())
-        records = store.round(stored.table, stored.record.round)
+        manifest = store.manifest()
+        game = _find_or_404(store, id)
+        records = store.round(game.table, game.record.round)
+    games = _as_seen_by(visitor(), manifest, [game._replace(record=record) for record in records])
     replays = ReplaySet(_MAX_FRAMES)
     try:
-        replays.add_round([view.of(stored._replace(record=one)) for one in records])
+        replays.add_round(games)
     except (TooLarge, ArenaError):
         abort(422, "it is too long or the game has failed; the organiser can try `arena replay`")
     return replays.data()

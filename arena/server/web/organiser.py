@@ -1,9 +1,10 @@
-"""The organiser's pages."""
+"""These routes let an organiser manage the entrants, and download their grades and bots."""
 
 import io
 import tempfile
 import zipfile
-from typing import IO
+from collections.abc import Sequence
+from typing import IO, Any, NamedTuple
 
 from flask import Blueprint, abort, redirect, request, send_file
 from werkzeug import Response
@@ -15,103 +16,139 @@ from arena.results.grades import grades_of
 from arena.results.standings import LeagueResults
 from arena.server.accounts import Account
 from arena.server.inviting import invite
-from arena.server.ladder import moment
+from arena.server.ladder import local_time
 from arena.server.publisher import PLACINGS
-from arena.server.web.entrant import page_of
-from arena.server.web.visit import ID, ladder, page, published, signed_in
+from arena.server.uploads import Upload
+from arena.server.web.entrant import entrant_page
+from arena.server.web.visit import ID, ladder, published, render_page, signed_in
 from arena.store.reader import Store
 
 routes = Blueprint("organiser", __name__, url_prefix="/organiser")
 
 
+class _EntrantRow(NamedTuple):
+    """An entrant's row is what the overview shows of them."""
+
+    account: Account
+    has_working_bot: bool
+    placings: list[Any]  # The bot's placing in each division that has not left it out.
+    faults: int
+    latest_upload: Upload | None
+
+
 @routes.before_request
 def require_organiser() -> None:
+    """Refuse every route of this module to all but organisers."""
     if not signed_in().is_organiser:
         abort(403, "This page is for organisers.")
 
 
-def _entrant(id: int) -> Account:
+def _entrant_or_404(id: int) -> Account:
     if not (account := ladder().accounts.with_id(id)) or account.is_organiser:
         abort(404, "There is no such entrant.")
     return account
 
 
+def _row_of(account: Account, placings: Sequence[Any], latest_upload: Upload | None) -> _EntrantRow:
+    """Sum up how an entrant's bot is doing. It works if it plays, with fewer faults than games."""
+    playing = [placing for placing in placings if not placing["left_out"]]
+    faults = sum(count for placing in playing for _, count, _ in placing.get("faults", ()))
+    games = sum(placing["rating"]["games"] for placing in playing if placing["rating"])
+    return _EntrantRow(
+        account=account,
+        has_working_bot=bool(playing) and (faults == 0 or faults < games),
+        placings=playing,
+        faults=faults,
+        latest_upload=latest_upload,
+    )
+
+
 @routes.get("")
 def overview() -> str:
-    placings, latest = published(PLACINGS), ladder().uploads.latest()
-    entrants = []
-    for account in ladder().accounts.all():
-        playing = [one for one in placings.get(account.name, ()) if not one["left_out"]]
-        faults = sum(count for one in playing for _, count, _ in one.get("faults", ()))
-        works = bool(playing) and faults < (
-            sum(one["rating"]["games"] for one in playing if one["rating"]) or 1
-        )
-        entrants += [(account, works, playing, faults, latest.get(account.id))] * (
-            not account.is_organiser
-        )
-    entrants.sort(key=lambda entrant: entrant[1])
-    invited = {entrant[0].name for entrant in entrants}
+    """List the entrants, with those who have no working bot first, and offer to invite more."""
+    placings = published(PLACINGS)
+    latest_uploads = ladder().uploads.latest_by_account()
+    entrants = [
+        _row_of(account, placings.get(account.name, ()), latest_uploads.get(account.id))
+        for account in ladder().accounts.all()
+        if not account.is_organiser
+    ]
+    entrants.sort(key=lambda entrant: entrant.has_working_bot)
+    invited = {entrant.account.name for entrant in entrants}
     roster = ladder().league.roster
     uninvited = [name for name in map(roster.entry_name, roster.people) if name not in invited]
-    return page(
-        "organiser.html", me=signed_in(), entrants=entrants, uninvited=uninvited, moment=moment
+    return render_page(
+        "organiser.html",
+        organiser=signed_in(),
+        entrants=entrants,
+        uninvited=uninvited,
+        local_time=local_time,
     )
 
 
 @routes.post("/invitations")
-def invitations() -> str:
-    if not (names := [line for line in request.form.get("names", "").splitlines() if line.strip()]):
+def make_links() -> str:
+    """Invite each name in the form, and show the new links."""
+    names = [line for line in request.form.get("names", "").splitlines() if line.strip()]
+    if not names:
         abort(400, "Write a name on each line.")
     try:
-        made = invite(ladder(), names, request.host_url, by=signed_in().name)
+        invitations = invite(ladder(), names, request.host_url, by=signed_in().name)
     except ArenaError as error:
         abort(400, str(error))
-    return page("invitations.html", invitations=made)
+    return render_page("invitations.html", invitations=invitations)
 
 
 @routes.get(f"/entrants/{ID}")
-def entrant(id: int) -> str:
-    return page_of(_entrant(id), is_own=False)
+def show_entrant(id: int) -> str:
+    return entrant_page(_entrant_or_404(id), is_own=False)
 
 
 @routes.post(f"/entrants/{ID}/closes")
-def extend(id: int) -> Response:
+def extend_deadline(id: int) -> Response:
+    """Give one entrant the deadline in the form, or the league's again if the field is empty."""
+    account = _entrant_or_404(id)
     text = request.form.get("closes", "").strip()
     try:
-        ladder().accounts.extend(_entrant(id), parse_moment(text) if text else None)
+        ladder().accounts.extend_deadline(account, parse_moment(text) if text else None)
     except ValueError as error:
         abort(400, str(error))
     return redirect(f"/organiser/entrants/{id}", 303)
 
 
 @routes.post(f"/entrants/{ID}/remove")
-def remove(id: int) -> Response:
-    ladder().accounts.remove(account := _entrant(id))
+def remove_entrant(id: int) -> Response:
+    """Delete an entrant's account and take their bot out of the league. Their uploads stay."""
+    account = _entrant_or_404(id)
+    ladder().accounts.remove(account)
     ladder().withdraw(account.name)
     return redirect("/organiser", 303)
 
 
 @routes.get("/grades.csv")
-def grades() -> Response:
+def download_grades() -> Response:
+    text = io.StringIO()
     with Store(ladder().out) as store:
-        write_rows(text := io.StringIO(), *grades_of(LeagueResults(store)), "excel")
+        write_rows(text, *grades_of(LeagueResults(store)), "excel")
     file = io.BytesIO(text.getvalue().encode())
-    return _download(file, "grades.csv")
+    return _attachment(file, "grades.csv")
 
 
 @routes.get("/bots.zip")
-def bots() -> Response:
+def download_bots() -> Response:
+    """Send a zip of every entry, laid out as in the submissions folder."""
     packed = tempfile.TemporaryFile()  # noqa: SIM115 (the answer closes it)
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for entry in (path for some in ladder().entries().values() for path in some):
+        for entry in ladder().entry_paths():
             for file in (entry, *sorted(entry.rglob("*"))):
                 if file.is_file() and not file.is_symlink():
                     archive.write(file, file.relative_to(entry.parent.parent))
     packed.seek(0)
-    return _download(packed, "bots.zip")
+    return _attachment(packed, "bots.zip")
 
 
-def _download(file: IO[bytes], name: str) -> Response:
+def _attachment(file: IO[bytes], name: str) -> Response:
+    """Send a file for the browser to save, and keep it out of caches."""
     answer = send_file(file, as_attachment=True, download_name=name)
     answer.headers["Cache-Control"] = "no-store"
     return answer

@@ -1,4 +1,4 @@
-"""What an entrant reads first: the games' rules, the protocol and a starter."""
+"""These routes give what an entrant needs first: the rules, the protocol and a starter bot."""
 
 import inspect
 import re
@@ -15,47 +15,54 @@ from arena.games.spec import load_game
 from arena.protocol import spell
 from arena.records.terms import GameSpec
 from arena.results.visibility import without_paths
-from arena.server.web.visit import ladder, page
+from arena.server.web.visit import ladder, render_page
 
 routes = Blueprint("rules", __name__)
 _LANGUAGES = {"py": "Python", "js": "JavaScript", "c": "C"}
 
 
 def _html(markdown: str) -> Markup:
-    """Links to other files would lead nowhere, so they become plain words."""
+    """Render Markdown as HTML. Links to other files would lead nowhere, so they become words."""
     markdown = re.sub(r"!?\[([^\]]*)\]\((?!https?:)[^)]*\)", r"\1", markdown)
     return Markup(MarkdownIt("js-default").render(markdown))
 
 
 def _manual(name: str) -> str:
+    """Return the Markdown of a page of arena's docs, or "" if there is no such page."""
     file = starters.shipped("docs", "docs") / f"{name}.md"
     return file.read_text("utf-8") if file.is_file() else ""
 
 
 def _rules_of(spec: GameSpec) -> Markup:
+    """Return a game's rules as HTML: its page in arena's docs, or else what its class says."""
+    if spec.reference in built_in_names() and (manual := _manual(spec.reference)):
+        return _html(manual)
     game = load_game(spec)
-    own = [inspect.cleandoc(type(game).__doc__ or game.summary()), game.move_help, game.view_help]
-    is_built_in = spec.reference in built_in_names()
-    return _html((is_built_in and _manual(spec.reference)) or "\n\n".join(filter(None, own)))
+    description = inspect.cleandoc(type(game).__doc__ or game.summary())
+    return _html("\n\n".join(filter(None, [description, game.move_help, game.view_help])))
 
 
 @routes.get("/rules")
 def rules() -> str:
-    return page(
+    """Show each game's rules and limits, links to starter bots, and the protocol."""
+    return render_page(
         "rules.html",
         games=[(name, _rules_of(spec)) for name, spec in ladder().games.items()],
         languages=_LANGUAGES,
         protocol=_html(_manual("protocol")),
-        setting=lambda value: without_paths(spell(value)),
+        spell_rule=lambda value: without_paths(spell(value)),
     )
 
 
 @routes.get("/starters/<int:number>/bot.<suffix>")
 def starter(number: int, suffix: str) -> Response:
-    if number >= len(games := list(ladder().games.values())) or suffix not in _LANGUAGES:
+    """Send a starter bot in the language of `suffix`. `number` counts the games from 0."""
+    games = list(ladder().games.values())
+    if number >= len(games) or suffix not in _LANGUAGES:
         abort(404)
+    spec = games[number]
     with tempfile.TemporaryDirectory() as folder:
-        file, spec = Path(folder, f"bot.{suffix}"), games[number]
+        file = Path(folder, f"bot.{suffix}")
         starters.new(file, spec.reference if spec.source is None else None)
         headers = {"Content-Disposition": f"attachment; filename={file.name}"}
         return Response(file.read_bytes(), headers=headers, mimetype="application/octet-stream")

@@ -1,4 +1,4 @@
-"""Taking an upload, from a page or through the API."""
+"""This module takes an upload, whether it comes from a page or through the API."""
 
 import os
 import re
@@ -14,39 +14,56 @@ from arena.server.accounts import Account
 from arena.server.uploads import Upload
 from arena.server.web.visit import ladder
 
+_LONGEST_GAME_NAME = 200
+_LONGEST_FILE_NAME = 60
 
-def too_large() -> str:
+
+def too_large_message() -> str:
+    """Return what an entrant is told when a file is over the league's limit."""
     size = ladder().league.uploads.size
     spelt = f"{size / 2**20:g} MB" if size >= 2**20 else f"{size / 2**10:g} KB"
     return f"An upload may have up to {spelt}. Leave out data and virtual environments."
 
 
-def _require_open(account: Account) -> None:
+def _require_leave_to_upload(account: Account) -> None:
+    """Refuse the request if it comes from an organiser, or after the entrant's deadline."""
     if account.is_organiser:
         abort(403, "An organiser enters no bot. Invite yourself under another name.")
     if time() > ladder().deadline(account):
         abort(403, "Uploads are closed.")
 
 
-def queue(account: Account, name: str, contents: IO[bytes], game: str | None) -> Upload:
-    _require_open(account)
-    a_day = ladder().league.uploads.a_day
-    if not (upload := ladder().uploads.add(account, name, contents, game, a_day)):
-        abort(429, f"You have made {counted(a_day, 'upload')} in 24 hours, which is the limit.")
+def _safe_file_name(sent_name: str) -> str:
+    """Return a short name for an uploaded file, with no folders, odd characters or leading dot."""
+    name = re.split(r"[/\\]", sent_name)[-1]
+    name = re.sub(r"[^\w.-]", "_", name)[-_LONGEST_FILE_NAME:]  # The end holds the suffix.
+    return name if re.match(r"\w", name) else f"bot{name}"
+
+
+def queue_file(account: Account, name: str, contents: IO[bytes], game: str | None) -> Upload:
+    """Queue a file for its check, or refuse the request if the account may not upload now."""
+    _require_leave_to_upload(account)
+    daily_limit = ladder().league.uploads.a_day
+    upload = ladder().uploads.add(account, name, contents, game, daily_limit)
+    if not upload:
+        uploads = counted(daily_limit, "upload")
+        abort(429, f"You have made {uploads} in 24 hours, which is the limit.")
     return upload
 
 
-def take_form(account: Account) -> Upload:
-    _require_open(account)
-    league, game = ladder().league, request.form.get("game", "").strip()[:200] or None
-    if (file := request.files.get("file")) is None or not file.filename:
+def queue_posted_file(account: Account) -> Upload:
+    """Queue the `file` of the request's form, for the form's `game` if it names one."""
+    _require_leave_to_upload(account)
+    league = ladder().league
+    game = request.form.get("game", "").strip()[:_LONGEST_GAME_NAME] or None
+    file = request.files.get("file")
+    if file is None or not file.filename:
         abort(400, "Choose a script or a zip, and send it as the form's `file`.")
     if file.stream.seek(0, os.SEEK_END) > league.uploads.size:
         abort(413)
     file.stream.seek(0)
     try:
-        divisions_for(league, game)
+        divisions_for(league, game)  # This refuses a game that the league does not play.
     except ArenaError as error:
         abort(400, str(error).removeprefix("--game: "))
-    name = re.sub(r"[^\w.-]", "_", re.split(r"[/\\]", file.filename)[-1])[-60:]
-    return queue(account, name if re.match(r"\w", name) else f"bot{name}", file.stream, game)
+    return queue_file(account, _safe_file_name(file.filename), file.stream, game)

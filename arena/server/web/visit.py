@@ -1,4 +1,4 @@
-"""What every route needs: the ladder, the visitor, and what the publisher has written."""
+"""This module gives every route the ladder, the visitor, and what the publisher has written."""
 
 import json
 from functools import lru_cache
@@ -11,27 +11,36 @@ from flask_wtf.csrf import generate_csrf
 from arena.report.pages import render
 from arena.runner.copies import stamp_of
 from arena.server.accounts import Account
+from arena.server.database import LARGEST_NUMBER
 from arena.server.ladder import Ladder
 
-ID = f"<int(max={2**62}):id>"  # In a route. SQLite takes no larger number.
+ID = f"<int(max={LARGEST_NUMBER}):id>"  # The part of a route that matches a row's id.
 _NO_TOKEN = "send a valid token as `Authorization: Bearer TOKEN`"
 _NO_LINK = "Open the link that the organiser gave you. If it no longer works, ask for another."
 
 
 def ladder() -> Ladder:
-    found: Ladder = current_app.config["LADDER"]
-    return found
+    """Return the ladder that this site serves."""
+    served: Ladder = current_app.config["LADDER"]
+    return served
 
 
 def visitor() -> Account | None:
-    """The API ignores the cookie, so no other site can call it in a visitor's name."""
+    """Return the account that the request comes from, or None if it is not signed in.
+
+    Pages go by the cookie. The API goes by a bearer token alone, so that no other site can call it
+    in a visitor's name.
+    """
     if not request.path.startswith("/api/"):
         return ladder().accounts.with_token(session.get("token"))
-    given = request.authorization
-    return ladder().accounts.with_token(given.token if given and given.type == "bearer" else None)
+    authorization = request.authorization
+    if authorization and authorization.type == "bearer":
+        return ladder().accounts.with_token(authorization.token)
+    return None
 
 
 def signed_in() -> Account:
+    """Return the visitor's account, or refuse the request with 401."""
     if not (account := visitor()):
         abort(401, _NO_TOKEN if request.path.startswith("/api/") else _NO_LINK)
     return account
@@ -39,13 +48,17 @@ def signed_in() -> Account:
 
 @lru_cache(maxsize=4)
 def _parsed(path: Path, stamp: object) -> Any:
+    """Parse a JSON file. `stamp` is only part of the cache's key, and changes with the file."""
     return json.loads(path.read_bytes())
 
 
 def published(name: str) -> Any:
-    return _parsed(path := ladder().published / name, stamp_of(path))
+    """Return the contents of a JSON file that the publisher writes. Requests share the value."""
+    path = ladder().published / name
+    return _parsed(path, stamp_of(path))
 
 
-def page(template: str, **values: object) -> str:
+def render_page(template: str, **values: object) -> str:
+    """Fill in one of the ladder's own templates."""
     site = {"league": ladder().league, "root": "/", "live": True, "csrf": generate_csrf}
     return render(f"ladder/{template}", **site, **values)
