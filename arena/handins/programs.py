@@ -327,8 +327,8 @@ def _write_bot_file(program: Path, suffix: str) -> None:
     else:
         keys["command"], build = default_commands(program)
         if build:
-            *compile_words, library = build  # A library must come after the files that use it.
-            keys["build"] = (*compile_words, *other_sources, library)
+            # The last word names a library, which must come after the files that use it.
+            keys["build"] = (*build[:-1], *other_sources, build[-1])
     (folder / BOT_FILE).write_text(json.dumps(keys, ensure_ascii=False) + "\n", "utf-8", "replace")
 
 

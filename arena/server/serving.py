@@ -170,7 +170,10 @@ def serve(
         return open_pool(league.hosting, ladder.out, copies, observer, league.workers, cluster)
 
     def rounds_of(league: League, copies: BotCopies) -> LadderRounds:
-        return LadderRounds(league, watch.changed_league, runner, copies, tried, observer)
+        """Copy and try the league's bots, store its manifest, and return its source of rounds."""
+        rounds = LadderRounds(league, watch.changed_league, runner, copies, tried, observer)
+        rounds.prepare()
+        return rounds
 
     def play_with_new_workers(league: League) -> float:
         """Play as `_play` does, with workers and copies of bots that last only for this play."""
@@ -185,7 +188,7 @@ def serve(
         runner = Runner(ladder.out, pool_for(ladder.league, first_copies), observer)
         stack.enter_context(closing(runner))
         watch = _LeagueWatch(ladder, runner.store, helpers, observer)
-        # Entering the bots stores the manifest, without which there is nothing to publish.
+        # This comes before the helpers, because the publisher needs a stored manifest.
         first_rounds = rounds_of(watch.wait_for_league(), first_copies)
         _start_helpers(ladder, helpers)
         url_host = f"[{host}]" if ":" in host else host
