@@ -5,7 +5,6 @@ of a click, or ask for something that the test has just removed. So the pages' t
 a page polls only when the test calls `poll`.
 """
 
-
 from tests.server.site import Site
 from tests.support import needs_sandbox, script, wait_until
 
