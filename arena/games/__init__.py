@@ -1,4 +1,4 @@
-"""The `Game` interface, and the games that come with arena."""
+"""This package holds the `Game` interface, and the games that come with arena."""
 
 from arena.games.base import Game, IllegalMove, SimultaneousState, State
 from arena.games.drawing import Drawing

@@ -1,4 +1,4 @@
-"""A game that is a folder, packed so that it can be hashed, sent and stored."""
+"""A game that is a folder is packed into bytes, so that it can be hashed, sent and stored."""
 
 import json
 import os
@@ -14,17 +14,22 @@ from arena.common.housekeeping import LITTER, cache_folder
 
 MAX_BYTES = 20 * 2**20
 MAX_FILES = 5000
-_PRIVATE = "private/"
+_PRIVATE = "private/"  # The part of a game's folder that bots are never given.
 
 
 def pack(folder: Path) -> bytes:
+    """Return a folder's files as JSON that maps each relative path to its contents in base 64.
+
+    This raises ArenaError if the folder is too large.
+    """
     files: dict[str, str] = {}
     size = 0
-    for place, subfolders, names in os.walk(folder, followlinks=True):
-        here = Path(place)
-        skipped = {*LITTER, *(out_folder.ALL if out_folder.RESULTS in names else ())}
+    for parent, subfolders, names in os.walk(folder, followlinks=True):
+        skipped = set(LITTER)
+        if out_folder.RESULTS in names:  # A run's own output is no part of the game.
+            skipped.update(out_folder.ALL)
         subfolders[:] = [name for name in subfolders if name not in skipped]
-        for path in (here / name for name in names if name not in skipped):
+        for path in (Path(parent, name) for name in names if name not in skipped):
             size += path.stat().st_size if path.is_file() else 0
             if size > MAX_BYTES or len(files) == MAX_FILES:
                 raise ArenaError(
@@ -36,10 +41,12 @@ def pack(folder: Path) -> bytes:
 
 
 def has_private_files(packed: bytes) -> bool:
+    """Say whether a packed folder has any file under `private/`."""
     return any(name.lower().startswith(_PRIVATE) for name in json.loads(packed))
 
 
 def unpack(packed: bytes, target: Path, *, with_private: bool) -> None:
+    """Write a packed folder's files into `target`, where any user can read and run them."""
     for name, contents in json.loads(packed).items():
         if with_private or not name.lower().startswith(_PRIVATE):
             (target / name).parent.mkdir(parents=True, exist_ok=True)
@@ -49,7 +56,7 @@ def unpack(packed: bytes, target: Path, *, with_private: bool) -> None:
 
 
 def unpacked(packed: bytes) -> Path:
-    """The whole folder, in a cache that only this user can read."""
+    """Return the path of the whole folder, unpacked in a cache that only this user can read."""
     cache = cache_folder("games")
     if not (target := cache / sha256(packed).hexdigest()[:24]).exists():
         draft = Path(tempfile.mkdtemp(dir=cache))

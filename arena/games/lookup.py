@@ -1,4 +1,8 @@
-"""Finding a game by its name: built in, a file or folder, an installed package, or OpenSpiel's.
+"""This module finds a game's class from the name that a user gives it.
+
+A name is first resolved to a *reference*, whose form says where the game is: `anirac` is built in,
+`stones.py` is a file, `hangman/` is a folder, `package.module:Class` is installed, and
+`openspiel:hex` is OpenSpiel's.
 
 Bots import this module, so whatever only plugins need is imported when they are used.
 """
@@ -7,6 +11,7 @@ import os
 from functools import cache
 from importlib import import_module
 from types import ModuleType
+from typing import TypeGuard
 
 from arena.common.errors import ArenaError
 from arena.common.text import slug, unknown
@@ -14,15 +19,16 @@ from arena.games.base import OPENSPIEL, Game
 from arena.games.blame import blaming
 from arena.protocol import RESERVED_KEYS
 
-ENTRY_POINTS = "arena.games"
-# Only these are guessed from a bot, or beat an installed game of their name.
+ENTRY_POINTS = "arena.games"  # The group in which an installed package offers its games.
+# Only these built-in games are guessed from a bot, or win over an installed game of their name.
 FIRST_GAMES = ("anirac", "prime-rummy")
-GAME_VARIABLE = "ARENA_GAME"  # Tells a bot's SDK which game to load before it says `ready`.
+# This variable tells a bot's SDK which game to load before it says `ready`.
+GAME_VARIABLE = "ARENA_GAME"
 
 
 @cache
 def built_in_names() -> list[str]:
-    """Each folder here that has a `rules.py` is a game."""
+    """Return the names of the built-in games. Each folder here that has a `rules.py` is one."""
     here = os.path.dirname(__file__)
     return sorted(
         slug(entry) for entry in os.listdir(here) if os.path.exists(f"{here}/{entry}/rules.py")
@@ -30,27 +36,33 @@ def built_in_names() -> list[str]:
 
 
 def installed_games() -> dict[str, str]:
-    """The names of other packages' games, and their `module:Class` references."""
+    """Return the `module:Class` reference of each game that another package offers, by name."""
     from importlib.metadata import entry_points
 
     return {slug(entry.name): entry.value for entry in entry_points(group=ENTRY_POINTS)}
 
 
 def is_file(reference: str) -> bool:
+    """Say whether a reference names a user's game file."""
     return reference.lower().endswith(".py")
 
 
 def is_folder(reference: str) -> bool:
+    """Say whether a reference names a user's game folder."""
     return reference.endswith("/")
 
 
 def is_package(reference: str) -> bool:
+    """Say whether a reference names a game in another installed package."""
     is_arenas = reference in built_in_names() or reference.startswith(OPENSPIEL)
     return not (is_arenas or is_file(reference) or is_folder(reference))
 
 
 def resolve(name: str, folder: str = ".") -> str:
-    """The reference that `load_class` takes, for a game as a user types it in `folder`."""
+    """Return the reference for a game that a user in `folder` calls `name`.
+
+    This raises ArenaError if there is no such game.
+    """
     name = name.strip()
     if name.lower().startswith(OPENSPIEL):
         return OPENSPIEL + name[len(OPENSPIEL) :].strip().lower()
@@ -58,7 +70,8 @@ def resolve(name: str, folder: str = ".") -> str:
         return name
     path = os.path.join(folder, os.path.expanduser(name))
     has_game = os.path.isfile(f"{path}/game.py")
-    if not (has_game and "/" in name):
+    is_written_as_path = has_game and "/" in name
+    if not is_written_as_path:  # A game's name wins over a folder's.
         if slug(name) in FIRST_GAMES:
             return slug(name)
         if installed := installed_games().get(slug(name)):
@@ -73,6 +86,7 @@ def resolve(name: str, folder: str = ".") -> str:
 
 
 def read_source(path: str) -> bytes:
+    """Return the contents of a game file, or raise ArenaError if it cannot be read."""
     try:
         with open(path, "rb") as file:
             return file.read()
@@ -82,7 +96,10 @@ def read_source(path: str) -> bytes:
 
 @cache
 def load_class(reference: str, source: bytes | None = None) -> type[Game]:
-    """The game that `reference` names. `source` stands in for a file's or a folder's contents."""
+    """Return the class of the game that `reference` names, or raise ArenaError.
+
+    `source`, if it is given, is used in place of the file or the packed folder.
+    """
     if reference.startswith(OPENSPIEL):
         from arena.games.adapters.openspiel import game_class
 
@@ -91,12 +108,15 @@ def load_class(reference: str, source: bytes | None = None) -> type[Game]:
         built_in: type[Game] = import_module(f"arena.games.{reference.replace('-', '_')}").GAME
         return built_in
     with blaming(reference):
-        is_own = is_file(reference) or is_folder(reference)
-        found = _run_own(reference, source) if is_own else _import_package(reference)
-    return _checked(found, reference)
+        if is_file(reference) or is_folder(reference):
+            loaded: object = _run_file_or_folder(reference, source)
+        else:
+            loaded = _import_package(reference)
+    return _checked_game_class(loaded, reference)
 
 
-def _run_own(reference: str, source: bytes | None) -> ModuleType:
+def _run_file_or_folder(reference: str, source: bytes | None) -> ModuleType:
+    """Run a user's game file or folder, from `source` if it is given, and return its module."""
     from arena.games import modules
 
     if is_file(reference):
@@ -109,27 +129,32 @@ def _run_own(reference: str, source: bytes | None) -> ModuleType:
 
 
 def _import_package(reference: str) -> object:
+    """Import the module, or the attribute, that a reference such as `module:Class` names."""
     module, _, attribute = reference.partition(":")
     return getattr(import_module(module), attribute) if attribute else import_module(module)
 
 
-def _checked(found: object, reference: str) -> type[Game]:
-    candidates = [found]
-    if isinstance(found, ModuleType):
-        candidates = [
-            item
-            for item in vars(found).values()
-            if str(getattr(item, "__module__", "")).startswith(found.__name__)
-        ]
-    games = {item for item in candidates if isinstance(item, type) and issubclass(item, Game)}
-    if not games and isinstance(found, ModuleType) and found.__package__:  # A helper may define it.
-        games = {
-            item
-            for item in vars(found).values()
-            if isinstance(item, type)
-            and issubclass(item, Game)
-            and item.__module__.startswith(found.__package__)
-        }
+def _is_game_class(value: object) -> TypeGuard[type[Game]]:
+    return isinstance(value, type) and issubclass(value, Game)
+
+
+def _game_classes_in(loaded: object) -> set[type[Game]]:
+    """Return the games that a module defines, or `loaded` itself if it is a game's class.
+
+    A module that defines none may offer one that it imports from its own package.
+    """
+    if not isinstance(loaded, ModuleType):
+        return {loaded} if _is_game_class(loaded) else set()
+    visible = {value for value in vars(loaded).values() if _is_game_class(value)}
+    games = {game for game in visible if game.__module__.startswith(loaded.__name__)}
+    if not games and loaded.__package__:
+        return {game for game in visible if game.__module__.startswith(loaded.__package__)}
+    return games
+
+
+def _checked_game_class(loaded: object, reference: str) -> type[Game]:
+    """Return the one game in what was loaded, or raise ArenaError if it is missing or unfit."""
+    games = _game_classes_in(loaded)
     if len(games) != 1:
         raise ArenaError(
             f"{reference} must define one subclass of arena.games.Game, and has {len(games)}"

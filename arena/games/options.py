@@ -1,4 +1,4 @@
-"""The options of a game: its house rules."""
+"""A game's options are its house rules, which a league chooses with `rules`."""
 
 from typing import Any, NamedTuple
 
@@ -7,8 +7,16 @@ from arena.protocol import spell
 
 
 class Option(NamedTuple):
-    """One option. It has the type of its default; a default of None stands for a whole
-    number that the game works out from its other options."""
+    """An option is one house rule of a game, as in `Option(8, "squares a side", low=3, high=19)`.
+
+    Attributes:
+        default: The value where a league gives none. It also fixes the option's type. None stands
+            for a whole number that the game works out from its other options.
+        help: A few words about the option, which `arena games` shows.
+        low: The least that a number may be.
+        high: The most that a number may be.
+        choices: The only values that a text option may have. If there are none, any text will do.
+    """
 
     default: bool | int | float | str | None
     help: str = ""
@@ -17,7 +25,10 @@ class Option(NamedTuple):
     choices: tuple[str, ...] = ()
 
     def parse(self, value: object) -> Any:
-        """`value`, or the text of one, as this option's type. Raises ValueError with the cause."""
+        """Return `value`, which may be text, as this option's type.
+
+        This raises ValueError, with the cause, for a value that the option does not allow.
+        """
         text = spell(value)
         if isinstance(self.default, bool):
             return parse_switch(text)
@@ -33,6 +44,7 @@ class Option(NamedTuple):
         return text
 
     def _parse_decimal(self, text: str) -> float:
+        """Read a number within the bounds. The comparisons are written so that `nan` fails them."""
         try:
             number = float(text)
         except ValueError:

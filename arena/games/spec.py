@@ -1,4 +1,4 @@
-"""Turning a game into a value that can be sent and stored, and back."""
+"""This module turns a game into a `GameSpec`, which can be sent and stored, and back."""
 
 import sys
 from collections.abc import Mapping
@@ -15,60 +15,74 @@ from arena.records.terms import GameSpec
 
 
 class GameChoice:
-    """A game that has been found, before its options are chosen."""
+    """This is the game that a user in `folder` calls `name`, before its options are chosen.
+
+    Making one finds and loads the game's class, and raises ArenaError if that fails.
+    """
 
     def __init__(self, name: str, folder: Path = Path()) -> None:
         self.reference = lookup.resolve(name, str(folder))
-        self.source = self.folder = None
+        self.source: bytes | None = None  # The contents of a user's file, or a packed folder.
+        self.folder: Path | None = None  # The game's own folder, if it is one.
         if lookup.is_file(self.reference):
             path = folder / Path(self.reference).expanduser()
             self.source = lookup.read_source(str(path))
             self.reference = path.name
         elif lookup.is_folder(self.reference):
             self.folder = (folder / Path(self.reference).expanduser()).resolve()
-            self.source, self.reference = folders.pack(self.folder), f"{self.folder.name}/"
-        self.kind = lookup.load_class(self.reference, self.source)
+            self.source = folders.pack(self.folder)
+            self.reference = f"{self.folder.name}/"
+        self.kind = lookup.load_class(self.reference, self.source)  # The game's class.
 
     def specify(self, players: int | None, rules: Mapping[str, object]) -> GameSpec:
-        """Raises ValueError if the game cannot be played so."""
+        """Return the game's spec for these seats and options, or raise ValueError if it refuses."""
         with blaming(self.kind.name, ValueError):
             try:
                 game = self.kind(players, rules)
-            except ValueError as refusal:  # How a game refuses its options.
+            except ValueError as refusal:
+                # A game may refuse its options. Raised afresh, that is not blamed on its code.
                 raise ValueError(str(refusal)) from None
             traits = traits_of(game)
-        revision = _revision(self.kind, self.reference, self.source)
-        rule_pairs = tuple(game.rules.items())
-        kind = (traits.teams, traits.rank_by)
         return GameSpec(
-            game.name, self.reference, revision, game.players, rule_pairs, self.source, *kind
+            name=game.name,
+            reference=self.reference,
+            revision=_revision(self.kind, self.reference, self.source),
+            players=game.players,
+            rules=tuple(game.rules.items()),
+            source=self.source,
+            teams=traits.teams,
+            rank_by=traits.rank_by,
         )
 
 
-def _revision(kind: type[Game], reference: str, source: bytes | None) -> str:
+def _revision(game_class: type[Game], reference: str, source: bytes | None) -> str:
+    """Return the game's `revision`, joined to a hash of its code if that is a user's."""
     if lookup.is_package(reference):
-        source = Path(sys.modules[kind.__module__].__file__ or "").read_bytes()
+        source = Path(sys.modules[game_class.__module__].__file__ or "").read_bytes()
     if source is None:
-        return str(kind.revision)
-    return f"{kind.revision}-{sha256(source).hexdigest()[:16]}"
+        return str(game_class.revision)
+    return f"{game_class.revision}-{sha256(source).hexdigest()[:16]}"
 
 
 @cache
 def load_game(spec: GameSpec) -> Game:
-    kind = lookup.load_class(spec.reference, spec.source)
-    if (revision := _revision(kind, spec.reference, spec.source)) != spec.revision:
+    """Return the game that a spec describes, or raise ArenaError if its code has changed."""
+    game_class = lookup.load_class(spec.reference, spec.source)
+    if (revision := _revision(game_class, spec.reference, spec.source)) != spec.revision:
         raise ArenaError(
             f"these games need revision {spec.revision} of {spec.name}, but {revision} is installed"
         )
     with blaming(spec.name):
-        game = kind(spec.players, dict(spec.rules))
+        game = game_class(spec.players, dict(spec.rules))
         fix_traits(game, spec.teams)
     return game
 
 
 def package_path(spec: GameSpec) -> Path | None:
-    """The top-level module or package that an installed game comes from."""
+    """Return the top-level module or package of an installed game, or None for any other game."""
     if not lookup.is_package(spec.reference):
         return None
     top = sys.modules[type(load_game(spec)).__module__.partition(".")[0]]
-    return Path(next(iter(getattr(top, "__path__", None) or [str(top.__file__)])))
+    if package_folders := getattr(top, "__path__", None):
+        return Path(next(iter(package_folders)))
+    return Path(str(top.__file__))

@@ -10,20 +10,22 @@ from arena.games.anirac import Anirac
 
 
 def after(moves, **rules):
+    """Return the position after `moves`, which blanks separate."""
     state = Anirac(rules=rules).start("")
     for move in moves.split():
         state.play(move)
     return state
 
 
-def sequences(state, plies):
+def count_sequences(state, plies):
+    """Count the ways in which the next `plies` moves can be made."""
     if plies == 1:
         return len(state.legal_moves())
     total = 0
     for move in state.legal_moves():
         child = state.copy()
         child.play(move)
-        total += sequences(child, plies - 1)
+        total += count_sequences(child, plies - 1)
     return total
 
 
@@ -38,7 +40,9 @@ def sequences(state, plies):
     ],
 )
 def test_counts_of_move_sequences(rules, counts):
-    assert [sequences(after("", **rules), n + 1) for n in range(len(counts))] == counts
+    assert [
+        count_sequences(after("", **rules), plies + 1) for plies in range(len(counts))
+    ] == counts
 
 
 @pytest.mark.parametrize("flip", ["a1-b2", "B2-A1"])
@@ -80,17 +84,19 @@ def test_an_illegal_move_says_why(moves, rules, reason):
 
 
 def has_chain(discs, colour, size):
+    """Say whether a colour joins its edges, by a search that shares no code with the rules."""
     axis = 1 if colour == "B" else 0
     reached = [square for square, disc in discs.items() if disc == colour and square[axis] == 0]
     for file, rank in reached:
         around = product(range(file - 1, file + 2), range(rank - 1, rank + 2))
-        reached += [one for one in around if discs.get(one) == colour and one not in reached]
+        reached += [near for near in around if discs.get(near) == colour and near not in reached]
     return any(square[axis] == size - 1 for square in reached)
 
 
 @given(st.integers(), st.sampled_from([3, 4, 5, 8, 11]), st.booleans())
 def test_games_end_as_a_plain_reading_of_the_rules_says(seed, size, ko):
-    rng, state = Random(seed), after("", size=size, ko=ko)
+    rng = Random(seed)
+    state = after("", size=size, ko=ko)
     seen = []
     while not state.outcome:
         mover = state.seat
@@ -98,7 +104,9 @@ def test_games_end_as_a_plain_reading_of_the_rules_says(seed, size, ko):
         board = state.view(0)["board"]
         seen.append((board, state.seat))
         ranks = reversed(board.split("/"))
-        discs = {(f, r): disc for r, rank in enumerate(ranks) for f, disc in enumerate(rank)}
+        discs = {
+            (file, rank): disc for rank, row in enumerate(ranks) for file, disc in enumerate(row)
+        }
         winners = [seat for seat in (mover, 1 - mover) if has_chain(discs, "BW"[seat], size)]
         if winners:
             assert (state.outcome.ending, state.outcome.scores[winners[0]]) == ("chain", 1)

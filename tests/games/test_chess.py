@@ -9,6 +9,7 @@ chess = pytest.importorskip("chess", reason="needs the chess extra")
 
 
 def after(setup, moves, **rules):
+    """Return the position after `moves`, and those moves as the game spells them."""
     state = load_game(GameChoice("chess").specify(None, rules)).start(setup)
     return state, [state.play(move) for move in moves.split()]
 
@@ -48,7 +49,9 @@ def test_what_is_no_move(move):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_random_games_end_when_the_library_says(seed):
-    state, board, rng = after("", "")[0], chess.Board(), Random(seed)
+    state, _ = after("", "")
+    board = chess.Board()
+    rng = Random(seed)
     while not state.outcome:
         board.push_uci(state.play(rng.choice(state.legal_moves())))
         is_over = board.is_game_over() or board.is_repetition() or board.is_fifty_moves()

@@ -37,6 +37,7 @@ def test_finished_games(case):
 
 
 def play_for_two_points(self, move):
+    """Play as Anirac does, but end with scores that do not sum to 1."""
     played = AniracState.play(self, move)
     self.outcome = self.outcome and Outcome((2, 0), "chain")
     return played

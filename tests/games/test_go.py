@@ -10,6 +10,7 @@ common = pytest.importorskip("sgfmill.common", reason="needs sgfmill")
 
 
 def after(moves, size=5):
+    """Return the position after `moves`, which blanks separate."""
     state = load_game(GameChoice("go").specify(None, {"size": str(size)})).start("")
     for move in moves.split():
         state.play(move)
@@ -36,9 +37,13 @@ def test_what_is_no_move(moves, move, size):
 @pytest.mark.parametrize("size", [2, 3, 5, 9])
 @pytest.mark.parametrize("seed", range(4))
 def test_random_games_repeat_no_position_and_are_scored_as_sgfmill_does(size, seed):
-    state, board, rng, seen = after("", size), boards.Board(size), Random(seed), {()}
+    state = after("", size)
+    board = boards.Board(size)
+    rng = Random(seed)
+    seen = {()}
     while not state.outcome:
-        colour, move = "bw"[state.seat], state.play(rng.choice(state.legal_moves()))
+        colour = "bw"[state.seat]
+        move = state.play(rng.choice(state.legal_moves()))
         if point := common.move_from_vertex(move, size):
             board.play(*point, colour)
             assert board.get(*point) == colour

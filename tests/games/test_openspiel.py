@@ -23,8 +23,9 @@ GAMES = [
 
 
 def replay_in_openspiel(spiel, game):
-    """Each state in which a seat moved, and then the last."""
-    state, luck = spiel.new_initial_state(), iter(game["setup"].split(","))
+    """Play a stored game in OpenSpiel, and yield each state in which a seat moved, and the last."""
+    state = spiel.new_initial_state()
+    luck = iter(game["setup"].split(","))
     for seat, move in [*game["moves"], (None, None)]:
         while state.is_chance_node():
             state.apply_action_with_legality_check(int(next(luck)))
@@ -44,7 +45,8 @@ def test_stored_games_replay_in_openspiel_itself(space, name, rules):
     for game in played.games:
         *_, state = replay_in_openspiel(spiel, game)
         assert state.is_terminal() and not game["fault"]
-        worst, seats = spiel.min_utility(), spiel.num_players()
+        worst = spiel.min_utility()
+        seats = spiel.num_players()
         assert [worst - share * seats * worst for share in game["scores"]] == pytest.approx(
             state.returns()
         )
@@ -71,7 +73,8 @@ def test_a_seat_is_sent_only_its_own_information(scripted, name, players, others
                 for state in replay_in_openspiel(spiel, game)
                 if state.current_player() == 1
             ]
-            assert {w[2] for w in lines if w[0] == "played" and w[1] != "1"} <= set(others_moves)
+            heard = {words[2] for words in lines if words[0] == "played" and words[1] != "1"}
+            assert heard <= set(others_moves)
 
 
 @pytest.mark.parametrize("name", ["tic_tac_toe", "kuhn_poker"])

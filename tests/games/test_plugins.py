@@ -1,4 +1,4 @@
-"""Games from a file or an installed package."""
+"""A game may come from a file or an installed package."""
 
 import shutil
 

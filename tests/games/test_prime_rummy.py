@@ -46,7 +46,11 @@ def test_which_hands_go_out(hand, as_written, ignoring_faces):
 @given(games, st.permutations(DECK))
 def test_weights_agree_with_adding_up(game, deck):
     hand = deck[: game.hand_size]
-    held = [t for t in totals(hand) if t is not None and (t or not game.rules["ignore_faces"])]
+    held = [
+        total
+        for total in totals(hand)
+        if total is not None and (total or not game.rules["ignore_faces"])
+    ]
     assert game.is_prime(game.weigh(hand)) == (bool(held) and set(held) <= PRIMES)
 
 
@@ -90,6 +94,7 @@ def test_changing_cards_that_a_seat_cannot_see_never_changes_what_it_is_sent(gam
     game.max_turns = rng.randint(1, 8)
 
     def heard_by_seat(cards, choose):
+        """Play the deck `cards`, and return all that the seat was sent, and the moves."""
         players = [
             ScriptedPlayer("move = choose(legal)", choose=choose) for _ in range(game.players)
         ]
@@ -100,10 +105,10 @@ def test_changing_cards_that_a_seat_cannot_see_never_changes_what_it_is_sent(gam
 
     # Whether another seat may go out does depend on its cards, so nobody does.
     heard, moves = heard_by_seat(
-        deck, lambda legal: rng.choice([m for m in legal if "out" not in m])
+        deck, lambda legal: rng.choice([move for move in legal if "out" not in move])
     )
-    own = deck[seat : game.players * game.hand_size : game.players]
-    unseen = [card for card in deck if card not in heard and card not in own]
+    hand = deck[seat : game.players * game.hand_size : game.players]
+    unseen = [card for card in deck if card not in heard and card not in hand]
     assert len(unseen) > 15
     swaps = dict(zip(unseen, rng.sample(unseen, len(unseen)), strict=True))
     same_moves = iter(moves)
@@ -125,7 +130,7 @@ def test_a_view_and_its_pictures_name_exactly_the_cards_that_the_seat_has_seen(g
                 assert set(re.findall(r"\b[2-9ATJQK][CDHS]\b", text)) == seen[seat]
         guess = game.sample(state.seat, state.view(state.seat), [], rng)
         assert guess.draw(state.seat).shapes == state.draw(state.seat).shapes
-        assert sorted(guess.stock + guess.pile + [c for h in guess.hands for c in h]) == sorted(
-            DECK
-        )
+        assert sorted(
+            guess.stock + guess.pile + [card for hand in guess.hands for card in hand]
+        ) == sorted(DECK)
         state.play(rng.choice(state.legal_moves()))

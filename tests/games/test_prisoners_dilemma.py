@@ -41,7 +41,7 @@ run(choose)
 """
 
 
-def house(*names):
+def house_bots(*names):
     return [str(BOTS / f"prisoners_dilemma/{name}.py") for name in names]
 
 
@@ -62,8 +62,8 @@ def test_ten_strategies_get_the_points_and_the_ranking_of_axelrods_own_tournamen
     theirs = axelrod.Tournament(players, turns=200, repetitions=1).play(progress_bar=False)
     assert len(played.games) == 90
     for game in played.games:
-        one, other = map(STRATEGIES.index, game["bots"])
-        payoffs = [theirs.payoff_matrix[one][other], theirs.payoff_matrix[other][one]]
+        first, second = map(STRATEGIES.index, game["bots"])
+        payoffs = [theirs.payoff_matrix[first][second], theirs.payoff_matrix[second][first]]
         assert game["points"] == pytest.approx([200 * payoff for payoff in payoffs])
     assert [row.bot for row in played.rows] == [STRATEGIES[n] for n in theirs.ranking]
     assert [row.points for row in played.rows] == pytest.approx(
@@ -73,11 +73,11 @@ def test_ten_strategies_get_the_points_and_the_ranking_of_axelrods_own_tournamen
 
 def test_the_defector_needs_a_cooperator_to_come_first(space):
     names = ["tit_for_tat", "grudger", "defector", "alternator"]
-    played = space.play(house(*names, "cooperator"), game=GAME, rounds=1)
+    played = space.play(house_bots(*names, "cooperator"), game=GAME, rounds=1)
     assert played.rows[0].bot == "defector" and len(played.games) == 2 * len(
         [*combinations(range(5), 2)]
     )
-    played = space.play(house(*names), game=GAME, rounds=1)
+    played = space.play(house_bots(*names), game=GAME, rounds=1)
     assert played.row("tit_for_tat").rank < played.row("defector").rank
     assert played.row("tit_for_tat").wins == 0
 
@@ -100,7 +100,7 @@ def test_a_crash_neither_robs_the_opponent_nor_hands_it_a_maximum(scripted):
     crash = scripted.bot("crash", go="move = 'c'; turn == 3 and fail('crash')")
     played = scripted.play([crash, scripted.bot("steady", go="move = 'd'")], game=GAME)
     for game in played.games:
-        own, others = (game["points"][game["bots"].index(name)] for name in ("crash", "steady"))
-        assert own == 0 and 500 < others < 700 and len(game["moves"]) == 400
+        crashed, steady = (game["points"][game["bots"].index(name)] for name in ("crash", "steady"))
+        assert crashed == 0 and 500 < steady < 700 and len(game["moves"]) == 400
     heard = played.transcript(game, game["bots"].index("crash"))
     assert heard.count("go time") == 3 and "result" not in heard

@@ -15,6 +15,7 @@ DEALING = "def deal(self, rng):\n        return str(rng.random())\n\n    def sta
 
 
 def stones(space, *changes):
+    """Write the game of stones with pairs of old and new text replaced, and return its path."""
     code = f"import random\n{STONES}"
     for old, new in zip(changes[::2], changes[1::2], strict=True):
         assert old in code
@@ -23,6 +24,7 @@ def stones(space, *changes):
 
 
 def play(space, *changes):
+    """Play a short league of the game of stones, with pairs of old and new text replaced."""
     return space.play(space.plain_bots(2), game=stones(space, *changes), openings=0)
 
 
@@ -72,7 +74,7 @@ def test_a_deal_without_sample_or_hidden_gets_warnings_and_the_starter_plays(spa
     game = stones(space, "def start", DEALING)
     with pytest.warns(UserWarning) as warnings:
         check_game(game, games=1)
-    said = " ".join(str(one.message) for one in warnings)
+    said = " ".join(str(warning.message) for warning in warnings)
     assert "needs a sample()" in said and "hidden = True" in said
     space.arena("new", "starter.py", "--game", game)
     played = space.play(["starter.py", str(BOTS / "mcts.py")], game=game)

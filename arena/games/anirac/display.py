@@ -1,17 +1,18 @@
-"""An Anirac position as a picture and as text."""
+"""This module shows an Anirac position as a picture and as text."""
 
 from functools import cache
 
-from arena.games.anirac.board import Board
+from arena.games.anirac.board import BLACK, WHITE, Board
 from arena.games.drawing import Drawing
 
 _CELL = 40
 _MARGIN = 36
-_DISCS = ("#16181d", "#f7f7f2")
-_MARK = "#ffb020"
+_DISCS = ("#16181d", "#f7f7f2")  # The fill of each colour's discs.
+_MARK = "#ffb020"  # The colour that marks the last move.
 
 
 def draw(board: Board, discs: tuple[int, int], changed: int, winner: int | None) -> Drawing:
+    """Draw each colour's discs, with the `changed` squares marked, and any winner's chain."""
     side = board.size * _CELL + 2 * _MARGIN
     picture = Drawing(side, side)
     picture.shapes.append(_empty_board(board))
@@ -27,6 +28,7 @@ def draw(board: Board, discs: tuple[int, int], changed: int, winner: int | None)
 
 
 def _centre(board: Board, square: int) -> tuple[int, int]:
+    """Return the x and y of a square's centre in the picture."""
     rank, file = divmod(square, board.size)
     middle = _MARGIN + _CELL // 2
     return middle + file * _CELL, middle + (board.size - 1 - rank) * _CELL
@@ -34,6 +36,7 @@ def _centre(board: Board, square: int) -> tuple[int, int]:
 
 @cache
 def _disc(board: Board, square: int, colour: int) -> str:
+    """Return the SVG of one disc."""
     picture = Drawing(0, 0)
     picture.circle(*_centre(board, square), 16, fill=_DISCS[colour], stroke="#0b2e1f")
     return picture.shapes[0]
@@ -41,6 +44,7 @@ def _disc(board: Board, square: int, colour: int) -> str:
 
 @cache
 def _last_move(board: Board, changed: int) -> str:
+    """Return the SVG that rings the `changed` squares, and joins the two of a flip."""
     picture = Drawing(0, 0)
     marked = [_centre(board, square) for square in board.squares(changed)]
     for x, y in marked:
@@ -52,14 +56,16 @@ def _last_move(board: Board, changed: int) -> str:
 
 @cache
 def _empty_board(board: Board) -> str:
+    """Return the SVG of the board, with its coloured edges, its grid and its labels."""
     span = board.size * _CELL
-    near, far = _MARGIN, _MARGIN + span
+    near = _MARGIN
+    far = _MARGIN + span
     picture = Drawing(0, 0)
     picture.rect(0, 0, far + near, far + near, rx=10, fill="#b9a47e")
     picture.rect(near, near, span, span, fill="#2f8560")
     for edge in (near - 10, far):
-        picture.rect(near, edge, span, 10, fill=_DISCS[0])
-        picture.rect(edge, near, 10, span, fill=_DISCS[1])
+        picture.rect(near, edge, span, 10, fill=_DISCS[BLACK])
+        picture.rect(edge, near, 10, span, fill=_DISCS[WHITE])
     for number in range(board.size):
         at = near + number * _CELL
         if number:
@@ -71,7 +77,7 @@ def _empty_board(board: Board) -> str:
 
 
 def _chain(board: Board, colour: int, discs: int) -> list[int]:
-    """The squares of a shortest chain, in order."""
+    """Return the squares of a shortest chain that joins a colour's edges, in order."""
     start, goal = board.edges[colour]
     layers = [discs & start]
     while not layers[-1] & goal:
@@ -84,8 +90,15 @@ def _chain(board: Board, colour: int, discs: int) -> list[int]:
 
 
 def describe(board: Board, discs: tuple[int, int], changed: int) -> str:
+    """Return the board as text, with the `changed` squares in brackets."""
+
     def cell(square: int) -> str:
-        mark = "B" if discs[0] >> square & 1 else "W" if discs[1] >> square & 1 else "."
+        if discs[BLACK] >> square & 1:
+            mark = "B"
+        elif discs[WHITE] >> square & 1:
+            mark = "W"
+        else:
+            mark = "."
         return f"({mark})" if changed >> square & 1 else f" {mark} "
 
     size = board.size

@@ -1,17 +1,18 @@
-"""The rules of Anirac."""
+"""These are the rules of Anirac."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 from arena.games.anirac import display
 from arena.games.anirac.board import BLACK, WHITE, board_of
-from arena.games.anirac.notation import Move, Pieces, notation_of
+from arena.games.anirac.move_table import Move, Pieces, move_table_of
 from arena.games.base import Game, IllegalMove, State
 from arena.games.drawing import Drawing
 from arena.games.hooks import Hooks, hooks_for
 from arena.games.options import Option
 from arena.games.outcome import Outcome
 
+# A chain wins. The two outcomes are made once, and indexed by the winner's colour.
 _CHAIN = (Outcome.win(BLACK, 2, "chain"), Outcome.win(WHITE, 2, "chain"))
 _EMPTY, _BLACK_DISC, _WHITE_DISC = b".BW"
 
@@ -39,7 +40,7 @@ class Anirac(Game):
         self.ko: bool = self.rules["ko"]
         self.swap: bool = self.rules["swap"]
         self.board = board_of(size)
-        self.notation = notation_of(size, self.rules["flips"] == "any")
+        self.notation = move_table_of(size, self.rules["flips"] == "any")
 
     @property
     def openings(self) -> int:
@@ -47,7 +48,7 @@ class Anirac(Game):
         return min(1 if self.swap else 2, self.max_plies - 1)
 
     def squares_of(self, move: str) -> int:
-        """The squares that a placement or a flip changes; none for `swap`."""
+        """Return the set of squares that a placement or a flip changes, or 0 for `swap`."""
         return 0 if move == "swap" else self.notation.moves[move][1]
 
     def start(self, setup: str) -> "AniracState":
@@ -67,38 +68,51 @@ class AniracHooks(Hooks):
 
 
 class AniracState(State):
+    """This is a position of Anirac. Its sets of squares are ints, as `Board` describes."""
+
     def __init__(self, game: Anirac) -> None:
         self.game = game
         self.seat = BLACK
         self.outcome = None
-        self.black = 0
-        self.white = 0
-        self.ply = 0
-        self.last = ""
-        # `black` after each ply since the last placement: no earlier position can come back.
+        self.black = 0  # The set of squares with a black disc.
+        self.white = 0  # The set of squares with a white disc.
+        self.ply = 0  # The number of moves so far.
+        self.last = ""  # The name of the last move.
+        # This has `black` after each ply since the last placement. No earlier position can recur.
         self._recent: tuple[int, ...] = (0,)
         # The rest only saves time. It is kept up to date by each move.
-        self._squares = bytearray(game.notation.empty_view)
+        self._squares = bytearray(game.notation.empty_view)  # The board as the view spells it.
+        # A move is legal if it is in both of these sets, as `move_table` explains.
         self._black_allows = self._white_allows = game.notation.all_placements
+        # The text of the legal moves is kept in pieces, and only the stale ones are made again.
         self._legal_pieces = [""] * len(game.notation.all_pieces)
         self._stale_pieces: Pieces = game.notation.all_pieces
-        # For each colour, at least all squares where a disc would be joined to its first edge.
+        # Each colour's set has at least all squares where a disc would be joined to its first edge.
         self._near = [start for start, _ in game.board.edges]
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
-        twin.game, twin.seat, twin.outcome = self.game, self.seat, self.outcome
-        twin.black, twin.white, twin.ply = self.black, self.white, self.ply
-        twin.last, twin._recent, twin._squares = self.last, self._recent, self._squares[:]
-        twin._black_allows, twin._white_allows = self._black_allows, self._white_allows
-        twin._legal_pieces, twin._stale_pieces = self._legal_pieces[:], self._stale_pieces
+        twin.game = self.game
+        twin.seat = self.seat
+        twin.outcome = self.outcome
+        twin.black = self.black
+        twin.white = self.white
+        twin.ply = self.ply
+        twin.last = self.last
+        twin._recent = self._recent
+        twin._squares = self._squares[:]
+        twin._black_allows = self._black_allows
+        twin._white_allows = self._white_allows
+        twin._legal_pieces = self._legal_pieces[:]
+        twin._stale_pieces = self._stale_pieces
         twin._near = self._near[:]
         return twin
 
     def distance(self, colour: int) -> int:
-        """How many more discs `colour` must place for a chain."""
-        own, other = (self.white, self.black) if colour else (self.black, self.white)
-        return self.game.board.distance(colour, own, other)
+        """Return how many more discs `colour` must place for a chain."""
+        if colour:
+            return self.game.board.distance(colour, self.white, self.black)
+        return self.game.board.distance(colour, self.black, self.white)
 
     def legal_text(self) -> str:
         pieces = self._legal_pieces
@@ -119,12 +133,15 @@ class AniracState(State):
     def play(self, move: str) -> str:
         if self.outcome:
             raise IllegalMove("the game is over")
-        game, squares, mover = self.game, self._squares, self.seat
+        # This is one long method because it is the inner loop of every search.
+        game = self.game
+        squares = self._squares
+        mover = self.seat
         try:
             name, changed, first, second, toggled, pieces = game.notation.moves[move]
         except KeyError:
-            name, changed, first, second, toggled, pieces = self._unusual(move)
-        if second is None:
+            name, changed, first, second, toggled, pieces = self._read_unusual(move)
+        if second is None:  # The move is a placement.
             if squares[first] != _EMPTY:
                 raise IllegalMove(f"{name} is not empty")
             if mover:
@@ -149,6 +166,7 @@ class AniracState(State):
             self._black_allows ^= toggled
             self._white_allows ^= toggled
             squares[first], squares[second] = squares[second], squares[first]
+            # Only every second position has had the same seat to move.
             if black in self._recent and self._recent[-2::-2].count(black) == 2:
                 self.outcome = Outcome.draw(2, "repetition")
             self._recent += (black,)
@@ -156,8 +174,8 @@ class AniracState(State):
             if blackened & near_black and self._completes_chain(BLACK, blackened):
                 self.outcome = _CHAIN[BLACK]
             if whitened & near_white and self._completes_chain(WHITE, whitened):
-                both = self.outcome is _CHAIN[BLACK]
-                self.outcome = _CHAIN[mover if both else WHITE]
+                both_have_chains = self.outcome is _CHAIN[BLACK]
+                self.outcome = _CHAIN[mover if both_have_chains else WHITE]
         self._stale_pieces = game.notation.all_pieces if self._stale_pieces else pieces
         self.seat = 1 - mover
         self.last = name
@@ -167,34 +185,48 @@ class AniracState(State):
         return name
 
     def _completes_chain(self, colour: int, disc: int) -> bool:
-        """Take in a new disc that is near the colour's first edge."""
-        board, near = self.game.board, self._near[colour]
-        own = self.white if colour else self.black
+        """Say whether a new disc, which is in `_near[colour]`, joins that colour's two edges.
+
+        If it does not, `_near` is brought up to date.
+        """
+        board = self.game.board
+        near = self._near[colour]
+        discs = self.white if colour else self.black
         grown = near | board.around[disc]
-        while joined := (grown ^ near) & own:
+        while joined := (grown ^ near) & discs:
             near, grown = grown, grown | (board.around.get(joined) or board.spread(joined))
         start, goal = board.edges[colour]
-        if grown & goal & own:  # Flips may have cut the way since, so look afresh.
-            joined = board.connected(own & start, own)
+        if grown & goal & discs:  # Flips may have cut the way since, so look afresh.
+            joined = board.connected(discs & start, discs)
             if joined & goal:
                 return True
             grown = start | board.spread(joined)
         self._near[colour] = grown
         return False
 
-    def _unusual(self, move: str) -> Move:
-        """A move in upper case, or `swap`: that lifts Black's disc and becomes a placement."""
-        move, notation, board = move.lower(), self.game.notation, self.game.board
-        if move in notation.moves:
-            return notation.moves[move]
+    def _read_unusual(self, move: str) -> Move:
+        """Return a move that the table lacks as it is spelt, or raise IllegalMove.
+
+        It may be in upper case, or be `swap`. For `swap`, this lifts Black's disc, and returns
+        White's placement on the mirrored square.
+        """
+        move = move.lower()
+        table = self.game.notation
+        board = self.game.board
+        if move in table.moves:
+            return table.moves[move]
         if move != "swap" or not self.game.swap or self.ply != 1:
             raise IllegalMove(self._why_unknown(move)) from None
         rank, file = divmod(self.black.bit_length() - 1, board.size)
-        self.black, self._black_allows = 0, notation.all_placements
-        self._squares[:], self._stale_pieces = notation.empty_view, notation.all_pieces
-        return "swap", *notation.moves[board.names[file * board.size + rank]][1:]
+        self.black = 0
+        self._black_allows = table.all_placements
+        self._squares[:] = table.empty_view
+        self._stale_pieces = table.all_pieces
+        mirrored = board.names[file * board.size + rank]
+        return "swap", *table.moves[mirrored][1:]
 
     def _why_unknown(self, move: str) -> str:
+        """Return the reason to give for text that is no move of this game."""
         if move == "swap":
             if self.game.swap:
                 return "swap can only answer the first move"
@@ -221,4 +253,5 @@ class AniracState(State):
         return display.describe(self.game.board, (self.black, self.white), self._changed())
 
     def _changed(self) -> int:
+        """Return the set of squares that the last move changed. After `swap` that is one disc."""
         return self.white if self.last in ("", "swap") else self.game.squares_of(self.last)

@@ -1,4 +1,4 @@
-"""Chess, by the rules of the `chess` package."""
+"""Chess is played by the rules of the `chess` package."""
 
 from importlib.util import find_spec
 

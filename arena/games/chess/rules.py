@@ -1,4 +1,4 @@
-"""The rules of chess. Draws that a player could claim are taken at once."""
+"""These are the rules of chess. Draws that a player could claim are taken at once."""
 
 from collections.abc import Mapping, Sequence
 from copy import copy
@@ -15,7 +15,8 @@ from arena.games.hooks import BookReader, Hooks, hooks_for
 from arena.games.options import Option
 from arena.games.outcome import Outcome
 
-_parsed = cache(chess.Move.from_uci)  # Only text that is a move is kept.
+# The cache stays small, since text that is no move raises and is not kept.
+_parse_uci = cache(chess.Move.from_uci)
 
 
 class Chess(Game):
@@ -37,12 +38,13 @@ class Chess(Game):
         return chess.Board.from_chess960_pos(int(rng.random() * 960)).fen()
 
     def start(self, setup: str) -> "ChessState":
-        """Raises ValueError for a FEN that is no position of this game."""
+        """Start from the FEN in `setup`, if any. One that cannot arise raises ValueError."""
         board = chess.Board(setup or chess.STARTING_FEN, chess960=self.rules["chess960"])
-        if flaws := setup and board.status() & ~chess.STATUS_INVALID_EP_SQUARE:
+        if setup and (flaws := board.status() & ~chess.STATUS_INVALID_EP_SQUARE):
             cause = str(chess.Status(flaws).name).lower().replace("_", " ").replace("|", ", ")
-            advice = "; is it for `chess960`?" * ("castling" in cause and not board.chess960)
-            raise ValueError(f"the position cannot arise: {cause}{advice}")
+            if "castling" in cause and not board.chess960:
+                cause += "; is it for `chess960`?"
+            raise ValueError(f"the position cannot arise: {cause}")
         return ChessState(board, setup)
 
     def sample(
@@ -62,12 +64,13 @@ class ChessHooks(Hooks):
 
     def move_label(self, state: State, seat: int, move: str) -> str:
         assert isinstance(state, ChessState)
-        return state.board.san(_parsed(move))
+        return state.board.san(_parse_uci(move))
 
     def move_from_text(self, state: State, text: str) -> str:
         assert isinstance(state, ChessState)
+        without_number = text.lstrip("0123456789.") if "." in text else text
         try:
-            return state.board.parse_san(text.lstrip("0123456789.") if "." in text else text).uci()
+            return state.board.parse_san(without_number).uci()
         except ValueError:
             return text
 
@@ -76,29 +79,34 @@ class ChessHooks(Hooks):
 
 
 class ChessState(State):
+    """This is a position of chess, which `board` holds. Seat 0 is White."""
+
     def __init__(self, board: chess.Board, setup: str) -> None:
         self.board = board
         self._setup = setup
-        self._seen: dict[object, int] = {}  # Positions since the last capture or pawn's move.
-        self._settle(is_fresh=True)
+        # This counts how often each position has arisen since the last capture or pawn's move.
+        self._seen: dict[object, int] = {}
+        self._judge_position(is_irreversible=True)
 
-    def _settle(self, *, is_fresh: bool) -> None:
+    def _judge_position(self, *, is_irreversible: bool) -> None:
+        """Set `seat`, count the position, and set `outcome` if the game is over.
+
+        `is_irreversible` is true at the start, and after a capture or a pawn's move.
+        """
         board = self.board
         self.seat = int(not board.turn)
-        if is_fresh:
+        if is_irreversible:
             self._seen = {}
-        passing = board.ep_square if board.ep_square and board.has_legal_en_passant() else None
+        ep_square = board.ep_square if board.ep_square and board.has_legal_en_passant() else None
         pieces = (board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings)
-        key = (pieces, board.occupied_co[chess.BLACK], board.turn, board.castling_rights, passing)
+        key = (pieces, board.occupied_co[chess.BLACK], board.turn, board.castling_rights, ep_square)
         times = self._seen[key] = self._seen.get(key, 0) + 1
         if next(board.generate_legal_moves(), None) is None:
-            is_mate = board.is_check()
-            self.outcome = (
-                Outcome.win(1 - self.seat, 2, "checkmate")
-                if is_mate
-                else Outcome.draw(2, "stalemate")
-            )
-        elif is_fresh and not board.pawns and board.is_insufficient_material():
+            if board.is_check():
+                self.outcome = Outcome.win(1 - self.seat, 2, "checkmate")
+            else:
+                self.outcome = Outcome.draw(2, "stalemate")
+        elif is_irreversible and not board.pawns and board.is_insufficient_material():
             self.outcome = Outcome.draw(2, "insufficient-material")
         elif times == 3:
             self.outcome = Outcome.draw(2, "repetition")
@@ -106,29 +114,31 @@ class ChessState(State):
             self.outcome = Outcome.draw(2, "fifty-moves")
 
     def legal_moves(self) -> list[str]:
-        return (
-            [] if self.outcome else sorted(move.uci() for move in self.board.generate_legal_moves())
-        )
+        if self.outcome:
+            return []
+        return sorted(move.uci() for move in self.board.generate_legal_moves())
 
     def play(self, move: str) -> str:
-        board, move = self.board, move.lower()
+        board = self.board
+        move = move.lower()
         try:
-            parsed = _parsed(move)
+            parsed = _parse_uci(move)
         except ValueError:
             raise IllegalMove("a move is written as in e2e4 or e7e8q") from None
-        if self.outcome or not board.is_legal(parsed):
-            raise IllegalMove(
-                "the game is over" if self.outcome else "it is not legal in this position"
-            )
+        if self.outcome:
+            raise IllegalMove("the game is over")
+        if not board.is_legal(parsed):
+            raise IllegalMove("it is not legal in this position")
         if board.kings >> parsed.from_square & 1:
             move = board.uci(parsed)  # Castling has two spellings.
         board.push(parsed)
-        self._settle(is_fresh=not board.halfmove_clock)
+        self._judge_position(is_irreversible=not board.halfmove_clock)
         return move
 
     def copy(self) -> Self:
         twin = copy(self)
-        twin.board, twin._seen = self.board.copy(stack=1), dict(self._seen)
+        twin.board = self.board.copy(stack=1)
+        twin._seen = dict(self._seen)
         return twin
 
     def view(self, seat: int) -> dict[str, str]:

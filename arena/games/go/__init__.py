@@ -1,4 +1,4 @@
-"""Go, with area scoring."""
+"""Go is played with area scoring."""
 
 from arena.games.go.rules import Go, GoState
 

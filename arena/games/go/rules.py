@@ -1,6 +1,6 @@
-"""The rules of Go: no suicide, positional superko and area scoring.
+"""These are the rules of Go: no suicide, positional superko and area scoring.
 
-A game starts with an empty setup. Its record's lists the stones that were agreed to be dead.
+A game starts with an empty setup. The stored setup lists the stones that were agreed to be dead.
 """
 
 from collections.abc import Mapping, Sequence
@@ -10,13 +10,13 @@ from typing import ClassVar, Self
 from arena.games.base import Game, IllegalMove, State
 from arena.games.drawing import Drawing
 from arena.games.go import display
-from arena.games.go.board import COLUMNS, Board, board_of
+from arena.games.go.board import COLUMNS, GoBoard, board_of
 from arena.games.hooks import Hooks, hooks_for
 from arena.games.options import Option
 from arena.games.outcome import Outcome
 from arena.records.games import ADJUDICATED
 
-_MOST_MOVES_A_POINT = 20
+_MOST_MOVES_A_POINT = 20  # A game is scored as it stands after this many moves for each point.
 
 
 class Go(Game):
@@ -33,9 +33,8 @@ class Go(Game):
 
     def start(self, setup: str) -> "GoState":
         board = board_of(self.rules["size"])
-        return GoState(
-            board, self.rules["komi"], sum(board.points[name] for name in setup.split(",") if name)
-        )
+        dead = sum(board.points[name] for name in setup.split(",") if name)
+        return GoState(board, self.rules["komi"], dead)
 
     def setup_to_store(self, setup: str, state: State) -> str:
         assert isinstance(state, GoState)
@@ -50,6 +49,7 @@ class GoHooks(Hooks):
     asks_for_opinions = True
 
     def outcome_from_opinions(self, state: State, opinions: Sequence[str | None]) -> Outcome | None:
+        """Score the game again without the dead stones, if both seats name the same ones."""
         assert isinstance(state, GoState)
         first, second = (None if text is None else set(text.lower().split()) for text in opinions)
         stones = state.board.names(state.stones[0] | state.stones[1])
@@ -60,32 +60,41 @@ class GoHooks(Hooks):
 
 
 class GoState(State):
-    def __init__(self, board: Board, komi: float, dead: int) -> None:
-        self.board, self.komi, self.dead = board, komi, dead
-        self.stones = (0, 0)  # By seat.
-        self.last = ""
-        self.passes = self.plies = 0
-        self._seen = {self.stones}
+    """This is a position of Go. Seat 0 is Black, and sets of points are as `GoBoard` has them."""
+
+    def __init__(self, board: GoBoard, komi: float, dead: int) -> None:
+        self.board = board
+        self.komi = komi
+        self.dead = dead  # The stones that are left out when the game is scored.
+        self.stones = (0, 0)  # The stones of each seat.
+        self.last = ""  # The name of the last move.
+        self.passes = 0  # The number of passes since the last stone.
+        self.plies = 0
+        self._seen = {self.stones}  # Every position so far, none of which may come back.
 
     def copy(self) -> Self:
         twin = copy(self)
         twin._seen = set(self._seen)
         return twin
 
-    def _by_seat(self, own: int, other: int) -> tuple[int, int]:
-        return (other, own) if self.seat else (own, other)
+    def _by_seat(self, friends: int, enemies: int) -> tuple[int, int]:
+        """Return the mover's stones and its opponent's in the order of their seats."""
+        return (enemies, friends) if self.seat else (friends, enemies)
 
     def legal_moves(self) -> list[str]:
         if self.outcome:
             return []
-        board, own, other = self.board, self.stones[self.seat], self.stones[1 - self.seat]
-        empty = board.full & ~(own | other)
-        captures: dict[int, int] = {}
-        for group in board.groups(other):
+        board = self.board
+        friends = self.stones[self.seat]
+        enemies = self.stones[1 - self.seat]
+        empty = board.full & ~(friends | enemies)
+        captures: dict[int, int] = {}  # The stones that a move on each point would capture.
+        for group in board.groups(enemies):
             if (liberties := board.beside(group) & empty).bit_count() == 1:
                 captures[liberties] = captures.get(liberties, 0) | group
+        # A move is not suicide if it has a liberty, captures, or joins a group with one to spare.
         safe = board.beside(empty) | sum(captures)
-        for group in board.groups(own):
+        for group in board.groups(friends):
             if (liberties := board.beside(group) & empty).bit_count() > 1:
                 safe |= liberties
         safe &= empty
@@ -93,28 +102,31 @@ class GoState(State):
             name
             for name, point in board.points.items()
             if point & safe
-            and self._by_seat(own | point, other & ~captures.get(point, 0)) not in self._seen
+            and self._by_seat(friends | point, enemies & ~captures.get(point, 0)) not in self._seen
         ] + ["pass"]
 
-    def _after(self, move: str) -> tuple[int, int]:
-        board, own, other = self.board, self.stones[self.seat], self.stones[1 - self.seat]
+    def _stones_after(self, move: str) -> tuple[int, int]:
+        """Return each seat's stones after the mover plays on a point, or raise IllegalMove."""
+        board = self.board
+        friends = self.stones[self.seat]
+        enemies = self.stones[1 - self.seat]
         if not (point := board.points.get(move)):
             raise IllegalMove(
                 f"a move is pass, or a point from a1 to {COLUMNS[board.size - 1]}{board.size},"
                 " with no column i"
             )
-        if point & (own | other):
+        if point & (friends | enemies):
             raise IllegalMove("the point is taken")
-        own |= point
-        empty = board.full & ~(own | other)
-        other -= sum(
+        friends |= point
+        empty = board.full & ~(friends | enemies)
+        enemies -= sum(
             group
-            for group in board.groups(other, board.beside(point))
+            for group in board.groups(enemies, board.beside(point))
             if not board.beside(group) & empty
         )
-        if not board.beside(board.reach(point, own)) & ~(own | other):
+        if not board.beside(board.reach(point, friends)) & ~(friends | enemies):
             raise IllegalMove("it is suicide")
-        if (stones := self._by_seat(own, other)) in self._seen:
+        if (stones := self._by_seat(friends, enemies)) in self._seen:
             raise IllegalMove("it repeats an earlier position")
         return stones
 
@@ -122,10 +134,12 @@ class GoState(State):
         if self.outcome:
             raise IllegalMove("the game is over")
         if (move := move.lower()) != "pass":
-            self.stones = self._after(move)
+            self.stones = self._stones_after(move)
             self._seen.add(self.stones)
         self.passes = self.passes + 1 if move == "pass" else 0
-        self.seat, self.last, self.plies = 1 - self.seat, move, self.plies + 1
+        self.seat = 1 - self.seat
+        self.last = move
+        self.plies += 1
         if self.passes == 2:
             self.count("score")
         elif self.plies >= _MOST_MOVES_A_POINT * self.board.size**2:
@@ -133,46 +147,56 @@ class GoState(State):
         return move
 
     def areas(self) -> tuple[int, int]:
-        """Each seat's living stones and its territory."""
+        """Return each seat's area: the set of its living stones and its territory."""
         black, white = (stones & ~self.dead for stones in self.stones)
-        return black | self.board.territory(black, white), white | self.board.territory(
-            white, black
-        )
+        territory = self.board.territory
+        return black | territory(black, white), white | territory(white, black)
 
     def lead(self) -> float:
-        """Black's."""
+        """Return the points by which Black leads after komi, which are negative if White does."""
         black, white = self.areas()
         return black.bit_count() - white.bit_count() - self.komi
 
     def count(self, ending: str) -> None:
+        """Score the position as it stands, and set `outcome` with this `ending`."""
         lead = self.lead()
         self.outcome = Outcome.win(int(lead < 0), 2, ending) if lead else Outcome.draw(2, ending)
 
     def _rows(self) -> list[str]:
-        (black, white), size = self.stones, self.board.size
-        marks = "".join(
-            "B" if point & black else "W" if point & white else "." for point in self.board.places
-        )
+        """Return the board's rows from the top, as text of `B`, `W` and `.`."""
+        black, white = self.stones
+        size = self.board.size
+        cells = []
+        for point in self.board.places:
+            if point & black:
+                cells.append("B")
+            elif point & white:
+                cells.append("W")
+            else:
+                cells.append(".")
+        marks = "".join(cells)
         return [marks[row * size : (row + 1) * size] for row in reversed(range(size))]
 
     def view(self, seat: int) -> dict[str, str]:
         return {"board": "/".join(self._rows()), "last": self.last, "passes": str(self.passes)}
 
-    def _result(self) -> str:
+    def _lead_text(self) -> str:
+        """Say in words who leads, and by how much."""
         lead = self.lead()
-        return f"{'Black' if lead > 0 else 'White'} leads by {abs(lead):g}" if lead else "Level"
+        if not lead:
+            return "Level"
+        return f"{'Black' if lead > 0 else 'White'} leads by {abs(lead):g}"
 
     def describe(self, seat: int | None) -> str:
         size = self.board.size
         lines = [f"{size - number:2} {' '.join(row)}" for number, row in enumerate(self._rows())]
-        return "\n".join(
-            [*lines, f"   {' '.join(COLUMNS[:size])}", *([self._result()] if self.outcome else [])]
-        )
+        lines.append(f"   {' '.join(COLUMNS[:size])}")
+        if self.outcome:
+            lines.append(self._lead_text())
+        return "\n".join(lines)
 
     def draw(self, seat: int | None) -> Drawing:
-        areas, caption = (
-            (self.areas(), self._result()) if self.outcome else ((0, 0), f"Komi {self.komi:g}")
-        )
-        return display.draw(
-            self.board, self.stones, self.board.points.get(self.last), areas, caption
-        )
+        last = self.board.points.get(self.last)
+        if self.outcome:
+            return display.draw(self.board, self.stones, last, self.areas(), self._lead_text())
+        return display.draw(self.board, self.stones, last, (0, 0), f"Komi {self.komi:g}")

@@ -1,4 +1,4 @@
-"""Light cycles: be the last one moving."""
+"""In light cycles, the last one moving wins."""
 
 from arena.games.light_cycles.rules import DIRECTIONS, LightCycles, Race
 

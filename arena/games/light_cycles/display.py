@@ -1,16 +1,17 @@
-"""A race as a picture."""
+"""This module draws a race of light cycles."""
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from arena.games.drawing import Drawing
 
-Cell = tuple[int, int]
+Cell = tuple[int, int]  # The x from the left, and the y from the top.
 _CELL, _EDGE = 20, 10
 _COLOURS = {"0": "#3b9cff", "1": "#ff9a2e", "2": "#3ecf7a", "3": "#f56cc0", "#": "#77808e"}
 
 
 def _centre(x: float, y: float) -> tuple[float, float]:
+    """Return where the centre of the cell at `x`, `y` is in the picture."""
     return _EDGE + (x + 0.5) * _CELL, _EDGE + (y + 0.5) * _CELL
 
 
@@ -20,6 +21,10 @@ def draw(
     heads: Mapping[int, Cell],
     crashes: Iterable[tuple[int, Cell, Cell]],
 ) -> Drawing:
+    """Draw the walls, a dot on each moving cycle, and a cross for each crash.
+
+    A crash has its seat, the cell that it left, and the cell that it aimed for.
+    """
     picture = Drawing(size * _CELL + 2 * _EDGE, size * _CELL + 2 * _EDGE)
     picture.rect(0, 0, picture.width, picture.height, rx=8, fill=_COLOURS["#"])
     picture.rect(_EDGE, _EDGE, size * _CELL, size * _CELL, fill="#11161f")
@@ -40,6 +45,8 @@ def draw(
 
 @lru_cache(maxsize=8192)
 def _wall(cell: Cell, mark: str) -> str:
-    picture, (x, y) = Drawing(0, 0), _centre(*cell)
+    """Return the SVG of one cell of wall, whose `mark` is `#` or the seat that left it."""
+    picture = Drawing(0, 0)
+    x, y = _centre(*cell)
     picture.rect(x - 9, y - 9, 18, 18, rx=1 if mark == "#" else 4, fill=_COLOURS[mark])
     return picture.shapes[0]

@@ -1,5 +1,8 @@
-"""The rules of light cycles. The setup is seat 0's start and then one quarter's obstacles, each
-as `x,y`; turning them about the centre gives the rest."""
+"""These are the rules of light cycles.
+
+The setup is seat 0's start and then one quarter's obstacles, each as `x,y`. Turning them about the
+centre gives the rest.
+"""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -10,15 +13,16 @@ from typing import ClassVar, Self
 from arena.games.base import Game, SimultaneousState
 from arena.games.drawing import Drawing
 from arena.games.light_cycles import display
+from arena.games.light_cycles.display import Cell
 from arena.games.options import Option
 from arena.games.outcome import Outcome
 
-Cell = tuple[int, int]  # From the left, and from the top.
 DIRECTIONS = {"n": (0, -1), "e": (1, 0), "s": (0, 1), "w": (-1, 0)}
 _OBSTACLE = "#"
 
 
 def _cell(text: str) -> Cell:
+    """Read a cell that is written as `x,y`."""
     x, y = text.split(",")
     return int(x), int(y)
 
@@ -44,22 +48,29 @@ class LightCycles(Game):
         return 0
 
     def _turned(self, cell: Cell) -> list[Cell]:
-        (x, y), last = cell, self.rules["size"] - 1
+        """Return a cell, and the three that quarter turns about the grid's centre take it to."""
+        x, y = cell
+        last = self.rules["size"] - 1
         return [(x, y), (last - y, x), (last - x, last - y), (y, last - x)]
 
     def deal(self, rng: Random) -> str:
         size = self.rules["size"]
         quarter = [(x, y) for x in range((size + 1) // 2) for y in range(size // 2)]
-        quarter.sort(key=lambda _: rng.random())
+        quarter.sort(key=lambda _: rng.random())  # Unlike `shuffle`, this repeats in any Python.
         start = next(cell for cell in quarter if min(cell) > 0 and max(cell) < size // 2 - 1)
         starts = self._turned(start)
-        clear = [(x, y) for x, y in quarter if all(abs(x - a) + abs(y - b) > 1 for a, b in starts)]
+        clear = [  # No obstacle may be on a start, or next to one.
+            (x, y)
+            for x, y in quarter
+            if all(abs(x - start_x) + abs(y - start_y) > 1 for start_x, start_y in starts)
+        ]
         return " ".join(f"{x},{y}" for x, y in (start, *clear[: self.rules["obstacles"]]))
 
     def start(self, setup: str) -> "Race":
         start, *obstacles = map(_cell, setup.split())
-        heads = self._turned(start)[:: 2 if self.players == 2 else 1][: self.players]
-        walls = {cell: _OBSTACLE for one in obstacles for cell in self._turned(one)}
+        starts = self._turned(start)
+        heads = starts[::2] if self.players == 2 else starts[: self.players]  # Two start opposite.
+        walls = {cell: _OBSTACLE for obstacle in obstacles for cell in self._turned(obstacle)}
         walls |= {head: str(seat) for seat, head in enumerate(heads)}
         return Race(self.rules["size"], walls, dict(enumerate(heads)), [0] * self.players)
 
@@ -68,33 +79,38 @@ class LightCycles(Game):
     ) -> "Race":
         rows = enumerate(view["grid"].split("/"))
         walls = {(x, y): mark for y, row in rows for x, mark in enumerate(row) if mark != "."}
-        heads = {one: _cell(text) for one, text in enumerate(view["heads"].split(";")) if text}
+        heads = {rider: _cell(text) for rider, text in enumerate(view["heads"].split(";")) if text}
         return Race(self.rules["size"], walls, heads, list(map(int, view["points"].split(","))))
 
 
 class Race(SimultaneousState):
+    """A race is one game of light cycles in progress."""
+
     def __init__(
         self, size: int, walls: dict[Cell, str], heads: dict[int, Cell], points: list[int]
     ) -> None:
         self.size = size
-        self.walls = walls  # `#`, or the seat that left it.
-        self.heads = heads  # Of the seats that are still moving.
-        self.points = points
-        self._crashes: tuple[tuple[int, Cell, Cell], ...] = ()  # Who, from where and into what.
+        self.walls = walls  # The mark on each blocked cell: `#`, or the seat that left it.
+        self.heads = heads  # The cell of each seat that is still moving.
+        self.points = points  # The steps that each seat has survived, and 1 more for the winner.
+        # A crash has its seat, the cell that it left, and the cell that it aimed for.
+        self._crashes: tuple[tuple[int, Cell, Cell], ...] = ()
 
     def copy(self) -> Self:
         twin = copy(self)
-        twin.walls, twin.points = dict(self.walls), self.points[:]
+        twin.walls = dict(self.walls)
+        twin.points = self.points[:]
         return twin
 
     def is_free(self, cell: Cell) -> bool:
+        """Say whether a cell is on the grid and has no wall."""
         return cell not in self.walls and 0 <= cell[0] < self.size and 0 <= cell[1] < self.size
 
     def exits(self, cell: Cell) -> dict[str, Cell]:
-        """The free cells beside one, by move."""
+        """Return the free cells beside `cell`, by the move that leads to each."""
         x, y = cell
         beside = {move: (x + east, y + south) for move, (east, south) in DIRECTIONS.items()}
-        return {move: one for move, one in beside.items() if self.is_free(one)}
+        return {move: aim for move, aim in beside.items() if self.is_free(aim)}
 
     def movers(self) -> list[int]:
         return list(self.heads)
@@ -116,20 +132,21 @@ class Race(SimultaneousState):
             if self.is_free(aim):
                 self.walls[aim] = str(seat) if seat in self.heads else _OBSTACLE
             if seat in self.heads:
-                self.points[seat] += 1 + (len(self.heads) == 1)
+                self.points[seat] += 2 if len(self.heads) == 1 else 1
             else:
                 self._crashes += ((seat, before[seat], aim),)
         if len(self.heads) < 2:
             self.outcome = Outcome.from_points(self.points, "last-one" if self.heads else "crash")
 
     def _rows(self, marks: Mapping[Cell, str]) -> list[list[str]]:
+        """Return the grid's rows from the top, with `marks` in their cells and `.` elsewhere."""
         rows = [["."] * self.size for _ in range(self.size)]
         for (x, y), mark in marks.items():
             rows[y][x] = mark
         return rows
 
     def view(self, seat: int) -> dict[str, str]:
-        heads = (",".join(map(str, self.heads.get(one, ()))) for one in range(len(self.points)))
+        heads = (",".join(map(str, self.heads.get(rider, ()))) for rider in range(len(self.points)))
         return {
             "grid": "/".join(map("".join, self._rows(self.walls))),
             "heads": ";".join(heads),
@@ -137,7 +154,8 @@ class Race(SimultaneousState):
         }
 
     def describe(self, seat: int | None) -> str:
-        letters = {str(one): name[0].lower() for one, name in enumerate(LightCycles.seat_names)}
+        """Return the grid with each seat's initial on its walls, in upper case at its head."""
+        letters = {str(rider): name[0].lower() for rider, name in enumerate(LightCycles.seat_names)}
         marks = {cell: letters.get(mark, mark) for cell, mark in self.walls.items()}
         marks |= {head: marks[head].upper() for head in self.heads.values()}
         return "\n".join(map(" ".join, self._rows(marks)))

@@ -1,4 +1,4 @@
-"""The rules of Prime Rummy."""
+"""These are the rules of Prime Rummy."""
 
 from bisect import insort
 from collections.abc import Iterable, Mapping, Sequence
@@ -16,7 +16,7 @@ from arena.protocol import decode_pairs
 
 _position = POSITION.__getitem__
 _weight = WEIGHT.__getitem__
-# Lower-case and canonical spellings -> canonical name, card, and whether it goes out.
+# This maps each spelling of a move that ends a turn to its name, its card and whether it goes out.
 _DISCARDS = {
     spelling: (f"{verb}:{card}", card, verb == "out")
     for verb in ("discard", "out")
@@ -53,15 +53,18 @@ class PrimeRummy(Game):
 
     @staticmethod
     def weigh(cards: Iterable[str]) -> int:
-        """One number for the totals and colours of `cards`. Weights can be added and subtracted."""
+        """Return one number for the totals and colours of `cards`.
+
+        Weights can be added and subtracted, which makes it quick to test many similar hands.
+        """
         return sum(map(_weight, cards))
 
     def is_prime(self, weight: int) -> bool:
-        """Whether a whole hand of this weight, as it is after the discard, may go out."""
+        """Say whether a whole hand of this weight, as it is after the discard, may go out."""
         return weight in self.prime_weights
 
     def goes_out_with(self, hand: Sequence[str], card: str) -> bool:
-        """Whether `hand` could go out after adding `card` and discarding another."""
+        """Say whether `hand` could go out after adding `card` and discarding another."""
         weight = sum(map(_weight, hand)) + WEIGHT[card]
         return any(weight - WEIGHT[discard] in self.prime_weights for discard in hand)
 
@@ -77,68 +80,86 @@ class PrimeRummy(Game):
     def sample(
         self, seat: int, view: Mapping[str, str], moves: Sequence[str], rng: Random
     ) -> "PrimeRummyState":
-        own, pile, shown = (_items(view[key]) for key in ("hand", "pile", "shown"))
+        own_hand, pile, shown = (_split_list(view[key]) for key in ("hand", "pile", "shown"))
         holders = {entry[2:]: int(entry[0]) for entry in shown}
-        seen = {*own, *pile, *holders}
+        seen = {*own_hand, *pile, *holders}
         unseen = [card for card in DECK if card not in seen]
         rng.shuffle(unseen)
         hands = []
-        for other in range(self.players):
-            hand = own if other == seat else [c for c in holders if holders[c] == other]
+        for holder in range(self.players):
+            hand = (
+                own_hand
+                if holder == seat
+                else [card for card in holders if holders[card] == holder]
+            )
             hand += [unseen.pop() for _ in range(self.hand_size - len(hand))]
             hands.append(sorted(hand, key=_position))
         state = PrimeRummyState(self, hands, pile, unseen)
-        state.seat, state.phase, state.new = seat, view["phase"], view["new"]
-        state.shown, state.turns = dict(zip(holders, shown, strict=True)), int(view["turns"])
+        state.seat = seat
+        state.phase = view["phase"]
+        state.new = view["new"]
+        state.shown = dict(zip(holders, shown, strict=True))
+        state.turns = int(view["turns"])
         return state
 
 
 @lru_cache(maxsize=1)  # A deal is played once from each seat.
 def _lay_out(setup: str, players: int, hand_size: int) -> list[list[str]]:
-    """The hands, the pile and the stock."""
-    cards, dealt = setup.split(","), players * hand_size
+    """Deal the deck in `setup`, and return each hand, then the pile, and then the stock."""
+    cards = setup.split(",")
+    dealt = players * hand_size
     hands = [sorted(cards[seat:dealt:players], key=_position) for seat in range(players)]
     return [*hands, [cards[dealt]], cards[:dealt:-1]]
 
 
-def _items(text: str) -> list[str]:
+def _split_list(text: str) -> list[str]:
+    """Return the entries of one of the view's lists, which commas separate."""
     return text.split(",") if text else []
 
 
 class PrimeRummyState(State):
+    """This is a position of Prime Rummy. A turn is two moves: getting a card, and discarding."""
+
     def __init__(
         self, game: PrimeRummy, hands: list[list[str]], pile: list[str], stock: list[str]
     ) -> None:
         self.game = game
         self.seat = 0
         self.outcome = None
-        self.hands = hands
-        self.pile = pile  # Top card last, like the stock.
-        self.stock = stock
-        self.phase = "offer" if game.upcard_offer else "draw"
-        self.new = ""
-        self.shown: dict[str, str] = {}  # Taken cards still held -> `SEAT:CARD`.
-        self.turns = 0
+        self.hands = hands  # The cards of each seat, sorted.
+        self.pile = pile  # The discards, with the top one last.
+        self.stock = stock  # The cards left to draw, with the top one last.
+        self.phase = "offer" if game.upcard_offer else "draw"  # The third phase is `discard`.
+        self.new = ""  # The card that the mover has got this turn.
+        # This has the view's `SEAT:CARD` for each card that was taken from the pile and is held.
+        self.shown: dict[str, str] = {}
+        self.turns = 0  # The number of turns that have ended.
 
     def copy(self) -> Self:
         twin = type(self)(self.game, [hand[:] for hand in self.hands], self.pile[:], self.stock[:])
-        twin.seat, twin.outcome, twin.phase = self.seat, self.outcome, self.phase
-        twin.new, twin.shown, twin.turns = self.new, dict(self.shown), self.turns
+        twin.seat = self.seat
+        twin.outcome = self.outcome
+        twin.phase = self.phase
+        twin.new = self.new
+        twin.shown = dict(self.shown)
+        twin.turns = self.turns
         return twin
 
-    def _choices(self) -> str:
-        """How a turn may start, as `legal_text` spells it."""
+    def _ways_to_start(self) -> str:
+        """Return the moves with which this turn may start, as `legal_text` spells them."""
         if self.turns or not self.game.upcard_offer:
             return " draw take"
         return " take pass" if self.phase == "offer" else " draw"
 
     def legal_text(self) -> str:
         if self.phase != "discard":
-            return " draw take" if self.turns else self._choices()
-        cards, weight, prime = self.hands[self.seat], 0, self.game.prime_weights
+            return " draw take" if self.turns else self._ways_to_start()
+        cards = self.hands[self.seat]
+        prime = self.game.prime_weights
+        weight = 0
         for card in cards:
             weight += WEIGHT[card]
-        if self.new in self.shown:
+        if self.new in self.shown:  # A card that was just taken from the pile must be kept.
             cards = cards[:]
             cards.remove(self.new)
         text = " discard:" + " discard:".join(cards)
@@ -156,14 +177,14 @@ class PrimeRummyState(State):
         if self.phase == "discard":
             return self._end_turn(move)
         is_usual = move in ("draw", "take") and (self.turns or not self.game.upcard_offer)
-        if not is_usual and (move := move.lower()) not in self._choices().split():
+        if not is_usual and (move := move.lower()) not in self._ways_to_start().split():
             raise IllegalMove(f"the choice now is {' or '.join(self.legal_moves())}")
         if move == "draw":
             self.new = self.stock.pop()
         elif move == "take":
             self.new = self.pile.pop()
             self.shown[self.new] = f"{self.seat}:{self.new}"
-        else:
+        else:  # The seat passes the first upcard.
             self.seat = (self.seat + 1) % self.game.players
             self.phase = "offer" if self.seat else "draw"
             return move
@@ -172,11 +193,13 @@ class PrimeRummyState(State):
         return move
 
     def _end_turn(self, move: str) -> str:
-        known = _DISCARDS.get(move) or _DISCARDS.get(move.lower())
-        if not known:
+        """Play a `discard` or an `out` and return its name, or raise IllegalMove."""
+        discard = _DISCARDS.get(move) or _DISCARDS.get(move.lower())
+        if not discard:
             raise IllegalMove("a turn ends with discard:CARD or out:CARD, as in discard:7H")
-        name, card, going_out = known
-        game, hand = self.game, self.hands[self.seat]
+        name, card, going_out = discard
+        game = self.game
+        hand = self.hands[self.seat]
         if card not in hand:
             raise IllegalMove(f"{card} is not in the hand")
         if card == self.new and card in self.shown:
@@ -187,7 +210,8 @@ class PrimeRummyState(State):
         hand.remove(card)
         self.pile.append(card)
         self.shown.pop(card, None)
-        self.phase, self.new = "draw", ""
+        self.phase = "draw"
+        self.new = ""
         self.turns += 1
         if going_out:
             self.outcome = game.wins[self.seat]
@@ -218,6 +242,7 @@ class PrimeRummyState(State):
         return display.describe(self._seen_from(seat))
 
     def _seen_from(self, seat: int | None) -> display.Scene:
+        """Return what `seat` can see, or everything for None. All can see a hand that went out."""
         winner = self.seat if self.outcome and self.outcome.ending == "out" else None
         hands = []
         for holder, cards in enumerate(self.hands):
@@ -226,5 +251,7 @@ class PrimeRummyState(State):
             status = "went out" if holder == winner else ""
             if holder == self.seat and not self.outcome:
                 status = "to move"
-            hands.append(display.Hand(known, len(cards) - len(known), status))
-        return display.Scene(hands, self.pile, len(self.stock), self.new)
+            hands.append(
+                display.Hand(known=known, face_down=len(cards) - len(known), status=status)
+            )
+        return display.Scene(hands=hands, pile=self.pile, stock=len(self.stock), new=self.new)

@@ -1,4 +1,4 @@
-"""The rules of the iterated prisoner's dilemma.
+"""These are the rules of the iterated prisoner's dilemma.
 
 With `noise` or `stop`, the setup is the number of turns and then each `TURN:SEAT` whose move is
 turned round. A record has the moves as they came out, so its setup ends in `applied`.
@@ -15,7 +15,7 @@ from arena.games.options import Option
 from arena.games.outcome import Outcome
 from arena.games.prisoners_dilemma import display
 
-_OTHER = {"c": "d", "d": "c"}
+_OPPOSITE = {"c": "d", "d": "c"}
 _APPLIED = "applied"
 
 
@@ -40,6 +40,7 @@ class PrisonersDilemma(Game):
         super().__init__(players, rules)
         self.hidden = bool(self.rules["noise"] or self.rules["stop"])
         keys = {"cc": "reward", "cd": "sucker", "dc": "temptation", "dd": "punishment"}
+        # A payoff's key is the seat's own move and then its opponent's.
         self.payoffs: dict[str, int] = {moves: self.rules[key] for moves, key in keys.items()}
 
     @property
@@ -47,7 +48,10 @@ class PrisonersDilemma(Game):
         return 0
 
     def _luck(self, rng: Random, played: int) -> tuple[int, list[tuple[int, int]]]:
-        """The game's length and its noise, from a turn that is known to be played."""
+        """Draw the game's length, and the `(turn, seat)` of each coming move that is turned round.
+
+        `played` turns are over, and it is known that there is at least one more.
+        """
         length = played + 1
         while length < self.rules["turns"] and rng.random() >= self.rules["stop"]:
             length += 1
@@ -60,33 +64,39 @@ class PrisonersDilemma(Game):
         length, noise = self._luck(rng, 0)
         return " ".join([str(length), *(f"{turn}:{seat}" for turn, seat in noise)])
 
-    def start(self, setup: str) -> "Match":
+    def start(self, setup: str) -> "DilemmaState":
         length, *words = setup.split() or [self.rules["turns"]]
         noise = {(int(word[:-2]), int(word[-1])) for word in words if word != _APPLIED}
-        return Match(self, int(length), noise, _APPLIED in words)
+        return DilemmaState(self, int(length), noise, is_applied=_APPLIED in words)
 
     def setup_to_store(self, setup: str, state: State) -> str:
         return f"{setup} {_APPLIED}" if ":" in setup and _APPLIED not in setup else setup
 
     def sample(
         self, seat: int, view: Mapping[str, str], moves: Sequence[str], rng: Random
-    ) -> "Match":
+    ) -> "DilemmaState":
         length, noise = self._luck(rng, len(view["mine"]))
-        state = Match(self, length, set(noise), False)
-        order = 1 if seat == 0 else -1
-        state.moves = [view["mine"], view["theirs"]][::order]
-        state.points = [int(points) for points in view["points"].split(",")][::order]
+        state = DilemmaState(self, length, set(noise), is_applied=False)
+        state.moves = [view["mine"], view["theirs"]]
+        state.points = [int(points) for points in view["points"].split(",")]
+        if seat != 0:  # A view puts its own seat first.
+            state.moves.reverse()
+            state.points.reverse()
         return state
 
 
-class Match(SimultaneousState):
+class DilemmaState(SimultaneousState):
+    """This is one game of the prisoner's dilemma in progress."""
+
     def __init__(
         self, game: PrisonersDilemma, length: int, noise: set[tuple[int, int]], is_applied: bool
     ) -> None:
         self.game = game
-        self.moves = ["", ""]
+        self.moves = ["", ""]  # The moves of each seat as they came out, a letter for each turn.
         self.points = [0, 0]
-        self._length, self._noise, self._is_applied = length, noise, is_applied
+        self._length = length  # The number of turns that this game lasts.
+        self._noise = noise  # The `(turn, seat)` of each move that is turned round.
+        self._is_applied = is_applied  # Whether the moves are a record's, with the noise in them.
 
     def copy(self) -> Self:
         return copy(self)  # A turn replaces the lists, and never changes them.
@@ -98,13 +108,15 @@ class Match(SimultaneousState):
         return ["c", "d"]
 
     def play(self, moves: dict[int, str]) -> dict[int, str]:  # type: ignore[override]
+        """Play a turn, and return the moves as they came out after any noise."""
         super().play(moves)
         return {seat: made[-1] for seat, made in enumerate(self.moves)}
 
     def apply(self, moves: dict[int, str]) -> None:  # type: ignore[override]
-        turn, payoffs = len(self.moves[0]), self.game.payoffs
+        turn = len(self.moves[0])
+        payoffs = self.game.payoffs
         first, second = (
-            _OTHER[moves[seat]]
+            _OPPOSITE[moves[seat]]
             if (turn, seat) in self._noise and not self._is_applied
             else moves[seat]
             for seat in (0, 1)
@@ -123,8 +135,8 @@ class Match(SimultaneousState):
 
     def describe(self, seat: int | None) -> str:
         return "\n".join(
-            f"Seat {one}: {self.points[one]:4} points  {self.moves[one][-60:]}".rstrip()
-            for one in (0, 1)
+            f"Seat {player}: {self.points[player]:4} points  {self.moves[player][-60:]}".rstrip()
+            for player in (0, 1)
         )
 
     def draw(self, seat: int | None) -> Drawing:
