@@ -14,7 +14,7 @@ _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 class PgnGame(NamedTuple):
     """This is one game of a PGN file, without its comments and variations."""
 
-    place: int  # The offset in the file of the line on which the game starts.
+    offset: int  # The position in the file of the line on which the game starts.
     tags: dict[str, str]
     moves: list[str]
 

@@ -35,7 +35,6 @@ class Format(ABC):
     fewest_sides: ClassVar[int] = 2  # The fewest bots that it can have at a table.
     most_sides: ClassVar[int | None] = None
     is_staged: ClassVar[bool] = False  # True if results decide what is played next.
-    layout: ClassVar[str | None] = None  # How ties are shown. Only an event has one.
 
     def __init__(self, division: Division, picks: Sequence[Pick], leads: Leads) -> None:
         self.division = division

@@ -6,6 +6,7 @@ Nothing is stored but games: the ties follow from the seeds and from the results
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from arena.stats.rounds import Ints
 class Event(Format):
     """An event draws its ties, and its schedule and placings follow from them."""
 
+    layout: ClassVar[str]  # How the ties are shown: as a bracket or as a cross-table.
     most_sides = 2
     is_staged = True
 

@@ -61,7 +61,6 @@ class LadderRounds(RoundSource):
         self._seconds_a_game: dict[BotKey, float] = {}
         self._last_turn: Counter[BotKey] = Counter()  # The number of each bot's latest turn.
         self._turn_numbers = count(1)
-        self.prepare()  # The server publishes the manifest before it plays.
 
     def _rounds_of(self, league: League) -> LeagueRounds:
         return LeagueRounds(league, self._runner, self._copies, self._observer, tried=self._tried)

@@ -9,6 +9,7 @@ from arena.common.text import listed
 from arena.config.division import DivisionConfig
 from arena.config.league import League
 from arena.formats import LEAGUE_FORMATS
+from arena.formats.event import Event
 from arena.process.staging import digest
 from arena.records.manifest import Division, Manifest, Person
 from arena.records.terms import BotSource
@@ -39,7 +40,7 @@ def plan_league(
 
 def _is_event(config: DivisionConfig) -> bool:
     """Return whether a division's bots meet in ties, as in a Swiss or a knockout."""
-    return bool(LEAGUE_FORMATS[config.format].layout)
+    return issubclass(LEAGUE_FORMATS[config.format], Event)
 
 
 def _waits_for(config: DivisionConfig, league: League) -> str:
