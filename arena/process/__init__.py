@@ -1,4 +1,4 @@
-"""Staging, building, isolating, starting and ending bot processes."""
+"""This package copies, builds, isolates, starts, measures and ends the programs that play."""
 
 from arena.common.errors import require_unix
 

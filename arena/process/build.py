@@ -1,4 +1,4 @@
-"""Running a bot's build step, and caching the result by content."""
+"""A bot's build step is run here, and what it makes is cached by content."""
 
 import os
 import platform
@@ -25,60 +25,77 @@ from arena.records.terms import Bot, Command
 BUILD_SECONDS = 300
 BUILD_MEMORY = 4 * 2**30
 _QUOTED_LINES = 20
+_POLL_MS = 20
+_CHECK_EVERY = 0.2  # The seconds between checks of a build's limits.
+_LONGEST_GAP = 2  # A longer gap between checks is a pause of the machine, and is not charged.
 
 
 def built_folder(
     bot: Bot, staged: Path, launcher: Launcher, while_waiting: Callable[[], None], rebuild: bool
 ) -> Path:
-    """The folder that holds the bot ready to run. It is shared, and must not be written to."""
+    """Return the folder that holds the bot ready to run, building it if the cache lacks it.
+
+    `staged` is the bot's copy. The folder that is returned is shared, and must not be written to.
+    `while_waiting` is called often during a build. Raise BotError if the build fails.
+    """
     if not bot.build:
         return staged
-    compilers = [install.program.stat().st_mtime for install in find_toolchains(bot.build)]
+    compiler_dates = [install.program.stat().st_mtime for install in find_toolchains(bot.build)]
     cache = cache_folder("builds")
-    key = digest(bot.files, bot.build, bot.env, compilers, platform.machine(), launcher.sandboxed)
+    key = digest(
+        bot.files, bot.build, bot.env, compiler_dates, platform.machine(), launcher.sandboxed
+    )
     # A rebuild is put beside the earlier build, which another league may be running.
     if not rebuild and (builds := sorted((cache / key).glob("built-*"))):
         return builds[-1]
-    site = Path(tempfile.mkdtemp(dir=launcher.scratch.folder))
+    work_folder = Path(tempfile.mkdtemp(dir=launcher.scratch.folder))
     try:
-        shutil.copytree(staged, site, dirs_exist_ok=True)
-        _build(bot, bot.build, site, launcher, while_waiting)
-        products = list_files(site)
+        shutil.copytree(staged, work_folder, dirs_exist_ok=True)
+        _run_build(bot, bot.build, work_folder, launcher, while_waiting)
+        products = list_files(work_folder)
         (cache / key).mkdir(exist_ok=True)
+        # The copy is renamed only when it is whole, so no other run can find half a build.
         draft = Path(tempfile.mkdtemp(dir=cache))
         with reading():
             copy_files(products, draft)
         return draft.rename(cache / key / f"built-{time.time_ns()}{draft.name}")
     finally:
-        remove_folder(site)
+        remove_folder(work_folder)
 
 
-def _build(
-    bot: Bot, command: Command, site: Path, launcher: Launcher, while_waiting: Callable[[], None]
+def _run_build(
+    bot: Bot, command: Command, folder: Path, launcher: Launcher, while_waiting: Callable[[], None]
 ) -> None:
-    child = launcher.spawn(command, (), site, dict(bot.env), BUILD_MEMORY, building=True)
+    """Run the build command in `folder`. If it fails, raise BotError with what it printed."""
+    child = launcher.spawn(command, (), folder, dict(bot.env), BUILD_MEMORY, building=True)
     log = launcher.log_for(bot)
     try:
         child.close_input()
-        failure = _supervise(child, site, log, while_waiting)
+        failure = _supervise(child, folder, log, while_waiting)
     finally:
         child.end()
     if failure:
         output = log.take()
+        # Java announces the options that arena gave it, which would only mislead the author.
         lines = [line for line in output.splitlines() if "JAVA_TOOL_OPTIONS" not in line]
         quote = "\n".join(lines[:_QUOTED_LINES]).strip()
-        raise BotError(Problem("build", f"its build {failure}", quote, output=output))
+        raise BotError(
+            Problem(kind="build", cause=f"its build {failure}", quote=quote, output=output)
+        )
 
 
-def _supervise(child: Child, site: Path, log: Log, while_waiting: Callable[[], None]) -> str | None:
-    """Wait for a build to end, and say how it failed if it did."""
-    spent, looked = 0.0, time.monotonic()
+def _supervise(
+    child: Child, folder: Path, log: Log, while_waiting: Callable[[], None]
+) -> str | None:
+    """Log a build's output until it ends or breaks a limit. Return how it failed, if it did."""
+    seconds_spent = 0.0
+    checked = time.monotonic()
     poller = select.poll()
     for pipe in (child.stdout, child.stderr):
         poller.register(pipe, select.POLLIN)
     while True:
-        status = child.status()
-        for pipe, _ in poller.poll(20):
+        status = child.status()  # This comes before the reads, so that its last words are kept.
+        for pipe, _ in poller.poll(_POLL_MS):
             if output := child.read(pipe):
                 log.add(output)
             else:
@@ -86,26 +103,33 @@ def _supervise(child: Child, site: Path, log: Log, while_waiting: Callable[[], N
         if status is not None:
             return spell_status(status) if status else None
         while_waiting()
-        if (now := time.monotonic()) > looked + 0.2:
-            spent, looked = spent + min(now - looked, 2), now  # A pause of the machine is free.
-            if spent > BUILD_SECONDS:
-                return f"took over {BUILD_SECONDS} s"
-            if child.usage().resident > BUILD_MEMORY:
-                return f"used over {megabytes(BUILD_MEMORY)} of memory"
-            if _is_too_large(site):
-                return (
-                    f"wrote over {megabytes(MAX_BYTES)} or {MAX_FILES:,} files, or {MAX_DEPTH} deep"
-                )
+        if (now := time.monotonic()) > checked + _CHECK_EVERY:
+            seconds_spent += min(now - checked, _LONGEST_GAP)
+            checked = now
+            if failure := _broken_limit(child, folder, seconds_spent):
+                return failure
 
 
-def _is_too_large(site: Path) -> bool:
+def _broken_limit(child: Child, folder: Path, seconds_spent: float) -> str | None:
+    """Say which limit a running build has broken, or return None."""
+    if seconds_spent > BUILD_SECONDS:
+        return f"took over {BUILD_SECONDS} s"
+    if child.usage().resident > BUILD_MEMORY:
+        return f"used over {megabytes(BUILD_MEMORY)} of memory"
+    if _is_too_large(folder):
+        return f"wrote over {megabytes(MAX_BYTES)} or {MAX_FILES:,} files, or {MAX_DEPTH} deep"
+    return None
+
+
+def _is_too_large(root: Path) -> bool:
+    """Return whether a build's folder is over the limit of bytes, of files or of depth."""
     size = entries = 0
-    for folder, subfolders, files in os.walk(site):
+    for folder, subfolders, files in os.walk(root):
         entries += len(subfolders) + len(files)
         for name in files:
             with suppress(OSError):  # Compilers delete their temporary files.
                 size += os.lstat(os.path.join(folder, name)).st_size
-        too_deep = len(Path(folder).parts) - len(site.parts) > MAX_DEPTH
-        if size > MAX_BYTES or entries > MAX_FILES or too_deep:
+        depth = len(Path(folder).parts) - len(root.parts)
+        if size > MAX_BYTES or entries > MAX_FILES or depth > MAX_DEPTH:
             return True
     return False

@@ -1,4 +1,4 @@
-"""One started command: its pipes, its signals and its end."""
+"""A bot or a build runs as a child process, which is started, signalled and ended here."""
 
 import os
 import select
@@ -8,66 +8,86 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import Self
 
 from arena.common.errors import MachineError
 from arena.process import usage
 from arena.process.scratch import Scratch
 
-_LAUNCHED = b"\x06"
+_LAUNCHED = b"\x06"  # The launch script prints this byte just before it runs the command.
 _LAUNCH_TIMEOUT_MS = 60_000
 
 
 class Child:
-    """`prefix` isolates, `limits` are shell commands, and `command` is the stranger's."""
+    """A running command, in a process group of its own, with non-blocking pipes to and from it."""
 
     def __init__(
         self,
+        process: subprocess.Popen[bytes],
+        scratch: Scratch,
+        *,
+        stdin: int,
+        stdout: int,
+        stderr: int,
+    ) -> None:
+        self.pid = process.pid
+        self.stdin = stdin
+        self.stdout = stdout
+        self.stderr = stderr
+        self.ended = False
+        self._process = process
+        self._scratch = scratch
+
+    @classmethod
+    def launch(
+        cls,
+        command: list[str],
+        *,
         prefix: list[str],
         limits: str,
-        command: list[str],
         folder: Path,
         env: dict[str, str],
         scratch: Scratch,
         files_for_prefix: Iterable[int] = (),
-    ) -> None:
-        self._scratch = scratch
-        self.ended = False
-        ends: list[int] = []
+    ) -> Self:
+        """Start `command` in `folder`, and return once it is about to run.
+
+        `prefix` is the sandbox's command line, which inherits the descriptors `files_for_prefix`.
+        `limits` are shell commands that run inside it first. Raise MachineError if the launch
+        fails, which is never the command's fault.
+        """
+        pipe_ends: list[int] = []
         try:
             for _ in range(3):
-                ends += os.pipe()
-                with suppress(OSError):  # Lets a sandbox's own user open /dev/stdin and the like.
-                    os.fchmod(ends[-1], 0o666)
-            its_in, self.stdin, self.stdout, its_out, self.stderr, its_err = ends
-            # bubblewrap would hold a stdin or stdout open for as long as it lives, and hide that
-            # the bot closed them. So they pass through it under other numbers.
-            script = (
-                f"exec <&{its_in} >&{its_out} {its_in}<&- {its_out}>&-;"
-                f" {{ {limits}; }} 2>/dev/null; printf '\\006'; exec \"$@\""
-            )
+                pipe_ends += os.pipe()
+                with suppress(OSError):  # A sandbox's own user must be able to open /dev/stdin.
+                    os.fchmod(pipe_ends[-1], 0o666)
+            child_stdin, stdin, stdout, child_stdout, stderr, child_stderr = pipe_ends
+            script = _launch_script(child_stdin, child_stdout, limits)
             scratch.expect_launch()
-            self._process = subprocess.Popen(
+            process = subprocess.Popen(
                 [*prefix, "bash", "-c", script, "bot", *command],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
-                stderr=its_err,
-                pass_fds=(its_in, its_out, *files_for_prefix),
+                stderr=child_stderr,
+                pass_fds=(child_stdin, child_stdout, *files_for_prefix),
                 cwd=folder,
                 env=env | scratch.mark,
                 start_new_session=True,
             )
         except OSError as error:
-            _close(ends)
+            _close_all(pipe_ends)
             raise MachineError(f"cannot start a process: {error}") from None
-        self.pid = self._process.pid
-        scratch.watch(-self.pid)
-        _close((its_in, its_out, its_err))
-        for end in (self.stdin, self.stdout, self.stderr):
-            os.set_blocking(end, False)
-        self._await_launch()
+        scratch.watch(-process.pid)
+        _close_all((child_stdin, child_stdout, child_stderr))
+        for pipe in (stdin, stdout, stderr):
+            os.set_blocking(pipe, False)
+        child = cls(process, scratch, stdin=stdin, stdout=stdout, stderr=stderr)
+        child._await_launch()
+        return child
 
     def _await_launch(self) -> None:
-        """Until the mark arrives, nothing of the stranger's has run, so nothing is its fault."""
+        """Wait for the launch script's byte, and raise MachineError if it does not come."""
         poller = select.poll()
         poller.register(self.stdout, select.POLLIN)
         if poller.poll(_LAUNCH_TIMEOUT_MS) and os.read(self.stdout, 1) == _LAUNCHED:
@@ -79,29 +99,31 @@ class Child:
 
     @staticmethod
     def read(pipe: int) -> bytes | None:
-        """What has arrived on `pipe`: b"" at its end, and None if there is nothing yet."""
+        """Return what has arrived on `pipe`: b"" at its end, and None if there is nothing yet."""
         try:
             return os.read(pipe, 65536)
         except BlockingIOError:
             return None
 
     def status(self) -> int | None:
-        """The exit status, negative for a signal; None while it runs."""
+        """Return the exit status, which is negative for a signal, or None while the child runs."""
         status = self._process.poll()
         # Shells and bubblewrap report a signal as 128 plus its number.
         return 128 - status if status is not None and 128 < status < 160 else status
 
     def wait(self, seconds: float) -> int | None:
+        """Wait up to `seconds` for the child to exit, and return its `status`."""
         deadline = time.monotonic() + seconds
         while self.status() is None and time.monotonic() < deadline:
             time.sleep(0.001)
         return self.status()
 
     def usage(self) -> usage.Usage:
+        """Measure the processor time and the memory of the child and all its descendants."""
         return usage.measure(self.pid) if self._process.returncode is None else usage.NOTHING
 
     def signal(self, number: signal.Signals, pids: Iterable[int]) -> None:
-        """Signal the process group, and `pids` too, which may have left it."""
+        """Send a signal to the child's process group, and to any of `pids` that have left it."""
         with suppress(OSError):
             os.killpg(self.pid, number)
         for pid in pids:
@@ -110,11 +132,13 @@ class Child:
                     os.kill(pid, number)
 
     def close_input(self) -> None:
+        """Close the child's stdin, if it is still open."""
         if self.stdin >= 0:
             os.close(self.stdin)
             self.stdin = -1
 
     def end(self) -> None:
+        """Kill the child and its descendants, and close the pipes. A second call does nothing."""
         if self.ended:
             return
         self.signal(signal.SIGKILL, self.usage().pids)
@@ -122,15 +146,28 @@ class Child:
         self._process.wait()
         self._scratch.forget(-self.pid)
         self.close_input()
-        _close((self.stdout, self.stderr))
+        _close_all((self.stdout, self.stderr))
 
 
-def _close(ends: Iterable[int]) -> None:
-    for end in ends:
-        os.close(end)
+def _launch_script(stdin: int, stdout: int, limits: str) -> str:
+    """Return a shell script that connects the pipes, sets the limits, and becomes its arguments.
+
+    bubblewrap would hold a stdin or stdout open for as long as it lives, and hide that the bot
+    closed them. So the pipes pass through it under other numbers, and are put in place here.
+    """
+    return (
+        f"exec <&{stdin} >&{stdout} {stdin}<&- {stdout}>&-;"
+        f" {{ {limits}; }} 2>/dev/null; printf '\\006'; exec \"$@\""
+    )
+
+
+def _close_all(descriptors: Iterable[int]) -> None:
+    for descriptor in descriptors:
+        os.close(descriptor)
 
 
 def spell_status(status: int) -> str:
+    """Say how a process ended, in words that can follow its name."""
     if status >= 0:
         return f"exited with status {status}"
     return f"was ended by signal {-status} ({signal.strsignal(-status)})"

@@ -1,4 +1,8 @@
-"""Copying a stranger's files: regular files only, within limits."""
+"""A bot's files are listed, hashed and copied here, with the care that a stranger's need.
+
+Only regular files are taken, and only within limits. Which files are listed, and in what order, is
+part of every bot's version, so neither may change.
+"""
 
 import errno
 import hashlib
@@ -17,15 +21,18 @@ MAX_BYTES = 2**30
 MAX_FILES = 20_000
 MAX_DEPTH = 40
 _MAX_PATH = 500
+_MACHINE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EMFILE, errno.EIO)
 
 
-def _refusal(cause: str, quote: str = "") -> BotError:
-    return BotError(Problem("start", cause, quote))
+def refusal(cause: str, quote: str = "", hint: str = "") -> BotError:
+    """Return the error that says why a bot cannot be started."""
+    return BotError(Problem(kind="start", cause=cause, quote=quote, hint=hint))
 
 
 def _walk(folder: Path, root: Path, skipped: list[str] | None, depth: int = 0) -> Iterator[Path]:
+    """Yield the files under `folder` that belong in a copy of the bot at `root`, in order."""
     if depth > MAX_DEPTH or len(os.fsencode(folder.relative_to(root))) > _MAX_PATH:
-        raise _refusal(f"its folders are over the limit of {MAX_DEPTH} deep or {_MAX_PATH} letters")
+        raise refusal(f"its folders are over the limit of {MAX_DEPTH} deep or {_MAX_PATH} letters")
     # A league's results hold its secret seed, and its report shows deals.
     results = out_folder.ALL if out_folder.is_results(folder / out_folder.RESULTS) else ()
     for path in sorted(folder.iterdir()):
@@ -34,7 +41,7 @@ def _walk(folder: Path, root: Path, skipped: list[str] | None, depth: int = 0) -
         if skipped is not None and (path / "pyvenv.cfg").exists():
             skipped.append(str(path.relative_to(root)))
         elif path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root):
-            raise _refusal("it has a link that leads out of its folder", path.name)
+            raise refusal("it has a link that leads out of its folder", path.name)
         elif path.is_dir():
             yield from _walk(path, root, skipped, depth + 1)
         elif path.is_file() and not out_folder.is_results(path):
@@ -42,19 +49,25 @@ def _walk(folder: Path, root: Path, skipped: list[str] | None, depth: int = 0) -
 
 
 def list_files(path: Path, skipped: list[str] | None = None) -> dict[str, Path]:
-    """The files of the bot at `path`, by their names within its copy. With `skipped`, virtual
-    environments are left out, and listed there."""
+    """Return the files of the bot at `path`, by their names within its copy.
+
+    If a list `skipped` is given, virtual environments are left out and their names are added to it.
+    Raise BotError if the bot cannot be read, is too large, or has a link that leads out of it.
+    """
     if not path.is_dir() and not path.is_file():
-        raise _refusal("it is neither a file nor a folder")
+        raise refusal("it is neither a file nor a folder")
     root = path.resolve()
     files = {}
     size = 0
     with reading():
-        for file in _walk(root, root, skipped) if path.is_dir() else [path]:
-            files[str(file.relative_to(root)) if path.is_dir() else file.name] = file
+        is_folder = path.is_dir()
+        paths = _walk(root, root, skipped) if is_folder else [path]
+        for file in paths:
+            name = str(file.relative_to(root)) if is_folder else file.name
+            files[name] = file
             size += file.stat().st_size
             if size > MAX_BYTES or len(files) > MAX_FILES:
-                raise _refusal(
+                raise refusal(
                     f"it is over the limit of {megabytes(MAX_BYTES)} or {MAX_FILES:,} files"
                 )
     return files
@@ -62,23 +75,27 @@ def list_files(path: Path, skipped: list[str] | None = None) -> dict[str, Path]:
 
 @contextmanager
 def reading() -> Iterator[None]:
-    """A file that cannot be read is its bot's problem. A full disk is not."""
+    """Turn a failure to read a bot's file into a BotError, unless the machine is at fault."""
     try:
         yield
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EMFILE, errno.EIO):
+        if error.errno in _MACHINE_ERRORS:
             raise
         name = Path(error.filename or "").name
-        raise _refusal(f"it could not be read: {error.strerror}", name) from None
+        raise refusal(f"it could not be read: {error.strerror}", name) from None
 
 
 def hash_of(file: Path) -> str:
+    """Return the SHA-256 of a file's contents, in hexadecimal."""
     with file.open("rb") as contents:
         return hashlib.file_digest(contents, "sha256").hexdigest()
 
 
 def copy_files(files: dict[str, Path], target: Path) -> dict[str, str]:
-    """Copy `files` so that any user may read and run them. Returns each copy's hash."""
+    """Copy `files` into `target` under their names, and return the hash of each copy.
+
+    Any user may read and run the copies, since a sandbox may run as a user of its own.
+    """
     hashes = {}
     target.mkdir(parents=True, exist_ok=True)
     for name, file in files.items():

@@ -1,4 +1,4 @@
-"""Where the interpreters and compilers that bots need are installed."""
+"""Interpreters and compilers are found here, with the files that a sandbox must show for them."""
 
 import json
 import os
@@ -18,10 +18,11 @@ from arena.records.terms import Command
 _TOOLCHAINS = frozenset(
     "cc c++ gcc g++ clang clang++ make node java javac go cargo rustc ruby perl lua julia".split()
 )
+# A toolchain needs these entries of its prefix, which is the folder above its `bin`.
 _TOOLCHAIN_PARTS = (
     "bin lib lib64 libexec include conf jre release pkg src share/julia go.env VERSION".split()
 )
-# Never a whole prefix: a virtual environment may be a project's own folder.
+# A whole prefix is never shown, since a virtual environment may be a project's own folder.
 _PYTHON_PARTS = ("bin", "lib", "lib64", "pyvenv.cfg")
 _ASK_PYTHON = """
 import json, site, sys
@@ -31,12 +32,15 @@ print(json.dumps([sys.executable, [sys.prefix, sys.base_prefix], user_site]))
 
 
 class Install(NamedTuple):
+    """A program that is installed on this machine, and the files that it needs."""
+
     program: Path
-    paths: tuple[Path, ...]  # What a sandbox must show for it to run.
-    libraries: tuple[Path, ...] = ()  # What Python would find only through the user's home.
+    paths: tuple[Path, ...]  # The files and folders that a sandbox must show for it to run.
+    libraries: tuple[Path, ...] = ()  # The folders that Python finds only through the user's home.
 
 
 def find_python(python: str) -> Install:
+    """Ask the interpreter `python` where its files are. Raise ArenaError if it cannot be run."""
     try:
         answer = subprocess.run(
             [python, "-c", _ASK_PYTHON], capture_output=True, check=True, timeout=60, cwd="/"
@@ -47,33 +51,40 @@ def find_python(python: str) -> Install:
         raise ArenaError(f"cannot run {python}, the league's `python`: {reason}") from None
     libraries = (Path(user_site),) if user_site and os.path.isdir(user_site) else ()
     parts = [Path(root, part) for root in sorted(set(prefixes)) for part in _PYTHON_PARTS]
-    return Install(Path(program), (*parts, Path(program), *libraries), libraries)
+    return Install(
+        program=Path(program), paths=(*parts, Path(program), *libraries), libraries=libraries
+    )
 
 
 def find_toolchains(command: Command) -> list[Install]:
+    """Return the install of each well-known compiler or runtime that `command` names."""
     words = set(re.split(r"[\s;&|()]+", spell_command(command))) & _TOOLCHAINS
     return [install for word in sorted(words) if (install := _find_toolchain(word))]
 
 
 @cache
 def _find_toolchain(name: str) -> Install | None:
-    found = shutil.which(name)
-    if not found:
+    """Look for a toolchain's program on the PATH, and return its install if it is there."""
+    on_path = shutil.which(name)
+    if not on_path:
         return None
-    program = Path(found).absolute()
+    program = Path(on_path).absolute()
     if name in ("cargo", "rustc") and (rustup := shutil.which("rustup")):
         # These are stand-ins that find the real toolchain through the user's home.
-        real = subprocess.run([rustup, "which", name], capture_output=True, text=True)
-        program = Path(real.stdout.strip() or program)
+        answer = subprocess.run([rustup, "which", name], capture_output=True, text=True)
+        program = Path(answer.stdout.strip() or program)
     return install_of(program)
 
 
 def install_of(program: Path) -> Install:
-    root = program.resolve().parent.parent
-    shared = program.resolve().parent.name != "bin" or root in (
-        Path.home(),
-        Path.home() / ".local",
-        Path("/"),
-    )
-    parts = [] if shared else [root / part for part in _TOOLCHAIN_PARTS]
-    return Install(program, (*parts, program))
+    """Work out from where a program lies which other files it needs.
+
+    A program in `PREFIX/bin` gets the usual parts of that prefix. It gets none if the prefix is the
+    root or the user's home, since those hold much else.
+    """
+    folder = program.resolve().parent
+    prefix = folder.parent
+    if folder.name != "bin" or prefix in (Path.home(), Path.home() / ".local", Path("/")):
+        return Install(program=program, paths=(program,))
+    parts = [prefix / part for part in _TOOLCHAIN_PARTS]
+    return Install(program=program, paths=(*parts, program))

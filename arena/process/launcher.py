@@ -1,9 +1,10 @@
-"""Starting strangers' commands on this machine, isolated where that is possible."""
+"""The launcher starts bots and their builds on this machine, in a sandbox where it can."""
 
 import os
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
@@ -12,20 +13,22 @@ from arena.process import sandbox, sdk_copy, syscalls, usage
 from arena.process.child import Child
 from arena.process.files import MAX_BYTES
 from arena.process.forms import PYTHON, command_line, spell_command
-from arena.process.installs import find_python, find_toolchains, install_of
+from arena.process.installs import Install, find_python, find_toolchains, install_of
 from arena.process.log import Log
 from arena.process.mounts import check_readable_by_all, hidden_in
 from arena.process.scratch import Scratch
 from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, Command, Hosting
 
+# Every bot gets these variables. Numerical libraries would otherwise start a thread for each core.
 _ENVIRONMENT = {
     "PYTHONUNBUFFERED": "1",
     "PYTHONUTF8": "1",
-    "PYTHONHASHSEED": "0",  # Or the order of a set would make a bot's moves unrepeatable.
+    "PYTHONHASHSEED": "0",  # The order of a set would otherwise make moves unrepeatable.
     **{f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA")},
     "VECLIB_MAXIMUM_THREADS": "1",
 }
+# A sandboxed bot gets these in place of the organiser's variables, which may hold secrets.
 _IN_SANDBOX = {
     "PATH": sandbox.SYSTEM_PATH,
     "LANG": "C.UTF-8",
@@ -39,24 +42,25 @@ _MAX_COMMAND_BYTES = 100_000  # Linux takes 128 kB for one argument.
 
 
 class Launcher:
+    """A launcher starts commands with the environment, the limits and the sandbox that bots get.
+
+    It opens a scratch folder, and tries out the sandbox. Leaving its `with` block ends all that it
+    has started. Making one raises ArenaError if the league's Python cannot be run, or if the league
+    insists on a sandbox that does not work.
+    """
+
     def __init__(self, hosting: Hosting) -> None:
         self._private = hosting.private
         self._python = find_python(hosting.python or sys.executable)
+        self._filter: Path | None = None  # The file that holds the seccomp filter, if one is used.
         self.scratch = Scratch()
-        self.library = self.scratch.folder / "library"
+        self.library = self.scratch.folder / "library"  # The folder that bots import the SDK from.
         self.sandboxed = hosting.sandbox is not False
         self.warnings = [] if usage.KNOWS_WAITS else [usage.NO_WAITS]
-        self._filter: Path | None = None
         try:
             sdk_copy.copy_sdk(self.library, self._python.program, self.scratch)
-            if self.sandboxed and (reason := sandbox.obstacle() or self._set_up_sandbox()):
-                if hosting.sandbox:
-                    raise ArenaError(f"the league says `sandbox: true`, but {reason}")
-                self.sandboxed = False
-                self.warnings += [
-                    f"bots run without a sandbox, and can do all that you can: {reason}"
-                ]
-            self.warnings += sandbox.shortcomings(bool(self._filter)) if self.sandboxed else []
+            if self.sandboxed:
+                self._try_sandbox(is_required=bool(hosting.sandbox))
         except BaseException:
             self.scratch.close()
             raise
@@ -67,24 +71,42 @@ class Launcher:
     def __exit__(self, *_: object) -> None:
         self.scratch.close()
 
-    def _set_up_sandbox(self) -> str | None:
-        """With the filter of system calls, or else without. Returns why it does not work at all."""
+    def _try_sandbox(self, *, is_required: bool) -> None:
+        """Set up the sandbox and warn of its gaps, or go on without one if that is allowed."""
+        reason = sandbox.obstacle() or self._choose_filter()
+        if not reason:
+            self.warnings += sandbox.shortcomings(is_filtered=self._filter is not None)
+        elif is_required:
+            raise ArenaError(f"the league says `sandbox: true`, but {reason}")
+        else:
+            self.sandboxed = False
+            self.warnings.append(
+                f"bots run without a sandbox, and can do all that you can: {reason}"
+            )
+
+    def _choose_filter(self) -> str | None:
+        """Try the sandbox with the filter of system calls, and then without it.
+
+        Return None if either way works, and otherwise the reason why the second did not.
+        """
         self._filter = self.scratch.folder / "filter"
-        if not (unfiltered := syscalls.write_filter(self._filter) or self._probe()):
+        filter_failure = syscalls.write_filter(self._filter) or self._probe()
+        if not filter_failure:
             return None
         self._filter = None
-        if not (reason := self._probe()):
-            self.warnings += [
+        failure = self._probe()
+        if not failure:
+            self.warnings.append(
                 "sandboxed bots can make any system call, and hold memory that is not counted,"
-                f" since the filter cannot be loaded: {unfiltered}"
-            ]
-        return reason
+                f" since the filter cannot be loaded: {filter_failure}"
+            )
+        return failure
 
     def _probe(self) -> str | None:
-        """Why the sandbox does not work, tried with the command line that bots will get."""
+        """Run Python in the sandbox just as a bot would be run. Return why that failed, or None."""
         command = (PYTHON, "-c", "import os; os.fork() and os.wait()")
         try:
-            child = self.spawn(command, (), self.library, {}, 2**30)
+            child = self.spawn(command, (), self.library, env={}, memory=2**30)
         except MachineError as error:
             return str(error) if self._filter else sandbox.explain_failure(str(error))
         status = child.wait(60)
@@ -94,6 +116,7 @@ class Launcher:
 
     @property
     def library_for_bots(self) -> str:
+        """Return the path at which bots see the `library` folder."""
         return sandbox.LIBRARY_FOLDER if self.sandboxed else str(self.library)
 
     def spawn(
@@ -109,86 +132,160 @@ class Launcher:
         mounts: Sequence[Path] = (),
         network: bool = False,
     ) -> Child:
-        """`program` is one that the organiser has installed, and that the command runs."""
-        installs = [
-            *find_toolchains(command),
-            self._python,
-            *([install_of(program)] if program else []),
-        ]
-        # Toolchains in system folders come last, so that they hide no other install.
-        folders = [str(install.program.parent) for install in installs]
-        path = [folder for folder in folders if folder not in sandbox.SYSTEM_PATH.split(":")]
-        limits = f"ulimit -c 0; ulimit -d {(2 * memory + _RESERVE_ALLOWANCE) >> 10}"
+        """Start a bot's command, or with `building` its build, in `folder`.
+
+        `env` holds the bot's own variables, and `memory` is its limit in bytes. `program` is an
+        installed program that the command runs, which the sandbox must show, as it must `mounts`.
+        Raise BotError if the command cannot be run, and MachineError if the launch fails.
+        """
+        installs = [*find_toolchains(command), self._python]
+        if program:
+            installs.append(install_of(program))
+        prefix = []
         if self.sandboxed:
-            user = sandbox.pick_user()
-            if building and user is not None:
-                for entry in (folder, *folder.rglob("*")):
-                    os.chown(entry, user, user)
-            shown = [part for install in installs for part in install.paths]
-            prefix = sandbox.command_prefix(
-                folder,
-                self.library,
-                [*shown, *mounts, *sandbox.NETWORK_SETTINGS * network],
-                self._hidden(mounts),
-                user,
-                self._write_accounts(user, network),
-                network=network,
-                writable=building,
-                temp_bytes=MAX_BYTES if building else sandbox.TEMP_BYTES,
+            prefix = self._prepare_sandbox(
+                folder, installs, mounts, building=building, network=network
             )
-            limits += f"; ulimit -u {sandbox.MAX_TASKS}; ulimit -f {MAX_BYTES >> 10}"
-            limits += "" if building else f"; ulimit -n {sandbox.MAX_OPEN_FILES}"
-            inherited = _IN_SANDBOX
-        else:
-            prefix, inherited = [], dict(os.environ)
-        settings = inherited | _ENVIRONMENT
-        settings["PATH"] = os.pathsep.join([*path, inherited.get("PATH", os.defpath)])
-        # Java sizes its heap by the machine's memory unless it is told what it may have.
-        if "-Xms" not in spell_command(command):  # Java refuses one that is above the -Xmx.
-            settings["JAVA_TOOL_OPTIONS"] = f"-Xmx{memory * 6 // 10 >> 20}m"
-        settings |= env
-        imports = [self.library_for_bots, settings.get("PYTHONPATH"), *self._python.libraries]
-        settings["PYTHONPATH"] = os.pathsep.join(str(entry) for entry in imports if entry)
+        variables = self._environment(command, env, installs, memory)
         words = command_line(command, args, str(self._python.program))
-        kind = "build" if building else "start"
-        if len(" ".join(words).encode(errors="replace")) + 8 * len(words) > _MAX_COMMAND_BYTES:
-            raise BotError(Problem(kind, "its command is over the limit of 100 kB"))
-        first = command.split()[0] if isinstance(command, str) else words[0]
-        if "/" not in first and not shutil.which(first, path=settings["PATH"]):
-            if os.path.isfile(folder / first):
-                hint = f"To run the file in its own folder, write ./{first}."
-                raise BotError(Problem(kind, f"{first} is no installed program", hint=hint))
-            if not isinstance(command, str):  # A shell has commands of its own.
-                raise BotError(
-                    Problem(kind, f"it needs the program {first}, which is not installed")
-                )
-        if not self._filter:
-            return Child(prefix, limits, words, folder, settings, self.scratch)
-        with self._filter.open("rb") as rules:
-            prefix[1:1] = ["--seccomp", str(rules.fileno())]
-            return Child(prefix, limits, words, folder, settings, self.scratch, [rules.fileno()])
+        if problem := _why_unrunnable(command, words, folder, variables["PATH"], building):
+            raise BotError(problem)
+        with ExitStack() as open_files:
+            files_for_prefix = []
+            if self._filter:  # bubblewrap reads the filter from an open file.
+                descriptor = open_files.enter_context(self._filter.open("rb")).fileno()
+                prefix[1:1] = ["--seccomp", str(descriptor)]
+                files_for_prefix.append(descriptor)
+            return Child.launch(
+                words,
+                prefix=prefix,
+                limits=self._ulimit_commands(memory, building),
+                folder=folder,
+                env=variables,
+                scratch=self.scratch,
+                files_for_prefix=files_for_prefix,
+            )
+
+    def _prepare_sandbox(
+        self,
+        folder: Path,
+        installs: Sequence[Install],
+        mounts: Sequence[Path],
+        *,
+        building: bool,
+        network: bool,
+    ) -> list[str]:
+        """Get the files ready for one sandbox, and return the command line that starts it."""
+        user = sandbox.pick_user()
+        if building and user is not None:  # A build must be able to write in its folder.
+            for entry in (folder, *folder.rglob("*")):
+                os.chown(entry, user, user)
+        visible = [path for install in installs for path in install.paths]
+        visible += mounts
+        if network:
+            visible += sandbox.NETWORK_SETTINGS
+        return sandbox.command_prefix(
+            folder,
+            library=self.library,
+            visible=visible,
+            private=self._folders_to_hide(mounts),
+            user=user,
+            accounts=self._write_accounts(user, network),
+            network=network,
+            writable=building,
+            temp_bytes=MAX_BYTES if building else sandbox.TEMP_BYTES,
+        )
+
+    def _ulimit_commands(self, memory: int, building: bool) -> str:
+        """Return the shell commands that set the kernel's limits for a bot or a build.
+
+        They forbid core dumps, and cap the data that can be allocated between two checks of the
+        resident memory. In a sandbox they also cap processes, the size of a file and open files.
+        """
+        commands = ["ulimit -c 0", f"ulimit -d {(2 * memory + _RESERVE_ALLOWANCE) // 1024}"]
+        if self.sandboxed:
+            commands += [f"ulimit -u {sandbox.MAX_TASKS}", f"ulimit -f {MAX_BYTES // 1024}"]
+            if not building:
+                commands.append(f"ulimit -n {sandbox.MAX_OPEN_FILES}")
+        return "; ".join(commands)
+
+    def _environment(
+        self, command: Command, env: Mapping[str, str], installs: Sequence[Install], memory: int
+    ) -> dict[str, str]:
+        """Return all the environment variables for a command. `env` holds the bot's own."""
+        inherited = _IN_SANDBOX if self.sandboxed else dict(os.environ)
+        variables = inherited | _ENVIRONMENT
+        # System folders stay at the end of the PATH, so that they hide no other install.
+        system_folders = sandbox.SYSTEM_PATH.split(":")
+        install_folders = [str(install.program.parent) for install in installs]
+        first_folders = [folder for folder in install_folders if folder not in system_folders]
+        variables["PATH"] = os.pathsep.join([*first_folders, inherited.get("PATH", os.defpath)])
+        # Java sizes its heap by the machine's memory unless it is told what it may have.
+        if "-Xms" not in spell_command(command):  # Java refuses an -Xms that is above the -Xmx.
+            variables["JAVA_TOOL_OPTIONS"] = f"-Xmx{memory * 6 // 10 // 2**20}m"
+        variables |= env
+        imports = [self.library_for_bots, variables.get("PYTHONPATH"), *self._python.libraries]
+        variables["PYTHONPATH"] = os.pathsep.join(str(entry) for entry in imports if entry)
+        return variables
 
     def check_mounts(self, mounts: Sequence[Path]) -> None:
-        for mount in mounts if self.sandboxed and sandbox.pick_user() else ():
-            check_readable_by_all(mount)
+        """Raise BotError if a sandbox will run as a user of its own who cannot read the mounts."""
+        if self.sandboxed and sandbox.pick_user():
+            for mount in mounts:
+                check_readable_by_all(mount)
 
-    def _hidden(self, mounts: Sequence[Path]) -> list[str]:
+    def _folders_to_hide(self, mounts: Sequence[Path]) -> list[str]:
+        """Return the folders that a sandbox with these mounts must not show.
+
+        A private folder inside a mount stays visible, since the organiser has granted it. Results
+        and arena's cache are hidden even there.
+        """
         roots = [mount.resolve() for mount in mounts]
-        outside = [one for one in self._private if not any(map(Path(one).is_relative_to, roots))]
-        return outside + [folder for mount in mounts for folder in hidden_in(mount)]
+        outside_mounts = [
+            folder
+            for folder in self._private
+            if not any(Path(folder).is_relative_to(root) for root in roots)
+        ]
+        return outside_mounts + [folder for mount in mounts for folder in hidden_in(mount)]
 
     def _write_accounts(self, user: int | None, network: bool) -> list[Path]:
+        """Write the files that a sandbox has in its /etc, and return their paths."""
         files = []
         for name, text in sandbox.account_files(user, network).items():
-            files.append(file := self.scratch.folder / name)
-            file.unlink(missing_ok=True)  # A sandbox that is running keeps its own.
+            file = self.scratch.folder / name
+            file.unlink(missing_ok=True)  # A sandbox that is running keeps the old file.
             file.write_text(text)
             file.chmod(0o644)
+            files.append(file)
         return files
 
     def compile_for_bots(self, folder: str) -> None:
+        """Compile a folder of the library to bytecode, so that bots import it quickly."""
         sdk_copy.compile_folder(self.library, self._python.program, self.scratch, folder)
 
     def log_for(self, bot: Bot) -> Log:
+        """Return an empty log that masks the bot's `env` and leaves out temporary paths."""
         noise = (f"{self.scratch.folder}/", f"{sandbox.BOT_FOLDER}/./")
-        return Log((value for _, value in bot.env), noise)
+        return Log(secrets=(value for _, value in bot.env), noise=noise)
+
+
+def _why_unrunnable(
+    command: Command, words: list[str], folder: Path, search_path: str, building: bool
+) -> Problem | None:
+    """Return the problem if a command is too long, or names a program that is not installed.
+
+    `words` is the whole command line, and `search_path` is the PATH that it will have.
+    """
+    kind = "build" if building else "start"
+    pointer_bytes = 8 * len(words)
+    if len(" ".join(words).encode(errors="replace")) + pointer_bytes > _MAX_COMMAND_BYTES:
+        return Problem(kind=kind, cause="its command is over the limit of 100 kB")
+    program = command.split()[0] if isinstance(command, str) else words[0]
+    if "/" in program or shutil.which(program, path=search_path):
+        return None
+    if os.path.isfile(folder / program):
+        hint = f"To run the file in its own folder, write ./{program}."
+        return Problem(kind=kind, cause=f"{program} is no installed program", hint=hint)
+    if isinstance(command, str):  # A shell has commands of its own.
+        return None
+    return Problem(kind=kind, cause=f"it needs the program {program}, which is not installed")

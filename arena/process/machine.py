@@ -1,4 +1,7 @@
-"""The cores and the memory that this process may use. A container may allow less than it shows."""
+"""These functions say how many cores and how much memory this process may use.
+
+A container may allow less than the machine has, so its control groups are read too.
+"""
 
 import os
 import resource
@@ -9,50 +12,66 @@ from pathlib import Path
 
 CGROUPS = Path("/sys/fs/cgroup")
 OWN_CGROUPS = Path("/proc/self/cgroup")
-_WORKER_MEMORY = 256 * 2**20  # With a table of ordinary bots.
+_WORKER_MEMORY = 256 * 2**20  # The bytes that a worker needs, with a table of ordinary bots.
+_TASKS_IF_UNLIMITED = 2**15
 
 
-def _limits(controller: str, *names: str) -> Iterator[list[int]]:
-    """The numbers in the named files, for each group that holds this process and sets them."""
-    for line in OWN_CGROUPS.read_text().splitlines() if OWN_CGROUPS.exists() else ():
+def _cgroup_folders(controller: str) -> Iterator[Path]:
+    """Yield the folder of each control group that holds this process, and those of its parents."""
+    if not OWN_CGROUPS.exists():
+        return
+    for line in OWN_CGROUPS.read_text().splitlines():
         _, controllers, path = line.split(":", 2)
         if not controllers or controller in controllers.split(","):  # Version 2 names none.
-            group = Path(path.lstrip("/"))
-            for folder in (CGROUPS / controllers / one for one in (group, *group.parents)):
-                with suppress(OSError, ValueError):  # No limit is `max`, or -1.
-                    numbers = [
-                        int(n) for name in names for n in (folder / name).read_text().split()
-                    ]
-                    if min(numbers) > 0:
-                        yield numbers
+            innermost = Path(path.lstrip("/"))
+            for group in (innermost, *innermost.parents):
+                yield CGROUPS / controllers / group
+
+
+def _cgroup_limits(controller: str, *names: str) -> Iterator[list[int]]:
+    """Yield the numbers in the named files, for each control group that sets a limit there."""
+    for folder in _cgroup_folders(controller):
+        with suppress(OSError, ValueError):  # A group that sets no limit has `max`, or -1.
+            numbers = [int(word) for name in names for word in (folder / name).read_text().split()]
+            if min(numbers) > 0:
+                yield numbers
 
 
 def usable_cores() -> int:
+    """Return how many whole cores this process may keep busy, which is at least one."""
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    quotas = [*_limits("cpu", "cpu.max"), *_limits("cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us")]
+    quotas = [
+        *_cgroup_limits("cpu", "cpu.max"),
+        *_cgroup_limits("cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us"),
+    ]
     return max(1, min([cores, *(quota // period for quota, period in quotas)]))
 
 
 def usable_memory() -> int:
-    caps = [*_limits("memory", "memory.max"), *_limits("memory", "memory.limit_in_bytes")]
-    return min(
-        [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), *(cap for (cap,) in caps)]
-    )
+    """Return how many bytes of memory this process and its children may use."""
+    physical = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    caps = [
+        *_cgroup_limits("memory", "memory.max"),
+        *_cgroup_limits("memory", "memory.limit_in_bytes"),
+    ]
+    return min([physical, *(cap for (cap,) in caps)])
 
 
 def usable_tasks() -> int:
-    """Processes and threads."""
-    own = resource.getrlimit(resource.RLIMIT_NPROC)[0]
-    caps = [cap for (cap,) in _limits("pids", "pids.max")]
-    return min([2**15 if own == resource.RLIM_INFINITY else own, *caps])
+    """Return how many processes and threads may exist at once."""
+    user_limit, _ = resource.getrlimit(resource.RLIMIT_NPROC)
+    if user_limit == resource.RLIM_INFINITY:
+        user_limit = _TASKS_IF_UNLIMITED
+    return min([user_limit, *(cap for (cap,) in _cgroup_limits("pids", "pids.max"))])
 
 
 def usual_workers() -> int:
+    """Return the default number of workers: one for each core, as far as the memory allows."""
     return max(1, min(usable_cores(), usable_memory() // _WORKER_MEMORY))
 
 
 def out_of_memory_kills() -> int:
-    """How many processes the kernel has ended for want of memory."""
+    """Return how many processes the kernel has ended for want of memory, or 0 if it cannot say."""
     with suppress(OSError, IndexError):
         return int(Path("/proc/vmstat").read_text().split("\noom_kill ")[1].split()[0])
     return 0

@@ -1,4 +1,4 @@
-"""Keeping an eye on a bot's processes: their memory, and any computing out of turn."""
+"""A monitor watches a bot's processes for too much memory, and for computing out of turn."""
 
 import signal
 from math import inf
@@ -8,63 +8,82 @@ from arena.process.child import Child
 from arena.process.stopwatch import Stopwatch
 from arena.process.usage import NOTHING, Usage, own_wait, peak_resident, read_clocks
 
-LOOK_EVERY = 0.05
-_MEASURE_EVERY = 0.5
-_AFTER_AN_ANSWER = 0.001  # What bots use, in all, on their way back to reading.
+LOOK_EVERY = 0.05  # The seconds between looks at a bot that is not on the move.
+_MEASURE_EVERY = 0.5  # The most seconds between full measurements of a bot that is at all busy.
+_AFTER_AN_ANSWER = 0.001  # The seconds that bots use, in all, on their way back to reading.
 # Processor time out of turn is forgiven at this rate, and up to this much in one burst.
 _IDLE_SHARE = 0.1
 _IDLE_BURST = 0.02
 
 
 class ResourceMonitor:
+    """A monitor enforces one bot's memory limit, and stops a bot that ponders between its turns.
+
+    `memory` is the limit in bytes, and `limit` is the seconds that a typical move may take. A full
+    measurement reads /proc, and is slow. A look may instead read only the processor clocks.
+    """
+
     def __init__(self, child: Child, memory: int, limit: float) -> None:
-        """`limit` is a typical move's."""
-        self.peak_memory = 0
-        self.ponders = False  # Seen computing out of turn, and so stopped between turns.
+        self.peak_memory = 0  # The most bytes that the bot has been seen to hold.
+        self.ponders = False  # True once the bot has been seen computing out of turn.
         self.on_move = False
-        self.looked = self._measured = monotonic()
-        self.look_by = 0.0  # A move that starts after this needs `wake` first.
-        self.in_turn = 0.0  # Time on the move since the last measurement.
+        self.looked = monotonic()  # The time of the last look or measurement.
+        self.look_by = 0.0  # A move that starts after this time needs `wake` first.
+        self.in_turn = 0.0  # The seconds on the move since the last measurement.
         self._child = child
         self._memory = memory
         # Measuring before every move would cost more than the move. An old measurement
         # can only favour the bot, and by no more than its age.
         self._max_age = min(LOOK_EVERY, limit / 20)
-        self._usage = NOTHING
+        self._measured = self.looked  # The time of the last measurement.
+        self._usage = NOTHING  # The last measurement.
         self._referee_wait = own_wait()
-        self._out_of_turn = 0.0
-        self._mark = (0.0, 0.0)  # Its clocks when they were last read, and `in_turn` then.
+        self._out_of_turn = 0.0  # The processor seconds out of turn that are not yet forgiven.
+        self._marked_clocks = 0.0  # The clocks at the last measurement or `had_a_core_for`.
+        self._marked_in_turn = 0.0  # The part of `in_turn` that those clocks cover.
 
     @property
     def over_memory(self) -> bool:
         return self.peak_memory > self._memory
 
     def stopwatch(self, started: float) -> Stopwatch:
+        """Return a stopwatch for a move that began at the time `started`."""
         return Stopwatch(started, self._usage, self.in_turn, self._referee_wait)
 
     def measure(self, *, after_quick_moves: bool = False) -> Usage:
+        """Take a full measurement of the bot, update its peak memory, and return its usage."""
         usage = self._child.usage()
         # Quick moves leave no time to fill memory and free it again.
         if usage.resident != self._usage.resident or not after_quick_moves:
             self.peak_memory = max(self.peak_memory, peak_resident(usage, self._memory))
-        self._usage, self.in_turn, self._referee_wait = usage, 0.0, own_wait()
-        self._mark = (usage.clocks, 0.0)
+        self._usage = usage
+        self._referee_wait = own_wait()
+        self._marked_clocks = usage.clocks
+        self.in_turn = self._marked_in_turn = 0.0
         self.looked = self._measured = monotonic()
         self.look_by = 0.0 if self.ponders or self.over_memory else self.looked + self._max_age
         return usage
 
     def had_a_core_for(self, seconds: float) -> bool:
-        """Whether it has computed all through a move that took so long, so that the wall clock is
-        fair to it."""
+        """Return whether the bot computed all through the move that has just taken `seconds`.
+
+        If it did, it never waited for a core, and the wall clock is fair to it.
+        """
         if not self._usage.clocks:
             return False
-        (clocks, in_turn), now = self._mark, read_clocks(self._usage.pids)
-        self._mark = (now, self.in_turn + seconds)
-        return 0.95 * seconds < now - clocks - (self.in_turn - in_turn) < inf
+        clocks = read_clocks(self._usage.pids)
+        in_earlier_moves = self.in_turn - self._marked_in_turn
+        computed = clocks - self._marked_clocks - in_earlier_moves
+        self._marked_clocks = clocks
+        self._marked_in_turn = self.in_turn + seconds
+        return 0.95 * seconds < computed < inf
 
-    def _has_only_moved(self, now: float) -> bool:
-        """Whether the clocks, which cost a hundredth of a measurement, show that the last one will
-        still do. They miss a new child, so any use at all is measured before long."""
+    def _last_measurement_will_do(self, now: float) -> bool:
+        """Return whether the clocks show that the bot has done nothing since but make quick moves.
+
+        They cost a hundredth of a measurement. But they miss a new child, so any use at all is
+        measured before long.
+        """
         if self.ponders or self.over_memory or not self._usage.clocks:
             return False
         used = read_clocks(self._usage.pids) - self._usage.clocks
@@ -74,27 +93,31 @@ class ResourceMonitor:
         return is_recent and used < self.in_turn + _AFTER_AN_ANSWER
 
     def inspect(self) -> None:
-        """Look at a bot that is not on the move."""
-        if self._has_only_moved(now := monotonic()):
-            self.looked, self.look_by = now, now + self._max_age
+        """Look at a bot between turns. Kill it if it is over its memory; stop it if it ponders."""
+        now = monotonic()
+        if self._last_measurement_will_do(now):
+            self.looked = now
+            self.look_by = now + self._max_age
             self._referee_wait = own_wait()
             return
-        cpu_before, measured_before = self._usage.cpu + self.in_turn, self._measured
-        spare = self.measure(after_quick_moves=self.in_turn > 0).cpu - cpu_before
+        cpu_accounted_for = self._usage.cpu + self.in_turn
+        measured_before = self._measured
+        unexplained = self.measure(after_quick_moves=self.in_turn > 0).cpu - cpu_accounted_for
         forgiven = _IDLE_SHARE * min(self.looked - measured_before, _MEASURE_EVERY)
-        self._out_of_turn = max(0.0, self._out_of_turn + spare - forgiven)
+        self._out_of_turn = max(0.0, self._out_of_turn + unexplained - forgiven)
         if self.over_memory:  # The fault is raised at its next turn, whatever the timing.
             self._child.signal(signal.SIGKILL, self._usage.pids)
         elif self.ponders or self._out_of_turn > _IDLE_BURST:
             self.restrain()
 
     def restrain(self) -> None:
-        """Stop the bot now, and from now on after each of its turns."""
-        self.ponders, self.look_by = True, 0.0
+        """Stop the bot's processes, and mark it to be stopped after each of its later turns."""
+        self.ponders = True
+        self.look_by = 0.0
         self._child.signal(signal.SIGSTOP, self._usage.pids)
 
     def wake(self) -> None:
-        """Get ready for the bot's turn."""
+        """Prepare for the bot's turn: inspect it if that is due, and resume it if it is stopped."""
         if monotonic() > self.looked + self._max_age:
             self.inspect()
         if self.ponders:

@@ -1,9 +1,12 @@
-"""Files that a bot reads where they lie. They may be large, so their hashes are remembered."""
+"""A mount is a file or folder that a bot reads where it lies, without a copy being made.
+
+Its contents are part of the bot's version. It may be large, so its files' hashes are cached.
+"""
 
 import json
 import os
+import stat
 import tempfile
-from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -13,99 +16,116 @@ from pathlib import Path
 
 from arena.common import out_folder
 from arena.common.housekeeping import LITTER, cache_folder
-from arena.process.files import hash_of, reading
+from arena.process.files import hash_of, reading, refusal
 from arena.process.sandbox import OWN_FOLDERS
-from arena.records.games import BotError, Problem
 
 MAX_FILES = 200_000
 
 
 def checked_mount(path: Path) -> Path:
-    """Raises ValueError for one that no sandbox could show."""
+    """Return a mount's absolute path. Raise ValueError if no sandbox could show it."""
     path = Path(os.path.abspath(path))
     if not (path.is_dir() or path.is_file()):
         raise ValueError(f"there is no file or folder {path}")
     for place in (path, path.resolve()):
-        if str(place) in ("/", "/etc", "/tmp", "/var") or any(
-            map(place.is_relative_to, OWN_FOLDERS)
-        ):
+        is_in_own_folder = any(place.is_relative_to(folder) for folder in OWN_FOLDERS)
+        if is_in_own_folder or str(place) in ("/", "/etc", "/tmp", "/var"):
             raise ValueError(
                 f"a sandbox has its own {place}; mount another folder, or one further in"
             )
     return path
 
 
-def _refusal(cause: str, quote: object, hint: str) -> BotError:
-    return BotError(Problem("start", cause, str(quote), hint))
-
-
 def _is_arenas_own(folder: Path) -> bool:
-    return os.path.exists(folder / out_folder.RESULTS) or folder == _cache()
+    """Return whether a folder holds a league's results or arena's cache, which no bot may see."""
+    return os.path.exists(folder / out_folder.RESULTS) or folder == _cache_root()
 
 
 @cache
-def _cache() -> Path:
+def _cache_root() -> Path:
     return cache_folder("mounts").parent.resolve()
 
 
 def _entries(path: Path, hidden: list[str] | None = None) -> Iterator[Path]:
+    """Yield `path` and all that lies in it, in order, leaving out litter and arena's own folders.
+
+    Arena's own folders are added to the list `hidden`, if one is given. Links are not followed.
+    """
     yield path
     if path.is_dir() and not path.is_symlink():
         for entry in sorted(path.iterdir()):
-            if not _is_arenas_own(entry):
-                yield from () if entry.name in LITTER else _entries(entry, hidden)
-            elif hidden is not None:
-                hidden.append(str(entry))
+            if _is_arenas_own(entry):
+                if hidden is not None:
+                    hidden.append(str(entry))
+            elif entry.name not in LITTER:
+                yield from _entries(entry, hidden)
 
 
 @cache
 def hidden_in(mount: Path) -> list[str]:
-    """Any league's results, and arena's cache."""
+    """Return the folders in a mount that a sandbox must hide: results, and arena's cache."""
     hidden: list[str] = []
-    deque(_entries(mount.resolve(), hidden), 0)
+    for _ in _entries(mount.resolve(), hidden):
+        pass  # The walk fills `hidden`.
     return hidden
 
 
 def hash_mounts(mounts: tuple[Path, ...], withheld: Path | None) -> tuple[tuple[str, str], ...]:
-    """Each with the hash of what it holds."""
+    """Return each mount's path with a hash of its contents.
+
+    Raise BotError if a mount is an output folder, or holds `withheld`, the file that has the
+    league's secrets. Raise it too if a mount is too large or unreadable, or links out of them all.
+    """
     roots = [mount.resolve() for mount in mounts]
     for root in roots:
-        has_secrets = withheld and withheld.resolve().is_relative_to(root)
+        has_secrets = withheld is not None and withheld.resolve().is_relative_to(root)
         if has_secrets or os.path.exists(root / out_folder.RESULTS):
             cause = "a mount would show it the league's secrets"
-            raise _refusal(cause, root, "Keep what it reads in a folder of its own.")
+            raise refusal(cause, str(root), "Keep what it reads in a folder of its own.")
     with reading():
-        return tuple((str(mount), _hash_tree(mount.resolve(), roots)) for mount in mounts)
+        return tuple((str(mount), _hash_mount(mount.resolve(), roots)) for mount in mounts)
 
 
-def _hash_tree(root: Path, roots: list[Path]) -> str:
-    if len(entries := list(islice(_entries(root), MAX_FILES + 1))) > MAX_FILES:
-        raise _refusal(f"a mount is over the limit of {MAX_FILES:,} files", root, "Mount less.")
-    memory, known = cache_folder("mounts") / sha256(os.fsencode(root)).hexdigest(), {}
+def _hash_mount(root: Path, all_roots: list[Path]) -> str:
+    """Hash the names and contents in one mount. Its links must lead into one of `all_roots`.
+
+    A file is read again only if its size or its date has changed since it was last hashed.
+    """
+    entries = list(islice(_entries(root), MAX_FILES + 1))
+    if len(entries) > MAX_FILES:
+        raise refusal(f"a mount is over the limit of {MAX_FILES:,} files", str(root), "Mount less.")
+    cache_file = cache_folder("mounts") / sha256(os.fsencode(root)).hexdigest()
+    cached_hashes = {}
     with suppress(FileNotFoundError, ValueError):
-        known = json.loads(memory.read_text())
-    hashes, contents = {}, []
+        cached_hashes = json.loads(cache_file.read_text())
+    hashes = {}
+    contents = []
     for entry in entries:
         name = str(entry.relative_to(root))
         if entry.is_symlink():
-            if not any(map(Path(os.path.realpath(entry)).is_relative_to, roots)):
-                raise _refusal("a link leads out of its mounts", entry, "Mount its target too.")
+            target = Path(os.path.realpath(entry))
+            if not any(target.is_relative_to(allowed) for allowed in all_roots):
+                raise refusal("a link leads out of its mounts", str(entry), "Mount its target too.")
             contents.append((name, os.readlink(entry)))
         elif entry.is_file():
-            stamp = f"{(status := entry.stat()).st_size} {status.st_mtime_ns} {name}"
-            hashes[stamp] = known.get(stamp) or hash_of(entry)
+            status = entry.stat()
+            stamp = f"{status.st_size} {status.st_mtime_ns} {name}"
+            hashes[stamp] = cached_hashes.get(stamp) or hash_of(entry)
             contents.append((name, hashes[stamp]))
-    if hashes != known:
-        with tempfile.NamedTemporaryFile("w", dir=memory.parent, delete=False) as draft:
+    if hashes != cached_hashes:  # Other workers may be reading the file, so it is replaced whole.
+        with tempfile.NamedTemporaryFile("w", dir=cache_file.parent, delete=False) as draft:
             json.dump(hashes, draft)
-        os.replace(draft.name, memory)
+        os.replace(draft.name, cache_file)
     return sha256(json.dumps(contents).encode()).hexdigest()
 
 
 def check_readable_by_all(mount: Path) -> None:
-    """Under root, each sandbox has a user of its own."""
+    """Raise BotError unless every user can read all of a mount.
+
+    That is needed when arena runs as root, since each sandbox then has a user of its own.
+    """
     for entry in _entries(mount.resolve()):
-        needed = 0o5 if entry.is_dir() else 0o4
+        needed = stat.S_IROTH | stat.S_IXOTH if entry.is_dir() else stat.S_IROTH
         if entry.stat().st_mode & needed != needed:
             hint = "When arena runs as root, every user must be able to: chmod -R o+rX."
-            raise _refusal("it could not read a mount", entry, hint)
+            raise refusal("it could not read a mount", str(entry), hint)

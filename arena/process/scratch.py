@@ -1,4 +1,4 @@
-"""A temporary folder and a set of processes that never outlive their owner."""
+"""A scratch is a temporary folder and a set of processes that never outlive their owner."""
 
 import os
 import subprocess
@@ -12,6 +12,12 @@ from arena.process import watchdog
 
 
 class Scratch:
+    """A scratch opens a temporary `folder`, and starts the watchdog process that will clear up.
+
+    When it is closed, or its owner dies in any way, the watchdog removes the folder. It also kills
+    the processes that it was told to `watch`, and any that have `mark` in their environment.
+    """
+
     def __init__(self) -> None:
         self.folder = Path(tempfile.gettempdir()).resolve() / f"arena-{os.urandom(8).hex()}"
         self.mark = {watchdog.MARK_VARIABLE: self.folder.name}
@@ -23,7 +29,7 @@ class Scratch:
             bufsize=0,
             start_new_session=True,
         )
-        self.folder.mkdir(0o700)  # Only now, so that no kill can leave it unwatched.
+        self.folder.mkdir(0o700)  # The watchdog comes first, so no kill can leave this behind.
 
     def __enter__(self) -> Self:
         return self
@@ -32,19 +38,23 @@ class Scratch:
         self.close()
 
     def expect_launch(self) -> None:
+        """Tell the watchdog that a process with `mark` will start, so that it looks for those."""
         self._tell("launch")
 
     def watch(self, target: int) -> None:
-        """`target` is a process id or, as for `kill`, minus a group's."""
+        """Have the watchdog kill `target` at the end: a process id, or minus a group's id."""
         self._tell(f"watch {target}")
 
     def forget(self, target: int) -> None:
+        """Withdraw a `target` that has ended, since its id may be given to another process."""
         self._tell(f"forget {target}")
 
     def _tell(self, line: str) -> None:
+        """Send one line to the watchdog."""
         assert self._watchdog.stdin
         with suppress(BrokenPipeError):  # Bots still end normally without their watchdog.
             self._watchdog.stdin.write(f"{line}\n".encode())
 
     def close(self) -> None:
+        """Have the watchdog clear up, and wait until it has finished."""
         self._watchdog.communicate()

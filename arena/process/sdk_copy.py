@@ -1,4 +1,4 @@
-"""The folder from which Python bots import arena's SDK and a plugin game's rules.
+"""The library is the folder from which Python bots import arena's SDK and a plugin's rules.
 
 It is a copy, so that a sandbox never has to show a checkout, which may hold results.
 """
@@ -21,6 +21,7 @@ for name in lookup.FIRST_GAMES:
 
 
 def copy_sdk(library: Path, python: Path, scratch: Scratch) -> None:
+    """Copy the parts of arena that bots import into `library`, and have `python` compile them."""
     files = {
         str(file.relative_to(_PACKAGE.parent)): file
         for pattern in _SDK
@@ -29,26 +30,33 @@ def copy_sdk(library: Path, python: Path, scratch: Scratch) -> None:
     copy_files(files, library)
     # Sandboxed bots cannot write bytecode, and would each compile the SDK again. A Python too
     # old for the SDK fails here, and can still run bots that do not import it.
-    _run(python, library, scratch, "-c", _WARM_UP)
+    _run_python(python, library, scratch, "-c", _WARM_UP)
 
 
 def compile_folder(library: Path, python: Path, scratch: Scratch, folder: str) -> None:
+    """Compile one folder of the library to bytecode, unless that has been done."""
     if not (library / folder / "__pycache__").exists():
-        _run(python, library, scratch, "-m", "compileall", folder)
+        _run_python(python, library, scratch, "-m", "compileall", folder)
 
 
-def _run(python: Path, library: Path, scratch: Scratch, *words: str) -> None:
+def _run_python(python: Path, library: Path, scratch: Scratch, *words: str) -> None:
+    """Run the bots' Python in the library with these arguments, and ignore any failure."""
+    # The organiser's PYTHON variables could send the bytecode elsewhere, or turn it off.
     env = {key: value for key, value in os.environ.items() if not key.startswith("PYTHON")}
-    env |= scratch.mark  # Or after a kill it could write into a folder that is being removed.
+    # Unless the watchdog ends it after a kill, it could write into a folder that is being removed.
+    env |= scratch.mark
     scratch.expect_launch()
     subprocess.run([python, *words], cwd=library, env=env, capture_output=True, umask=0o22)
 
 
 def add_package(library: Path, package: Path) -> None:
+    """Copy a plugin's package or single module into the library, unless it is there."""
     if not (library / package.name).exists():
-        copy_files(list_files(package), library / package.name if package.is_dir() else library)
+        target = library / package.name if package.is_dir() else library
+        copy_files(list_files(package), target)
 
 
 def add_file(library: Path, name: str, contents: bytes) -> None:
+    """Write a file into the library, so that any user can read it."""
     (library / name).write_bytes(contents)
     (library / name).chmod(0o644)

@@ -1,4 +1,8 @@
-"""Taking the copy of a bot that a run will use, and working out its version."""
+"""Staging takes the copy of a bot that a run will use, and works out the bot's version.
+
+Stored games know a bot by its version, so what is hashed here may never change. A new term may
+join a hash only when it is not at its default.
+"""
 
 import tempfile
 from hashlib import sha256
@@ -6,46 +10,28 @@ from itertools import islice
 from json import dumps
 from pathlib import Path
 
-from arena.process.files import copy_files, hash_of, list_files, move_into_place, reading
+from arena.process.files import copy_files, hash_of, list_files, move_into_place, reading, refusal
 from arena.process.forms import default_commands
 from arena.process.mounts import hash_mounts
-from arena.records.games import BotError, Problem
+from arena.records.games import BotError
 from arena.records.terms import Bot, BotSource, Engine
 
 _MAX_NEIGHBOURS = 200
 
 
 def digest(*parts: object) -> str:
+    """Return a short hash of any values that JSON can hold."""
     return sha256(dumps(parts).encode()).hexdigest()[:24]
 
 
-def _unusual(engine: Engine) -> list[Engine]:
-    return [] if engine == Engine() else [engine._replace(options=tuple(sorted(engine.options)))]
-
-
-def _installed(source: BotSource, draft: Path) -> Bot:
-    """It stays where it is, since it may find its libraries and its data from there."""
-    assert source.command
-    with reading():
-        contents = hash_of(source.path)
-    move_into_place(draft, draft.parent / digest(copy_files({}, draft)))
-    version = digest(
-        contents, source.command[1:], source.args, sorted(source.env), *_unusual(source.engine)
-    )
-    runs = (source.command, None, source.args, source.env, source.time, None)
-    return Bot(
-        source.name,
-        version,
-        digest({}),
-        *runs,
-        engine=source.engine,
-        installed=(str(source.path), contents),
-    )
-
-
 def stage(source: BotSource, copies: Path) -> Bot:
-    """Copy the bot to the folder `copies / bot.files`."""
-    bot = _copied(source, copies)
+    """Copy a bot to the folder `copies / bot.files`, and return it with its version.
+
+    Raise BotError if it cannot be read, is over a limit, or has no form that arena can run.
+    """
+    if source.submitted and source.path.is_symlink():
+        raise refusal("a submission may not be a link")
+    bot = _stage_installed(source, copies) if source.is_installed else _stage_files(source, copies)
     if not (source.mounts or source.network):
         return bot
     mounts = hash_mounts(source.mounts, source.withheld)
@@ -53,44 +39,100 @@ def stage(source: BotSource, copies: Path) -> Bot:
     return bot._replace(version=version, mounts=mounts, network=source.network)
 
 
-def _copied(source: BotSource, copies: Path) -> Bot:
-    path = source.path
-    if source.submitted and path.is_symlink():
-        raise BotError(Problem("start", "a submission may not be a link"))
+def _stage_installed(source: BotSource, copies: Path) -> Bot:
+    """Stage an installed program, whose copy is an empty folder to run in.
+
+    The program stays where it is, since it may find its libraries and its data from there.
+    """
+    assert source.command
     draft = Path(tempfile.mkdtemp(dir=copies))
-    if source.is_installed:
-        return _installed(source, draft)
-    skipped: list[str] = []
     with reading():
-        try:
-            files = list_files(path)
-        except BotError:  # Only then, since skipping an environment changes a bot's version.
-            files = list_files(path, skipped)
-        command, build = (
-            (source.command, source.build) if source.command else default_commands(path)
-        )
-        secret = source.withheld
+        program_hash = hash_of(source.path)
+    copy_name = digest(copy_files({}, draft))
+    move_into_place(draft, copies / copy_name)
+    return Bot(
+        name=source.name,
+        version=digest(program_hash, source.command[1:], *_settings_to_hash(source)),
+        files=copy_name,
+        command=source.command,
+        build=None,
+        args=source.args,
+        env=source.env,
+        time=source.time,
+        neighbours=None,
+        engine=source.engine,
+        installed=(str(source.path), program_hash),
+    )
+
+
+def _stage_files(source: BotSource, copies: Path) -> Bot:
+    """Stage a bot that is a file or a folder, by copying it to a folder named by its content."""
+    path = source.path
+    draft = Path(tempfile.mkdtemp(dir=copies))
+    with reading():
+        files, skipped = _files_to_copy(path)
+        if source.command:
+            command, build = source.command, source.build
+        else:
+            command, build = default_commands(path)
+        # The file with the league's secrets is part of the version, but not of the copy.
         withheld = {
-            name: hash_of(file) for name, file in files.items() if secret and file.samefile(secret)
+            name: hash_of(file)
+            for name, file in files.items()
+            if source.withheld and file.samefile(source.withheld)
         }
         copied = copy_files({name: files[name] for name in files if name not in withheld}, draft)
-        beside = islice(path.parent.iterdir(), _MAX_NEIGHBOURS)
-        neighbours = None if path.is_dir() else tuple(n.name for n in beside if n != path)
-    move_into_place(draft, copies / digest(copied))
+        neighbours = _neighbours_of(path)
+    copy_name = digest(copied)
+    move_into_place(draft, copies / copy_name)
     hashes = {name: withheld.get(name) or copied[name] for name in files}
     if path.is_dir() or source.command:
-        identity: tuple[object, ...] = (hashes, command, build)
-    else:  # What a lone file is called is part of where it lies.
-        identity = (hashes[path.name], path.suffix.lower())
-    version = digest(identity, source.args, sorted(source.env), *_unusual(source.engine))
-    runs = (command, build, source.args, source.env, source.time)
+        content: tuple[object, ...] = (hashes, command, build)
+    else:  # Renaming a lone file, like moving it, must not change its version.
+        content = (hashes[path.name], path.suffix.lower())
     return Bot(
-        source.name,
-        version,
-        digest(copied),
-        *runs,
-        neighbours,
-        source.not_in_git,
-        tuple(skipped),
-        source.engine,
+        name=source.name,
+        version=digest(content, *_settings_to_hash(source)),
+        files=copy_name,
+        command=command,
+        build=build,
+        args=source.args,
+        env=source.env,
+        time=source.time,
+        neighbours=neighbours,
+        not_in_git=source.not_in_git,
+        skipped=tuple(skipped),
+        engine=source.engine,
     )
+
+
+def _files_to_copy(path: Path) -> tuple[dict[str, Path], list[str]]:
+    """Return a bot's files by name, and the virtual environments that had to be left out.
+
+    They are left out only if the bot is refused with them, since that changes its version.
+    """
+    skipped: list[str] = []
+    try:
+        files = list_files(path)
+    except BotError:
+        files = list_files(path, skipped)
+    return files, skipped
+
+
+def _neighbours_of(path: Path) -> tuple[str, ...] | None:
+    """Return the names that lie beside a one-file bot, or None for a folder.
+
+    They are not copied, and knowing them lets a failed import be explained.
+    """
+    if path.is_dir():
+        return None
+    entries = islice(path.parent.iterdir(), _MAX_NEIGHBOURS)
+    return tuple(entry.name for entry in entries if entry != path)
+
+
+def _settings_to_hash(source: BotSource) -> list[object]:
+    """Return the settings that are part of a bot's version: its arguments, env and engine."""
+    settings: list[object] = [source.args, sorted(source.env)]
+    if source.engine != Engine():
+        settings.append(source.engine._replace(options=tuple(sorted(source.engine.options))))
+    return settings

@@ -1,69 +1,82 @@
-"""How much of the time that has passed is a bot's own."""
+"""A stopwatch works out how much of the time that a move took is the bot's own."""
 
 from arena.common.errors import MachineError
 from arena.process.usage import Thread, Usage, own_wait
 
-_NEW_THREAD = Thread(0, 0.0, False)
-_USUAL_GAP = 0.07  # The referee looks far more often than this.
-_PAUSE = 1.0
+_NEW_THREAD = Thread(ran=0, waited=0.0, runnable=False)
+_USUAL_GAP = 0.07  # The referee looks at the bot far more often than once in so many seconds.
+_LONGEST_PAUSE = 1.0  # After a pause of more seconds than this, the game is played again.
 
 
 def ceiling(limit: float) -> float:
-    """The wall-clock time after which a move is late however busy the machine was."""
+    """Return the wall-clock seconds after which a move is late, however busy the machine was."""
     return 10 * limit + 1
 
 
 class Stopwatch:
-    """Times one move: the time that passed, less what the bot spent waiting for a core or for
-    the referee, but never less than the processor time of all its threads and children.
+    """A stopwatch times one move, in seconds.
 
-    That floor is why a bot gains nothing by making its own threads wait for each other.
+    It charges the time that passed, less what the bot spent waiting for a core or for the referee,
+    but never less than the processor time of all its threads and children. That floor is why a bot
+    gains nothing by making its own threads wait for each other.
     """
 
     def __init__(
         self, started: float, before: Usage, cpu_since: float, referee_wait: float
     ) -> None:
-        """`before` was measured a little earlier; the bot has used up to `cpu_since` since."""
+        """Time a move that began at `started`.
+
+        `before` is the bot's usage a little earlier, and it has computed for at most `cpu_since`
+        since. `referee_wait` is what `own_wait` gave at the last look.
+        """
         self.started = self._looked = started
         self._cpu_at_start = before.cpu + cpu_since
         self._threads = before.threads
         self._referee_wait = referee_wait
         self._excused = 0.0
-        self._waiting_since: dict[int, float] = {}
-        self.cpu = 0.0
+        self._waiting_since: dict[int, float] = {}  # The start of each thread's present wait.
+        self.cpu = 0.0  # The processor time of the move so far.
 
     def excuse(self, seconds: float) -> None:
+        """Leave out so many seconds that were not the bot's doing."""
         self._excused += seconds
 
     def allow_for_pause(self, now: float) -> None:
-        """If the referee has stood still since it last looked, so may the bot have. After a long
-        pause the bot's own sense of time is gone too, and the game cannot go on."""
+        """Leave out any time since the last look in which the whole machine seems to have stopped.
+
+        If the referee stood still without waiting for a core, so may the bot have. After a long
+        pause the bot's own sense of time is gone too, so MachineError is raised.
+        """
         if (gap := now - self._looked) > _USUAL_GAP:
             gap -= own_wait() - self._referee_wait
-            if gap > _PAUSE:
+            if gap > _LONGEST_PAUSE:
                 raise MachineError("the machine was paused during a move; no bot is to blame")
             if gap > _USUAL_GAP:
                 self.started += gap
 
     def read(self, now: float, usage: Usage, *, spoke: bool, answered: bool = False) -> float:
-        """The least that the bot can have used by `now`. `usage` is measured just after that.
+        """Return the least time that the bot can have used by `now`.
 
-        If the bot `spoke` since the last reading, it may have been waiting to be heard.
+        `usage` must be measured just after `now`. If the bot `spoke` since the last reading, it may
+        have been waiting to be heard. Once it has `answered`, a wait that is still going on is no
+        part of the move.
         """
         waiting_since = {}
-        for tid, thread in usage.threads.items():
-            earlier = self._threads.get(tid, _NEW_THREAD)
+        for thread_id, thread in usage.threads.items():
+            earlier = self._threads.get(thread_id, _NEW_THREAD)
             self._excused += thread.waited - earlier.waited
             if thread.runnable and not answered:
                 # Its present wait is not in the counters yet. It began after the thread last ran.
-                since = self._waiting_since.get(tid) if thread.ran == earlier.ran else None
-                waiting_since[tid] = since or self._looked
+                since = self._waiting_since.get(thread_id) if thread.ran == earlier.ran else None
+                waiting_since[thread_id] = since or self._looked
         referee_wait = own_wait()
         if spoke:
             self._excused += referee_wait - self._referee_wait
-        self._threads, self._waiting_since = usage.threads, waiting_since
-        self._looked, self._referee_wait = now, referee_wait
+        self._threads = usage.threads
+        self._waiting_since = waiting_since
+        self._looked = now
+        self._referee_wait = referee_wait
         passed = now - self.started
-        uncounted = now - min(waiting_since.values(), default=now)
+        present_wait = now - min(waiting_since.values(), default=now)
         self.cpu = max(self.cpu, min(usage.cpu - self._cpu_at_start, passed))
-        return max(self.cpu, passed - self._excused - uncounted)
+        return max(self.cpu, passed - self._excused - present_wait)

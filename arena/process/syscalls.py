@@ -1,4 +1,4 @@
-"""The system calls that a sandboxed bot is refused, as a filter that bubblewrap can load."""
+"""A seccomp filter refuses a sandboxed bot the system calls that it could misuse."""
 
 import errno
 import socket
@@ -22,20 +22,24 @@ _UNKNOWN_CALL = -1
 
 
 def write_filter(path: Path) -> str | None:
-    """Returns why it cannot, if so."""
+    """Write the filter to a file that bubblewrap can load. Return why that failed, or None."""
     try:
         import pyseccomp as seccomp
     except (ImportError, RuntimeError, OSError) as error:
         return f"{error}; install libseccomp (sudo apt install libseccomp2) and pyseccomp"
-    refuse, arch = seccomp.ERRNO(errno.EPERM), seccomp.Arch
+    refuse = seccomp.ERRNO(errno.EPERM)
+    pretend_absent = seccomp.ERRNO(errno.ENOSYS)
+    arch = seccomp.Arch
     rules = seccomp.SyscallFilter(seccomp.ALLOW)
-    rules.set_attr(seccomp.Attr.ACT_BADARCH, seccomp.ERRNO(errno.ENOSYS))
-    if older := {arch.X86_64: arch.X86, arch.AARCH64: arch.ARM}.get(seccomp.system_arch()):
-        rules.add_arch(older)
-    for action, names in ((refuse, _FORBIDDEN), (seccomp.ERRNO(errno.ENOSYS), _ABSENT)):
+    rules.set_attr(seccomp.Attr.ACT_BADARCH, pretend_absent)
+    # A 32-bit program makes its calls under other numbers, and must get the same rules.
+    if arch_32 := {arch.X86_64: arch.X86, arch.AARCH64: arch.ARM}.get(seccomp.system_arch()):
+        rules.add_arch(arch_32)
+    for action, names in ((refuse, _FORBIDDEN), (pretend_absent, _ABSENT)):
         for name in names:
             if seccomp.resolve_syscall(arch.NATIVE, name) != _UNKNOWN_CALL:
                 rules.add_rule(action, name)
+    # `clone` also makes threads and processes, so it is refused only with these flags.
     for flag in _NEW_NAMESPACES:
         rules.add_rule(refuse, "clone", seccomp.Arg(0, seccomp.MASKED_EQ, flag, flag))
     for family in (socket.AF_VSOCK, socket.AF_ALG):  # No network namespace holds these in.

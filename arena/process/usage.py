@@ -1,4 +1,4 @@
-"""What a bot's processes are using: processor time, memory, and time spent waiting for a core."""
+"""A bot's processes are measured here: their processor time, memory, and waits for a core."""
 
 import os
 import time
@@ -9,26 +9,37 @@ from typing import NamedTuple
 
 _PAGE = os.sysconf("SC_PAGE_SIZE")
 _TICK = 1 / os.sysconf("SC_CLK_TCK")
+# These are the positions in what `_stat_fields` returns. proc(5) numbers each three higher.
+_STATE = 0
+_CHILDREN_USER_TICKS = 13
+_CHILDREN_SYSTEM_TICKS = 14
+_THREAD_COUNT = 17
+_RESIDENT_PAGES = 21
 
 
 class Thread(NamedTuple):
-    ran: int  # Nanoseconds on a core.
-    waited: float  # Seconds ready to run without a core. A wait is added only once it is over.
-    runnable: bool
+    """The scheduler's counters for one thread."""
+
+    ran: int  # The nanoseconds that it has spent on a core.
+    waited: float  # The seconds that it has waited for a core. A wait is added only when it ends.
+    runnable: bool  # True if it is running or waiting for a core.
 
 
 class Usage(NamedTuple):
-    cpu: float
-    resident: int
-    threads: dict[int, Thread]
+    """One measurement of a process and all its descendants."""
+
+    cpu: float  # The seconds of processor time, including those of finished children.
+    resident: int  # The bytes of resident memory. A shared page counts once for each process.
+    threads: dict[int, Thread]  # The threads by id. It is empty where the system does not say.
     pids: list[int]
-    clocks: float = 0.0  # What `read_clocks` would have given.
+    clocks: float = 0.0  # The seconds that `read_clocks(pids)` would have given, or 0 if unknown.
 
 
-NOTHING = Usage(0.0, 0, {}, [])
+NOTHING = Usage(cpu=0.0, resident=0, threads={}, pids=[])
 
 
 def _read(path: str) -> bytes:
+    """Read a small file of /proc, with fewer system calls than `open` would make."""
     file = os.open(path, os.O_RDONLY)
     try:
         return os.read(file, 8192)
@@ -37,55 +48,67 @@ def _read(path: str) -> bytes:
 
 
 def _stat_fields(path: str) -> list[bytes]:
-    """The fields of a `stat` file from the third on; the second, a name, may hold anything."""
+    """Return a `stat` file's fields from the third on. The second, a name, may hold anything."""
     return _read(path).rpartition(b")")[2].split(maxsplit=22)
 
 
 def read_clocks(pids: Iterable[int]) -> float:
-    """Their processor time, with that of their finished threads. Infinite if one has gone."""
+    """Return the seconds of processor time that these processes have used, finished threads too.
+
+    The result is infinite if one of the processes has gone.
+    """
     total = 0.0
     try:
         for pid in pids:
-            total += time.clock_gettime(~pid << 3 | 2)  # The id that clock_getcpuclockid gives.
+            total += time.clock_gettime(~pid << 3 | 2)  # clock_getcpuclockid gives this id.
     except OSError:
         return inf
     return total
 
 
 def measure_from_proc(root: int) -> Usage:
-    cpu, clocks, resident = 0.0, 0.0, 0
+    """Measure the process `root` and all its descendants through Linux's /proc."""
+    finished_children = clocks = 0.0
+    resident = 0
     threads = {}
     pids = [root]
     for pid in pids:  # The list grows as children are found.
         with suppress(OSError, IndexError, ValueError):  # Any process may end while it is read.
             fields = _stat_fields(f"/proc/{pid}/stat")
-            resident += int(fields[21]) * _PAGE
-            cpu += (int(fields[13]) + int(fields[14])) * _TICK  # Its finished children.
-            clocks += clock if (clock := read_clocks((pid,))) < inf else 0
-            for tid in [pid] if fields[17] == b"1" else map(int, os.listdir(f"/proc/{pid}/task")):
-                task = f"/proc/{pid}/task/{tid}"
+            resident += int(fields[_RESIDENT_PAGES]) * _PAGE
+            ticks = int(fields[_CHILDREN_USER_TICKS]) + int(fields[_CHILDREN_SYSTEM_TICKS])
+            finished_children += ticks * _TICK
+            if (clock := read_clocks((pid,))) < inf:
+                clocks += clock
+            has_one_thread = fields[_THREAD_COUNT] == b"1"
+            thread_ids = [pid] if has_one_thread else map(int, os.listdir(f"/proc/{pid}/task"))
+            for thread_id in thread_ids:
+                task = f"/proc/{pid}/task/{thread_id}"
                 with suppress(OSError, IndexError, ValueError):
-                    state = fields[0] if tid == pid else _stat_fields(f"{task}/stat")[0]
+                    thread_fields = fields if thread_id == pid else _stat_fields(f"{task}/stat")
+                    runnable = thread_fields[_STATE] == b"R"
                     pids += map(int, _read(f"{task}/children").split())
                     ran, waited, _ = _read(f"{task}/schedstat").split()
-                    threads[tid] = Thread(int(ran), int(waited) / 1e9, state == b"R")
-    return Usage(cpu + clocks, resident, threads, pids, clocks)
+                    threads[thread_id] = Thread(int(ran), int(waited) / 1e9, runnable)
+    return Usage(finished_children + clocks, resident, threads, pids, clocks)
 
 
 def measure_portably(root: int) -> Usage:
-    """For systems that do not say how long a process waited for a core."""
+    """Measure the process `root` and its descendants through psutil, which knows of no waits."""
     import psutil
 
-    cpu, resident = 0.0, 0
+    cpu = 0.0
+    resident = 0
     pids = []
     with suppress(psutil.Error):
         parent = psutil.Process(root)
         for process in (parent, *parent.children(recursive=True)):
             with suppress(psutil.Error):
                 pids.append(process.pid)
-                cpu += sum(process.cpu_times()[:4])
+                times = process.cpu_times()
+                cpu += times.user + times.system + times.children_user + times.children_system
                 resident += process.memory_info().rss
-    return Usage(cpu, resident, {}, pids)
+    return Usage(cpu=cpu, resident=resident, threads={}, pids=pids)
 
 
 KNOWS_WAITS = all(os.path.exists(f"/proc/thread-self/{name}") for name in ("schedstat", "children"))
@@ -97,38 +120,51 @@ measure = measure_from_proc if KNOWS_WAITS else measure_portably
 
 
 def own_wait() -> float:
-    """Seconds that the calling thread has waited for a core."""
+    """Return the seconds that the calling thread has waited for a core, or 0 if that is unknown."""
     return int(_read("/proc/thread-self/schedstat").split()[1]) / 1e9 if KNOWS_WAITS else 0.0
 
 
 def peak_resident(usage: Usage, limit: int) -> int:
-    """The memory in use now, or the most that one process ever held if that is more."""
+    """Return the bytes in use, or the most that one of the processes ever held if that is more.
+
+    The quick sum in `usage` counts a page once for each process that shares it. If that is over
+    `limit`, a slower way counts each page once.
+    """
     in_use = usage.resident
-    if in_use > limit and KNOWS_WAITS:
-        # The quick sum counts a page once for each process that shares it; this slow one does not.
-        shares = [_size_in(f"/proc/{pid}/smaps_rollup", b"Pss") for pid in usage.pids]
-        hidden = [pid for pid, share in zip(usage.pids, shares, strict=True) if not share]
-        in_use = sum(shares) + sum(_size_in(f"/proc/{pid}/status", b"VmRSS") for pid in hidden)
-    elif in_use > limit:
-        in_use = _shared_once(usage.pids)
+    if in_use > limit:
+        count_once = _proportional_size_from_proc if KNOWS_WAITS else _proportional_size_portably
+        in_use = count_once(usage.pids)
     return max([in_use, *(_size_in(f"/proc/{pid}/status", b"VmHWM") for pid in usage.pids)])
 
 
-def _shared_once(pids: list[int]) -> int:
+def _proportional_size_from_proc(pids: list[int]) -> int:
+    """Return the bytes that these processes hold, with a shared page split between its users.
+
+    A process that hides its share is charged for all its resident memory.
+    """
+    return sum(
+        _size_in(f"/proc/{pid}/smaps_rollup", b"Pss") or _size_in(f"/proc/{pid}/status", b"VmRSS")
+        for pid in pids
+    )
+
+
+def _proportional_size_portably(pids: list[int]) -> int:
+    """Return the bytes that these processes hold, counting no shared page twice, through psutil."""
     import psutil
 
-    held = []
+    memories = []
     for pid in pids:
         with suppress(psutil.Error):
-            held.append(psutil.Process(pid).memory_full_info())
-    shares = sum(getattr(one, "pss", one.uss) for one in held)
+            memories.append(psutil.Process(pid).memory_full_info())
+    shares = sum(getattr(memory, "pss", memory.uss) for memory in memories)
     # Processes always share something. A system that shows no sharing does not know of it.
-    if shares > 0.99 * sum(one.rss for one in held):
-        return int(max(one.rss for one in held))
+    if shares > 0.99 * sum(memory.rss for memory in memories):
+        return int(max(memory.rss for memory in memories))
     return int(shares)
 
 
 def _size_in(path: str, key: bytes) -> int:
+    """Return the bytes that a file of /proc gives on its line `key: N kB`, or 0 if it has none."""
     try:
         return int(_read(path).split(b"\n%b:" % key)[1].split()[0]) << 10
     except (OSError, IndexError):

@@ -1,7 +1,8 @@
-"""A script that outlives its parent just long enough to clear up after it.
+"""The watchdog is a script that outlives its parent just long enough to clear up after it.
 
-Its input names processes and groups: `watch ID` when one starts, `forget ID` when it has ended.
-The input ends when the parent does, however it dies.
+Its argument is the folder to remove. Its input names processes and groups: `watch ID` when one
+starts, and `forget ID` when it has ended. `launch` says that some process will have the parent's
+mark in its environment. The input ends when the parent does, however it dies.
 """
 
 import os
@@ -15,38 +16,45 @@ MARK_VARIABLE = "ARENA_RUN"
 
 
 def kill_marked(mark: str) -> bool:
-    """Kill the processes that inherited `mark`, which finds those that left their group."""
+    """Kill the processes that have inherited `mark`, and return whether there were any.
+
+    This finds even those that have left their process group.
+    """
     import psutil
 
-    found = False
+    killed_any = False
     for process in psutil.process_iter():
         with suppress(psutil.Error, OSError):
             if process.environ().get(MARK_VARIABLE) == mark:
                 process.kill()
-                found = True
-    return found
+                killed_any = True
+    return killed_any
 
 
 def remove_folder(folder: str | os.PathLike[str]) -> None:
-    """Unlike shutil.rmtree, this copes with any depth and any permissions that a bot has left."""
+    """Remove a folder, at any depth and with any permissions, which shutil.rmtree cannot do."""
     script = 'rm -rf -- "$0" || { chmod -R u+rwx "$0"; rm -rf -- "$0"; }'
     subprocess.run(["/bin/sh", "-c", script, folder], capture_output=True)
 
 
 def main(folder: str) -> None:
+    """Follow the parent's messages until they end. Then kill what is left, and remove `folder`."""
     targets: set[int] = set()
-    ever_used = False
-    for word, *target in map(str.split, sys.stdin):
+    has_launched = False
+    for line in sys.stdin:
+        word, _, target = line.strip().partition(" ")
         if word == "launch":
-            ever_used = True
+            has_launched = True
+        elif word == "watch":
+            targets.add(int(target))
         else:
-            (targets.add if word == "watch" else targets.discard)(int(target[0]))
-    for left in targets:
+            targets.discard(int(target))
+    for survivor in targets:
         with suppress(OSError):
-            os.kill(left, signal.SIGKILL)
-    if ever_used:
+            os.kill(survivor, signal.SIGKILL)
+    if has_launched:
         time.sleep(0.02)  # A process that was being launched has no mark until its exec.
-        for _ in range(100):
+        for _ in range(100):  # A process may fork while the others are being killed.
             if not kill_marked(os.path.basename(folder)):
                 break
     remove_folder(folder)

@@ -1,4 +1,4 @@
-"""Every form of bot, its version, and its build."""
+"""Every form of bot is copied, given a version, built and played."""
 
 import os
 import shutil
@@ -56,9 +56,8 @@ func main() {
 
 
 def assert_all_play(played):
-    assert [
-        (row.bot, row.status, row.faults) for row in played.rows if row.status != "ok" or row.faults
-    ] == []
+    troubled = [row for row in played.rows if row.status != "ok" or row.faults]
+    assert [(row.bot, row.status, row.faults) for row in troubled] == []
 
 
 @needs("cc", "c++", "node", "javac", "go", "rustc")
@@ -133,21 +132,23 @@ def test_a_missing_compiler_and_a_bad_bot_file_are_named(space):
 
 
 def test_a_build_is_cached_by_content_until_redo(space):
-    count = space.folder / "builds"
+    tally = space.folder / "builds"  # Each build adds one character.
     space.write("built/main.py", script())
-    space.write("built/bot.yaml", f"build: echo >> '{count}'\ncommand: python3 main.py")
+    space.write("built/bot.yaml", f"build: echo >> '{tally}'\ncommand: python3 main.py")
     shutil.copytree(space.folder / "built", space.folder / "moved")
     for folder, redo, builds in (("built", (), 1), ("moved", (), 1), ("moved", ["moved"], 2)):
         assert_all_play(space.play([folder, RANDOM], sandbox=False, redo=redo))
-        assert len(count.read_text()) == builds
+        assert len(tally.read_text()) == builds
 
 
 @pytest.fixture
 def staged(space):
-    def staged(path, **more):
-        return stage(with_bot_file(BotSource("x", space.folder / path, **more)), space.temp)
+    """Return a function that stages the bot at a path in the workspace."""
 
-    return staged
+    def stage_path(path, **fields):
+        return stage(with_bot_file(BotSource("x", space.folder / path, **fields)), space.temp)
+
+    return stage_path
 
 
 def test_a_version_is_content_and_not_place(space, staged):

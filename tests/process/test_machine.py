@@ -1,4 +1,4 @@
-"""The machine's limits and gaps, and what ordinary programs expect of it."""
+"""arena keeps to the machine's limits, warns of its gaps, and gives programs what they expect."""
 
 import os
 import shutil
@@ -41,6 +41,7 @@ def test_workers_fit_a_containers_limits(scripted, monkeypatch, groups, files):
     assert (machine.usual_workers(), machine.usable_memory()) == (2, 2**30)
 
 
+# Four processes share 60 MB. The parent prints a line once all of them exist.
 FORKS = """
 import os, sys
 held = b"x" * 60_000_000
@@ -63,13 +64,13 @@ def test_without_schedstat_there_is_a_warning_and_shared_memory_counts_once(spac
 
 @needs_sandbox
 def test_libraries_find_a_user_a_group_a_home_and_a_cache(space):
-    look = """
+    checks = """
     import getpass, grp, pathlib, pwd, socket
     getpass.getuser(), grp.getgrgid(os.getgid()), socket.gethostbyname(socket.gethostname())
     assert pathlib.Path.home() == pathlib.Path(pwd.getpwuid(os.getuid()).pw_dir)
     os.makedirs(os.environ["XDG_CACHE_HOME"] + "/library")
     """
-    played = space.play([space.bot("curious", start=look), RANDOM], sandbox=True)
+    played = space.play([space.bot("curious", start=checks), RANDOM], sandbox=True)
     assert (played.row("curious").games, played.row("curious").problem) == (4, "")
 
 
@@ -84,11 +85,11 @@ def test_a_jdk_that_is_reached_through_a_link_runs(space):
 
 @needs_sandbox
 def test_an_older_bubblewrap_gives_a_sandbox_and_says_what_it_lacks(space):
-    old = f"""#!/bin/bash
+    old_bwrap = f"""#!/bin/bash
     for word; do case $word in --size|--disable-userns) exit 1;; esac; done
     [ "$1" = --help ] && echo "--perms" || exec {shutil.which("bwrap")} "$@"
     """
-    (space.folder / space.write("old/bwrap", old)).chmod(0o755)
+    (space.folder / space.write("old/bwrap", old_bwrap)).chmod(0o755)
     space.env["PATH"] = f"{space.folder}/old:{space.env['PATH']}"
     space.league(space.plain_bots(2), sandbox=True)
     assert "older than 0.8" in space.arena("run", "league.yaml", "--out", "out").stderr

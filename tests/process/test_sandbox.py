@@ -1,8 +1,9 @@
-"""The sandbox, against files and a loopback listener that the tests set up."""
+"""The sandbox keeps a bot from files and a loopback listener that the tests set up."""
 
 import json
 import os
 import socket
+import stat
 import sys
 import venv
 from pathlib import Path
@@ -13,6 +14,7 @@ from arena.common.errors import ArenaError
 from arena.process import sandbox
 from tests.support import ARENA, RANDOM, ROOT, needs_sandbox, script
 
+# A bot or a build runs this code to record, in `sees`, what it can reach.
 PROBE = """
 import json, os, socket, subprocess, sys
 def works(action):
@@ -48,17 +50,19 @@ sees = {{
 
 @pytest.fixture
 def listener():
+    """Listen on the loopback interface, and give the port."""
     with socket.create_server(("127.0.0.1", 0)) as server:
         yield server.getsockname()[1]
 
 
 def as_ordinary_user(space):
-    """A prefix that drops root, with just the folders that the test needs opened up to all."""
+    """Return a command prefix that drops root, and opens up just the folders that are needed."""
     if os.geteuid():
         return []
     space.run("chmod", "-R", "a+rwX", ".")
     needed = sorted({Path(sys.prefix), Path(sys.base_prefix), ROOT, space.folder})
-    closed = {p for path in needed for p in path.parents if not p.stat().st_mode & 1}
+    parents = {parent for path in needed for parent in path.parents}
+    closed = {parent for parent in parents if not parent.stat().st_mode & stat.S_IXOTH}
     words = ["bwrap", "--dev-bind", "/", "/", "--cap-add", "ALL"]
     for folder in sorted(closed):
         words += ["--perms", "755", "--tmpfs", str(folder)]
@@ -132,8 +136,10 @@ def test_the_python_key_may_name_an_environment_that_is_the_leagues_own_folder(s
     (site,) = space.folder.glob("lib/python*/site-packages")
     (site / "allowed.py").write_text("")
     league = str(space.folder / "league.yaml")
-    look = f"import allowed, arena.sdk; assert not os.path.exists({league!r})"
-    played = space.play([space.bot("user", start=look), RANDOM], python="bin/python", sandbox=True)
+    checks = f"import allowed, arena.sdk; assert not os.path.exists({league!r})"
+    played = space.play(
+        [space.bot("user", start=checks), RANDOM], python="bin/python", sandbox=True
+    )
     assert (played.row("user").status, played.row("user").faults) == ("ok", 0)
 
 
@@ -144,11 +150,11 @@ def test_a_private_folder_inside_a_visible_one_is_hidden(space):
     shown = space.folder / "shown"
     prefix = sandbox.command_prefix(
         shown / "league",
-        space.temp,
-        [shown],
-        [str(shown / "league")],
-        None,
-        [],
+        library=space.temp,
+        visible=[shown],
+        private=[str(shown / "league")],
+        user=None,
+        accounts=[],
         writable=False,
         temp_bytes=4096,
     )
@@ -157,6 +163,7 @@ def test_a_private_folder_inside_a_visible_one_is_hidden(space):
 
 @pytest.fixture
 def broken_bubblewrap(space, monkeypatch):
+    """Put a bubblewrap that always fails first on the PATH."""
     fake = space.folder / space.write(
         "fake/bwrap", "#!/bin/sh\necho 'no namespaces for you' >&2; exit 1"
     )

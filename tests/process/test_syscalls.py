@@ -12,6 +12,7 @@ from arena.process import sandbox
 from tests.support import RANDOM, needs, needs_sandbox
 
 pytestmark = [needs_sandbox, needs("cc")]
+# Each call has its arguments in C, and the error that the filter should give.
 CALLS = {
     "ptrace": ("PTRACE_PEEKDATA, getpid(), 0, 0", errno.EPERM),
     "io_uring_setup": ("0, 0", errno.EPERM),
@@ -32,8 +33,8 @@ CALLS = {
 HEADERS = "errno sched stdio unistd sys/ipc sys/ptrace sys/syscall".split()
 
 
-def outcomes(space):
-    """Each call's errno, or 0, as the bot's log has them, and what the run said."""
+def make_calls(space):
+    """Play a bot that makes every call. Return each call's errno or 0, and what the run said."""
     lines = ["#define _GNU_SOURCE", *(f"#include <{name}.h>" for name in HEADERS), "int main() {"]
     for name, (arguments, _) in CALLS.items():
         lines.append(f'printf("{name} %d\\n", syscall(SYS_{name}, {arguments}) < 0 ? errno : 0);')
@@ -49,8 +50,8 @@ def outcomes(space):
 
 
 def test_each_call_returns_an_error_and_the_bot_plays_on(space):
-    found, said = outcomes(space)
-    assert found == {name: error for name, (_, error) in CALLS.items()}
+    errors, said = make_calls(space)
+    assert errors == {name: error for name, (_, error) in CALLS.items()}
     assert "filter" not in " ".join(said)
 
 
@@ -59,9 +60,9 @@ def test_where_the_filter_cannot_be_loaded_the_run_says_so(space, monkeypatch):
     fake = space.write("fake/bwrap", f'#!/bin/bash\n{refuses}\nexec {shutil.which("bwrap")} "$@"')
     (space.folder / fake).chmod(0o755)
     monkeypatch.setenv("PATH", f"{space.folder / 'fake'}:{os.environ['PATH']}")
-    found, said = outcomes(space)
+    errors, said = make_calls(space)
     assert "the filter cannot be loaded: no filters here" in " ".join(said)
-    assert (found["memfd_create"], found["unshare"]) == (0, errno.EINVAL)
+    assert (errors["memfd_create"], errors["unshare"]) == (0, errno.EINVAL)
 
 
 @pytest.mark.skipif(resource.getrlimit(resource.RLIMIT_NOFILE)[1] < 1024, reason="needs more files")
@@ -74,4 +75,6 @@ def test_shared_memory_still_works_and_open_files_are_capped(space):
     print(json.dumps([total, resource.getrlimit(resource.RLIMIT_NOFILE)[1]]), file=sys.stderr)
     """
     played = space.play([space.bot("busy", start=code), RANDOM], sandbox=True)
-    assert json.loads("".join(played.logs_of("busy"))) == [7, sandbox.MAX_OPEN_FILES]
+    # Every process of the bot prints a line, and a game that is played again starts a new one.
+    reports = set("\n".join(played.logs_of("busy")).splitlines()) - {""}
+    assert reports == {json.dumps([7, sandbox.MAX_OPEN_FILES])}
