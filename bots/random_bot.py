@@ -1,4 +1,4 @@
-"""Plays any game by choosing a legal move at random."""
+"""This bot plays any game by choosing a legal move at random."""
 
 from arena.sdk import Turn, run
 

@@ -1,4 +1,7 @@
-"""Races for its own chain, and pays the opponent no attention."""
+"""This bot races to finish its own chain, and pays the opponent no attention.
+
+It tries each move, and plays the one after which it needs the fewest discs.
+"""
 
 from arena.games.anirac import AniracState
 from arena.sdk import Turn, run
@@ -13,7 +16,7 @@ def choose(turn: Turn) -> str:
         after.play(move)
         return after.distance(turn.seat)
 
-    moves = turn.rng.sample(turn.legal, len(turn.legal))  # Shuffled, so that ties vary.
+    moves = turn.rng.sample(turn.legal, len(turn.legal))  # Shuffling breaks ties at random.
     return min(moves, key=discs_still_needed)
 
 

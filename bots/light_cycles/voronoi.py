@@ -1,4 +1,11 @@
-"""A bot for light-cycles. Claims the most cells that it can reach before any other."""
+"""A bot for light-cycles.
+
+Its territory is the cells that it can reach before any rival: its part of a Voronoi diagram. It
+avoids dead ends and cells that a rival could enter at the same time. Among the other moves it takes
+the one that leaves it the most territory, and then the one that keeps closest to the walls.
+"""
+
+from collections.abc import Iterable
 
 from arena.games.light_cycles import Race
 from arena.sdk import Turn, run
@@ -6,17 +13,22 @@ from arena.sdk import Turn, run
 Cell = tuple[int, int]
 
 
-def territory(race: Race, start: Cell, rivals: set[Cell]) -> int:
-    """Its cells less the rivals', when all spread at one pace. `rivals` are their next cells."""
-    own, theirs = {start}, rivals - {start}
-    seen, lead = own | theirs, 0
-    while own or theirs:
-        lead += len(own - theirs) - len(theirs - own)
-        own, theirs = (
-            {one for cell in edge for one in race.exits(cell).values()} - seen
-            for edge in (own, theirs)
-        )
-        seen |= own | theirs
+def next_cells(race: Race, cells: Iterable[Cell]) -> set[Cell]:
+    """Return the free cells that are one move from any of `cells`."""
+    return {neighbour for cell in cells for neighbour in race.exits(cell).values()}
+
+
+def territory_lead(race: Race, start: Cell, rival_starts: set[Cell]) -> int:
+    """Return how many more cells this bot reaches first than its rivals do, at the same pace."""
+    frontier = {start}
+    rival_frontier = rival_starts - {start}
+    seen = frontier | rival_frontier
+    lead = 0
+    while frontier or rival_frontier:
+        lead += len(frontier - rival_frontier) - len(rival_frontier - frontier)
+        frontier = next_cells(race, frontier) - seen
+        rival_frontier = next_cells(race, rival_frontier) - seen
+        seen |= frontier | rival_frontier
     return lead
 
 
@@ -24,15 +36,17 @@ def choose(turn: Turn) -> str:
     race = turn.state
     assert isinstance(race, Race)
     exits = race.exits(race.heads[turn.seat])
-    others = [head for seat, head in race.heads.items() if seat != turn.seat]
-    rivals = {cell for head in others for cell in race.exits(head).values()}
+    rival_heads = [head for seat, head in race.heads.items() if seat != turn.seat]
+    rival_exits = next_cells(race, rival_heads)
 
-    def promise(move: str) -> tuple[bool, int, int]:
+    def merit(move: str) -> tuple[bool, int, int]:
+        """Rank a move by its safety, then by territory, then by how few exits its cell has."""
         cell = exits[move]
-        is_safe = cell not in rivals and bool(race.exits(cell))
-        return is_safe, territory(race, cell, rivals), -len(race.exits(cell))
+        is_safe = cell not in rival_exits and bool(race.exits(cell))
+        return is_safe, territory_lead(race, cell, rival_exits), -len(race.exits(cell))
 
-    return max(turn.rng.sample(list(exits), len(exits)), key=promise, default="n")
+    moves = turn.rng.sample(list(exits), len(exits))  # Shuffling breaks ties at random.
+    return max(moves, key=merit, default="n")  # With no exit, every move crashes.
 
 
 if __name__ == "__main__":

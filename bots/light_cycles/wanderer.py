@@ -1,4 +1,7 @@
-"""A bot for light-cycles. Goes anywhere that is free."""
+"""A bot for light-cycles.
+
+It moves to any free cell at random, and crashes only when there is none.
+"""
 
 from arena.games.light_cycles import Race
 from arena.sdk import Turn, run
@@ -7,7 +10,8 @@ from arena.sdk import Turn, run
 def choose(turn: Turn) -> str:
     race = turn.state
     assert isinstance(race, Race)
-    return turn.rng.choice(list(race.exits(race.heads[turn.seat])) or turn.legal)
+    safe_moves = list(race.exits(race.heads[turn.seat]))
+    return turn.rng.choice(safe_moves or turn.legal)
 
 
 if __name__ == "__main__":

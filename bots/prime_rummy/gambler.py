@@ -1,4 +1,7 @@
-"""Never looks at the pile: always draws, throws its highest card, and hopes."""
+"""This bot never looks at the pile: it always draws, and hopes.
+
+It goes out when it can, and otherwise throws away its highest card.
+"""
 
 from arena.games.prime_rummy import value
 from arena.sdk import Turn, run
@@ -7,6 +10,7 @@ from arena.sdk import Turn, run
 def choose(turn: Turn) -> str:
     if turn.view["phase"] != "discard":
         return "draw" if "draw" in turn.legal else "pass"
+    # Each move ends with a card, as in discard:7H or out:7H.
     return max(turn.legal, key=lambda move: (move.startswith("out:"), value(move[-2:])))
 
 

@@ -1,4 +1,8 @@
-"""Goes out whenever it can, takes the discard only when that wins, and discards at random."""
+"""This bot goes out whenever it can, but makes no plans.
+
+It takes the top of the pile only when that card wins at once. Otherwise it draws, and discards at
+random.
+"""
 
 from arena.games.prime_rummy import PrimeRummy
 from arena.sdk import Turn, run
@@ -10,7 +14,8 @@ def choose(turn: Turn) -> str:
     if turn.view["phase"] == "discard":
         outs = [move for move in turn.legal if move.startswith("out:")]
         return turn.rng.choice(outs or turn.legal)
-    hand, top = turn.view["hand"].split(","), turn.view["pile"].split(",")[-1]
+    hand = turn.view["hand"].split(",")
+    top = turn.view["pile"].split(",")[-1]
     if "take" in turn.legal and game.goes_out_with(hand, top):
         return "take"
     return "draw" if "draw" in turn.legal else "pass"

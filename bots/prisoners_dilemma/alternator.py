@@ -1,13 +1,14 @@
 """A bot for prisoners-dilemma.
 
-Cooperates and defects in turn.
+It cooperates (c) and defects (d) in turn, whatever the opponent does.
 """
 
 from arena.sdk import Turn, run
 
 
 def choose(turn: Turn) -> str:
-    return "cd"[len(turn.view["mine"]) % 2]
+    moves_made = len(turn.view["mine"])
+    return "c" if moves_made % 2 == 0 else "d"
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """A bot for prisoners-dilemma.
 
-Always cooperates.
+It always cooperates (c).
 """
 
 from arena.sdk import Turn, run

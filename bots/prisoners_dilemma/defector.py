@@ -1,6 +1,6 @@
 """A bot for prisoners-dilemma.
 
-Always defects.
+It always defects (d).
 """
 
 from arena.sdk import Turn, run

@@ -1,13 +1,16 @@
 """A bot for prisoners-dilemma.
 
-Tit for tat, but forgives one defection in three.
+It plays tit for tat: it cooperates (c), unless the opponent has just defected (d). But it forgives
+one defection in three, so that two such bots do not punish each other for ever.
 """
 
 from arena.sdk import Turn, run
 
 
 def choose(turn: Turn) -> str:
-    return "d" if turn.view["theirs"][-1:] == "d" and turn.rng.random() > 1 / 3 else "c"
+    if turn.view["theirs"].endswith("d") and turn.rng.random() > 1 / 3:
+        return "d"
+    return "c"
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """A bot for prisoners-dilemma.
 
-Cooperates until the other has once defected.
+It cooperates (c) until the opponent first defects (d), and then defects for the rest of the game.
 """
 
 from arena.sdk import Turn, run

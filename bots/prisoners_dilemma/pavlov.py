@@ -1,6 +1,8 @@
 """A bot for prisoners-dilemma.
 
-Keeps its move when the other cooperates, and changes it when the other defects.
+It plays "win-stay, lose-shift". It starts by cooperating (c). It repeats its move if the opponent
+cooperated, and changes it if the opponent defected (d). That comes to cooperating whenever the two
+last moves were the same.
 """
 
 from arena.sdk import Turn, run

@@ -1,13 +1,14 @@
 """A bot for prisoners-dilemma.
 
-Cooperates, and then copies the other's last move.
+It cooperates (c) on the first move, and from then on copies the opponent's last move.
 """
 
 from arena.sdk import Turn, run
 
 
 def choose(turn: Turn) -> str:
-    return turn.view["theirs"][-1:] or "c"
+    their_moves = turn.view["theirs"]
+    return their_moves[-1] if their_moves else "c"
 
 
 if __name__ == "__main__":
