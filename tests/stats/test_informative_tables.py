@@ -1,3 +1,5 @@
+"""The adaptive format's tables rank simulated bots well, link them all, and favour newcomers."""
+
 import numpy as np
 import pytest
 

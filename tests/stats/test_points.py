@@ -1,3 +1,5 @@
+"""Mean points, placings and the test on points are checked in simulated leagues."""
+
 import numpy as np
 import pytest
 
@@ -12,7 +14,8 @@ def test_intervals_for_mean_points_cover(world):
 
 
 def test_intervals_for_elo_from_placings_cover():
-    world, rng = WORLDS["5 bots, placings of 4"], np.random.default_rng(1)
+    world = WORLDS["5 bots, placings of 4"]
+    rng = np.random.default_rng(1)
     trials = [world.rate(*world.round_robin(50, rng)) for _ in range(250)]
     assert 0.93 <= coverage(trials, world.long_run()) <= 0.975
 
@@ -20,8 +23,8 @@ def test_intervals_for_elo_from_placings_cover():
 def test_a_bot_that_met_only_generous_opponents_gets_no_credit_for_it():
     world = PointsWorld(np.array([0.0, 1, 0, 0, 0]), np.array([0.0, 0, 30, 30, 0]))
     tables = np.array([(0, 2), (0, 3), (2, 3), (1, 4), (1, 2), (3, 4)])
-    found = world.league(2000, np.random.default_rng(1), tables)
-    assert found.value == pytest.approx(world.long_run(), abs=0.5)
+    ratings = world.league(2000, np.random.default_rng(1), tables)
+    assert ratings.value == pytest.approx(world.long_run(), abs=0.5)
 
 
 @pytest.mark.parametrize(("lead", "wrong"), [(0, "accepted"), (40, "rejected")])

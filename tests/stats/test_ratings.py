@@ -1,3 +1,5 @@
+"""Ratings and their intervals are checked against known values, choix and simulated leagues."""
+
 from itertools import combinations
 
 import choix
@@ -14,16 +16,19 @@ from arena.stats.rounds import gather_rounds
 from benchmarks.worlds import World, coverage, spread_over
 
 
-def match(one, other, wins, losses, draws=0):
+def match(bot, opponent, wins, losses, draws=0):
+    """Return the games of a match in which `bot` has these results."""
     scores = [[1, 0]] * wins + [[0, 1]] * losses + [[0.5, 0.5]] * draws
-    return [{"bots": [one, other], "scores": score} for score in scores]
+    return [{"bots": [bot, opponent], "scores": score} for score in scores]
 
 
 def rated(games, **options):
+    """Rate the games through the public API, and return the table indexed by bot."""
     return arena.rate(pd.DataFrame(games), **options).set_index("bot")
 
 
 def split_rounds(count):
+    """Return so many rounds between a and b, in which the first seat always wins."""
     seatings = (["a", "b"], ["b", "a"])
     return [{"bots": bots, "scores": [1, 0], "deal": n} for n in range(count) for bots in seatings]
 
@@ -88,9 +93,9 @@ def test_groups_that_never_meet_get_a_warning():
 def test_a_deal_played_at_many_tables_counts_once():
     luck = np.random.default_rng(0).integers(0, 2, 100)
     games = [
-        {"bots": ["a", other], "scores": [won, 1 - won], "deal": deal}
+        {"bots": ["a", opponent], "scores": [won, 1 - won], "deal": deal}
         for deal, won in enumerate(luck)
-        for other in "bcde"
+        for opponent in "bcde"
     ]
     together, apart = rated(games), rated([game | {"deal": None} for game in games])
     assert (together.high - together.low)["a"] == pytest.approx(
@@ -142,10 +147,8 @@ def test_students_quantiles():
 
 @pytest.mark.parametrize(("bots", "seats"), [(4, 2), (5, 4)])
 def test_intervals_cover_despite_seats_and_luck_and_are_narrower_than_by_game(bots, seats):
-    world, rng = (
-        World(spread_over(300, bots), seats, advantage=300, luck=300),
-        np.random.default_rng(1),
-    )
+    world = World(spread_over(300, bots), seats, advantage=300, luck=300)
+    rng = np.random.default_rng(1)
     truth = world.long_run()
     leagues = [world.round_robin(50, rng) for _ in range(400)]
     trials = [world.rate(*games) for games in leagues]
@@ -155,16 +158,18 @@ def test_intervals_cover_despite_seats_and_luck_and_are_narrower_than_by_game(bo
 
 
 def test_thirty_bots_over_1200_elo_are_covered():
-    world, rng = World(spread_over(1200, 30)), np.random.default_rng(2)
+    world = World(spread_over(1200, 30))
+    rng = np.random.default_rng(2)
     trials = [world.rate(*world.round_robin(10, rng)) for _ in range(40)]
     assert coverage(trials, world.long_run()) >= 0.93
 
 
 def test_the_chance_of_being_stronger_is_calibrated():
-    world, rng = World(np.zeros(3), advantage=200, luck=200), np.random.default_rng(3)
+    world = World(np.zeros(3), advantage=200, luck=200)
+    rng = np.random.default_rng(3)
     trials = [world.rate(*world.round_robin(100, rng)) for _ in range(300)]
     chances = np.array(
-        [t.chance_stronger(*pair) for t in trials for pair in combinations(range(3), 2)]
+        [trial.chance_stronger(*pair) for trial in trials for pair in combinations(range(3), 2)]
     )
     assert (chances > 0.8).mean() == pytest.approx(0.2, abs=0.04)
     assert trials[0].chance_stronger(0, 1) + trials[0].chance_stronger(1, 0) == pytest.approx(1)
@@ -202,13 +207,14 @@ def test_bars_overlap_only_where_bots_are_not_separated_even_beside_a_hopeless_o
         (0, 2, 135, 65),
         *((n, 3, 50, 0) for n in range(3)),
     ]
-    bots = np.array([one[:2] for one in results for _ in range(sum(one[2:]))])
-    won = np.array([n < one[2] for one in results for n in range(sum(one[2:]))], float)
-    ratings = rate(gather_rounds(bots, np.stack([won, 1 - won], 1), None, 4))
+    games = [game for result in results for game in match(*result)]
+    bots = np.array([game["bots"] for game in games])
+    scores = np.array([game["scores"] for game in games], float)
+    ratings = rate(gather_rounds(bots, scores, None, 4))
     bars = ratings.comparison_margins([0, 1, 2, 3])
-    assert ratings.value[0] - ratings.value[1] < ratings.margin[:2].sum() and ratings.separates(
-        0, 1
-    )
-    for one, other in combinations(range(4), 2):
-        apart = abs(ratings.value[one] - ratings.value[other]) > bars[one] + bars[other]
-        assert apart == ratings.separates(one, other)
+    # The plain intervals of these two overlap, though the two are separated.
+    assert ratings.value[0] - ratings.value[1] < ratings.margin[:2].sum()
+    assert ratings.separates(0, 1)
+    for bot, rival in combinations(range(4), 2):
+        apart = abs(ratings.value[bot] - ratings.value[rival]) > bars[bot] + bars[rival]
+        assert apart == ratings.separates(bot, rival)
