@@ -1,4 +1,7 @@
-"""The `arena` command. Each command imports what it needs when it runs, so `--help` is quick."""
+"""This is the `arena` command.
+
+Each subcommand imports what it needs only when it runs, so that `--help` is quick.
+"""
 
 import io
 import os
@@ -14,7 +17,7 @@ from arena.cli.output import BAD_INPUT, INTERRUPTED, complain, discard
 from arena.common.errors import ArenaError, require_unix
 from arena.version import VERSION
 
-_JOBS = {
+_COMMANDS_BY_JOB = {
     "To run a league": organiser.COMMANDS,
     "To write a bot": author.COMMANDS,
     "To grade a class": teacher.COMMANDS,
@@ -23,21 +26,28 @@ _JOBS = {
 }
 
 
+def _set_up_process() -> None:
+    """Make SIGTERM act as Ctrl-C does, print UTF-8, and show warnings as plain lines."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Arrays here are small, and a numeric library's threads would only crowd the workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
+
+
 class _Arena(click.Group):
+    """This group lists its commands by job, and turns their errors into exit statuses."""
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for job, commands in _JOBS.items():
+        for job, commands in _COMMANDS_BY_JOB.items():
             with formatter.section(job):
                 formatter.write_dl(
-                    [(str(one.name), one.get_short_help_str(68)) for one in commands]
+                    [(str(command.name), command.get_short_help_str(68)) for command in commands]
                 )
 
     def invoke(self, ctx: click.Context) -> None:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        # Arrays here are small, and a numeric library's threads would only crowd the workers.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-        warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
+        _set_up_process()
         try:
             require_unix()
             super().invoke(ctx)
@@ -61,5 +71,5 @@ def main() -> None:
     """
 
 
-for _command in chain(*_JOBS.values()):
+for _command in chain(*_COMMANDS_BY_JOB.values()):
     main.add_command(_command)

@@ -1,4 +1,4 @@
-"""Commands for writing a bot: start, check, compare, tune, play and submit."""
+"""These commands help a bot's author to start, check, compare, tune, play and submit it."""
 
 import sys
 from collections.abc import Iterator
@@ -24,6 +24,7 @@ _out_option = click.option(
 
 @contextmanager
 def _resumable(out: Path | None) -> Iterator[None]:
+    """Add to an interrupt a note that says how the command can be resumed."""
     try:
         yield
     except KeyboardInterrupt as interrupt:
@@ -32,8 +33,8 @@ def _resumable(out: Path | None) -> Iterator[None]:
         raise
 
 
-def _finish(results: "LeagueResults", fields: dict[str, Any] | None) -> None:
-    """Write the report, and name it: on a line of its own, or as JSON with `fields`."""
+def _write_report(results: "LeagueResults", fields: dict[str, Any] | None) -> None:
+    """Write the report, and print its path: as JSON among `fields` if given, or else on a line."""
     import json
 
     from arena.report.site import write_report
@@ -56,9 +57,9 @@ def new(file: Path, game: str | None) -> None:
 
     from arena.commands import starters
 
-    option = starters.new(file, game)
+    game_flag = starters.new(file, game)
     show(f"Wrote {file}. It plays legally as it is; put your strategy in its `choose` function.")
-    show(f"Next: arena check {shlex.quote(str(file))}{option}")
+    show(f"Next: arena check {shlex.quote(str(file))}{game_flag}")
 
 
 @click.command()
@@ -102,10 +103,17 @@ def versus(
     new: str,
     old: str,
     options: "GameOptions",
+    new_option: tuple[str, ...],
+    old_option: tuple[str, ...],
     elo0: float,
     elo1: float,
+    alpha: float,
+    beta: float,
+    model: str,
+    max_games: int | None,
+    workers: int | None,
+    out: Path | None,
     as_json: bool,
-    **limits: Any,
 ) -> None:
     """Play until it is clear whether NEW is stronger than OLD.
 
@@ -118,18 +126,24 @@ def versus(
     from arena.commands.arguments import read_options, with_options
     from arena.stats.sequential import Hypotheses
 
-    errors = (limits.pop("alpha"), limits.pop("beta"))
-    hypotheses = Hypotheses(elo0, elo1, *errors, limits.pop("model") == "normalized")
-    first, second = (
-        with_options(
-            options.bot(text), read_options(f"--{side}-option", limits.pop(f"{side}_option"))
-        )
-        for side, text in (("new", new), ("old", old))
+    hypotheses = Hypotheses(
+        elo0=elo0, elo1=elo1, alpha=alpha, beta=beta, is_normalised=model == "normalized"
     )
+    new_bot = with_options(options.bot(new), read_options("--new-option", new_option))
+    old_bot = with_options(options.bot(old), read_options("--old-option", old_option))
     with (
-        _resumable(limits["out"]),
+        _resumable(out),
         watching() as observer,
-        versus.versus(first, second, options, hypotheses, observer, **limits) as (verdict, results),
+        versus.versus(
+            new_bot,
+            old_bot,
+            options,
+            hypotheses,
+            observer,
+            max_games=max_games,
+            workers=workers,
+            out=out,
+        ) as (verdict, results),
     ):
         if as_json:
             for line in spell_faults(verdict, results.store.folder):
@@ -137,7 +151,7 @@ def versus(
         else:
             show(spell_verdict(verdict, elo0, elo1, results.store.folder))
         fields = verdict.public_fields()
-        _finish(results, fields if as_json else None)
+        _write_report(results, fields if as_json else None)
     if verdict.verdict != "accepted":
         sys.exit(BOT_FAILED)
 
@@ -159,7 +173,14 @@ def versus(
 @_out_option
 @json_option
 def tune(
-    bot: str, params: tuple[str, ...], options: "GameOptions", as_json: bool, **limits: Any
+    bot: str,
+    params: tuple[str, ...],
+    against: str | None,
+    games: int | None,
+    options: "GameOptions",
+    workers: int | None,
+    out: Path | None,
+    as_json: bool,
 ) -> None:
     """Find the best values for a bot's options.
 
@@ -173,15 +194,25 @@ def tune(
 
     parameters = read_parameters(params)
     with (
-        _resumable(limits["out"]),
+        _resumable(out),
         watching() as observer,
-        tune.tune(bot, parameters, options, observer, **limits) as (tuned, results),
+        tune.tune(
+            bot,
+            parameters,
+            options,
+            observer,
+            against=against,
+            games=games,
+            workers=workers,
+            out=out,
+        ) as (tuned, results),
     ):
+        print_line = complain if as_json else show  # JSON must have stdout to itself.
         for line in (*tuned.failures, *spell_faults(tuned.test, results.store.folder)):
-            (complain if as_json else show)(line)
+            print_line(line)
         if not as_json:
             show(spell_tuned(tuned, bot, options))
-        _finish(results, tuned_fields(tuned) if as_json else None)
+        _write_report(results, tuned_fields(tuned) if as_json else None)
 
 
 @click.command()
@@ -214,25 +245,39 @@ def submit(bot: str, league: str, name: str | None, game: str | None) -> None:
 
     A ladder needs your token in ARENA_TOKEN.
     """
+    if league.lower().startswith(("http://", "https://")):
+        if name:
+            raise click.BadParameter("on a ladder, a bot is named after you", param_hint="--name")
+        is_entered = _submit_to_ladder(bot, league, game)
+    else:
+        is_entered = _submit_to_file(bot, Path(league), name, game)
+    if not is_entered:
+        sys.exit(BOT_FAILED)
+
+
+def _submit_to_ladder(bot: str, url: str, game: str | None) -> bool:
+    """Upload a bot, print the ladder's verdict, and return whether it was accepted."""
+    from arena.cli.progress import watching
+    from arena.commands.arguments import bot_at
+    from arena.commands.upload import upload
+
+    with watching() as observer:
+        verdict = upload(bot_at(bot).path, url, game, observer)
+    show(f"{verdict['status']}: {verdict['reason']}")
+    return bool(verdict["status"] == "accepted")
+
+
+def _submit_to_file(bot: str, file: Path, name: str | None, game: str | None) -> bool:
+    """Submit a bot to a local league, print what came of it, and return whether it was entered."""
     from arena.cli.progress import watching
     from arena.cli.verdicts import show_submission
     from arena.commands import submit
     from arena.commands.arguments import bot_at
 
-    if league.lower().startswith(("http://", "https://")):
-        from arena.commands.upload import upload
-
-        if name:
-            raise click.BadParameter("on a ladder, a bot is named after you", param_hint="--name")
-        with watching() as observer:
-            verdict = upload(bot_at(bot).path, league, game, observer)
-        show(f"{verdict['status']}: {verdict['reason']}")
-        sys.exit(BOT_FAILED * (verdict["status"] != "accepted"))
     with watching() as observer:
-        submission = submit.submit(bot_at(bot), Path(league), name, game, observer)
-    show_submission(submission, Path(league))
-    if not submission.entries:
-        sys.exit(BOT_FAILED)
+        submission = submit.submit(bot_at(bot), file, name, game, observer)
+    show_submission(submission, file)
+    return bool(submission.entries)
 
 
 COMMANDS = (new, check, versus, tune, play, submit)

@@ -1,4 +1,4 @@
-"""Text in columns."""
+"""This module prints text in aligned columns."""
 
 from collections.abc import Sequence
 
@@ -9,13 +9,16 @@ from arena.common.text import one_line
 
 
 def show_table(rows: Sequence[Sequence[str]], names: Sequence[int]) -> None:
-    """Columns are as wide as they need, so that nothing is cut. `names` align to the left."""
+    """Print rows of cells in columns that are as wide as they need, so that nothing is cut.
+
+    `names` holds the numbers of the columns that align to the left. The rest align to the right.
+    """
     rows = [[one_line(cell) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         padding = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
         cells = [
-            cell + blanks if place in names else blanks + cell
-            for place, (cell, blanks) in enumerate(zip(row, padding, strict=True))
+            cell + blanks if column in names else blanks + cell
+            for column, (cell, blanks) in enumerate(zip(row, padding, strict=True))
         ]
         show("  " + "  ".join(cells).rstrip())

@@ -1,4 +1,4 @@
-"""Commands for making a game, and for asking whether it is fair."""
+"""These commands start a new game, and ask whether a game is fair."""
 
 import sys
 from pathlib import Path
@@ -8,6 +8,7 @@ import click
 
 from arena.cli.options import GAME_OPTIONS, PATH, json_option, within, workers_option
 from arena.cli.output import BOT_FAILED, complain, show
+from arena.common.text import counted, spell_points
 from arena.config import ranges
 
 if TYPE_CHECKING:
@@ -47,7 +48,15 @@ def new_game(file: Path, kind: str) -> None:
 @workers_option
 @click.option("--out", type=PATH, metavar="OUT", help="Output folder [reports/<game>-balance].")
 @json_option
-def balance(bot: str | None, vary: tuple[str, ...], as_json: bool, **given: Any) -> None:
+def balance(
+    bot: str | None,
+    vary: tuple[str, ...],
+    rounds: int | None,
+    workers: int | None,
+    out: Path | None,
+    as_json: bool,
+    **game_flags: Any,
+) -> None:
     """Check a game, and find out whether its seats are fair."""
     import json
 
@@ -57,8 +66,13 @@ def balance(bot: str | None, vary: tuple[str, ...], as_json: bool, **given: Any)
     from arena.report.site import write_report
     from arena.results.fairness import findings
 
-    options = GameOptions(**{key: given.pop(key) for key in GAME_OPTIONS})
-    with watching() as observer, balance.balance(options, bot, vary, observer, **given) as results:
+    options = GameOptions(**game_flags)
+    with (
+        watching() as observer,
+        balance.balance(
+            options, bot, vary, observer, rounds=rounds, workers=workers, out=out
+        ) as results,
+    ):
         variants = findings(results)
         page = write_report(results, unless_current=True).parent / "report/balance.html"
     if as_json:
@@ -71,23 +85,22 @@ def balance(bot: str | None, vary: tuple[str, ...], as_json: bool, **given: Any)
 
 
 def _show_findings(variants: list[dict[str, Any]]) -> None:
-    from arena.common.text import counted, spell_points
-
+    """Print each variant's verdict, its seats' figures, and how it differs from the first."""
     for variant in variants:
         show(f"\n{variant['name']} ({counted(variant['games'], 'game')}): {variant['summary']}")
         for seat in variant["seats"]:
-            figures = [f"{seat['score']:.1%} ({seat['low']:.1%} to {seat['high']:.1%})"] * (
-                len(variant["seats"]) > 1
-            )
-            figures += (
-                [] if seat["points"] is None else [f"{spell_points(seat['points'])} points a game"]
-            )
+            figures = []
+            if len(variant["seats"]) > 1:
+                figures.append(f"{seat['score']:.1%} ({seat['low']:.1%} to {seat['high']:.1%})")
+            if seat["points"] is not None:
+                figures.append(f"{spell_points(seat['points'])} points a game")
             show(f"  {seat['name']}: {', '.join(figures)}")
         if variant["difference"]:
             show(f"  Against {variants[0]['name']}: {variant['difference']['summary']}")
 
 
 def _show_problems(results: "LeagueResults") -> None:
+    """Warn of each bot that had a problem, and exit with BOT_FAILED unless all could play."""
     for row in results.rows:
         if row.problem:
             complain(f"warning: {row.division}: {row.bot}: {row.problem}")

@@ -1,4 +1,4 @@
-"""Commands for hosting a ladder."""
+"""These commands host a ladder, and invite people to it."""
 
 import sys
 from importlib.util import find_spec
@@ -54,8 +54,9 @@ def invite(
     from arena.server.inviting import Invitation, invite
     from arena.server.ladder import Ladder
 
-    made = invite(Ladder(file, out or default_out(file)), names, url, is_organiser=organiser)
-    write_rows(sys.stdout, Invitation._fields, made, "json" if as_json else "csv")
+    ladder = Ladder(file, out or default_out(file))
+    invitations = invite(ladder, names, url, is_organiser=organiser)
+    write_rows(sys.stdout, Invitation._fields, invitations, "json" if as_json else "csv")
 
 
 COMMANDS = (serve, invite)

@@ -1,11 +1,11 @@
-"""Commands for running a league and reading its results."""
+"""These commands run a league, and read its results."""
 
 import sys
 from pathlib import Path
 
 import click
 
-from arena.cli.options import PATH as PATH
+from arena.cli.options import PATH as PATH  # The teacher's commands import it from here.
 from arena.cli.options import cluster_option, league_out_option, workers_option
 from arena.cli.output import BOT_FAILED, complain, show
 
@@ -20,7 +20,8 @@ def init(folder: Path, game: str | None, for_class: bool) -> None:
 
     from arena.commands import starters
 
-    show(f"Made {starters.init(folder, game, for_class=for_class)}, with the house bots. Next:")
+    league_file = starters.init(folder, game, for_class=for_class)
+    show(f"Made {league_file}, with the house bots. Next:")
     show(f"  cd {shlex.quote(str(folder))}")
     if for_class:
         show("  save your course site's list of people as class.csv")
@@ -68,10 +69,10 @@ def run(
 @click.command()
 @click.argument("out", type=PATH)
 @click.option(
-    "--format", "form", type=click.Choice(["table", "json", "csv", "excel"]), default="table"
+    "--format", "format_name", type=click.Choice(["table", "json", "csv", "excel"]), default="table"
 )
 @click.option("--pairs", is_flag=True, help="A row for each pair: who is likely the stronger.")
-def standings(out: Path, form: str, pairs: bool) -> None:
+def standings(out: Path, format_name: str, pairs: bool) -> None:
     """Print the standings in an output folder."""
     from arena.cli import tables
     from arena.results.export import write_rows
@@ -81,22 +82,27 @@ def standings(out: Path, form: str, pairs: bool) -> None:
 
     with Store(out) as store:
         results = LeagueResults(store)
-        if form == "table":
-            (tables.show_pairs if pairs else tables.show_standings)(results)
+        if format_name == "table" and pairs:
+            tables.show_pairs(results)
+        elif format_name == "table":
+            tables.show_standings(results)
         elif pairs:
-            rows = [pair for one in results.divisions for pair in pairs_of(one).values()]
-            write_rows(sys.stdout, Pair._fields, rows, form)
+            rows = [pair for division in results.divisions for pair in pairs_of(division).values()]
+            write_rows(sys.stdout, Pair._fields, rows, format_name)
         else:
-            write_rows(sys.stdout, Row._fields, results.rows, form)
+            write_rows(sys.stdout, Row._fields, results.rows, format_name)
         tables.show_warnings(results)
 
 
 @click.command()
 @click.argument("out", type=PATH)
 @click.option(
-    "--format", "form", type=click.Choice(["jsonl", "csv", "excel", "pgn", "sgf"]), default="jsonl"
+    "--format",
+    "format_name",
+    type=click.Choice(["jsonl", "csv", "excel", "pgn", "sgf"]),
+    default="jsonl",
 )
-def export(out: Path, form: str) -> None:
+def export(out: Path, format_name: str) -> None:
     """Print the games that count."""
     import json
 
@@ -106,10 +112,10 @@ def export(out: Path, form: str) -> None:
 
     with Store(out) as store:
         games = exported_games(store, store.manifest())
-        if form in NOTATIONS:
-            sys.stdout.writelines(notated_games(store, form))
-        elif form != "jsonl":
-            write_rows(sys.stdout, GAME_COLUMNS, (game.values() for game in games), form)
+        if format_name in NOTATIONS:
+            sys.stdout.writelines(notated_games(store, format_name))
+        elif format_name != "jsonl":
+            write_rows(sys.stdout, GAME_COLUMNS, (game.values() for game in games), format_name)
         else:
             sys.stdout.writelines(f"{json.dumps(game)}\n" for game in games)
 
@@ -154,7 +160,8 @@ def replay(
             write_replay(store, stored, html)
             complain(f"Wrote {html}")
     if transcript is not None:
-        if transcript not in range(seats := len(stored.table.bots)):
+        seats = len(stored.table.bots)
+        if transcript not in range(seats):
             raise click.BadParameter(f"the seats are 0 to {seats - 1}", param_hint="--transcript")
         with blaming(stored.terms.game.name):
             text = playback.transcript(stored, transcript)
@@ -169,9 +176,9 @@ def replay(
 @click.argument("files", metavar="FILE.pgn", type=PATH, nargs=-1, required=True)
 @click.option("--anchor", metavar="NAME", help="The player that gets 1500 [the mean does].")
 @click.option(
-    "--format", "form", type=click.Choice(["table", "json", "csv", "excel"]), default="table"
+    "--format", "format_name", type=click.Choice(["table", "json", "csv", "excel"]), default="table"
 )
-def rate(files: tuple[Path, ...], anchor: str | None, form: str) -> None:
+def rate(files: tuple[Path, ...], anchor: str | None, format_name: str) -> None:
     """Rate games that were played elsewhere."""
     from arena.cli.tables import show_ratings
     from arena.commands.rate import rate_pgn
@@ -179,10 +186,10 @@ def rate(files: tuple[Path, ...], anchor: str | None, form: str) -> None:
 
     table = rate_pgn(files, anchor).round({"elo": 1, "low": 1, "high": 1, "score": 6})
     rows = list(table.itertuples(index=False, name=None))
-    if form == "table":
+    if format_name == "table":
         show_ratings(rows)
     else:
-        write_rows(sys.stdout, list(table.columns), rows, form)
+        write_rows(sys.stdout, list(table.columns), rows, format_name)
 
 
 @click.command()

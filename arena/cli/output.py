@@ -1,4 +1,4 @@
-"""Plain output, and the exit statuses. Data goes to stdout, and all else to stderr."""
+"""Commands print and exit through this module. Data goes to stdout, and all else to stderr."""
 
 import os
 import sys
@@ -13,7 +13,8 @@ BAD_INPUT = 2
 INTERRUPTED = 130
 
 
-def _say(text: str, stream: TextIO) -> None:
+def _print_line(text: str, stream: TextIO) -> None:
+    """Print text with its control characters spelt out, even if nobody reads it any more."""
     try:
         click.echo(printable(text), stream)
     except BrokenPipeError:
@@ -21,13 +22,18 @@ def _say(text: str, stream: TextIO) -> None:
 
 
 def discard(stream: TextIO) -> None:
-    """Its reader has had enough, as `head` has. That is no reason to leave work undone."""
+    """Send the rest of a stream's output nowhere.
+
+    A reader such as `head` may close its pipe early, which is no reason to leave work undone.
+    """
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def show(text: str) -> None:
-    _say(text, sys.stdout)
+    """Print a line of a command's result on stdout."""
+    _print_line(text, sys.stdout)
 
 
 def complain(text: str) -> None:
-    _say(text, sys.stderr)
+    """Print an error, a warning or a note on stderr."""
+    _print_line(text, sys.stderr)

@@ -1,24 +1,28 @@
-"""Progress on stderr: live on a terminal, and plain lines anywhere else."""
+"""Progress is shown on stderr, as live bars on a terminal and as plain lines anywhere else."""
 
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import inf
 from time import monotonic
 
 from arena.cli.output import complain
 from arena.common.observer import Observer
 from arena.common.text import duration, one_line, printable
 
-_FIRST_LINE_AFTER = 2.0
-_LONGEST_SILENCE = 60.0
+_FIRST_LINE_SECONDS = 2.0
+_LONGEST_SILENCE_SECONDS = 60.0
 
 
 class _Pace:
+    """This measures how fast one task's games are played, leaving out those already stored."""
+
     def __init__(self, done: int) -> None:
         self.started = monotonic()
         self._done_before = done
 
     def describe(self, done: int, total: int | None, remark: str) -> str:
+        """Say how many games are done, how fast they go and, given a total, how long is left."""
         parts = [f"{done:,} games" if total is None else f"{done:,}/{total:,} games"]
         seconds = monotonic() - self.started
         if done > self._done_before and seconds:
@@ -29,13 +33,17 @@ class _Pace:
                 parts.append(
                     f"{duration(left)} left" if done < total else f"in {duration(seconds)}"
                 )
-        return ", ".join([*parts, remark] if remark else parts)
+        if remark:
+            parts.append(remark)
+        return ", ".join(parts)
 
 
 class _Lines(Observer):
+    """This observer prints progress as lines, which come less often as a task goes on."""
+
     def __init__(self) -> None:
         self._paces: dict[str, _Pace] = {}
-        self._due: dict[str, float] = {}
+        self._due: dict[str, float] = {}  # The age at which each task's next line is due.
 
     def note(self, text: str) -> None:
         complain(text)
@@ -48,15 +56,18 @@ class _Lines(Observer):
         self._draw(label, done, total, pace.describe(done, total, remark))
 
     def _draw(self, label: str, done: int, total: int | None, text: str) -> None:
+        """Show a task's progress if a line is due, or if the task has just finished."""
         age = monotonic() - self._paces[label].started
-        due = self._due.setdefault(label, _FIRST_LINE_AFTER)
-        if age > due or (done == total and due < float("inf")):
+        due = self._due.setdefault(label, _FIRST_LINE_SECONDS)
+        if age > due or (done == total and due < inf):
             self.note(f"{one_line(label)}: {text}")
-            wait = min(_LONGEST_SILENCE, _FIRST_LINE_AFTER + age / 4)
-            self._due[label] = float("inf") if done == total else age + wait
+            wait = min(_LONGEST_SILENCE_SECONDS, _FIRST_LINE_SECONDS + age / 4)
+            self._due[label] = inf if done == total else age + wait
 
 
 class _Bars(_Lines):
+    """This observer draws a live bar for each task, and prints notes above the bars."""
+
     def __init__(self) -> None:
         from rich.console import Console
         from rich.progress import BarColumn, Progress, TaskID, TextColumn
@@ -88,6 +99,7 @@ class _Bars(_Lines):
 
 @contextmanager
 def watching() -> Iterator[Observer]:
+    """Give an observer that shows progress in the way that suits stderr, and finish it after."""
     observer = _Bars() if sys.stderr.isatty() else _Lines()
     try:
         yield observer

@@ -1,1 +1,1 @@
-"""One module for each thing that a user does."""
+"""This package has a module for each thing that a user does, and the helpers that they share."""

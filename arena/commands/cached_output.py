@@ -1,4 +1,4 @@
-"""Where a command keeps its games and its report when the user names no folder."""
+"""A command keeps its games and its report in the cache when the user names no folder."""
 
 import fcntl
 import shutil
@@ -18,7 +18,10 @@ _IN_USE = ".in-use"
 
 @contextmanager
 def out_or_cache(out: Path | None, command: str) -> Iterator[Path]:
-    """A folder in the cache stays only if it gets a report, and only among the latest few."""
+    """Give the output folder to use: `out`, or else a new one in the command's cache.
+
+    A folder in the cache stays only if it gets a report, and only while it is among the latest few.
+    """
     if out:
         check_place(out)
         yield out
@@ -27,8 +30,8 @@ def out_or_cache(out: Path | None, command: str) -> Iterator[Path]:
     folder = Path(tempfile.mkdtemp(prefix=f"{datetime.now():%Y-%m-%d-%H%M%S}-", dir=parent))
     with (folder / _IN_USE).open("a") as claim:
         fcntl.flock(claim, fcntl.LOCK_EX)
-        for old in sorted(parent.iterdir())[:-MOST_KEPT]:
-            _remove_unless_used(old)
+        for old_folder in sorted(parent.iterdir())[:-MOST_KEPT]:
+            _remove_unless_used(old_folder)
         try:
             yield folder
         finally:
@@ -37,7 +40,12 @@ def out_or_cache(out: Path | None, command: str) -> Iterator[Path]:
 
 
 def _remove_unless_used(folder: Path) -> None:
-    with suppress(OSError), (folder / _IN_USE).open() as claim, (folder / LOCK).open("a") as run:
-        for lock in (claim, run):
+    """Delete a cached folder, unless the command that made it or a later run holds its lock."""
+    with (
+        suppress(OSError),
+        (folder / _IN_USE).open() as claim,
+        (folder / LOCK).open("a") as run_lock,
+    ):
+        for lock in (claim, run_lock):
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         shutil.rmtree(folder)

@@ -1,4 +1,4 @@
-"""`arena import`: enter a course site's download, and account for every person and every file."""
+"""`arena import` enters a course site's download, and reports on every person and every file."""
 
 import tempfile
 from collections import Counter
@@ -27,39 +27,44 @@ MAX_FILES = 100_000
 
 
 class ImportedEntry(NamedTuple):
-    """What became of one person."""
+    """This says what became of one person's hand-in, or that there was none."""
 
     name: str
-    status: str  # new, changed or unchanged; empty if nothing was entered.
+    status: str  # It is new, changed or unchanged, or empty if nothing was entered.
     detail: str  # The program that runs, or why there is none.
-    notes: list[str]
+    notes: list[str]  # Anything else that the teacher should know.
 
 
 class Import(NamedTuple):
+    """This says what became of a whole download."""
+
     game: str
-    accounts: list[ImportedEntry]
-    strays: list[str]
+    entries: list[ImportedEntry]  # One for each hand-in, and for each person who has none.
+    strays: list[str]  # The files that are nobody's.
 
 
 def import_class(download: Path, file: Path, game: str | None) -> Import:
+    """Enter the hand-ins of a zip or a folder in the league in `file`, all at once."""
     league = read_league(file, playable=False)
     submissions = submissions_of(league, file)
     games = sorted({division.terms.game.name for division in divisions_for(league, game)})
     if len(games) > 1:
         raise ArenaError(f"say which game these bots are for: --game {listed(games, 'or')}")
+    game = games[0]
     with Scratch() as scratch:
-        folder = _opened(download, submissions, scratch.folder)
+        folder = _unpacked(download, submissions, scratch.folder)
         hand_ins, strays = sort_download(folder, league.roster.spelling)
         if not hand_ins:
-            found = f": {'; '.join(strays[:5])}" if strays else "; it is empty"
-            raise ArenaError(f"{download} holds nobody's work{found}")
-        intake = _Intake(league, submissions, games[0], scratch.folder)
-        accounts = intake.take_all(hand_ins)
-        enter(submissions, intake.entries, {imports.FILE: imports.encode(intake.ledger)})
-    return Import(games[0], accounts, strays)
+            contents = f": {'; '.join(strays[:5])}" if strays else "; it is empty"
+            raise ArenaError(f"{download} holds nobody's work{contents}")
+        intake = _Intake(league, game, entries_by_name(submissions, game), scratch.folder)
+        entries = intake.take_all(hand_ins)
+        enter(submissions, intake.new_entries, {imports.FILE: imports.encode(intake.ledger)})
+    return Import(game=game, entries=entries, strays=strays)
 
 
-def _opened(download: Path, submissions: Path, scratch: Path) -> Path:
+def _unpacked(download: Path, submissions: Path, scratch: Path) -> Path:
+    """Return the download as a folder, and unpack it under `scratch` if it is an archive."""
     if download.is_dir():
         if submissions.resolve().is_relative_to(download.resolve()):
             raise ArenaError(
@@ -75,95 +80,168 @@ def _opened(download: Path, submissions: Path, scratch: Path) -> Path:
     return scratch / "download"
 
 
-def _match(hand_ins: list[HandIn], roster: Roster) -> list[Person | None]:
-    """Where several hand-ins fit one person, only one with that person's id is theirs."""
-    named = [(one, person) for one in hand_ins if one.id and (person := roster.find(one.name))]
-    # Moodle numbers people afresh, so its 12 need not be the roster's 12.
-    ids_agree = 2 * sum(one.id in person.ids for one, person in named) >= len(named)
+def _owners(hand_ins: list[HandIn], roster: Roster) -> list[Person | None]:
+    """Return the person on the roster who made each hand-in, or None where that is not clear.
+
+    Where several hand-ins fit one person, only one with that person's id is theirs.
+    """
+    trusts_ids = _ids_agree(hand_ins, roster)
     people = [
-        roster.find(one.name, one.id) if ids_agree or roster.named(one.name) else None
-        for one in hand_ins
+        roster.find(hand_in.name, hand_in.id) if trusts_ids or roster.named(hand_in.name) else None
+        for hand_in in hand_ins
     ]
-    claims = Counter(map(id, people))
+    claims = Counter(people)
     return [
-        person if person and (claims[id(person)] == 1 or one.id in person.ids) else None
-        for one, person in zip(hand_ins, people, strict=True)
+        person if person and (claims[person] == 1 or hand_in.id in person.ids) else None
+        for hand_in, person in zip(hand_ins, people, strict=True)
     ]
 
 
-def _hashes(bot: Path) -> dict[str, str]:
+def _ids_agree(hand_ins: list[HandIn], roster: Roster) -> bool:
+    """Tell whether the download uses the roster's ids, judging by the hand-ins whose names fit.
+
+    Moodle numbers people afresh, so its 12 need not be the roster's 12.
+    """
+    agreements = [
+        hand_in.id in person.ids
+        for hand_in in hand_ins
+        if hand_in.id and (person := roster.find(hand_in.name))
+    ]
+    return 2 * sum(agreements) >= len(agreements)
+
+
+def _file_hashes(bot: Path) -> dict[str, str]:
     return {name: hash_of(file) for name, file in list_files(bot).items()}
 
 
 class _Intake:
-    def __init__(self, league: League, submissions: Path, game: str, scratch: Path) -> None:
-        self._roster, self._game, self._scratch = league.roster, game, scratch
-        self._present = entries_by_name(submissions, game)
-        self._taken = {
-            bot.name.casefold() for one in league.divisions for bot in one.bots if not bot.submitted
+    """This works out the new entries and the new ledger that a download's hand-ins lead to.
+
+    It writes only under `scratch`. `present` holds the game's entries by case-folded name.
+    """
+
+    def __init__(
+        self, league: League, game: str, present: dict[str, list[Path]], scratch: Path
+    ) -> None:
+        self._roster = league.roster
+        self._game = game
+        self._present = present
+        self._scratch = scratch
+        self._taken_names = {
+            bot.name.casefold()
+            for division in league.divisions
+            for bot in division.bots
+            if not bot.submitted
         }
-        self._earlier = {(one.name, one.id): one for one in league.imported if one.game == game}
+        self._earlier_records = {
+            (record.name, record.id): record for record in league.imported if record.game == game
+        }
         self.ledger = list(league.imported)
-        self.entries: list[NewEntry] = []
+        self.new_entries: list[NewEntry] = []
 
     def take_all(self, hand_ins: list[HandIn]) -> list[ImportedEntry]:
-        roster, people = self._roster, _match(hand_ins, self._roster)
-        namesakes = Counter(safe_name(one.name).casefold() for one in hand_ins)
-        accounts = []
-        for hand_in, person in sorted(
-            zip(hand_ins, people, strict=True), key=lambda pair: not pair[1]
-        ):
-            name = roster.entry_name(person) if person else safe_name(hand_in.name)
-            is_shared = not person and (namesakes[name.casefold()] > 1 or roster.named(name))
-            if is_shared or name.casefold() in self._taken:
-                name = f"{name} ({hand_in.id or 'entrant'})"
-            while name.casefold() in self._taken:
-                name += "+"
-            self._taken.add(name.casefold())
-            accounts.append(self._take(hand_in, person, name))
-        matched = set(map(id, people))
-        for person in (person for person in roster.people if id(person) not in matched):
-            name = roster.entry_name(person)
-            accounts.append(
-                ImportedEntry(name, "", "nothing of theirs is in the download", self._stays(name))
-            )
-        return sorted(accounts, key=lambda account: account.name.casefold())
+        """Return, sorted by name, what becomes of each hand-in and of each person without one."""
+        owners = _owners(hand_ins, self._roster)
+        name_counts = Counter(safe_name(hand_in.name).casefold() for hand_in in hand_ins)
+        pairs = list(zip(hand_ins, owners, strict=True))
+        # People on the roster go first, so that nobody else takes the name of their entry.
+        matched = [(hand_in, person) for hand_in, person in pairs if person]
+        unmatched = [(hand_in, person) for hand_in, person in pairs if not person]
+        entries = [
+            self._take(hand_in, person, self._claim_name(hand_in, person, name_counts))
+            for hand_in, person in (*matched, *unmatched)
+        ]
+        with_hand_in = set(owners)
+        entries += [
+            self._absent(person) for person in self._roster.people if person not in with_hand_in
+        ]
+        return sorted(entries, key=lambda entry: entry.name.casefold())
 
-    def _stays(self, name: str) -> list[str]:
+    def _claim_name(self, hand_in: HandIn, person: Person | None, name_counts: Counter[str]) -> str:
+        """Choose a name for a hand-in's entry that no other bot has, and mark it as taken."""
+        if person:
+            name = self._roster.entry_name(person)
+            has_namesake = False
+        else:
+            name = safe_name(hand_in.name)
+            has_namesake = name_counts[name.casefold()] > 1 or bool(self._roster.named(name))
+        if has_namesake or name.casefold() in self._taken_names:
+            name = f"{name} ({hand_in.id or 'entrant'})"
+        while name.casefold() in self._taken_names:
+            name += "+"
+        self._taken_names.add(name.casefold())
+        return name
+
+    def _absent(self, person: Person) -> ImportedEntry:
+        """Return the report on somebody who handed nothing in."""
+        name = self._roster.entry_name(person)
+        detail = "nothing of theirs is in the download"
+        return ImportedEntry(name=name, status="", detail=detail, notes=self._notes_if_kept(name))
+
+    def _notes_if_kept(self, name: str) -> list[str]:
+        """Return the note that an earlier entry of this name stays, if there is one."""
         return ["their earlier entry stays"] if name.casefold() in self._present else []
 
     def _take(self, hand_in: HandIn, person: Person | None, name: str) -> ImportedEntry:
-        notes = self._doubts(hand_in, person)
-        earlier = self._earlier.get((hand_in.name, hand_in.id))
-        self.ledger = [
-            one for one in self.ledger if one != earlier and one[:2] != (self._game, name)
-        ]
-        former = earlier.entry if earlier and earlier.entry.casefold() not in self._taken else ""
+        """Record a hand-in in the ledger, and queue it as the entry `name` if it is a new bot."""
+        notes = self._cautions(hand_in, person)
+        former_name = self._forget_earlier(hand_in, name)
         try:
-            found = self._find(hand_in)
-            hashes = _hashes(found.folder)
+            bot = self._find_bot(hand_in)
+            hashes = _file_hashes(bot.folder)
         except BotError as error:
             problem = error.problem.detail
-            self.ledger.append(
-                Imported(self._game, former or name, hand_in.name, hand_in.id, problem)
-            )
+            self._record(hand_in, former_name or name, problem)
             notes += [f"not used: {text}" for text in hand_in.unused]
-            return ImportedEntry(name, "", problem, notes + self._stays(former or name))
-        self.ledger.append(Imported(self._game, name, hand_in.name, hand_in.id, ""))
-        hand_in.unused += [f"{path.name}: it lies outside the bot" for path in found.unused]
+            notes += self._notes_if_kept(former_name or name)
+            return ImportedEntry(name=name, status="", detail=problem, notes=notes)
+        self._record(hand_in, name, problem="")
+        hand_in.unused += [f"{path.name}: it lies outside the bot" for path in bot.unused]
         notes += [f"not used: {text}" for text in hand_in.unused]
-        present = self._present.get(name.casefold(), [])
-        if (
-            [path.name for path in present] == [name]
-            and not former
-            and _hashes(present[0]) == hashes
-        ):
-            return ImportedEntry(name, "unchanged", found.program, notes)
-        self.entries.append(NewEntry(found.folder, self._game, name, former))
-        return ImportedEntry(name, "changed" if present or former else "new", found.program, notes)
+        status = "changed" if former_name else self._status(name, hashes)
+        if status != "unchanged":
+            self.new_entries.append(
+                NewEntry(files=bot.folder, game=self._game, file_name=name, former_name=former_name)
+            )
+        return ImportedEntry(name=name, status=status, detail=bot.program, notes=notes)
 
-    def _doubts(self, hand_in: HandIn, person: Person | None) -> list[str]:
-        notes = ["it was handed in late"] * any(part.is_late for part in hand_in.parts.values())
+    def _status(self, name: str, hashes: dict[str, str]) -> str:
+        """Say whether files with these hashes are new, changed or unchanged as the entry `name`."""
+        present = self._present.get(name.casefold())
+        if not present:
+            return "new"
+        if [path.name for path in present] == [name] and _file_hashes(present[0]) == hashes:
+            return "unchanged"
+        return "changed"
+
+    def _forget_earlier(self, hand_in: HandIn, name: str) -> str:
+        """Drop the ledger's records of this person, and of the entry `name`.
+
+        Return the name that their entry had before, unless that name is in use. It is then empty.
+        """
+        earlier = self._earlier_records.get((hand_in.name, hand_in.id))
+        self.ledger = [
+            record
+            for record in self.ledger
+            if record != earlier and (record.game, record.entry) != (self._game, name)
+        ]
+        if earlier and earlier.entry.casefold() not in self._taken_names:
+            return earlier.entry
+        return ""
+
+    def _record(self, hand_in: HandIn, entry: str, problem: str) -> None:
+        """Note in the ledger which entry is this person's, and any problem with the hand-in."""
+        self.ledger.append(
+            Imported(
+                game=self._game, entry=entry, name=hand_in.name, id=hand_in.id, problem=problem
+            )
+        )
+
+    def _cautions(self, hand_in: HandIn, person: Person | None) -> list[str]:
+        """Return notes for the teacher if a hand-in is late, or its match to the roster is weak."""
+        notes = []
+        if any(part.is_late for part in hand_in.parts.values()):
+            notes.append("it was handed in late")
         if person and person not in self._roster.named(hand_in.name):
             notes.append(
                 f"matched by the id {hand_in.id} alone: the download says {hand_in.name!r}"
@@ -176,27 +254,42 @@ class _Intake:
             notes.append("not on the roster")
         return notes
 
-    def _find(self, hand_in: HandIn) -> Found:
-        copy = Path(tempfile.mkdtemp(dir=self._scratch))
+    def _find_bot(self, hand_in: HandIn) -> Found:
+        """Copy a hand-in's files to one folder, and find the bot in it or raise BotError.
+
+        Programs that will not run are added to `hand_in.unused`.
+        """
+        folder = Path(tempfile.mkdtemp(dir=self._scratch))
         with reading():
-            for part in hand_in.parts.values():
-                files = list_files(part.path, [])
-                name = Path(part.name).name.lstrip(".") or part.path.name
-                copy_files(files if part.path.is_dir() else {name: part.path}, copy)
-            programs = [*programs_in(copy), *sorted(copy.glob("*.[zZ][iI][pP]"))]
-            late = [
-                path
-                for path in programs
-                if path.name in hand_in.parts and hand_in.parts[path.name].is_late
-            ]
-            for path in (path for path in programs if late and path not in late):
-                hand_in.unused.append(f"{path.name}: it is from an earlier attempt")
-                path.unlink()
-            found = find_bot(copy)
-        if found.folder == copy and found.program != BOT_FILE:
+            _copy_parts(hand_in, folder)
+            programs = _keep_latest_programs(hand_in, folder)
+            bot = find_bot(folder)
+        if bot.folder == folder and bot.program != BOT_FILE:
             hand_in.unused += [
-                f"{path.name}: {found.program} runs instead"
-                for path in late or programs
-                if path.name != found.program
+                f"{path.name}: {bot.program} runs instead"
+                for path in programs
+                if path.name != bot.program
             ]
-        return found
+        return bot
+
+
+def _copy_parts(hand_in: HandIn, folder: Path) -> None:
+    """Copy a hand-in's files into `folder`, under the names that their author gave them."""
+    for part in hand_in.parts.values():
+        files = list_files(part.path, [])
+        name = Path(part.name).name.lstrip(".") or part.path.name
+        copy_files(files if part.path.is_dir() else {name: part.path}, folder)
+
+
+def _keep_latest_programs(hand_in: HandIn, folder: Path) -> list[Path]:
+    """Return the programs and zips in `folder`. If some came late, delete those that did not."""
+    programs = [*programs_in(folder), *sorted(folder.glob("*.[zZ][iI][pP]"))]
+    late_names = {name for name, part in hand_in.parts.items() if part.is_late}
+    late_programs = [path for path in programs if path.name in late_names]
+    if not late_programs:
+        return programs
+    for path in programs:
+        if path not in late_programs:
+            hand_in.unused.append(f"{path.name}: it is from an earlier attempt")
+            path.unlink()
+    return late_programs

@@ -1,4 +1,4 @@
-"""`arena rate`: ratings from the results in PGN files."""
+"""`arena rate` rates players from the results in PGN files."""
 
 import warnings
 from collections.abc import Sequence
@@ -12,19 +12,25 @@ from arena.common.text import counted, listed
 from arena.results.rate_dataframe import rate
 
 _SCORES = {"1-0": (1, 0), "0-1": (0, 1), "1/2-1/2": (0.5, 0.5), "½-½": (0.5, 0.5)}
+_UNNAMED = frozenset({"", "?"})
 
 
 def rate_pgn(files: Sequence[Path], anchor: str | None) -> pd.DataFrame:
-    """Games are taken as independent, since PGN does not say which share an opening."""
-    games, skipped = [], 0
+    """Return a table of ratings, and warn of games that lack a result or two named players.
+
+    Games are taken as independent, since PGN does not say which share an opening.
+    """
+    games = []
+    skipped = 0
     for path in files:
         try:
             with path.open("rb") as file:
                 for _, tags, _ in read_games(file):
-                    names = tuple(tags.get(side, "").strip() for side in ("White", "Black"))
+                    white = tags.get("White", "").strip()
+                    black = tags.get("Black", "").strip()
                     scores = _SCORES.get(tags.get("Result", "").strip())
-                    if scores and names[0] != names[1] and {"", "?"}.isdisjoint(names):
-                        games.append((names, scores))
+                    if scores and white != black and _UNNAMED.isdisjoint((white, black)):
+                        games.append(((white, black), scores))
                     else:
                         skipped += 1
         except OSError as error:

@@ -1,4 +1,4 @@
-"""`arena replay`: a stored game in words."""
+"""`arena replay` tells a stored game in words."""
 
 from collections.abc import Iterator
 from math import isnan
@@ -7,46 +7,72 @@ from textwrap import indent
 from arena.common.text import duration, spell_points
 from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
+from arena.records.games import GameRecord
 from arena.results.playback import positions
 from arena.store.reader import StoredGame
 
 
 def narrate(stored: StoredGame, *, every_position: bool) -> Iterator[str]:
-    record, game = stored.record, load_game(stored.terms.game)
+    """Yield the lines that tell a game: its seats, moves, result, faults and the bots' output.
+
+    The final position is always shown, and so is the first if it was dealt or set up.
+    """
+    record = stored.record
+    game = load_game(stored.terms.game)
     names = [bot.name for bot in stored.seated]
-    seats = [f"{game.seat_name(seat)} ({name})" for seat, name in enumerate(names)]
-    yield f"{stored.terms.division}: {', '.join(seats)}"
+    seat_labels = [f"{game.seat_name(seat)} ({name})" for seat, name in enumerate(names)]
+    yield f"{stored.terms.division}: {', '.join(seat_labels)}"
+    yield from _narrate_moves(stored, every_position=every_position)
+    yield from _narrate_result(record, names)
+    for fault in record.faults:
+        problem = fault.problem
+        yield f"Fault ({problem.kind}): {seat_labels[fault.seat]} {problem.detail}"
+        yield f"\nIts last input:\n{indent(problem.last_input.rstrip(), '  > ')}"
+    for seat, log in record.outputs.items():
+        yield f"\nOutput of {seat_labels[seat]}:\n{indent(log.rstrip(), '  ')}"
+
+
+def _narrate_moves(stored: StoredGame, *, every_position: bool) -> Iterator[str]:
+    """Yield a numbered line for each move, with the positions and draws of chance between them."""
+    record = stored.record
+    game = load_game(stored.terms.game)
+    chance_by_ply: dict[int, list[str]] = {}
+    for moves_made, value in record.chance:
+        chance_by_ply.setdefault(moves_made, []).append(value)
     ply = 0
-    chance: dict[int, list[str]] = {}
-    for made, value in record.chance:
-        chance.setdefault(made, []).append(value)
     for state, step in positions(stored):
-        if ply in chance:
-            yield f"      chance: {', '.join(chance[ply])}"
-        if every_position or not step or (not ply and record.setup):
+        if ply in chance_by_ply:
+            yield f"      chance: {', '.join(chance_by_ply[ply])}"
+        if every_position or not step or (ply == 0 and record.setup):
             yield f"\n{state.describe(None)}\n"
         for seat, move in step.items():
-            time = (
-                "opening"
-                if ply < record.opening
-                else "stand-in"
-                if isnan(record.seconds[ply])
-                else duration(record.seconds[ply])
-            )
-            name = hooks_of(game).move_label(state, seat, move)
-            notes = [name] * (name != move) + record.infos.get(ply, "").splitlines()
+            time = _spell_time(record, ply)
+            notes = record.infos.get(ply, "").splitlines()
+            if (label := hooks_of(game).move_label(state, seat, move)) != move:
+                notes.insert(0, label)
             ply += 1
             line = f"{ply:4}. {game.seat_name(seat):7} {move:11} {time:>8}  {'; '.join(notes)}"
             yield line.rstrip()
+
+
+def _spell_time(record: GameRecord, ply: int) -> str:
+    """Say how long a move took, or else why its bot did not make it."""
+    if ply < record.opening:
+        return "opening"
+    if isnan(record.seconds[ply]):
+        return "stand-in"
+    return duration(record.seconds[ply])
+
+
+def _narrate_result(record: GameRecord, names: list[str]) -> Iterator[str]:
+    """Yield each bot's points, if the game has any, and then its score. `names` are by seat."""
     if record.points:
-        points = zip(names, record.points, strict=True)
-        yield f"Points: {', '.join(f'{name} {spell_points(own, 6)}' for name, own in points)}"
+        all_points = ", ".join(
+            f"{name} {spell_points(points, 6)}"
+            for name, points in zip(names, record.points, strict=True)
+        )
+        yield f"Points: {all_points}"
     scores = ", ".join(
         f"{name} {score:.3g}" for name, score in zip(names, record.scores, strict=True)
     )
     yield f"Result ({record.ending}): {scores}"
-    for seat, problem, _ in record.faults:
-        yield f"Fault ({problem.kind}): {seats[seat]} {problem.detail}"
-        yield f"\nIts last input:\n{indent(problem.last_input.rstrip(), '  > ')}"
-    for seat, log in record.outputs.items():
-        yield f"\nOutput of {seats[seat]}:\n{indent(log.rstrip(), '  ')}"

@@ -1,4 +1,4 @@
-"""`arena init`, `new` and `new-game`: a league, a bot and a game to start from."""
+"""`arena init`, `new` and `new-game` write a league, a bot and a game to start from."""
 
 import json
 import os
@@ -12,36 +12,39 @@ from arena.common.errors import ArenaError
 from arena.common.text import listed, slug
 from arena.games.lookup import built_in_names
 from arena.games.spec import GameChoice, load_game
+from arena.records.terms import GameSpec
 
 _PACKAGE = Path(__file__).parent.parent
 _STARTERS = _PACKAGE / "starters"
+_RANDOM_BOT = "bots/random_bot.py"
 
 
 def shipped(in_repository: str, in_wheel: str) -> Path:
-    """A folder of the repository, which a wheel carries inside the package."""
-    return (
-        _PACKAGE / in_wheel if (_PACKAGE / in_wheel).is_dir() else _PACKAGE.parent / in_repository
-    )
+    """Return a folder that comes with arena, given its names in the repository and in a wheel."""
+    if (_PACKAGE / in_wheel).is_dir():
+        return _PACKAGE / in_wheel
+    return _PACKAGE.parent / in_repository
 
 
 def house_bots() -> Path:
+    """Return the folder of the bots that come with arena."""
     return shipped("bots", "house_bots")
 
 
 def init(folder: Path, game: str | None = None, *, for_class: bool = False) -> Path:
-    """Make a league in `folder`, and return its file."""
-    league = folder / "league.yaml"
+    """Make a league in `folder`, with a copy of the house bots, and return its file."""
     if folder.exists() and not folder.is_dir():
         raise ArenaError(f"{folder} is a file; name a new folder")
-    submissions, roster = folder / ("entries" if for_class else "submissions"), folder / "class.csv"
-    for taken in (league, folder / "bots", submissions):
-        if taken.exists():
-            raise ArenaError(f"{folder} already has {taken.name}; name a new folder")
-    text = (
-        _league_for(game or "anirac", folder, for_class)
-        if game or for_class
-        else (_STARTERS / "league.yaml").read_text("utf-8")
-    )
+    league = folder / "league.yaml"
+    submissions = folder / ("entries" if for_class else "submissions")
+    roster = folder / "class.csv"
+    for path in (league, folder / "bots", submissions):
+        if path.exists():
+            raise ArenaError(f"{folder} already has {path.name}; name a new folder")
+    if game or for_class:
+        text = _league_text(game or "anirac", folder, for_class=for_class)
+    else:
+        text = (_STARTERS / "league.yaml").read_text("utf-8")
     shutil.copytree(house_bots(), folder / "bots", ignore=shutil.ignore_patterns("__pycache__"))
     league.write_text(text, "utf-8")
     submissions.mkdir()
@@ -50,47 +53,57 @@ def init(folder: Path, game: str | None = None, *, for_class: bool = False) -> P
     return league
 
 
-def _league_for(name: str, folder: Path, for_class: bool) -> str:
-    spec = GameOptions().terms(name).game
-    if spec.source is not None:
-        path = Path(name.strip()).expanduser().resolve()
-        if folder.resolve().is_relative_to(path):
-            raise ArenaError(
-                f"every bot can read the game's folder, so make the league outside {name}"
-            )
-        name = os.path.relpath(path, folder.resolve()) + "/" * path.is_dir()
-    own = (
-        sorted(house_bots().glob(f"{spec.reference.replace('-', '_')}/*.py"))
-        if spec.reference in built_in_names()
-        else []
-    )
-    bots = [
-        "bots/random_bot.py",
-        *([f"bots/{one.parent.name}/{one.name}" for one in own] or ["bots/mcts.py"]),
-    ]
+def _league_text(game_name: str, folder: Path, *, for_class: bool) -> str:
+    """Return the text of a league file for one game, which is to be saved in `folder`."""
+    game = GameOptions().terms(game_name).game
+    if game.source is not None:
+        game_name = _game_path_from(folder, game_name)
+    specialists = _specialists(game)
+    opponents = specialists or ["bots/mcts.py"]
     if for_class:
-        bots = [bots[0], *bots[1:][-2:]]
-    bots += [
-        f"{{name: random_bot {n + 2}, path: {bots[0]}}}"
-        for n in range(0 if for_class else spec.places - len(bots))
-    ]
+        bots = [_RANDOM_BOT, *opponents[-2:]]
+    else:
+        bots = [_RANDOM_BOT, *opponents]
+        for copy in range(game.places - len(bots)):  # More random bots fill a large table.
+            bots.append(f"{{name: random_bot {copy + 2}, path: {_RANDOM_BOT}}}")
     fillings = {
-        "GAME": json.dumps(name.strip(), ensure_ascii=False),
-        "ROUNDS": "50" if own and load_game(spec).hidden else "10",
+        "GAME": json.dumps(game_name.strip(), ensure_ascii=False),
+        "ROUNDS": "50" if specialists and load_game(game).hidden else "10",
         "BOTS": "\n".join(f"  - {bot}" for bot in bots),
     }
-    if for_class:  # With one side, all get the same deals anyway, and nobody meets.
-        fillings["FORMAT"] = (
-            "bots" if spec.places == 1 else "format: gauntlet\ndeals: common\nagainst"
+    if not for_class:
+        return _filled(_STARTERS / "game-league.yaml", fillings)
+    # With one side, all get the same deals anyway, and nobody meets a reference bot.
+    fillings["FORMAT"] = "bots" if game.has_one_side else "format: gauntlet\ndeals: common\nagainst"
+    return _filled(_STARTERS / "class-league.yaml", fillings)
+
+
+def _game_path_from(folder: Path, typed_path: str) -> str:
+    """Return the path of a user's game as a league file in `folder` must write it."""
+    path = Path(typed_path.strip()).expanduser().resolve()
+    if folder.resolve().is_relative_to(path):
+        raise ArenaError(
+            f"every bot can read the game's folder, so make the league outside {typed_path}"
         )
-    return _filled(_STARTERS / ("class-league.yaml" if for_class else "game-league.yaml"), fillings)
+    relative = os.path.relpath(path, folder.resolve())
+    return f"{relative}/" if path.is_dir() else relative
+
+
+def _specialists(game: GameSpec) -> list[str]:
+    """Return the house bots that are written for this game, as paths in a new league."""
+    if game.reference not in built_in_names():
+        return []
+    files = sorted(house_bots().glob(f"{game.reference.replace('-', '_')}/*.py"))
+    return [f"bots/{file.parent.name}/{file.name}" for file in files]
 
 
 def _filled(template: Path, fillings: dict[str, str]) -> str:
+    """Return a template's text with each @NAME@ replaced by its filling."""
     return re.sub("@([A-Z]+)@", lambda mark: fillings[mark[1]], template.read_text("utf-8"))
 
 
 def _write_new(file: Path, text: str) -> None:
+    """Write a file, and make its folder. Raise ArenaError rather than overwrite anything."""
     if os.path.lexists(file):
         raise ArenaError(f"{file} already exists; choose another name")
     file.parent.mkdir(parents=True, exist_ok=True)
@@ -98,29 +111,33 @@ def _write_new(file: Path, text: str) -> None:
 
 
 def new_game(file: Path, kind: str) -> None:
-    """Write an example game, named after the file."""
-    if file.suffix != ".py" or not (name := slug(file.stem)):
+    """Write the example game of this kind, named after the file, or a `game.py`'s folder."""
+    name = slug(file.stem)
+    if file.suffix != ".py" or not name:
         raise ArenaError(f"name a file that ends in .py, such as my_game.py, not {file}")
-    name = slug(file.resolve().parent.name) or name if name == "game" else name
+    if name == "game":
+        name = slug(file.resolve().parent.name) or name
     text = (shipped("examples", "example_games") / f"{kind}.py").read_text("utf-8")
     _write_new(file, re.sub(r'(?m)^    name = ".*"', f'    name = "{name}"', text))
 
 
 def new(file: Path, game: str | None) -> str:
-    """Write a starter bot, and return the game option that its commands need."""
-    starters = {path.suffixes[0]: path for path in _STARTERS.glob("bot.*.txt")}
-    if file.suffix not in starters:
-        raise ArenaError(f"name a file that ends in {listed(sorted(starters), 'or')}, not {file}")
-    kind = GameChoice(game).kind if game else None
-    option = f" --game {shlex.quote(game)}" if game else ""
-    about = f"{kind.name}. {kind.move_help}".strip() if kind else "any game."
-    view = kind.view_help if kind and kind.view_help else "The view holds what this seat may know."
-    fillings = {"GAME": about, "VIEW": view, "CHECK": shlex.quote(file.name) + option}
-    _write_new(
-        file,
-        _filled(
-            starters[file.suffix],
-            {mark: text.replace("\n", " ") for mark, text in fillings.items()},
-        ),
-    )
-    return option
+    """Write a starter bot in the language of the file's suffix.
+
+    Return the text to append to a command that plays it: a blank and `--game GAME`, or nothing.
+    """
+    templates = {path.suffixes[0]: path for path in _STARTERS.glob("bot.*.txt")}
+    if file.suffix not in templates:
+        raise ArenaError(f"name a file that ends in {listed(sorted(templates), 'or')}, not {file}")
+    game_flag = ""
+    game_help = "any game."
+    view_help = "The view holds what this seat may know."
+    if game:
+        game_class = GameChoice(game).kind
+        game_flag = f" --game {shlex.quote(game)}"
+        game_help = f"{game_class.name}. {game_class.move_help}".strip()
+        view_help = game_class.view_help or view_help
+    fillings = {"GAME": game_help, "VIEW": view_help, "CHECK": shlex.quote(file.name) + game_flag}
+    fillings = {mark: text.replace("\n", " ") for mark, text in fillings.items()}
+    _write_new(file, _filled(templates[file.suffix], fillings))
+    return game_flag

@@ -1,4 +1,4 @@
-"""`arena submit`: check a bot, then enter it in a league's submissions folder."""
+"""`arena submit` checks a bot, and then enters it in a league's submissions folder."""
 
 import re
 from pathlib import Path
@@ -24,22 +24,23 @@ _SAFE_NAME = re.compile(r"\w[\w .,'\u2019()+\u00b7\u30fb-]{0,99}(?<![ ,-])")
 
 
 class Submission(NamedTuple):
+    """This is what came of submitting a bot."""
+
     name: str
     results: list[CheckResult]
-    entries: list[Entry]
+    entries: list[Entry]  # One for each game that the bot was entered for.
     kept: list[Path]  # Earlier entries of its name, for games that it does not play.
-    versions: tuple[str, ...] = ()
+    versions: tuple[str, ...] = ()  # The bot's version under each engine setting in the league.
 
 
 def submit(
     source: BotSource, file: Path, name: str | None, game: str | None, observer: Observer
 ) -> Submission:
+    """Submit a bot to the league in `file`, under `name` or else its own."""
     league = read_league(file, playable=False)
-    submissions_of(league, file)
+    submissions_of(league, file)  # This refuses a league that takes no submissions.
     name = entry_name(league, normalize("NFC", source.name if name is None else name))
-    is_folder = source.path.is_dir() or is_wrapped(source)
-    file_name = _file_name("" if is_folder else source.path.suffix, name, is_folder)
-    return check_and_enter(source, league, name, file_name, game, observer)
+    return check_and_enter(source, league, name, _file_name(source, name), game, observer)
 
 
 def check_and_enter(
@@ -50,48 +51,71 @@ def check_and_enter(
     game: str | None,
     observer: Observer,
 ) -> Submission:
+    """Check a bot in each division, or in those of `game`, and enter it for the games it passes.
+
+    The entry is called `name` in the standings, and `file_name` in the submissions folder.
+    """
     assert league.submissions
-    folder, source = league.submissions, source._replace(name=parse_name(name))
-    candidates = _candidates(league, game, source.name)
+    source = source._replace(name=parse_name(name))
+    terms_by_engine = _terms_by_engine(league, game, source.name)
     with BotCopies(observer) as copies:
         try:
-            bots = [copies.take(source._replace(engine=engine)) for engine in candidates]
+            bots = [copies.take(source._replace(engine=engine)) for engine in terms_by_engine]
         except BotError as error:
-            first = next(iter(candidates.values()))[0]
-            return Submission(name, [CheckResult(first, error.problem)], [], [])
+            first_terms = divisions_for(league, game)[0].terms
+            result = CheckResult(terms=first_terms, problem=error.problem)
+            return Submission(name=name, results=[result], entries=[], kept=[])
         with open_starter(league.hosting, copies, observer) as starter:
             results = [
                 result
-                for bot, terms in zip(bots, candidates.values(), strict=True)
+                for bot, terms in zip(bots, terms_by_engine.values(), strict=True)
                 for result in examine_all(bot, terms, starter, observer)
             ]
-        failed = {result.terms.game.name for result in results if result.problem}
-        games = sorted({result.terms.game.name for result in results} - failed)
-        if meant_for(source) in failed:  # Then it is broken, and not merely a specialist.
-            results, games = [result for result in results if result.problem], []
+        failed_games = {result.terms.game.name for result in results if result.problem}
+        passed_games = sorted({result.terms.game.name for result in results} - failed_games)
+        if meant_for(source) in failed_games:  # Then it is broken, and not merely a specialist.
+            results = [result for result in results if result.problem]
+            passed_games = []
         # The copy that was checked is the one that is entered.
-        checked = (
-            copies.folder
-            / bots[0].files
-            / ("" if source.path.is_dir() or is_wrapped(source) else source.path.name)
-        )
-        ledger = [
-            one._replace(problem="") if one.entry == name and one.game in games else one
-            for one in league.imported
-        ]
-        notes = {imports.FILE: imports.encode(ledger)} if ledger else {}
-        new = [NewEntry(checked, one, file_name) for one in games]
-        entries = enter(folder, new, notes) if new else []
+        checked_copy = copies.folder / bots[0].files
+        if not _becomes_folder(source):
+            checked_copy /= source.path.name
+        entries = _enter_for_games(league, checked_copy, name, file_name, passed_games)
     kept = [
         path
-        for one in sorted(failed)
-        for path in entries_by_name(folder, one).get(name.casefold(), ())
+        for failed_game in sorted(failed_games)
+        for path in entries_by_name(league.submissions, failed_game).get(name.casefold(), ())
     ]
-    return Submission(name, results, entries, kept, tuple(bot.version for bot in bots))
+    versions = tuple(bot.version for bot in bots)
+    return Submission(name=name, results=results, entries=entries, kept=kept, versions=versions)
+
+
+def _enter_for_games(
+    league: League, files: Path, name: str, file_name: str, games: list[str]
+) -> list[Entry]:
+    """Enter a bot for each game, and clear any problem that `arena import` noted for its entry."""
+    assert league.submissions
+    if not games:
+        return []
+    ledger = [
+        record._replace(problem="") if record.entry == name and record.game in games else record
+        for record in league.imported
+    ]
+    ledger_file = {imports.FILE: imports.encode(ledger)} if ledger else {}
+    new_entries = [NewEntry(files=files, game=game, file_name=file_name) for game in games]
+    return enter(league.submissions, new_entries, ledger_file)
+
+
+def _becomes_folder(source: BotSource) -> bool:
+    """Tell whether a bot is entered as a folder, as one in a zip or a notebook is too."""
+    return source.path.is_dir() or is_wrapped(source)
 
 
 def entry_name(league: League, name: str) -> str:
-    """Two people of one name are told apart by id."""
+    """Return the roster's name for a person's entry, or `name` itself if it is not on the roster.
+
+    Raise ArenaError if it fits several people.
+    """
     roster = league.roster
     if len(people := roster.named(name)) > 1:
         choices = listed((repr(roster.entry_name(person)) for person in people), "or")
@@ -99,24 +123,29 @@ def entry_name(league: League, name: str) -> str:
     return roster.entry_name(person) if (person := roster.find(name)) else name
 
 
-def _file_name(suffix: str, name: str, is_folder: bool) -> str:
-    letters = "".join(one for one in name if category(one)[0] != "M")  # Without accents.
-    is_whole = is_folder or Path(name + suffix).stem == name
+def _file_name(source: BotSource, name: str) -> str:
+    """Return the name of an entry's file or folder. Raise ArenaError unless `name` suits one."""
+    is_folder = _becomes_folder(source)
+    file_name = name if is_folder else name + source.path.suffix
+    unaccented = "".join(letter for letter in name if not category(letter).startswith("M"))
+    keeps_name = is_folder or Path(file_name).stem == name
     if not (
-        _SAFE_NAME.fullmatch(letters) and is_whole and bot_paths.could_be_bot(Path(name + suffix))
+        _SAFE_NAME.fullmatch(unaccented) and keeps_name and bot_paths.could_be_bot(Path(file_name))
     ):
         raise ArenaError(
             f"{name!r} cannot be a bot's name; choose one with --name: up to 100 letters, digits,"
             " spaces and _ . , ' ( ) + -, with a letter or digit first"
         )
-    return name + suffix
+    return file_name
 
 
 def divisions_for(league: League, game: str | None) -> list[DivisionConfig]:
+    """Return the divisions of a game, or all if it is None. Raise ArenaError if it has none."""
     divisions = [
         division
         for division in league.divisions
-        if game is None or slug(game) in map(slug, division.terms.game[:2])
+        if game is None
+        or slug(game) in (slug(division.terms.game.name), slug(division.terms.game.reference))
     ]
     if game and not divisions:
         names = sorted({division.terms.game.name for division in league.divisions})
@@ -125,17 +154,22 @@ def divisions_for(league: League, game: str | None) -> list[DivisionConfig]:
 
 
 def submissions_of(league: League, file: Path) -> Path:
+    """Return the league's submissions folder. Raise ArenaError, naming `file`, if it has none."""
     if not league.submissions:
         raise ArenaError(f"{file} takes no submissions; add a line such as `submissions: entries`")
     return league.submissions
 
 
-def _candidates(league: League, game: str | None, name: str) -> dict[Engine, list[Terms]]:
-    candidates: dict[Engine, list[Terms]] = {}
+def _terms_by_engine(league: League, game: str | None, name: str) -> dict[Engine, list[Terms]]:
+    """Return the terms to check a bot under, grouped by how their divisions speak to it.
+
+    Raise ArenaError if one of those divisions lists a bot that is called `name`.
+    """
+    terms: dict[Engine, list[Terms]] = {}
     for division in divisions_for(league, game):
-        candidates.setdefault(division.engine, []).append(division.terms)
+        terms.setdefault(division.engine, []).append(division.terms)
         if any(bot.name == name and not bot.submitted for bot in division.bots):
             raise ArenaError(
                 f"the league has its own bot named {name!r}; choose another with --name"
             )
-    return candidates
+    return terms

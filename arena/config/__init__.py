@@ -1,1 +1,1 @@
-"""The league file, read into checked values."""
+"""This package reads the league file, or the flags that stand in for it, into checked values."""

@@ -1,4 +1,7 @@
-"""A book of openings. Only where each line starts is kept, so one of millions takes little room."""
+"""An opening book stays in its file, and only the offset of each line is kept in memory.
+
+A line is one opening: a starting position, some moves, or both.
+"""
 
 from array import array
 from collections.abc import Iterator, Sequence
@@ -19,127 +22,182 @@ from arena.games.traits import traits_of
 from arena.records.terms import BookId, Opening
 
 MAX_BYTES = 2**32 - 1
-ALWAYS_CHECKED = 10_000  # Lines. The rest are checked for a while, and then as they are drawn.
+# This many lines are checked when a book is read, and more while the time below lasts. The rest
+# are checked as they are drawn.
+ALWAYS_CHECKED = 10_000
 _CHECKING_SECONDS = 1.0
-_REPEATS_SOUGHT = 100_000
+_REPEATS_SOUGHT = 100_000  # Repeats are dropped only until this many lines have been seen.
 _DEALS_TRIED = 200
 _LINES_HASHED_AT_ONCE = 4096
+_LINES_CACHED = 4096
 _LONGEST_LINE = 100_000
+_CHUNK_BYTES = 2**20
+
+_Stamp = tuple[int, int]  # A file's size and time of change, which show whether it was edited.
+
+
+def _stamp_of(path: Path) -> _Stamp:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
 
 
 def _lines_of_moves(file: BinaryIO) -> Iterator[tuple[int, str | None, Sequence[str]]]:
-    place = file.tell()
+    """Yield the offset, setup and moves of each line of a plain book, which has no setups."""
+    offset = file.tell()
     while line := file.readline(_LONGEST_LINE):
         text = line.decode("utf-8-sig", "replace")
         if moves := f" {text}".partition(" #")[0].split():
-            yield place, None, moves
-        place += len(line)
+            yield offset, None, moves
+        offset += len(line)
 
 
-class Book:
-    """Raises ArenaError, with the line, for an opening that cannot be played."""
+class _BookFile:
+    """This parses a book's lines for one game, and checks that each can be played."""
 
     def __init__(self, path: Path, game: Game, plies: int | None) -> None:
-        self._path, self._game, self._plies = path, game, plies
-        self._read = hooks_of(game).book_reader(path.suffix.lower()) or _lines_of_moves
-        self._places = array("I")
-        self._line_at = lru_cache(maxsize=4096)(self._fetch)
+        self.path = path
+        self._game = game
+        self._plies = plies
+        self._parse_lines = hooks_of(game).book_reader(path.suffix.lower()) or _lines_of_moves
         self._has_luck = bool(game.deal(Random(0))) or traits_of(game).has_chance
-        try:
-            self._stamp = self._look()
-            if self._stamp[0] > MAX_BYTES:
-                raise ArenaError(f"{path.name} is over the limit of 4 GB")
-            with path.open("rb") as file, blaming(game.name):
-                if b"\0" in file.read(1000):
-                    raise ArenaError(
-                        f"{path.name} is not plain text; unpack it, or save it as UTF-8"
-                    )
-                file.seek(0)
-                self.id = BookId(self._index(file), len(self._places))
-        except OSError as error:
-            raise ArenaError(f"cannot read the book {path.name}: {error.strerror}") from None
-        if not self._places:
-            raise ArenaError(f"{path.name} holds no opening")
 
-    def _look(self) -> tuple[int, int]:
-        status = self._path.stat()
-        return status.st_size, status.st_mtime_ns
+    def index(self) -> tuple[Sequence[int], str]:
+        """Return the offset of each distinct line, and a hash that ignores their layout."""
+        with self.path.open("rb") as file, blaming(self._game.name):
+            if b"\0" in file.read(1000):
+                raise ArenaError(
+                    f"{self.path.name} is not plain text; unpack it, or save it as UTF-8"
+                )
+            file.seek(0)
+            return self._index_lines(file)
 
-    def _index(self, file: BinaryIO) -> str:
-        digest, unhashed, seen = sha256(), list[str](), set[int]()
-        places, plies, deadline, is_checking = (
-            self._places,
-            self._plies,
-            monotonic() + _CHECKING_SECONDS,
-            True,
-        )
-        for place, setup, moves in self._read(file):
+    def _index_lines(self, file: BinaryIO) -> tuple[Sequence[int], str]:
+        offsets = array("I")
+        digest = sha256()
+        unhashed: list[str] = []
+        seen: set[int] = set()
+        plies = self._plies
+        deadline = monotonic() + _CHECKING_SECONDS
+        is_checking = True
+        for offset, setup, moves in self._parse_lines(file):
             text = f"{setup}/{' '.join(moves[:plies])}" if moves else f"{setup}/"
             if len(seen) < _REPEATS_SOUGHT:
                 if (key := hash(text)) in seen:
                     continue
                 seen.add(key)
             if is_checking:
-                self._checked(place, setup, moves)
-                is_checking = len(places) < ALWAYS_CHECKED or monotonic() < deadline
-            places.append(place)
+                self._checked(offset, setup, moves)
+                is_checking = len(offsets) < ALWAYS_CHECKED or monotonic() < deadline
+            offsets.append(offset)
             unhashed.append(text)
             if len(unhashed) == _LINES_HASHED_AT_ONCE:
                 digest.update("\n".join([*unhashed, ""]).encode(errors="replace"))
                 unhashed.clear()
         digest.update("\n".join(unhashed).encode(errors="replace"))
-        return digest.hexdigest()[:24]
+        return offsets, digest.hexdigest()[:24]
 
-    def _checked(self, place: int, setup: str | None, moves: Sequence[str]) -> Opening:
+    def opening_at(self, offset: int) -> Opening:
+        """Read and check the line that starts at `offset`."""
+        with self.path.open("rb") as file, blaming(self._game.name):
+            file.seek(offset)
+            return self._checked(*next(self._parse_lines(file)))
+
+    def _checked(self, offset: int, setup: str | None, moves: Sequence[str]) -> Opening:
+        """Return a line as an opening. Raise ArenaError, with its line number, if it is illegal.
+
+        In a game with luck, a line without a setup need only be legal on some of the deals.
+        """
         is_dealt = setup is None and self._has_luck
         for attempt in range(_DEALS_TRIED if is_dealt else 1):
             try:
-                dealt = self._game.deal(Random(attempt)) if setup is None else setup
-                played = self._play(dealt, b"%d" % attempt, moves[: self._plies])
+                tried_setup = self._game.deal(Random(attempt)) if setup is None else setup
+                played = self._play(tried_setup, b"%d" % attempt, moves[: self._plies])
             except ValueError as error:
                 cause = str(error)
             else:
-                return Opening(None if is_dealt else dealt, played)
-        with self._path.open("rb") as file:
-            line = 1 + sum(
-                file.read(min(2**20, place - at)).count(b"\n") for at in range(0, place, 2**20)
+                return Opening(setup=None if is_dealt else tried_setup, moves=played)
+        raise ArenaError(f"{self.path.name}:{self._line_number(offset)}: {cause}")
+
+    def _line_number(self, offset: int) -> int:
+        """Return the number, from 1, of the file's line that holds the byte at `offset`."""
+        with self.path.open("rb") as file:
+            return 1 + sum(
+                file.read(min(_CHUNK_BYTES, offset - start)).count(b"\n")
+                for start in range(0, offset, _CHUNK_BYTES)
             )
-        raise ArenaError(f"{self._path.name}:{line}: {cause}")
 
     def _play(self, setup: str, luck: bytes, texts: Sequence[str]) -> tuple[str, ...]:
-        game, played = self._game, list[str]()
-        state = steps.start(game, setup, luck)
+        """Play moves as a book writes them, and return them as the game spells them.
+
+        Raise ValueError if one is illegal, or if they end the game.
+        """
+        played: list[str] = []
+        state = steps.start(self._game, setup, luck)
         while len(played) < len(texts) and not state.outcome:
             seats = steps.movers(state)
-            if len(some := texts[len(played) : len(played) + len(seats)]) < len(seats):
+            step_texts = texts[len(played) : len(played) + len(seats)]
+            if len(step_texts) < len(seats):
                 raise ValueError("it ends before every seat has made the turn's move")
             try:
                 step = {
-                    seat: hooks_of(game).move_from_text(state, text)
-                    for seat, text in zip(seats, some, strict=True)
+                    seat: hooks_of(self._game).move_from_text(state, text)
+                    for seat, text in zip(seats, step_texts, strict=True)
                 }
                 played += steps.play(state, step).values()
             except IllegalMove as error:
                 raise ValueError(
-                    f"{shorten(' '.join(some), 40)!r} cannot be played: {error}"
+                    f"{shorten(' '.join(step_texts), 40)!r} cannot be played: {error}"
                 ) from None
         if state.outcome:
             raise ValueError(f"the game is already over ({state.outcome.ending})")
         return tuple(played)
 
-    def _fetch(self, index: int) -> Opening:
-        if self._look() != self._stamp:
-            raise ArenaError(f"the book {self._path.name} has changed; run the command again")
-        with self._path.open("rb") as file, blaming(self._game.name):
-            file.seek(self._places[index])
-            return self._checked(*next(self._read(file)))
+
+class Book:
+    """This is an opening book that `read_book` has indexed. It gives each round its line."""
+
+    def __init__(self, file: _BookFile, stamp: _Stamp, offsets: Sequence[int], digest: str) -> None:
+        self.id = BookId(digest=digest, lines=len(offsets))
+        self._file = file
+        self._stamp = stamp
+        self._offsets = offsets
+        self._line_at = lru_cache(maxsize=_LINES_CACHED)(self._read_line)
+
+    def _read_line(self, index: int) -> Opening:
+        """Read a line from the file. Raise ArenaError if it was edited after being indexed."""
+        path = self._file.path
+        if _stamp_of(path) != self._stamp:
+            raise ArenaError(f"the book {path.name} has changed; run the command again")
+        return self._file.opening_at(self._offsets[index])
 
     def line_for(self, secret: bytes, round_number: int) -> Opening:
-        """A table goes through the whole book, in an order of its own, before it starts again."""
-        size = len(self._places)
+        """Return the opening for a round of the table whose secret this is.
+
+        A table goes through the whole book, in an order of its own, before it starts again.
+        """
+        size = len(self._offsets)
         cycle, turn = divmod(round_number, size)
         noise = shake_128(b"%bbook %d" % (secret, cycle)).digest(16)
-        start, stride = int.from_bytes(noise[:8]), int.from_bytes(noise[8:]) % size
-        while gcd(stride, size) != 1:
+        start = int.from_bytes(noise[:8])
+        stride = int.from_bytes(noise[8:]) % size
+        while gcd(stride, size) != 1:  # Only such a stride visits every line.
             stride += 1
         return self._line_at((start + turn * stride) % size)
+
+
+def read_book(path: Path, game: Game, plies: int | None) -> Book:
+    """Index a book, with each line cut to at most `plies` moves.
+
+    Raise ArenaError if the file is unreadable or empty, or has a line that cannot be played.
+    """
+    file = _BookFile(path, game, plies)
+    try:
+        stamp = _stamp_of(path)
+        if path.stat().st_size > MAX_BYTES:
+            raise ArenaError(f"{path.name} is over the limit of 4 GB")
+        offsets, digest = file.index()
+    except OSError as error:
+        raise ArenaError(f"cannot read the book {path.name}: {error.strerror}") from None
+    if not offsets:
+        raise ArenaError(f"{path.name} holds no opening")
+    return Book(file, stamp, offsets, digest)

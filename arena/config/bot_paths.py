@@ -1,4 +1,4 @@
-"""Finding bots on disk, and what they are called."""
+"""These functions find bots on disk, and give them their default names."""
 
 import os
 from collections import Counter
@@ -18,7 +18,7 @@ _NOT_BOTS = frozenset(
 
 
 def could_be_bot(path: Path) -> bool:
-    """False for hidden files, caches and documents."""
+    """Tell whether a path may be a bot. Hidden files, caches and documents cannot."""
     name = path.name.lower()
     return not (
         name.startswith((".", "#"))
@@ -29,24 +29,29 @@ def could_be_bot(path: Path) -> bool:
 
 
 def default_name(path: Path) -> str:
+    """Return the name of a bot that is given none: its folder's name, or its file's stem."""
     path = Path(os.path.abspath(path))
     name = path.name if path.is_dir() else path.stem
     return normalize("NFC", name.encode(errors="replace").decode())
 
 
 def locate(text: str, folder: Path) -> Path:
-    """`text` as a path from `folder`, whichever way its accents are spelt on disk."""
+    """Return the path that `text` names from `folder`, however its accents are spelt on disk."""
     text = os.path.expanduser(text.strip())
     paths = [folder / spelt for spelt in (text, normalize("NFC", text), normalize("NFD", text))]
     return next((path for path in paths if os.path.exists(path)), paths[0])
 
 
 def is_glob(text: str, folder: Path) -> bool:
+    """Tell whether `text` is a pattern. The name of a file that exists is never one."""
     return has_magic(text) and not os.path.exists(locate(text, folder))
 
 
 def expand(text: str, folder: Path) -> list[tuple[str, Path]]:
-    """The names and paths of the bots that a path or glob means. Raises ValueError for none."""
+    """Return the name and path of each bot that a path or glob means. Raise ValueError for none.
+
+    Matches that would share a name, as `*/bot.py` gives, are named after their folders.
+    """
     if not is_glob(text, folder):
         path = locate(text, folder)
         if not os.path.exists(path):
@@ -60,14 +65,15 @@ def expand(text: str, folder: Path) -> list[tuple[str, Path]]:
     ]
     if not paths:
         raise ValueError(f"no bot matches {text!r}; paths are relative to the league file")
-    stems = Counter(map(default_name, paths))
+    name_counts = Counter(map(default_name, paths))
     return [
-        (default_name(path.parent if stems[default_name(path)] > 1 else path), path)
+        (default_name(path.parent if name_counts[default_name(path)] > 1 else path), path)
         for path in paths
     ]
 
 
 def explain_missing(text: str, path: Path) -> str:
+    """Say that no bot is at `path`, which the user typed as `text`, and suggest the likely fix."""
     message = f"there is no bot at {text!r}"
     if "\\" in text:
         return f"{message}; write paths with /"
@@ -79,18 +85,19 @@ def explain_missing(text: str, path: Path) -> str:
 
 
 def submission_folders(submissions: Path, game: str) -> list[Path]:
-    """The subfolders that hold a game's entries, however its name is spelt."""
+    """Return the subfolders that hold a game's entries, however its name is spelt."""
     folders = sorted(submissions.iterdir()) if submissions.is_dir() else []
     return [folder for folder in folders if slug(folder.name) == slug(game) and folder.is_dir()]
 
 
 def submitted_paths(submissions: Path, game: str) -> list[Path]:
+    """Return the file or folder of each entry for a game."""
     folders = submission_folders(submissions, game)
     return [path for folder in folders for path in sorted(folder.iterdir()) if could_be_bot(path)]
 
 
 def stray_submissions(submissions: Path, games: set[str]) -> list[str]:
-    """Warnings of entries that will not play because of where they lie."""
+    """Return a warning for each entry that will not play because of where it lies."""
     if not submissions.is_dir():
         match = nearest(submissions.name, glob("*/", root_dir=submissions.parent))
         advice = f"; did you mean {match.rstrip('/')!r}?" if match else ""

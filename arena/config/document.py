@@ -1,4 +1,4 @@
-"""A YAML file as a tree of text that remembers its lines.
+"""A YAML file is read into a tree of text, in which every value remembers its line.
 
 Nothing is converted by YAML's own guesses, so `no`, `007` and `1.10` stay as they were typed.
 """
@@ -20,6 +20,8 @@ _PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 class Unreadable(Exception):
+    """A file cannot be read as YAML at all. `line` is None if no one line is to blame."""
+
     def __init__(self, line: int | None, cause: str) -> None:
         self.line = line
         self.cause = cause
@@ -27,20 +29,26 @@ class Unreadable(Exception):
 
 @dataclass
 class Node:
+    """This is one value of a document: a text, a list or a mapping."""
+
     line: int
     value: "str | list[Node] | dict[str, Node]"
     quoted: bool = False
-    anchored: bool = False
-    size: int = 1  # Values, with aliases expanded.
-    key_lines: dict[str, int] = field(default_factory=dict)
+    anchored: bool = False  # The value has a &name, by which an alias can repeat it.
+    size: int = 1  # How many values it holds, counting itself, with aliases expanded.
+    key_lines: dict[str, int] = field(default_factory=dict)  # The line of each key of a mapping.
 
     @property
     def is_empty(self) -> bool:
+        """Tell whether the value is blank, or one of YAML's unquoted words for nothing."""
         return self.value == "" or (not self.quoted and self.value in ("~", "null", "Null", "NULL"))
 
 
 def read_document(path: Path) -> tuple[Node, list[tuple[int, str]]]:
-    """The file's tree, and the mistakes that did not stop it from being read, by line."""
+    """Return a file's tree, and the line and cause of each mistake that did not stop the reading.
+
+    Raise Unreadable for a mistake that does stop it.
+    """
     try:
         with path.open("rb") as file:
             contents = file.read(MAX_BYTES + 1)
@@ -48,7 +56,7 @@ def read_document(path: Path) -> tuple[Node, list[tuple[int, str]]]:
         raise Unreadable(None, f"cannot be read: {error.strerror}") from None
     if len(contents) > MAX_BYTES:
         raise Unreadable(None, "is over the size limit of 1 MB")
-    builder = _Builder(yaml.parse(contents, _PARSER))
+    builder = _TreeBuilder(yaml.parse(contents, _PARSER))
     try:
         return builder.document(), builder.mistakes
     except yaml.reader.ReaderError as error:
@@ -59,14 +67,17 @@ def read_document(path: Path) -> tuple[Node, list[tuple[int, str]]]:
 
 
 def _explain(error: yaml.MarkedYAMLError, contents: bytes) -> Unreadable:
+    """Reword the parser's error, with the likely fix where the text shows one."""
     line = error.problem_mark.line + 1 if error.problem_mark else 1
     lines = contents.replace(b"\0", b"").splitlines()
     text = lines[line - 1] if line <= len(lines) else b""
-    if b"\t" in text[: len(text) - len(text.lstrip(b" \t-"))]:
+    indentation = text[: len(text) - len(text.lstrip(b" \t-"))]
+    if b"\t" in indentation:
         return Unreadable(line, "a tab cannot indent a line in YAML; use spaces")
     if text.startswith(b"```"):
         return Unreadable(line, "``` is Markdown and not YAML; remove this line")
-    if "nesting" in (error.problem or ""):  # The parser's own limit, met while it reads ahead.
+    # PyYAML has one class for all of these errors, so only their text tells them apart.
+    if "nesting" in (error.problem or ""):  # The parser met its own limit while it read ahead.
         return Unreadable(line, _TOO_DEEP)
     if "alias" in (error.context or ""):
         return Unreadable(line, 'a value that starts with * needs quotes, as in "*.py"')
@@ -85,14 +96,17 @@ def _explain(error: yaml.MarkedYAMLError, contents: bytes) -> Unreadable:
     return Unreadable(line, cause)
 
 
-class _Builder:
+class _TreeBuilder:
+    """This builds nodes from the parser's events, within the limits on depth and size."""
+
     def __init__(self, events: Iterator[yaml.Event]) -> None:
         self._events = events
         self._anchors: dict[str, Node] = {}
-        self._values = 0
+        self._value_count = 0
         self.mistakes: list[tuple[int, str]] = []
 
     def document(self) -> Node:
+        """Return the root of the file's only document. An empty file gives an empty mapping."""
         roots = [
             self._node(next(self._events), 0)
             for event in self._events
@@ -101,11 +115,13 @@ class _Builder:
         roots = [root for root in roots if not root.is_empty]
         if len(roots) > 1:
             raise Unreadable(roots[1].line, "a second document starts here; remove the ---")
-        return roots[0] if roots else Node(1, {})
+        return roots[0] if roots else Node(line=1, value={})
 
     def _node(self, event: yaml.Event, depth: int) -> Node:
+        """Build the value that starts with `event`, and consume the events of all that it holds."""
         assert isinstance(event, yaml.NodeEvent) and event.start_mark
-        line, before = event.start_mark.line + 1, self._values
+        line = event.start_mark.line + 1
+        count_before = self._value_count
         if depth > MAX_DEPTH:
             raise Unreadable(line, _TOO_DEEP)
         if isinstance(event, yaml.AliasEvent):
@@ -115,36 +131,41 @@ class _Builder:
             self._count(self._anchors[event.anchor].size, line)
             return self._anchors[event.anchor]
         self._count(1, line)
-        if (tag := getattr(event, "tag", None)) and not _STANDARD_TAG.fullmatch(tag):
-            self.mistakes.append((line, _NEEDS_QUOTES.format("!", "!fast")))
-        elif (
-            event.anchor
-            and isinstance(event, yaml.ScalarEvent)
-            and not (event.value or event.style)
-        ):
-            self.mistakes.append((line, _NEEDS_QUOTES.format("&", "&fast")))
+        self._check_quoting(event, line)
         if isinstance(event, yaml.ScalarEvent):
-            node = Node(line, event.value, quoted=bool(event.style))
+            node = Node(line=line, value=event.value, quoted=bool(event.style))
         elif isinstance(event, yaml.SequenceStartEvent):
-            node = Node(line, list(self._children(depth)))
+            node = Node(line=line, value=list(self._children(depth)))
         else:
             node = self._mapping(line, self._children(depth))
-        node.size = self._values - before
+        node.size = self._value_count - count_before
         if event.anchor:
             node.anchored = True
             self._anchors[event.anchor] = node
         return node
 
+    def _check_quoting(self, event: yaml.NodeEvent, line: int) -> None:
+        """Record a mistake for text that YAML would swallow as a tag or as an anchor."""
+        tag = getattr(event, "tag", None)
+        is_blank = isinstance(event, yaml.ScalarEvent) and not (event.value or event.style)
+        if tag and not _STANDARD_TAG.fullmatch(tag):
+            self.mistakes.append((line, _NEEDS_QUOTES.format("!", "!fast")))
+        elif event.anchor and is_blank:
+            self.mistakes.append((line, _NEEDS_QUOTES.format("&", "&fast")))
+
     def _count(self, values: int, line: int) -> None:
-        self._values += values
-        if self._values > MAX_VALUES:
+        """Add to the number of values read so far, and raise Unreadable past the limit."""
+        self._value_count += values
+        if self._value_count > MAX_VALUES:
             raise Unreadable(line, f"is over the limit of {MAX_VALUES:,} values, aliases expanded")
 
     def _children(self, depth: int) -> Iterator[Node]:
+        """Yield the items of the open list, or the keys and values of the open mapping in turn."""
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
             yield self._node(event, depth + 1)
 
     def _mapping(self, line: int, children: Iterator[Node]) -> Node:
+        """Pair up keys and values, and add the keys that `<<` merges in from other mappings."""
         items: dict[str, Node] = {}
         lines: dict[str, int] = {}
         merged = []
@@ -157,10 +178,12 @@ class _Builder:
                 cause = f"the key {key.value!r} is repeated; it is also on line {lines[key.value]}"
                 self.mistakes.append((key.line, cause))
             else:
-                items[key.value], lines[key.value] = value, key.line
+                items[key.value] = value
+                lines[key.value] = key.line
         for source in merged:
             if isinstance(source.value, dict):
-                items, lines = source.value | items, source.key_lines | lines
+                items = source.value | items
+                lines = source.key_lines | lines
             else:
                 self.mistakes.append((source.line, "<< can only merge a mapping"))
-        return Node(line, items, key_lines=lines)
+        return Node(line=line, value=items, key_lines=lines)

@@ -1,4 +1,4 @@
-"""What `arena import` remembers in a submissions folder: whose each entry is, or why it is not."""
+"""`arena import` keeps a ledger in the submissions folder, which says what each hand-in became."""
 
 import json
 from pathlib import Path
@@ -10,14 +10,17 @@ FILE = ".imported.json"
 
 
 class Imported(NamedTuple):
+    """This is the ledger's record of one person's hand-in for one game."""
+
     game: str
-    entry: str
-    name: str  # These two are as in the download.
-    id: str
-    problem: str  # Why the latest hand-in was not entered.
+    entry: str  # The name of the person's entry in the league.
+    name: str  # The person's name, as the download spells it.
+    id: str  # The person's id in the download.
+    problem: str  # Why the latest hand-in was not entered. It is empty if it was.
 
 
 def read_imports(submissions: Path | None) -> tuple[Imported, ...]:
+    """Return the ledger of a submissions folder, which is empty if nothing has been imported."""
     if not submissions or not (file := submissions / FILE).exists():
         return ()
     try:
@@ -27,4 +30,5 @@ def read_imports(submissions: Path | None) -> tuple[Imported, ...]:
 
 
 def encode(imports: list[Imported]) -> str:
-    return json.dumps([one._asdict() for one in imports], indent=1) + "\n"
+    """Return the text of the ledger's file."""
+    return json.dumps([record._asdict() for record in imports], indent=1) + "\n"

@@ -1,4 +1,4 @@
-"""The people of a class, and finding one by a name or an id as a course site spells it."""
+"""A roster holds the people of a class, and finds each by a course site's name or id for them."""
 
 import re
 from collections.abc import Sequence
@@ -10,31 +10,38 @@ from arena.config.bot_paths import could_be_bot
 from arena.records.manifest import Person
 
 _MAX_NAME_BYTES = 160  # With an id and an ending, it must still be a file's name.
-_PLAIN = str.maketrans(
+# Unicode does not split these into a plain letter and an accent.
+_PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "\N{LATIN SMALL LETTER DOTLESS I}": "i"}
 )
 
 
 def _words(name: str) -> list[str]:
-    letters = normalize("NFKD", name).casefold().translate(_PLAIN)
+    """Split a name into words, without case, accents or punctuation."""
+    letters = normalize("NFKD", name).casefold().translate(_PLAIN_LETTERS)
     words = ("".join(filter(str.isalnum, word)) for word in re.split(r"[\s,_.]+", letters))
     return [word for word in words if word]
 
 
 def _spellings(name: str) -> set[str]:
-    """The family name may come first or last, and sites drop blanks, accents and punctuation."""
+    """Return the ways in which a site may run a name's words together.
+
+    The family name may come first or last, so every rotation of the words counts.
+    """
     words = _words(name)
-    return {"".join(words[turn:] + words[:turn]) for turn in range(len(words))}
+    return {"".join(words[first:] + words[:first]) for first in range(len(words))}
 
 
 def safe_name(name: str) -> str:
-    """`name` as an entry's folder can have it."""
+    """Return a person's name in a form that an entry's folder can have."""
     name = re.sub(r"[/\\]", "-", one_line(" ".join(name.split()))).lstrip(".#").rstrip("~")
     name = name[:80].encode()[:_MAX_NAME_BYTES].decode(errors="ignore").strip()
     return name if name and could_be_bot(Path(name)) else f"{name or 'entrant'}_"
 
 
 class Roster:
+    """This holds a class's people, indexed by name, by id and by the name of their entry."""
+
     def __init__(self, people: Sequence[Person] = ()) -> None:
         self.people = tuple(people)
         self._by_name: dict[str, list[Person]] = {}
@@ -47,7 +54,10 @@ class Roster:
         self._by_entry = {self.entry_name(person).casefold(): person for person in people}
 
     def named(self, name: str) -> list[Person]:
-        """Whom a name, an entry's name or an id could mean. The exact spelling comes first."""
+        """Return the people whom a name, an entry's name or an id could mean.
+
+        If some have exactly that spelling, the looser matches are left out.
+        """
         if person := self._by_entry.get(name.casefold()):
             return [person]
         people = self._by_name.get("".join(_words(name)), [])
@@ -55,18 +65,30 @@ class Roster:
         return exact or people or self._by_id.get(name, [])
 
     def find(self, name: str, id: str = "") -> Person | None:
-        """A site's number need not be the roster's id, so a name that fits counts for more."""
-        named, numbered = self.named(name), self._by_id.get(id, [])
+        """Return the one person whom a site's name and id mean, or None if that is not clear.
+
+        A site's number need not be the roster's id, so a name that fits counts for more.
+        """
+        named = self.named(name)
+        numbered = self._by_id.get(id, [])
         fitting = [person for person in named if person in numbered] or named or numbered
         return fitting[0] if len(fitting) == 1 else None
 
     def spelling(self, name: str) -> str:
-        """One spelling for all that mean the same person. Empty if `name` is nobody's."""
+        """Return the same text for every spelling of one person's name.
+
+        A name that fits several people stays as it is, and one that fits nobody becomes empty.
+        """
         people = self.named(name)
-        return self.entry_name(people[0]) if len(people) == 1 else name if people else ""
+        if len(people) == 1:
+            return self.entry_name(people[0])
+        return name if people else ""
 
     def entry_name(self, person: Person) -> str:
+        """Return the name of a person's entry, which includes their id if they have a namesake."""
         name = safe_name(person.name)
-        alike = self._by_name.get("".join(_words(person.name)), ())
-        is_shared = sum(safe_name(other.name).casefold() == name.casefold() for other in alike) > 1
-        return f"{name} ({safe_name(person.id)[:17]})" if is_shared else name
+        lookalikes = self._by_name.get("".join(_words(person.name)), ())
+        folder_names = [safe_name(lookalike.name).casefold() for lookalike in lookalikes]
+        if folder_names.count(name.casefold()) > 1:
+            return f"{name} ({safe_name(person.id)[:17]})"
+        return name

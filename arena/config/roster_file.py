@@ -1,11 +1,12 @@
-"""Reading a roster as course sites and spreadsheets save it."""
+"""This module reads a roster from a CSV file, as course sites and spreadsheets save it."""
 
 import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice, zip_longest
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 
 from arena.common.errors import ArenaError
@@ -17,7 +18,7 @@ MAX_BYTES = 5_000_000
 MAX_PEOPLE = 10_000
 _MAX_NAME = 100
 _ROWS_ABOVE_HEADINGS = 20
-# The headings that mean each thing, the surest first, without blanks or case.
+# These are the headings that a column of each role may have, the surest first.
 _HEADINGS = {
     "name": "name fullname studentname student".split(),
     "first": "firstname givenname givennames first forename".split(),
@@ -25,139 +26,23 @@ _HEADINGS = {
     "id": "id idnumber studentid studentnumber userid sisuserid identifier".split(),
     "alias": ["alias"],
 }
-Row = tuple[int, list[str]]  # With its line.
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]
 
 
 class _Mistake(Exception):
-    pass
+    """One line of the roster is wrong."""
 
-
-def _key(heading: str) -> str:
-    return slug(heading).replace("-", "")
-
-
-def _columns(headings: list[str]) -> dict[str, int]:
-    """Empty unless they name people."""
-    keys = list(map(_key, headings))
-    found = {
-        what: keys.index(word)
-        for what, words in _HEADINGS.items()
-        for word in reversed(words)
-        if word in keys
-    }
-    if {"first", "last"} <= found.keys():
-        return found
-    if {"first", "name"} <= found.keys() and keys[found["name"]] == "name":  # The family name.
-        found["last"] = found.pop("name")
-        return found
-    return (
-        {what: found[what] for what in found.keys() - {"first", "last"}} if "name" in found else {}
-    )
-
-
-def _rows(text: str, delimiter: str) -> Iterator[Row]:
-    reader, line = (
-        csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True),
-        1,
-    )
-    try:
-        for cells in reader:
-            if any(cells := [cell.strip() for cell in cells]):
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise _Mistake(line, f"{error}; look for a quote that is not closed") from None
-
-
-def _table(text: str) -> tuple[list[str], Iterator[Row]]:
-    """The headings, which may have a title above them, and the rows below."""
-    options = []
-    for delimiter in ",;\t|":
-        rows = _rows(text, delimiter)
-        for _, cells in islice(rows, _ROWS_ABOVE_HEADINGS):
-            if _columns(cells):
-                options.append((cells, rows))
-                break
-    if not options:
-        raise _Mistake(1, "no row of headings has `name`, or `first name` and `last name`")
-    return max(options, key=lambda option: len(option[0]))
-
-
-def _person(
-    line: int, cells: list[str], headings: list[str], columns: dict[str, int]
-) -> Person | None:
-    if any(cells[len(headings) :]):
-        raise _Mistake(
-            line, "this row has more cells than the headings; put a name with a comma in quotes"
-        )
-    cells = [*cells, *[""] * len(headings)]
-    given = {what: cells[column] for what, column in columns.items()}
-    if any("\n" in text or "\r" in text for text in given.values()):
-        raise _Mistake(
-            line, "a name or an id runs over several lines; look for a quote that is not closed"
-        )
-    name = " ".join(
-        (given.get("name") or f"{given.get('first', '')} {given.get('last', '')}").split()
-    )
-    id, alias = (
-        re.sub(r"""^="(.*)"$|^'""", r"\1", given.get("id", "")),
-        " ".join(given.get("alias", "").split()),
-    )
-    if not (name or id) or slug(name) == "points-possible" or cells[: len(headings)] == headings:
-        return None  # Canvas puts rows about the assignments above the people.
-    if name.startswith("```") or any(one_line(text) != text for text in (name, id, alias)):
-        raise _Mistake(
-            line, f"{shorten(name, 40)!r} has a code fence or a control character; remove it"
-        )
-    if not name:
-        raise _Mistake(line, f"the row with the id {shorten(id, 40)!r} has no name")
-    if max(map(len, (name, id, alias))) > _MAX_NAME:
-        raise _Mistake(
-            line, f"a name, an id or an alias is over the limit of {_MAX_NAME} characters"
-        )
-    if re.fullmatch(r"\d[.,]\d+E\+\d+", id):
-        raise _Mistake(
-            line, f"a spreadsheet has rounded the id to {id}; format that column as text"
-        )
-    others = tuple(
-        (heading or f"column {column + 1}", cell)
-        for column, (heading, cell) in enumerate(zip_longest(headings, cells[: len(headings)]))
-        if column not in (columns.get("name"), columns.get("id"), columns.get("alias"))
-        and (heading or cell)
-    )
-    # Moodle's grading worksheet has "Participant 12345".
-    more_ids = [cell for heading, cell in others if _key(heading) in _HEADINGS["id"]]
-    ids = {
-        one for text in (id, *more_ids) for one in (text, *re.findall(r"^\D+ (\d+)$", text)) if one
-    }
-    return Person(name, id, alias, tuple(sorted(ids)), others)
-
-
-def _people(text: str) -> list[Person]:
-    headings, rows = _table(text)
-    columns, people = _columns(headings), []
-    lines: dict[tuple[str, str], int] = {}
-    has_id: dict[str, bool] = {}
-    for line, cells in rows:
-        if not (person := _person(line, cells, headings, columns)):
-            continue
-        for what, value in (("id", person.id), ("alias", person.alias), ("name", person.name)):
-            earlier = lines.setdefault((what, value.casefold()), line)
-            if (
-                value
-                and earlier != line
-                and not (what == "name" and person.id and has_id[value.casefold()])
-            ):
-                advice = "; give each an id" * (what == "name")
-                raise _Mistake(line, f"the {what} {value!r} is also on line {earlier}{advice}")
-        has_id[person.name.casefold()] = bool(person.id)
-        people.append(person)
-        if len(people) > MAX_PEOPLE:
-            raise _Mistake(line, f"the roster is over the limit of {MAX_PEOPLE:,} people")
-    return people
+    def __init__(self, line: int, cause: str) -> None:
+        self.line = line
+        self.cause = cause
 
 
 def read_roster(path: Path) -> Roster:
+    """Read a roster, or raise ArenaError with the line and cause of its first mistake."""
     try:
         with path.open("rb") as file:
             contents = file.read(MAX_BYTES + 1)
@@ -166,12 +51,147 @@ def read_roster(path: Path) -> Roster:
     if len(contents) > MAX_BYTES:
         raise ArenaError(f"{path.name} is over the limit of 5 MB")
     try:
-        return Roster(_people(normalize("NFC", contents.decode("utf-8-sig"))))
-    except UnicodeDecodeError as error:
-        line, cause = (
-            contents[: error.start].count(b"\n") + 1,
-            "this is not UTF-8 text; save the file as CSV UTF-8",
-        )
+        return Roster(_read_people(_decode(contents)))
     except _Mistake as mistake:
-        line, cause = mistake.args
-    raise ArenaError(f"{path.name}:{line}: {cause}")
+        raise ArenaError(f"{path.name}:{mistake.line}: {mistake.cause}") from None
+
+
+def _decode(contents: bytes) -> str:
+    try:
+        return normalize("NFC", contents.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        line = contents[: error.start].count(b"\n") + 1
+        raise _Mistake(line, "this is not UTF-8 text; save the file as CSV UTF-8") from None
+
+
+def _read_people(text: str) -> list[Person]:
+    """Return the person of each row. No id or alias may repeat, nor a name that lacks an id."""
+    headings, rows = _find_table(text)
+    columns = _columns_by_role(headings)
+    people = []
+    first_lines: dict[tuple[str, str], int] = {}
+    has_id: dict[str, bool] = {}
+    for row in rows:
+        if not (person := _read_person(row, headings, columns)):
+            continue
+        for role, value in (("id", person.id), ("alias", person.alias), ("name", person.name)):
+            first_line = first_lines.setdefault((role, value.casefold()), row.line)
+            if not value or first_line == row.line:
+                continue
+            cause = f"the {role} {value!r} is also on line {first_line}"
+            if role != "name":
+                raise _Mistake(row.line, cause)
+            if not (person.id and has_id[value.casefold()]):
+                raise _Mistake(row.line, f"{cause}; give each an id")
+        has_id[person.name.casefold()] = bool(person.id)
+        people.append(person)
+        if len(people) > MAX_PEOPLE:
+            raise _Mistake(row.line, f"the roster is over the limit of {MAX_PEOPLE:,} people")
+    return people
+
+
+def _find_table(text: str) -> tuple[list[str], Iterator[_Row]]:
+    """Return the headings, which may have a title above them, and the rows below them.
+
+    The delimiter is the one that splits the headings into the most columns.
+    """
+    tables_by_width: dict[int, tuple[list[str], Iterator[_Row]]] = {}
+    for delimiter in ",;\t|":
+        rows = _rows(text, delimiter)
+        for row in islice(rows, _ROWS_ABOVE_HEADINGS):
+            if _columns_by_role(row.cells):
+                tables_by_width.setdefault(len(row.cells), (row.cells, rows))
+                break
+    if not tables_by_width:
+        raise _Mistake(1, "no row of headings has `name`, or `first name` and `last name`")
+    return tables_by_width[max(tables_by_width)]
+
+
+def _rows(text: str, delimiter: str) -> Iterator[_Row]:
+    """Yield each row that is not blank, with the line on which it starts."""
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            cells = [cell.strip() for cell in cells]
+            if any(cells):
+                yield _Row(line=line, cells=cells)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise _Mistake(line, f"{error}; look for a quote that is not closed") from None
+
+
+def _plain_heading(heading: str) -> str:
+    """Return a heading as `_HEADINGS` spells it, without case, blanks or punctuation."""
+    return slug(heading).replace("-", "")
+
+
+def _columns_by_role(headings: list[str]) -> dict[str, int]:
+    """Return the column that holds each role of `_HEADINGS`, or none unless they name people."""
+    plain_headings = list(map(_plain_heading, headings))
+    columns = {}
+    for role, spellings in _HEADINGS.items():
+        if present := [spelling for spelling in spellings if spelling in plain_headings]:
+            columns[role] = plain_headings.index(present[0])
+    if "first" in columns and "last" in columns:
+        return columns
+    if "name" not in columns:
+        return {}
+    if "first" in columns and plain_headings[columns["name"]] == "name":
+        columns["last"] = columns.pop("name")  # Beside a first name, "name" is the family name.
+        return columns
+    return {role: column for role, column in columns.items() if role not in ("first", "last")}
+
+
+def _read_person(row: _Row, headings: list[str], columns: dict[str, int]) -> Person | None:
+    """Return the person that a row describes, or None if the row is about something else."""
+    width = len(headings)
+    if any(row.cells[width:]):
+        cause = "this row has more cells than the headings; put a name with a comma in quotes"
+        raise _Mistake(row.line, cause)
+    cells = row.cells[:width] + [""] * (width - len(row.cells))
+    texts = dict.fromkeys(_HEADINGS, "") | {role: cells[column] for role, column in columns.items()}
+    if any("\n" in text or "\r" in text for text in texts.values()):
+        cause = "a name or an id runs over several lines; look for a quote that is not closed"
+        raise _Mistake(row.line, cause)
+    name = " ".join((texts["name"] or f"{texts['first']} {texts['last']}").split())
+    # A spreadsheet keeps a number as text by writing ="007" or '007.
+    id = re.sub(r"""^="(.*)"$|^'""", r"\1", texts["id"])
+    alias = " ".join(texts["alias"].split())
+    if not (name or id) or slug(name) == "points-possible" or cells == headings:
+        return None  # Canvas puts rows about the assignments above the people.
+    _check_person(row.line, name, id, alias)
+    named_columns = (columns.get("name"), columns.get("id"), columns.get("alias"))
+    other_columns = tuple(
+        (heading or f"column {column + 1}", cell)
+        for column, (heading, cell) in enumerate(zip(headings, cells, strict=True))
+        if column not in named_columns and (heading or cell)
+    )
+    ids = _all_ids(id, other_columns)
+    return Person(name=name, id=id, alias=alias, ids=ids, columns=other_columns)
+
+
+def _check_person(line: int, name: str, id: str, alias: str) -> None:
+    """Raise _Mistake if a person's name is missing, or a text is damaged or too long."""
+    if name.startswith("```") or any(one_line(text) != text for text in (name, id, alias)):
+        cause = f"{shorten(name, 40)!r} has a code fence or a control character; remove it"
+        raise _Mistake(line, cause)
+    if not name:
+        raise _Mistake(line, f"the row with the id {shorten(id, 40)!r} has no name")
+    if max(map(len, (name, id, alias))) > _MAX_NAME:
+        cause = f"a name, an id or an alias is over the limit of {_MAX_NAME} characters"
+        raise _Mistake(line, cause)
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", id):
+        cause = f"a spreadsheet has rounded the id to {id}; format that column as text"
+        raise _Mistake(line, cause)
+
+
+def _all_ids(id: str, other_columns: tuple[tuple[str, str], ...]) -> tuple[str, ...]:
+    """Return every id by which a course site may know a person, from any column of ids."""
+    ids = {id}
+    ids.update(
+        cell for heading, cell in other_columns if _plain_heading(heading) in _HEADINGS["id"]
+    )
+    # Moodle's grading worksheet writes the id 12345 as "Participant 12345".
+    numbers = {number for text in ids for number in re.findall(r"^\D+ (\d+)$", text)}
+    return tuple(sorted((ids | numbers) - {""}))

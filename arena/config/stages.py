@@ -1,7 +1,6 @@
-"""`from`: a division whose bots are the best of others."""
+"""These checks cover `from`, by which a division takes the best bots of earlier ones."""
 
 from collections.abc import Iterator, Mapping
-from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
 from arena.common.text import counted, unknown
@@ -9,38 +8,63 @@ from arena.config.division import DivisionConfig
 from arena.config.fields import Fields
 from arena.records.terms import BotSource, Engine
 
-
-def _candidates(name: str, divisions: Mapping[str, DivisionConfig]) -> Iterator[BotSource]:
-    """The listed bots that could reach a division, without what is their own division's."""
-    names = [name]
-    for division in filter(None, map(divisions.get, names)):  # The list grows on the way.
-        names += [source for source, _ in division.sources if source not in names]
-        for bot in (bot for bot in division.bots if not bot.submitted):
-            yield bot._replace(engine=Engine(options=bot.engine.options), label="", is_exact=False)
+_Divisions = Mapping[str, DivisionConfig]
 
 
-def check_stages(
-    divisions: Mapping[str, DivisionConfig], fields: Mapping[str, Fields], *, may_grow: bool
-) -> None:
-    """With `may_grow`, a division may have more bots than it has now."""
+def check_stages(divisions: _Divisions, fields: Mapping[str, Fields], *, may_grow: bool) -> None:
+    """Record each mistake in the divisions' `from`. Both mappings are by the division's name.
+
+    With `may_grow`, submissions may yet give a division more bots than it has.
+    """
     for name, division in divisions.items():
-        complain = partial(fields[name].complain, "from")
-        known: dict[str, BotSource] = {}
-        for bot in _candidates(name, divisions) if division.sources else ():
-            if known.setdefault(bot.name, bot) != bot:
-                complain(f"two different bots are named {bot.name!r}; give one a `name`")
-        for source_name, count in division.sources:
-            if not (source := divisions.get(source_name)):
-                complain(unknown("division", source_name, divisions))
-                continue
-            if (game := source.terms.game.name) != division.terms.game.name:
-                complain(f"the bots of {source_name} play {game}, not {division.terms.game.name}")
-            size = len(source.bots) + sum(count for _, count in source.sources)
-            if 0 < size < count and (source.sources or not may_grow):
-                complain(f"{source_name} has only {counted(size, 'bot')}, so it has no top {count}")
+        if division.sources:
+            _check_bot_names(fields[name], name, divisions)
+            _check_sources(fields[name], division, divisions, may_grow=may_grow)
+    waits_for = {name: dict(division.sources) for name, division in divisions.items()}
     try:
-        TopologicalSorter({name: dict(one.sources) for name, one in divisions.items()}).prepare()
+        TopologicalSorter(waits_for).prepare()
     except CycleError as error:
         circle = error.args[1]
-        cause = f"{' waits for '.join(circle[::-1])}, so it could never start"
+        cause = f"{' waits for '.join(reversed(circle))}, so it could never start"
         fields[circle[0]].complain("from", cause)
+
+
+def _check_bot_names(fields: Fields, name: str, divisions: _Divisions) -> None:
+    """Record a mistake if two different bots of one name could reach the division `name`."""
+    bots_by_name: dict[str, BotSource] = {}
+    for bot in _possible_bots(name, divisions):
+        if bots_by_name.setdefault(bot.name, bot) != bot:
+            fields.complain("from", f"two different bots are named {bot.name!r}; give one a `name`")
+
+
+def _possible_bots(name: str, divisions: _Divisions) -> Iterator[BotSource]:
+    """Yield the listed bots that could reach a division, through any number of stages.
+
+    Whatever may differ from division to division is cleared, so that equal bots compare equal.
+    """
+    names = [name]
+    for division_name in names:  # The list grows as earlier stages are found.
+        if not (division := divisions.get(division_name)):
+            continue
+        names += [source for source, _ in division.sources if source not in names]
+        for bot in division.bots:
+            if not bot.submitted:
+                engine = Engine(options=bot.engine.options)
+                yield bot._replace(engine=engine, label="", is_exact=False)
+
+
+def _check_sources(
+    fields: Fields, division: DivisionConfig, divisions: _Divisions, *, may_grow: bool
+) -> None:
+    """Record a mistake for each source that is unknown, plays another game or has too few bots."""
+    game = division.terms.game.name
+    for name, count in division.sources:
+        if not (source := divisions.get(name)):
+            fields.complain("from", unknown("division", name, divisions))
+            continue
+        if (source_game := source.terms.game.name) != game:
+            fields.complain("from", f"the bots of {name} play {source_game}, not {game}")
+        size = len(source.bots) + sum(qualifiers for _, qualifiers in source.sources)
+        if 0 < size < count and (source.sources or not may_grow):
+            cause = f"{name} has only {counted(size, 'bot')}, so it has no top {count}"
+            fields.complain("from", cause)

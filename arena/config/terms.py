@@ -8,7 +8,7 @@ from pathlib import Path
 
 from arena.common.text import listed
 from arena.config import ranges
-from arena.config.book import Book
+from arena.config.book import Book, read_book
 from arena.config.bot_paths import locate
 from arena.config.fields import Fields, text_of
 from arena.config.units import parse_duration, parse_memory, parse_time
@@ -104,7 +104,9 @@ def _read_book(fields: Fields, folder: Path, game: GameSpec) -> Book | None:
             fields.complain_of_clash("book", "openings")
         if "book" not in fields.given:
             return None
-    return fields.get("book", lambda text: Book(locate(text, folder), load_game(game), plies), None)
+    return fields.get(
+        "book", lambda text: read_book(locate(text, folder), load_game(game), plies), None
+    )
 
 
 def _read_adjudication(fields: Fields, game: GameSpec) -> Adjudication | None:

@@ -59,9 +59,8 @@ def set_up(space, roster=ROSTER, **keys):
 
 def take(space, files):
     download = space.folder / space.write("download.zip", zipped(files))
-    return {
-        one.name: one for one in import_class(download, space.folder / "league.yaml", None).accounts
-    }
+    imported = import_class(download, space.folder / "league.yaml", None)
+    return {entry.name: entry for entry in imported.entries}
 
 
 @pytest.fixture(scope="module")
@@ -179,7 +178,7 @@ def test_in_a_round_robin_feedback_hides_classmates(scripted):
 
 def test_canvas_files_make_one_entrant_and_the_later_file_wins(space):
     set_up(space, 'Student,ID\n    Points Possible,\n"Example, Zoë",105\n"Sample, Sam",7\n')
-    accounts = take(
+    entries = take(
         space,
         {
             "submissions/examplezoe_105_9005_bot-1.py": "1 / 0",
@@ -189,13 +188,13 @@ def test_canvas_files_make_one_entrant_and_the_later_file_wins(space):
             "submissions/stranger_9_9007_agent.py": script(),
         },
     )
-    assert {name: one.status for name, one in accounts.items()} == {
+    assert {name: entry.status for name, entry in entries.items()} == {
         "Example, Zoë": "new",
         "Sample, Sam": "",
         "stranger": "new",
     }
-    assert "bot-1.py: a later file" in accounts["Example, Zoë"].notes[1]
-    assert accounts["stranger"].notes == ["not on the roster"]
+    assert "bot-1.py: a later file" in entries["Example, Zoë"].notes[1]
+    assert entries["stranger"].notes == ["not on the roster"]
     assert space.play().row("Example, Zoë").problem == ""
 
 
@@ -204,7 +203,7 @@ def test_importing_again_plays_only_what_changed_and_an_alias_or_a_label_plays_n
     take(scripted, {"A Test/main.py": "", "B Test/main.py": ""})
     assert scripted.play().said == ["anirac: 16 games to play"]
     again = take(scripted, {"A Test/main.py": "", "B Test/main.py": "\n"})
-    assert [one.status for one in again.values()] == ["unchanged", "changed"]
+    assert [entry.status for entry in again.values()] == ["unchanged", "changed"]
     assert scripted.play().said == [
         "anirac: reusing 8 stored games, 8 games to play (changed: B Test)"
     ]
@@ -295,13 +294,13 @@ def test_intervals_allow_for_a_deal_that_all_tables_share(scripted):
 
 def entered(space, roster, files):
     set_up(space, f"name,id\n{roster}")
-    return {name: one.detail for name, one in take(space, files).items() if one.status}
+    return {name: entry.detail for name, entry in take(space, files).items() if entry.status}
 
 
 def test_moodles_own_numbers_do_not_give_one_persons_bot_to_another(space):
     files = [("Wei Li", 51, "wei.py"), ("Li Wei", 1, "li.py"), ("Zed Guest", 12, "zed.py")]
     found = entered(
-        space, "Wei Li,1\nLi Wei,2\nBob Ray,12", {moodle(*one): script() for one in files}
+        space, "Wei Li,1\nLi Wei,2\nBob Ray,12", {moodle(*file): script() for file in files}
     )
     assert found == {name: file for name, _, file in files}
     space.arena("run", "league.yaml", "--out", "out", status=None)

@@ -3,7 +3,7 @@ import tracemalloc
 import pytest
 
 from arena.common.errors import ArenaError
-from arena.config.book import Book
+from arena.config.book import read_book
 from arena.games.spec import GameChoice, load_game
 
 pytest.importorskip("chess", reason="needs the chess extra")
@@ -13,7 +13,7 @@ ENDING = "7k/8/6K1/8/8/8/8/R7 w - -"
 
 def read(tmp_path, name, text, game="chess", plies=None):
     (path := tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-    return Book(path, load_game(GameChoice(game).specify(None, {})), plies)
+    return read_book(path, load_game(GameChoice(game).specify(None, {})), plies)
 
 
 def lines(book):

@@ -12,7 +12,9 @@ SETTINGS = ("user.name=test", "user.email=test@example.com", "protocol.file.allo
 
 
 def git(space, folder, *words):
-    space.run("git", "-C", folder, *(word for one in SETTINGS for word in ("-c", one)), *words)
+    space.run(
+        "git", "-C", folder, *(word for setting in SETTINGS for word in ("-c", setting)), *words
+    )
 
 
 def commit(space, folder):
