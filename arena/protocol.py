@@ -1,37 +1,41 @@
-"""Version 1 of the bot protocol: lines to values and back, with no I/O."""
+"""These functions turn values into lines of the bot protocol, version 1, and back, with no I/O."""
 
 import re
 from collections.abc import Iterable, Mapping
 
 GREETING = "arena 1\n"
 QUIT = "quit\n"
-SECRET_MOVE = "?"
-RESERVED_KEYS = ("seat", "players", "seed")
+SECRET_MOVE = "?"  # What a bot is told in place of a move that it may not know.
+RESERVED_KEYS = ("seat", "players", "seed")  # The keys of a `game` line that no rule may have.
 
-MAX_FREE_MOVE = 100_000
+MAX_FREE_MOVE = 100_000  # The most characters in a free-form move.
 
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x85\u2028\u2029]")
-_ENCODED = re.compile(r"[%\s]")
+_UNSAFE = re.compile(r"[%\s]")
 
 
 def spell(value: object) -> str:
+    """Return a value as the protocol writes it, with `true` and `false` in lower case."""
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def encode_pairs(pairs: Mapping[str, object]) -> str:
-    return " ".join(f"{key}={_ENCODED.sub(_percent, spell(item))}" for key, item in pairs.items())
+    """Return the pairs as words of the form `key=value`, with blanks and `%` in values escaped."""
+    return " ".join(f"{key}={_UNSAFE.sub(_escape, spell(value))}" for key, value in pairs.items())
 
 
-def _percent(found: re.Match[str]) -> str:
-    return "".join(f"%{byte:02X}" for byte in found[0].encode())
+def _escape(character: re.Match[str]) -> str:
+    """Return a matched character as `%XX` for each of its bytes, as in a URL."""
+    return "".join(f"%{byte:02X}" for byte in character[0].encode())
 
 
 def decode_pairs(words: Iterable[str]) -> dict[str, str]:
+    """Return the pairs in words of the form `key=value`. This undoes `encode_pairs`."""
     pairs = {}
     for word in words:
         key, _, value = word.partition("=")
         if "%" in value:
-            from urllib.parse import unquote  # Slow to import, and few games need it.
+            from urllib.parse import unquote  # It is slow to import, and few games need it.
 
             value = unquote(value)
         pairs[key] = value
@@ -41,7 +45,7 @@ def decode_pairs(words: Iterable[str]) -> dict[str, str]:
 def game_line_parts(
     name: str, seat: int, players: int, rules: Mapping[str, object]
 ) -> tuple[str, str]:
-    """The text of a `game` line before and after its seed, which alone changes between games."""
+    """Return a `game` line's text before and after its seed, which alone changes between games."""
     return (
         f"game {name} seat={seat} players={players} seed=",
         f" {encode_pairs(rules)}".rstrip() + "\n",
@@ -49,6 +53,7 @@ def game_line_parts(
 
 
 def go_line(time_ms: int, increment_ms: int | None, moves_to_go: int | None = None) -> str:
+    """Return the line that asks for a move. Only a game clock has an increment."""
     if increment_ms is None:
         return f"go time={time_ms}\n"
     moves = f" moves={moves_to_go}" if moves_to_go else ""
@@ -56,11 +61,12 @@ def go_line(time_ms: int, increment_ms: int | None, moves_to_go: int | None = No
 
 
 def score_text(score: float) -> str:
+    """Return a score without loss of precision, and with no decimal point if it is whole."""
     return str(int(score)) if score == int(score) and abs(score) < 1e18 else repr(float(score))
 
 
 def chance_line(value: str) -> str:
-    return f"chance {_ENCODED.sub(_percent, value)}\n"
+    return f"chance {_UNSAFE.sub(_escape, value)}\n"
 
 
 def points_line(points: Iterable[float]) -> str:
@@ -68,9 +74,10 @@ def points_line(points: Iterable[float]) -> str:
 
 
 def flaw_in_free_move(move: str) -> str:
-    """Why a free-form move cannot be passed on. Some languages end a line at a control code."""
+    """Say why a free-form move cannot be passed on to other bots, or return "" if it can."""
     if len(move) > MAX_FREE_MOVE:
         return f"a move may have {MAX_FREE_MOVE:,} characters"
+    # Some languages end a line at a control character.
     return "a move may hold no control character" if _CONTROL.search(move) else ""
 
 

@@ -1,4 +1,4 @@
-"""`arena check`: try a bot under league conditions, against random moves."""
+"""`arena check` tries a bot under league conditions, against random moves."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,6 +17,7 @@ from arena.games.blame import blaming
 from arena.games.settling import side_points
 from arena.games.spec import load_game
 from arena.players.bot import BotPlayer, retire
+from arena.players.player import Player
 from arena.players.random_mover import RandomMover
 from arena.players.starter import BotStarter
 from arena.process.launcher import Launcher
@@ -31,22 +32,24 @@ from arena.workers.cores import own_core
 # Every seat gets a game. Then a quick bot plays on, since some mistakes need a rare position.
 _MORE_SECONDS = 2.0
 _MOST_ROUNDS = 100
-_INPUT_LINES = 12
+_INPUT_LINES = 12  # The lines of a bot's last input that an explanation shows.
 
 
 class CheckResult(NamedTuple):
+    """A result says how a bot fared in its check at one game."""
+
     terms: Terms
-    problem: Problem | None
+    problem: Problem | None  # What went wrong, or None if the bot passed.
     games: int = 0
-    points: float = 0.0
-    seat: int | None = None  # Where it failed, if that was in a game.
-    startup: float = 0.0
-    slowest: float = 0.0
-    peak_memory: int = 0
+    points: float = 0.0  # The bot's total over those games.
+    seat: int | None = None  # The seat in which it failed, if that was in a game.
+    startup: float = 0.0  # The seconds that it took to get ready.
+    slowest: float = 0.0  # The seconds of its slowest move.
+    peak_memory: int = 0  # The most bytes that it held.
 
 
 def explain(problem: Problem) -> str:
-    """The cause, the exchange, what the bot wrote, and the likely fix."""
+    """Describe a problem in full: its cause, the last exchange, the bot's output and the fix."""
     quote = "" if problem.quote in problem.output else f": {problem.quote}"
     parts = [problem.cause + quote]
     if problem.last_input:
@@ -62,7 +65,7 @@ def explain(problem: Problem) -> str:
 
 @contextmanager
 def open_starter(hosting: Hosting, copies: BotCopies, observer: Observer) -> Iterator[BotStarter]:
-    """A starter in this process, set up as a worker's is."""
+    """Yield a starter that runs bots from this process, just as a worker would."""
     with Launcher(hosting) as launcher, own_core(hosting.pin):
         for warning in launcher.warnings:
             observer.warn(warning)
@@ -70,13 +73,14 @@ def open_starter(hosting: Hosting, copies: BotCopies, observer: Observer) -> Ite
 
 
 def check(source: BotSource, options: GameOptions, observer: Observer) -> list[CheckResult]:
-    """One result for each game that the user may mean."""
+    """Check a bot, and return one result for each game that the user may mean."""
     with BotCopies(observer) as copies:
-        candidates = options.candidates([source := copies.on_disk(source)])
+        source = copies.on_disk(source)
+        candidates = options.candidates([source])
         try:
             bot = copies.take(source)
         except BotError as error:
-            return [CheckResult(candidates[0], error.problem)]
+            return [CheckResult(terms=candidates[0], problem=error.problem)]
         with open_starter(options.hosting, copies, observer) as starter:
             return examine_all(
                 bot, candidates, starter, observer, options.seed or "", options.book_for
@@ -91,12 +95,14 @@ def examine_all(
     seed: str = "",
     book_for: Callable[[GameSpec], Book | None] = lambda _: None,
 ) -> list[CheckResult]:
+    """Check a bot under each of the candidate terms, unless it cannot be built or started."""
     results = []
     for terms in candidates:
         vet(terms.game, observer.warn)
         observer.note(f"checking {bot.name} at {terms.division}, {terms.limits.time} ...")
-        results.append(examine(bot, terms, starter, seed, book=book_for(terms.game)))
-        if (problem := results[-1].problem) and problem.kind in ("build", "start"):
+        result = examine(bot, terms, starter, seed, book=book_for(terms.game))
+        results.append(result)
+        if result.problem and result.problem.kind in ("build", "start"):
             break  # That is the same in every game.
     return results
 
@@ -109,10 +115,11 @@ def examine(
     games: int | None = None,
     book: Book | None = None,
 ) -> CheckResult:
+    """Start a bot, play it against random moves, and end it. `games` caps the number of games."""
     try:
         player = starter.start(bot, terms)
     except BotError as error:
-        return CheckResult(terms, error.problem)
+        return CheckResult(terms=terms, problem=error.problem)
     try:
         with blaming(terms.game.name, OSError):
             return _play_games(player, terms, seed, games, book)
@@ -123,47 +130,60 @@ def examine(
 def _play_games(
     player: BotPlayer, terms: Terms, seed: str, games: int | None, book: Book | None
 ) -> CheckResult:
-    game, rng = load_game(terms.game), Random(seed)
-    referee, deadline = Referee(game, adjudicate=terms.adjudicate), monotonic() + _MORE_SECONDS
+    """Play a running bot in each seat in turn, until it makes a fault or has played enough."""
+    game = load_game(terms.game)
+    seats = range(game.players)
+    rng = Random(seed)
+    referee = Referee(game, adjudicate=terms.adjudicate)
+    deadline = monotonic() + _MORE_SECONDS
     points = slowest = 0.0
     for number in count():
         rounds, seat = divmod(number, game.players)
-        enough = rounds and not seat and (rounds == _MOST_ROUNDS or monotonic() > deadline)
-        if enough or number == games:
+        is_between_rounds = rounds > 0 and seat == 0
+        is_enough = rounds == _MOST_ROUNDS or monotonic() > deadline
+        if number == games or (is_between_rounds and is_enough):
             break
-        deal = draw_deal(
-            game,
-            terms.openings,
-            seed.encode(),
-            number,
-            book.line_for(seed.encode(), number) if book else None,
-        )
-        seats = range(game.players)
-        players = [player if one == seat else RandomMover(rng) for one in seats]
+        line = book.line_for(seed.encode(), number) if book else None
+        deal = draw_deal(game, terms.openings, seed.encode(), number, line)
+        players: list[Player] = [RandomMover(rng) for _ in seats]
+        players[seat] = player
         seeds = [rng.getrandbits(31) for _ in seats]
-        player.log.take()
+        player.log.take()  # A fault is to show only its own game's output.
         record = referee.play(GamePlan(number, tuple(seats), seeds, *deal), players)
         if record.fault:
-            return CheckResult(terms, record.fault.problem, number + 1, points, seat)
+            return CheckResult(
+                terms=terms,
+                problem=record.fault.problem,
+                games=number + 1,
+                points=points,
+                seat=seat,
+            )
         side = next(side for side in terms.game.sides if seat in side)
         if record.points and terms.game.rank_by == "points":
             points += side_points(record.points, (side,))[0]
         else:
-            points += sum(record.scores[one] for one in side)
+            points += sum(record.scores[member] for member in side)
         slowest = max(slowest, *record.seconds, 0)
-        if player.has_ended:  # After the game was over.
+        if player.has_ended:  # An engine may fail when it is asked for its final opinion.
             player.launch()
     player.measure()
     return CheckResult(
-        terms, None, number, points, None, player.startup_seconds, slowest, player.peak_memory
+        terms=terms,
+        problem=None,
+        games=number,
+        points=points,
+        startup=player.startup_seconds,
+        slowest=slowest,
+        peak_memory=player.peak_memory,
     )
 
 
 def choose_terms(
     options: GameOptions, sources: Sequence[BotSource], copies: BotCopies, observer: Observer
 ) -> Terms:
-    """Of the games that the user may mean, the first that all the bots can play."""
-    candidates, bots = options.candidates(sources), [copy_of(one, copies) for one in sources]
+    """Return the terms of the first game that the user may mean and all the bots can play."""
+    candidates = options.candidates(sources)
+    bots = [copy_of(source, copies) for source in sources]
     if len(candidates) == 1:
         vet(candidates[0].game, observer.warn)
         return candidates[0]
@@ -185,6 +205,7 @@ def choose_terms(
 
 
 def copy_of(source: BotSource, copies: BotCopies) -> Bot:
+    """Copy a bot so that it can be run, or raise a BotError that names it."""
     try:
         return copies.take(source)
     except BotError as error:
@@ -192,4 +213,5 @@ def copy_of(source: BotSource, copies: BotCopies) -> Bot:
 
 
 def cannot_play(name: str, problem: Problem) -> BotError:
+    """Return the error to raise when `problem` keeps the bot called `name` from playing."""
     return BotError(problem._replace(cause=f"{name} cannot play: {problem.cause}"))

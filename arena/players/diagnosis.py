@@ -97,7 +97,8 @@ def _hint_for_late_move(connection: Connection, limits: Limits, prompt: str) -> 
     debug_words = _last_debug_text(connection).split()
     legal = re.search(r"^legal (.*)", prompt, re.MULTILINE)
     if debug_words and legal and debug_words[-1] in legal[1].lower().split():
-        if debug_words[-2:][0].endswith("move"):
+        word_before = debug_words[-2] if len(debug_words) > 1 else debug_words[0]
+        if word_before.endswith("move"):
             return _OWN_LINE.format("move")
         return "It printed a move without the word `move`: the answer is `move MOVE`."
     if re.search(r"^result ", prompt, re.MULTILINE):

@@ -1,1 +1,1 @@
-"""Running batches of games on local processes or on a Dask cluster, behind one interface."""
+"""Workers play batches of games, on local processes or on a Dask cluster, behind one interface."""

@@ -1,4 +1,4 @@
-"""Giving each worker a core of its own."""
+"""Each worker claims a core of its own."""
 
 import os
 import random
@@ -13,8 +13,8 @@ def own_core(wanted: bool) -> Iterator[None]:
     """Pin this process and its future children to a core that no other arena worker has.
 
     A message between processes on one core is several times faster than between two. The claim
-    is a socket's name in the kernel, which all users see and which dies with its process. With
-    no free core the process stays unpinned.
+    is a socket's name in the kernel, which all users see and which dies with its process. If
+    no core is free, or pinning is not `wanted`, the process stays unpinned.
     """
     if sys.platform != "linux" or not wanted:
         yield

@@ -1,4 +1,4 @@
-"""The part of a cluster run that lives in a Dask worker.
+"""This part of a cluster run lives in a Dask worker.
 
 Each of Dask's threads hands its jobs to an ordinary arena worker process. So the sandbox, the
 clocks and the pinning are the same as on the runner's machine, and bots end with their worker.
@@ -21,28 +21,27 @@ from arena.workers.local_pool import LocalPool
 
 Parcel = dict[str, bytes]  # A bot's files by name.
 
-_ABANDONED_AFTER = 30.0  # A runner that is killed cannot say goodbye.
+# A runner that is killed cannot say goodbye, so a node ends after these seconds without a task.
+_ABANDONED_AFTER = 30.0
 _JOBS_REMEMBERED = 10_000
-_nodes: dict[str, "_Node"] = {}
+_nodes: dict[str, "_Node"] = {}  # The node of each run.
 _lock = threading.Lock()
 
 
 class _Node:
-    """One run's files and processes on this machine."""
+    """A node holds one run's files and worker processes on this machine."""
 
-    def __init__(self, run: str, hosting: Hosting) -> None:
+    def __init__(self, hosting: Hosting) -> None:
         self._hosting = hosting._replace(workers=usual_workers())
         self._scratch = Scratch()
-        self._idle: list[LocalPool] = []
-        self._recent: deque[int] = deque(maxlen=_JOBS_REMEMBERED)
-        self.busy = 0
-        self.ended = threading.Event()
-        self.used = threading.Event()
-        threading.Thread(
-            target=self._clear_when_over, args=(run,), name="arena-dask-node", daemon=True
-        ).start()
+        self._idle_pools: list[LocalPool] = []  # The pools, of one worker each, that have no job.
+        self._recent: deque[int] = deque(maxlen=_JOBS_REMEMBERED)  # The latest jobs' numbers.
+        self.busy = 0  # The number of tasks that are running.
+        self.ended = threading.Event()  # Set when the runner ends the run.
+        self.used = threading.Event()  # Set whenever a task finishes.
 
     def receive(self, files: str, parcel: Parcel) -> None:
+        """Unpack a bot's files among the copies, unless they are there. `files` is their hash."""
         copies = self._scratch.folder
         if (copies / files).exists():
             return
@@ -56,12 +55,15 @@ class _Node:
             move_into_place(draft, copies / files)
 
     def perform(self, number: int, job: Job) -> list[Reply]:
+        """Have a worker process do a job, and return all its replies."""
         with _lock:
             # Dask may run a task twice, and no bot process may see a hidden deal twice.
             repeated = number in self._recent
             self._recent.append(number)
-            reusable = self._idle and not repeated
-            pool = self._idle.pop() if reusable else LocalPool(1, self._hosting, self._scratch)
+            reusable = self._idle_pools and not repeated
+            pool = (
+                self._idle_pools.pop() if reusable else LocalPool(1, self._hosting, self._scratch)
+            )
         replies: list[Reply] = []
         try:
             pool.submit(number, job, pool.free_workers()[0])
@@ -71,10 +73,11 @@ class _Node:
                 replies += [reply for _, reply in pool.close()]
         finally:
             with _lock:
-                self._idle.append(pool)
+                self._idle_pools.append(pool)
         return replies
 
-    def _clear_when_over(self, run: str) -> None:
+    def clear_when_over(self, run: str) -> None:
+        """Wait until the run has ended or been abandoned, and remove its processes and files."""
         while True:
             self.used.clear()
             self.ended.wait(_ABANDONED_AFTER)
@@ -84,17 +87,24 @@ class _Node:
                     break
             if self.ended.is_set():
                 self.used.wait(0.05)
-        for pool in self._idle:
+        for pool in self._idle_pools:
             pool.close(patiently=True)
         self._scratch.close()
 
 
 def perform(run: str, number: int, message: bytes, *parcels: tuple[str, Parcel]) -> bytes:
-    """The Dask task. Its message and its replies are pickled here, out of Dask's sight."""
+    """Do one job of a run as a Dask task, and return its pickled replies.
+
+    `message` holds the hosting and the job, and each parcel comes with its hash. Pickling them
+    here keeps arena's values out of Dask's sight.
+    """
     hosting, job = pickle.loads(message)
     with _lock:
         if run not in _nodes:
-            _nodes[run] = _Node(run, hosting)
+            _nodes[run] = _Node(hosting)
+            threading.Thread(
+                target=_nodes[run].clear_when_over, args=(run,), name="arena-dask-node", daemon=True
+            ).start()
         node = _nodes[run]
         node.busy += 1
     try:

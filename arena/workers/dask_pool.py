@@ -1,4 +1,4 @@
-"""Workers on a Dask cluster. Only the runner reads the league and writes results."""
+"""This pool runs jobs on a Dask cluster. Only the runner reads the league and writes results."""
 
 import asyncio
 import logging
@@ -28,10 +28,11 @@ except ImportError:
 
 _CONNECT_SECONDS = 5
 _ANSWER_SECONDS = 15
-_RECOUNT_EVERY = 1.0
-_STOP_PATIENCE = 1.0
-# Sent as text, since a machine without arena could not unpickle a function of ours.
-_VERSION_THERE = (
+_RECOUNT_EVERY = 1.0  # Seconds between counts of the cluster's workers.
+_STOP_SECONDS = 1.0
+# This gives arena's version on another machine. It is sent as text, since a machine without arena
+# could not unpickle one of arena's functions.
+_VERSION_EXPRESSION = (
     "__import__('importlib.util').util.find_spec('arena')"
     " and getattr(__import__('arena'), '__version__', None)"
 )
@@ -39,27 +40,33 @@ _VERSION_THERE = (
 
 class _Client(distributed.Client):  # type: ignore[misc]
     def __del__(self) -> None:
-        """Dask's own prints a traceback for a client that failed to connect."""
+        """Do nothing. Dask's own method prints a traceback for a client that failed to connect."""
 
 
 class DaskPool(Pool):
-    """Keeps one job in flight for each thread of each worker, as workers come and go."""
+    """The pool keeps one job in flight for each thread of each worker, as workers come and go."""
 
     def __init__(
         self, address: str, hosting: Hosting, copies: Path, warn: Callable[[str], None]
     ) -> None:
+        """Connect to the scheduler at `address`, or raise ArenaError."""
         self._address = address
         self._hosting = hosting
         self._copies = copies
         self._warn = warn
         self._run = secrets.token_hex(8)
-        self._threads: dict[str, int] = {}
+        self._threads: dict[str, int] = {}  # The number of threads of each checked worker.
         self._recount_at = 0.0
-        self._waiting = False
-        self._parcels: dict[str, Any] = {}
-        self._in_flight: dict[int, tuple[Any, str]] = {}  # A future, and its worker.
-        self._done: SimpleQueue[int] = SimpleQueue()
+        self._waiting = False  # True once the user has been told that there are no workers.
+        self._parcels: dict[str, Any] = {}  # The future of each bot's files, by their hash.
+        self._in_flight: dict[int, tuple[Any, str]] = {}  # Each job's future and worker.
+        self._done: SimpleQueue[int] = SimpleQueue()  # The numbers of finished jobs.
         self._closed = False
+        self._connect()
+
+    def _connect(self) -> None:
+        """Make the client, and check that the scheduler has the same arena and Dask."""
+        address = self._address
         # What goes wrong is put into one clear error here, in place of Dask's tracebacks.
         # Dask sets levels on its loggers one by one, so only this reaches them all.
         logging.disable(logging.CRITICAL)
@@ -74,8 +81,8 @@ class DaskPool(Pool):
                 " `dask scheduler`, or leave out --cluster to play here"
             ) from None
         try:
-            self._check_version(
-                "the scheduler", self._ask("run_on_scheduler", eval, _VERSION_THERE)
+            self._check_arena(
+                "the scheduler", self._ask("run_on_scheduler", eval, _VERSION_EXPRESSION)
             )
         except BaseException as error:
             self.close()
@@ -86,7 +93,7 @@ class DaskPool(Pool):
     def _ask(
         self, method: str, *arguments: object, wait: float = _ANSWER_SECONDS, **named: object
     ) -> Any:
-        """Call the client, but never wait long for a scheduler that has gone."""
+        """Call a method of the client. Raise ArenaError if `wait` seconds bring no answer."""
         client = self._client
         try:
             if client.status != "running":
@@ -98,41 +105,49 @@ class DaskPool(Pool):
             raise self._lost() from None
 
     def _lost(self) -> ArenaError:
+        """Return the error to raise when the scheduler has gone."""
         return ArenaError(
             f"lost the Dask scheduler at {self._address}. Finished games are kept: run the league"
             " again, on a cluster or without --cluster"
         )
 
     @staticmethod
-    def _check_version(machine: str, version: object) -> None:
+    def _check_arena(machine: str, version: object) -> None:
+        """Raise ArenaError unless a machine's `version` of arena is the runner's."""
         if version != VERSION:
             has = f"has arena {version}" if version else "has no arena"
             raise ArenaError(f"{machine} {has}, but the runner has {VERSION}; install that")
 
     def _count_workers(self) -> None:
+        """Find out which workers the cluster has, and check those that have joined."""
         self._recount_at = monotonic() + _RECOUNT_EVERY
         threads = self._ask("nthreads")
         if new := [worker for worker in threads if worker not in self._threads]:
-            versions = self._ask("run", eval, _VERSION_THERE, workers=new, on_error="ignore")
+            versions = self._ask("run", eval, _VERSION_EXPRESSION, workers=new, on_error="ignore")
             for worker in new:
                 if worker in versions:
-                    self._check_version(f"the worker at {worker}", versions[worker])
+                    self._check_arena(f"the worker at {worker}", versions[worker])
                 else:
                     del threads[worker]
         if not threads and not self._waiting:
             self._warn(f"the cluster has no workers; waiting for `dask worker {self._address}`")
-        self._threads, self._waiting = threads, not threads
+        self._threads = threads
+        self._waiting = not threads
 
-    def free_workers(self) -> list[str]:
+    def _recount_if_due(self) -> None:
         if monotonic() > self._recount_at:
             self._count_workers()
+
+    def free_workers(self) -> list[str]:
+        self._recount_if_due()
         free = Counter(self._threads) - Counter(worker for _, worker in self._in_flight.values())
         return [worker for worker, _ in free.most_common()]
 
     def submit(self, number: int, job: Job, worker: str) -> None:
-        bots = (
-            [job.bot] if isinstance(job, Trial) else [b for s in job.ranges for b in s.table.bots]
-        )
+        if isinstance(job, Trial):
+            bots = [job.bot]
+        else:
+            bots = [bot for games in job.ranges for bot in games.table.bots]
         try:
             future = self._client.submit(
                 dask_node.perform,
@@ -141,7 +156,7 @@ class DaskPool(Pool):
                 pickle.dumps((self._hosting, job)),
                 *map(self._parcel, sorted({bot.files for bot in bots})),
                 key=f"arena-job-{self._run}-{number}",
-                workers=[worker],  # Only there: a worker that has just joined is not yet checked.
+                workers=[worker],  # Dask's choice might be a worker that is not yet checked.
             )
         except Exception:
             if self._client.status == "running":
@@ -151,7 +166,7 @@ class DaskPool(Pool):
         future.add_done_callback(lambda _: self._done.put(number))
 
     def _parcel(self, files: str) -> Any:
-        """A bot's files as a task, which Dask moves to each worker once and can make again."""
+        """Return a future of a bot's files, which Dask sends to each worker once and can remake."""
         if files not in self._parcels:
             paths = list_files(self._copies / files)
             parcel = pickle.dumps(
@@ -165,8 +180,8 @@ class DaskPool(Pool):
         return self._parcels[files]
 
     def collect(self, timeout: float) -> list[tuple[int, Reply]]:
-        self.free_workers()
-        replies = self._finished(timeout)
+        self._recount_if_due()
+        replies = self._next_finished(timeout)
         for number, (future, worker) in list(self._in_flight.items()):
             if worker not in self._threads:
                 del self._in_flight[number]
@@ -174,7 +189,8 @@ class DaskPool(Pool):
                 replies.append((number, Reply(final=True, failure=f"the worker at {worker} left")))
         return replies
 
-    def _finished(self, timeout: float) -> list[tuple[int, Reply]]:
+    def _next_finished(self, timeout: float) -> list[tuple[int, Reply]]:
+        """Wait up to `timeout` seconds for one job to finish, and return its replies."""
         try:
             number = self._done.get(timeout=max(0, timeout))
         except Empty:
@@ -195,37 +211,43 @@ class DaskPool(Pool):
             return []
         self._closed = True
         replies = []
-        deadline = monotonic() + _STOP_PATIENCE
+        deadline = monotonic() + _STOP_SECONDS
         with suppress(ArenaError):
             if self._threads:
                 where = {"workers": list(self._threads), "on_error": "ignore"}
-                self._ask("run", dask_node.end, self._run, wait=_STOP_PATIENCE, **where)
+                self._ask("run", dask_node.end, self._run, wait=_STOP_SECONDS, **where)
             while self._in_flight and monotonic() < deadline:
-                replies += self._finished(deadline - monotonic())
+                replies += self._next_finished(deadline - monotonic())
         with suppress(Exception):
-            self._client.close(timeout=_STOP_PATIENCE)
+            self._client.close(timeout=_STOP_SECONDS)
         return replies
 
 
 def _dask_version_at(address: str) -> str | None:
-    """Asked without a client, which cannot connect to a scheduler that is much older."""
+    """Return the version of Dask that a scheduler runs, or None if it does not say.
+
+    No client is used, since one cannot connect to a scheduler that is much older.
+    """
 
     async def ask() -> str:
         async with distributed.core.rpc(address) as scheduler:
             return str((await scheduler.versions(packages=[]))["packages"]["distributed"])
 
-    with suppress(Exception), ThreadPoolExecutor() as aside:  # A notebook has a loop running.
-        return aside.submit(asyncio.run, asyncio.wait_for(ask(), _CONNECT_SECONDS)).result()
+    # This needs a thread of its own, since a notebook already has an event loop running.
+    with suppress(Exception), ThreadPoolExecutor() as executor:
+        return executor.submit(asyncio.run, asyncio.wait_for(ask(), _CONNECT_SECONDS)).result()
     return None
 
 
 def _check_dask(machine: str, version: str | None) -> None:
-    if version not in (None, own := distributed.__version__):
+    """Raise ArenaError if a machine's `version` of Dask is known, and is not the runner's."""
+    local = distributed.__version__
+    if version not in (None, local):
         raise ArenaError(
-            f"{machine} has Dask {version}, but the runner has {own}; install the same on both"
+            f"{machine} has Dask {version}, but the runner has {local}; install the same on both"
         ) from None
 
 
 async def _call(method: Any, arguments: tuple[object, ...], named: dict[str, object]) -> Any:
-    """On the client's own event loop, its methods return something to await."""
+    """Call a client's method on its own event loop, where the result must be awaited."""
     return await method(*arguments, **named)

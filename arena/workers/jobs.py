@@ -1,4 +1,4 @@
-"""What workers are asked, what they answer, and the interface of a pool of them."""
+"""These types say what workers are asked, what they answer, and how a pool of them is used."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -10,62 +10,70 @@ from arena.records.terms import Bot, GameRange, Lines, Terms
 
 
 class Trial(NamedTuple):
-    """Build a bot and see that it says `ready`. Its process is kept for its games."""
+    """A trial builds a bot and sees that it gets ready. The process is kept for its games."""
 
     bot: Bot
     terms: Terms
-    rebuild: bool = False
-    rotation: int = 0  # Whose games, where each rotation has its own processes.
+    rebuild: bool = False  # True to build the bot even if a build of it is cached.
+    rotation: int = 0  # The rotation that gets the process, where each has its own.
 
 
 class Batch(NamedTuple):
-    """Games to play. A worker that finds them slow stops early, and leaves the rest to others."""
+    """A batch holds games to play. A worker that finds them slow leaves the rest to others."""
 
     ranges: list[GameRange]
-    lines: Sequence[Lines | None] = ()  # For each range.
+    lines: Sequence[Lines | None] = ()  # The opening book's lines for each range.
 
 
 Job = Trial | Batch
 
 
 class Played(NamedTuple):
-    index_in_batch: int
+    """These are finished games from one of a batch's ranges."""
+
+    index_in_batch: int  # The position of that range in the batch.
     records: list[GameRecord]
-    seconds: float  # Spent playing, without starting bots.
+    seconds: float  # The time that the games took. Only a failing bot's starts are in it.
 
     def __reduce__(self) -> tuple[object, ...]:
         # Plain tuples pickle several times faster than named ones.
-        return _played, (self.index_in_batch, list(map(tuple, self.records)), self.seconds)
+        return _unpickle_played, (self.index_in_batch, list(map(tuple, self.records)), self.seconds)
 
 
-def _played(index: int, rows: list[tuple[object, ...]], seconds: float) -> Played:
+def _unpickle_played(index: int, rows: list[tuple[object, ...]], seconds: float) -> Played:
+    """Make a `Played` again from the plain tuples that it was pickled as."""
     return Played(index, [tuple.__new__(GameRecord, row) for row in rows], seconds)
 
 
 class Reply(NamedTuple):
-    """News of a job. Whatever is unplayed when its final reply comes is given out again."""
+    """A reply gives news of a job. Games that are unplayed at the final one are given out again."""
 
-    final: bool
+    final: bool  # True if the job is over.
     played: tuple[Played, ...] = ()
     warnings: tuple[str, ...] = ()
-    unfit: Problem | None = None  # Why the bot of a trial failed.
-    failure: str | None = None  # The machine or the worker failed; another try may work.
-    error: ArenaError | None = None  # The run cannot go on.
+    unfit: Problem | None = None  # The reason why a bot failed its trial.
+    failure: str | None = None  # A failure of the machine or the worker. Another try may work.
+    error: ArenaError | None = None  # An error after which the run cannot go on.
 
 
 class Pool(ABC):
-    @abstractmethod
-    def free_workers(self) -> list[str]:
-        """The names of those that can take another job, the freest first."""
+    """A pool hands jobs to workers, and brings back their replies."""
 
     @abstractmethod
-    def submit(self, number: int, job: Job, worker: str) -> None: ...
+    def free_workers(self) -> list[str]:
+        """Return the names of the workers that can take another job, the freest first."""
+
+    @abstractmethod
+    def submit(self, number: int, job: Job, worker: str) -> None:
+        """Give a job to a free worker. Its replies will carry `number`."""
 
     @abstractmethod
     def collect(self, timeout: float) -> list[tuple[int, Reply]]:
-        """The replies that have come, by job number. Waits up to `timeout` for the first."""
+        """Wait up to `timeout` seconds for replies, and return each with its job's number."""
 
     @abstractmethod
     def close(self, *, patiently: bool = False) -> list[tuple[int, Reply]]:
-        """Stop all games at once, and return the last replies. With `patiently`, bots that learn
-        have time for their last results."""
+        """Stop all games at once, and return the last replies.
+
+        With `patiently`, bots that learn get time to work on their last results.
+        """

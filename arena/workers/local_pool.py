@@ -1,4 +1,4 @@
-"""Workers that are processes on this machine."""
+"""This pool's workers are processes on this machine."""
 
 import os
 import pickle
@@ -23,9 +23,9 @@ from arena.records.terms import Hosting
 from arena.workers.jobs import Batch, Job, Pool, Reply
 from arena.workers.worker_process import STOP, serve
 
-_STOP_PATIENCE = 1.2
-_LONGEST_FAREWELL = 60.0
-_MANY_GAMES = 100
+_STOP_SECONDS = 1.2  # The time that a worker gets to end by itself.
+_PATIENT_STOP_SECONDS = 60.0  # The time that it gets if its bots may finish learning.
+_MANY_GAMES = 100  # The runner puts so many games into a batch only if they are quick.
 # A longer message could fill the pipe while the worker is itself waiting to be read.
 _FITS_IN_PIPE = 4096
 _spawning = threading.Lock()
@@ -33,13 +33,15 @@ _spawning = threading.Lock()
 
 @contextmanager
 def _clean_spawn() -> Iterator[None]:
-    """Start a process that neither runs the user's script again nor dies of an early Ctrl-C."""
+    """Keep a process started inside from running the user's script, or dying of an early Ctrl-C."""
     with _spawning:
         resource_tracker.ensure_running()  # Starting it would unblock the signals again.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGINT, signal.SIGTERM))
-        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
-        # As for bots: a game that goes through a set must do so alike in every process.
-        hash_seed, os.environ["PYTHONHASHSEED"] = os.environ.get("PYTHONHASHSEED", "random"), "0"
+        main = sys.modules["__main__"]
+        sys.modules["__main__"] = ModuleType("__main__")
+        # A game that goes through a set must do so in the same order in every process.
+        hash_seed = os.environ.get("PYTHONHASHSEED", "random")
+        os.environ["PYTHONHASHSEED"] = "0"
         try:
             yield
         finally:
@@ -49,23 +51,26 @@ def _clean_spawn() -> Iterator[None]:
 
 
 class _WorkerProcess:
+    """This is the runner's handle on one worker's process, which starts when it is made."""
+
     def __init__(self, hosting: Hosting, copies: Scratch) -> None:
         context = multiprocess.get_context("spawn")
-        self.jobs: deque[int] = deque()  # The first is being done.
-        self.is_quick = False  # Whether its latest job is a batch of many quick games.
-        self._held: bytes | None = None
+        self.jobs: deque[int] = deque()  # The numbers of its jobs. The first is being done.
+        self.is_quick = False  # True if its latest job is a batch of many quick games.
+        self._held: bytes | None = None  # A job that is too long to send before its turn.
         try:
-            self.pipe, its_end = context.Pipe()
-            self.process = context.Process(target=serve, args=(its_end, hosting, copies.folder))
+            self.pipe, workers_end = context.Pipe()
+            self.process = context.Process(target=serve, args=(workers_end, hosting, copies.folder))
             with _clean_spawn():
                 self.process.start()
         except OSError as error:
             raise ArenaError(f"cannot start a worker ({error.strerror}); try fewer") from None
-        its_end.close()
+        workers_end.close()
         self._scratch = copies
         copies.watch(self.process.pid)  # A worker that is stuck would never see the runner go.
 
     def give(self, number: int, job: Job) -> None:
+        """Add a job to the worker's queue."""
         message = pickle.dumps(job)
         if self.jobs and len(message) > _FITS_IN_PIPE:
             self._held = message
@@ -76,18 +81,19 @@ class _WorkerProcess:
         self.is_quick = sum(len(games.numbers) for games in ranges) >= _MANY_GAMES
 
     def finish_job(self) -> None:
+        """Take the first job off the queue, and send the next if it was held back."""
         self.jobs.popleft()
         if self._held:
             self.send(self._held)
         self._held = None
 
     def send(self, message: bytes) -> None:
-        with suppress(OSError):  # Its death is noticed when its pipe is read.
+        with suppress(OSError):  # A worker's death is noticed when its pipe is read.
             self.pipe.send_bytes(message)
 
-    def end(self, patience: float = 0) -> str:
-        """Returns how it ended."""
-        self.process.join(max(0, patience))
+    def end(self, grace: float = 0) -> str:
+        """Kill the process unless it exits within `grace` seconds, and say how it ended."""
+        self.process.join(max(0, grace))
         self.process.kill()
         self.process.join()
         self._scratch.forget(self.process.pid)
@@ -98,7 +104,7 @@ class _WorkerProcess:
 
 
 class LocalPool(Pool):
-    """Starts up to `size` workers, as they are needed, and replaces those that die.
+    """The pool starts up to `size` workers, as they are needed, and replaces those that die.
 
     A worker with many quick games gets its next batch early, so that it never waits
     for the runner. Slow games are never queued behind each other.
@@ -109,17 +115,15 @@ class LocalPool(Pool):
         self._hosting = hosting._replace(workers=max(size, hosting.workers))
         self._copies = copies
         self._workers: dict[str, _WorkerProcess] = {}
-        self._started = 0
+        self._started = 0  # The workers started so far. The next is named by this number.
 
     def free_workers(self) -> list[str]:
         workers = self._workers.items()
-        idle = [name for name, one in workers if not one.jobs]
-        unstarted = [str(self._started)] * (len(workers) < self._size)
-        return (
-            idle
-            + unstarted
-            + [name for name, one in workers if len(one.jobs) == 1 and one.is_quick]
-        )
+        free = [name for name, worker in workers if not worker.jobs]
+        if len(workers) < self._size:
+            free.append(str(self._started))
+        free += [name for name, worker in workers if len(worker.jobs) == 1 and worker.is_quick]
+        return free
 
     def submit(self, number: int, job: Job, worker: str) -> None:
         if worker not in self._workers:
@@ -130,12 +134,14 @@ class LocalPool(Pool):
     def collect(self, timeout: float) -> list[tuple[int, Reply]]:
         ready = wait([worker.pipe for worker in self._workers.values()], timeout)
         replies = []
-        for name, worker in [one for one in self._workers.items() if one[1].pipe in ready]:
+        for name, worker in list(self._workers.items()):
+            if worker.pipe not in ready:
+                continue
             try:
                 reply = pickle.loads(worker.pipe.recv_bytes())
             except (EOFError, OSError):
                 del self._workers[name]
-                death = f"a worker {worker.end(_STOP_PATIENCE)}"
+                death = f"a worker {worker.end(_STOP_SECONDS)}"
                 replies += [(job, Reply(final=True, failure=death)) for job in worker.jobs]
                 continue
             replies.append((worker.jobs[0], reply))
@@ -146,10 +152,12 @@ class LocalPool(Pool):
     def close(self, *, patiently: bool = False) -> list[tuple[int, Reply]]:
         for worker in self._workers.values():
             worker.send(STOP)
-        replies, started = [], monotonic()
-        while self._workers and monotonic() - started < (
-            _LONGEST_FAREWELL if patiently and not is_interrupted() else _STOP_PATIENCE
-        ):
+        replies = []
+        started = monotonic()
+        while self._workers:
+            grace = _PATIENT_STOP_SECONDS if patiently and not is_interrupted() else _STOP_SECONDS
+            if monotonic() - started >= grace:
+                break
             replies += self.collect(0.1)
         for worker in self._workers.values():
             worker.end()  # Its watchdog ends its bots.

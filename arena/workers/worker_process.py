@@ -1,4 +1,4 @@
-"""The life of a worker process."""
+"""A worker's process starts here, and takes its jobs from a pipe to the runner."""
 
 import gc
 import os
@@ -16,7 +16,7 @@ from arena.workers.cores import own_core
 from arena.workers.jobs import Reply
 from arena.workers.worker import Stopped, Worker
 
-STOP = b""
+STOP = b""  # The message that tells a worker to end. Any other is a pickled job.
 
 
 def serve(pipe: Connection, hosting: Hosting, copies: Path) -> None:
@@ -35,9 +35,10 @@ def serve(pipe: Connection, hosting: Hosting, copies: Path) -> None:
         except OSError:
             raise Stopped from None
 
-    inbox: deque[bytes] = deque()
+    inbox: deque[bytes] = deque()  # Messages that came in the middle of a job.
 
     def should_stop() -> bool:
+        """Take in any waiting messages, and tell whether the runner has said STOP or gone."""
         try:
             while pipe.poll():
                 inbox.append(pipe.recv_bytes())
@@ -49,6 +50,7 @@ def serve(pipe: Connection, hosting: Hosting, copies: Path) -> None:
         try:
             launcher = Launcher(hosting)
         except (ArenaError, OSError) as error:
+            # No bot can be run here, so every job is answered with the reason.
             while pipe.recv_bytes() != STOP:
                 send(Reply(final=True, error=ArenaError(str(error))))
             return

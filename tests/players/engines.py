@@ -1,4 +1,4 @@
-"""Engines whose every answer a test can change."""
+"""These mock engines let a test change any of their answers."""
 
 from textwrap import dedent, indent
 
@@ -56,10 +56,12 @@ for line in sys.stdin:
 
 
 def uci(space, name, line="", go="", **keys):
+    """Write a UCI engine that also runs `line` on every line, and `go` before every move."""
     code = _UCI.format(line=indent(dedent(line), " " * 4), go=indent(dedent(go), " " * 8))
     return {"path": space.write(f"{name}.py", code), "protocol": "uci"} | keys
 
 
 def gtp(space, name, moves=(), line=""):
+    """Write a GTP engine that plays `moves` and then passes, and runs `line` on each line."""
     code = _GTP.format(moves=moves, line=indent(dedent(line), " " * 4))
     return {"path": space.write(f"{name}.py", code), "protocol": "gtp"}

@@ -1,4 +1,4 @@
-"""What bots are sent."""
+"""These tests show what bots are sent."""
 
 import re
 
@@ -41,7 +41,7 @@ def test_a_transcript_is_exactly_what_the_bot_got(space, time, skip):
     assert ("\nview " in games[0]) == (not skip)
     for text, game in zip(games, played.games, strict=True):
         assert re.findall(r"^played (\d) (\S+)", text, re.M) == [
-            (str(s), m) for s, m in game["moves"]
+            (str(seat), move) for seat, move in game["moves"]
         ]
 
 

@@ -34,7 +34,7 @@ def test_a_refusal_is_told_in_the_engines_own_words(space):
     played = space.play([small, fussy, gtp(space, "two", ["= d4", "= e5"])], **GO)
     assert "only 19 lines" in played.row("small").problem
     faults = played.faults_of("fussy")
-    assert [(one["kind"], "not there" in one["detail"]) for one in faults] == [
+    assert [(fault["kind"], "not there" in fault["detail"]) for fault in faults] == [
         ("illegal", True)
     ] * 2
 

@@ -1,4 +1,4 @@
-"""One league of two good bots and every kind of bad one."""
+"""These tests share one league of two good bots and every kind of bad one."""
 
 import pytest
 

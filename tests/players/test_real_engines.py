@@ -1,4 +1,4 @@
-"""Debian's engines, and other programs' opinions of the games that they play."""
+"""Debian's engines play here, and other programs check their games."""
 
 import io
 import json

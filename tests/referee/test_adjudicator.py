@@ -22,8 +22,11 @@ RESIGN, DRAW = Adjudication(resign=(600, 2)), Adjudication(draw=(10, 2, 3))
     ],
 )
 def test_when_a_game_is_ended(rules, scores, end):
-    judge, found = Adjudicator(rules, load_game(GameChoice("anirac").specify(None, {}))), None
+    adjudicator = Adjudicator(rules, load_game(GameChoice("anirac").specify(None, {})))
+    verdict = None
     for ply, score in enumerate(scores.split(",")):
-        if not found and (outcome := judge.judge(ply % 2, score and f"score {score}", ply + 1)):
-            found = ply + 1, tuple(outcome.scores)
-    assert found == end
+        info = f"score {score}" if score else ""
+        if outcome := adjudicator.judge(ply % 2, info, ply + 1):
+            verdict = ply + 1, tuple(outcome.scores)
+            break
+    assert verdict == end

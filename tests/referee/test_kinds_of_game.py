@@ -1,4 +1,4 @@
-"""Simultaneous moves, points, chance, teams, solo games and free-form moves."""
+"""These tests cover simultaneous moves, points, chance, teams, solo games and free-form moves."""
 
 import json
 import re
@@ -46,7 +46,7 @@ class Round(SimultaneousState):
 
 
 def bids(space, more=""):
-    """A game in which a move is worth its length, or the number after its `=`."""
+    """Write a game in which a move is worth its length, or the number after its `=`."""
     return space.write("bids.py", PLACINGS.format(more=more))
 
 

@@ -39,6 +39,8 @@ class Count(State):
 
 
 class Witness(Player):
+    """This player always says `A`, and lists all that it hears in `events`."""
+
     def start(self, game, state, seat, seed, players):
         super().start(game, state, seat, seed, players)
         self.events = [seed]
@@ -80,7 +82,8 @@ def test_a_player_hears_of_the_start_each_move_and_the_end(secret, heard):
 def test_whoever_resigns_or_fails_loses_to_all_the_others(code, ending, kind):
     record = play(Counting(), [Witness(), ScriptedPlayer(code), Witness()])
     assert (record.scores, record.ending, record.moves) == ((0.5, 0, 0.5), ending, ["a"])
-    assert (record.fault and (record.fault.seat, record.fault.problem.kind)) == (kind and (1, kind))
+    faults = [(fault.seat, fault.problem.kind) for fault in record.faults]
+    assert faults == ([(1, kind)] if kind else [])
 
 
 def test_each_seat_has_its_own_clock_and_its_info_is_kept_by_ply():

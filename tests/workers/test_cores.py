@@ -24,8 +24,8 @@ def test_no_two_claims_share_a_core_and_none_leaves_the_allowed_ones(space):
         )
         for _ in range(len(allowed) + 1)
     ]
-    found = [claim.stdout.readline().strip() for claim in claims]
-    pinned = [cores for cores in found if cores != str(allowed)]
+    reported = [claim.stdout.readline().strip() for claim in claims]
+    pinned = [cores for cores in reported if cores != str(allowed)]
     assert len(set(pinned)) == len(pinned) < len(claims)
     assert set(pinned) <= {str([core]) for core in allowed}
 

@@ -1,4 +1,4 @@
-"""A real scheduler and real workers on loopback, each in a folder of its own."""
+"""These tests use a real scheduler and real workers on loopback, each in a folder of its own."""
 
 import json
 import pickle
@@ -102,7 +102,10 @@ def test_a_run_that_is_cut_off_says_so_and_resumes_locally(space, event):
     unbroken = space.play(slow_bots(space), game="prime-rummy", rounds=120, out="local", workers=2)
     run = space.start_run("--cluster", cluster.address)
     wait_until(space.stored)
-    cluster.scheduler.kill() if event == "lost scheduler" else run.send_signal(signal.SIGINT)
+    if event == "lost scheduler":
+        cluster.scheduler.kill()
+    else:
+        run.send_signal(signal.SIGINT)
     _, said = run.communicate(timeout=60)
     status, words = (2, "lost the Dask scheduler") if event == "lost scheduler" else (130, "go on")
     assert run.returncode == status and words in said and "Traceback" not in said, said
@@ -161,7 +164,9 @@ def test_a_task_that_is_run_twice_never_shows_one_process_a_deal_twice(space):
         answers = [dask_node.perform("run", 1, message, (bots[0].files, parcel)) for _ in range(2)]
     finally:
         dask_node.end("run")
-        wait_until(lambda: "arena-dask-node" not in [one.name for one in threading.enumerate()])
+        wait_until(
+            lambda: "arena-dask-node" not in [thread.name for thread in threading.enumerate()]
+        )
     first, second = (pickle.loads(answer)[-1].played[0].records[0] for answer in answers)
     assert first.moves == second.moves
     assert first.logs[0] != second.logs[0]
