@@ -48,7 +48,9 @@ def _variants(
         return [(game, None)]
     if isinstance(game, str | os.PathLike):
         choice = GameChoice(os.fspath(game))
-        specs = (choice.specify(size, rules or {}) for size in _seat_counts(choice.kind, players))
+        specs = (
+            choice.specify(size, rules or {}) for size in _seat_counts(choice.game_class, players)
+        )
         return [(load_game(spec), spec) for spec in specs]
     assert isinstance(game, type)
     return [(game(size, rules), None) for size in _seat_counts(game, players)]

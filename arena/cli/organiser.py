@@ -5,8 +5,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli.options import PATH as PATH  # The teacher's commands import it from here.
-from arena.cli.options import cluster_option, league_out_option, workers_option
+from arena.cli.options import PATH, cluster_option, league_out_option, workers_option
 from arena.cli.output import BOT_FAILED, complain, show
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli.organiser import PATH
+from arena.cli.options import PATH
 from arena.cli.output import BOT_FAILED, complain, show
 
 

@@ -43,7 +43,7 @@ class GameOptions:
         self.mounts: Sequence[str] = flags.get("mounts", ())
         self.network: bool = flags.get("network", False)
 
-    def _replace(self, **changes: Any) -> "GameOptions":
+    def with_flags(self, **changes: Any) -> "GameOptions":
         """Return a copy in which some flags have other values."""
         return GameOptions(**(self._given | changes))
 

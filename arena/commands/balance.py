@@ -29,7 +29,6 @@ MAX_VARIANTS = 50
 USUAL_GAMES = 400  # This many give a seat's score within 5 points.
 _THINK_MS = "10"
 _GAMES_CHECKED = 5
-_TITLE = "Balance of "
 
 
 @contextmanager
@@ -54,13 +53,14 @@ def balance(
     out = out or Path("reports") / f"{slug(game_name)}-balance"
     _refuse_league_folder(out)
     league = League(
-        name=_TITLE + game_name,
+        name=f"Balance of {game_name}",
         seed=options.seed,
         workers=read_workers(flags),
         hosting=options.hosting,
         submissions=None,
         publish_logs=True,
         divisions=tuple(_self_play(terms, source, read_rounds(flags)) for terms in variants),
+        is_balance=True,
     )
     with play_league(league, out, observer) as results:
         yield results
@@ -90,7 +90,7 @@ def _refuse_league_folder(out: Path) -> None:
     """Raise ArenaError if `out` holds results that did not come from `arena balance`."""
     if (out / RESULTS).exists():
         with Store(out) as store:
-            if (earlier := store.last_manifest()) and not earlier.name.startswith(_TITLE):
+            if (earlier := store.last_manifest()) and not earlier.is_balance:
                 raise ArenaError(
                     f"{out} holds a league's results; choose another folder with --out"
                 )
@@ -103,7 +103,7 @@ def _variants(options: GameOptions, varied: Sequence[str]) -> list[Terms]:
         raise ArenaError(f"--vary gives more than the limit of {MAX_VARIANTS} variants")
     variants: dict[GameSpec, Terms] = {}
     for rules in product(*choices):
-        terms = options._replace(rules=(*options.rules, *rules)).terms(str(options.game))
+        terms = options.with_flags(rules=(*options.rules, *rules)).terms(str(options.game))
         variants.setdefault(terms.game, terms._replace(division=", ".join(rules) or terms.division))
     return list(variants.values())
 

@@ -14,8 +14,8 @@ from arena.common.observer import Observer
 from arena.common.text import shorten
 from arena.config.book import Book
 from arena.games.blame import blaming
-from arena.games.settling import side_points
 from arena.games.spec import load_game
+from arena.measures import MEASURES
 from arena.players.bot import BotPlayer, retire
 from arena.players.player import Player
 from arena.players.random_mover import RandomMover
@@ -159,10 +159,7 @@ def _play_games(
                 seat=seat,
             )
         side = next(side for side in terms.game.sides if seat in side)
-        if record.points and terms.game.rank_by == "points":
-            points += side_points(record.points, (side,))[0]
-        else:
-            points += sum(record.scores[member] for member in side)
+        points += MEASURES[terms.game.rank_by].side_result(record, side)
         slowest = max(slowest, *record.seconds, 0)
         if player.has_ended:  # An engine may fail when it is asked for its final opinion.
             player.launch()

@@ -30,7 +30,7 @@ def describe(name: str) -> Iterator[str]:
 
         yield from (OPENSPIEL + short_name for short_name in playable_names())
         return
-    game_class = GameChoice(name).kind
+    game_class = GameChoice(name).game_class
     noun = "players" if max(game_class.seats) > 1 else "player"
     yield f"{game_class.name} ({listed(game_class.seats, 'or')} {noun})"
     if game_class.summary():

@@ -133,7 +133,7 @@ def new(file: Path, game: str | None) -> str:
     game_help = "any game."
     view_help = "The view holds what this seat may know."
     if game:
-        game_class = GameChoice(game).kind
+        game_class = GameChoice(game).game_class
         game_flag = f" --game {shlex.quote(game)}"
         game_help = f"{game_class.name}. {game_class.move_help}".strip()
         view_help = game_class.view_help or view_help

@@ -139,8 +139,16 @@ def _file_name(source: BotSource, name: str) -> str:
     return file_name
 
 
+class UnknownGame(ArenaError):
+    """A league does not play the game that was asked for. `cause` says so without naming a flag."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"--game: {cause}")
+        self.cause = cause
+
+
 def divisions_for(league: League, game: str | None) -> list[DivisionConfig]:
-    """Return the divisions of a game, or all if it is None. Raise ArenaError if it has none."""
+    """Return the divisions of a game, or all if it is None. Raise UnknownGame if it has none."""
     divisions = [
         division
         for division in league.divisions
@@ -149,7 +157,7 @@ def divisions_for(league: League, game: str | None) -> list[DivisionConfig]:
     ]
     if game and not divisions:
         names = sorted({division.terms.game.name for division in league.divisions})
-        raise ArenaError(f"--game: {unknown('game in this league', game, names)}")
+        raise UnknownGame(unknown("game in this league", game, names))
     return divisions
 
 

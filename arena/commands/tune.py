@@ -114,7 +114,7 @@ def _prepare(
     source, starts = copies.on_disk(options.bot(bot)), _starting_values(parameters)
     untuned = tuple((name, value) for name, value in source.engine.options if name not in starts)
     source = source._replace(engine=source.engine._replace(options=untuned))
-    rivals = [copies.on_disk(options._replace(bot_options=()).bot(against))] if against else []
+    rivals = [copies.on_disk(options.with_flags(bot_options=()).bot(against))] if against else []
     started = with_options(source, list(starts.items()))
     try:
         terms, bots = prepare_duel([started, *rivals], options, copies, observer)

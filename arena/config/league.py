@@ -50,6 +50,7 @@ class League(NamedTuple):
     imported: tuple[Imported, ...] = ()  # What `arena import` recorded of each hand-in.
     uploads: UploadRules = UploadRules()
     is_open: bool = False  # The league is a ladder that still takes uploads, so its events wait.
+    is_balance: bool = False  # True if `arena balance` made it up, and no file describes it.
 
 
 def read_league(path: Path, *, playable: bool = True) -> League:

@@ -61,9 +61,11 @@ def _read_game(fields: Fields, folder: Path) -> GameSpec | None:
         fields.complain(
             "game", "every bot can read a game's folder, so the league must lie outside it"
         )
-    if players and players not in choice.kind.seats:
-        seats = listed(choice.kind.seats, "or")
-        fields.complain("players", f"{choice.kind.name} is for {seats} players, not {players}")
+    if players and players not in choice.game_class.seats:
+        seats = listed(choice.game_class.seats, "or")
+        fields.complain(
+            "players", f"{choice.game_class.name} is for {seats} players, not {players}"
+        )
         players = None
     rules = _read_rules(rule_fields, choice)
     try:
@@ -85,9 +87,9 @@ def _read_rules(rule_fields: Fields, choice: GameChoice) -> dict[str, object]:
     """Return the values of the game's options that are set, without those that it refuses."""
     rules = {}
     for name, node in rule_fields.nodes.items():
-        with blaming(choice.kind.name):
+        with blaming(choice.game_class.name):
             try:
-                rules[name] = choice.kind.parse_option(name, text_of(node))
+                rules[name] = choice.game_class.parse_option(name, text_of(node))
             except ValueError as error:
                 rule_fields.mistakes.add(rule_fields.key_lines[name], str(error))
     return rules

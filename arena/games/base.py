@@ -276,14 +276,11 @@ class Game(ABC):
         """Return what people call a seat: its entry in `seat_names`, or else its number."""
         return self.seat_names[seat] if self.seat_names else f"Seat {seat}"
 
-    def _teams(self) -> Sides:
-        # An instance's own `teams` is an older game's attribute, and means something else.
-        return () if "teams" in vars(self) else as_teams(self.teams, self.players)
-
 
 def declared_teams(game: Game) -> Sides:
     """Return the teams that a game's class sets, or nothing if it sets none that are valid."""
-    return Game._teams(game)  # The game may have a `_teams` of its own.
+    # An instance's own `teams` is an older game's attribute, and means something else.
+    return () if "teams" in vars(game) else as_teams(game.teams, game.players)
 
 
 def _has_one_side(game: Game) -> bool:

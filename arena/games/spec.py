@@ -32,13 +32,13 @@ class GameChoice:
             self.folder = (folder / Path(self.reference).expanduser()).resolve()
             self.source = folders.pack(self.folder)
             self.reference = f"{self.folder.name}/"
-        self.kind = lookup.load_class(self.reference, self.source)  # The game's class.
+        self.game_class = lookup.load_class(self.reference, self.source)
 
     def specify(self, players: int | None, rules: Mapping[str, object]) -> GameSpec:
         """Return the game's spec for these seats and options, or raise ValueError if it refuses."""
-        with blaming(self.kind.name, ValueError):
+        with blaming(self.game_class.name, ValueError):
             try:
-                game = self.kind(players, rules)
+                game = self.game_class(players, rules)
             except ValueError as refusal:
                 # A game may refuse its options. Raised afresh, that is not blamed on its code.
                 raise ValueError(str(refusal)) from None
@@ -46,7 +46,7 @@ class GameChoice:
         return GameSpec(
             name=game.name,
             reference=self.reference,
-            revision=_revision(self.kind, self.reference, self.source),
+            revision=_revision(self.game_class, self.reference, self.source),
             players=game.players,
             rules=tuple(game.rules.items()),
             source=self.source,

@@ -33,7 +33,9 @@ def kill_marked(mark: str) -> bool:
 
 def remove_folder(folder: str | os.PathLike[str]) -> None:
     """Remove a folder, at any depth and with any permissions, which shutil.rmtree cannot do."""
-    script = 'rm -rf -- "$0" || { chmod -R u+rwx "$0"; rm -rf -- "$0"; }'
+    # `command -p` finds the system's own programs, whatever the user's PATH holds.
+    remove = 'command -p rm -rf -- "$0"'
+    script = f'{remove} || {{ command -p chmod -R u+rwx "$0"; {remove}; }}'
     subprocess.run(["/bin/sh", "-c", script, folder], capture_output=True)
 
 

@@ -110,3 +110,4 @@ class Manifest(NamedTuple):
     people: tuple[Person, ...] | None = None
     takes_submissions: bool = False
     tuning: Tuning | None = None  # The course of the search, if the run is a tuning.
+    is_balance: bool = False  # True if the run is a study by `arena balance`.

@@ -2,15 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from struct import Struct
 from typing import Any, NamedTuple
 
 Value = bool | int | float | str  # The value of one of a game's options.
 # Text is a shell command line; a tuple is a program and its arguments.
 Command = str | tuple[str, ...]
 Sides = tuple[tuple[int, ...], ...]  # The seats that each bot of a table fills.
-_to_single = Struct("f").pack
-_from_single = Struct("f").unpack
 
 
 def as_teams(value: Any, players: int) -> Sides:
@@ -53,13 +50,6 @@ class TimeControl(NamedTuple):
     def stored(self) -> tuple[int | None, ...]:
         """Return the fields that are hashed and stored. `moves` is among them only if it is set."""
         return self if self.moves else (self.base_ms, self.increment_ms)
-
-    def after(self, left_ms: float, seconds: float, made: int) -> float:
-        """Return the milliseconds on a game clock after a bot's move number `made`, from 1."""
-        # The time is rounded as a record keeps it, so that a transcript shows the same clocks.
-        left_ms -= 1000 * _from_single(_to_single(seconds))[0]
-        left_ms = (left_ms if left_ms > 0 else 0) + (self.increment_ms or 0)
-        return left_ms + self.base_ms if self.moves and not made % self.moves else left_ms
 
     def typical_move(self) -> float:
         """Return the seconds that a move may take. A game clock is spread over `moves`, or 20."""

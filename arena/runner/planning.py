@@ -105,4 +105,5 @@ def manifest_of(
         anonymous=league.anonymous,
         people=people,
         takes_submissions=bool(league.submissions),
+        is_balance=league.is_balance,
     )

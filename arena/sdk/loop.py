@@ -9,7 +9,7 @@ from functools import cache, partial
 from arena.common.errors import ArenaError
 from arena.games import Game, lookup
 from arena.protocol import decode_pairs
-from arena.sdk.turn import Result, Seating, Turn
+from arena.sdk.turn import GameSoFar, Result, Turn
 
 
 def run(choose: Callable[[Turn], str], finished: Callable[[Result], object] | None = None) -> None:
@@ -27,19 +27,19 @@ def run(choose: Callable[[Turn], str], finished: Callable[[Result], object] | No
         if word == "arena":
             _send("ready sync=game" if finished else "ready")
         elif word == "game":
-            seating = _take_seat(announced, rest[0], decode_pairs(rest[1:]))
+            game_so_far = _take_seat(announced, rest[0], decode_pairs(rest[1:]))
             points = None
             if finished:
                 _send("ready")
         elif word == "played":
             # A free-form move is the rest of the line, with its own blanks.
             move = line.strip().partition(" ")[2].partition(" ")[2]
-            seating.history.append((int(rest[0]), move))
+            game_so_far.history.append((int(rest[0]), move))
         elif word == "chance":
             # The choice is escaped as a pair's value is, so it is decoded under an empty key.
-            seating.chances.append(decode_pairs([f"={''.join(rest)}"])[""])
+            game_so_far.chances.append(decode_pairs([f"={''.join(rest)}"])[""])
         elif word == "example":
-            seating.example = line.strip().partition(" ")[2]
+            game_so_far.example = line.strip().partition(" ")[2]
             legal = []
         elif word == "view":
             view = decode_pairs(rest)
@@ -49,7 +49,9 @@ def run(choose: Callable[[Turn], str], finished: Callable[[Result], object] | No
             clock = {key: int(text) for key, text in decode_pairs(rest).items() if text.isdigit()}
             increment = clock["increment"] / 1000 if "increment" in clock else None
             move = choose(
-                Turn(seating, view, legal, clock["time"] / 1000, increment, clock.get("moves", 0))
+                Turn(
+                    game_so_far, view, legal, clock["time"] / 1000, increment, clock.get("moves", 0)
+                )
             )
             if not isinstance(move, str) or (not legal and "\n" in move.strip()):
                 raise TypeError(
@@ -60,11 +62,11 @@ def run(choose: Callable[[Turn], str], finished: Callable[[Result], object] | No
             points = list(map(float, rest))
         elif word == "result" and finished:
             result = Result(
-                seat=seating.seat,
+                seat=game_so_far.seat,
                 scores=list(map(float, rest)),
                 points=points,
-                history=seating.history,
-                memory=seating.memory,
+                history=game_so_far.history,
+                memory=game_so_far.memory,
             )
             finished(result)
         elif word == "quit":
@@ -92,13 +94,13 @@ def _send(line: str) -> None:
     sys.stdout.flush()
 
 
-def _take_seat(announced: str | None, name: str, pairs: dict[str, str]) -> Seating:
+def _take_seat(announced: str | None, name: str, pairs: dict[str, str]) -> GameSoFar:
     """Begin a game, given the name and the pairs on the referee's `game` line."""
     seat = int(pairs.pop("seat"))
     players = int(pairs.pop("players"))
     seed = int(pairs.pop("seed"))
     load_game = partial(_load_game, announced, name, players, tuple(pairs.items()))
-    return Seating(load_game, seat, players, seed)
+    return GameSoFar(load_game, seat, players, seed)
 
 
 @cache

@@ -37,7 +37,7 @@ def sample_state(
     return state
 
 
-class Seating:
+class GameSoFar:
     """This holds what a bot has learnt since one game began. All that game's turns share it."""
 
     def __init__(self, load_game: Callable[[], Game], seat: int, players: int, seed: int) -> None:
@@ -70,7 +70,7 @@ class Turn:
 
     def __init__(
         self,
-        seating: Seating,
+        game_so_far: GameSoFar,
         view: dict[str, str],
         legal: list[str],
         time: float,
@@ -78,13 +78,13 @@ class Turn:
         moves_to_go: int = 0,
     ) -> None:
         self._started = monotonic()
-        self._seating = seating
-        self.chances = seating.chances
-        self.seat = seating.seat
-        self.players = seating.players
-        self.rng = seating.rng
-        self.history = seating.history
-        self.memory = seating.memory
+        self._game_so_far = game_so_far
+        self.chances = game_so_far.chances
+        self.seat = game_so_far.seat
+        self.players = game_so_far.players
+        self.rng = game_so_far.rng
+        self.history = game_so_far.history
+        self.memory = game_so_far.memory
         self.view = view
         self.legal = legal
         self.time = time
@@ -98,7 +98,7 @@ class Turn:
     @property
     def game(self) -> Game:
         """Return the rules of the game, with this league's options in `game.rules`."""
-        return self._seating.load_game()
+        return self._game_so_far.load_game()
 
     @property
     def can_search(self) -> bool:
@@ -119,15 +119,15 @@ class Turn:
 
     def sample(self) -> State:
         """Return a new copy of the position, with a new guess at whatever is hidden."""
-        if self._seating.unused_seed is not None:
-            guesses.seed(f"guesses {self._seating.unused_seed}")
-            self._seating.unused_seed = None
+        if self._game_so_far.unused_seed is not None:
+            guesses.seed(f"guesses {self._game_so_far.unused_seed}")
+            self._game_so_far.unused_seed = None
         moves = [move for _, move in self.history]
         return sample_state(self.game, self.seat, self.view, moves, self.chances, self.rng)
 
     def random_move(self) -> str:
         """Return a legal move: a random one, or the referee's example if the game lists none."""
-        return self.rng.choice(self.legal) if self.legal else self._seating.example
+        return self.rng.choice(self.legal) if self.legal else self._game_so_far.example
 
     def worth(self, outcome: Outcome) -> list[float]:
         """Return what an outcome is worth to each seat, which is what a search should maximise.

@@ -218,7 +218,18 @@ def decode_manifest(text: str) -> Manifest:
             path=_frozen(tuning["path"]),
             tried=_frozen(tuning["tried"]),
         )
+    if "is_balance" not in fields:
+        fields["is_balance"] = _looks_like_balance(fields["name"], fields["divisions"])
     return Manifest(**fields)
+
+
+def _looks_like_balance(name: str, divisions: Sequence[Division]) -> bool:
+    """Recognise a study by `arena balance` in a manifest from before that had a field.
+
+    Such a study is named after its game, and has only copies of one bot.
+    """
+    versions = {entrant.id.version for division in divisions for entrant in division.entrants}
+    return name == f"Balance of {divisions[0].terms.game.name}" and len(versions) == 1
 
 
 def _decode_division(fields: dict[str, Any]) -> Division:

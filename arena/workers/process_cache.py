@@ -36,7 +36,7 @@ class ProcessKey(NamedTuple):
     rotation: int = 0  # Always 0 without secret luck. With it, no process may meet a deal twice.
 
 
-class Lineup(NamedTuple):
+class SeatedPlayers(NamedTuple):
     """A line-up holds the players of one game."""
 
     players: list[Player]  # Every seat's player, in order.
@@ -84,7 +84,7 @@ class ProcessCache:
         self._table: Table | None = None
         self._running: dict[ProcessKey, BotPlayer] = {}  # Least recently seated first.
         self._at_table: dict[ProcessKey, BotPlayer] = {}  # The processes at the present table.
-        self._lineups: dict[tuple[tuple[int, ...], int], Lineup] = {}  # The present table's.
+        self._seated: dict[tuple[tuple[int, ...], int], SeatedPlayers] = {}  # The present table's.
         self._tables_met: dict[ProcessKey, str] = {}  # The table whose common deals each has seen.
         self._next_patrol = self._next_idle_patrol = 0.0
 
@@ -102,37 +102,37 @@ class ProcessCache:
         self._running[key] = self._starter.start(bot, terms, rebuild=rebuild)
 
     def use_table(self, table: Table) -> None:
-        """Make `table` the one whose bots `lineup` seats."""
+        """Make `table` the one whose bots `seated` seats."""
         if self._table and table.key == self._table.key:
             return
         self._table = table
-        self._lineups = {}
+        self._seated = {}
         self._at_table = {}
         # With common deals, the processes of one table have seen the next one's.
         self._retire([key for key, met in self._tables_met.items() if met != table.key])
 
-    def lineup(self, seating: tuple[int, ...], rotation: int) -> Lineup:
+    def seated(self, seating: tuple[int, ...], rotation: int) -> SeatedPlayers:
         """Return the players for a game at the present table, and start any that are not running.
 
         A bot that passed its trial may still fail to start. An absentee then takes its seat.
         """
-        if lineup := self._lineups.get((seating, rotation)):
-            return lineup
+        if seated := self._seated.get((seating, rotation)):
+            return seated
         table = self._table
         assert table
         keys = self._keys(table, seating, rotation)
-        lineup = Lineup([], {}, [])
+        seated = SeatedPlayers([], {}, [])
         for seat, key in enumerate(keys):
             player = self._running.pop(key, None) or self._start(table, seating[seat], keys)
-            lineup.players.append(player)
+            seated.players.append(player)
             if isinstance(player, BotPlayer):
-                lineup.bots[seat] = self._running[key] = self._at_table[key] = player
+                seated.bots[seat] = self._running[key] = self._at_table[key] = player
                 if table.terms.common_deals and has_secret_luck(player.game):
                     self._tables_met[key] = table.key
             else:
-                lineup.failed_starts.append(Fault(seat=seat, problem=player.problem, ply=0))
-        self._lineups[seating, rotation] = lineup
-        return lineup
+                seated.failed_starts.append(Fault(seat=seat, problem=player.problem, ply=0))
+        self._seated[seating, rotation] = seated
+        return seated
 
     def _keys(self, table: Table, seating: tuple[int, ...], rotation: int) -> list[ProcessKey]:
         """Return the key of the process for each seat."""
@@ -186,7 +186,7 @@ class ProcessCache:
         if not keys:
             return
         players = [self._running.pop(key) for key in keys]
-        self._lineups = {}
+        self._seated = {}
         for key in keys:
             self._at_table.pop(key, None)
             self._tables_met.pop(key, None)
@@ -194,7 +194,7 @@ class ProcessCache:
 
     def drop_failed(self) -> None:
         """Forget absentees and ended processes, so that their bots are started again."""
-        self._lineups = {}
+        self._seated = {}
         self._retire([key for key, player in self._running.items() if player.has_ended])
 
     def patrol(self) -> None:

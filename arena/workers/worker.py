@@ -136,7 +136,7 @@ class Worker:
             numbers = sorted(numbers, key=lambda number: number % places)
         for plan in plan_games(game, table, numbers, lines):
             before_seating = monotonic()
-            players, bots, failed_starts = cache.lineup(plan.seating, plan.number % rotations)
+            players, bots, failed_starts = cache.seated(plan.seating, plan.number % rotations)
             started = monotonic()
             if failed_starts:
                 # The failed start counts, or a bot that never starts would hold up its worker.

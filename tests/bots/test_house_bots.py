@@ -8,7 +8,7 @@ import pytest
 
 from arena.games.anirac import Anirac
 from arena.games.prime_rummy import DECK, PrimeRummy
-from arena.sdk.turn import Seating, Turn
+from arena.sdk.turn import GameSoFar, Turn
 from tests.support import BOTS, RANDOM, needs
 
 REAL_CLOCK = "using Clock = std::chrono::steady_clock;"
@@ -86,9 +86,9 @@ def alphabeta_plays(moves, **rules):
     """Play `moves`, let alphabeta make the next one, and return the position."""
     game = Anirac(rules=rules)
     state = game.start("")
-    seating = Seating(lambda: game, len(moves.split()) % 2, 2, 0)
-    seating.history += [(state.seat, state.play(move)) for move in moves.split()]
-    turn = Turn(seating, state.view(state.seat), state.legal_moves(), 1.0, None)
+    game_so_far = GameSoFar(lambda: game, len(moves.split()) % 2, 2, 0)
+    game_so_far.history += [(state.seat, state.play(move)) for move in moves.split()]
+    turn = Turn(game_so_far, state.view(state.seat), state.legal_moves(), 1.0, None)
     # The bot gets a number of positions, since a busy machine would search fewer in a second.
     turn.time_left = count(20_000, -1).__next__
     state.play(import_module("bots.anirac.alphabeta").choose(turn))

@@ -161,3 +161,9 @@ def test_versus_agrees_with_the_standings_of_its_games(space, game):
 def test_a_person_can_play_each_kind(space, kind, typed, said):
     output = space.arena("play", RANDOM, "--game", EXAMPLES / kind, input=typed).stdout
     assert said in output and "resigned" not in output
+
+
+def test_balance_never_replaces_a_league_whatever_it_is_called(space):
+    played = space.play(space.plain_bots(2), name="Balance of anirac")
+    refusal = space.arena("balance", "anirac", "--out", "out", status=2).stderr
+    assert "holds a league's results" in refusal and space.export() == played.games

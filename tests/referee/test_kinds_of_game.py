@@ -10,6 +10,7 @@ import pytest
 import arena
 from arena.common.errors import ArenaError, GameError
 from arena.games import steps
+from arena.games.chance import dice_of
 from arena.games.spec import GameChoice, load_game
 from arena.sdk.turn import sample_state
 from arena.testing import check_game
@@ -197,7 +198,7 @@ def test_a_games_own_attribute_called_teams_changes_nothing(scripted, teams):
 def test_results_stored_before_teams_meant_anything_still_count(scripted, monkeypatch):
     game = scripted.example("teams")
     with monkeypatch.context() as patch:
-        patch.setattr(arena.games.Game, "_teams", lambda _: ())
+        patch.setattr("arena.games.traits.declared_teams", lambda _: ())
         before = scripted.play(scripted.plain_bots(4), game=game)
     after = scripted.play()
     assert (after.games, after.rows) == (before.games, before.rows) and len(after.games) == 8
@@ -238,7 +239,9 @@ def test_copies_and_samples_know_past_rolls_but_not_coming_ones(scripted, copyin
 
     real = steps.start(game, "", b"secret")
     past = future(real)
-    samples = [sample_state(game, 0, {}, ["roll"] * 12, real._dice.rolled, None) for _ in range(2)]
+    samples = [
+        sample_state(game, 0, {}, ["roll"] * 12, dice_of(real).rolled, None) for _ in range(2)
+    ]
     assert {state.at_stake for state in samples} == {past[-1]}
     futures = [future(state) for state in (real.copy(), real.copy(), *samples, real)]
     assert len(set(futures)) == 5

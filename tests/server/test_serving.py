@@ -2,8 +2,8 @@
 
 import io
 import json
+import os
 import re
-import shutil
 import time
 from datetime import UTC, datetime
 from random import Random
@@ -126,11 +126,7 @@ def test_serve_says_why_it_will_not_start(space):
     space.league(space.plain_bots(2))
     assert "takes no submissions" in refusal()
     site = Site(space)
-    # This PATH lacks bubblewrap, but has the program that removes arena's temporary folders.
-    programs = space.folder / "programs"
-    programs.mkdir()
-    (programs / "rm").symlink_to(shutil.which("rm"))
-    assert "`sandbox: false`" in refusal("--port", "0", env=space.env | {"PATH": str(programs)})
+    assert "`sandbox: false`" in refusal("--port", "0", env=space.env | {"PATH": os.devnull})
     space.write("mine/ladder/notes.txt", "")
     assert "is not arena's" in refusal("--out", "mine")
     assert "try another --port" in refusal("--port", str(site.start().port))

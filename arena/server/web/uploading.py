@@ -7,8 +7,7 @@ from typing import IO
 
 from flask import abort, request
 
-from arena.commands.submit import divisions_for
-from arena.common.errors import ArenaError
+from arena.commands.submit import UnknownGame, divisions_for
 from arena.common.text import counted
 from arena.server.accounts import Account
 from arena.server.uploads import Upload
@@ -64,6 +63,6 @@ def queue_posted_file(account: Account) -> Upload:
     file.stream.seek(0)
     try:
         divisions_for(league, game)  # This refuses a game that the league does not play.
-    except ArenaError as error:
-        abort(400, str(error).removeprefix("--game: "))
+    except UnknownGame as error:
+        abort(400, error.cause)
     return queue_file(account, _safe_file_name(file.filename), file.stream, game)

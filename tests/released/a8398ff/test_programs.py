@@ -69,3 +69,11 @@ def test_a_package_offers_its_game_through_an_entry_point(space):
     space.env["PYTHONPATH"] = str(space.folder / "site")
     games = run_all(space, ".", ["games pig", "check bots/plain.py --game pig --time 10s"])[0]
     assert "target" in games
+
+
+def test_the_house_bots_that_arena_init_copied_still_play(space):
+    unpack(space, "house")
+    space.arena("run", "house/league.yaml", "--out", "out")
+    rows = json.loads(space.arena("standings", "out", "--format", "json").stdout)
+    assert len(rows) == 11
+    assert [row["bot"] for row in rows if row["faults"] or not row["games"]] == []
