@@ -75,6 +75,4 @@ def test_shared_memory_still_works_and_open_files_are_capped(space):
     print(json.dumps([total, resource.getrlimit(resource.RLIMIT_NOFILE)[1]]), file=sys.stderr)
     """
     played = space.play([space.bot("busy", start=code), RANDOM], sandbox=True)
-    # Every process of the bot prints a line, and a game that is played again starts a new one.
-    reports = set("\n".join(played.logs_of("busy")).splitlines()) - {""}
-    assert reports == {json.dumps([7, sandbox.MAX_OPEN_FILES])}
+    assert json.loads("".join(played.logs_of("busy"))) == [7, sandbox.MAX_OPEN_FILES]
