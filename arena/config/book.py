@@ -37,6 +37,7 @@ _Stamp = tuple[int, int]  # A file's size and time of change, which show whether
 
 
 def _stamp_of(path: Path) -> _Stamp:
+    """Return a file's size and time of change, which show later whether it was edited."""
     status = path.stat()
     return status.st_size, status.st_mtime_ns
 
@@ -72,6 +73,7 @@ class _BookFile:
             return self._index_lines(file)
 
     def _index_lines(self, file: BinaryIO) -> tuple[Sequence[int], str]:
+        """Return each distinct opening's offset, and a hash of all. Early lines are checked."""
         offsets = array("I")
         digest = sha256()
         unhashed: list[str] = []

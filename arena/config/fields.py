@@ -52,6 +52,7 @@ class FileMistakes(Mistakes):
         return root
 
     def add(self, line: int, cause: str) -> None:
+        """Record a mistake, and stop the reading with ArenaError once there are too many."""
         self._mistakes.add((line, cause))
         if len(self._mistakes) >= _MAX_MISTAKES_SHOWN:
             self.raise_if_any(f"\nstopped after {counted(_MAX_MISTAKES_SHOWN, 'mistake')}")

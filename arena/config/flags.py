@@ -38,6 +38,7 @@ class _FirstMistake(Mistakes):
         self._key = key
 
     def add(self, line: int, cause: str) -> NoReturn:
+        """Raise the mistake at once as a FlagError, instead of gathering it."""
         raise FlagError(cause, self._key)
 
 
@@ -58,20 +59,25 @@ class Flags(Fields):
         return True
 
     def spell(self, key: str) -> str:
+        """Return the flag that stands for a league file's key, as a message names it."""
         return "--" + _SINGULARS.get(key, key).replace("_", "-")
 
     def complain(self, key: str, cause: str, item: Node | None = None) -> NoReturn:
+        """Raise a FlagError that says what is wrong with the flag for `key`."""
         raise FlagError(_MESSAGE_STARTS.get(key, f"{self.spell(key)}: ") + cause, key)
 
     def complain_of_clash(self, key: str, replaced: str) -> NoReturn:
+        """Raise an ArenaError because a flag was given together with the one that it replaces."""
         raise ArenaError(
             f"{self.spell(key)} takes the place of {self.spell(replaced)}; keep one of the two"
         )
 
     def pairs(self, key: str, parse: Callable[[str, str], Parsed]) -> tuple[Parsed, ...]:
+        """Return the parsed entries of a repeated flag whose values are `NAME=VALUE`."""
         return parse_pairs(self.spell(key), self.texts(key), parse)
 
     def section(self, key: str, keys: Collection[str] | None = None) -> Fields:
+        """Return the settings that a league file would nest under `key`, as flags give them."""
         if key == "adjudicate":  # Each of its keys is a flag in its own right.
             return self
         if key in _COLON_EXAMPLES:
@@ -106,6 +112,7 @@ class _PartsOfFlag(Flags):
         self._flag = flag
 
     def complain(self, key: str, cause: str, item: Node | None = None) -> NoReturn:
+        """Raise an ArenaError that names the flag, and the part of its value that is wrong."""
         raise ArenaError(f"{self._flag}: {key.upper()} {cause}")
 
 

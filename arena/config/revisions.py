@@ -106,9 +106,11 @@ def _check_out(git_dir: Path, tree: Path, revision: str, copy: Path, wanted: Pat
         }
 
         def git(*words: str, stdin: str = "") -> str:
+            """Run git on the copy, with the temporary index, and return what it prints."""
             return _git(copy, *words, stdin=stdin, **variables)
 
         def write(names: list[str]) -> None:
+            """Write the revision's files with these names into the copy."""
             git("checkout-index", "-fz", "--stdin", stdin="".join(f"{name}\0" for name in names))
 
         git("read-tree", git("rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}"))

@@ -57,6 +57,7 @@ def read_roster(path: Path) -> Roster:
 
 
 def _decode(contents: bytes) -> str:
+    """Return a roster's bytes as text, or raise a mistake at the first line that is not UTF-8."""
     try:
         return normalize("NFC", contents.decode("utf-8-sig"))
     except UnicodeDecodeError as error:

@@ -37,9 +37,11 @@ class Adaptive(Format):
         return picked
 
     def schedule(self, at_hand: int) -> Iterator[tuple[Bots, range]]:
+        """Yield each table that has been picked so far, with the rounds that it is to play."""
         return ((bots, range(self.rounds_counted(bots))) for bots in sorted(self._picked))
 
     def next_picks(self, played: Rounds) -> list[Pick]:
+        """Choose the next wave of tables from the results, or none once the budget is spent."""
         if len(played.table) >= self.planned_rounds():
             return []
         by_name = sorted(self.playing)  # The order of the league file must not matter.
@@ -48,8 +50,10 @@ class Adaptive(Format):
         return [Pick(tuple(by_name[bot] for bot in table), rounds) for table, rounds in wave]
 
     def rounds_counted(self, bots: Bots) -> int:
+        """Return how many rounds count at these bots' table: those that were picked for it."""
         return len(self._picked.get(bots, ()))
 
     def stages(self, tables: Sequence[Bots], rounds: Ints) -> tuple[Ints, int]:
+        """Return the number of each round's pick, and how many picks give every bot a game."""
         picks = [self._picked[bots][number] for bots, number in zip(tables, rounds, strict=True)]
         return np.array(picks), len(self.playing)

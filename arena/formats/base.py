@@ -122,12 +122,15 @@ class Waiting(Format):
 
     @property
     def references(self) -> tuple[str, ...]:
+        """Return the names of the bots that all others will be measured against."""
         return self.division.against
 
     def obstacle(self) -> str:
+        """Return why nothing can be played yet."""
         return f"it waits for {self.division.waits_for}"
 
     def rounds_counted(self, bots: Bots) -> int:
+        """Count no stored round towards the results while the division waits."""
         return 0
 
 

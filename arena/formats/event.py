@@ -54,15 +54,19 @@ class Event(Format):
         return spans
 
     def spans(self, bots: Bots) -> list[Span]:
+        """Return, for each tie between these bots, where its rounds stop and its stage."""
         return self._spans.get(tuple(sorted(bots)), [])
 
     def rounds_counted(self, bots: Bots) -> int:
+        """Return how many rounds count at these bots' table: all to the end of their last tie."""
         return max((stop for stop, _ in self.spans(bots)), default=0)
 
     def schedule(self, at_hand: int) -> Iterator[tuple[Bots, range]]:
+        """Yield each table that has a tie so far, with the rounds that it is to play."""
         return ((bots, range(self.rounds_counted(bots))) for bots in self._spans)
 
     def stages(self, tables: Sequence[Bots], rounds: Ints) -> tuple[Ints, int]:
+        """Return each played round's stage, and the stages needed for all to have a game: 1."""
         return np.array(list(map(stage_in, map(self.spans, tables), rounds.tolist()))), 1
 
     def placings(self, strengths: Mapping[str, float]) -> dict[str, int]:

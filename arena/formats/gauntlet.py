@@ -19,6 +19,7 @@ class Gauntlet(Format):
 
     @property
     def references(self) -> tuple[str, ...]:
+        """Return the names of the bots that all others meet: `against`, or else the first bot."""
         return self.division.against or (self.division.entrants[0].id.name,)
 
     @cached_property
@@ -36,6 +37,7 @@ class Gauntlet(Format):
         return tables * self.division.rounds
 
     def obstacle(self) -> str | None:
+        """Return why nothing can be played, or None if play is possible."""
         references, rest = self._references_and_rest
         if not self.division.against:
             return super().obstacle() or (None if references else "its first bot is left out")
@@ -44,6 +46,7 @@ class Gauntlet(Format):
         return None if rest else "no bot is left to meet the reference bots"
 
     def tables(self, at_hand: int) -> Iterator[Bots]:
+        """Yield the bots of each table at which a reference bot meets the others."""
         references, rest = self._references_and_rest
         opponents = self.division.places - 1
         if self.division.against:
@@ -51,6 +54,7 @@ class Gauntlet(Format):
         return ((*references, *group) for group in combinations(rest, opponents))
 
     def rounds_counted(self, bots: Bots) -> int:
+        """Return how many rounds count at a stored table: none if it is not the gauntlet's."""
         references = [bot for bot in bots if bot.name in self.references]
         if not self.division.against:
             return super().rounds_counted(bots) if references else 0

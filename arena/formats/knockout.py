@@ -32,10 +32,12 @@ class Knockout(Event):
 
     @property
     def _first_slots(self) -> Slots:
+        """Return the bots in the order of the bracket's first level, with None for a gap."""
         seeds = self.division.by_seed
         return [seeds[seed] if seed < len(seeds) else None for seed in bracket(len(seeds))]
 
     def planned_rounds(self) -> int:
+        """Return the rounds of all ties together, with the extra ones added to ties so far."""
         slots, rounds = self._first_slots, self.division.rounds
         ties = len(self.playing) - 1
         quarter = len(slots) // 4
@@ -45,6 +47,7 @@ class Knockout(Event):
         return ties * rounds + extra_rounds
 
     def draw_ties(self) -> Iterator[Tie]:
+        """Yield the bracket's ties level by level, up to the first level that is not over."""
         slots = self._first_slots
         losers: Slots = []
         seed_of = {bot: seed for seed, bot in enumerate(self.division.by_seed)}

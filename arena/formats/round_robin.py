@@ -18,6 +18,7 @@ class RoundRobin(Format):
         return comb(len(self.playing), self.division.places) * self.division.rounds
 
     def advice(self) -> str | None:
+        """Suggest the adaptive format to the organiser if there are very many tables."""
         tables = self.planned_rounds() // self.division.rounds
         if tables < _MANY_TABLES or self.division.terms.game.has_one_side:
             return None

@@ -113,6 +113,7 @@ class Swiss(Event):
         return [*bye, *whole, *zip(alone[::2], alone[1::2], strict=True)]
 
     def draw_ties(self) -> Iterator[Tie]:
+        """Yield the ties of each pairing in turn, up to the first pairing that is not over."""
         bots = list(filter(None, self.division.by_seed))
         points = [0.0] * len(bots)
         met = Counter[Pair]()
@@ -157,6 +158,7 @@ class Swiss(Event):
         return sums
 
     def merits(self, strengths: Mapping[str, float]) -> dict[str, tuple[float, ...]]:
+        """Return what each bot ranks by: its match points, then its Buchholz, then its rating."""
         return {
             name: (points, self.buchholz[name], strengths.get(name, -inf))
             for name, points in self.match_points.items()

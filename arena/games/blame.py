@@ -75,6 +75,7 @@ def stopping_when_stuck() -> Iterator[None]:
     looks = 0
 
     def look(_: int, frame: FrameType | None) -> None:
+        """Handle a tick of the timer: raise if one call of the game has lasted too long."""
         nonlocal last_call, looks
         call = _outermost_game_call(frame)
         looks = looks + 1 if call and call is last_call else 1

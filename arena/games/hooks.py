@@ -61,6 +61,7 @@ def hooks_for(game_class: type[Game]) -> Callable[[HooksClass], HooksClass]:
     """Register the decorated class as the hooks of `game_class` and of its subclasses."""
 
     def register(hooks_class: HooksClass) -> HooksClass:
+        """Record the decorated class as the hooks of `game_class`."""
         _registered[game_class] = hooks_class
         return hooks_class
 

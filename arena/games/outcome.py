@@ -59,6 +59,7 @@ class PointsOutcome(Outcome):
 
     @property
     def points(self) -> tuple[float, ...]:
+        """Return the points of each seat."""
         return self.by_seat
 
 

@@ -16,9 +16,10 @@ def side_points(points: Sequence[float], sides: Sides) -> list[float]:
 
 
 def forfeit(game: Game, losers: Collection[int], ending: str = FAULT_ENDING) -> Outcome:
-    """Return the outcome of a game that the seats in `losers` end by a fault or by resigning.
+    """Return the outcome of a game that is cut short by a fault, a resignation or adjudication.
 
-    Their sides get nothing, and the other sides share the point equally.
+    The sides of the seats in `losers` get nothing, and the other sides share the point equally.
+    The adjudicator declares a draw by giving no losers.
     """
     sides = traits_of(game).sides
     shares = _shares_without([1.0] * len(sides), _sides_out(sides, losers))

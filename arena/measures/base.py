@@ -49,11 +49,14 @@ class PlayedGames(SideResults, Protocol):
     is_clean: Flags
 
     @property
-    def round(self) -> Ints: ...
+    def round(self) -> Ints:
+        """Return the index of each game's round."""
 
-    def rounds_for_elo(self, kept: Flags | None = None) -> Rounds: ...
+    def rounds_for_elo(self, kept: Flags | None = None) -> Rounds:
+        """Return the `kept` rounds, or all, in the form that Elo is fitted to."""
 
-    def mean_points(self, kept: Flags | None = None) -> Ratings: ...
+    def mean_points(self, kept: Flags | None = None) -> Ratings:
+        """Return each bot's mean points in the `kept` rounds, or in all."""
 
 
 class DuelGame(NamedTuple):

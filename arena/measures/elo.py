@@ -47,12 +47,14 @@ class Elo(Measure):
     )
 
     def rate(self, games: PlayedGames) -> Ratings | None:
+        """Return every bot's Elo, fixed to any anchor bot, or None for a game of one side."""
         if games.has_one_side:
             return None
         ratings, anchor = rate(games.rounds_for_elo()), games.division.anchor
         return ratings.anchored(games.names.index(anchor)) if anchor in games.names else ratings
 
     def rate_so_far(self, games: PlayedGames, kept: Flags, anchor: int | None) -> Floats:
+        """Return the Elo that only the `kept` rounds would give, with NaN for an unrated bot."""
         model = fit(games.rounds_for_elo(kept))
         strength = np.where(model.rated, model.strength, np.nan)
         if anchor is not None:
@@ -60,12 +62,15 @@ class Elo(Measure):
         return MEAN_ELO + ELO_PER_UNIT * strength
 
     def for_ranking(self, ratings: Floats) -> Floats:
+        """Round away the arithmetic's errors, so that equal bots share a rank."""
         return ratings.round(6)
 
     def for_export(self, rating: float) -> float:
+        """Round a rating to the digits that the standings' columns have."""
         return round(rating, 1)
 
     def cautions(self, games: PlayedGames) -> Iterator[str]:
+        """Yield a warning if a win earns so little more than a loss that Elo says little."""
         unevenness = np.abs(games.scores[games.is_clean] - 1 / games.division.places)
         decided = unevenness[unevenness > 1e-9]
         if decided.size and np.quantile(decided, 0.9) < _BARELY_UNEVEN:
@@ -73,19 +78,24 @@ class Elo(Measure):
             yield caution if games.points is None else f"{caution}; use `rank_by: points`"
 
     def side_result(self, record: GameRecord, side: tuple[int, ...]) -> float:
+        """Return the share of a game's one point that the seats in `side` got together."""
         return sum(record.scores[seat] for seat in side)
 
     def mean_result(self, games: PlayedGames, rows: Ints, side: int) -> tuple[int, Interval]:
+        """Return the number of games in `rows`, and `side`'s mean share with its interval."""
         return len(rows), Interval(*mean_with_interval(games.scores[rows, side], games.round[rows]))
 
     def game_leads(self, games: SideResults) -> Floats:
+        """Return, for each game of a two-bot table, the first bot's share less the second's."""
         return share_leads(games)
 
     def tie_figures(self, leads: Floats) -> tuple[float, ...]:
+        """Return the first bot's mean share in a tie and its interval, from each game's lead."""
         shares = np.clip((1 + leads) / 2, 0, 1)
         return mean_with_interval(shares, np.arange(len(leads)) // 2)
 
     def heat_cells(self, results: Mapping[BotPair, float | None]) -> dict[BotPair, HeatCell]:
+        """Return the shade and label of each cell in a head-to-head map, from the pairs' shares."""
         cells = {}
         for pair, share in results.items():
             if share is None:  # Neither bot scored in their games together.
@@ -95,6 +105,7 @@ class Elo(Measure):
         return cells
 
     def duel_scorer(self, game: GameSpec) -> DuelScorer:
+        """Return what scores the rounds between two bots, by shares, in `versus` or `tune`."""
         outcome = random_outcome(game) if game.places > 2 else None
         is_pairwise = isinstance(outcome, PointsOutcome) and outcome.rule == "pairs"
         return _ShareScorer(game, is_pairwise=is_pairwise)
@@ -106,15 +117,19 @@ class Elo(Measure):
         return f"{lead:+.0f}"
 
     def spell_lead_so_far(self, lead: float, margin: float) -> str:
+        """Return a lead with its margin of error, for a line of progress."""
         return f"{lead:+.0f} ±{margin:.0f} Elo"
 
     def spell_result(self, result: float) -> str:
+        """Return a mean share as a percentage for a table."""
         return f"{result:.1%}"
 
     def describe_result(self, result: float) -> str:
+        """Return a mean share as a whole percentage for a sentence."""
         return f"{result:.0%}"
 
     def spell_tie_figure(self, figure: float) -> str:
+        """Return a bot's share in a tie, or an end of its interval, as a whole percentage."""
         return f"{figure:.0%}"
 
 
@@ -135,6 +150,7 @@ class _ShareScorer(DuelScorer):
         self._best_score = 2 if is_pairwise else game.places
 
     def score_round(self, games: Sequence[DuelGame], clear_win: float) -> float:
+        """Return the sum of NEW's shares in a round. A pairwise game's share is of duels won."""
         total, sides = 0.0, len(self._sides)
         for record, is_new in games:
             shares = [sum(record.scores[seat] for seat in side) for side in self._sides]
@@ -148,7 +164,9 @@ class _ShareScorer(DuelScorer):
         return total
 
     def new_test(self, hypotheses: Hypotheses) -> ScoreTest:
+        """Return a sequential test of NEW's scores that has seen no round."""
         return ScoreTest(self._best_score, hypotheses)
 
     def new_match_leads(self) -> ScoreLeads:
+        """Return the estimator that turns the scores of a tuning's match into one lead."""
         return ScoreLeads(self._best_score)

@@ -49,18 +49,23 @@ class Points(Measure):
     )
 
     def rate(self, games: PlayedGames) -> Ratings | None:
+        """Return every bot's mean points, or None if the game has no points."""
         return None if games.points is None else games.mean_points()
 
     def rate_so_far(self, games: PlayedGames, kept: Flags, anchor: int | None) -> Floats:
+        """Return the mean points that only the `kept` rounds would give each bot."""
         return games.mean_points(kept).value
 
     def for_ranking(self, ratings: Floats) -> Floats:
+        """Return the ratings to rank by, which need no rounding for equal bots to tie."""
         return ratings  # Means are summed exactly, and a game's points may be of any size.
 
     def for_export(self, rating: float) -> float:
+        """Return a rating for the standings' columns, which keep all its digits."""
         return rating
 
     def cautions(self, games: PlayedGames) -> Iterator[str]:
+        """Yield a warning if some games lack points, or if a fault pays better than playing."""
         assert games.points is not None
         if without_points := int(np.isnan(games.points).any(axis=1).sum()):
             yield f"{without_points:,} games have no points, and count only against a bot at fault"
@@ -69,11 +74,13 @@ class Points(Measure):
             yield "a fault earns more points than an average game; set the game's `lowest_points`"
 
     def side_result(self, record: GameRecord, side: tuple[int, ...]) -> float:
+        """Return the mean points of the seats in `side`, or their share if the game has none."""
         if record.points:
             return side_points(record.points, (side,))[0]
         return sum(record.scores[seat] for seat in side)
 
     def mean_result(self, games: PlayedGames, rows: Ints, side: int) -> tuple[int, Interval] | None:
+        """Return how many games in `rows` gave `side` points, and their mean with its interval."""
         assert games.points is not None
         rows = rows[~np.isnan(games.points[rows, side])]
         if not len(rows):
@@ -81,6 +88,7 @@ class Points(Measure):
         return len(rows), Interval(*mean_of_points(games.points[rows, side], games.round[rows]))
 
     def game_leads(self, games: SideResults) -> Floats:
+        """Return, for each game of a two-bot table, the first bot's points less the second's."""
         if games.points is None:
             return share_leads(games)
         # A team's points are the mean of its seats' points.
@@ -91,11 +99,13 @@ class Points(Measure):
         return np.asarray((games.points * np.where(is_first, 1, -1) / team_size).sum(axis=1))
 
     def tie_figures(self, leads: Floats) -> tuple[float, ...]:
+        """Return the first bot's mean lead in a tie and, after two rounds, its interval."""
         round_of = np.arange(len(leads)) // 2
         figures = mean_of_points(leads, round_of)
         return figures if round_of[-1] else figures[:1]  # One round shows no spread.
 
     def heat_cells(self, results: Mapping[BotPair, float | None]) -> dict[BotPair, HeatCell]:
+        """Return the cells of a head-to-head map, shaded from the fewest points to the most."""
         known = {pair: points for pair, points in results.items() if points is not None}
         low, high = min(known.values(), default=0), max(known.values(), default=0)
         cells = {}
@@ -107,6 +117,7 @@ class Points(Measure):
         return cells
 
     def duel_scorer(self, game: GameSpec) -> DuelScorer:
+        """Return what scores the rounds between two bots, by points, in `versus` or `tune`."""
         return _LeadScorer(game)
 
     def spell_rating(self, rating: float) -> str:
@@ -116,15 +127,19 @@ class Points(Measure):
         return f"{lead:+.3g}"
 
     def spell_lead_so_far(self, lead: float, margin: float) -> str:
+        """Return a lead with its margin of error, for a line of progress."""
         return f"{lead:+.3g} ±{margin:.2g} points"
 
     def spell_result(self, result: float) -> str:
+        """Return mean points as a table shows them."""
         return spell_points(result)
 
     def describe_result(self, result: float) -> str:
+        """Return mean points as a sentence gives them."""
         return f"{spell_points(result)} points a game"
 
     def spell_tie_figure(self, figure: float) -> str:
+        """Return a bot's lead in a tie, or an end of its interval, with its sign."""
         return f"{'+' if figure > 0 else ''}{spell_points(figure + 0.0, 3)}"
 
 
@@ -135,6 +150,7 @@ class _LeadScorer(DuelScorer):
         self._sides = game.sides
 
     def score_round(self, games: Sequence[DuelGame], clear_win: float) -> float:
+        """Return NEW's mean points less OLD's in a round. Without points, shares are scaled up."""
         new_points, old_points = list[float](), list[float]()
         for record, is_new in games:
             by_seat = record.points or [
@@ -145,7 +161,9 @@ class _LeadScorer(DuelScorer):
         return fmean(new_points) - fmean(old_points)
 
     def new_test(self, hypotheses: Hypotheses) -> PointsTest:
+        """Return a sequential test of NEW's lead in points that has seen no round."""
         return PointsTest(hypotheses)
 
     def new_match_leads(self) -> PointsLeads:
+        """Return the estimator that turns the rounds of a tuning's match into one lead."""
         return PointsLeads()

@@ -58,11 +58,13 @@ class ArenaDialect:
 
     @classmethod
     def from_stored(cls, stored: Sequence[str]) -> Self:
+        """Return the dialect that a stored game's list of words describes."""
         return cls(
             skips_legal="legal" in stored, skips_view="view" in stored, syncs="sync" in stored
         )
 
     def to_stored(self) -> Sequence[str]:
+        """Return a word for each thing that the bot asked for in its `ready` line."""
         words = {"legal": self.skips_legal, "view": self.skips_view, "sync": self.syncs}
         return [word for word, is_asked in words.items() if is_asked]
 
@@ -100,6 +102,7 @@ class ArenaDriver(Driver):
     def start(
         self, game: Game, state: State, seat: int, seed: int, players: Sequence[Player]
     ) -> None:
+        """Take a seat in a new game, and queue the `game` line that tells the bot of it."""
         # These repeat `Player.start`, to save a call in every game.
         self.game = game
         self.state = state
@@ -115,12 +118,15 @@ class ArenaDriver(Driver):
             self._unsent = ""
 
     def hear(self, seat: int, move: str) -> None:
+        """Queue the line that tells the bot that `seat` played `move`, for its next prompt."""
         self._unsent = f"{self._unsent}{_PLAYED[seat]}{move}\n"
 
     def hear_chance(self, value: str) -> None:
+        """Queue the line that tells the bot a chance event's result, for its next prompt."""
         self._unsent += protocol.chance_line(value)
 
     def choose(self) -> TimedAnswer:
+        """Send the queued lines, the view, the legal moves and `go`, and return the answer."""
         left_ms = self.clock.left_ms
         if left_ms != self._go_ms:
             _, increment_ms, period = self.clock.control
@@ -163,11 +169,13 @@ class ArenaDriver(Driver):
         raise silence
 
     def finish(self, outcome: Outcome) -> None:
+        """Queue the lines that tell the bot the game's result, and any points."""
         if type(outcome) is not Outcome and (points := points_of(outcome)):
             self._unsent += protocol.points_line(points)
         self._unsent += _result_line(tuple(outcome.scores))
 
     def farewell(self) -> str:
+        """Return the last lines to send the bot: all that are still queued, and then `quit`."""
         return "".join(self._unsynced) + self._unsent + protocol.QUIT
 
 
@@ -175,6 +183,7 @@ class ArenaBot(ArenaDriver, BotPlayer):
     """An arena bot is a process that speaks arena's own protocol. It may exit after any game."""
 
     def _greet(self) -> float:
+        """Wait for a new process's `ready`, note its dialect, and return the seconds it took."""
         connection = self._connection
         limit = self._limits.startup_ms / 1000
         try:
@@ -185,7 +194,8 @@ class ArenaBot(ArenaDriver, BotPlayer):
             raise self._greeting_fault(silence) from None
         self.dialect = ArenaDialect.from_ready(ready.move or "")
         connection.answer_line = _MOVE_OR_INFO_LINE
-        self._ask = connection.ask  # Going past `ask` saves a call on every move.
+        # Asking the connection directly, and not through `self.ask`, saves a call on every move.
+        self._ask = connection.ask
         return seconds
 
     def _greeting_fault(self, silence: Silence) -> BotError:
@@ -197,6 +207,7 @@ class ArenaBot(ArenaDriver, BotPlayer):
 
     @property
     def learns(self) -> bool:
+        """Tell whether the bot asked for time to work on each result, with `sync=game`."""
         return self.dialect.syncs
 
     def ask(self, prompt: str, limit: float) -> TimedAnswer:
@@ -225,6 +236,7 @@ class ArenaBot(ArenaDriver, BotPlayer):
         return True
 
     def _handle_silence(self, silence: Silence, limit: float) -> TimedAnswer:
+        """Ask a new process if the bot exited between games. Otherwise raise its fault."""
         prompt = self._last_prompt
         if self._relaunch_if_exited(silence, prompt):
             prompt = _from_last_game_line(prompt)
@@ -238,6 +250,7 @@ class ArenaBot(ArenaDriver, BotPlayer):
         raise BotError(self._dismiss(problem, prompt))
 
     def reject(self, move: str, reason: str) -> Problem:
+        """End the process for an illegal move, and return the problem to show its author."""
         move = self.log.clean(move)
         reason = self.log.clean(reason)
         if traits_of(self.game).lists_moves:

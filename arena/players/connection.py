@@ -15,10 +15,12 @@ from arena.process.monitor import ResourceMonitor
 from arena.process.stopwatch import Stopwatch, ceiling
 from arena.records.terms import Limits
 
-_FIRST_WAIT_MS = 10  # The wait for an answer before the careful way takes over.
+_FIRST_WAIT_MS = 10  # The wait for an answer before `converse` takes over.
 _MEASURE_EVERY_MS = 20  # The time between measurements of a bot that is thinking.
 _QUICK_SECONDS = 0.001  # An answer within this time is charged by the wall clock, unexamined.
-_QUICK_DIVISOR = 25  # A limit for each move, divided by this, may also count as quick.
+# Where each move has a time limit of its own, an answer within the limit divided by this is quick
+# too, provided that it comes within `_FIRST_WAIT_MS`.
+_QUICK_DIVISOR = 25
 _MAX_CACHED_BYTES = 48  # The longest output whose answer is cached.
 _MAX_CACHED_ANSWERS = 4096
 _FLOOD_SUSPECT_BYTES = 4096  # A late bot that has written more than this may be flooding.

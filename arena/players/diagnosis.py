@@ -86,6 +86,7 @@ def _crash(connection: Connection, is_greeting: bool) -> Problem:
 
 
 def _hint_for_late_greeting(connection: Connection) -> str:
+    """Return advice for the author of a bot that did not say `ready` in time."""
     if _last_debug_text(connection).rstrip().endswith("ready"):
         return _OWN_LINE.format("ready")
     if _has_unread_input(connection.child):
@@ -94,6 +95,7 @@ def _hint_for_late_greeting(connection: Connection) -> str:
 
 
 def _hint_for_late_move(connection: Connection, limits: Limits, prompt: str) -> str:
+    """Return advice for the author of a bot that did not answer `prompt` in time."""
     debug_words = _last_debug_text(connection).split()
     legal = re.search(r"^legal (.*)", prompt, re.MULTILINE)
     if debug_words and legal and debug_words[-1] in legal[1].lower().split():
@@ -182,6 +184,7 @@ def _out_of_memory(limits: Limits) -> Problem:
 
 
 def _has_unread_input(child: Child) -> bool:
+    """Tell whether bytes that were sent to the process still wait in its stdin pipe."""
     with suppress(OSError):
         return any(fcntl.ioctl(child.stdin, termios.FIONREAD, bytes(4)))
     return False

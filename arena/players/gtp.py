@@ -28,10 +28,12 @@ class GtpDialect(NamedTuple):
 
     @classmethod
     def from_stored(cls, stored: Sequence[str]) -> Self:
+        """Return the dialect that a stored game's list of words describes."""
         _protocol, *commands = stored
         return cls(optional_commands=tuple(commands))
 
     def to_stored(self) -> Sequence[str]:
+        """Return the words to store with a game: `gtp`, and the engine's optional commands."""
         return ("gtp", *self.optional_commands)
 
 
@@ -42,11 +44,13 @@ class GtpDriver(Driver):
     dialect: GtpDialect
 
     def introduction(self, game: Game) -> str:
+        """Return the commands that a new engine is sent before its first game."""
         return f"{self.opener}boardsize {game.rules['size']}\n"
 
     def start(
         self, game: Game, state: State, seat: int, seed: int, players: Sequence[Player]
     ) -> None:
+        """Take a seat in a new game, and queue the commands that set the engine up for it."""
         super().start(game, state, seat, seed, players)
         seconds = max(1, self.clock.control.base_ms // 1000)
         stones = self.clock.control.moves if self.clock.runs_down else 1
@@ -61,6 +65,7 @@ class GtpDriver(Driver):
         self._has_just_moved = False
 
     def hear(self, seat: int, move: str) -> None:
+        """Queue a `play` command that tells the engine of a move, unless it made that itself."""
         # An engine plays the move that it generates, and so must not be told of it.
         if not (self._has_just_moved and seat == self.seat):
             self._unsent_play.append(f"play {_COLOURS[seat]} {move.upper()}")
@@ -82,6 +87,7 @@ class GtpDriver(Driver):
         return spent
 
     def choose(self) -> TimedAnswer:
+        """Send the queued commands and `genmove`, and return the answer and the seconds taken."""
         self._flush(self._unsent_set_up, None)
         clock = self.clock
         colour = _COLOURS[self.seat]
@@ -94,6 +100,7 @@ class GtpDriver(Driver):
         return answer, spent + seconds
 
     def final_opinion(self) -> str | None:
+        """Ask the engine which stones are dead at the end. Return None if it cannot say."""
         if "final_status_list" not in self.dialect.optional_commands:
             return None
         self._flush(self._unsent_set_up, None)
@@ -102,6 +109,7 @@ class GtpDriver(Driver):
         return dead_stones
 
     def farewell(self) -> str:
+        """Return the command that tells the engine to quit, if it knows one."""
         return "quit\n" if "quit" in self.dialect.optional_commands else ""
 
 
@@ -114,6 +122,7 @@ class _ReplyReader(Reader):
         self._reply: bytearray | None = None
 
     def read(self, lines: bytes) -> tuple[str | None, bytes]:
+        """Take in more lines. Return the reply once an empty line ends it, and any debug output."""
         debug_lines = []
         unread = iter(lines.removeprefix(BYTE_ORDER_MARK).splitlines(True))
         for line in unread:
@@ -129,6 +138,7 @@ class _ReplyReader(Reader):
         return None, b"".join(debug_lines)
 
     def partial_reply(self) -> bytes:
+        """Return what has come of a reply that never ended, with a remark for the log."""
         if not self._reply:
             return b""
         return bytes(self._reply) + b"[the reply lacks its closing empty line]\n"
@@ -138,6 +148,7 @@ class GtpEngine(GtpDriver, EnginePlayer):
     """A GTP engine is a process that speaks GTP."""
 
     def _greet(self) -> float:
+        """Learn which commands a new engine knows, set it up, and return the seconds it took."""
         reply, seconds = self._await_reply(self.opener, None, _ReplyReader(), is_greeting=True)
         known = reply[1:].split() if reply[0] == "=" else _ASSUMED
         for command in _NEEDED:
@@ -167,6 +178,7 @@ class GtpEngine(GtpDriver, EnginePlayer):
         raise BotError(self._dismiss(problem, prompt))
 
     def ask(self, prompt: str, limit: float) -> TimedAnswer:
+        """Send a request for a move, and return the move or resignation and the seconds taken."""
         text, seconds = self.tell(prompt, limit)
         move, _, remarks = text.partition("\n")
         if move.strip().lower() == "resign":
@@ -174,12 +186,14 @@ class GtpEngine(GtpDriver, EnginePlayer):
         return Answer(move.strip(), shorten(remarks.strip(), 300)), seconds
 
     def final_opinion(self) -> str | None:
+        """Ask the engine which stones are dead at the end. Return None if it fails to say."""
         try:
             return super().final_opinion()
         except BotError:  # The game is over, so a fault costs the engine only its say.
             return None
 
     def reject(self, move: str, reason: str) -> Problem:
+        """End the engine for an illegal move, and return the problem to record."""
         move = shorten(move, 60)
         problem = super().reject(move, shorten(reason, 300))
         return self._dismiss(problem._replace(answer=f"= {move}"), self._last_prompt)

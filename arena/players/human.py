@@ -48,18 +48,22 @@ class HumanPlayer(Player):
     def start(
         self, game: Game, state: State, seat: int, seed: int, players: Sequence[Player]
     ) -> None:
+        """Take a seat in a new game, and show the person their side and how to play."""
         super().start(game, state, seat, seed, players)
         lines = [f"You are {game.seat_name(seat)}.", game.summary(), game.move_help, _COMMANDS_HELP]
         self._show("\n".join(line for line in lines if line))
 
     def hear(self, seat: int, move: str) -> None:
+        """Show the person a move that another seat has played."""
         if seat != self.seat:
             self._show(f"{self._opponent} ({self.game.seat_name(seat)}) plays {move}")
 
     def hear_chance(self, value: str) -> None:
+        """Show the person the result of a chance event."""
         self._show(f"Chance gives {value}")
 
     def choose(self) -> TimedAnswer:
+        """Show the position, and ask until the person types a legal move or resigns."""
         game, state, seat = self.game, self.state, self.seat
         self._show(f"\n{state.describe(seat)}")
         legal = steps.legal_moves(state, seat) if traits_of(game).lists_moves else []

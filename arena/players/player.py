@@ -83,6 +83,7 @@ class Absentee(Player):
         self.problem = problem
 
     def choose(self) -> TimedAnswer:
+        """Raise the problem that kept the bot from starting, as its fault in this game."""
         raise BotError(self.problem)
 
 

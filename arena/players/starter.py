@@ -57,6 +57,7 @@ class BotStarter:
         mounts = [Path(path) for path, _ in bot.mounts]
 
         def connect() -> Connection:
+            """Start a new process of the bot, and return the connection to it."""
             child = self._launcher.spawn(
                 bot.command,
                 bot.args,

@@ -33,10 +33,12 @@ class UciDialect(NamedTuple):
 
     @classmethod
     def from_stored(cls, stored: Sequence[str]) -> Self:
+        """Return the dialect that a stored game's list of strings describes."""
         _protocol, search_limits, *lines = stored
         return cls(search_limits=search_limits, setoption_lines=tuple(lines))
 
     def to_stored(self) -> Sequence[str]:
+        """Return the strings to store with a game: `uci`, the search limits and the options."""
         return ("uci", self.search_limits, *self.setoption_lines)
 
 
@@ -47,11 +49,13 @@ class UciDriver(Driver):
     dialect: UciDialect
 
     def introduction(self, game: Game) -> str:
+        """Return the commands that a new engine is sent before its first game."""
         return "".join(f"{line}\n" for line in ("uci", *self.dialect.setoption_lines, "isready"))
 
     def start(
         self, game: Game, state: State, seat: int, seed: int, players: Sequence[Player]
     ) -> None:
+        """Take a seat in a new game, and note its first position and both sides' clocks."""
         super().start(game, state, seat, seed, players)
         white, black = players
         self._clocks = white.clock, black.clock
@@ -61,9 +65,11 @@ class UciDriver(Driver):
         self._is_new_game = True
 
     def hear(self, seat: int, move: str) -> None:
+        """Add a move that was played to the list that the next `position` command sends."""
         self._moves = f"{self._moves or ' moves'} {move}"
 
     def choose(self) -> TimedAnswer:
+        """Send `position` and `go`, and return the engine's move and the seconds that it took."""
         if self._is_new_game:
             self._is_new_game = False
             self._tell("ucinewgame\nisready\n", None)
@@ -82,6 +88,7 @@ class UciDriver(Driver):
         return self._ask(f"{self._position}{self._moves}\ngo{limits}\n", clock.left_ms / 1000)
 
     def farewell(self) -> str:
+        """Return the command that tells the engine to quit."""
         return "quit\n"
 
 
@@ -94,6 +101,7 @@ class _WordReader(Reader):
         self._option_bytes = 0
 
     def read(self, lines: bytes) -> tuple[str | None, bytes]:
+        """Take in more lines. Return "" once the awaited word has come, and any debug output."""
         reply = None
         debug_lines = []
         for line in lines.removeprefix(BYTE_ORDER_MARK).splitlines(True):
@@ -117,6 +125,7 @@ class _SearchReader(Reader):
     _latest_lines = b""
 
     def read(self, lines: bytes) -> tuple[str | None, bytes]:
+        """Take in more lines, noting the last score. Return any `bestmove`, and debug output."""
         move = None
         lines_after = b""
         if self.mark in lines and (best := _BEST_MOVE_LINE.search(lines)):
@@ -149,6 +158,7 @@ class _SearchReader(Reader):
         return b" ".join(words).decode(errors="replace")
 
     def partial_reply(self) -> bytes:
+        """Return the last `info` lines of a search that gave no move, for the log."""
         return b"".join(_INFO_OR_BLANK_LINE.findall(self._latest_lines[-2000:]))
 
 
@@ -156,6 +166,7 @@ class UciEngine(UciDriver, EnginePlayer):
     """A UCI engine is a process that speaks UCI."""
 
     def _greet(self) -> float:
+        """Learn a new engine's options, set the bot's own, and return the seconds that it took."""
         engine = self.bot.engine
         reader = _WordReader(b"uciok")
         _, seconds = self._await_reply(self.opener, None, reader, is_greeting=True)
@@ -177,6 +188,7 @@ class UciEngine(UciDriver, EnginePlayer):
         return self._await_reply(prompt, limit, _WordReader(b"readyok"))
 
     def ask(self, prompt: str, limit: float) -> TimedAnswer:
+        """Send a request for a move, and return the engine's answer and the seconds taken."""
         self._last_prompt = prompt
         search = _SearchReader()
         # A limit of 0 would be taken for none.
@@ -184,6 +196,7 @@ class UciEngine(UciDriver, EnginePlayer):
         return Answer(move, search.summary()), seconds
 
     def reject(self, move: str, reason: str) -> Problem:
+        """End the engine for an illegal move, and return the problem to record."""
         move = shorten(self.log.clean(move), 60)
         if move in ("", "(none)", "0000", "none"):
             reason = "it gave no move, but has legal ones"

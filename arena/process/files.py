@@ -1,4 +1,4 @@
-"""A bot's files are listed, hashed and copied here, with the care that a stranger's need.
+"""This module lists, hashes and copies a bot's files, which may come from an untrusted author.
 
 Only regular files are taken, and only within limits. Which files are listed, and in what order, is
 part of every bot's version, so neither may change.

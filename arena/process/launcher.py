@@ -50,6 +50,7 @@ class Launcher:
     """
 
     def __init__(self, hosting: Hosting) -> None:
+        """Open a temporary folder, copy the SDK into it, and try the sandbox if one is wanted."""
         self._private = hosting.private
         self._python = find_python(hosting.python or sys.executable)
         self._filter: Path | None = None  # The file that holds the seccomp filter, if one is used.
@@ -200,7 +201,8 @@ class Launcher:
         """Return the shell commands that set the kernel's limits for a bot or a build.
 
         They forbid core dumps, and cap the data that can be allocated between two checks of the
-        resident memory. In a sandbox they also cap processes, the size of a file and open files.
+        resident memory. In a sandbox they also cap processes and the size of a file. A sandboxed
+        bot's open files are capped too, but a build's are not.
         """
         commands = ["ulimit -c 0", f"ulimit -d {(2 * memory + _RESERVE_ALLOWANCE) // 1024}"]
         if self.sandboxed:

@@ -24,6 +24,7 @@ class ResourceMonitor:
     """
 
     def __init__(self, child: Child, memory: int, limit: float) -> None:
+        """Watch `child`, which may hold `memory` bytes and take `limit` seconds for a move."""
         self.peak_memory = 0  # The most bytes that the bot has been seen to hold.
         self.ponders = False  # True once the bot has been seen computing out of turn.
         self.on_move = False

@@ -43,6 +43,7 @@ def _is_arenas_own(folder: Path) -> bool:
 
 @cache
 def _cache_root() -> Path:
+    """Return the folder that holds all of arena's caches, with links resolved."""
     return cache_folder("mounts").parent.resolve()
 
 

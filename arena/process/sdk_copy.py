@@ -40,10 +40,14 @@ def compile_folder(library: Path, python: Path, scratch: Scratch, folder: str) -
 
 
 def _run_python(python: Path, library: Path, scratch: Scratch, *words: str) -> None:
-    """Run the bots' Python in the library with these arguments, and ignore any failure."""
+    """Run the bots' Python with the arguments `words`, to write bytecode into `library`.
+
+    A failure is ignored, since the bytecode only saves time.
+    """
     # The organiser's PYTHON variables could send the bytecode elsewhere, or turn it off.
     env = {key: value for key, value in os.environ.items() if not key.startswith("PYTHON")}
-    # Unless the watchdog ends it after a kill, it could write into a folder that is being removed.
+    # If arena is killed, its watchdog removes the library, where this Python may still be writing.
+    # `scratch.mark` is an environment variable by which the watchdog finds and ends it first.
     env |= scratch.mark
     scratch.expect_launch()
     subprocess.run([python, *words], cwd=library, env=env, capture_output=True, umask=0o22)

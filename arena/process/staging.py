@@ -109,7 +109,8 @@ def _stage_files(source: BotSource, copies: Path) -> Bot:
 def _files_to_copy(path: Path) -> tuple[dict[str, Path], list[str]]:
     """Return a bot's files by name, and the virtual environments that had to be left out.
 
-    They are left out only if the bot is refused with them, since that changes its version.
+    Leaving a virtual environment out changes the bot's version, so it happens only if the bot
+    would otherwise be refused.
     """
     skipped: list[str] = []
     try:

@@ -15,7 +15,8 @@ class Adjudicator:
     def __init__(self, rules: Adjudication, game: Game) -> None:
         self._rules = rules
         self._game = game
-        # These count, by seat, the moves in a row at which the bot judged itself so.
+        # For each seat, these count the moves in a row at which its bot's evaluation said that it
+        # was ahead, behind or level.
         self._ahead = [0] * game.players
         self._behind = [0] * game.players
         self._level = [0] * game.players

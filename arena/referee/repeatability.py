@@ -55,6 +55,7 @@ class _Answer(NamedTuple):
 
 
 def _answer(owner: Game | State, method: str, value: object) -> _Answer:
+    """Return a checksum of what a game's method gave, to compare with another run's."""
     return _Answer(owner=owner, method=method, checksum=crc32(ascii(value).encode()))
 
 
@@ -90,6 +91,7 @@ class _RecordedWalk(RandomWalk):
         breaches.check_record(game, state, setup, self.chosen)
 
     def choose_step(self, state: State) -> dict[int, str]:
+        """Return a random move for each mover, which the order of the legal moves cannot sway."""
         if self._lists_moves:
             return {seat: self.rng.choice(sorted(legal)) for seat, legal in self._choices.items()}
         step = super().choose_step(state)
@@ -169,6 +171,7 @@ def _line_that_draws_luck(game: Game, seed: int, length: int) -> str | None:
     line = None
 
     def watch(frame: FrameType, event: str, called: object) -> None:
+        """Note, as a profiling hook, the game's first line that uses a shared random source."""
         nonlocal line
         if line or event != "c_call":
             return

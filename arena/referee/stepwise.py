@@ -108,7 +108,8 @@ class StepwiseGame:
             dialects={},
             sandboxed=self._sandboxed,
             points=points_of(outcome),
-            chance=self._chance or (),  # A fingerprint depends on any events being in a list.
+            # The fingerprint hashes this value's text, so events must stay in a list.
+            chance=self._chance or (),
         )
 
     def _play_steps(self) -> Outcome | None:

@@ -94,6 +94,7 @@ class BotPage:
         return list(map(self._loss, islice(replayed, LOSSES_SHOWN)))
 
     def _loss(self, row: int) -> Loss:
+        """Return what the page shows of the game in `row`, which the bot lost."""
         games = self._games
         losing_sides = np.flatnonzero((games.bots[row] == self._bot) & (games.results[row] < 0))
         return Loss(

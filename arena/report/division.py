@@ -40,6 +40,7 @@ class Ranked(NamedTuple):
 
     @property
     def page(self) -> str:
+        """Return the file name of the bot's own page."""
         return f"bot-{self.key}.html"
 
 
@@ -51,6 +52,7 @@ class DivisionReport:
     """
 
     def __init__(self, standings: Standings, share: float, *, is_live: bool = False) -> None:
+        """Work out what a division's pages show: its ranking, pairs and balance of seats."""
         self.standings, self.is_live = standings, is_live
         self.division = division = standings.division
         self.games = standings.games
@@ -104,6 +106,7 @@ class DivisionReport:
         settling = cache(lambda: plots.settling_plot(self.standings, names) if names else None)
 
         def page(template: str, **values: object) -> str:
+            """Render a template with the values that all of this division's pages share."""
             return render(template, **site, root="../../", division=self, **values)
 
         def bot_page(bot: Ranked) -> str:
@@ -126,14 +129,17 @@ class DivisionReport:
 
     @cached_property
     def ties(self) -> list[TieView]:
+        """Return the matches between two bots in a Swiss or a knockout. Other formats have none."""
         return ties_of(self.standings)
 
     @cached_property
     def cross_table(self) -> list[CrossRow]:
+        """Return each bot's row of matches in a Swiss, the best first. Other formats have none."""
         return cross_table(self.standings, self.ties)
 
     @property
     def seeds(self) -> dict[str, int]:
+        """Return each bot's seeding in a Swiss or a knockout, from 1, by name."""
         return seeds_of(self.standings)
 
     @cached_property
@@ -154,6 +160,7 @@ class DivisionReport:
 
     @cached_property
     def timing(self) -> Timing:
+        """Return the figures for how long each bot took over its moves."""
         return Timing(self.games)
 
     @cached_property

@@ -66,6 +66,7 @@ def withheld_from(game: GameSpec) -> dict[str, str]:
 
 
 def _csv_row(game: StoredGame, withheld: dict[str, str]) -> str:
+    """Return a game's line of CSV, with `withheld` in place of the values that stay private."""
     return csv_line((exported_game(game) | withheld).values())
 
 

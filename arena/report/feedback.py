@@ -143,6 +143,7 @@ class _DivisionFeedback:
         standings = self._standings
 
         def shown(rows: Iterable[int]) -> list[tuple[StoredGame, int]]:
+            """Return the games in `rows` as the bot's owner may see them."""
             return [self._game_for_owner(row, bot, replays) for row in rows]
 
         faults = [

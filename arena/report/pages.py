@@ -36,6 +36,7 @@ def _finalize(value: object) -> object:
 
 @cache
 def _environment() -> Environment:
+    """Return the Jinja environment that renders the report's templates, with its filters."""
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,

@@ -32,6 +32,7 @@ def _stamp_lines(out: Path) -> list[str]:
 
 
 def _files_in(folder: Path) -> Iterator[str]:
+    """Yield the relative path of each file and link under `folder`, in order."""
     for path in sorted(folder.rglob("*")):
         if path.is_symlink() or not path.is_dir():
             yield str(path.relative_to(folder))

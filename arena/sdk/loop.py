@@ -89,6 +89,7 @@ def _load_announced_game() -> str | None:
 
 
 def _send(line: str) -> None:
+    """Send the referee a line. A newline goes first, in case the bot left a print unfinished."""
     # The leading line break ends any debug output that was printed without one.
     sys.stdout.write(f"\n{line}\n")
     sys.stdout.flush()

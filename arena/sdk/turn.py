@@ -77,6 +77,7 @@ class Turn:
         increment: float | None,
         moves_to_go: int = 0,
     ) -> None:
+        """Hold what the bot knows at one move, start timing it, and budget its thinking time."""
         self._started = monotonic()
         self._game_so_far = game_so_far
         self.chances = game_so_far.chances

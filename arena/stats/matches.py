@@ -42,11 +42,13 @@ class ScoreLeads(MatchLeads):
         return (sum(rounds) + 1 / self._best_score) / (self._best_score * len(rounds) + 1)
 
     def add(self, rounds: Sequence[float]) -> None:
+        """Pool how much one more match's round scores vary, and how much chance would explain."""
         share = self._share(rounds)
         self._seen_squares += float(np.var(rounds)) * len(rounds)
         self._expected_squares += self._best_score * share * (1 - share) * (len(rounds) - 1)
 
     def lead(self, rounds: Sequence[float]) -> tuple[float, float]:
+        """Return the first bot's lead in a match, in log odds, and that estimate's variance."""
         share = self._share(rounds)
         dispersion = max(_LEAST_DISPERSION, self._seen_squares / self._expected_squares)
         variance = dispersion / (self._best_score * len(rounds) * share * (1 - share))
@@ -61,6 +63,7 @@ class PointsLeads(MatchLeads):
         self._rounds = self._matches = 0
 
     def add(self, rounds: Sequence[float]) -> None:
+        """Pool the spread of one more match's leads, one for each round, with the others'."""
         self._squares_within_matches += float(np.var(rounds)) * len(rounds)
         self._squares_in_all += float(np.square(rounds).sum())
         self._rounds += len(rounds)
@@ -77,4 +80,5 @@ class PointsLeads(MatchLeads):
         return sqrt(max(within, _LEAST_DISPERSION * overall)) or 1.0
 
     def lead(self, rounds: Sequence[float]) -> tuple[float, float]:
+        """Return the first bot's mean lead in a match, in points, and that estimate's variance."""
         return float(np.mean(rounds)), self.clear_win**2 / len(rounds)

@@ -27,6 +27,7 @@ class Links(NamedTuple):
     weights: Floats
 
     def laplacian(self) -> Sparse:
+        """Return the graph's weighted Laplacian, as a sparse matrix of [bot, bot]."""
         return Sparse.laplacian(self.first, self.second, self.weights)
 
 

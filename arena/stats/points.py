@@ -123,9 +123,15 @@ def _allow_for_opponents(
 
 
 def _add_up_blocks(blocks: Floats, columns: Ints, bots: int) -> Floats:
-    """Add each table's small square matrix into one that is [coefficient, coefficient].
+    """Add up the tables' sums of products into one matrix for the whole least-squares model.
 
-    Row `table` of `columns` says which coefficients `blocks[table]` is about.
+    The model has `2 * bots` coefficients: each bot's strength, and then each bot's gift, which is
+    the points that it gives away to an opponent. The result has a cell for each pair of them. It
+    is the normal matrix if the products are of the design's columns, and the middle of the
+    sandwich covariance if they are of residuals.
+
+    `blocks[table]` covers only the coefficients of that table's bots, and `columns[table]` gives
+    their rows and columns in the result.
     """
     cells = columns[:, :, None] * 2 * bots + columns[:, None]
     return add_up(cells.ravel(), blocks.ravel(), 4 * bots**2).reshape(2 * bots, 2 * bots)

@@ -62,6 +62,7 @@ class Search:
     """A search alternates `propose` and `learn`, and keeps its present answer in `best`."""
 
     def __init__(self, parameters: Sequence[Parameter], seed: int) -> None:
+        """Begin a search for the best values of `parameters`, centred on their start values."""
         self.best: Values = tuple(parameter.start for parameter in parameters)
         self.hazards: list[Hazard] = []
         self._parameters = parameters

@@ -138,6 +138,7 @@ class ScoreTest(SequentialTest):
         self._tilts = [0.0, 0.0]  # Each hypothesis's latest tilt is where its next search starts.
 
     def add(self, score: float, /, rounds: int = 1) -> None:
+        """Count `rounds` more rounds with this score for NEW, and update the likelihood ratio."""
         self.counts[round(score, 3)] += rounds
         self.rounds += rounds
         self.llr = self._log_likelihood(1) - self._log_likelihood(0)
@@ -182,6 +183,7 @@ class ScoreTest(SequentialTest):
         return NORMALISED_ELO * (mean - 1) / (max(deviation, abs(mean - 1) / _MOST_DEVIATIONS) or 1)
 
     def estimate(self) -> tuple[float, float]:
+        """Return NEW's lead over OLD in Elo, and half the width of its 95% interval."""
         new_scores = np.repeat(list(self.counts), list(self.counts.values()))
         old_scores = [(self.seats - new_scores) / (self.seats - 1)] * (self.seats - 1)
         members = np.array([[0] + [1] * (self.seats - 1)])
@@ -192,6 +194,7 @@ class ScoreTest(SequentialTest):
         return float(ratings.value[0] - ratings.value[1]), float(ratings.gap_margin[0, 1])
 
     def details(self) -> Details:
+        """Return the count of rounds by score for two seats, and normalised Elo if it is used."""
         pairs = [0] * 5
         for score, rounds in self.counts.items():
             pairs[min(4, round(2 * score))] += rounds
@@ -210,6 +213,7 @@ class PointsTest(SequentialTest):
     _sum = _root_of_squares = 0.0
 
     def add(self, lead: float, /) -> None:
+        """Count one more round with this lead for NEW, and update the likelihood ratio."""
         self.rounds += 1
         self._sum += lead
         self._root_of_squares = math.hypot(self._root_of_squares, lead)
@@ -235,13 +239,16 @@ class PointsTest(SequentialTest):
 
     @property
     def clear_win(self) -> float:
+        """Return the lead to assume for a game that a fault ended without points."""
         return self.deviation or 1
 
     def lead(self) -> tuple[float, float]:
+        """Return NEW's mean lead in points, and half the width of its 95% interval."""
         quantile = float(t_quantile(np.array(self.rounds - 1.0)))
         return self._sum / self.rounds, quantile * self.deviation / math.sqrt(self.rounds)
 
     def estimate(self) -> tuple[float, float]:
+        """Return NEW's lead in normalised Elo, and half the width of its 95% interval."""
         mean = self._sum / self.rounds
         effect = mean / (max(self.deviation, abs(mean) / _MOST_DEVIATIONS) or 1)
         quantile = float(t_quantile(np.array(self.rounds - 1.0)))
@@ -249,6 +256,7 @@ class PointsTest(SequentialTest):
         return effect * NORMALISED_ELO, margin * NORMALISED_ELO
 
     def details(self) -> Details:
+        """Return NEW's lead in points with its interval, and the points that one Elo is worth."""
         lead, margin = self.lead()
         return Details(
             points=lead,

@@ -135,15 +135,18 @@ class DaskPool(Pool):
         self._waiting = not threads
 
     def _recount_if_due(self) -> None:
+        """Find out again which workers the cluster has, unless that was done lately."""
         if monotonic() > self._recount_at:
             self._count_workers()
 
     def free_workers(self) -> list[str]:
+        """Return the addresses of the workers with a thread to spare, the freest first."""
         self._recount_if_due()
         free = Counter(self._threads) - Counter(worker for _, worker in self._in_flight.values())
         return [worker for worker, _ in free.most_common()]
 
     def submit(self, number: int, job: Job, worker: str) -> None:
+        """Send a job and its bots' files to `worker`. Its replies will carry `number`."""
         if isinstance(job, Trial):
             bots = [job.bot]
         else:
@@ -180,6 +183,7 @@ class DaskPool(Pool):
         return self._parcels[files]
 
     def collect(self, timeout: float) -> list[tuple[int, Reply]]:
+        """Wait for replies, and return each with its job's number. A lost worker's jobs fail."""
         self._recount_if_due()
         replies = self._next_finished(timeout)
         for number, (future, worker) in list(self._in_flight.items()):
@@ -207,6 +211,7 @@ class DaskPool(Pool):
         return [(number, reply) for reply in replies]
 
     def close(self, *, patiently: bool = False) -> list[tuple[int, Reply]]:
+        """Stop this run's work on the cluster, disconnect, and return the last replies."""
         if self._closed:
             return []
         self._closed = True
@@ -230,6 +235,7 @@ def _dask_version_at(address: str) -> str | None:
     """
 
     async def ask() -> str:
+        """Ask the scheduler which version of `distributed` it runs."""
         async with distributed.core.rpc(address) as scheduler:
             return str((await scheduler.versions(packages=[]))["packages"]["distributed"])
 

@@ -33,7 +33,8 @@ class Played(NamedTuple):
 
     index_in_batch: int  # The position of that range in the batch.
     records: list[GameRecord]
-    seconds: float  # The time that the games took. Only a failing bot's starts are in it.
+    # The time that the games took. Starting a bot counts only if it failed, then or in the game.
+    seconds: float
 
     def __reduce__(self) -> tuple[object, ...]:
         # Plain tuples pickle several times faster than named ones.

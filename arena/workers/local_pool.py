@@ -54,6 +54,7 @@ class _WorkerProcess:
     """This is the runner's handle on one worker's process, which starts when it is made."""
 
     def __init__(self, hosting: Hosting, copies: Scratch) -> None:
+        """Start a worker's process with a pipe to it, or raise ArenaError."""
         context = multiprocess.get_context("spawn")
         self.jobs: deque[int] = deque()  # The numbers of its jobs. The first is being done.
         self.is_quick = False  # True if its latest job is a batch of many quick games.
@@ -118,6 +119,7 @@ class LocalPool(Pool):
         self._started = 0  # The workers started so far. The next is named by this number.
 
     def free_workers(self) -> list[str]:
+        """Name the workers that can take a job: idle, yet to start, or busy with quick games."""
         workers = self._workers.items()
         free = [name for name, worker in workers if not worker.jobs]
         if len(workers) < self._size:
@@ -126,12 +128,14 @@ class LocalPool(Pool):
         return free
 
     def submit(self, number: int, job: Job, worker: str) -> None:
+        """Give a job to the named worker, and start that worker if it is new."""
         if worker not in self._workers:
             self._workers[worker] = _WorkerProcess(self._hosting, self._copies)
             self._started += 1
         self._workers[worker].give(number, job)
 
     def collect(self, timeout: float) -> list[tuple[int, Reply]]:
+        """Wait for replies, and return each with its job's number. A dead worker's jobs fail."""
         ready = wait([worker.pipe for worker in self._workers.values()], timeout)
         replies = []
         for name, worker in list(self._workers.items()):
@@ -150,6 +154,7 @@ class LocalPool(Pool):
         return replies
 
     def close(self, *, patiently: bool = False) -> list[tuple[int, Reply]]:
+        """Tell the workers to stop, end any that linger, and return their last replies."""
         for worker in self._workers.values():
             worker.send(STOP)
         replies = []

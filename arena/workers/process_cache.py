@@ -37,7 +37,7 @@ class ProcessKey(NamedTuple):
 
 
 class SeatedPlayers(NamedTuple):
-    """A line-up holds the players of one game."""
+    """These are the players that fill the seats of one game."""
 
     players: list[Player]  # Every seat's player, in order.
     bots: dict[int, BotPlayer]  # The players that have a process, by seat.
@@ -89,6 +89,7 @@ class ProcessCache:
         self._next_patrol = self._next_idle_patrol = 0.0
 
     def _terms_number(self, terms: Terms) -> int:
+        """Return the number that stands for `terms` in keys, giving new terms the next one."""
         return self._terms_numbers.setdefault(terms, len(self._terms_numbers))
 
     def try_bot(self, bot: Bot, terms: Terms, *, rebuild: bool, rotation: int = 0) -> None:
@@ -102,7 +103,7 @@ class ProcessCache:
         self._running[key] = self._starter.start(bot, terms, rebuild=rebuild)
 
     def use_table(self, table: Table) -> None:
-        """Make `table` the one whose bots `seated` seats."""
+        """Make `table` the present table, for later calls of `seated`."""
         if self._table and table.key == self._table.key:
             return
         self._table = table

@@ -30,6 +30,7 @@ def serve(pipe: Connection, hosting: Hosting, copies: Path) -> None:
     os.dup2(2, 1)  # What a game prints is no part of a command's data.
 
     def send(reply: Reply) -> None:
+        """Send a reply to the runner, or raise Stopped if the runner has gone."""
         try:
             pipe.send_bytes(pickle.dumps(reply))
         except OSError:

@@ -9,6 +9,7 @@ from arena.sdk import Turn, run
 
 
 def choose(turn: Turn) -> str:
+    """Return a winning move, or else the one that leaves the opponent furthest from a chain."""
     state = turn.state
     assert isinstance(state, AniracState)
 

@@ -8,6 +8,7 @@ from arena.sdk import Turn, run
 
 
 def choose(turn: Turn) -> str:
+    """Return the move that leaves this bot needing the fewest discs for a chain."""
     state = turn.state
     assert isinstance(state, AniracState)
 

@@ -20,6 +20,7 @@ def room(race: Race, start: tuple[int, int]) -> int:
 
 
 def choose(turn: Turn) -> str:
+    """Return the move that leads to the most room, and of those the one nearest to walls."""
     race = turn.state
     assert isinstance(race, Race)
     exits = race.exits(race.heads[turn.seat])

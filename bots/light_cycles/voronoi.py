@@ -33,6 +33,7 @@ def territory_lead(race: Race, start: Cell, rival_starts: set[Cell]) -> int:
 
 
 def choose(turn: Turn) -> str:
+    """Return the safe move that gives this rider the greatest lead in territory."""
     race = turn.state
     assert isinstance(race, Race)
     exits = race.exits(race.heads[turn.seat])

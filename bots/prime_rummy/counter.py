@@ -66,6 +66,7 @@ def next_seat_odds(turn: Turn, game: PrimeRummy, unseen: list[str]) -> dict[str,
 
 
 def choose(turn: Turn) -> str:
+    """Go out if possible, or else draw, and make the discard that is likeliest to win."""
     game = turn.game
     assert isinstance(game, PrimeRummy)
     hand = turn.view["hand"].split(",")

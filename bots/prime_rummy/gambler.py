@@ -8,6 +8,7 @@ from arena.sdk import Turn, run
 
 
 def choose(turn: Turn) -> str:
+    """Never take from the pile. Go out if possible, or else discard the highest value."""
     if turn.view["phase"] != "discard":
         return "draw" if "draw" in turn.legal else "pass"
     # Each move ends with a card, as in discard:7H or out:7H.

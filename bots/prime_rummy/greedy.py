@@ -9,6 +9,7 @@ from arena.sdk import Turn, run
 
 
 def choose(turn: Turn) -> str:
+    """Take from the pile only to go out. Go out if possible, or else discard at random."""
     game = turn.game
     assert isinstance(game, PrimeRummy)
     if turn.view["phase"] == "discard":

@@ -9,6 +9,7 @@ from arena.sdk import Turn, run
 
 
 def choose(turn: Turn) -> str:
+    """Collect the colour that most of the hand has, and go out as soon as possible."""
     hand = turn.view["hand"].split(",")
     wants_red = 2 * sum(map(is_red, hand)) > len(hand)
     if turn.view["phase"] != "discard":

@@ -8,6 +8,7 @@ from arena.sdk import Turn, run
 
 
 def choose(turn: Turn) -> str:
+    """Copy the opponent's last move, but forgive one defection in three."""
     if turn.view["theirs"].endswith("d") and turn.rng.random() > 1 / 3:
         return "d"
     return "c"

@@ -9,6 +9,7 @@ from arena.sdk import Turn, run
 
 
 def choose(turn: Turn) -> str:
+    """Cooperate at first and whenever both made the same last move. Otherwise defect."""
     return "c" if turn.view["mine"][-1:] == turn.view["theirs"][-1:] else "d"
 
 

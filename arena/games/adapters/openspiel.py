@@ -129,6 +129,7 @@ class OpenSpielGame(Game):
         return super().parse_option(key, value)
 
     def __init__(self, players: int | None = None, rules: Mapping[str, Any] | None = None) -> None:
+        """Load the OpenSpiel game with these rules, and work out what kind of game it is."""
         parsed = {key: self.parse_option(key, value) for key, value in (rules or {}).items()}
         self.spiel = _load(self.kind, players, parsed)
         if players not in (None, self.spiel.num_players()):
@@ -158,13 +159,16 @@ class OpenSpielGame(Game):
 
     @property
     def teams(self) -> Sequence[Sequence[int]]:  # type: ignore[override]
+        """Return one team of all seats for a cooperative game, and no teams for any other."""
         return (tuple(range(self.players)),) if self._is_cooperative else ()
 
     @property
     def openings(self) -> int:
+        """Return the default number of random opening plies: none for a game without shares."""
         return super().openings if self.has_shares else 0
 
     def deal(self, rng: Random) -> str:
+        """Return a setup that holds the seed for the game's chance events, if it has any."""
         return f"{SEED}{rng.getrandbits(128)}" if self.has_luck else ""
 
     def start(self, setup: str) -> State:
@@ -176,6 +180,7 @@ class OpenSpielGame(Game):
         return position_class(self, spiel, setup)
 
     def setup_to_store(self, setup: str, state: State) -> str:
+        """Return the chance outcomes that the game drew, to be stored in place of their seed."""
         assert isinstance(state, OpenSpielPosition)
         return ",".join(map(str, state.luck))
 
@@ -210,6 +215,7 @@ class OpenSpielHooks(Hooks):
     hides_move_count = True  # Failed tries are moves too, in a phantom game.
 
     def move_label(self, state: State, seat: int, move: str) -> str:
+        """Return OpenSpiel's name for the action with this number, for a replay to show."""
         assert isinstance(state, OpenSpielPosition)
         return " ".join(state.spiel.action_to_string(seat, int(move)).split()) or move
 

@@ -65,6 +65,7 @@ class OpenSpielPosition(State):
         return twin
 
     def view(self, seat: int) -> dict[str, str]:
+        """Return OpenSpiel's text for what `seat` knows, which is all in a game without secrets."""
         spiel = self.spiel
         if not self.game.has_secrets:
             return {"state": str(spiel), "history": ",".join(map(str, spiel.history()))}

@@ -93,6 +93,7 @@ def describe(board: Board, discs: tuple[int, int], changed: int) -> str:
     """Return the board as text, with the `changed` squares in brackets."""
 
     def cell(square: int) -> str:
+        """Return the three characters for a square, with brackets if it has just changed."""
         if discs[BLACK] >> square & 1:
             mark = "B"
         elif discs[WHITE] >> square & 1:

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Self
 
 from arena.games.anirac import display
 from arena.games.anirac.board import BLACK, WHITE, board_of
-from arena.games.anirac.move_table import Move, Pieces, move_table_of
+from arena.games.anirac.move_table import Chunks, Move, move_table_of
 from arena.games.base import Game, IllegalMove, State
 from arena.games.drawing import Drawing
 from arena.games.hooks import Hooks, hooks_for
@@ -44,6 +44,7 @@ class Anirac(Game):
 
     @property
     def openings(self) -> int:
+        """Return the number of random plies that start a game by default."""
         # With swap, White has to be the one who decides.
         return min(1 if self.swap else 2, self.max_plies - 1)
 
@@ -62,6 +63,7 @@ class AniracHooks(Hooks):
     game: Anirac
 
     def balance_caveat(self, openings: int) -> str:
+        """Warn that random opening plies hide whether the swap rule makes the game fair."""
         if self.game.swap and openings:
             return "With swap, Black must choose the first move, not chance. Use `openings: 0`."
         return ""
@@ -71,6 +73,7 @@ class AniracState(State):
     """This is a position of Anirac. Its sets of squares are ints, as `Board` describes."""
 
     def __init__(self, game: Anirac) -> None:
+        """Set up the empty board, with Black to move."""
         self.game = game
         self.seat = BLACK
         self.outcome = None
@@ -82,13 +85,17 @@ class AniracState(State):
         self._recent: tuple[int, ...] = (0,)
         # The rest only saves time. It is kept up to date by each move.
         self._squares = bytearray(game.notation.empty_view)  # The board as the view spells it.
-        # A move is legal if it is in both of these sets, as `move_table` explains.
+        # A colour allows a placement where it has no disc, and a flip of a pair in which it has
+        # exactly one. A move is legal if both colours allow it. Each move is one bit.
         self._black_allows = self._white_allows = game.notation.all_placements
-        # The text of the legal moves is kept in pieces, and only the stale ones are made again.
-        self._legal_pieces = [""] * len(game.notation.all_pieces)
-        self._stale_pieces: Pieces = game.notation.all_pieces
-        # Each colour's set has at least all squares where a disc would be joined to its first edge.
-        self._near = [start for start, _ in game.board.edges]
+        # The text that lists the legal moves is kept in chunks, each for eight of the game's moves.
+        # A chunk is stale if play has changed which of its moves are legal. `legal_text` renews it.
+        self._legal_chunks = [""] * len(game.notation.all_chunks)
+        self._stale_chunks: Chunks = game.notation.all_chunks
+        # A colour wins by joining its start edge (Black's bottom, White's left) to the opposite
+        # one. Its reach holds every square where a new disc would be joined to the start edge, and
+        # perhaps some that flips have since cut off. Only a disc within reach can win.
+        self._reach = [start for start, _ in game.board.edges]
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
@@ -103,9 +110,9 @@ class AniracState(State):
         twin._squares = self._squares[:]
         twin._black_allows = self._black_allows
         twin._white_allows = self._white_allows
-        twin._legal_pieces = self._legal_pieces[:]
-        twin._stale_pieces = self._stale_pieces
-        twin._near = self._near[:]
+        twin._legal_chunks = self._legal_chunks[:]
+        twin._stale_chunks = self._stale_chunks
+        twin._reach = self._reach[:]
         return twin
 
     def distance(self, colour: int) -> int:
@@ -115,47 +122,53 @@ class AniracState(State):
         return self.game.board.distance(colour, self.black, self.white)
 
     def legal_text(self) -> str:
-        pieces = self._legal_pieces
-        moves = (self._black_allows & self._white_allows).to_bytes(len(pieces), "little")
-        for byte, texts in self._stale_pieces:
-            pieces[byte] = texts[moves[byte]]
-        self._stale_pieces = ()
+        """Return the legal moves with a blank before each, renewing only the stale chunks."""
+        chunks = self._legal_chunks
+        moves = (self._black_allows & self._white_allows).to_bytes(len(chunks), "little")
+        for byte, texts in self._stale_chunks:
+            chunks[byte] = texts[moves[byte]]
+        self._stale_chunks = ()
         game = self.game
         if game.ko and "-" in self.last:
-            return f"{''.join(pieces)} ".replace(f" {self.last} ", " ")[:-1]
+            return f"{''.join(chunks)} ".replace(f" {self.last} ", " ")[:-1]
         if game.swap and self.ply == 1:
-            return "".join(pieces) + " swap"
-        return "".join(pieces)
+            return "".join(chunks) + " swap"
+        return "".join(chunks)
 
     def legal_moves(self) -> list[str]:
         return [] if self.outcome else self.legal_text().split()
 
     def play(self, move: str) -> str:
+        """Place a disc, flip a pair or swap, and return the move's name, or raise IllegalMove."""
         if self.outcome:
             raise IllegalMove("the game is over")
         # This is one long method because it is the inner loop of every search.
         game = self.game
         squares = self._squares
         mover = self.seat
+        # `changed` is the set of the move's squares, and `first` and `second` index them in
+        # `squares`. `toggled_moves` are the moves that a colour starts or stops allowing when its
+        # discs change there. `chunks` are the parts of the legal moves' text that list those.
         try:
-            name, changed, first, second, toggled, pieces = game.notation.moves[move]
+            name, changed, first, second, toggled_moves, chunks = game.notation.moves[move]
         except KeyError:
-            name, changed, first, second, toggled, pieces = self._read_unusual(move)
+            name, changed, first, second, toggled_moves, chunks = self._read_unusual(move)
         if second is None:  # The move is a placement.
             if squares[first] != _EMPTY:
                 raise IllegalMove(f"{name} is not empty")
             if mover:
                 self.white |= changed
-                self._white_allows ^= toggled
+                self._white_allows ^= toggled_moves
                 squares[first] = _WHITE_DISC
             else:
                 self.black |= changed
-                self._black_allows ^= toggled
+                self._black_allows ^= toggled_moves
                 squares[first] = _BLACK_DISC
             self._recent = (self.black,)
-            if changed & self._near[mover] and self._completes_chain(mover, changed):
+            # Only a disc within reach of its colour's start edge can complete a chain.
+            if changed & self._reach[mover] and self._completes_chain(mover, changed):
                 self.outcome = _CHAIN[mover]
-        else:
+        else:  # The move is a flip, which exchanges a black disc and a white one.
             blackened, whitened = self.white & changed, self.black & changed
             if not (blackened and whitened):
                 raise IllegalMove("a flip needs one black and one white disc")
@@ -163,20 +176,22 @@ class AniracState(State):
                 raise IllegalMove("ko forbids flipping the pair that was just flipped")
             self.black = black = self.black ^ changed
             self.white ^= changed
-            self._black_allows ^= toggled
-            self._white_allows ^= toggled
+            self._black_allows ^= toggled_moves
+            self._white_allows ^= toggled_moves
             squares[first], squares[second] = squares[second], squares[first]
             # Only every second position has had the same seat to move.
             if black in self._recent and self._recent[-2::-2].count(black) == 2:
                 self.outcome = Outcome.draw(2, "repetition")
             self._recent += (black,)
-            near_black, near_white = self._near
-            if blackened & near_black and self._completes_chain(BLACK, blackened):
+            black_reach, white_reach = self._reach
+            if blackened & black_reach and self._completes_chain(BLACK, blackened):
                 self.outcome = _CHAIN[BLACK]
-            if whitened & near_white and self._completes_chain(WHITE, whitened):
+            if whitened & white_reach and self._completes_chain(WHITE, whitened):
                 both_have_chains = self.outcome is _CHAIN[BLACK]
                 self.outcome = _CHAIN[mover if both_have_chains else WHITE]
-        self._stale_pieces = game.notation.all_pieces if self._stale_pieces else pieces
+        # `legal_text` must renew the stale chunks. If an earlier move left some, it is quicker to
+        # mark them all than to merge the two lots.
+        self._stale_chunks = game.notation.all_chunks if self._stale_chunks else chunks
         self.seat = 1 - mover
         self.last = name
         self.ply = ply = self.ply + 1
@@ -185,12 +200,12 @@ class AniracState(State):
         return name
 
     def _completes_chain(self, colour: int, disc: int) -> bool:
-        """Say whether a new disc, which is in `_near[colour]`, joins that colour's two edges.
+        """Say whether a new disc, which is in `_reach[colour]`, joins that colour's two edges.
 
-        If it does not, `_near` is brought up to date.
+        If it does not, `_reach` is brought up to date.
         """
         board = self.game.board
-        near = self._near[colour]
+        near = self._reach[colour]
         discs = self.white if colour else self.black
         grown = near | board.around[disc]
         while joined := (grown ^ near) & discs:
@@ -201,7 +216,7 @@ class AniracState(State):
             if joined & goal:
                 return True
             grown = start | board.spread(joined)
-        self._near[colour] = grown
+        self._reach[colour] = grown
         return False
 
     def _read_unusual(self, move: str) -> Move:
@@ -221,7 +236,7 @@ class AniracState(State):
         self.black = 0
         self._black_allows = table.all_placements
         self._squares[:] = table.empty_view
-        self._stale_pieces = table.all_pieces
+        self._stale_chunks = table.all_chunks
         mirrored = board.names[file * board.size + rank]
         return "swap", *table.moves[mirrored][1:]
 

@@ -33,6 +33,7 @@ class Chess(Game):
     }
 
     def deal(self, rng: Random) -> str:
+        """Return a random Chess960 position as FEN, or no setup for ordinary chess."""
         if not self.rules["chess960"]:
             return ""
         return chess.Board.from_chess960_pos(int(rng.random() * 960)).fen()
@@ -50,6 +51,7 @@ class Chess(Game):
     def sample(
         self, seat: int, view: Mapping[str, str], moves: Sequence[str], rng: Random
     ) -> "ChessState":
+        """Rebuild the position for a search bot, by playing `moves` from the game's start."""
         state = self.start(view["start"])
         for move in moves:
             state.play(move)
@@ -63,10 +65,12 @@ class ChessHooks(Hooks):
     engine_protocol = "uci"
 
     def move_label(self, state: State, seat: int, move: str) -> str:
+        """Return a UCI move in standard algebraic notation, for a replay to show."""
         assert isinstance(state, ChessState)
         return state.board.san(_parse_uci(move))
 
     def move_from_text(self, state: State, text: str) -> str:
+        """Turn algebraic notation such as `1.Nf3` into UCI. Other text is returned as it is."""
         assert isinstance(state, ChessState)
         without_number = text.lstrip("0123456789.") if "." in text else text
         try:
@@ -75,6 +79,7 @@ class ChessHooks(Hooks):
             return text
 
     def book_reader(self, suffix: str) -> BookReader | None:
+        """Return the reader for an opening book with this file suffix, if chess has one."""
         return books.READERS.get(suffix)
 
 

@@ -32,11 +32,13 @@ class Go(Game):
     }
 
     def start(self, setup: str) -> "GoState":
+        """Return the empty board. A stored `setup` names the stones that are dead at the end."""
         board = board_of(self.rules["size"])
         dead = sum(board.points[name] for name in setup.split(",") if name)
         return GoState(board, self.rules["komi"], dead)
 
     def setup_to_store(self, setup: str, state: State) -> str:
+        """Return the names of the stones agreed to be dead, so that a replay scores the same."""
         assert isinstance(state, GoState)
         return ",".join(state.board.names(state.dead))
 
@@ -82,6 +84,7 @@ class GoState(State):
         return (enemies, friends) if self.seat else (friends, enemies)
 
     def legal_moves(self) -> list[str]:
+        """Return `pass` and each empty point that is not suicide and repeats no position."""
         if self.outcome:
             return []
         board = self.board

@@ -45,6 +45,7 @@ class LightCycles(Game):
 
     @property
     def openings(self) -> int:
+        """Start no game with random plies by default."""
         return 0
 
     def _turned(self, cell: Cell) -> list[Cell]:
@@ -54,6 +55,7 @@ class LightCycles(Game):
         return [(x, y), (last - y, x), (last - x, last - y), (y, last - x)]
 
     def deal(self, rng: Random) -> str:
+        """Choose a start and obstacles in one quarter of the grid, as `x,y` words, start first."""
         size = self.rules["size"]
         quarter = [(x, y) for x in range((size + 1) // 2) for y in range(size // 2)]
         quarter.sort(key=lambda _: rng.random())  # Unlike `shuffle`, this repeats in any Python.
@@ -67,6 +69,7 @@ class LightCycles(Game):
         return " ".join(f"{x},{y}" for x, y in (start, *clear[: self.rules["obstacles"]]))
 
     def start(self, setup: str) -> "Race":
+        """Return the first position, with the setup's quarter turned to fill the whole grid."""
         start, *obstacles = map(_cell, setup.split())
         starts = self._turned(start)
         heads = starts[::2] if self.players == 2 else starts[: self.players]  # Two start opposite.
@@ -77,6 +80,7 @@ class LightCycles(Game):
     def sample(
         self, seat: int, view: Mapping[str, str], moves: Sequence[str], rng: Random
     ) -> "Race":
+        """Rebuild the race for a search bot from its view, which hides nothing."""
         rows = enumerate(view["grid"].split("/"))
         walls = {(x, y): mark for y, row in rows for x, mark in enumerate(row) if mark != "."}
         heads = {rider: _cell(text) for rider, text in enumerate(view["heads"].split(";")) if text}
@@ -113,12 +117,14 @@ class Race(SimultaneousState):
         return {move: aim for move, aim in beside.items() if self.is_free(aim)}
 
     def movers(self) -> list[int]:
+        """Return the seats that have not crashed."""
         return list(self.heads)
 
     def legal_moves(self, seat: int) -> list[str]:  # type: ignore[override]
         return list(DIRECTIONS)
 
     def apply(self, moves: dict[int, str]) -> None:  # type: ignore[override]
+        """Move all riders one cell. Any that meets a wall, the edge or another rider crashes."""
         before = self.heads
         aims = {
             seat: (x + DIRECTIONS[moves[seat]][0], y + DIRECTIONS[moves[seat]][1])

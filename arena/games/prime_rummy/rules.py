@@ -69,6 +69,7 @@ class PrimeRummy(Game):
         return any(weight - WEIGHT[discard] in self.prime_weights for discard in hand)
 
     def deal(self, rng: Random) -> str:
+        """Return the shuffled deck, with commas between the cards."""
         # Each card's key is the next rng.random(), which unlike shuffle is promised to repeat in
         # every version of Python.
         return ",".join(sorted(DECK, key=partial(next, iter(rng.random, None))))
@@ -80,6 +81,7 @@ class PrimeRummy(Game):
     def sample(
         self, seat: int, view: Mapping[str, str], moves: Sequence[str], rng: Random
     ) -> "PrimeRummyState":
+        """Return a state that fits `seat`'s view, with the cards it cannot see dealt at random."""
         own_hand, pile, shown = (_split_list(view[key]) for key in ("hand", "pile", "shown"))
         holders = {entry[2:]: int(entry[0]) for entry in shown}
         seen = {*own_hand, *pile, *holders}
@@ -152,6 +154,7 @@ class PrimeRummyState(State):
         return " take pass" if self.phase == "offer" else " draw"
 
     def legal_text(self) -> str:
+        """Return the legal moves of the present phase, with a blank before each."""
         if self.phase != "discard":
             return " draw take" if self.turns else self._ways_to_start()
         cards = self.hands[self.seat]
@@ -172,6 +175,7 @@ class PrimeRummyState(State):
         return [] if self.outcome else self.legal_text().split()
 
     def play(self, move: str) -> str:
+        """Make one part of a turn: draw, take or pass, or else discard or go out."""
         if self.outcome:
             raise IllegalMove("the game is over")
         if self.phase == "discard":
@@ -224,6 +228,7 @@ class PrimeRummyState(State):
         return name
 
     def view_text(self, seat: int) -> str:
+        """Return what `seat` may know, as the `key=value` words of the protocol's view line."""
         shown = self.shown
         new = self.new if seat == self.seat or self.new in shown else ""
         return (

@@ -16,7 +16,7 @@ from arena.games.outcome import Outcome
 from arena.games.prisoners_dilemma import display
 
 _OPPOSITE = {"c": "d", "d": "c"}
-_APPLIED = "applied"
+_APPLIED = "applied"  # This word in a setup says that the stored moves include the noise.
 
 
 class PrisonersDilemma(Game):
@@ -45,6 +45,7 @@ class PrisonersDilemma(Game):
 
     @property
     def openings(self) -> int:
+        """Start no game with random plies by default."""
         return 0
 
     def _luck(self, rng: Random, played: int) -> tuple[int, list[tuple[int, int]]]:
@@ -59,6 +60,7 @@ class PrisonersDilemma(Game):
         return length, [move for move in moves if rng.random() < self.rules["noise"]]
 
     def deal(self, rng: Random) -> str:
+        """Return any luck: the game's length, then `turn:seat` for each move that noise turns."""
         if not self.hidden:
             return ""
         length, noise = self._luck(rng, 0)
@@ -70,11 +72,13 @@ class PrisonersDilemma(Game):
         return DilemmaState(self, int(length), noise, is_applied=_APPLIED in words)
 
     def setup_to_store(self, setup: str, state: State) -> str:
+        """Mark a setup that has noise, so that a replay does not turn the stored moves again."""
         return f"{setup} {_APPLIED}" if ":" in setup and _APPLIED not in setup else setup
 
     def sample(
         self, seat: int, view: Mapping[str, str], moves: Sequence[str], rng: Random
     ) -> "DilemmaState":
+        """Return a state that fits `seat`'s view, with a guess at the length and future noise."""
         length, noise = self._luck(rng, len(view["mine"]))
         state = DilemmaState(self, length, set(noise), is_applied=False)
         state.moves = [view["mine"], view["theirs"]]
@@ -113,6 +117,7 @@ class DilemmaState(SimultaneousState):
         return {seat: made[-1] for seat, made in enumerate(self.moves)}
 
     def apply(self, moves: dict[int, str]) -> None:  # type: ignore[override]
+        """Play one turn: reverse any move that noise strikes, and pay both seats."""
         turn = len(self.moves[0])
         payoffs = self.game.payoffs
         first, second = (
