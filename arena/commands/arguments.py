@@ -54,6 +54,8 @@ class GameOptions:
             values[key] = values.get(key) or None
         if values.get("book") and self.openings == 0:  # Both ask for no random plies.
             values["openings"] = None
+        if not values.get("book"):  # At the top of a league file, it is ignored in the same way.
+            values["book_plies"] = None
         return Flags(values)
 
     @property

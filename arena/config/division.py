@@ -14,9 +14,8 @@ from arena.formats import LEAGUE_FORMATS
 from arena.formats.gauntlet import Gauntlet
 from arena.formats.round_robin import RoundRobin
 from arena.formats.swiss import Swiss, most_pairings
-from arena.games.outcome import points_of
+from arena.measures import MEASURES
 from arena.records.terms import BotSource, Engine, GameSpec, Terms
-from arena.referee.vetting import random_outcome
 
 DIVISION_KEYS = (
     *("name", "game", "bots", "rules", "players", "format", "rounds", "games"),
@@ -147,15 +146,7 @@ def _parse_deals(text: str) -> str:
 
 def _parse_rank_by(text: str, game: GameSpec) -> str:
     """Return `elo` or `points`. Raise ValueError if the game cannot be ranked that way."""
-    measure = slug(text)
-    if measure not in ("elo", "points"):
-        raise ValueError(unknown("measure", text, ("elo", "points")))
-    if measure == "elo" and game.has_one_side:
-        raise ValueError(f"in {game.name} bots do not meet, so it ranks by points")
-    if measure == "points" and game.rank_by != "points":
-        outcome = random_outcome(game)
-        if outcome and not points_of(outcome):
-            raise ValueError(
-                f"{game.name} has no points; it would have to end with Outcome.from_points"
-            )
+    if (measure := slug(text)) not in MEASURES:
+        raise ValueError(unknown("measure", text, MEASURES))
+    MEASURES[measure].check_game(game)
     return measure

@@ -14,6 +14,7 @@ from arena.config.fields import Fields, text_of
 from arena.config.units import parse_duration, parse_memory, parse_time
 from arena.games.blame import blaming
 from arena.games.spec import GameChoice, load_game
+from arena.measures import MEASURES
 from arena.records.terms import Adjudication, GameSpec, Limits, Terms
 
 
@@ -121,7 +122,7 @@ def _read_adjudication(fields: Fields, game: GameSpec) -> Adjudication | None:
     )
     if not any(adjudication):
         return None
-    if game.rank_by == "points":
+    if MEASURES[game.rank_by].needs_points:
         cause = f"a game of {game.name} that is cut short would have no points"
         fields.complain("adjudicate", cause)
     elif (adjudication.resign or adjudication.draw) and game.players != 2:

@@ -94,7 +94,7 @@ class Measure(ABC):
 
     name: ClassVar[str]  # The value of `rank_by` that chooses this measure.
     columns: ClassVar[tuple[str, str, str]]  # The standings' columns for a rating and its interval.
-    needs_points: ClassVar[bool]  # Whether the standings show points even if no game has any.
+    needs_points: ClassVar[bool]  # Whether it relies on every game ending with points.
     repeats_mislead: ClassVar[bool]  # Whether repeated games make an interval too narrow.
     level_tie: ClassVar[float]  # The figure of a tie in which neither bot leads.
 
@@ -110,6 +110,10 @@ class Measure(ABC):
     tie_legend: ClassVar[str]
     heat_legend: ClassVar[str]
     bounds_note: ClassVar[str] = ""  # What the user must know of a sequential test's bounds.
+
+    @abstractmethod
+    def check_game(self, game: GameSpec) -> None:
+        """Raise ValueError, with the cause, if `game` cannot be ranked by this measure."""
 
     # Rating.
 

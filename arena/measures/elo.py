@@ -46,6 +46,10 @@ class Elo(Measure):
         "The row's percentage of what it and the column's bot scored in their games together."
     )
 
+    def check_game(self, game: GameSpec) -> None:
+        if game.has_one_side:
+            raise ValueError(f"in {game.name} bots do not meet, so it ranks by points")
+
     def rate(self, games: PlayedGames) -> Ratings | None:
         """Return every bot's Elo, fixed to any anchor bot, or None for a game of one side."""
         if games.has_one_side:

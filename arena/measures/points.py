@@ -6,6 +6,7 @@ from statistics import fmean
 import numpy as np
 
 from arena.common.text import spell_points
+from arena.games.outcome import points_of
 from arena.games.settling import side_points
 from arena.measures.base import (
     DARKEST_SHADE,
@@ -21,6 +22,7 @@ from arena.measures.base import (
 from arena.measures.elo import share_leads
 from arena.records.games import GameRecord
 from arena.records.terms import GameSpec
+from arena.referee.vetting import random_outcome
 from arena.stats.balance import mean_of_points
 from arena.stats.matches import PointsLeads
 from arena.stats.ratings import Ratings
@@ -47,6 +49,13 @@ class Points(Measure):
         "this game ranks by points, so bounds are in normalised Elo: 10 is a mean lead of"
         f" {10 / NORMALISED_ELO:.1%} of the standard deviation of a round's lead"
     )
+
+    def check_game(self, game: GameSpec) -> None:
+        outcome = None if game.rank_by == self.name else random_outcome(game)
+        if outcome and not points_of(outcome):
+            raise ValueError(
+                f"{game.name} has no points; it would have to end with Outcome.from_points"
+            )
 
     def rate(self, games: PlayedGames) -> Ratings | None:
         """Return every bot's mean points, or None if the game has no points."""

@@ -33,7 +33,7 @@ class Difference(NamedTuple):
 
     @property
     def is_clear(self) -> bool:
-        """Tell whether the 95% interval excludes no change."""
+        """Tell whether the 95% interval excludes zero."""
         return self.low > 0 or self.high < 0
 
 

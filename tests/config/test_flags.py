@@ -86,7 +86,7 @@ def from_file(settings):
     keys = dict(settings)
     bot = {key: keys.pop(key) for key in ("options", "mounts", "network") if key in keys}
     adjudicate = {key: keys.pop(key) for key in Adjudication._fields if key in keys}
-    top = {key: keys.pop(key) for key in LEAGUE_KEYS if key in keys}
+    top = {key: keys.pop(key) for key in (*LEAGUE_KEYS, "book_plies") if key in keys}
     division = {**keys, "adjudicate": adjudicate, "bots": [{"path": "a.py", **bot}]}
     Path("league.yaml").write_text(json.dumps({**top, "divisions": [division]}))
     league = read_league(Path("league.yaml"), playable=False)
@@ -144,7 +144,6 @@ def test_the_flag_offers_every_protocol():
         ("--draw 0:0:0", "--draw: MOVES must be at least 1, not 0"),
         ("--resign 600", "--resign takes whole numbers, as in 600:3, not '600'"),
         ("--draw=", "--draw takes whole numbers, as in 10:8:40, not ''"),
-        ("--book-plies 2", "--book-plies: there is no --book to cut short"),
         (f"--nodes {10**16}", "--nodes: must be at most 1,000,000,000,000,000, not 10,"),
         ("--book book.txt --openings 2", "--book takes the place of --openings; keep one of"),
         ("--book absent.txt", "cannot read the book absent.txt"),
@@ -166,8 +165,8 @@ def test_a_mistake_is_told_in_terms_of_flags(words, message):
 
 
 def test_without_a_game_the_cause_is_that_of_the_game_that_fits():
-    with pytest.raises(ArenaError, match="there is no --book"):
-        from_flags("--players", "3", "--book-plies", "2")
+    with pytest.raises(ArenaError, match="cannot read the book"):
+        from_flags("--players", "3", "--book", "absent.txt")
 
 
 def test_a_refused_flag_gives_status_2_before_any_game(space):

@@ -32,7 +32,7 @@ def test_no_upload_or_game_is_lost_to_kill_9(space):
         stored = space.stored()
         site.process.kill()
         space.assert_nothing_left()
-    site.start()
+    site.start("--port", str(site.port))  # The killed server's port is free again.
     assert {site.verdict(name, answer)["status"] for name, answer in taken.items()} == {"accepted"}
     site.wait_for_games(15 * 80)
     assert space.stored() == 15 * 80
@@ -40,6 +40,15 @@ def test_no_upload_or_game_is_lost_to_kill_9(space):
     site.process.wait(30)
     space.assert_nothing_left()
     assert "nothing to play" in space.arena("run", "league.yaml", "--out", "out").stderr
+
+
+def test_a_ladder_may_have_a_game_with_one_side(space):
+    site = Site(space, game=space.example("solo"))
+    site.invite("new")
+    site.start()
+    site.enter("new", script())
+    wait_until(lambda: site.rows().get("new", {}).get("games") == 2)
+    assert "Traceback" not in site.log
 
 
 def test_a_new_bot_is_ranked_first_and_is_provisional(space):
