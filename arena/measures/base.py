@@ -67,7 +67,7 @@ class DuelGame(NamedTuple):
 
 
 class DuelScorer(ABC):
-    """Turns the rounds between two bots into numbers, for `arena versus` and `arena tune`."""
+    """This turns the rounds between two bots into numbers, for `arena versus` and `arena tune`."""
 
     @abstractmethod
     def score_round(self, games: Sequence[DuelGame], clear_win: float) -> float:

@@ -143,7 +143,7 @@ def share_leads(games: SideResults) -> Floats:
 
 
 class _ShareScorer(DuelScorer):
-    """Scores a round as the sum of NEW's shares.
+    """This scores a round as the sum of NEW's shares.
 
     In a game that places every side, NEW is scored against each opponent instead. Such a round is
     scaled to look like the two games of a round with two sides.

@@ -153,7 +153,7 @@ class Points(Measure):
 
 
 class _LeadScorer(DuelScorer):
-    """Scores a round as NEW's mean points less OLD's."""
+    """This scores a round as NEW's mean points less OLD's."""
 
     def __init__(self, game: GameSpec) -> None:
         self._sides = game.sides

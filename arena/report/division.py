@@ -45,7 +45,7 @@ class Ranked(NamedTuple):
 
 
 class DivisionReport:
-    """Makes one division's pages, and holds what their templates show.
+    """This makes one division's pages, and holds what their templates show.
 
     `share` is its part of the report's room for replays and listed games. On a live site, any game
     is replayed on demand.

@@ -107,7 +107,7 @@ def _file_names(people: tuple[Person, ...]) -> list[str]:
 
 
 class _DivisionFeedback:
-    """Makes the section that each person's page has for one division.
+    """This makes the section that each person's page has for one division.
 
     `division` has the bots' real names, and `standings` have their aliases.
     """

@@ -18,7 +18,7 @@ _MAX_SKIPPED = 20
 
 
 class ReplayFiles:
-    """Writes a division's replays, and remembers which games have one."""
+    """This writes a division's replays, and remembers which games have one."""
 
     def __init__(self) -> None:
         self.file_of: dict[str, int] = {}  # The number of the file that holds each game, by id.

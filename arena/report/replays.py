@@ -44,7 +44,7 @@ def _evaluations(record: GameRecord) -> dict[int, int]:
 
 
 class ReplaySet:
-    """Holds replays that share one list of parts, which are SVG shapes or lines of text."""
+    """This holds replays that share one list of parts, which are SVG shapes or lines of text."""
 
     def __init__(self, max_frames: float = inf, max_bytes: float = inf) -> None:
         self._max_frames, self._max_bytes = max_frames, max_bytes

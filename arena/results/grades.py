@@ -42,7 +42,7 @@ def hand_in_problem(person: Person, division: Division, bot: str | None) -> str:
 
 
 class _DivisionGrades:
-    """Makes the rows of the grades for one division."""
+    """This makes the rows of the grades for one division."""
 
     def __init__(self, standings: Standings) -> None:
         self._standings = standings

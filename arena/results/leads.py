@@ -16,7 +16,7 @@ _ALL_ROUNDS = range(2**31)
 
 
 class StoredLeads:
-    """Gives an event its results. The games are read once, when they are first asked for."""
+    """This gives an event its results. The games are read once, when they are first asked for."""
 
     def __init__(self, store: Store, division: Division) -> None:
         self._store, self._division = store, division

@@ -61,7 +61,7 @@ def _aliases_by_bot(manifest: Manifest) -> dict[str, str]:
 
 
 class Visibility:
-    """Turns names, texts and records into what a viewer may see of them.
+    """This turns names, texts and records into what a viewer may see of them.
 
     Methods take a bot by its name in the league file. `own` names the viewer's own bots, of which
     nothing is hidden. A `private` view is one person's: it shows nobody else's name or output.

@@ -59,7 +59,7 @@ class SearchHistory:
 
 
 class TuningRounds(RoundSource):
-    """Asks for wave after wave of matches, until `rounds` rounds have been played."""
+    """This asks for wave after wave of matches, until `rounds` rounds have been played."""
 
     def __init__(self, setup: DuelSetup, bot: TunedBot, against: Bot | None, rounds: int) -> None:
         self._setup, self._bot, self._against, self._rounds = setup, bot, against, rounds

@@ -23,7 +23,7 @@ class Contender(NamedTuple):
 
 
 class TuningMatch:
-    """Follows the rounds between two contenders, with their results and their faults."""
+    """This follows the rounds between two contenders, with their results and their faults."""
 
     def __init__(
         self,

@@ -30,7 +30,7 @@ class FaultTally(NamedTuple):
 
 
 class DuelWatch:
-    """Notices what makes a test's result suspect: faults, repeated games and identical play."""
+    """This notices what makes a test's result suspect: faults, repeated games and identical play."""
 
     def __init__(self) -> None:
         self.games = self.repeats = 0
@@ -83,7 +83,7 @@ class DuelWatch:
 
 
 class VersusRounds(RoundSource):
-    """Asks for rounds of NEW against OLD until the test is decided or `max_games` are played.
+    """This asks for rounds of NEW against OLD until the test is decided or `max_games` are played.
 
     Without `hypotheses`, the test never stops early. `resume` must be called before it is played.
     """

@@ -13,7 +13,7 @@ _LEAST_DISPERSION = 0.05  # Bots that play alike still leave some doubt.
 
 
 class MatchLeads(ABC):
-    """Estimates by how much the first bot of a match led, from its result in each round."""
+    """This estimates by how much the first bot of a match led, from its result in each round."""
 
     @property
     def clear_win(self) -> float:
@@ -30,7 +30,7 @@ class MatchLeads(ABC):
 
 
 class ScoreLeads(MatchLeads):
-    """Gives leads in log odds, for rounds in which a bot can score from 0 to `best_score`."""
+    """This gives leads in log odds, for rounds in which a bot can score from 0 to `best_score`."""
 
     def __init__(self, best_score: int) -> None:
         self._best_score = best_score
@@ -56,7 +56,7 @@ class ScoreLeads(MatchLeads):
 
 
 class PointsLeads(MatchLeads):
-    """Gives leads in points a game, for rounds whose result is a lead in points."""
+    """This gives leads in points a game, for rounds whose result is a lead in points."""
 
     def __init__(self) -> None:
         self._squares_within_matches = self._squares_in_all = 0.0

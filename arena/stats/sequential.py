@@ -121,7 +121,7 @@ def _solve_for_tilt(counts_and_gaps: list[tuple[float, float]], tilt: float) -> 
 
 
 class ScoreTest(SequentialTest):
-    """Tests NEW's score in rounds in which it takes each of `seats` seats once."""
+    """This tests NEW's score in rounds in which it takes each of `seats` seats once."""
 
     elo_unit = "Elo"
 
@@ -203,7 +203,7 @@ class ScoreTest(SequentialTest):
 
 
 class PointsTest(SequentialTest):
-    """Tests NEW's lead in points, which is taken to be normally distributed.
+    """This tests NEW's lead in points, which is taken to be normally distributed.
 
     Only the games can show the scale of the points. So the bounds are always normalised, and each
     hypothesis gets the spread that suits it best.

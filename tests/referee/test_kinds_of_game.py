@@ -69,9 +69,14 @@ def test_each_example_is_played_by_the_house_bots_and_a_raw_bot_gets_its_transcr
     searcher = {"path": MCTS, "args": ["--think", "3"]}
     played = space.play([RANDOM, searcher, "starter.py", raw], game=game, rounds=2)
     assert [(row.problem, row.games > 0) for row in played.rows] == [("", True)] * 4
-    first = played.games_of("raw")[0]
-    heard = played.transcript(first, first["bots"].index("raw"))
-    assert heard[8 : heard.rindex("go time")] in played.logs_of("raw")[0]
+    # With dice, a game can be over before the bot's first turn.
+    game, log = next(
+        (game, log)
+        for game, log in zip(played.games_of("raw"), played.logs_of("raw"), strict=True)
+        if any(game["bots"][seat] == "raw" for seat, _ in game["moves"])
+    )
+    heard = played.transcript(game, game["bots"].index("raw"))
+    assert heard[8 : heard.rindex("go time")] in log
     assert ("\npoints " in heard) == bool(first["points"]) and ("\nlegal " in heard) == (
         kind != "orders.py"
     )
