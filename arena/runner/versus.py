@@ -30,7 +30,7 @@ class FaultTally(NamedTuple):
 
 
 class DuelWatch:
-    """This notices what makes a test's result suspect: faults, repeated games and identical play."""
+    """This notices what makes a test's result suspect: faults, repeats and identical play."""
 
     def __init__(self) -> None:
         self.games = self.repeats = 0

@@ -77,7 +77,7 @@ def test_each_example_is_played_by_the_house_bots_and_a_raw_bot_gets_its_transcr
     )
     heard = played.transcript(game, game["bots"].index("raw"))
     assert heard[8 : heard.rindex("go time")] in log
-    assert ("\npoints " in heard) == bool(first["points"]) and ("\nlegal " in heard) == (
+    assert ("\npoints " in heard) == bool(game["points"]) and ("\nlegal " in heard) == (
         kind != "orders.py"
     )
 
