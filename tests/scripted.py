@@ -1,10 +1,11 @@
 """These players and this pool need no process, for tests in which processes are not the point."""
 
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from random import Random
 from textwrap import dedent
+from unittest.mock import patch
 
-from arena.config.league import read_league
+from arena.commands.run import run_league
 from arena.games import steps
 from arena.games.blame import blaming
 from arena.games.spec import load_game
@@ -15,10 +16,6 @@ from arena.records.games import BotError, Problem
 from arena.records.terms import TimeControl
 from arena.referee.deal import plan_games
 from arena.referee.referee import Referee
-from arena.results.standings import LeagueResults
-from arena.runner.copies import BotCopies
-from arena.runner.league import LeagueRounds
-from arena.runner.runner import Runner
 from arena.workers.jobs import Played, Pool, Reply, Trial
 from tests.support import Workspace
 
@@ -124,10 +121,12 @@ class ScriptedWorkspace(Workspace):
         return self.write(f"{name}.py", go)
 
     @contextmanager
-    def run_league(self, file, out, observer, workers, redo, cluster):
-        league = read_league(file)
-        with BotCopies(observer) as copies:
-            pool = ScriptedPool(workers, copies.folder)
-            with closing(Runner(out, pool, observer)) as runner:
-                runner.play(LeagueRounds(league, runner, copies, observer, redo))
-                yield LeagueResults(runner.store)
+    def run_league(self, file, out, observer, **options):
+        def open_pool(hosting, out, copies, observer, workers, cluster):
+            return ScriptedPool(workers, copies.folder)
+
+        with (
+            patch("arena.commands.run.open_pool", open_pool),
+            run_league(file, out, observer, **options) as results,
+        ):
+            yield results

@@ -197,13 +197,18 @@ class Workspace:
         usual |= {} if "game" in keys else SMALL_ANIRAC
         return self.write("league.yaml", yaml.safe_dump(usual | keys | {"bots": bots}))
 
-    def play(self, bots=None, out="out", workers=None, redo=(), cluster=None, **keys):
+    def play(self, bots=None, out="out", workers=None, redo=(), keep=(), cluster=None, **keys):
         """Run a league in this process, without writing its report."""
         if bots:
             self.league(bots, **keys)
         played = Played()
         played.out = self.folder / out
-        options = {"workers": workers or self.workers, "redo": redo, "cluster": cluster}
+        options = {
+            "workers": workers or self.workers,
+            "redo": redo,
+            "keep": keep,
+            "cluster": cluster,
+        }
         with self.run_league(self.folder / "league.yaml", played.out, played, **options) as results:
             played.rows, played.warnings = results.rows, results.warnings
             played.games = self.export(out)

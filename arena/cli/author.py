@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from arena.cli.options import GAME_OPTIONS, PATH, json_option, plays_games, within, workers_option
+from arena.cli.options import (
+    GAME_OPTIONS,
+    PATH,
+    json_option,
+    keep_option,
+    plays_games,
+    within,
+    workers_option,
+)
 from arena.cli.output import BOT_FAILED, complain, show
 from arena.config import ranges
 
@@ -98,6 +106,7 @@ def check(bot: str, options: "GameOptions") -> None:
 @click.option("--max-games", type=click.IntRange(1), metavar="N", help="Stop undecided after N.")
 @workers_option
 @_out_option
+@keep_option
 @json_option
 def versus(
     new: str,
@@ -113,6 +122,7 @@ def versus(
     max_games: int | None,
     workers: int | None,
     out: Path | None,
+    keep: tuple[str, ...],
     as_json: bool,
 ) -> None:
     """Play until it is clear whether NEW is stronger than OLD.
@@ -143,6 +153,7 @@ def versus(
             max_games=max_games,
             workers=workers,
             out=out,
+            keep=keep,
         ) as (verdict, results),
     ):
         if as_json:
@@ -171,6 +182,7 @@ def versus(
 @plays_games
 @workers_option
 @_out_option
+@keep_option
 @json_option
 def tune(
     bot: str,
@@ -180,6 +192,7 @@ def tune(
     options: "GameOptions",
     workers: int | None,
     out: Path | None,
+    keep: tuple[str, ...],
     as_json: bool,
 ) -> None:
     """Find the best values for a bot's options.
@@ -205,6 +218,7 @@ def tune(
             games=games,
             workers=workers,
             out=out,
+            keep=keep,
         ) as (tuned, results),
     ):
         print_line = complain if as_json else show  # JSON must have stdout to itself.

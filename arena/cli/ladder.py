@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli.options import PATH, cluster_option, league_out_option
+from arena.cli.options import PATH, cluster_option, keep_option, league_out_option
 from arena.cli.output import show
 from arena.common.errors import missing_extra
 
@@ -16,8 +16,11 @@ from arena.common.errors import missing_extra
 @league_out_option
 @click.option("--host", default="127.0.0.1", help="The address to listen on [127.0.0.1].")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="[8000]")
+@keep_option
 @cluster_option
-def serve(file: Path, out: Path | None, host: str, port: int, cluster: str | None) -> None:
+def serve(
+    file: Path, out: Path | None, host: str, port: int, keep: tuple[str, ...], cluster: str | None
+) -> None:
     """Take uploads in the browser, and show live standings."""
     if not all(map(find_spec, ("flask", "flask_wtf", "waitress"))):
         raise missing_extra("a ladder", "serve", "flask-wtf' 'waitress")
@@ -27,7 +30,9 @@ def serve(file: Path, out: Path | None, host: str, port: int, cluster: str | Non
     from arena.server.serving import serve
 
     with watching() as observer:
-        serve(Ladder(file, out or default_out(file)), host, port, cluster, observer, show)
+        serve(
+            Ladder(file, out or default_out(file)), host, port, cluster, observer, show, keep=keep
+        )
 
 
 @click.command()

@@ -34,6 +34,12 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print the re
 league_out_option = click.option(
     "--out", type=PATH, metavar="OUT", help="Output folder [reports/<file stem>]."
 )
+keep_option = click.option(
+    "--keep",
+    multiple=True,
+    metavar="NAME",
+    help="This bot or game has changed but plays the same, so its games still count.",
+)
 cluster_option = click.option(
     "--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler."
 )

@@ -1,11 +1,12 @@
 """These commands run a league, and read its results."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from arena.cli.options import PATH, cluster_option, league_out_option, workers_option
+from arena.cli.options import PATH, cluster_option, keep_option, league_out_option, workers_option
 from arena.cli.output import BOT_FAILED, complain, show
 
 
@@ -33,14 +34,25 @@ def init(folder: Path, game: str | None, for_class: bool) -> None:
 @league_out_option
 @workers_option
 @click.option("--redo", multiple=True, metavar="BOT", help="Play this bot's games again.")
+@keep_option
+@click.option("--dry-run", is_flag=True, help="Only say what would be played, and what would go.")
 @cluster_option
 def run(
-    file: Path, out: Path | None, workers: int | None, redo: tuple[str, ...], cluster: str | None
+    file: Path,
+    out: Path | None,
+    workers: int | None,
+    redo: tuple[str, ...],
+    keep: tuple[str, ...],
+    dry_run: bool,
+    cluster: str | None,
 ) -> None:
     """Play a league, print its standings and write its report.
 
     Only the games that the output folder lacks are played.
     """
+    if dry_run:
+        _show_dry_run(file, out, redo, keep)
+        return
     try:
         from arena.cli.progress import watching
         from arena.cli.tables import show_standings, show_warnings
@@ -50,7 +62,9 @@ def run(
         out = out or default_out(file)
         with (
             watching() as observer,
-            run_league(file, out, observer, workers=workers, redo=redo, cluster=cluster) as results,
+            run_league(
+                file, out, observer, workers=workers, redo=redo, keep=keep, cluster=cluster
+            ) as results,
         ):
             show_standings(results)
             show_warnings(results)
@@ -61,8 +75,36 @@ def run(
         again = "the same command without --redo" if redo else "the same command again"
         interrupt.add_note(f"Finished games are kept. To go on, run {again}.")
         raise
-    if any(row.status != "ok" for row in results.rows):
+    if not results.finality.is_frozen and any(row.status != "ok" for row in results.rows):
         sys.exit(BOT_FAILED)
+
+
+def _show_dry_run(file: Path, out: Path | None, redo: Sequence[str], keep: Sequence[str]) -> None:
+    from arena.cli.progress import watching
+    from arena.commands.run import default_out, dry_run
+
+    with watching() as observer:
+        lines = dry_run(file, out or default_out(file), observer, redo=redo, keep=keep)
+    show("\n".join(lines))
+
+
+@click.command()
+@click.argument("out", type=PATH)
+@click.option("--undo", is_flag=True, help="Reopen them, so that runs can change them again.")
+def freeze(out: Path, undo: bool) -> None:
+    """Make results final, so that nothing changes them."""
+    from arena.cli.progress import watching
+    from arena.commands.freeze import set_frozen
+    from arena.results.finality import describe_frozen
+
+    with watching() as observer:
+        has_changed = set_frozen(out, observer, frozen=not undo)
+    if not undo:
+        show(f"{'Done' if has_changed else 'Nothing to do'}: {describe_frozen(out)}.")
+    elif has_changed:
+        show(f"Done: the results in {out} are reopened, and are no longer final.")
+    else:
+        show(f"Nothing to do: the results in {out} are not frozen.")
 
 
 @click.command()
@@ -91,6 +133,7 @@ def standings(out: Path, format_name: str, pairs: bool) -> None:
         else:
             write_rows(sys.stdout, Row._fields, results.rows, format_name)
         tables.show_warnings(results)
+        tables.warn_if_stale(store)
 
 
 @click.command()
@@ -200,4 +243,4 @@ def games(game: str | None) -> None:
     show("\n".join(games.describe(game) if game else games.describe_all()))
 
 
-COMMANDS = (init, run, standings, export, report, replay, rate, games)
+COMMANDS = (init, run, freeze, standings, export, report, replay, rate, games)

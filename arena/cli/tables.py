@@ -7,11 +7,14 @@ from typing import Any
 from arena.cli.columns import show_table
 from arena.cli.events import show_event
 from arena.cli.output import complain, show
+from arena.commands.stale import staleness_warning
 from arena.common.text import chance, counted, one_line, spell_points
 from arena.measures import MEASURES, Measure
+from arena.results.finality import describe_finality
 from arena.results.grades import COLUMNS
 from arena.results.pairs import pairs_of
 from arena.results.standings import LeagueResults, Row, Standings
+from arena.store.reader import Store
 
 
 def show_standings(results: LeagueResults) -> None:
@@ -31,6 +34,8 @@ def show_standings(results: LeagueResults) -> None:
                 show(f"  Left out: {one_line(row.bot)}: {indent(row.status, '    ').lstrip()}")
         _show_faults(standings, out)
         show_event(standings, out)
+    if finality := describe_finality(results.finality, "standings"):
+        show(f"\n{finality}")
 
 
 def _show_ranking(standings: Standings) -> None:
@@ -125,6 +130,12 @@ def _spell_grade(column: str, value: object, measure: Measure) -> str:
     if column in MEASURES:
         return MEASURES[column].spell_rating(value)
     return measure.spell_result(value)  # It is the result against a reference bot.
+
+
+def warn_if_stale(store: Store) -> None:
+    """Warn if the entries or the roster have changed since the results in `store` were played."""
+    if warning := staleness_warning(store):
+        complain(f"warning: {warning}")
 
 
 def show_warnings(results: LeagueResults) -> None:

@@ -17,6 +17,7 @@ def import_class(download: Path, league: Path, game: str | None) -> None:
     """Enter a course site's download, as a zip or a folder."""
     import shlex
 
+    from arena.cli.verdicts import warn_if_frozen
     from arena.commands.import_class import import_class
     from arena.common.text import one_line
 
@@ -34,6 +35,7 @@ def import_class(download: Path, league: Path, game: str | None) -> None:
         show("\n  ".join([f"Files that are nobody's ({len(strays)}):", *map(one_line, strays)]))
     if not entered:
         sys.exit(BOT_FAILED)
+    warn_if_frozen(league)
     show(f"Next: arena run {shlex.quote(str(league))}")
 
 
@@ -44,8 +46,11 @@ def import_class(download: Path, league: Path, game: str | None) -> None:
 )
 def grades(out: Path, form: str) -> None:
     """Print a row for each person."""
+    import shlex
+
     from arena.cli import tables
     from arena.results.export import write_rows
+    from arena.results.finality import describe_finality
     from arena.results.grades import grades_of
     from arena.results.standings import LeagueResults
     from arena.store.reader import Store
@@ -58,8 +63,13 @@ def grades(out: Path, form: str) -> None:
         else:
             write_rows(sys.stdout, columns, rows, form)
         tables.show_warnings(results)
-        if any(standings.is_partial for standings in results.divisions):
+        tables.warn_if_stale(store)
+        is_partial = any(standings.is_partial for standings in results.divisions)
+        if is_partial and not results.finality.is_frozen:
             complain("warning: these grades are partial; `arena run` plays the missing games")
+        how = f"arena freeze {shlex.quote(str(out))}"
+        finality = describe_finality(results.finality, "grades")
+        complain(finality or f"These grades are not final until they are frozen: {how}")
 
 
 @click.command()
@@ -67,12 +77,14 @@ def grades(out: Path, form: str) -> None:
 @click.argument("folder", metavar="DIR", type=PATH)
 def feedback(out: Path, folder: Path) -> None:
     """Write a page for each person, to hand back."""
+    from arena.cli.tables import warn_if_stale
     from arena.common.text import counted
     from arena.report.feedback import write_feedback
     from arena.store.reader import Store
 
     with Store(out) as store:
         pages = write_feedback(store, folder)
+        warn_if_stale(store)
     show(f"Wrote {counted(len(pages), 'page')} in {folder}. Each is for its person alone.")
 
 

@@ -6,15 +6,18 @@ import re
 import shlex
 from pathlib import Path
 
-from arena.cli.output import show
+from arena.cli.output import complain, show
 from arena.commands.arguments import GameOptions, read_options
 from arena.commands.check import CheckResult, explain
+from arena.commands.freeze import frozen_folders_of
+from arena.commands.run import default_out
 from arena.commands.submit import Submission
 from arena.commands.tune import TuningResult
 from arena.commands.versus import MAX_ELO, VersusResult
 from arena.common.text import counted, duration, megabytes
 from arena.measures import MEASURES
 from arena.records.games import Problem
+from arena.results.finality import describe_frozen
 from arena.stats.sequential import Details
 
 
@@ -68,7 +71,14 @@ def show_submission(submission: Submission, league: Path) -> None:
         return
     for path in submission.kept:
         show(f"The earlier entry {os.path.relpath(path)} stays; to withdraw it, delete it.")
+    warn_if_frozen(league)
     show(f"Next: arena run {shlex.quote(str(league))}")
+
+
+def warn_if_frozen(league: Path) -> None:
+    """Warn that new entries will not play, if the league's results are frozen."""
+    for out in frozen_folders_of(league, default_out(league)):
+        complain(f"warning: new entries do not play while {describe_frozen(out)}")
 
 
 def _spell_lead(result: VersusResult) -> str:

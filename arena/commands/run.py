@@ -3,17 +3,24 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from textwrap import indent
 
+from arena.commands.freeze import is_frozen
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
+from arena.common.out_folder import RESULTS
 from arena.common.text import unknown
 from arena.config.bot_paths import stray_submissions
 from arena.config.league import League, read_league
 from arena.report.site import check_place
+from arena.results.finality import describe_frozen
 from arena.results.standings import LeagueResults
 from arena.runner.copies import BotCopies
+from arena.runner.forecast import differences_from_frozen, forecast
 from arena.runner.league import LeagueRounds
 from arena.runner.runner import Runner, open_pool
+from arena.runner.versions import check_names_to_keep
+from arena.store.reader import SECRET_SEED, EmptyStore, Store
 
 
 def default_out(file: Path) -> Path:
@@ -29,26 +36,78 @@ def run_league(
     *,
     workers: int | None = None,
     redo: Sequence[str] = (),
+    keep: Sequence[str] = (),
     cluster: str | None = None,
 ) -> Iterator[LeagueResults]:
-    """Read a league file and play it as `play_league` does. `workers` overrides the file's."""
-    league = read_league(file)
-    _check_redo(league, redo)
-    if league.submissions:
-        games = {division.terms.game.name for division in league.divisions}
-        for warning in stray_submissions(league.submissions, games):
-            observer.warn(warning)
+    """Read a league file and play it as `play_league` does. `workers` overrides the file's.
+
+    If `out` is frozen, nothing is played, and the observer is told what now differs from it.
+    """
+    if is_frozen(out):
+        with Store(out, observer.warn) as store:
+            for line in _frozen_report(file, store, redo, keep):
+                observer.note(line)
+            yield LeagueResults(store)
+        return
+    league = _read_checked(file, observer, redo, keep)
     league = league._replace(workers=workers or league.workers)
-    with play_league(league, out, observer, redo, cluster) as results:
+    with play_league(league, out, observer, redo=redo, keep=keep, cluster=cluster) as results:
         yield results
 
 
-def _check_redo(league: League, redo: Sequence[str]) -> None:
-    """Raise ArenaError if `--redo` names a bot that the league does not have."""
+def dry_run(
+    file: Path, out: Path, observer: Observer, *, redo: Sequence[str], keep: Sequence[str]
+) -> list[str]:
+    """Return lines that say what `run_league` would do. Nothing is played or written."""
+    store = Store(out, observer.warn) if (out / RESULTS).is_file() else EmptyStore(out)
+    with store:
+        if store.finality().is_frozen:
+            return _frozen_report(file, store, redo, keep)
+        league = _read_checked(file, observer, redo, keep)
+        check_place(out)
+        with BotCopies(observer) as copies:
+            seed = _seed_for_reading(league, store)
+            return list(
+                forecast(league, seed, store, copies, observer, keep=keep, redo=redo).describe()
+            )
+
+
+def _read_checked(
+    file: Path, observer: Observer, redo: Sequence[str], keep: Sequence[str]
+) -> League:
+    """Read a league file, and raise ArenaError if a flag names something that it lacks."""
+    league = read_league(file)
     names = {bot.name for division in league.divisions for bot in division.bots}
     for name in redo:
         if name not in names:
             raise ArenaError(f"--redo: {unknown('bot', name, sorted(names))}")
+    games = [division.terms.game for division in league.divisions]
+    check_names_to_keep(keep, names, games)
+    if league.submissions:
+        for warning in stray_submissions(league.submissions, {game.name for game in games}):
+            observer.warn(warning)
+    return league
+
+
+def _seed_for_reading(league: League, store: Store) -> str:
+    """Return the league's seed without storing one. With none yet, no stored game depends on it."""
+    return league.seed or store.fact(SECRET_SEED) or ""
+
+
+def _frozen_report(file: Path, store: Store, redo: Sequence[str], keep: Sequence[str]) -> list[str]:
+    """Return lines that say that a folder is frozen, and how the league now differs from it."""
+    if redo or keep:
+        flag = "--redo" if redo else "--keep"
+        raise ArenaError(f"{flag} can change nothing, since {describe_frozen(store.folder)}")
+    lines = [f"Nothing is played, since {describe_frozen(store.folder)}."]
+    try:
+        league = read_league(file, playable=False)
+        differences = differences_from_frozen(league, _seed_for_reading(league, store), store)
+    except ArenaError as error:
+        return [*lines, f"The league can no longer be read:\n{indent(str(error), '  ')}"]
+    if not differences:
+        return [*lines, "The league is as it was when they were frozen."]
+    return [*lines, "The league now differs from them:", *(f"  {line}" for line in differences)]
 
 
 @contextmanager
@@ -56,18 +115,23 @@ def play_league(
     league: League,
     out: Path,
     observer: Observer,
+    *,
     redo: Sequence[str] = (),
+    keep: Sequence[str] = (),
     cluster: str | None = None,
 ) -> Iterator[LeagueResults]:
     """Play the games that `out` lacks, and yield the results while the folder is still locked.
 
-    The games of the bots that `redo` names are played again. `cluster` is a Dask scheduler's
-    address, to play there and not on this machine.
+    The games of the bots that `redo` names are played again. Those of the changed bots and games
+    that `keep` names go on counting. `cluster` is a Dask scheduler's address, to play there and not
+    on this machine. Raise ArenaError if `out` is frozen.
     """
     check_place(out)
     with BotCopies(observer) as copies:
         pool = open_pool(league.hosting, out, copies, observer, league.workers, cluster)
         with closing(Runner(out, pool, observer)) as runner:
-            runner.play(LeagueRounds(league, runner, copies, observer, redo))
+            if runner.store.finality().is_frozen:
+                raise ArenaError(f"nothing can be played, since {describe_frozen(out)}")
+            runner.play(LeagueRounds(league, runner, copies, observer, redo, keep=keep))
             observer.finish()
             yield LeagueResults(runner.store)

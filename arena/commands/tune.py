@@ -17,9 +17,12 @@ from arena.records.terms import Bot, Terms
 from arena.records.tuning import Parameter, spell_values
 from arena.results.standings import LeagueResults
 from arena.runner.copies import BotCopies
-from arena.runner.duel import DuelSetup, context_in, games_in_a_round
+from arena.runner.duel import games_in_a_round, open_duel
+from arena.runner.keep_check import check_keeps
+from arena.runner.losses import loss_of_tuning, opponents_of
 from arena.runner.runner import Runner, open_pool
 from arena.runner.tuning import TunedBot, TuningRounds
+from arena.runner.versions import Versions, check_names_to_keep
 from arena.runner.versus import VersusRounds
 from arena.workers.jobs import Trial
 
@@ -49,33 +52,41 @@ def tune(
     games: int | None = None,
     workers: int | None = None,
     out: Path | None = None,
+    keep: Sequence[str] = (),
 ) -> Iterator[tuple[TuningResult, LeagueResults]]:
     """Tune `bot`, and give the results while no other run can change their folder."""
     with BotCopies(observer) as copies, out_or_cache(out, "tune") as out:
-        terms, tuned, opponent = _prepare(bot, against, parameters, options, copies, observer)
+        terms, bots = _prepare(bot, against, parameters, options, copies, observer)
+        check_names_to_keep(keep, [copy.name for copy in bots], [terms.game])
         round_size = games_in_a_round(terms.game)
         rounds = (games or GAMES_FOR_A_PARAMETER * len(parameters)) // round_size
         if rounds < _TEST_PART:
             raise ArenaError(
                 f"--games must be at least {_TEST_PART * round_size}, and should be hundreds"
             )
-        if opponent and terms.game.has_one_side:
+        if against and terms.game.has_one_side:
             raise ArenaError(f"in {terms.game.name} bots do not meet; leave out --against")
         test_rounds, book = rounds // _TEST_PART, options.book_for(terms.game)
         hosting = options.hosting._replace(most_kept=_PROCESSES_KEPT)
         pool = open_pool(hosting, out, copies, observer, workers)
         with closing(Runner(out, pool, observer)) as runner:
-            setup = DuelSetup(
-                store=runner.store,
-                context=context_in(runner.store, terms, options.seed, is_tuning=True),
-                book=book,
-                is_seeded=bool(options.seed),
-                observer=observer,
+            store, versions = runner.store, Versions(runner.store, copies, keep)
+            setup = open_duel(
+                store, terms, versions, observer, seed=options.seed, book=book, is_tuning=True
             )
+            tuned = TunedBot(versions.counted_bot(terms.division, bots[0]), parameters)
+            opponent = None
+            if against:
+                opponent = versions.counted_bot(opponents_of(terms.division), bots[1])
+            check_keeps(versions, store, observer)
             _require_that_it_takes_values(tuned, setup.context.terms, runner)
             if opponent:
                 require_fit([opponent], setup.context.terms, runner)
             search = TuningRounds(setup, tuned, opponent, rounds - test_rounds)
+            search.resume()
+            if loss := loss_of_tuning(store, store.last_manifest(), search.manifest, versions):
+                observer.warn(str(loss))
+            versions.save(store, search.manifest)
             runner.play(search)
             test = VersusRounds(
                 setup,
@@ -109,8 +120,8 @@ def _prepare(
     options: GameOptions,
     copies: BotCopies,
     observer: Observer,
-) -> tuple[Terms, TunedBot, Bot | None]:
-    """Settle the game, and copy the bot to tune and any fixed opponent."""
+) -> tuple[Terms, list[Bot]]:
+    """Settle the game, and return it with copies of the bot to tune and of any fixed opponent."""
     source, starts = copies.on_disk(options.bot(bot)), _starting_values(parameters)
     untuned = tuple((name, value) for name, value in source.engine.options if name not in starts)
     source = source._replace(engine=source.engine._replace(options=untuned))
@@ -120,7 +131,7 @@ def _prepare(
         terms, bots = prepare_duel([started, *rivals], options, copies, observer)
     except BotError:  # If only its arguments are to blame, its trial will say so.
         terms, bots = prepare_duel([source, *rivals], options, copies, observer)
-    return terms, TunedBot(copy_of(source, copies), parameters), bots[1] if against else None
+    return terms, [copy_of(source, copies), *bots[1:]]
 
 
 def _require_that_it_takes_values(bot: TunedBot, terms: Terms, runner: Runner) -> None:

@@ -15,9 +15,12 @@ from arena.records.games import Problem
 from arena.records.terms import Bot, BotSource, Terms
 from arena.results.standings import LeagueResults
 from arena.runner.copies import BotCopies, pin_warning
-from arena.runner.duel import DuelSetup, context_in, games_in_a_round
+from arena.runner.duel import games_in_a_round, open_duel
+from arena.runner.keep_check import check_keeps
+from arena.runner.losses import losses_of
 from arena.runner.runner import Runner, open_pool
 from arena.runner.timeouts import MAX_TIMEOUTS
+from arena.runner.versions import Versions, check_names_to_keep
 from arena.runner.versus import FaultTally, VersusRounds
 from arena.stats.sequential import Details, Hypotheses
 from arena.workers.jobs import Trial
@@ -62,6 +65,7 @@ def versus(
     max_games: int | None = None,
     workers: int | None = None,
     out: Path | None = None,
+    keep: Sequence[str] = (),
 ) -> Iterator[tuple[VersusResult, LeagueResults]]:
     """Play the test, and give its results while no other run can change their folder.
 
@@ -71,31 +75,34 @@ def versus(
     with BotCopies(observer) as copies, out_or_cache(out, "versus") as out:
         sources = _named_apart(copies.on_disk(new), copies.on_disk(old))
         terms, bots = prepare_duel(sources, options, copies, observer)
-        new_bot, old_bot = bots
+        check_names_to_keep(keep, [bot.name for bot in bots], [terms.game])
         if max_games is not None and max_games < (round_size := games_in_a_round(terms.game)):
             raise ArenaError(f"--max-games must allow one round, which is {round_size} games")
-        if new_bot.version == old_bot.version:
+        if bots[0].version == bots[1].version:
             observer.warn("NEW and OLD are the same bot")
         if note := MEASURES[terms.game.rank_by].bounds_note:
             observer.note(note)
         pool = open_pool(options.hosting, out, copies, observer, workers)
         with closing(Runner(out, pool, observer)) as runner:
-            setup = DuelSetup(
-                store=runner.store,
-                context=context_in(runner.store, terms, options.seed),
-                book=options.book_for(terms.game),
-                is_seeded=bool(options.seed),
-                observer=observer,
-            )
+            store, book = runner.store, options.book_for(terms.game)
+            versions = Versions(store, copies, keep)
+            setup = open_duel(store, terms, versions, observer, seed=options.seed, book=book)
+            new_bot, old_bot = bots = [versions.counted_bot(terms.division, bot) for bot in bots]
+            check_keeps(versions, store, observer)
             manifest = setup.manifest(f"{new_bot.name} versus {old_bot.name}", new_bot, old_bot)
             rounds = VersusRounds(
                 setup, new_bot, old_bot, manifest, hypotheses=hypotheses, max_games=max_games
             )
             rounds.resume()
+            for loss in losses_of(
+                store, store.last_manifest(), rounds.manifest.divisions, versions
+            ):
+                observer.warn(str(loss))
             if rounds.watch.games:
                 observer.note(f"reusing {rounds.watch.games:,} stored games")
             if not rounds.is_over:
                 require_fit(bots, setup.context.terms, runner)
+            versions.save(store, rounds.manifest)
             runner.play(rounds)
             result = conclude(rounds)
             observer.finish()

@@ -51,6 +51,9 @@ class League(NamedTuple):
     uploads: UploadRules = UploadRules()
     is_open: bool = False  # The league is a ladder that still takes uploads, so its events wait.
     is_balance: bool = False  # True if `arena balance` made it up, and no file describes it.
+    file: Path | None = None  # The league file, as an absolute path.
+    roster_file: Path | None = None
+    sets_anonymous: bool = False  # True if the file has the key `anonymous`, with either value.
 
 
 def read_league(path: Path, *, playable: bool = True) -> League:
@@ -63,7 +66,7 @@ def read_league(path: Path, *, playable: bool = True) -> League:
     top = checked_fields(mistakes.read_file(), "a league file", keys, mistakes)
     league = _read_top_level(top, path.absolute().parent, path.stem, playable=playable)
     mistakes.raise_if_any()
-    return league
+    return league._replace(file=path.absolute())
 
 
 def _read_top_level(top: Fields, folder: Path, default_name: str, *, playable: bool) -> League:
@@ -87,6 +90,8 @@ def _read_top_level(top: Fields, folder: Path, default_name: str, *, playable: b
         anonymous=top.get("anonymous", parse_switch, False),
         imported=read_imports(submissions),
         uploads=_read_upload_rules(top),
+        roster_file=top.get("roster", partial(locate, folder=folder), None),
+        sets_anonymous="anonymous" in top.nodes,
     )
 
 

@@ -30,7 +30,14 @@ class Context:
         }
         self._secret = _hash(
             b"context",
-            [seed, terms.division, game.name, game.revision, game.players, sorted(game.rules)],
+            [
+                seed,
+                terms.division,
+                game.name,
+                game.counted_revision,
+                game.players,
+                game.counted_rules,
+            ],
             [
                 terms.openings,
                 limits.time.stored,

@@ -78,6 +78,19 @@ class GameSpec(NamedTuple):
     source: bytes | None = None
     teams: Sides = ()  # The seats of each team. It is empty in a game without teams.
     rank_by: str = "elo"  # How the game is ranked by default: "elo" or "points".
+    # After `--keep`, the revision that the stored games know, and the options that it lacked.
+    kept_revision: str = ""
+    added_rules: tuple[tuple[str, Value], ...] = ()
+
+    @property
+    def counted_revision(self) -> str:
+        """Return the revision that this game's results are stored under."""
+        return self.kept_revision or self.revision
+
+    @property
+    def counted_rules(self) -> list[tuple[str, Value]]:
+        """Return, in order of name, the rules that this game's results are stored under."""
+        return sorted(rule for rule in self.rules if rule not in self.added_rules)
 
     @property
     def sides(self) -> Sides:

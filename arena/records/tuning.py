@@ -41,3 +41,4 @@ class Tuning(NamedTuple):
     path: tuple[tuple[int, Values], ...]
     # Each try has the number of games played so far, its values, and whether the bot failed.
     tried: tuple[tuple[int, Values, bool], ...]
+    tables: tuple[str, ...] = ()  # The keys of the search's tables, with those still under way.

@@ -25,6 +25,9 @@ def site_of(results: LeagueResults, divisions: list[DivisionReport]) -> dict[str
         by_game.setdefault(division.division.terms.game.name, []).append(division)
     return {
         "league": results.manifest,
+        "finality": results.finality,
+        "keeps": results.store.history().keeps,
+        "local_time": lambda seconds: datetime.fromtimestamp(seconds).astimezone(),
         "divisions": divisions,
         "by_game": by_game,
         "difference": difference,

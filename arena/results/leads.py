@@ -10,9 +10,7 @@ from arena.records.manifest import Division
 from arena.records.terms import BotId
 from arena.stats.rounds import Floats
 from arena.store.arrays import GameArrays
-from arena.store.reader import Store
-
-_ALL_ROUNDS = range(2**31)
+from arena.store.reader import ALL_ROUNDS, Store
 
 
 class StoredLeads:
@@ -33,7 +31,7 @@ class StoredLeads:
         division, playing = self._division, set(self._division.playing)
         stored = self._store.tables(division.context)
         tables = [table for table in stored if playing.issuperset(table.bots)]
-        wanted = [(table, _ALL_ROUNDS) for table in tables]
+        wanted = [(table, ALL_ROUNDS) for table in tables]
         games = GameArrays(self._store, wanted, division.terms.game.players)
         leads, shares = MEASURES[division.rank_by].game_leads(games), share_leads(games)
         starts = np.searchsorted(games.table, np.arange(len(tables) + 1)).tolist()

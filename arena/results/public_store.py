@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from arena.records.games import GameRecord
+from arena.records.history import History
 from arena.records.manifest import Manifest, Pick
 from arena.records.terms import BotId
 from arena.results.visibility import Visibility
@@ -24,6 +25,18 @@ class PublicStore(Store):
     def last_manifest(self) -> Manifest:
         divisions = tuple(map(self.visibility.division, self.real_manifest.divisions))
         return self.real_manifest._replace(divisions=divisions, people=())
+
+    def history(self) -> History:
+        """Return only the keeps, and of bots only those of the league's present ones."""
+        divisions = self.real_manifest.divisions
+        present = {entrant.id.name for division in divisions for entrant in division.entrants}
+        keeps = []
+        for keep in self._store.history().keeps:
+            if keep.kind == "game":
+                keeps.append(keep)
+            elif keep.name in present or self.real_manifest.tuning:
+                keeps.append(keep._replace(name=self.visibility.name(keep.name)))
+        return History(keeps=tuple(keeps))
 
     def _with_public_names(self, table: StoredTable) -> StoredTable:
         self._real_tables[table.id] = table

@@ -229,6 +229,7 @@ class LeagueResults:
         self.store = store
         # The mark of the latest change is read first, so the results can only be newer than it.
         self.change = store.fact("change")
+        self.finality = store.finality()
         self.manifest = store.manifest()
         self.divisions = [Standings(store, division) for division in self.manifest.divisions]
 

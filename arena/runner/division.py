@@ -16,6 +16,7 @@ from arena.records.terms import Bot, BotId, BotSource, Table, Terms
 from arena.results.counted import counted_tables, stored_format
 from arena.runner.copies import BotCopies, entrant_of
 from arena.runner.timeouts import HANGS, TimeoutStreaks
+from arena.runner.versions import Versions
 from arena.store.reader import FRESH_DEALS, Store
 
 
@@ -52,6 +53,7 @@ def plan_division(
     seed: str,
     store: Store,
     copies: BotCopies,
+    versions: Versions,
     *,
     waits_for: str = "",
     redo: Collection[str] = (),
@@ -61,8 +63,9 @@ def plan_division(
     `waits_for` says what must happen before the division can start, if anything. A bot that has
     timed out too often is left out, unless `redo` names it.
     """
-    context = _context_of(config.terms, seed, store)
-    entrants, bots = _copy_bots(config, copies)
+    terms = versions.counted_terms(config.terms)
+    context = _context_of(terms, seed, store)
+    entrants, bots = _copy_bots(config, copies, versions)
     division = Division(
         terms=context.terms,
         context=context.key,
@@ -71,7 +74,7 @@ def plan_division(
         games=config.games,
         anchor=config.anchor,
         entrants=entrants,
-        rank_by=config.rank_by if context.terms == config.terms else "elo",
+        rank_by=config.rank_by if context.terms == terms else "elo",
         against=config.against,
         pairings=config.pairings,
         sources=config.sources,
@@ -114,7 +117,7 @@ def _context_of(terms: Terms, seed: str, store: Store) -> Context:
 
 
 def _copy_bots(
-    config: DivisionConfig, copies: BotCopies
+    config: DivisionConfig, copies: BotCopies, versions: Versions
 ) -> tuple[tuple[Entrant, ...], dict[BotId, Bot]]:
     """Return a division's entrants and their copies. A bot that cannot be copied is left out."""
     entrants: dict[str, Entrant] = {}
@@ -125,7 +128,7 @@ def _copy_bots(
             if name in entrants:
                 name = f"{name} ({source.path.parent.name}/{source.path.name})"
                 raise BotError(Problem("start", "another bot already has its name"))
-            bot = copies.take(source)
+            bot = versions.counted_bot(config.terms.division, copies.take(source))
         except BotError as error:
             unversioned = BotId(name=name, version="", time=source.time)
             entrant = Entrant(id=unversioned, left_out=error.problem)

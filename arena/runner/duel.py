@@ -13,8 +13,10 @@ from arena.records.games import GameRecord
 from arena.records.identity import Context
 from arena.records.manifest import Division, Manifest
 from arena.records.terms import Bot, GameSpec, Table, Terms
+from arena.results.finality import describe_frozen
 from arena.runner.copies import entrant_of
 from arena.runner.division import as_stored
+from arena.runner.versions import Versions
 from arena.store.reader import Store
 from arena.store.writer import Writer
 from arena.version import VERSION
@@ -74,12 +76,19 @@ class DuelSetup(NamedTuple):
         )
 
 
-def context_in(
-    store: Writer, terms: Terms, seed: str | None, *, is_tuning: bool = False
-) -> Context:
-    """Return the context of a duel whose games go into `store`.
+def open_duel(
+    store: Writer,
+    terms: Terms,
+    versions: Versions,
+    observer: Observer,
+    *,
+    seed: str | None,
+    book: Book | None,
+    is_tuning: bool = False,
+) -> DuelSetup:
+    """Return the setup for duels whose games go into `store`.
 
-    Raises ArenaError if the store holds another kind of results.
+    Raises ArenaError if the store holds another kind of results, or frozen ones.
     """
     if before := store.last_manifest():
         advice = "choose another folder"
@@ -88,8 +97,11 @@ def context_in(
         if bool(before.tuning) != is_tuning:
             kind = "a tuning" if before.tuning else "a versus test"
             raise ArenaError(f"{store.folder} holds {kind}'s results; {advice}")
+    if store.finality().is_frozen:
+        raise ArenaError(f"nothing can be played, since {describe_frozen(store.folder)}")
     secret = seed or store.secret_seed()
-    return Context(secret, as_stored(terms, secret, store))
+    context = Context(secret, as_stored(versions.counted_terms(terms), secret, store))
+    return DuelSetup(store, context, book, is_seeded=bool(seed), observer=observer)
 
 
 class Duel:

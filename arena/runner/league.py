@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from arena.common.observer import Observer
+from arena.common.text import counted
 from arena.config.book import Book
 from arena.config.league import League
 from arena.records.games import GameRecord, Problem
@@ -13,8 +14,10 @@ from arena.runner.changes import announce
 from arena.runner.copies import BotCopies, pin_warning
 from arena.runner.division import plan_division
 from arena.runner.division_run import DivisionRun
+from arena.runner.forecast import Forecast, forecast
+from arena.runner.inputs import inputs_of, save_inputs
 from arena.runner.people import check_shown_names, people_of
-from arena.runner.planning import manifest_of, plan_league, with_qualifiers
+from arena.runner.planning import manifest_of, with_qualifiers
 from arena.runner.runner import Runner
 from arena.runner.source import RoundSource
 from arena.runner.timeouts import HANGS
@@ -28,7 +31,8 @@ class LeagueRounds(RoundSource):
     """This source gives out the rounds of a league's divisions.
 
     The stored games of the bots that `redo` names are deleted and played again. A bot that is in
-    `tried` gets no second trial, and the results of new trials are added to it.
+    `tried` gets no second trial, and the results of new trials are added to it. `keep` names the
+    changed bots and games whose stored games go on counting.
     """
 
     def __init__(
@@ -39,6 +43,8 @@ class LeagueRounds(RoundSource):
         observer: Observer,
         redo: Sequence[str] = (),
         tried: Tried | None = None,
+        *,
+        keep: Sequence[str] = (),
     ) -> None:
         self._league = league
         self._runner = runner
@@ -46,33 +52,53 @@ class LeagueRounds(RoundSource):
         self._copies = copies
         self._observer = observer
         self._redo = redo
+        self._keep = keep
         self._tried = {} if tried is None else tried
         self._due: list[str] = []  # The divisions that have rounds to give out.
         self._under_way: list[str] = []  # The divisions that wait for their rounds' results.
         # `prepare` fills in the rest.
         self.runs: dict[str, DivisionRun] = {}
         self._seed = ""
-        self._previous: Manifest | None = None  # The manifest that the last run left.
+        self._forecast: Forecast
         self._people: tuple[Person, ...] = ()
 
     def prepare(self, *, with_trials: bool = True) -> None:
         """Copy and try the bots, say what will be played, and store the league's manifest."""
         self._seed = self._league.seed or self._store.secret_seed()
+        # This comes before the bots are copied, so that an edit in between is noticed later.
+        inputs = inputs_of(self._league, self._store)
         self._plan()
+        self._warn_of_losses()
         ready = [run for run in self.runs.values() if not run.division.waits_for]
         self._open(ready, self._redo, with_trials)
         while self.open_stages(self._redo, with_trials=with_trials):
             pass
         self._prepare_waiting_divisions()
         self._save_manifest()
+        save_inputs(inputs, self._store)
 
     def _plan(self) -> None:
         """Work out the league's divisions and people, without a trial and without a write."""
-        plans = plan_league(self._league, self._seed, self._store, self._copies, self._redo)
+        self._forecast = forecast(
+            self._league,
+            self._seed,
+            self._store,
+            self._copies,
+            self._observer,
+            keep=self._keep,
+            redo=self._redo,
+        )
+        plans, previous = self._forecast.first_plans, self._forecast.previous
         self.runs = {name: DivisionRun(plan, self._store) for name, plan in plans.items()}
-        self._previous = self._store.last_manifest()
-        self._people = people_of(self._league, self._divisions(), self._seed, self._previous)
+        self._people = people_of(self._league, self._divisions(), self._seed, previous)
         check_shown_names(self._manifest())
+
+    def _warn_of_losses(self) -> None:
+        """Say which stored games are about to stop counting, before any game is played."""
+        for loss in self._forecast.losses():
+            self._observer.warn(str(loss))
+        for line in self._forecast.describe_redone():
+            self._observer.note(line)
 
     def _prepare_waiting_divisions(self) -> None:
         """Say which divisions must wait, and delete their games of the bots that are redone."""
@@ -91,7 +117,7 @@ class LeagueRounds(RoundSource):
         if with_trials:
             self._try_bots(runs, redo)
         for run in runs:
-            announce(run.plan, self._previous, redo, self._observer)
+            announce(run.plan, self._forecast.previous, redo, self._observer)
             if not run.is_finished:
                 self._due.append(run.division.name)
 
@@ -105,7 +131,9 @@ class LeagueRounds(RoundSource):
         stages = []
         for config in configs:
             config = with_qualifiers(config, plans, self._store)
-            plan = plan_division(config, self._seed, self._store, self._copies, redo=redo)
+            plan = plan_division(
+                config, self._seed, self._store, self._copies, self._forecast.versions, redo=redo
+            )
             stages.append(DivisionRun(plan, self._store))
         self.runs |= {stage.division.name: stage for stage in stages}
         self._open(stages, redo, with_trials)
@@ -147,9 +175,19 @@ class LeagueRounds(RoundSource):
         for (run, bot), problem in zip(untried, self._runner.try_bots(trials), strict=True):
             self._tried[run.division.context, bot] = problem
             if problem:
-                run.leave_out(bot, problem)
+                self._leave_out(run, bot, problem)
             elif bot.name in redo:
                 run.forget(bot)
+
+    def _leave_out(self, run: DivisionRun, bot: BotId, problem: Problem) -> None:
+        """Take a bot that has failed out of a division, and say what becomes of its games."""
+        stored_before = run.stored
+        run.leave_out(bot, problem)
+        if (games := stored_before - run.stored) > 0:
+            self._observer.warn(
+                f"{run.division.name}: without {bot.name}, {counted(games, 'stored game')} cannot"
+                " count. They stay stored, and count again once it can play"
+            )
 
     def _check_before(self, trials: list[Trial]) -> None:
         """Vet the games that `trials` are for, and warn of bots that pinning would slow down."""
@@ -167,7 +205,7 @@ class LeagueRounds(RoundSource):
         return manifest_of(self._league, self._divisions(), self._people)
 
     def _save_manifest(self) -> None:
-        self._store.save_manifest(self._manifest())
+        self._forecast.versions.save(self._store, self._manifest())
 
     def rounds(self) -> Iterator[tuple[Table, range] | None]:
         """Yield each due division's rounds. A division that awaits results holds up no other."""
@@ -207,7 +245,7 @@ class LeagueRounds(RoundSource):
         for bot in run.streaks.count(table, records):
             self._store.set_timeout_streak(table.context, bot, run.streaks.timeouts.get(bot, 0))
             if run.streaks.is_out(bot):
-                run.leave_out(bot, HANGS)
-                self._save_manifest()
                 self._observer.warn(f"{name}: {bot.name} {HANGS.cause}")
+                self._leave_out(run, bot, HANGS)
+                self._save_manifest()
         self._observer.progress(name, run.stored, run.planned)

@@ -16,12 +16,18 @@ from arena.records.terms import BotSource
 from arena.results.standings import Standings
 from arena.runner.copies import BotCopies
 from arena.runner.division import DivisionPlan, plan_division
+from arena.runner.versions import Versions
 from arena.store.reader import Store
 from arena.version import VERSION
 
 
 def plan_league(
-    league: League, seed: str, store: Store, copies: BotCopies, redo: Collection[str] = ()
+    league: League,
+    seed: str,
+    store: Store,
+    copies: BotCopies,
+    versions: Versions,
+    redo: Collection[str] = (),
 ) -> dict[str, DivisionPlan]:
     """Return the plan of each of a league's divisions, by name.
 
@@ -33,8 +39,39 @@ def plan_league(
         if league.anonymous and _is_event(config) and not config.sources:
             config = _seeded_by_lot(config, seed)
         plans[config.terms.division] = plan_division(
-            config, seed, store, copies, waits_for=_waits_for(config, league), redo=redo
+            config, seed, store, copies, versions, waits_for=_waits_for(config, league), redo=redo
         )
+    return plans
+
+
+def with_settled_stages(
+    league: League,
+    plans: Mapping[str, DivisionPlan],
+    seed: str,
+    store: Store,
+    copies: BotCopies,
+    versions: Versions,
+    redo: Collection[str] = (),
+) -> dict[str, DivisionPlan]:
+    """Return `plans`, with each waiting division planned whose qualifiers the store already has."""
+    plans = dict(plans)
+
+    def is_finished(name: str) -> bool:
+        division, workload = plans[name].division, plans[name].workload
+        is_redone = any(bot.name in redo for bot in division.playing)
+        return not (division.waits_for or is_redone) and workload.stored >= workload.planned
+
+    def can_start(division: Division) -> bool:
+        return bool(division.waits_for) and all(is_finished(name) for name, _ in division.sources)
+
+    while not league.is_open:
+        if not (ready := [plan for plan in plans.values() if can_start(plan.division)]):
+            break
+        for plan in ready:
+            config = with_qualifiers(plan.config, plans, store)
+            plans[plan.division.name] = plan_division(
+                config, seed, store, copies, versions, redo=redo
+            )
     return plans
 
 

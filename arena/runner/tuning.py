@@ -53,13 +53,17 @@ class SearchHistory:
     path: list[tuple[int, Values]]  # The values that seemed best after so many games.
     tried: list[tuple[int, Values, bool]] = field(default_factory=list)  # As in `Tuning`.
     failures: list[tuple[Values, Problem]] = field(default_factory=list)
+    tables: list[str] = field(default_factory=list)  # Their keys, with the wave under way.
     games: int = 0
     moves: int = 0
     has_any_worked: bool = False  # Some values have played without failing.
 
 
 class TuningRounds(RoundSource):
-    """This asks for wave after wave of matches, until `rounds` rounds have been played."""
+    """This asks for wave after wave of matches, until `rounds` rounds have been played.
+
+    `resume` must be called before it is played.
+    """
 
     def __init__(self, setup: DuelSetup, bot: TunedBot, against: Bot | None, rounds: int) -> None:
         self._setup, self._bot, self._against, self._rounds = setup, bot, against, rounds
@@ -79,26 +83,40 @@ class TuningRounds(RoundSource):
     def manifest(self) -> Manifest:
         """Return the manifest of the final test, which also holds the course of the search."""
         bot, history = self._bot, self.history
-        tuning = Tuning(bot.parameters, path=tuple(history.path), tried=tuple(history.tried))
+        tuning = Tuning(
+            bot.parameters,
+            path=tuple(history.path),
+            tried=tuple(history.tried),
+            tables=tuple(history.tables),
+        )
         manifest = self._setup.manifest(f"Tuning {bot.plain.name}", self.tuned, bot.start)
         return manifest._replace(tuning=tuning)
 
-    def rounds(self) -> Iterator[tuple[Table, range] | None]:
+    def resume(self) -> None:
+        """Learn from each next wave whose games are all stored, and stop at one that lacks some."""
         store, round_size = self._setup.store, games_in_a_round(self._setup.game)
         while rounds_left := self._rounds - self.history.games // round_size:
             matches = self._plan_wave(rounds_left)
-            self._wave = {table.key: match for match in matches for table in match.duel.tables}
+            wave = {table.key: match for match in matches for table in match.duel.tables}
+            self.history.tables += wave
             for match in matches:
                 for table, record in match.duel.stored(store, match.rounds):
                     match.take(table, [record])
-            if unfinished := [match for match in matches if match.needs_games]:
-                store.save_manifest(self.manifest)
-                self.save()
-                for match in unfinished:
-                    yield from ((table, match.rounds) for table in match.duel.tables)
-                yield None
+            if any(match.needs_games for match in matches):
+                self._wave = wave
+                return
+            self._learn_from(matches)
+
+    def rounds(self) -> Iterator[tuple[Table, range] | None]:
+        while matches := list(dict.fromkeys(self._wave.values())):
+            self._setup.store.save_manifest(self.manifest)
+            self.save()
+            for match in [match for match in matches if match.needs_games]:
+                yield from ((table, match.rounds) for table in match.duel.tables)
+            yield None
             self._wave = {}
             self._learn_from(matches)
+            self.resume()
 
     def _rounds_for_a_match(self) -> int:
         """Return enough rounds that starting a match's processes is a small part of its time."""

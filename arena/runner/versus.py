@@ -13,10 +13,10 @@ from arena.runner.duel import Duel, DuelSetup, PlayedGame, games_in_a_round
 from arena.runner.source import RoundSource
 from arena.runner.timeouts import TimeoutStreaks
 from arena.stats.sequential import Hypotheses
+from arena.store.reader import ALL_ROUNDS
 
 _FINGERPRINTS_KEPT = 100_000
 _ROUNDS_IN_TURN = 20  # With a table for each bot, neither gets further ahead than this.
-_ALL_ROUNDS = range(2**35)
 
 
 class FaultTally(NamedTuple):
@@ -112,7 +112,7 @@ class VersusRounds(RoundSource):
 
     def resume(self) -> None:
         """Weigh the games that an earlier run has stored."""
-        for table, record in self.duel.stored(self.setup.store, _ALL_ROUNDS):
+        for table, record in self.duel.stored(self.setup.store, ALL_ROUNDS):
             self.take(table, [record])
 
     def rounds(self) -> Iterator[tuple[Table, range] | None]:
@@ -138,10 +138,15 @@ class VersusRounds(RoundSource):
                 self.is_over = True
                 return
 
-    def save(self) -> None:
-        """Store that exactly the rounds weighed so far count, and show how the test stands."""
+    @property
+    def manifest(self) -> Manifest:
+        """Return the manifest under which exactly the rounds weighed so far count."""
         division = self._manifest.divisions[0]._replace(rounds=self.test.rounds)
-        self.setup.store.save_manifest(self._manifest._replace(divisions=(division,)))
+        return self._manifest._replace(divisions=(division,))
+
+    def save(self) -> None:
+        """Store which rounds count, and show how the test stands."""
+        self.setup.store.save_manifest(self.manifest)
         if self._stops_early:
             self.setup.observer.progress("versus", self.watch.games, None, self._describe_test())
         else:

@@ -2,7 +2,7 @@
 
 import shutil
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 from math import inf
@@ -156,6 +156,8 @@ def serve(
     cluster: str | None,
     observer: Observer,
     say: Callable[[str], None],
+    *,
+    keep: Sequence[str] = (),
 ) -> None:
     """Serve a ladder and play its games, until the process is stopped.
 

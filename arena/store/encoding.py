@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 
 from arena.protocol import score_text
 from arena.records.games import Fault, GameRecord, Problem
+from arena.records.history import BotHistory, DivisionHistory, History, Keep
 from arena.records.manifest import Division, Entrant, Manifest, Person
 from arena.records.terms import (
     Adjudication,
@@ -167,7 +168,7 @@ def decode_bots(text: str) -> tuple[BotId, ...]:
     )
 
 
-def encode(record: Manifest | Terms) -> str:
+def encode(record: Manifest | Terms | History) -> str:
     """Return a manifest or a division's terms as JSON, with each field under its name."""
     return json.dumps(_as_json(record))
 
@@ -217,6 +218,7 @@ def decode_manifest(text: str) -> Manifest:
             parameters=tuple(Parameter(**parameter) for parameter in tuning["parameters"]),
             path=_frozen(tuning["path"]),
             tried=_frozen(tuning["tried"]),
+            tables=tuple(tuning.get("tables", ())),
         )
     if "is_balance" not in fields:
         fields["is_balance"] = _looks_like_balance(fields["name"], fields["divisions"])
@@ -230,6 +232,15 @@ def _looks_like_balance(name: str, divisions: Sequence[Division]) -> bool:
     """
     versions = {entrant.id.version for division in divisions for entrant in division.entrants}
     return name == f"Balance of {divisions[0].terms.game.name}" and len(versions) == 1
+
+
+def decode_history(text: str) -> History:
+    fields = json.loads(text)
+    return History(
+        keeps=tuple(Keep(**_frozen_fields(keep)) for keep in fields["keeps"]),
+        bots=tuple(BotHistory(**bot) for bot in fields["bots"]),
+        divisions=tuple(DivisionHistory(**division) for division in fields["divisions"]),
+    )
 
 
 def _decode_division(fields: dict[str, Any]) -> Division:

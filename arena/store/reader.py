@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Self
 from arena.common import out_folder
 from arena.common.errors import ArenaError
 from arena.records.games import GameRecord, deal_id, game_id, game_numbers
+from arena.records.history import Finality, History
 from arena.records.manifest import Manifest, Pick
 from arena.records.terms import BotId, Terms
 from arena.store import encoding
@@ -18,9 +19,16 @@ from arena.store.connection import LockWait, connect, connect_to_nothing, explai
 from arena.store.schema import NUMBER_BITS
 
 ROWS_AT_ONCE = 20_000
-# These are the names of two facts that a ladder stores.
-FRESH_DEALS = "fresh deals"  # Text that joins the seed once it closes, so shared deals are new.
-FINAL = "final"  # This is not empty once its standings are final.
+ALL_ROUNDS = range(2**31)
+# These are the names of facts.
+FRESH_DEALS = "fresh deals"  # Text that joins a closed ladder's seed, so that shared deals are new.
+FINAL = "final"  # When the results were frozen, or only "yes". It is empty if they are not.
+REOPENED = "reopened"  # When frozen results were last reopened.
+EXTENSION = "extension"  # This is not empty while a frozen ladder has given an entrant longer.
+SECRET_SEED = "secret"  # The seed of a league that names none.
+HISTORY = "history"
+INPUTS = "inputs"  # The entries and the roster that the last run read.
+PARTS = "parts of {name} {version}"  # The hashes of the files and settings of a bot.
 _WHOLE_GAME = f"{', '.join(encoding.ResultKind._fields)}, points, {encoding.DETAILS}"
 _GAME_ID = r"(?P<table>[0-9a-f]+)-(?P<round>[1-9]\d{0,9})-[1-9]\d?"
 
@@ -115,6 +123,33 @@ class Store:
             raise ArenaError(f"{self.folder} has no results yet")
         return manifest
 
+    def history(self) -> History:
+        """Return what earlier runs played. It is empty for results that predate such records."""
+        text = self.fact(HISTORY)
+        return encoding.decode_history(text) if text else History()
+
+    def parts_of(self, name: str, version: str) -> dict[str, str] | None:
+        """Return the hash of each file and setting of a bot's version, if a run has stored them."""
+        text = self.fact(PARTS.format(name=name, version=version))
+        return json.loads(text) if text else None
+
+    def finality(self) -> Finality:
+        """Return whether the results are frozen, or have been reopened."""
+        sql = "SELECT name, value FROM facts WHERE name IN (?, ?, ?)"
+        facts = dict(self.query(sql, FINAL, REOPENED, EXTENSION))
+        if not (frozen := facts.get(FINAL)):
+            return Finality(reopened_at=float(facts[REOPENED]) if facts.get(REOPENED) else None)
+        return Finality(
+            is_frozen=True,
+            frozen_at=None if frozen == "yes" else float(frozen),
+            has_extension=bool(facts.get(EXTENSION)),
+        )
+
+    def terms_of(self, context: str) -> Terms | None:
+        """Return the terms of a context that any run's manifest has had."""
+        rows = self.query("SELECT terms FROM contexts WHERE key = ?", context)
+        return encoding.decode_terms(json.loads(rows[0][0])) if rows else None
+
     def has_context(self, key: str) -> bool:
         """Return whether any run's manifest has had a division with this context."""
         return bool(self.query("SELECT 1 FROM contexts WHERE key = ?", key))
@@ -179,9 +214,8 @@ class Store:
     def find_game(self, id: str) -> StoredGame:
         """Return the game with this id, whether or not it still counts, or raise ArenaError."""
         match = re.fullmatch(_GAME_ID, id.strip().lower())
-        if match and (table := self.table(match["table"])):
-            sql = "SELECT terms FROM tables JOIN contexts ON contexts.key = context WHERE id = ?"
-            terms = encoding.decode_terms(json.loads(self.query(sql, table.id)[0][0]))
+        table = self.table(match["table"]) if match else None
+        if match and table and (terms := self.terms_of(table.context)):
             for record in self.round(table, int(match["round"]) - 1):
                 game = StoredGame(terms=terms, table=table, record=record)
                 if game.id == match.group():

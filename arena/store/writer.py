@@ -1,25 +1,27 @@
 """This module writes results. An output folder has only one writer at a time."""
 
 import fcntl
+import json
 import pickle
 import secrets
 import sqlite3
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from time import monotonic
+from time import monotonic, time
 
 from arena.common import out_folder
 from arena.common.errors import ArenaError
 from arena.records.games import GameRecord, game_numbers
+from arena.records.history import History
 from arena.records.manifest import Manifest
 from arena.records.terms import BotId, GameRange, Table
 from arena.store import encoding
 from arena.store.connection import connect, explained
 from arena.store.encoding import EncodedGame, EncodedTable
-from arena.store.reader import Store
+from arena.store.reader import EXTENSION, FINAL, HISTORY, PARTS, REOPENED, SECRET_SEED, Store
 from arena.store.schema import NUMBER_BITS
 
 _SECONDS_BETWEEN_COMMITS = 0.5
@@ -90,31 +92,63 @@ class Writer(Store):
         """Give the fact `change` a new value, by which readers know that their pages are stale."""
         self._set_fact("change", secrets.token_hex(8))
 
-    def save_fact(self, name: str, value: str) -> None:
+    def save_fact(self, name: str, value: str, *, changes_results: bool = True) -> None:
         """Store text under `name`, unless it is there already. An absent fact counts as empty."""
         if value != (self.fact(name) or ""):
             with self._transaction():
                 self._set_fact(name, value)
-                self._mark_changed()
+                if changes_results:
+                    self._mark_changed()
 
     def secret_seed(self) -> str:
         """Return the folder's seed for a league that names none, making it on the first call."""
-        if not (seed := self.fact("secret")):
+        if not (seed := self.fact(SECRET_SEED)):
             seed = secrets.token_hex(32)
             with self._transaction():
-                self._set_fact("secret", seed)
+                self._set_fact(SECRET_SEED, seed)
         return seed
 
-    def save_manifest(self, manifest: Manifest) -> None:
-        """Replace the manifest. Each division's terms are also kept for good, under its context."""
-        if manifest == self.last_manifest():
+    def save_manifest(self, manifest: Manifest, history: History | None = None) -> None:
+        """Replace the manifest, and the history with it if one is given.
+
+        Each division's terms are also kept for good, under its context. A game whose change was
+        kept replaces the earlier code there, so that every replay is drawn by the latest.
+        """
+        is_history_new = history is not None and history != self.history()
+        if manifest == self.last_manifest() and not is_history_new:
             return
         contexts = [
             (division.context, encoding.encode(division.terms)) for division in manifest.divisions
         ]
         with self._transaction():
             self._set_fact("manifest", encoding.encode(manifest))
-            self._database.executemany("INSERT OR IGNORE INTO contexts VALUES (?, ?)", contexts)
+            if history is not None:
+                self._set_fact(HISTORY, encoding.encode(history))
+            self._database.executemany("INSERT OR REPLACE INTO contexts VALUES (?, ?)", contexts)
+            self._mark_changed()
+
+    def save_parts(self, parts_by_bot: Mapping[BotId, Mapping[str, str]]) -> None:
+        """Store the hash of each file and setting of some bots."""
+        if parts_by_bot:
+            with self._transaction():
+                for bot, parts in parts_by_bot.items():
+                    name = PARTS.format(name=bot.name, version=bot.version)
+                    self._set_fact(name, json.dumps(parts))
+
+    def freeze(self) -> None:
+        """Mark the results as frozen, with every game that is finished. Runs then play nothing."""
+        self.commit()
+        with self._transaction():
+            self._set_fact(FINAL, str(time()))
+            self._set_fact(REOPENED, "")
+            self._mark_changed()
+
+    def reopen(self) -> None:
+        """Let frozen results change again, and remember that they were once final."""
+        with self._transaction():
+            self._set_fact(FINAL, "")
+            self._set_fact(EXTENSION, "")
+            self._set_fact(REOPENED, str(time()))
             self._mark_changed()
 
     def missing(self, table: Table, rounds: range) -> GameRange:

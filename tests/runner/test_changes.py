@@ -24,7 +24,7 @@ def test_a_changed_bot_plays_new_deals_and_changing_back_restores_the_old(script
     first = scripted.play(scripted.plain_bots(3), game="prime-rummy")
     scripted.bot("bot0", go="edited = True")
     changed = scripted.play()
-    assert "reusing 4 stored games, 8 games to play (changed: bot0)" in changed.said[0]
+    assert "reusing 4 stored games, 8 games to play (changed: bot0)" in changed.said[1]
     assert not {game["setup"] for game in changed.games_of("bot0")} & {
         game["setup"] for game in first.games
     }
@@ -45,7 +45,7 @@ def test_a_changed_bot_plays_new_deals_and_changing_back_restores_the_old(script
 def test_a_change_of_terms_stops_games_from_counting(scripted, change, reason):
     bots = scripted.plain_bots(2)
     first = scripted.play(bots)
-    assert scripted.play(bots, **change).said == [f"anirac: 4 games to play ({reason})"]
+    assert scripted.play(bots, **change).said[1:] == [f"anirac: 4 games to play ({reason})"]
     assert (scripted.play(bots).games, scripted.stored()) == (first.games, 8)
 
 

@@ -6,8 +6,9 @@ from arena.commands.arguments import GameOptions
 from arena.common.observer import Observer
 from arena.records.terms import BotSource
 from arena.runner.copies import BotCopies
-from arena.runner.duel import DuelSetup, context_in
+from arena.runner.duel import open_duel
 from arena.runner.runner import Runner
+from arena.runner.versions import Versions
 from arena.runner.versus import VersusRounds
 from arena.stats.sequential import Hypotheses
 from tests.scripted import ScriptedPool
@@ -23,8 +24,8 @@ def versus(scripted, out, workers, seats, max_rounds=None):
         bots = [copies.take(BotSource(file, scripted.folder / file)) for file in files]
         pool = ScriptedPool(workers, copies.folder)
         with closing(Runner(scripted.folder / out, pool, quiet)) as runner:
-            context = context_in(runner.store, terms, "1")
-            setup = DuelSetup(runner.store, context, book=None, is_seeded=True, observer=quiet)
+            versions = Versions(runner.store, copies)
+            setup = open_duel(runner.store, terms, versions, quiet, seed="1", book=None)
             manifest, hypotheses = setup.manifest("", *bots), Hypotheses(0, 50)
             played = VersusRounds(setup, *bots, manifest, hypotheses=hypotheses, max_games=most)
             played.resume()

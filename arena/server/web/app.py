@@ -14,7 +14,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from arena.report.pages import STATIC
 from arena.server.ladder import Ladder
 from arena.server.publisher import PAGES
-from arena.server.web import api, entrant, games, organiser, rules
+from arena.server.web import api, entrant, games, invitations, organiser, rules
 from arena.server.web.uploading import too_large_message
 from arena.server.web.visit import render_page
 
@@ -97,7 +97,7 @@ def make_app(ladder: Ladder) -> Flask:
         return send_from_directory(STATIC, name)
 
     CSRFProtect(app).exempt(api.routes)
-    for module in (api, entrant, games, organiser, rules):
+    for module in (api, entrant, games, invitations, organiser, rules):
         app.register_blueprint(module.routes)
     app.register_error_handler(HTTPException, _error_response)
     return app

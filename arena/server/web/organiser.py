@@ -9,18 +9,24 @@ from typing import IO, Any, NamedTuple
 from flask import Blueprint, abort, redirect, request, send_file
 from werkzeug import Response
 
-from arena.common.errors import ArenaError
 from arena.config.units import parse_moment
 from arena.results.export import write_rows
 from arena.results.grades import grades_of
 from arena.results.standings import LeagueResults
 from arena.server.accounts import Account
-from arena.server.inviting import invite
 from arena.server.ladder import local_time
 from arena.server.publisher import PLACINGS
 from arena.server.uploads import Upload
 from arena.server.web.entrant import entrant_page
-from arena.server.web.visit import ID, ladder, published, render_page, signed_in
+from arena.server.web.invitations import invite_form
+from arena.server.web.visit import (
+    ID,
+    ladder,
+    published,
+    render_page,
+    signed_in,
+    signed_in_organiser,
+)
 from arena.store.reader import Store
 
 routes = Blueprint("organiser", __name__, url_prefix="/organiser")
@@ -39,8 +45,7 @@ class _EntrantRow(NamedTuple):
 @routes.before_request
 def require_organiser() -> None:
     """Refuse every route of this module to all but organisers."""
-    if not signed_in().is_organiser:
-        abort(403, "This page is for organisers.")
+    signed_in_organiser()
 
 
 def _entrant_or_404(id: int) -> Account:
@@ -74,29 +79,13 @@ def overview() -> str:
         if not account.is_organiser
     ]
     entrants.sort(key=lambda entrant: entrant.has_working_bot)
-    invited = {entrant.account.name for entrant in entrants}
-    roster = ladder().league.roster
-    uninvited = [name for name in map(roster.entry_name, roster.people) if name not in invited]
     return render_page(
         "organiser.html",
         organiser=signed_in(),
         entrants=entrants,
-        uninvited=uninvited,
+        invite_form=invite_form,
         local_time=local_time,
     )
-
-
-@routes.post("/invitations")
-def make_links() -> str:
-    """Invite each name in the form, and show the new links."""
-    names = [line for line in request.form.get("names", "").splitlines() if line.strip()]
-    if not names:
-        abort(400, "Write a name on each line.")
-    try:
-        invitations = invite(ladder(), names, request.host_url, by=signed_in().name)
-    except ArenaError as error:
-        abort(400, str(error))
-    return render_page("invitations.html", invitations=invitations)
 
 
 @routes.get(f"/entrants/{ID}")

@@ -46,6 +46,13 @@ def signed_in() -> Account:
     return account
 
 
+def signed_in_organiser() -> Account:
+    """Return the visitor's account, or refuse the request unless it is an organiser's."""
+    if not (account := signed_in()).is_organiser:
+        abort(403, "This page is for organisers.")
+    return account
+
+
 @lru_cache(maxsize=4)
 def _parsed(path: Path, stamp: object) -> Any:
     """Parse a JSON file. `stamp` is only part of the cache's key, and changes with the file."""

@@ -1,0 +1,119 @@
+"""A forecast says what a run of a league would do, without playing or writing anything."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from arena.common.observer import Observer
+from arena.common.text import counted
+from arena.config.league import League
+from arena.formats import format_of
+from arena.records.manifest import Division, Entrant, Manifest
+from arena.records.terms import BotId
+from arena.runner.changes import changes_between, describe_workload, namesake_in
+from arena.runner.copies import BotCopies
+from arena.runner.division import DivisionPlan
+from arena.runner.keep_check import check_keeps
+from arena.runner.losses import Loss, counted_games, losses_of
+from arena.runner.planning import plan_league, with_settled_stages
+from arena.runner.versions import Versions
+from arena.store.reader import Store
+
+
+class Forecast(NamedTuple):
+    """A league's divisions, worked out as far as the stored games allow."""
+
+    store: Store
+    previous: Manifest | None  # The manifest that the last run left.
+    versions: Versions
+    first_plans: dict[str, DivisionPlan]  # In these, every later stage still waits.
+    plans: dict[str, DivisionPlan]  # In these, a stage waits only for games that are missing.
+    redo: Sequence[str]
+
+    def losses(self, expected: Sequence[str] = ()) -> list[Loss]:
+        """Return the stored games that would stop counting, but for the `expected` bots' games."""
+        divisions = [plan.division for plan in self.plans.values()]
+        return losses_of(self.store, self.previous, divisions, self.versions, expected=expected)
+
+    def games_to_redo(self, plan: DivisionPlan) -> int:
+        """Return how many of a division's stored games `--redo` would delete."""
+        if not self.redo:
+            return 0
+        return plan.workload.stored - sum(
+            counted_games(self.store, plan.division, self.redo).values()
+        )
+
+    def describe(self) -> Iterator[str]:
+        """Yield what `arena run --dry-run` prints: each division's games, and then the losses."""
+        for name, plan in self.plans.items():
+            division = plan.division
+            if division.waits_for:
+                games = counted(_games_once_started(division), "game")
+                yield f"{name}: it waits for {division.waits_for}, and then has about {games}"
+                continue
+            for entrant in division.entrants:
+                if entrant.left_out:
+                    yield f"{name}: {entrant.id.name} is left out: {entrant.left_out.cause}"
+            stored = plan.workload.stored - self.games_to_redo(plan)
+            yield describe_workload(
+                division, plan.workload.planned, stored, self.previous, self.redo
+            )
+        yield from self.describe_redone()
+        yield from map(str, losses := self.losses())
+        if not (losses or any(map(self.games_to_redo, self.plans.values()))):
+            yield "No stored game would stop counting."
+
+    def describe_redone(self) -> Iterator[str]:
+        """Yield a line for each division of which `--redo` deletes games."""
+        for name, plan in self.plans.items():
+            if games := self.games_to_redo(plan):
+                yield f"{name}: --redo deletes {counted(games, 'stored game')}, to play them again"
+
+
+def forecast(
+    league: League,
+    seed: str,
+    store: Store,
+    copies: BotCopies,
+    observer: Observer,
+    *,
+    keep: Sequence[str] = (),
+    redo: Sequence[str] = (),
+) -> Forecast:
+    """Copy a league's bots, and work out its divisions. Raise ArenaError if `keep` is untrue."""
+    versions = Versions(store, copies, keep)
+    first_plans = plan_league(league, seed, store, copies, versions, redo)
+    plans = with_settled_stages(league, first_plans, seed, store, copies, versions, redo)
+    check_keeps(versions, store, observer)
+    return Forecast(store, store.last_manifest(), versions, first_plans, plans, redo)
+
+
+def differences_from_frozen(league: League, seed: str, store: Store) -> list[str]:
+    """Return a line for each way in which a league differs from the results in `store`."""
+    frozen, lines = store.manifest(), []
+    with BotCopies(Observer()) as copies:
+        planned = forecast(league, seed, store, copies, Observer())
+        for name, plan in planned.plans.items():
+            if before := namesake_in(frozen, plan.division):
+                # A bot that failed its trial is not tried here, and would seem to be new.
+                failed = {entrant.id for entrant in before.entrants if entrant.left_out}
+                unchanged = {bot.name for bot in plan.division.playing if bot in failed}
+                changes = changes_between(before, plan.division, planned.versions)
+                lines += [
+                    f"{name}: {change.text}" for change in changes if change.bot not in unchanged
+                ]
+            else:
+                lines.append(f"the division {name} is new")
+    gone = [division.name for division in frozen.divisions if division.name not in planned.plans]
+    lines += [f"the division {name} is gone" for name in gone]
+    for key in ("name", "anonymous"):
+        if getattr(league, key) != getattr(frozen, key):
+            lines.append(f"`{key}` changed")
+    return lines
+
+
+def _games_once_started(division: Division) -> int:
+    """Return how many games a waiting division has if every place in it is filled."""
+    qualifiers = sum(how_many for _, how_many in division.sources)
+    stand_ins = tuple(Entrant(BotId(f"\0{number}", "", None)) for number in range(qualifiers))
+    filled = division._replace(entrants=(*division.entrants, *stand_ins), waits_for="")
+    return format_of(filled).planned_games()

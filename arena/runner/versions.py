@@ -1,0 +1,229 @@
+"""This module decides under which version each bot's and each game's results are stored.
+
+That is normally the hash of its files. After `--keep`, it is the version that played before.
+"""
+
+from collections.abc import Collection, Iterable
+from time import time
+from typing import NamedTuple
+
+from arena.common.errors import ArenaError
+from arena.common.text import unknown
+from arena.games.spec import load_game
+from arena.records.history import BotHistory, DivisionHistory, History, Keep
+from arena.records.manifest import Division, Manifest
+from arena.records.terms import Bot, GameSpec, Terms
+from arena.runner.copies import BotCopies
+from arena.runner.parts import describe_difference, parts_of_bot
+from arena.store.reader import FRESH_DEALS, Store
+from arena.store.writer import Writer
+
+
+class KeptGame(NamedTuple):
+    """A kept game's stored games must be replayed under its new code before they go on counting."""
+
+    context: str  # The context that those games are stored under.
+    before: Terms
+    after: Terms
+
+
+def names_of_game(game: GameSpec) -> set[str]:
+    """Return what `--keep` may call a game: its own name, or that of its file or folder."""
+    return {game.name, game.reference, game.reference.rstrip("/")}
+
+
+def check_names_to_keep(
+    keep: Iterable[str], bots: Iterable[str], games: Iterable[GameSpec]
+) -> None:
+    """Raise ArenaError if `--keep` names something that is neither one of the bots nor a game."""
+    known = {*bots, *(name for game in games for name in names_of_game(game))}
+    for name in keep:
+        if name not in known:
+            raise ArenaError(f"--keep: {unknown('bot or game', name, sorted(known))}")
+
+
+class Versions:
+    """This gives each bot and game of one run the version that its results are stored under.
+
+    It applies the keeps that are stored, and makes a new one for each changed bot or game that
+    `keep` names. Nothing is written until `save`.
+    """
+
+    def __init__(self, store: Store, copies: BotCopies, keep: Collection[str] = ()) -> None:
+        self._store, self._copies, self._keep = store, copies, keep
+        history = _with_manifest(store.history(), store.last_manifest())
+        self._stored_keeps = history.keeps
+        self._last_bots = {(bot.division, bot.name): bot for bot in history.bots}
+        self._last_divisions = {division.name: division for division in history.divisions}
+        self._latest_keeps = {(keep.kind, keep.name, keep.version): keep for keep in history.keeps}
+        self.new_keeps: list[Keep] = []
+        self.kept_games: list[KeptGame] = []
+        # This run's bots with the versions of their own files, by division and name.
+        self._bots: dict[tuple[str, str], Bot] = {}
+
+    def counted_bot(self, division: str, bot: Bot) -> Bot:
+        """Return a division's bot with the version that its games are stored under."""
+        self._bots[division, bot.name] = bot
+        if bot.name in self._keep and not self._is_newly_kept("bot", bot.name, bot.version):
+            last = self._last_bots.get((division, bot.name))
+            if last and last.version != self._counted_version(bot):
+                self._add(Keep("bot", bot.name, bot.version, last.version, time()))
+            elif last and last.earlier_version:
+                self._add(Keep("bot", bot.name, bot.version, last.earlier_version, time()))
+        return bot._replace(version=self._counted_version(bot))
+
+    def _counted_version(self, bot: Bot) -> str:
+        keep = self._latest_keeps.get(("bot", bot.name, bot.version))
+        return keep.counts_as if keep else bot.version
+
+    def counted_terms(self, terms: Terms) -> Terms:
+        """Return a division's terms, with the game's revision that its results are stored under."""
+        game = terms.game
+        if not names_of_game(game).isdisjoint(self._keep) and (
+            earlier := self._terms_before_change(terms)
+        ):
+            context, before = earlier
+            if not self._is_newly_kept("game", game.name, game.revision):
+                self._add(_keep_of_game(before.game, game))
+            self.kept_games.append(KeptGame(context, before, self._with_kept_game(terms)))
+        return self._with_kept_game(terms)
+
+    def _with_kept_game(self, terms: Terms) -> Terms:
+        if not (keep := self._latest_keeps.get(("game", terms.game.name, terms.game.revision))):
+            return terms
+        game = terms.game._replace(kept_revision=keep.counts_as, added_rules=keep.added_rules)
+        return terms._replace(game=game)
+
+    def _terms_before_change(self, terms: Terms) -> tuple[str, Terms] | None:
+        """Return the context and terms that a division had before its game last changed.
+
+        A change that an earlier run has kept does not count, so this may give None.
+        """
+        if not (last := self._last_divisions.get(terms.division)):
+            return None
+        game = terms.game
+        revision = game.revision
+        for keep in self._stored_keeps:
+            if (keep.kind, keep.name, keep.version) == ("game", game.name, game.revision):
+                revision = keep.counts_as
+        for context in (last.context, last.earlier_context):
+            before = self._store.terms_of(context)
+            if (
+                before
+                and before.game.name == game.name
+                and before.game.counted_revision != revision
+            ):
+                return context, before
+        return None
+
+    def _is_newly_kept(self, kind: str, name: str, version: str) -> bool:
+        """Tell whether this run has already kept a version, for another of its divisions."""
+        return any(
+            (kind, name, version) == (keep.kind, keep.name, keep.version) for keep in self.new_keeps
+        )
+
+    def _add(self, keep: Keep) -> None:
+        self.new_keeps.append(keep)
+        self._latest_keeps[keep.kind, keep.name, keep.version] = keep
+
+    def unchanged_names(self) -> list[str]:
+        """Return the names in `keep` for which there was no change to keep."""
+        kept = {keep.name for keep in self.new_keeps if keep.kind == "bot"}
+        kept.update(name for game in self.kept_games for name in names_of_game(game.after.game))
+        return [name for name in dict.fromkeys(self._keep) if name not in kept]
+
+    def changed_parts(self, division: str, name: str) -> str:
+        """Name a bot's files and settings that differ from the last run's, if that is known."""
+        bot, last = self._bots.get((division, name)), self._last_bots.get((division, name))
+        if not (bot and last):
+            return ""
+        if (before := self._store.parts_of(name, last.own_version)) is None:
+            return ""
+        return describe_difference(before, parts_of_bot(bot, self._copies.folder))
+
+    def changed_bots(self, division: str) -> list[str]:
+        """Return the names of a division's bots that count as another version than last time."""
+        return [
+            name
+            for (bots_division, name), bot in self._bots.items()
+            if bots_division == division
+            and (last := self._last_bots.get((division, name)))
+            and last.version != self._counted_version(bot)
+        ]
+
+    def ladder_moment(self, division: str) -> str:
+        """Return "closed" or "opened again" if a ladder has done that since a division last ran."""
+        last, fresh_deals = self._last_divisions.get(division), self._store.fact(FRESH_DEALS) or ""
+        if not last or last.fresh_deals == fresh_deals:
+            return ""
+        return "closed" if fresh_deals else "opened again"
+
+    def save(self, store: Writer, manifest: Manifest) -> None:
+        """Store a manifest, together with the keeps and the versions that it relies on."""
+        unstored = {
+            bot.id: parts_of_bot(bot, self._copies.folder)
+            for bot in self._bots.values()
+            if store.parts_of(bot.name, bot.version) is None
+        }
+        store.save_parts(unstored)
+        bots = self._last_bots | {key: self._bot_history(key) for key in self._bots}
+        divisions = self._last_divisions | {
+            division.name: self._division_history(division) for division in manifest.divisions
+        }
+        history = History(
+            keeps=(*self._stored_keeps, *self.new_keeps),
+            bots=tuple(bots.values()),
+            divisions=tuple(divisions.values()),
+        )
+        store.save_manifest(manifest, history)
+
+    def _bot_history(self, key: tuple[str, str]) -> BotHistory:
+        """Return what the next run must know of one of this run's bots."""
+        bot, last = self._bots[key], self._last_bots.get(key)
+        version, earlier_version = self._counted_version(bot), ""
+        if last and bot.name not in self._keep:
+            earlier_version = last.earlier_version if last.version == version else last.version
+        return BotHistory(*key, version, own_version=bot.version, earlier_version=earlier_version)
+
+    def _division_history(self, division: Division) -> DivisionHistory:
+        """Return what the next run must know of one of this run's divisions."""
+        game, earlier_context = division.terms.game, ""
+        last = self._last_divisions.get(division.name)
+        if last and names_of_game(game).isdisjoint(self._keep):
+            before = self._store.terms_of(last.context)
+            has_changed = before and before.game.counted_revision != game.counted_revision
+            earlier_context = last.context if has_changed else last.earlier_context
+        return DivisionHistory(
+            name=division.name,
+            context=division.context,
+            earlier_context=earlier_context,
+            fresh_deals=self._store.fact(FRESH_DEALS) or "",
+        )
+
+
+def _keep_of_game(before: GameSpec, after: GameSpec) -> Keep:
+    """Return the keep under which `after` counts as `before`, even if it has gained options."""
+    known = {key for key, _ in before.counted_rules}
+    options = load_game(after).options
+    added = tuple(
+        (key, value)
+        for key, value in after.rules
+        if key not in known and value == options[key].default
+    )
+    return Keep("game", after.name, after.revision, before.counted_revision, time(), added)
+
+
+def _with_manifest(history: History, manifest: Manifest | None) -> History:
+    """Return `history` or, for results that have none, what their manifest shows of it."""
+    if history.divisions or not manifest:
+        return history
+    divisions = manifest.divisions
+    return History(
+        bots=tuple(
+            BotHistory(division.name, bot.name, bot.version, own_version=bot.version)
+            for division in divisions
+            for bot in (entrant.id for entrant in division.entrants)
+            if bot.version
+        ),
+        divisions=tuple(DivisionHistory(division.name, division.context) for division in divisions),
+    )
