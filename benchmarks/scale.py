@@ -6,6 +6,8 @@ from itertools import combinations
 from pathlib import Path
 from random import Random
 
+import yaml
+
 from arena.commands.arguments import GameOptions
 from arena.games.spec import load_game
 from arena.players.random_mover import RandomMover
@@ -78,6 +80,18 @@ def reporting(folder: Path) -> None:
     )
     seconds = seconds_to_run(ARENA, "run", str(out.with_suffix(".yaml")), "--out", str(out))
     show("`arena run` with nothing left to play", f"{seconds:.1f} s", "under 2", seconds < 2)
+    check_for_changes(out)
+
+
+def check_for_changes(out: Path) -> None:
+    """Time `--dry-run` on a finished league, after a change to each of its bots."""
+    file = out.with_suffix(".yaml")
+    league = yaml.safe_load(file.read_text())
+    for bot in league["bots"]:
+        bot["env"] = {"CHANGED": "yes"}
+    file.write_text(yaml.safe_dump(league))
+    seconds = seconds_to_run(ARENA, "run", str(file), "--out", str(out), "--dry-run")
+    show("`arena run --dry-run` with every bot changed", f"{seconds:.1f} s", "under 2", seconds < 2)
 
 
 def rating(folder: Path) -> None:

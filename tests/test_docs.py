@@ -206,6 +206,10 @@ def test_the_guide_to_a_ladder_invites_the_roster(space):
     assert len(links.splitlines()) == 3
 
 
+def test_the_guide_to_final_results_prints_what_it_shows(space):
+    assert "These standings are final" in follow(space, "final-results.md", compare=True)
+
+
 def test_the_league_of_the_guide_to_events_is_valid(tmp_path):
     shutil.copytree(BOTS / "prisoners_dilemma", tmp_path / "entries")
     shutil.copytree(BOTS / "light_cycles", tmp_path / "entries", dirs_exist_ok=True)

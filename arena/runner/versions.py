@@ -166,7 +166,16 @@ class Versions:
             if store.parts_of(bot.name, bot.version) is None
         }
         store.save_parts(unstored)
-        bots = self._last_bots | {key: self._bot_history(key) for key in self._bots}
+        # A version that cannot play has no games, so `--keep` must still find the one before it.
+        left_out = {
+            (division.name, entrant.id.name)
+            for division in manifest.divisions
+            for entrant in division.entrants
+            if entrant.left_out
+        }
+        bots = self._last_bots | {
+            key: self._bot_history(key) for key in self._bots if key not in left_out
+        }
         divisions = self._last_divisions | {
             division.name: self._division_history(division) for division in manifest.divisions
         }

@@ -96,3 +96,11 @@ def test_keeping_one_bot_does_not_keep_another(scripted):
         scripted.bot(name, go="# A comment.")
     said = " ".join(scripted.play(keep=["bot0"]).said)
     assert "8 stored games stop counting, because the bot bot1 changed" in said
+
+
+def test_a_broken_edit_in_between_does_not_hide_the_games_to_keep(space):
+    first = space.play(space.plain_bots(2))
+    space.bot("bot0", start="raise SystemExit(3)")
+    assert space.play().row("bot0").status != "ok"
+    space.bot("bot0", start="pass")
+    assert space.play(keep=["bot0"]).games == first.games
