@@ -70,7 +70,8 @@ def test_redo_sees_what_a_hash_cannot(space):
     assert space.play(bots, sandbox=False).row("needy").faults == 8
     library.touch()
     again = space.play(redo=["needy"])
-    assert "reusing 4 stored games, 8 games to play (--redo needy)" in again.said[0]
+    assert "--redo deletes 8 stored games" in again.said[0]
+    assert "reusing 4 stored games, 8 games to play (--redo needy)" in again.said[1]
     assert again.row("needy").faults == 0
     with pytest.raises(ArenaError, match="did you mean 'needy'"):
         space.play(redo=["nedy"])
