@@ -39,6 +39,7 @@ def serve(
 @click.argument("file", type=PATH)
 @click.argument("names", metavar="[NAME]...", nargs=-1)
 @league_out_option
+@click.option("--new", "only_new", is_flag=True, help="Invite only those who have no link.")
 @click.option("--organiser", is_flag=True, help="They run the ladder, and enter no bot.")
 @click.option(
     "--url",
@@ -48,19 +49,30 @@ def serve(
 )
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, not CSV.")
 def invite(
-    file: Path, names: tuple[str, ...], out: Path | None, organiser: bool, url: str, as_json: bool
+    file: Path,
+    names: tuple[str, ...],
+    out: Path | None,
+    only_new: bool,
+    organiser: bool,
+    url: str,
+    as_json: bool,
 ) -> None:
     """Make the links that sign people in.
 
-    Without names, it takes the roster's. Inviting a name again replaces its link.
+    Without names, it takes the roster's. Inviting a name again replaces its link, unless you give
+    --new.
     """
+    from arena.cli.progress import watching
     from arena.commands.run import default_out
     from arena.results.export import write_rows
     from arena.server.inviting import Invitation, invite
     from arena.server.ladder import Ladder
 
     ladder = Ladder(file, out or default_out(file))
-    invitations = invite(ladder, names, url, is_organiser=organiser)
+    with watching() as observer:
+        invitations = invite(
+            ladder, names, url, observer, is_organiser=organiser, only_new=only_new
+        )
     write_rows(sys.stdout, Invitation._fields, invitations, "json" if as_json else "csv")
 
 

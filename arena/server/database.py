@@ -11,21 +11,31 @@ from arena.common.errors import ArenaError
 
 LARGEST_NUMBER = 2**62  # SQLite's integers have 64 bits, so a number from outside is kept to this.
 _FILE = "accounts.db"
-_FORMAT = 1
 _LOCK_WAIT_SECONDS = 60
-_TABLES = """
-CREATE TABLE secret (value TEXT);
-CREATE TABLE accounts (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT, is_organiser INTEGER, closes REAL,
-    folded TEXT UNIQUE, token_hash TEXT UNIQUE, last_check REAL DEFAULT 0);
-CREATE TABLE uploads (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, account INTEGER, file TEXT, game TEXT, time REAL,
-    status TEXT DEFAULT 'queued', reason TEXT DEFAULT '', versions TEXT DEFAULT '');
-CREATE INDEX by_account ON uploads (account);
-CREATE INDEX by_status ON uploads (status);
-CREATE TABLE ratings (
-    bot TEXT, version TEXT, division TEXT, rating TEXT, PRIMARY KEY (bot, version, division))
-"""
+# Entry n turns format n into format n + 1. A released entry is never edited.
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    (
+        "CREATE TABLE secret (value TEXT)",
+        """CREATE TABLE accounts (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT, is_organiser INTEGER, closes REAL,
+            folded TEXT UNIQUE, token_hash TEXT UNIQUE, last_check REAL DEFAULT 0)""",
+        """CREATE TABLE uploads (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, account INTEGER, file TEXT, game TEXT, time REAL,
+            status TEXT DEFAULT 'queued', reason TEXT DEFAULT '', versions TEXT DEFAULT '')""",
+        "CREATE INDEX by_account ON uploads (account)",
+        "CREATE INDEX by_status ON uploads (status)",
+        """CREATE TABLE ratings (
+            bot TEXT, version TEXT, division TEXT, rating TEXT,
+            PRIMARY KEY (bot, version, division))""",
+    ),
+    (
+        # These are the people whom an organiser removed, and who have not been invited since.
+        "CREATE TABLE removed (folded TEXT PRIMARY KEY, name TEXT NOT NULL)",
+        # These are the links that the site's forms have made, whether or not they still work.
+        """CREATE TABLE form_links (
+            token_hash TEXT PRIMARY KEY, name TEXT NOT NULL, ended_another INTEGER NOT NULL)""",
+    ),
+)
 
 
 class Database:
@@ -40,20 +50,27 @@ class Database:
         if folder.exists() and not self._path.exists() and any(folder.iterdir()):
             raise ArenaError(f"{folder} is not arena's; move it, or choose another --out")
         folder.mkdir(0o700, parents=True, exist_ok=True)
-        self._make_tables()
+        self._migrate()
         # The secret signs the site's cookies.
         self.secret: str = self.query("SELECT value FROM secret")[0][0]
 
-    def _make_tables(self) -> None:
-        """Make the tables if the file is new. Raise ArenaError if it has a later format."""
+    def _migrate(self) -> None:
+        """Bring the file, which may be empty, to the latest format in one transaction.
+
+        Raise ArenaError if it has a later format.
+        """
         with self.transaction() as connection:
             stored_format = connection.execute("PRAGMA user_version").fetchone()[0]
-            if stored_format > _FORMAT:
+            if stored_format > len(MIGRATIONS):
                 raise ArenaError(f"{self._path} is from a later arena; upgrade this one")
-            if not stored_format:
-                for statement in (*_TABLES.split(";"), f"PRAGMA user_version = {_FORMAT}"):
+            if stored_format == len(MIGRATIONS):
+                return
+            for statements in MIGRATIONS[stored_format:]:
+                for statement in statements:
                     connection.execute(statement)
+            if not stored_format:
                 connection.execute("INSERT INTO secret VALUES (?)", [secrets.token_hex()])
+            connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
     @contextmanager
     def _connected(self) -> Iterator[sqlite3.Connection]:

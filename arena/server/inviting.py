@@ -1,15 +1,17 @@
 """This module invites people to a ladder, by making the links that sign them in."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
 from arena.commands.submit import entry_name
 from arena.common.errors import ArenaError
-from arena.common.text import shorten
+from arena.common.observer import Observer
+from arena.common.text import counted, listed, shorten
 from arena.config.league import League
 from arena.config.roster import safe_name
+from arena.server.accounts import Grant
 from arena.server.ladder import Ladder
 
 
@@ -19,6 +21,18 @@ class Invitation(NamedTuple):
     name: str
     token: str
     link: str
+
+
+class Uninvited(NamedTuple):
+    """These are the people on the roster who have no link."""
+
+    new: list[str]
+    removed: list[str]  # Those whom an organiser removed.
+
+
+def link_of(url: str, token: str) -> str:
+    """Return the link with which a token signs in at the ladder whose address is `url`."""
+    return f"{url.rstrip('/')}/join?token={token}"
 
 
 def _account_name(league: League, typed: str) -> str:
@@ -43,31 +57,127 @@ def _account_name(league: League, typed: str) -> str:
     return name
 
 
+def _account_names(league: League, typed_names: Sequence[str]) -> list[str]:
+    """Return each person's account name once. Raise ArenaError if any name is refused."""
+    names = [_account_name(league, typed) for typed in typed_names]
+    return list({name.casefold(): name for name in names}.values())
+
+
+def _roster_names(league: League) -> list[str]:
+    return [league.roster.entry_name(person) for person in league.roster.people]
+
+
+def _spellings(league: League, names: Iterable[str]) -> set[str]:
+    """Return names in folded case, both as they are and as the roster spells them.
+
+    The two differ for somebody who was invited before the roster had them.
+    """
+    return {spelt.casefold() for name in names for spelt in (name, league.roster.spelling(name))}
+
+
+def _without_link(ladder: Ladder, names: Sequence[str]) -> list[str]:
+    linked = _spellings(ladder.league, (account.name for account in ladder.accounts.all()))
+    return [name for name in names if name.casefold() not in linked]
+
+
+def uninvited(ladder: Ladder) -> Uninvited:
+    """Return the people on the roster who have no link, with those who were removed apart."""
+    names = _without_link(ladder, _roster_names(ladder.league))
+    removed = _spellings(ladder.league, ladder.accounts.removed_names())
+    return Uninvited(
+        new=[name for name in names if name.casefold() not in removed],
+        removed=[name for name in names if name.casefold() in removed],
+    )
+
+
 def invite(
-    ladder: Ladder, names: Sequence[str], url: str, *, is_organiser: bool = False, by: str = ""
+    ladder: Ladder,
+    names: Sequence[str],
+    url: str,
+    observer: Observer,
+    *,
+    is_organiser: bool = False,
+    only_new: bool = False,
 ) -> list[Invitation]:
     """Make a new link for each name, or for everybody on the roster if there are no names.
 
-    `url` is the ladder's address. `by` names the organiser who invites from the site, and who may
-    not replace their own link, since that would sign them out. If any name is refused, ArenaError
-    is raised and nobody is invited.
+    `url` is the ladder's address. With `only_new` no link ends, and somebody who was removed must
+    be named. If any name is refused, ArenaError is raised and nobody is invited.
     """
     league = ladder.league
     if not re.fullmatch(r"https?://[^/\s?#]+/?", url):
         raise ArenaError(
             f"--url takes an address without a path, as in https://example.org, not {url!r}"
         )
-    if not names:
-        if is_organiser:
-            raise ArenaError("name whom to invite")
-        if not league.roster.people:
-            raise ArenaError("name whom to invite, or give the league a `roster`")
-        names = [league.roster.entry_name(person) for person in league.roster.people]
-    account_names = [_account_name(league, name) for name in names]
-    unique = {name.casefold(): name for name in account_names}
-    if by.casefold() in unique:
-        raise ArenaError("that is your own name; `arena invite --organiser` makes you a new link")
+    if not names and is_organiser:
+        raise ArenaError("name whom to invite")
+    if not names and not league.roster.people:
+        raise ArenaError("name whom to invite, or give the league a `roster`")
+    if only_new:
+        chosen = _newcomers(ladder, names, observer)
+    else:
+        chosen = _account_names(league, names or _roster_names(league))
+    grants = ladder.accounts.invite(chosen, is_organiser=is_organiser, only_new=only_new)
+    if not only_new:
+        _warn_of_changes(grants, observer)
     return [
-        Invitation(name=name, token=token, link=f"{url.rstrip('/')}/join?token={token}")
-        for name, token in ladder.accounts.invite(list(unique.values()), is_organiser=is_organiser)
+        Invitation(name=grant.name, token=grant.token, link=link_of(url, grant.token))
+        for grant in grants
+        if grant.token
     ]
+
+
+def _newcomers(ladder: Ladder, typed_names: Sequence[str], observer: Observer) -> list[str]:
+    """Return whom `--new` invites, of these names or the roster's, and say whom it does not."""
+    if typed_names:
+        names = _account_names(ladder.league, typed_names)
+        newcomers = _without_link(ladder, names)
+        if linked := [name for name in names if name not in newcomers]:
+            observer.note(f"Passed over, since they already have a link: {listed(linked)}.")
+        return newcomers
+    people = uninvited(ladder)
+    newcomers = _account_names(ladder.league, people.new)
+    if people.removed:
+        observer.note(
+            f"Passed over, since an organiser removed them: {listed(people.removed)}."
+            " To bring somebody back, give their name."
+        )
+    if not newcomers:
+        observer.note("Nobody on the roster is new, so no link was made.")
+    return newcomers
+
+
+def _warn_of_changes(grants: Sequence[Grant], observer: Observer) -> None:
+    """Warn of all that inviting did beyond letting new people in."""
+    if ended := sum(grant.ended_another for grant in grants):
+        observer.warn(
+            f"this ended {counted(ended, 'earlier link')}, and signed out whoever used"
+            f" {'it' if ended == 1 else 'them'}; --new invites only the people who have no link"
+        )
+    if returned := [grant.name for grant in grants if grant.was_removed]:
+        observer.warn(
+            f"this brought back {listed(returned)}, whom an organiser had removed;"
+            " --new brings back only the people whom you name"
+        )
+    for grant in grants:
+        if grant.changed_role and grant.is_organiser:
+            observer.warn(f"{grant.name} was an entrant, and is now an organiser")
+        elif grant.changed_role:
+            observer.warn(
+                f"{grant.name} was an organiser, and is now an entrant;"
+                " to undo that, invite them with --organiser"
+            )
+
+
+def invite_by_form(
+    ladder: Ladder, typed_names: Sequence[str], form_key: str | None, *, by: str
+) -> list[Grant]:
+    """Make a new link for each name in a form of the site's, unless that form already has.
+
+    `by` names the organiser who sent it, and who may not replace their own link, since that would
+    sign them out. If any name is refused, ArenaError is raised and nobody is invited.
+    """
+    names = _account_names(ladder.league, typed_names)
+    if by.casefold() in map(str.casefold, names):
+        raise ArenaError("that is your own name; `arena invite --organiser` makes you a new link")
+    return ladder.accounts.invite_by_form(names, form_key)

@@ -3,7 +3,8 @@
 from flask import Blueprint, abort, request
 
 from arena.common.errors import ArenaError
-from arena.server.inviting import invite
+from arena.server.accounts import FORM_KEY, Account
+from arena.server.inviting import invite_by_form, link_of, uninvited
 from arena.server.web.visit import ladder, render_page, signed_in_organiser
 
 routes = Blueprint("invitations", __name__, url_prefix="/organiser")
@@ -11,22 +12,24 @@ routes = Blueprint("invitations", __name__, url_prefix="/organiser")
 
 def invite_form() -> dict[str, object]:
     """Return the values that a form for inviting people needs."""
-    invited = {account.name for account in ladder().accounts.all() if not account.is_organiser}
-    roster = ladder().league.roster
-    return {
-        "uninvited": [name for name in map(roster.entry_name, roster.people) if name not in invited]
-    }
+    people = uninvited(ladder())
+    return {"uninvited": people.new, "removed": people.removed, "form_key": Account.new_form_key()}
 
 
 @routes.post("/invitations")
 def make_links() -> str:
-    """Invite each name in the form, and show the new links."""
+    """Invite each name in the form, and show the new links. A reload changes nothing."""
     organiser = signed_in_organiser()
     names = [line for line in request.form.get("names", "").splitlines() if line.strip()]
     if not names:
         abort(400, "Write a name on each line.")
+    form_key = request.form.get("form_key")
+    if form_key and not FORM_KEY.fullmatch(form_key):
+        abort(400, "That form is damaged. Reload its page and try again.")
     try:
-        invitations = invite(ladder(), names, request.host_url, by=organiser.name)
+        grants = invite_by_form(ladder(), names, form_key, by=organiser.name)
     except ArenaError as error:
         abort(400, str(error))
-    return render_page("invitations.html", invitations=invitations)
+    return render_page(
+        "invitations.html", grants=grants, link_of=lambda token: link_of(request.host_url, token)
+    )
