@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from arena.commands.marks import marks_in, skim
 from arena.common.text import slug
 from arena.config.bots import with_bot_file
 from arena.games import lookup
@@ -13,9 +14,6 @@ from arena.games.base import OPENSPIEL
 from arena.players.protocols import PROTOCOLS
 from arena.records.games import BotError
 from arena.records.terms import BotSource
-
-_CHARACTERS_SKIMMED = 50_000
-_STARTER_MARK = re.compile(r'(?m)^(?:"""|// |# )A bot for ([\w:-]+)\.')
 
 
 def likely_games(bots: Sequence[BotSource]) -> Sequence[str]:
@@ -44,9 +42,9 @@ def meant_for(bot: BotSource) -> str | None:
     if parent_name in lookup.FIRST_GAMES:
         return parent_name
     source = _skim_source(bot.path)
-    mark = _STARTER_MARK.search(source)
-    if mark and (mark[1] in lookup.built_in_names() or mark[1].startswith(OPENSPIEL)):
-        return mark[1]
+    for mark in marks_in(source):
+        if mark in lookup.built_in_names() or re.fullmatch(rf"{OPENSPIEL}[\w-]+", mark):
+            return mark
     words = slug(source)
     mentioned = [name for name in lookup.FIRST_GAMES if name in words]
     return mentioned[0] if len(mentioned) == 1 else None
@@ -56,7 +54,4 @@ def _skim_source(path: Path) -> str:
     """Return the start of a bot's main file, or no text if it cannot be read."""
     if path.is_dir():
         path /= "main.py" if (path / "main.py").exists() else "bot.py"
-    if not (path.is_file() and os.access(path, os.R_OK)):
-        return ""
-    with path.open(encoding="utf-8", errors="replace") as file:
-        return file.read(_CHARACTERS_SKIMMED)
+    return skim(path)

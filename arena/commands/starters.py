@@ -10,7 +10,8 @@ from pathlib import Path
 from arena.commands.arguments import GameOptions
 from arena.common.errors import ArenaError
 from arena.common.text import listed, slug
-from arena.games.lookup import built_in_names
+from arena.games.base import Game
+from arena.games.lookup import built_in_names, is_package
 from arena.games.spec import GameChoice, load_game
 from arena.records.terms import GameSpec
 
@@ -126,18 +127,43 @@ def new(file: Path, game: str | None) -> str:
 
     Return the text to append to a command that plays it: a blank and `--game GAME`, or nothing.
     """
+    template = _template_for(file)
+    game_flag = f" --game {shlex.quote(game)}" if game else ""
+    _write_starter(file, template, GameChoice(game).game_class if game else None, game_flag)
+    return game_flag
+
+
+def new_for_game(file: Path, spec: GameSpec) -> None:
+    """Write a starter bot that is marked for a league's game, which may be the league's own."""
+    typed_name = spec.name if is_package(spec.reference) else spec.reference
+    _write_starter(file, _template_for(file), load_game(spec), f" --game {shlex.quote(typed_name)}")
+
+
+def _template_for(file: Path) -> Path:
+    """Return the starter in the language of a file's suffix. Raise ArenaError if there is none."""
     templates = {path.suffixes[0]: path for path in _STARTERS.glob("bot.*.txt")}
     if file.suffix not in templates:
         raise ArenaError(f"name a file that ends in {listed(sorted(templates), 'or')}, not {file}")
-    game_flag = ""
+    return templates[file.suffix]
+
+
+def _write_starter(
+    file: Path, template: Path, game: Game | type[Game] | None, game_flag: str
+) -> None:
+    """Write a starter whose comments describe a game, or any game if it is None."""
     game_help = "any game."
     view_help = "The view holds what this seat may know."
     if game:
-        game_class = GameChoice(game).game_class
-        game_flag = f" --game {shlex.quote(game)}"
-        game_help = f"{game_class.name}. {game_class.move_help}".strip()
-        view_help = game_class.view_help or view_help
+        game_help = f"{game.name}. {game.move_help}".strip()
+        view_help = game.view_help or view_help
     fillings = {"GAME": game_help, "VIEW": view_help, "CHECK": shlex.quote(file.name) + game_flag}
-    fillings = {mark: text.replace("\n", " ") for mark, text in fillings.items()}
-    _write_new(file, _filled(templates[file.suffix], fillings))
-    return game_flag
+    comments = {mark: _as_comment(text, file.suffix) for mark, text in fillings.items()}
+    _write_new(file, _filled(template, comments))
+
+
+def _as_comment(text: str, suffix: str) -> str:
+    """Return a game's text as one line that can neither end nor extend a starter's comment."""
+    line = " ".join(text.splitlines())
+    if suffix == ".py":  # There the comment is a docstring.
+        return line.replace("\\", "\\\\").replace('"""', "'''")
+    return re.sub(r"\\\s*$", r"\\.", line)  # In C, a last backslash would take in the next line.

@@ -1,12 +1,14 @@
 """`arena submit` checks a bot, and then enters it in a league's submissions folder."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import category, normalize
 
 from arena.commands.check import CheckResult, examine_all, open_starter
 from arena.commands.guess_game import meant_for
+from arena.commands.marks import marked_games
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
 from arena.common.text import listed, slug, unknown
@@ -17,7 +19,7 @@ from arena.config.league import League, read_league
 from arena.handins.entering import Entry, NewEntry, enter, entries_by_name
 from arena.handins.programs import is_wrapped
 from arena.records.games import BotError
-from arena.records.terms import BotSource, Engine, Terms
+from arena.records.terms import Bot, BotSource, Engine, Terms
 from arena.runner.copies import BotCopies
 
 _SAFE_NAME = re.compile(r"\w[\w .,'\u2019()+\u00b7\u30fb-]{0,99}(?<![ ,-])")
@@ -29,8 +31,14 @@ class Submission(NamedTuple):
     name: str
     results: list[CheckResult]
     entries: list[Entry]  # One for each game that the bot was entered for.
-    kept: list[Path]  # Earlier entries of its name, for games that it does not play.
+    kept_by_game: dict[str, list[Path]]  # The earlier entries of its name that stay.
     versions: tuple[str, ...] = ()  # The bot's version under each engine setting in the league.
+    marked_for: tuple[str, ...] = ()  # The games of its mark, if that kept it out of others.
+
+    @property
+    def kept(self) -> list[Path]:
+        """Return the earlier entries of its name that stay, in all games."""
+        return [path for paths in self.kept_by_game.values() for path in paths]
 
 
 def submit(
@@ -51,20 +59,31 @@ def check_and_enter(
     game: str | None,
     observer: Observer,
 ) -> Submission:
-    """Check a bot in each division, or in those of `game`, and enter it for the games it passes.
+    """Check a bot in the divisions of its games, and enter it for the games that it passes.
 
-    The entry is called `name` in the standings, and `file_name` in the submissions folder.
+    Its games are `game`, or else those that it is marked for, or else all. The entry is called
+    `name` in the standings, and `file_name` in the submissions folder.
     """
-    assert league.submissions
     source = source._replace(name=parse_name(name))
-    terms_by_engine = _terms_by_engine(league, game, source.name)
+    divisions = divisions_for(league, game)
+    _require_free_name(divisions, source.name)
     with BotCopies(observer) as copies:
         try:
+            # The mark is read from a copy, since a zip or a notebook is unwrapped there.
+            first_copy = copies.take(source._replace(engine=divisions[0].engine))
+            marked_for = _narrowed_games(first_copy, copies, divisions)
+            if marked_for:
+                divisions = [one for one in divisions if one.terms.game.name in marked_for]
+                observer.note(
+                    f"{name} is marked as a bot for {listed(marked_for)}, so it enters no other"
+                    " game; --game chooses another"
+                )
+            terms_by_engine = _terms_by_engine(divisions)
             bots = [copies.take(source._replace(engine=engine)) for engine in terms_by_engine]
         except BotError as error:
-            first_terms = divisions_for(league, game)[0].terms
-            result = CheckResult(terms=first_terms, problem=error.problem)
-            return Submission(name=name, results=[result], entries=[], kept=[])
+            result = CheckResult(terms=divisions[0].terms, problem=error.problem)
+            kept = _entries_that_stay(league, name, entered_games=[])
+            return Submission(name=name, results=[result], entries=[], kept_by_game=kept)
         with open_starter(league.hosting, copies, observer) as starter:
             results = [
                 result
@@ -81,13 +100,40 @@ def check_and_enter(
         if not _becomes_folder(source):
             checked_copy /= source.path.name
         entries = _enter_for_games(league, checked_copy, name, file_name, passed_games)
-    kept = [
-        path
-        for failed_game in sorted(failed_games)
-        for path in entries_by_name(league.submissions, failed_game).get(name.casefold(), ())
-    ]
-    versions = tuple(bot.version for bot in bots)
-    return Submission(name=name, results=results, entries=entries, kept=kept, versions=versions)
+    return Submission(
+        name=name,
+        results=results,
+        entries=entries,
+        kept_by_game=_entries_that_stay(league, name, passed_games),
+        versions=tuple(bot.version for bot in bots),
+        marked_for=marked_for,
+    )
+
+
+def _game_names(divisions: Sequence[DivisionConfig]) -> list[str]:
+    return sorted({division.terms.game.name for division in divisions})
+
+
+def _narrowed_games(
+    bot: Bot, copies: BotCopies, divisions: Sequence[DivisionConfig]
+) -> tuple[str, ...]:
+    """Return the divisions' games that a bot is marked for, unless those are all of them."""
+    games = _game_names(divisions)
+    marked = marked_games(bot, copies.folder / bot.files, games)
+    return () if marked == games else tuple(marked)
+
+
+def _entries_that_stay(
+    league: League, name: str, entered_games: list[str]
+) -> dict[str, list[Path]]:
+    """Return a name's entries in each of the league's games but `entered_games`."""
+    assert league.submissions
+    return {
+        game: paths
+        for game in _game_names(league.divisions)
+        if game not in entered_games
+        and (paths := entries_by_name(league.submissions, game).get(name.casefold()))
+    }
 
 
 def _enter_for_games(
@@ -156,8 +202,7 @@ def divisions_for(league: League, game: str | None) -> list[DivisionConfig]:
         or slug(game) in (slug(division.terms.game.name), slug(division.terms.game.reference))
     ]
     if game and not divisions:
-        names = sorted({division.terms.game.name for division in league.divisions})
-        raise UnknownGame(unknown("game in this league", game, names))
+        raise UnknownGame(unknown("game in this league", game, _game_names(league.divisions)))
     return divisions
 
 
@@ -168,16 +213,15 @@ def submissions_of(league: League, file: Path) -> Path:
     return league.submissions
 
 
-def _terms_by_engine(league: League, game: str | None, name: str) -> dict[Engine, list[Terms]]:
-    """Return the terms to check a bot under, grouped by how their divisions speak to it.
+def _require_free_name(divisions: Sequence[DivisionConfig], name: str) -> None:
+    """Raise ArenaError if one of the divisions lists a bot that is called `name`."""
+    if any(bot.name == name and not bot.submitted for one in divisions for bot in one.bots):
+        raise ArenaError(f"the league has its own bot named {name!r}; choose another with --name")
 
-    Raise ArenaError if one of those divisions lists a bot that is called `name`.
-    """
+
+def _terms_by_engine(divisions: Sequence[DivisionConfig]) -> dict[Engine, list[Terms]]:
+    """Return the terms to check a bot under, grouped by how their divisions speak to it."""
     terms: dict[Engine, list[Terms]] = {}
-    for division in divisions_for(league, game):
+    for division in divisions:
         terms.setdefault(division.engine, []).append(division.terms)
-        if any(bot.name == name and not bot.submitted for bot in division.bots):
-            raise ArenaError(
-                f"the league has its own bot named {name!r}; choose another with --name"
-            )
     return terms

@@ -20,19 +20,33 @@ _LONGEST_REASON = 20_000
 
 
 def _reason_for_verdict(submission: Submission) -> str:
-    """Tell an entrant which games their bot was entered for, and why it failed in any others."""
+    """Tell an entrant where their bot was entered, why not elsewhere, and what it replaced."""
     # A problem that several divisions share is told once.
     division_of = {
         result.problem: result.terms.division for result in submission.results if result.problem
     }
     if not submission.entries:
-        return "\n\n".join(
-            f"In {division}: {explain(problem)}" for problem, division in division_of.items()
-        )
+        failures = [f"In {place}: {explain(problem)}" for problem, place in division_of.items()]
+        return "\n\n".join([*failures, *_fate_of_earlier_entries(submission)])
     lines = [f"It is entered for {listed(entry.game for entry in submission.entries)}."]
+    if submission.marked_for:
+        lines.append(
+            f"It is marked as a bot for {listed(submission.marked_for)}. To enter it for another"
+            " game, choose that game when you upload it."
+        )
     for problem, division in division_of.items():
         lines.append(f"It does not play {division}: {problem.detail}")
-    return "\n".join(lines)
+    return "\n".join([*lines, *_fate_of_earlier_entries(submission)])
+
+
+def _fate_of_earlier_entries(submission: Submission) -> list[str]:
+    """Say in which games the entrant's earlier bot was replaced, and in which it stays."""
+    lines = []
+    if replaced := [entry.game for entry in submission.entries if entry.replaced]:
+        lines.append(f"It replaced your earlier bot in {listed(replaced)}.")
+    if submission.kept_by_game:
+        lines.append(f"Your earlier bot stays in {listed(submission.kept_by_game)}.")
+    return lines
 
 
 def _reason_for_failed_check(error: Exception) -> str:

@@ -73,6 +73,9 @@ def test_from_an_invitation_to_the_grades(space, browser):
     boss.get_by_label("Invite").fill("Ann <b>\nBob")
     follow(boss.get_by_role("button", name="Make links"))
     link = boss.locator("td code").first.inner_text()
+    boss.reload()
+    assert "nothing has changed" in boss.inner_text("main") and fits(boss)
+    assert boss.locator("td code").first.inner_text() == link
     follow(boss.get_by_role("link", name="Entrants"))
     assert boss.inner_text("#entrants h2") == "2 of 2 entrants without a working bot"
     poll_until(public, ".standings", "bot0")
@@ -98,6 +101,7 @@ def test_from_an_invitation_to_the_grades(space, browser):
     drop(entrant, "broken.py", "1/0")
     poll_until(entrant, "#verdict", "ZeroDivisionError")
     drop(entrant, "loud.py", script(go="print('a <i>remark</i>', flush=True)"))
+    poll_until(entrant, "#verdict", "It replaced your earlier bot in anirac.")
     poll_until(entrant, "#versions tbody tr", "8 games")
     poll_until(entrant, "#versions tbody tr", "Playing now")
     poll_until(boss, "#entrants h2", "1 of 2")
