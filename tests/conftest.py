@@ -37,6 +37,12 @@ def scripted(tmp_path):
     return ScriptedWorkspace(tmp_path)
 
 
+@pytest.fixture
+def trusted_games(monkeypatch):
+    """Leagues in this process do without vetting their games, which takes a second each time."""
+    monkeypatch.setattr("arena.runner.league.vet", lambda *_, **__: None)
+
+
 @pytest.fixture(scope="module")
 def browser():
     playwright = pytest.importorskip("playwright.sync_api", reason="needs playwright")

@@ -6,6 +6,7 @@ from arena.common.errors import ArenaError
 from arena.store.reader import Store
 from tests.support import EXAMPLES
 
+pytestmark = pytest.mark.usefixtures("trusted_games")
 COMMENT = ("from arena.games", "# A comment.\nfrom arena.games")
 FINAL = [{"name": "Open"}, {"name": "Final", "from": {"Open": 2}, "format": "knockout"}]
 

@@ -5,6 +5,8 @@ import pytest
 from arena.commands.run import dry_run
 from tests.support import Played
 
+pytestmark = pytest.mark.usefixtures("trusted_games")
+
 
 def loss_in(played):
     (loss,) = [text for text in played.said if "counting" in text]

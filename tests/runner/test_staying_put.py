@@ -13,6 +13,7 @@ from arena.store.reader import Store
 from arena.store.writer import Writer
 from tests.support import Played
 
+pytestmark = pytest.mark.usefixtures("trusted_games")
 NAMES = ("bot0", "bot1", "bot2", "bot3")
 DIVISIONS = [{"name": "Open"}, {"name": "Final", "from": {"Open": 2}, "format": "knockout"}]
 
