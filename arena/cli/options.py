@@ -64,6 +64,9 @@ _HOSTING_OPTIONS = {
         "--mount", "mounts", multiple=True, metavar="PATH", help="Bots may read this."
     ),
     "network": click.option("--network", is_flag=True, help="Bots may use the network."),
+    "secrets": click.option(
+        "--secret", "secrets", multiple=True, metavar="NAME", help="Bots get this variable."
+    ),
 }
 _SEARCH_LIMIT = _at_least(ranges.SEARCH_LIMIT)
 _ENGINE_OPTIONS = {

@@ -184,6 +184,8 @@ def _league_entry(bot: str, options: GameOptions, settings: dict[str, str]) -> s
         keys.append(f"mounts: [{', '.join(map(_as_yaml, options.mounts))}]")
     if options.network:
         keys.append("network: true")
+    if options.secrets:
+        keys.append(f"secrets: [{', '.join(map(_as_yaml, options.secrets))}]")
     pairs = ", ".join(f"{_as_yaml(name)}: {_as_yaml(value)}" for name, value in settings.items())
     return f"{{{', '.join(keys)}, options: {{{pairs}}}}}"
 

@@ -15,6 +15,7 @@ from arena.config.flags import FlagError, Flags, parse_pairs
 from arena.config.league import read_hosting
 from arena.config.revisions import revision_in
 from arena.config.terms import read_terms
+from arena.config.variables import read_secrets, require_secrets
 from arena.records.terms import BotSource, Engine, GameSpec, Hosting, Terms
 
 _HERE = Path()  # Paths in flags are relative to the current folder.
@@ -42,6 +43,7 @@ class GameOptions:
         self.bot_options: Sequence[str] = flags.get("bot_options", ())
         self.mounts: Sequence[str] = flags.get("mounts", ())
         self.network: bool = flags.get("network", False)
+        self.secrets: Sequence[str] = flags.get("secrets", ())
 
     def with_flags(self, **changes: Any) -> "GameOptions":
         """Return a copy in which some flags have other values."""
@@ -62,7 +64,8 @@ class GameOptions:
     def hosting(self) -> Hosting:
         """Return how bots are to be run, with the current and home folders hidden from them."""
         private = (os.getcwd(), os.path.realpath(Path.home()))
-        return read_hosting(self._fields(), _HERE, private)
+        fields = self._fields()
+        return read_hosting(fields, _HERE, private, read_secrets(fields))
 
     def installed(self, text: str) -> BotSource | None:
         """Return the engine that `text` names by its command, as `gnugo --mode gtp` does."""
@@ -77,6 +80,7 @@ class GameOptions:
         """Return the bot that a command, a PATH@REV or a path names, with the flags applied."""
         bot = self.installed(text) or revision_in(text, _HERE) or bot_at(text)
         (bot,) = with_bot_settings([bot], self._fields(), _HERE, Engine())
+        require_secrets([bot])
         return bot
 
     def terms(self, name: str) -> Terms:

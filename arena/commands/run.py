@@ -11,7 +11,7 @@ from arena.common.observer import Observer
 from arena.common.out_folder import RESULTS
 from arena.common.text import unknown
 from arena.config.bot_paths import stray_submissions
-from arena.config.league import League, read_league
+from arena.config.league import League, read_league, require_secrets_of
 from arena.report.site import check_place
 from arena.results.finality import describe_frozen
 from arena.results.standings import LeagueResults
@@ -75,7 +75,7 @@ def dry_run(
 def _read_checked(
     file: Path, observer: Observer, redo: Sequence[str], keep: Sequence[str]
 ) -> League:
-    """Read a league file, and raise ArenaError if a flag names something that it lacks."""
+    """Read a league file, and raise ArenaError if a flag is wrong for it or a secret is unset."""
     league = read_league(file)
     names = {bot.name for division in league.divisions for bot in division.bots}
     for name in redo:
@@ -83,6 +83,7 @@ def _read_checked(
             raise ArenaError(f"--redo: {unknown('bot', name, sorted(names))}")
     games = [division.terms.game for division in league.divisions]
     check_names_to_keep(keep, names, games)
+    require_secrets_of(league)
     if league.submissions:
         for warning in stray_submissions(league.submissions, {game.name for game in games}):
             observer.warn(warning)

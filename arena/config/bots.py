@@ -1,7 +1,6 @@
 """These readers turn a division's list of bots, and a bot's `bot.yaml`, into `BotSource`s."""
 
 import os
-import re
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,6 +13,7 @@ from arena.config.engines import check_protocol, installed_command, parse_protoc
 from arena.config.fields import Fields, FileMistakes, checked_fields, parse_name, text_of
 from arena.config.revisions import check_revision, revision_in
 from arena.config.units import parse_time
+from arena.config.variables import read_env, read_secrets
 from arena.process.mounts import checked_mount
 from arena.records.games import BotError, Problem
 from arena.records.terms import BotSource, Command, Engine, GameSpec
@@ -21,13 +21,16 @@ from arena.records.terms import BotSource, Command, Engine, GameSpec
 BOT_FILE = "bot.yaml"
 BOT_KEYS = (
     *("path", "name", "label", "command", "args", "env", "time"),
-    *("protocol", "options", "nodes", "depth", "mounts", "network"),
+    *("protocol", "options", "nodes", "depth", "mounts", "network", "secrets"),
 )
 _BOT_FILE_KEYS = ("command", "build", "protocol")
+_SECRETS_IN_BOT_FILE = (
+    "a bot cannot grant itself `secrets`; only its entry in the league file can, or --secret"
+)
 
 
 def read_bots(
-    division: Fields, key: str, folder: Path, game: GameSpec | None
+    division: Fields, key: str, folder: Path, game: GameSpec | None, submissions: Path | None
 ) -> tuple[list[BotSource], bool]:
     """Return the bots that a division lists under `key`, and whether none is lost to a mistake."""
     bots: dict[str, BotSource] = {}
@@ -42,6 +45,10 @@ def read_bots(
             mapping = Node(line=node.line, value={"path": node})
         entry = checked_fields(mapping, "a bot", BOT_KEYS, division.mistakes)
         entry_bots = _read_entry(entry, folder, division_engine)
+        if submissions and any(bot.secrets and _lies_in(submissions, bot) for bot in entry_bots):
+            entry.complain(
+                "secrets", "a submission cannot have any, since its author could read them"
+            )
         if not entry_bots:
             is_complete = False
         elif game:
@@ -56,6 +63,11 @@ def read_bots(
                 division.mistakes.add(node.line, f"{cause}; give one a `name`")
                 is_complete = False
     return list(bots.values()), is_complete
+
+
+def _lies_in(folder: Path, bot: BotSource) -> bool:
+    """Tell whether a bot's files are inside `folder`, once links are followed."""
+    return Path(os.path.realpath(bot.path)).is_relative_to(os.path.realpath(folder))
 
 
 def _is_glob_match_of(bot: BotSource, earlier: BotSource) -> bool:
@@ -77,7 +89,7 @@ def _read_entry(entry: Fields, folder: Path, division_engine: Engine) -> list[Bo
         bots = [bot._replace(command=command) for bot in _find_on_disk(entry, folder)]
     bots = _with_names(bots, entry)
     args = _read_arguments(entry)
-    env = entry.pairs("env", _parse_variable)
+    env = read_env(entry)
     time = entry.get("time", parse_time, None)
     has_own_protocol = "protocol" in entry.nodes
     if has_own_protocol and read_engine(entry, division_engine).protocol != "uci":
@@ -96,7 +108,10 @@ def with_bot_settings(
     engine = read_engine(fields, default_engine)
     mounts = _read_mounts(fields, folder)
     network = fields.get("network", parse_switch, False)
-    return [bot._replace(engine=engine, mounts=mounts, network=network) for bot in bots]
+    secrets = read_secrets(fields)
+    return [
+        bot._replace(engine=engine, mounts=mounts, network=network, secrets=secrets) for bot in bots
+    ]
 
 
 def _find_on_disk(entry: Fields, folder: Path) -> list[BotSource]:
@@ -168,13 +183,6 @@ def _read_mounts(fields: Fields, folder: Path) -> tuple[Path, ...]:
     return tuple(dict.fromkeys(mounts))
 
 
-def _parse_variable(name: str, value: str) -> tuple[str, str]:
-    """Return an environment variable. Raise ValueError if no variable can have its name."""
-    if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
-        raise ValueError("it cannot be the name of a variable")
-    return name, value
-
-
 def with_bot_file(source: BotSource) -> BotSource:
     """Complete a bot from its `bot.yaml`, if it has one. Raise BotError if that file is wrong.
 
@@ -197,7 +205,10 @@ def _apply_bot_file(source: BotSource) -> BotSource:
         raise BotError(Problem(kind="start", cause=f"its {BOT_FILE} is a link"))
     mistakes = FileMistakes(path)
     try:
-        fields = checked_fields(mistakes.read_file(), BOT_FILE, _BOT_FILE_KEYS, mistakes)
+        root = mistakes.read_file()
+        if isinstance(root.value, dict) and root.value.pop("secrets", None):
+            mistakes.add(root.key_lines["secrets"], _SECRETS_IN_BOT_FILE)
+        fields = checked_fields(root, BOT_FILE, _BOT_FILE_KEYS, mistakes)
         command = source.command or _read_command(fields, "command")
         build = _read_command(fields, "build")
         if not command and "command" not in fields.misspelt:

@@ -15,7 +15,7 @@ from arena.config.fields import Fields, Mistakes, Parsed
 
 _NO_LINE = 0
 # A flag that is repeated for each item has a singular name.
-_SINGULARS = {"rules": "rule", "options": "option", "mounts": "mount"}
+_SINGULARS = {"rules": "rule", "options": "option", "mounts": "mount", "secrets": "secret"}
 # A mistake in one of these starts with this text, in place of the flag and a colon. Most of
 # them name their subject themselves, and a game is not always given by a flag.
 _MESSAGE_STARTS = {"game": "", "rules": "", "book": "", "adjudicate": "", "protocol": "--protocol "}

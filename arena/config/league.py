@@ -18,6 +18,7 @@ from arena.config.roster import Roster
 from arena.config.roster_file import read_roster
 from arena.config.stages import check_stages
 from arena.config.units import parse_moment, parse_size
+from arena.config.variables import require_secrets
 from arena.records.terms import Hosting
 
 LEAGUE_KEYS = (
@@ -69,20 +70,27 @@ def read_league(path: Path, *, playable: bool = True) -> League:
     return league._replace(file=path.absolute())
 
 
+def require_secrets_of(league: League) -> None:
+    """Raise ArenaError if a bot's secret is not set. Only a command that plays the league asks."""
+    require_secrets(bot for division in league.divisions for bot in division.bots)
+
+
 def _read_top_level(top: Fields, folder: Path, default_name: str, *, playable: bool) -> League:
     """Return the league that the outermost mapping describes. Paths are relative to `folder`."""
     submissions = top.get("submissions", partial(_parse_folder, folder=folder), None)
     divisions = _read_divisions(top, folder, submissions, playable=playable)
     bots = [bot for division in divisions for bot in division.bots]
-    has_secrets = "seed" in top.nodes or any(bot.env for bot in bots)
-    if has_secrets and (file := top.mistakes.file):
+    must_be_withheld = "seed" in top.nodes or any(bot.env for bot in bots)
+    if must_be_withheld and (file := top.mistakes.file):
         divisions = [_withholding(file.absolute(), division) for division in divisions]
     bot_folders = [bot.path.parent for bot in bots if not bot.is_installed]
+    private = _hidden_folders([folder, Path.home(), *bot_folders])
+    secrets = tuple(sorted({name for bot in bots for name in bot.secrets}))
     return League(
         name=top.get("name", parse_name, default_name),
         seed=top.get("seed", str.strip, None),
         workers=read_workers(top),
-        hosting=read_hosting(top, folder, _hidden_folders([folder, Path.home(), *bot_folders])),
+        hosting=read_hosting(top, folder, private, secrets),
         submissions=submissions,
         publish_logs=top.get("publish_logs", parse_switch, True),
         divisions=tuple(divisions),
@@ -111,13 +119,16 @@ def read_workers(fields: Fields) -> int | None:
     return fields.get("workers", ranges.WORKERS.parse, None)
 
 
-def read_hosting(fields: Fields, folder: Path, private: tuple[str, ...]) -> Hosting:
-    """Return how bots are to be run. `private` lists the folders to hide from them."""
+def read_hosting(
+    fields: Fields, folder: Path, private: tuple[str, ...], secrets: tuple[str, ...]
+) -> Hosting:
+    """Return how bots are to be run, with the folders and the variables to hide from them."""
     return Hosting(
         sandbox=fields.get("sandbox", _parse_sandbox, None),
         python=fields.get("python", partial(_parse_python, folder=folder), None),
         pin=fields.get("pin", parse_switch, True),
         private=private,
+        secrets=secrets,
     )
 
 

@@ -43,15 +43,17 @@ def read_lineup(
 ) -> Lineup:
     """Read a division's `bots`, `against` and `from`, and add the entries in `submissions`."""
     sources = _read_sources(fields)
+    references, has_all_references = _read_references(
+        fields, folder, game, format_name, submissions
+    )
     bots: list[BotSource] = []
     has_all_bots = False
     if "from" in fields.nodes:
         submissions = None
     else:
-        bots, has_all_bots = read_bots(fields, "bots", folder, game)
+        bots, has_all_bots = read_bots(fields, "bots", folder, game, submissions)
         if not submissions and "from" not in fields.misspelt:
             fields.require("bots", "a list of bot files or folders")
-    references, has_all_references = _read_references(fields, folder, game, format_name)
     bots = [*references, *_without_references(fields, bots, references)]
     engine = read_engine(fields, Engine())
     if game and submissions:
@@ -83,7 +85,7 @@ def _read_sources(fields: Fields) -> tuple[tuple[str, int], ...]:
 
 
 def _read_references(
-    fields: Fields, folder: Path, game: GameSpec | None, format_name: str
+    fields: Fields, folder: Path, game: GameSpec | None, format_name: str, submissions: Path | None
 ) -> tuple[list[BotSource], bool]:
     """Return a gauntlet's reference bots, and whether none is lost to a mistake."""
     if "against" in fields.nodes and format_name != Gauntlet.name:
@@ -91,7 +93,7 @@ def _read_references(
         if "against" in fields.given or "format" not in fields.given:
             fields.complain("against", f"reference bots need `format: gauntlet`, not {format_name}")
         return [], True
-    return read_bots(fields, "against", folder, game)
+    return read_bots(fields, "against", folder, game, submissions)
 
 
 def _without_references(

@@ -17,6 +17,7 @@ from arena.players.bot import BotPlayer
 from arena.players.connection import Silence
 from arena.players.listener import lines_starting
 from arena.players.player import Driver, Player, TimedAnswer
+from arena.process.mask import Mask
 from arena.records.games import BotError, Problem
 
 _READY_LINE = lines_starting(b"ready")
@@ -194,8 +195,9 @@ class ArenaBot(ArenaDriver, BotPlayer):
             raise self._greeting_fault(silence) from None
         self.dialect = ArenaDialect.from_ready(ready.move or "")
         connection.answer_line = _MOVE_OR_INFO_LINE
+        self._secrets = Mask(value for _, value in self.bot.secrets)
         # Asking the connection directly, and not through `self.ask`, saves a call on every move.
-        self._ask = connection.ask
+        self._ask = self.ask if self.bot.secrets else connection.ask
         return seconds
 
     def _greeting_fault(self, silence: Silence) -> BotError:
@@ -211,7 +213,14 @@ class ArenaBot(ArenaDriver, BotPlayer):
         return self.dialect.syncs
 
     def ask(self, prompt: str, limit: float) -> TimedAnswer:
-        return self._connection.ask(prompt, limit)
+        """Ask for a move, and mask the bot's secrets in it before the game or a rival sees it.
+
+        A value from `env` stays, since it may be a setting that the bot is meant to play.
+        """
+        answer, seconds = self._connection.ask(prompt, limit)
+        if answer.move:
+            answer = answer._replace(move=self._secrets.hide(answer.move))
+        return answer, seconds
 
     def tell(self, prompt: str, limit: float | None) -> tuple[str, float]:
         """Send lines that end in a `game` line, and wait for the bot's `ready`."""
@@ -251,8 +260,7 @@ class ArenaBot(ArenaDriver, BotPlayer):
 
     def reject(self, move: str, reason: str) -> Problem:
         """End the process for an illegal move, and return the problem to show its author."""
-        move = self.log.clean(move)
-        reason = self.log.clean(reason)
+        move, reason = self._masked_refusal(move, reason)
         if traits_of(self.game).lists_moves:
             hint = "Choose one of the moves in the `legal` line."
             if len(move.split()) > 1:

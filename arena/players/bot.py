@@ -118,10 +118,18 @@ class BotPlayer(Driver):
         self._connection.child.wait(since + grace - monotonic())
         self._connection.child.end()
 
+    def _masked_refusal(self, move: str, reason: str) -> tuple[str, str]:
+        """Return an illegal move, and the game's reason for refusing it, as they may be shown."""
+        masked = self.log.clean(move)
+        if masked != move:  # The reason may quote a piece of the move, which no mask would match.
+            return masked, "the game refused it"
+        return move, self.log.clean(reason)
+
     def _dismiss(self, problem: Problem, last_input: str) -> Problem:
         """End the process after a fault, and return the problem with its input and output added."""
         self._connection.listener.log_remainder()
         self._connection.child.end()
+        last_input = self.log.clean(last_input)
         lines = "".join(f"{shorten(line, _MAX_INPUT_LINE)}\n" for line in last_input.splitlines())
         problem = problem._replace(last_input=lines[-_MAX_LAST_INPUT:])
         return diagnosis.add_output(problem, self.log.take(), self.bot, self._limits)
@@ -143,7 +151,7 @@ class EnginePlayer(BotPlayer):
                 prompt, limit or self._limits.startup_ms / 1000, reader
             )
         except Silence as silence:
-            self.log.add(reader.partial_reply())
+            self.log.add(reader.partial_reply(), "stdout")
             problem = diagnosis.diagnose_engine(
                 silence.kind,
                 self._connection,

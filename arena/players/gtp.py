@@ -160,14 +160,20 @@ class GtpEngine(GtpDriver, EnginePlayer):
 
     def tell(self, prompt: str, limit: float | None) -> tuple[str, float]:
         """Send one command. The reply is `?` if the engine refuses one that it may refuse."""
+        text, seconds = self._command(prompt, limit)
+        return self.log.clean(text), seconds
+
+    def _command(self, prompt: str, limit: float | None) -> tuple[str, float]:
+        """Send one command as `tell` does, but return the reply without masking it."""
         self._last_prompt = prompt
         reply, seconds = self._await_reply(prompt, limit, _ReplyReader())
-        text = self.log.clean(reply[1:].strip())
+        text = reply[1:].strip()
         if reply[0] == "=":
             return text, seconds
         command = prompt.split()[0]
         if command not in _MUST_SUCCEED:
             return "?", seconds
+        text = self.log.clean(text)
         problem = Problem(
             kind="illegal",
             cause=f"refused `{prompt.strip()}`",
@@ -179,11 +185,11 @@ class GtpEngine(GtpDriver, EnginePlayer):
 
     def ask(self, prompt: str, limit: float) -> TimedAnswer:
         """Send a request for a move, and return the move or resignation and the seconds taken."""
-        text, seconds = self.tell(prompt, limit)
+        text, seconds = self._command(prompt, limit)
         move, _, remarks = text.partition("\n")
         if move.strip().lower() == "resign":
             return RESIGNATION, seconds
-        return Answer(move.strip(), shorten(remarks.strip(), 300)), seconds
+        return Answer(move.strip(), shorten(self.log.clean(remarks).strip(), 300)), seconds
 
     def final_opinion(self) -> str | None:
         """Ask the engine which stones are dead at the end. Return None if it fails to say."""
@@ -194,6 +200,7 @@ class GtpEngine(GtpDriver, EnginePlayer):
 
     def reject(self, move: str, reason: str) -> Problem:
         """End the engine for an illegal move, and return the problem to record."""
+        move, reason = self._masked_refusal(move, reason)
         move = shorten(move, 60)
         problem = super().reject(move, shorten(reason, 300))
         return self._dismiss(problem._replace(answer=f"= {move}"), self._last_prompt)

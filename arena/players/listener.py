@@ -66,7 +66,7 @@ class Listener:
         elif output and pipe == self._child.stdout:
             return output
         elif output:
-            self._log.add(output)
+            self._log.add(output, "stderr")
         return b""
 
     def drain(self) -> None:
@@ -121,8 +121,9 @@ class Listener:
 
     def log_remainder(self) -> None:
         """Log the remaining output of a bot that will not be heard again."""
-        self._log.add(bytes(self.unfinished_line))
+        self._log.add(bytes(self.unfinished_line), "stdout")
         self.drain()
+        self._log.finish()
 
     def _log_unasked(self, output: bytes) -> None:
         """Log output that came while no answer was due, and note if it stops in mid-line."""
@@ -133,6 +134,6 @@ class Listener:
     def _log_debug(self, output: bytes) -> None:
         """Log stdout's output that is no part of the protocol."""
         # A blank line is no output, but blanks that continue a line are.
-        if output and (not output.isspace() or self._log.kept[-1:] not in b"\n"):
-            self._log.add(output)
+        if output and (not output.isspace() or self._log.is_in_mid_line()):
+            self._log.add(output, "stdout")
             self.last_debug = (self.last_debug + output)[-200:]

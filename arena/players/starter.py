@@ -48,6 +48,10 @@ class BotStarter:
                 diagnosis.add_output(problem, problem.output, bot, terms.limits)
             ) from None
         env = {lookup.GAME_VARIABLE: self._share_rules(terms.game), **dict(bot.env)}
+        for name, value in bot.secrets:
+            if not value.strip():  # The faults that would follow are not the bot's doing.
+                raise ArenaError(f"{bot.name} needs the secret {name}, which is not set")
+            env[name] = value
         if bot.neighbours is not None:
             env["PYTHONSAFEPATH"] = "1"  # A lone random.py must not hide Python's own.
 

@@ -1,9 +1,10 @@
 """This driver speaks UCI, the protocol of chess engines."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
 
+from arena.common.errors import ArenaError
 from arena.common.text import shorten
 from arena.games import Game, State
 from arena.players.bot import EnginePlayer
@@ -12,7 +13,7 @@ from arena.players.player import Answer, Driver, Player, TimedAnswer
 from arena.players.uci_options import setoption_lines
 from arena.records.games import BotError, Problem
 
-_BEST_MOVE_LINE = re.compile(rb"(?m)^[ \t]*bestmove\b[ \t]*(\S*).*\n")
+_BEST_MOVE_LINE = re.compile(rb"(?m)^[ \t]*bestmove\b[ \t]*((\S*).*)\n")
 _INFO_OR_BLANK_LINE = re.compile(rb"(?m)^[ \t]*(?:info\b.*|\r)?\n")
 _SEARCH_FIGURE = re.compile(rb"\b(?:depth \d{1,4}|score (?:cp|mate) [+-]?\d{1,9}|nodes \d{1,15})\b")
 _SIDE_LINE_OR_BOUND = re.compile(rb"\b(?:multipv (?!1\b)|lowerbound|upperbound)")
@@ -123,13 +124,15 @@ class _SearchReader(Reader):
     mark = b"bestmove"
     _scored_line = b""  # The `info` line that gave that score.
     _latest_lines = b""
+    whole_answer = ""  # All that followed `bestmove` on its line.
 
     def read(self, lines: bytes) -> tuple[str | None, bytes]:
         """Take in more lines, noting the last score. Return any `bestmove`, and debug output."""
         move = None
         lines_after = b""
         if self.mark in lines and (best := _BEST_MOVE_LINE.search(lines)):
-            move = best[1].decode(errors="backslashreplace")
+            self.whole_answer = best[1].decode(errors="backslashreplace")
+            move = best[2].decode(errors="backslashreplace")
             lines_after = lines[best.end() :]
             lines = lines[: best.start()]
         self._latest_lines = lines
@@ -149,13 +152,17 @@ class _SearchReader(Reader):
             debug_output += _INFO_OR_BLANK_LINE.sub(b"", lines_after)
         return move, debug_output
 
-    def summary(self) -> str:
-        """Return the depth, score, nodes and start of the variation, to keep with the move."""
+    def summary(self, clean: Callable[[str], str]) -> str:
+        """Return the depth, score, nodes and start of the variation, to keep with the move.
+
+        The variation is the engine's own text, so it goes through `clean` before it is cut.
+        """
         figures, _, variation = self._scored_line.partition(b" pv ")
-        words = _SEARCH_FIGURE.findall(figures)[:3]
+        words = [figure.decode() for figure in _SEARCH_FIGURE.findall(figures)[:3]]
         if variation:
-            words += [b"pv", *variation[:40].split()[:_VARIATION_MOVES]]
-        return b" ".join(words).decode(errors="replace")
+            moves = clean(variation.decode(errors="replace"))
+            words += ["pv", *moves[:40].split()[:_VARIATION_MOVES]]
+        return " ".join(words)
 
     def partial_reply(self) -> bytes:
         """Return the last `info` lines of a search that gave no move, for the log."""
@@ -176,10 +183,14 @@ class UciEngine(UciDriver, EnginePlayer):
                 cause = "it does not offer the option UCI_Chess960"
                 raise BotError(Problem(kind="start", cause=cause))
             options = (*options, ("UCI_Chess960", "true"))
+        try:
+            lines = setoption_lines(self.bot.name, options, reader.option_lines)
+        except ArenaError as error:  # Its message quotes what the engine offers.
+            raise ArenaError(self.log.clean(str(error))) from None
         limits = {"nodes": engine.nodes, "depth": engine.depth}
         self.dialect = UciDialect(
             search_limits="".join(f" {word} {limit}" for word, limit in limits.items() if limit),
-            setoption_lines=setoption_lines(self.bot.name, options, reader.option_lines),
+            setoption_lines=lines,
         )
         return seconds + self._finish_introduction()
 
@@ -190,15 +201,17 @@ class UciEngine(UciDriver, EnginePlayer):
     def ask(self, prompt: str, limit: float) -> TimedAnswer:
         """Send a request for a move, and return the engine's answer and the seconds taken."""
         self._last_prompt = prompt
-        search = _SearchReader()
+        search = self._last_search = _SearchReader()
         # A limit of 0 would be taken for none.
         move, seconds = self._await_reply(prompt, max(limit, 1e-6), search)
-        return Answer(move, search.summary()), seconds
+        return Answer(move, search.summary(self.log.clean)), seconds
 
     def reject(self, move: str, reason: str) -> Problem:
         """End the engine for an illegal move, and return the problem to record."""
-        move = shorten(self.log.clean(move), 60)
+        # The whole line is masked, since the move may be only the first word of a value.
+        answer, reason = self._masked_refusal(self._last_search.whole_answer, reason)
+        move = shorten(answer.split()[0], 60) if answer.strip() else ""
         if move in ("", "(none)", "0000", "none"):
             reason = "it gave no move, but has legal ones"
-        problem = super().reject(move, self.log.clean(reason))
+        problem = super().reject(move, reason)
         return self._dismiss(problem._replace(answer=f"bestmove {move}"), self._last_prompt)

@@ -67,6 +67,7 @@ def _run_build(
     bot: Bot, command: Command, folder: Path, launcher: Launcher, while_waiting: Callable[[], None]
 ) -> None:
     """Run the build command in `folder`. If it fails, raise BotError with what it printed."""
+    # A build gets none of the bot's secrets, since what it makes is cached.
     child = launcher.spawn(command, (), folder, dict(bot.env), BUILD_MEMORY, building=True)
     log = launcher.log_for(bot)
     try:
@@ -75,6 +76,7 @@ def _run_build(
     finally:
         child.end()
     if failure:
+        log.finish()
         output = log.take()
         # Java announces the options that arena gave it, which would only mislead the author.
         lines = [line for line in output.splitlines() if "JAVA_TOOL_OPTIONS" not in line]
@@ -97,7 +99,7 @@ def _supervise(
         status = child.status()  # This comes before the reads, so that its last words are kept.
         for pipe, _ in poller.poll(_POLL_MS):
             if output := child.read(pipe):
-                log.add(output)
+                log.add(output, "stdout" if pipe == child.stdout else "stderr")
             else:
                 poller.unregister(pipe)
         if status is not None:

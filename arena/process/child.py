@@ -72,7 +72,7 @@ class Child:
                 stderr=child_stderr,
                 pass_fds=(child_stdin, child_stdout, *files_for_prefix),
                 cwd=folder,
-                env=env | scratch.mark,
+                env=env | scratch.mark,  # Any user could read bubblewrap's `--setenv` in `ps`.
                 start_new_session=True,
             )
         except OSError as error:

@@ -15,27 +15,13 @@ from arena.process.files import MAX_BYTES
 from arena.process.forms import PYTHON, command_line, spell_command
 from arena.process.installs import Install, find_python, find_toolchains, install_of
 from arena.process.log import Log
+from arena.process.mask import mask_for
 from arena.process.mounts import check_readable_by_all, hidden_in
 from arena.process.scratch import Scratch
+from arena.process.variables import FOR_EVERY_BOT, IN_SANDBOX
 from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, Command, Hosting
 
-# Every bot gets these variables. Numerical libraries would otherwise start a thread for each core.
-_ENVIRONMENT = {
-    "PYTHONUNBUFFERED": "1",
-    "PYTHONUTF8": "1",
-    "PYTHONHASHSEED": "0",  # The order of a set would otherwise make moves unrepeatable.
-    **{f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA")},
-    "VECLIB_MAXIMUM_THREADS": "1",
-}
-# A sandboxed bot gets these in place of the organiser's variables, which may hold secrets.
-_IN_SANDBOX = {
-    "PATH": sandbox.SYSTEM_PATH,
-    "LANG": "C.UTF-8",
-    "HOME": sandbox.HOME,
-    "XDG_CACHE_HOME": sandbox.CACHE,
-    **dict.fromkeys(("USER", "LOGNAME"), sandbox.USER_NAME),
-}
 # Runtimes reserve data that they never touch; the real limit is on resident memory.
 _RESERVE_ALLOWANCE = 2**29
 _MAX_COMMAND_BYTES = 100_000  # Linux takes 128 kB for one argument.
@@ -52,6 +38,7 @@ class Launcher:
     def __init__(self, hosting: Hosting) -> None:
         """Open a temporary folder, copy the SDK into it, and try the sandbox if one is wanted."""
         self._private = hosting.private
+        self._secrets = hosting.secrets
         self._python = find_python(hosting.python or sys.executable)
         self._filter: Path | None = None  # The file that holds the seccomp filter, if one is used.
         self.scratch = Scratch()
@@ -215,8 +202,10 @@ class Launcher:
         self, command: Command, env: Mapping[str, str], installs: Sequence[Install], memory: int
     ) -> dict[str, str]:
         """Return all the environment variables for a command. `env` holds the bot's own."""
-        inherited = _IN_SANDBOX if self.sandboxed else dict(os.environ)
-        variables = inherited | _ENVIRONMENT
+        inherited = IN_SANDBOX
+        if not self.sandboxed:
+            inherited = {name: os.environ[name] for name in os.environ if name not in self._secrets}
+        variables = inherited | FOR_EVERY_BOT
         # System folders stay at the end of the PATH, so that they hide no other install.
         system_folders = sandbox.SYSTEM_PATH.split(":")
         install_folders = [str(install.program.parent) for install in installs]
@@ -266,9 +255,9 @@ class Launcher:
         sdk_copy.compile_folder(self.library, self._python.program, self.scratch, folder)
 
     def log_for(self, bot: Bot) -> Log:
-        """Return an empty log that masks the bot's `env` and leaves out temporary paths."""
+        """Return an empty log that masks the bot's variables and leaves out temporary paths."""
         noise = (f"{self.scratch.folder}/", f"{sandbox.BOT_FOLDER}/./")
-        return Log(secrets=(value for _, value in bot.env), noise=noise)
+        return Log(mask=mask_for(bot), noise=noise)
 
 
 def _why_unrunnable(

@@ -1,46 +1,53 @@
-"""A log keeps a bounded amount of what a process writes, with its secrets masked."""
+"""A log keeps a bounded amount of what a process writes, with its variables' values masked."""
 
 from collections.abc import Iterable
+from typing import Literal
+
+from arena.process.mask import Mask, MaskedStream
 
 LOG_BYTES = 8192
 _HALF = LOG_BYTES // 2
-_SHORTEST_SECRET = 4  # Masking a shorter value, such as 1, would garble ordinary text.
-
-
-def hide(text: bytes, secrets: Iterable[str]) -> bytes:
-    """Replace each secret in `text` with asterisks.
-
-    This must come before any cut, which could leave half a secret that no longer matches.
-    """
-    for secret in secrets:
-        if len(secret) >= _SHORTEST_SECRET:
-            text = text.replace(secret.encode(), b"***")
-    return text
+Pipe = Literal["stdout", "stderr"]
 
 
 class Log:
     """A log holds the start and the end of some output, and counts the bytes between them.
 
-    Its `secrets` are masked. Its `noise` is removed without a trace: that is for paths which would
-    differ from run to run.
+    All of it goes through `mask`. Its `noise` is removed without a trace: that is for paths which
+    would differ from run to run.
     """
 
-    def __init__(self, secrets: Iterable[str], noise: Iterable[str]) -> None:
-        # The longest go first, since one secret may contain another.
-        self._secrets = sorted(secrets, key=len, reverse=True)
+    def __init__(self, mask: Mask, noise: Iterable[str]) -> None:
+        self._mask = mask
+        # Each pipe is masked alone, since the other's output may come in the middle of a value.
+        self._streams = {"stdout": MaskedStream(mask), "stderr": MaskedStream(mask)}
         self._noise = list(noise)
         self.kept = b""
         self._bytes_cut = 0
 
     def clean(self, text: str) -> str:
-        """Return `text` with the noise removed and the secrets masked."""
+        """Return `text` with the values masked and the noise removed."""
+        text = self._mask.hide(text)
         for noise in self._noise:
             text = text.replace(noise, "")
-        return hide(text.encode(), self._secrets).decode()
+        return text
 
-    def add(self, output: bytes) -> None:
-        """Append output, and cut the middle out of the log if it grows too long."""
-        self.kept = hide(self.kept + output, self._secrets)
+    def add(self, output: bytes, pipe: Pipe) -> None:
+        """Append what has come on a pipe. What may be the start of a value waits for the rest."""
+        self._keep(self._streams[pipe].feed(output))
+
+    def is_in_mid_line(self) -> bool:
+        """Tell whether more of stdout would continue a line."""
+        return bool(self._streams["stdout"].held) or self.kept[-1:] not in b"\n"
+
+    def finish(self) -> None:
+        """Append all that is still waiting, since the process has ended."""
+        for stream in self._streams.values():
+            self._keep(stream.finish())
+
+    def _keep(self, masked: bytes) -> None:
+        """Append masked output, and cut the middle out of the log if it grows too long."""
+        self.kept += masked
         if len(self.kept) > LOG_BYTES:
             self._bytes_cut += len(self.kept) - LOG_BYTES
             self.kept = self.kept[:_HALF] + self.kept[-_HALF:]

@@ -4,6 +4,7 @@ Stored games know a bot by its version, so what is hashed here may never change.
 join a hash only when it is not at its default.
 """
 
+import os
 import tempfile
 from hashlib import sha256
 from itertools import islice
@@ -14,7 +15,7 @@ from arena.process.files import copy_files, hash_of, list_files, move_into_place
 from arena.process.forms import default_commands
 from arena.process.mounts import hash_mounts
 from arena.records.games import BotError
-from arena.records.terms import Bot, BotSource, Engine
+from arena.records.terms import Bot, BotSource, Engine, HiddenText
 
 _MAX_NEIGHBOURS = 200
 
@@ -32,6 +33,10 @@ def stage(source: BotSource, copies: Path) -> Bot:
     if source.submitted and source.path.is_symlink():
         raise refusal("a submission may not be a link")
     bot = _stage_installed(source, copies) if source.is_installed else _stage_files(source, copies)
+    if source.secrets:
+        secrets = tuple((name, HiddenText(os.environ.get(name, ""))) for name in source.secrets)
+        version = digest(bot.version, "secrets", sorted(source.secrets))
+        bot = bot._replace(version=version, secrets=secrets)
     if not (source.mounts or source.network):
         return bot
     mounts = hash_mounts(source.mounts, source.withheld)

@@ -162,6 +162,15 @@ class Terms(NamedTuple):
         return self.common_deals or self.game.has_one_side
 
 
+class HiddenText(str):
+    """This is a variable's value. No `repr` shows it, such as that of a bot in a traceback."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return "'***'"
+
+
 class BotSource(NamedTuple):
     """A bot source is a bot as the user names it: where its files are, and how to run it."""
 
@@ -184,6 +193,7 @@ class BotSource(NamedTuple):
     revision: str = ""  # The git revision from which `path` is taken, if any.
     mounts: tuple[Path, ...] = ()  # Files and folders outside the bot that it may read.
     network: bool = False  # True if the bot may use the network.
+    secrets: tuple[str, ...] = ()  # The variables that it gets from arena's own environment.
 
 
 class BotId(NamedTuple):
@@ -215,6 +225,8 @@ class Bot(NamedTuple):
     mounts: tuple[tuple[str, str], ...] = ()
     network: bool = False
     origin: str = ""  # The version of the bot whose options were changed to make this one.
+    # The name of each secret, and its value on the runner's machine, which is empty if unset.
+    secrets: tuple[tuple[str, HiddenText], ...] = ()
 
     @property
     def id(self) -> BotId:
@@ -230,6 +242,8 @@ class Hosting(NamedTuple):
     private: tuple[str, ...] = ()  # Folders to hide even if they lie inside a system folder.
     workers: int = 1  # How many workers share the machine.
     most_kept: int = 500  # The most bot processes that each worker keeps alive.
+    # The names of all bots' secrets, which no bot or build inherits even without a sandbox.
+    secrets: tuple[str, ...] = ()
 
 
 class Table(NamedTuple):

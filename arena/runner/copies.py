@@ -10,7 +10,7 @@ from arena.config.bots import with_bot_file
 from arena.config.revisions import checked_out
 from arena.handins.programs import unwrap
 from arena.process.forms import spell_command
-from arena.process.log import hide
+from arena.process.mask import mask_for
 from arena.process.scratch import Scratch
 from arena.process.staging import stage
 from arena.records.manifest import Entrant
@@ -74,15 +74,17 @@ class BotCopies(Scratch):
 
 
 def entrant_of(bot: Bot) -> Entrant:
-    """Describe a bot as it may be published: with no value from its `env`, and no absolute path."""
-    args = [re.sub(r"(^|=|^-\w)/.*/", r"\1…/", word) for word in bot.args]
+    """Describe a bot as it may be published: with no variable's value, and no absolute path."""
+    mask = mask_for(bot)
+    # Each argument is masked first, since a value that has been cut or quoted no longer matches.
+    args = [re.sub(r"(^|=|^-\w)/.*/", r"\1…/", mask.hide(word)) for word in bot.args]
     runs = f"{spell_command(bot.command)} {shlex.join(args)}".strip()
     if bot.mounts:
         runs += f", with {counted(len(bot.mounts), 'mount')}"
     if bot.engine.protocol != "arena":
         runs += f" ({_spell_engine(bot.engine)})"
-    runs = hide(runs.encode(errors="replace"), (value for _, value in bot.env)).decode()
-    variables = [f"{name}=…" for name, _ in bot.env]
+    runs = mask.hide(runs.encode(errors="replace").decode())
+    variables = [f"{name}=…" for name, _ in (*bot.env, *bot.secrets)]
     return Entrant(id=bot.id, runs=" ".join([*variables, runs]), file="", network=bot.network)
 
 

@@ -33,6 +33,8 @@ def parts_of_bot(bot: Bot, copies: Path) -> Parts:
         "depth": bot.engine.depth,
         "network": bot.network,
     }
+    if bot.secrets:
+        parts["`secrets`"] = digest([name for name, _ in bot.secrets])
     return parts | {f"`{key}`": digest(value) for key, value in settings.items()}
 
 

@@ -28,6 +28,13 @@ _nodes: dict[str, "_Node"] = {}  # The node of each run.
 _lock = threading.Lock()
 
 
+class Message(bytes):
+    """This is a pickled job, which holds secrets. Dask logs the `repr` of a failed task's input."""
+
+    def __repr__(self) -> str:
+        return "<a job of arena's>"
+
+
 class _Node:
     """A node holds one run's files and worker processes on this machine."""
 

@@ -156,7 +156,7 @@ class DaskPool(Pool):
                 dask_node.perform,
                 self._run,
                 number,
-                pickle.dumps((self._hosting, job)),
+                dask_node.Message(pickle.dumps((self._hosting, job))),
                 *map(self._parcel, sorted({bot.files for bot in bots})),
                 key=f"arena-job-{self._run}-{number}",
                 workers=[worker],  # Dask's choice might be a worker that is not yet checked.

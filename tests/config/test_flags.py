@@ -40,6 +40,7 @@ VALUES = {
     "options": ([{"a": "~", " b ": " x=1 "}, {"empty": ""}], [{"": "1"}, {"a": "1\n2"}]),
     "mounts": ([["data"], ["data", "", "./data", "null"]], [["absent"], ["/"]]),
     "network": ([True], []),
+    "secrets": ([["KEY"], ["KEY", "KEY"]], [["KEY=1"], ["PATH"], [""]]),
 }
 GAMES = ["anirac"] * 5 + ["Prime Rummy", "go", "stones.py", "anirak"]
 
@@ -47,6 +48,7 @@ GAMES = ["anirac"] * 5 + ["Prime Rummy", "go", "stones.py", "anirak"]
 @pytest.fixture(autouse=True)
 def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("KEY", "hush")
     Path("data").mkdir()
     Path("null").touch()
     Path("a.py").write_text("pass")
@@ -76,15 +78,15 @@ def as_flags(settings):
             yield f"{flag}={':'.join(map(str, value.values()))}"
         elif key in ("rules", "options"):
             yield from (f"{flag[:-1]}={name}={text}" for name, text in value.items())
-        elif key == "mounts":
-            yield from (f"--mount={path}" for path in value)
+        elif key in ("mounts", "secrets"):
+            yield from (f"{flag[:-1]}={item}" for item in value)
         else:
             yield flag if value is True else f"{flag}={value}"
 
 
 def from_file(settings):
     keys = dict(settings)
-    bot = {key: keys.pop(key) for key in ("options", "mounts", "network") if key in keys}
+    bot = {key: keys.pop(key) for key in ("options", "mounts", "network", "secrets") if key in keys}
     adjudicate = {key: keys.pop(key) for key in Adjudication._fields if key in keys}
     top = {key: keys.pop(key) for key in (*LEAGUE_KEYS, "book_plies") if key in keys}
     division = {**keys, "adjudicate": adjudicate, "bots": [{"path": "a.py", **bot}]}
