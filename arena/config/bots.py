@@ -206,7 +206,8 @@ def _apply_bot_file(source: BotSource) -> BotSource:
     mistakes = FileMistakes(path)
     try:
         root = mistakes.read_file()
-        if isinstance(root.value, dict) and root.value.pop("secrets", None):
+        if isinstance(root.value, dict) and "secrets" in root.value:
+            del root.value["secrets"]  # It would otherwise be called an unknown key as well.
             mistakes.add(root.key_lines["secrets"], _SECRETS_IN_BOT_FILE)
         fields = checked_fields(root, BOT_FILE, _BOT_FILE_KEYS, mistakes)
         command = source.command or _read_command(fields, "command")

@@ -1,14 +1,20 @@
 """A secret reaches its own running bot alone, and no value is ever stored or shown."""
 
+import psutil
 import pytest
 
 import arena
+from arena.commands.arguments import GameOptions
+from arena.commands.check import open_starter
 from arena.common.errors import ArenaError
+from arena.common.observer import Observer
 from arena.config.league import read_league
+from arena.players.bot import retire
 from arena.process.staging import stage
+from arena.runner.copies import BotCopies
 from arena.store.reader import Store
 from tests.players.engines import gtp, uci
-from tests.support import RANDOM, script, with_and_without_sandbox
+from tests.support import RANDOM, needs_sandbox, script, with_and_without_sandbox
 
 KEY = "ZQXJ-7Hq\\2'vWn KVBZ-81mT/pYc+RJWQ"
 TOKEN = "GXZV-3kLd-JQWZ-90bN-XKVQ"
@@ -18,6 +24,7 @@ BOTH = "import os; both = os.environ['API_KEY'] + ' ' + os.environ['TOKEN']"
 CHAT = """\
 from arena.games import Game, IllegalMove, Outcome, State
 class Chat(Game):
+    name = "chat"
     lists_moves = False
     openings = 0
     def start(self, setup):
@@ -47,16 +54,7 @@ say("\\n")
 print("." * 4070 + both * 300, file=sys.stderr)
 move = "my key is " + os.environ["API_KEY"]
 """
-SNOOP = """
-from glob import glob
-assert "API_KEY" not in os.environ
-for path in glob("/proc/[0-9]*/cmdline"):
-    try:
-        words = open(path, "rb").read()
-    except OSError:
-        continue
-    assert b"zqxj".upper() not in words
-"""
+SNOOP = "assert 'API_KEY' not in os.environ"
 
 
 def assert_hidden(*texts):
@@ -111,6 +109,21 @@ def test_a_bot_that_prints_its_key_in_every_way_gives_nothing_away(space, keyed,
     games = space.export()
     at_fault = {game["bots"][fault["seat"]] for game in games for fault in game["faults"]}
     assert at_fault == {"crasher", "rude", "cut"} and len(games) == 10
+
+
+@needs_sandbox
+def test_no_command_line_holds_a_secret(space, keyed):
+    options = GameOptions("anirac", secrets=["API_KEY"])
+    path = space.folder / space.bot("bot", start=f"assert os.environ['API_KEY'] == {KEY!r}")
+    with (
+        BotCopies(Observer()) as copies,
+        open_starter(options.hosting, copies, Observer()) as starter,
+    ):
+        player = starter.start(copies.take(options.bot(str(path))), options.terms("anirac"))
+        lines = repr([child.cmdline() for child in psutil.Process().children(recursive=True)])
+        retire([player])
+    assert "bwrap" in lines
+    assert_hidden(lines)
 
 
 def test_engines_give_nothing_away(space, keyed):
