@@ -2,8 +2,11 @@
 
 import os
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 
+from arena.commands.ladder_requests import Request, Requests
+from arena.common.errors import ArenaError
 from arena.common.observer import Observer
 from arena.common.out_folder import INDEX, RESULTS
 from arena.config.league import read_league
@@ -27,23 +30,42 @@ def is_frozen(out: Path) -> bool:
 def set_frozen(out: Path, observer: Observer, *, frozen: bool) -> bool:
     """Freeze or reopen a folder's results, and tell whether that changed anything.
 
-    A report that the folder has is written again, since it says whether the results are final.
+    If the folder is being served as a ladder, its server is asked to do so.
     """
     with Store(out, observer.warn) as store:
         store.manifest()  # This refuses a folder without results, where a writer would make them.
         if store.finality().is_frozen == frozen:
             return False
+    requests = Requests(out)
+    if requests.are_taken() and (
+        answer := requests.ask(Request(action="freeze" if frozen else "reopen"), inf)
+    ):
+        for warning in answer.warnings:
+            observer.warn(warning)
+        if answer.error:
+            raise ArenaError(answer.error)
+        return answer.has_changed
     with Writer(out, observer.warn) as store:
-        if frozen:
-            store.freeze()
-            mark_submissions(store)
-        else:
-            store.reopen()
-        results = LeagueResults(store)
-        if frozen:
-            _warn_of_missing_games(results, observer)
-        if (out / INDEX).exists():
-            write_report(results)
+        return write_frozen(store, observer, frozen=frozen)
+
+
+def write_frozen(store: Writer, observer: Observer, *, frozen: bool) -> bool:
+    """Freeze or reopen the results in `store`, and tell whether that changed anything.
+
+    A report that the folder has is written again, since it says whether the results are final.
+    """
+    if store.finality().is_frozen == frozen:
+        return False
+    if frozen:
+        store.freeze()
+        mark_submissions(store)
+    else:
+        store.reopen()
+    results = LeagueResults(store)
+    if frozen:
+        _warn_of_missing_games(results, observer)
+    if (store.folder / INDEX).exists():
+        write_report(results)
     return True
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from itertools import count, cycle
 from time import monotonic
 
-from arena.common.observer import Observer
 from arena.config.book import Book
 from arena.config.league import League
 from arena.records.games import GameRecord
@@ -13,9 +12,9 @@ from arena.records.terms import Table
 from arena.results.counted import counted_tables
 from arena.results.unfinished import Unfinished, unfinished
 from arena.runner.copies import BotCopies
-from arena.runner.league import LeagueRounds, Tried
-from arena.runner.runner import Runner
+from arena.runner.league import LeagueRounds
 from arena.runner.source import RoundSource
+from arena.store.writer import Writer
 
 _SECONDS_BETWEEN_NEWS = 0.3
 _TURN_SECONDS = 1.0
@@ -33,6 +32,7 @@ class LadderRounds(RoundSource):
     Every other turn goes to the bot with the fewest games, so that a new bot is ranked soon. The
     rest go to the bot that has waited longest, so that nobody can starve the others by uploading.
     `news` returns the league if it has changed since the last call, and otherwise None.
+    `rounds_of` makes a league's source, and `must_stop` says whether to end the play early.
     """
 
     lookahead = 1
@@ -40,17 +40,17 @@ class LadderRounds(RoundSource):
     def __init__(
         self,
         league: League,
+        rounds_of: Callable[[League], LeagueRounds],
         news: Callable[[], League | None],
-        runner: Runner,
+        must_stop: Callable[[], bool],
+        store: Writer,
         copies: BotCopies,
-        tried: Tried,
-        observer: Observer,
     ) -> None:
+        self._rounds_of = rounds_of
         self._news = news
-        self._runner = runner
+        self._must_stop = must_stop
+        self._store = store
         self._copies = copies
-        self._tried = tried
-        self._observer = observer
         self._league = self._rounds_of(league)
         self._is_prepared = False
         self._is_done = False
@@ -61,9 +61,6 @@ class LadderRounds(RoundSource):
         self._seconds_a_game: dict[BotKey, float] = {}
         self._last_turn: Counter[BotKey] = Counter()  # The number of each bot's latest turn.
         self._turn_numbers = count(1)
-
-    def _rounds_of(self, league: League) -> LeagueRounds:
-        return LeagueRounds(league, self._runner, self._copies, self._observer, tried=self._tried)
 
     def prepare(self) -> None:
         """Copy and try the league's bots, and store its manifest. A second call does nothing."""
@@ -76,6 +73,9 @@ class LadderRounds(RoundSource):
         """Look for a change in the league now and then, and return whether there was one."""
         if self._is_done or monotonic() < self._news_checked_at + _SECONDS_BETWEEN_NEWS:
             return False
+        if self._must_stop():
+            self.is_over = True
+            return False
         if league := self._news():
             self._switch_to(league)
         self._news_checked_at = monotonic()
@@ -83,7 +83,7 @@ class LadderRounds(RoundSource):
 
     def _switch_to(self, league: League) -> None:
         """Go on with a changed league, without stopping the play for trials."""
-        self._runner.store.commit()
+        self._store.commit()
         self._bots_replaced += self._copies.forget_replaced()
         changed = self._rounds_of(league)
         changed.prepare(with_trials=False)
@@ -117,7 +117,7 @@ class LadderRounds(RoundSource):
 
     def _queues(self) -> Queues:
         """Return the tables that lack games, each queued under its least-played bot."""
-        store = self._runner.store
+        store = self._store
         store.commit()
         queues: Queues = {}
         for name, run in self._league.runs.items():
@@ -153,7 +153,7 @@ class LadderRounds(RoundSource):
         A turn has about a second's worth and at least one round, unless the table needs none.
         """
         places, division = len(table.bots), table.terms.division
-        missing = self._runner.store.missing(table, range(self._given_out.get(table.key, 0), due))
+        missing = self._store.missing(table, range(self._given_out.get(table.key, 0), due))
         if not (missing.numbers and self.wants(table)):
             return range(0)
         paces = [self._seconds_a_game.get((division, bot.name)) for bot in table.bots]

@@ -32,7 +32,8 @@ class LeagueRounds(RoundSource):
 
     The stored games of the bots that `redo` names are deleted and played again. A bot that is in
     `tried` gets no second trial, and the results of new trials are added to it. `keep` names the
-    changed bots and games whose stored games go on counting.
+    changed bots and games whose stored games go on counting. `report_losses` is given the forecast
+    before anything is written, in place of the usual warnings.
     """
 
     def __init__(
@@ -45,6 +46,7 @@ class LeagueRounds(RoundSource):
         tried: Tried | None = None,
         *,
         keep: Sequence[str] = (),
+        report_losses: Callable[[Forecast], None] | None = None,
     ) -> None:
         self._league = league
         self._runner = runner
@@ -53,6 +55,7 @@ class LeagueRounds(RoundSource):
         self._observer = observer
         self._redo = redo
         self._keep = keep
+        self._report_losses = report_losses or self._warn_of_losses
         self._tried = {} if tried is None else tried
         self._due: list[str] = []  # The divisions that have rounds to give out.
         self._under_way: list[str] = []  # The divisions that wait for their rounds' results.
@@ -68,7 +71,7 @@ class LeagueRounds(RoundSource):
         # This comes before the bots are copied, so that an edit in between is noticed later.
         inputs = inputs_of(self._league, self._store)
         self._plan()
-        self._warn_of_losses()
+        self._report_losses(self._forecast)
         ready = [run for run in self.runs.values() if not run.division.waits_for]
         self._open(ready, self._redo, with_trials)
         while self.open_stages(self._redo, with_trials=with_trials):
@@ -93,11 +96,11 @@ class LeagueRounds(RoundSource):
         self._people = people_of(self._league, self._divisions(), self._seed, previous)
         check_shown_names(self._manifest())
 
-    def _warn_of_losses(self) -> None:
+    def _warn_of_losses(self, planned: Forecast) -> None:
         """Say which stored games are about to stop counting, before any game is played."""
-        for loss in self._forecast.losses():
+        for loss in planned.losses():
             self._observer.warn(str(loss))
-        for line in self._forecast.describe_redone():
+        for line in planned.describe_redone():
             self._observer.note(line)
 
     def _prepare_waiting_divisions(self) -> None:

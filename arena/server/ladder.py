@@ -1,28 +1,35 @@
 """This module gives each of a ladder's processes the league file, the folder and the deadlines."""
 
+import json
+import secrets
 import shutil
 import tempfile
-from contextlib import suppress
 from datetime import datetime
-from math import inf
+from math import inf, isinf
 from pathlib import Path
-from time import time
+from time import monotonic, time
 
+from arena.commands.ladder_requests import Requests, save_json
 from arena.commands.submit import submissions_of
 from arena.common import out_folder
 from arena.common.errors import ArenaError
 from arena.config.league import League, read_league
 from arena.handins.entering import entries_by_name
+from arena.records.history import Finality
 from arena.records.terms import GameSpec
 from arena.runner.copies import stamp_of
+from arena.runner.frozen_league import as_frozen
 from arena.server.accounts import Account, Accounts
 from arena.server.database import Database
 from arena.server.uploads import Uploads
+from arena.store.reader import Store
+
+_SECONDS_AFTER_A_MISTAKE = 2
 
 
 def local_time(seconds: float) -> datetime | None:
     """Convert seconds since the epoch to this machine's time zone. Infinity gives None."""
-    return None if seconds == inf else datetime.fromtimestamp(seconds).astimezone()
+    return None if isinf(seconds) else datetime.fromtimestamp(seconds).astimezone()
 
 
 class Ladder:
@@ -35,14 +42,32 @@ class Ladder:
         self.file = file
         self.out = out.absolute()
         self._stamp = stamp_of(file)
-        self._league = self.read_league()
-        folder = self.out / out_folder.LADDER
-        self.database = Database(folder)
+        self._read_again_at = inf
+        self._league = self.read_file()
+        self.folder = self.out / out_folder.LADDER
+        self.database = Database(self.folder)
         self.accounts = Accounts(self.database)
-        self.uploads = Uploads(self.database, folder / "uploads")
-        self.published = folder / "published"  # The folder that the publisher writes.
+        self.uploads = Uploads(self.database, self.folder / "uploads")
+        self.requests = Requests(self.out)
+        self.published = self.folder / "published"  # The folder that the publisher writes.
+        self._removals = self.folder / "removals"  # A file for each that waits for a reopening.
+
+    def finality(self) -> Finality:
+        """Return whether the ladder's results are frozen, or have been reopened."""
+        if not (self.out / out_folder.RESULTS).is_file():
+            return Finality()
+        with Store(self.out) as store:
+            return store.finality()
 
     def read_league(self) -> League:
+        """Return the league that uploads are checked for: the file's, or else the frozen one."""
+        league = self.read_file()
+        if not self.finality().is_frozen:
+            return league
+        with Store(self.out) as store:
+            return as_frozen(league, store.manifest())
+
+    def read_file(self) -> League:
         """Read the league file afresh, and make its settings safe for strangers' bots.
 
         The sandbox is required unless the file turns it off, the output folder is hidden from
@@ -62,9 +87,12 @@ class Ladder:
 
         It is read again only when the file changes, so its list of entries may be out of date.
         """
-        if (stamp := stamp_of(self.file)) != self._stamp:
-            with suppress(ArenaError):
-                self._league = self.read_league()
+        if (stamp := stamp_of(self.file)) != self._stamp or monotonic() > self._read_again_at:
+            try:
+                self._league = self.read_file()
+                self._read_again_at = inf
+            except ArenaError:  # The mistake may be put right in another file, such as the game's.
+                self._read_again_at = monotonic() + _SECONDS_AFTER_A_MISTAKE
             self._stamp = stamp
         return self._league
 
@@ -77,18 +105,24 @@ class Ladder:
         """Return when uploads close for an account, or for the league if none is given.
 
         The time is in seconds since the epoch, and is infinity if the league never closes.
+        Freezing closes a ladder, whatever its file says. If nothing tells when that happened, the
+        time is minus infinity.
         """
         closes = self.league.uploads.closes
         if closes is None:
-            return inf
+            closes = inf
+        if (finality := self.finality()).is_frozen:
+            if finality.frozen_at:
+                closes = min(closes, finality.frozen_at)
+            elif closes > time():
+                closes = -inf
         if account and account.closes:
             return max(closes, account.closes)
         return closes
 
-    def closed_at(self) -> float | None:
-        """Return the last deadline of all, or None until it has passed and no upload is pending."""
-        last = max(map(self.deadline, [None, *self.accounts.all()]))
-        return last if last < time() and not self.uploads.queue() else None
+    def last_upload(self) -> int:
+        """Return the id of the newest upload, or 0 if there is none. Ids only grow."""
+        return max((upload.id for upload in self.uploads.latest_by_account().values()), default=0)
 
     def entries(self) -> dict[str, list[Path]]:
         """Return the paths of every game's entries in `submissions`, by case-folded name."""
@@ -105,7 +139,28 @@ class Ladder:
         return [path for paths in self.entries().values() for path in paths]
 
     def withdraw(self, name: str) -> None:
-        """Delete an entrant's entries, so that their bot leaves the league."""
+        """Take an entrant's bot out of the league: now, or once frozen results are reopened."""
+        if self.finality().is_frozen:
+            self._removals.mkdir(exist_ok=True)
+            save_json(self._removals / f"{secrets.token_hex(8)}.json", name)
+        else:
+            self._delete_entries(name)
+
+    def waiting_removals(self) -> list[str]:
+        """Return who was removed while the results were frozen, and has not been invited again."""
+        invited = {account.name.casefold() for account in self.accounts.all()}
+        names = {json.loads(file.read_bytes()) for file in self._removals.glob("*.json")}
+        return sorted(name for name in names if name.casefold() not in invited)
+
+    def finish_removals(self) -> None:
+        """Delete the entries that were left in place while the results were frozen."""
+        if files := list(self._removals.glob("*.json")):
+            for name in self.waiting_removals():
+                self._delete_entries(name)
+            for file in files:
+                file.unlink()
+
+    def _delete_entries(self, name: str) -> None:
         for path in self.entries().get(name.casefold(), ()):
             # The entry is hidden first, so that the runner never copies half of one.
             hidden = Path(tempfile.mkdtemp(prefix=".", dir=path.parent))

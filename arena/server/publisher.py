@@ -19,7 +19,7 @@ from arena.results.public_store import PublicStore
 from arena.results.standings import LeagueResults, Row
 from arena.server.ladder import Ladder, local_time
 from arena.server.placings import placings, save_ratings
-from arena.store.reader import FINAL, Store
+from arena.store.reader import Store
 
 # These are the names in a ladder's `published` folder.
 PAGES = "pages"  # The folder of pages and plots, which anybody may fetch.
@@ -71,7 +71,6 @@ class Publisher:
 
     def publish_edition(self) -> None:
         """Read the results, and write the site's data, the standings and any page that is new."""
-        is_final = bool(self._store.fact(FINAL))  # This is read first, so that no game is missing.
         public = PublicStore(self._store)
         results = LeagueResults(public)
         share = 1 / len(results.divisions)
@@ -82,7 +81,7 @@ class Publisher:
 
         site = site_of(results, divisions)
         closes = local_time(self._ladder.deadline())
-        site |= {"live": True, "final": is_final and not site["partial"], "closes": closes}
+        site |= {"live": True, "closes": closes}
         self._edition += 1
         self._makers = {
             f"report/{name}": partial(render, name, **site, root="../") for name in LEAGUE_PAGES

@@ -2,28 +2,33 @@
 
 import shutil
 import socket
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
-from math import inf
-from time import monotonic, sleep
+from time import sleep
 
+from arena.commands.freeze import mark_submissions, write_frozen
+from arena.commands.ladder_requests import Answer, Request
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
+from arena.common.text import listed
 from arena.config.league import League
-from arena.config.roster import Roster
 from arena.process.launcher import Launcher
-from arena.records.manifest import Person
-from arena.runner.copies import BotCopies, stamp_of
+from arena.results.finality import describe_frozen
+from arena.runner.copies import BotCopies
+from arena.runner.extension import ExtensionRounds
 from arena.runner.ladder import LadderRounds
-from arena.runner.league import Tried
+from arena.runner.league import LeagueRounds, Tried
 from arena.runner.runner import Runner, open_pool
+from arena.runner.versions import check_names_to_keep
+from arena.server.closing import may_freeze_itself
+from arena.server.frozen import FrozenLadder
 from arena.server.helpers import Helpers
 from arena.server.ladder import Ladder
+from arena.server.notices import forget_notices, keeping, report_losses
 from arena.server.publisher import PAGES
-from arena.store.reader import FINAL, FRESH_DEALS
-from arena.store.writer import Writer
-from arena.workers.jobs import Pool
+from arena.server.status import StatusBoard
+from arena.server.watching import LeagueWatch
 
 _IDLE_SECONDS = 0.2
 _SECONDS_AFTER_TROUBLE = 30
@@ -45,64 +50,14 @@ class _NewWarningsOnly(Observer):
             self._observer.warn(text)
 
 
-class _LeagueWatch:
-    """This class notices changes to the league file, the entries, the accounts and the closing."""
+class _CollectedWarnings(Observer):
+    """This observer keeps the warnings, for the answer to a request."""
 
-    def __init__(self, ladder: Ladder, store: Writer, helpers: Helpers, observer: Observer) -> None:
-        self._ladder = ladder
-        self._store = store
-        self._helpers = helpers
-        self._observer = observer
-        self._last_state: object = None
-        self.is_closed = False  # True if the ladder had closed when the league was last read.
+    def __init__(self) -> None:
+        self.warnings: list[str] = []
 
-    def changed_league(self) -> League | None:
-        """Return the league to play, or None if nothing has changed or its file has a mistake.
-
-        This is called several times a second, so it is also where dead helpers are restarted.
-        """
-        self._helpers.restart_dead()
-        ladder = self._ladder
-        closed_at = ladder.closed_at()  # This is read first: once it is set, no entry changes.
-        entry_stamps = {path: stamp_of(path) for path in ladder.entry_paths()}
-        names = [account.name for account in ladder.accounts.all() if not account.is_organiser]
-        state = (closed_at, entry_stamps, names, stamp_of(ladder.file))
-        if state == self._last_state:
-            return None
-        self._last_state = state
-        try:
-            league = ladder.read_league()
-        except ArenaError as error:
-            self._observer.warn(f"nothing new is played until this is put right:\n{error}")
-            return None
-        self._record_closing(closed_at)
-        guests = [Person(name=name) for name in names if not league.roster.named(name)]
-        return league._replace(
-            roster=Roster([*league.roster.people, *guests]), is_open=not self.is_closed
-        )
-
-    def _record_closing(self, closed_at: float | None) -> None:
-        """Store whether the ladder has closed.
-
-        Replays have shown the shared deals, so a closed ladder gets fresh ones, which are salted
-        with the time of its closing. The standings of an open ladder are not final.
-        """
-        self.is_closed = closed_at is not None
-        if self.is_closed:
-            self._store.save_fact(FRESH_DEALS, str(closed_at))
-        else:
-            self._store.save_fact(FRESH_DEALS, "")
-            self._store.save_fact(FINAL, "")
-
-    def wait_for_league(self, retry_after: float = inf) -> League:
-        """Wait for a change, and return the league. After `retry_after` seconds, need no change."""
-        retry_at = monotonic() + retry_after
-        while not (league := self.changed_league()):
-            sleep(_IDLE_SECONDS)
-            if monotonic() > retry_at:
-                self._last_state = None
-                retry_at = inf
-        return league
+    def warn(self, text: str) -> None:
+        self.warnings.append(text)
 
 
 def _require_sandbox(league: League) -> None:
@@ -140,13 +95,187 @@ def _start_helpers(ladder: Ladder, helpers: Helpers) -> None:
     helpers.start("site")
 
 
-def _play(runner: Runner, rounds: LadderRounds, watch: _LeagueWatch) -> float:
-    """Play the rounds, and return how many seconds to wait for a change before playing again."""
-    runner.play(rounds)
-    if rounds.is_over:  # The play ended early, to be rid of the copies of replaced bots.
-        return 0
-    runner.store.save_fact(FINAL, "yes" if watch.is_closed else "")
-    return inf
+class _Server:
+    """This class does the runner's work: it answers requests, and plays whatever is due.
+
+    `announce` is called once, when the site is up.
+    """
+
+    def __init__(
+        self,
+        ladder: Ladder,
+        runner: Runner,
+        helpers: Helpers,
+        cluster: str | None,
+        terminal: Observer,
+        announce: Callable[[], None],
+    ) -> None:
+        self._ladder = ladder
+        self._runner = runner
+        self._store = runner.store
+        self._helpers = helpers
+        self._cluster = cluster
+        self._terminal = terminal
+        self._observer = _NewWarningsOnly(terminal)
+        self._announce = announce
+        self._is_site_up = False
+        self._tried = Tried()
+        self._status = StatusBoard(ladder, terminal)
+        self._watch = LeagueWatch(ladder, self._store, self._status, self._observer)
+        self._frozen = FrozenLadder(ladder, self._store, self._status, self._observer)
+
+    def run(self, keep: Sequence[str]) -> None:
+        """Keep the games that `keep` names, and then serve for ever."""
+        if keep:
+            self._keep(keep)
+        while True:
+            try:
+                self._step()
+            except ArenaError as error:
+                if not self._is_site_up:
+                    raise
+                self._status.set_trouble(str(error))
+                self._watch.read_again(after=_SECONDS_AFTER_TROUBLE)
+            sleep(_IDLE_SECONDS)
+
+    def _step(self) -> None:
+        self._helpers.restart_dead()
+        for file, request in self._ladder.requests.waiting().items():
+            self._ladder.requests.answer(file, self._answer(request))
+        if self._store.finality().is_frozen:
+            self._serve_frozen()
+        else:
+            self._ladder.finish_removals()
+            if league := self._watch.changed_league():
+                self._play(league)
+
+    def _open_site(self) -> None:
+        """Start the helpers, unless that is done. The publisher needs a stored manifest."""
+        if not self._is_site_up:
+            _start_helpers(self._ladder, self._helpers)
+            self._is_site_up = True
+            self._announce()
+
+    def _is_wanted(self) -> bool:
+        """Tell whether a request is waiting, which ends any play.
+
+        A play calls this several times a second, so it is also where dead helpers are restarted.
+        """
+        self._helpers.restart_dead()
+        return bool(self._ladder.requests.waiting())
+
+    @contextmanager
+    def _new_workers(self, league: League) -> Iterator[BotCopies]:
+        """Give the runner workers, and yield copies of bots, that last only for one play."""
+        out, observer = self._ladder.out, self._observer
+        with BotCopies(observer) as copies:
+            pool = open_pool(league.hosting, out, copies, observer, league.workers, self._cluster)
+            with closing(pool):
+                self._runner.use(pool)
+                yield copies
+
+    def _rounds_of(
+        self, league: League, copies: BotCopies, keep: Sequence[str] = ()
+    ) -> LeagueRounds:
+        return LeagueRounds(
+            league,
+            self._runner,
+            copies,
+            self._observer,
+            tried=self._tried,
+            keep=keep,
+            report_losses=partial(report_losses, self._ladder, self._terminal, keep),
+        )
+
+    def _play(self, league: League) -> None:
+        """Play what a league lacks, and freeze the results if that makes them final."""
+        watch = self._watch
+        with self._new_workers(league) as copies:
+            edits = watch.file_edits()
+            rounds = LadderRounds(
+                league,
+                rounds_of=partial(self._rounds_of, copies=copies),
+                news=watch.changed_league,
+                # An edited game or bot needs new copies and new trials, and so a new play.
+                must_stop=lambda: self._is_wanted() or watch.file_edits() != edits,
+                store=self._store,
+                copies=copies,
+            )
+            rounds.prepare()
+            self._status.set_trouble("")
+            self._open_site()
+            self._runner.play(rounds)
+        if rounds.is_over:
+            watch.read_again()
+        elif may_freeze_itself(self._store, self._ladder.league):
+            self._freeze_if_settled()
+
+    def _freeze_if_settled(self) -> None:
+        """Freeze a closed ladder whose games are all played, unless something has changed since."""
+        last_upload = self._ladder.last_upload()  # This is read first, so that none is missed.
+        if self._watch.is_settled():
+            self._frozen.mark_extension()  # The results must not seem final even for a moment.
+            self._store.freeze()
+            mark_submissions(self._store)
+            self._frozen.settle_uploads(last_upload)
+
+    def _serve_frozen(self) -> None:
+        """Play only the uploads that an extension let in, and say what else has changed."""
+        self._frozen.take_stock()
+        self._open_site()
+        if not (league := self._watch.changed_league()):
+            return
+        try:
+            self._admit_uploads(league)
+            self._status.set_trouble("")
+        finally:
+            self._frozen.report_differences(league)
+
+    def _admit_uploads(self, league: League) -> None:
+        """Play the games of the accepted uploads that came after the freezing, if there are any."""
+        last_upload = self._ladder.last_upload()
+        if self._ladder.uploads.queue() or not (versions := self._frozen.late_versions()):
+            return
+        with self._new_workers(league) as copies:
+            rounds = ExtensionRounds(
+                league, versions, self._runner, copies, self._observer, must_stop=self._is_wanted
+            )
+            self._runner.play(rounds)
+        if rounds.is_over:
+            self._watch.read_again()
+        else:
+            self._frozen.settle_uploads(last_upload)
+
+    def _answer(self, request: Request) -> Answer:
+        """Do what an organiser has asked, on the site or with `arena freeze`."""
+        said, has_changed = _CollectedWarnings(), False
+        try:
+            if request.action == "keep":
+                with keeping(self._ladder, self._store, request.notice) as names:
+                    self._keep(names)
+            elif request.action != "look":
+                is_freezing = request.action == "freeze"
+                if is_freezing:
+                    self._frozen.mark_extension()
+                has_changed = write_frozen(self._store, said, frozen=is_freezing)
+        except ArenaError as error:
+            return Answer(error=str(error))
+        finally:
+            if self._store.finality().is_frozen:
+                self._frozen.take_stock()
+        return Answer(has_changed=has_changed, warnings=tuple(said.warnings))
+
+    def _keep(self, names: Sequence[str]) -> None:
+        """Let the stored games of changed bots and games go on counting, or raise ArenaError."""
+        if self._store.finality().is_frozen:
+            raise ArenaError(
+                f"--keep can change nothing, since {describe_frozen(self._ladder.out)}"
+            )
+        self._watch.read_again()
+        with BotCopies(self._observer) as copies:
+            self._rounds_of(self._watch.read(), copies, names).prepare(with_trials=False)
+        forget_notices(self._ladder, names)
+        self._terminal.note(f"the stored games of {listed(names)} go on counting")
 
 
 def serve(
@@ -162,45 +291,21 @@ def serve(
     """Serve a ladder and play its games, until the process is stopped.
 
     `say` is given a line with the site's address. Before that, trouble raises ArenaError. After
-    it, trouble with the games is only a warning, and they are tried again later.
+    it, trouble with the games is only a warning, and they are tried again later. `keep` names the
+    bots and games that have changed since the last run, and whose stored games go on counting.
     """
-    observer = _NewWarningsOnly(observer)
-    tried = Tried()
-    _require_sandbox(ladder.league)
-
-    def pool_for(league: League, copies: BotCopies) -> Pool:
-        return open_pool(league.hosting, ladder.out, copies, observer, league.workers, cluster)
-
-    def rounds_of(league: League, copies: BotCopies) -> LadderRounds:
-        """Copy and try the league's bots, store its manifest, and return its source of rounds."""
-        rounds = LadderRounds(league, watch.changed_league, runner, copies, tried, observer)
-        rounds.prepare()
-        return rounds
-
-    def play_with_new_workers(league: League) -> float:
-        """Play as `_play` does, with workers and copies of bots that last only for this play."""
-        with BotCopies(observer) as copies, closing(pool_for(league, copies)) as pool:
-            runner.use(pool)
-            return _play(runner, rounds_of(league, copies), watch)
-
+    league = ladder.league
+    bots = {bot.name for division in league.divisions for bot in division.bots}
+    check_names_to_keep(keep, bots, [division.terms.game for division in league.divisions])
+    _require_sandbox(league)
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(host, port))
         helpers = stack.enter_context(Helpers(ladder, listener))
-        first_copies = stack.enter_context(BotCopies(observer))
-        runner = Runner(ladder.out, pool_for(ladder.league, first_copies), observer)
-        stack.enter_context(closing(runner))
-        watch = _LeagueWatch(ladder, runner.store, helpers, observer)
-        # This comes before the helpers, because the publisher needs a stored manifest.
-        first_rounds = rounds_of(watch.wait_for_league(), first_copies)
-        _start_helpers(ladder, helpers)
+        # Each play brings its own workers, so this first pool never starts any.
+        idle_pool = open_pool(league.hosting, ladder.out, helpers, observer, workers=1)
+        runner = stack.enter_context(closing(Runner(ladder.out, idle_pool, observer)))
+        stack.enter_context(ladder.requests.taken())
         url_host = f"[{host}]" if ":" in host else host
-        say(f"Serving {ladder.league.name} at http://{url_host}:{listener.getsockname()[1]}/")
-
-        next_play = partial(_play, runner, first_rounds, watch)
-        while True:
-            try:
-                retry_after = next_play()
-            except ArenaError as error:
-                observer.warn(f"no games are played for now: {error}")
-                retry_after = _SECONDS_AFTER_TROUBLE
-            next_play = partial(play_with_new_workers, watch.wait_for_league(retry_after))
+        address = f"http://{url_host}:{listener.getsockname()[1]}/"
+        announce = partial(say, f"Serving {league.name} at {address}")
+        _Server(ladder, runner, helpers, cluster, observer, announce).run(keep)

@@ -1,5 +1,6 @@
 """This module runs a ladder for a test, and is a client of it."""
 
+import html
 import io
 import json
 import re
@@ -91,6 +92,24 @@ class Site:
             answer = self.ask("/organiser", Cookie=cookie)
         csrf = re.search(r'name="csrf_token" value="(.*?)"', answer.text)[1]
         return answer.headers["Set-Cookie"].split(";")[0], csrf
+
+    def overview(self):
+        """Return the page of the organiser Boss, as it reads."""
+        return html.unescape(self.ask("/organiser", Cookie=self.cookie("Boss")[0]).text)
+
+    def organise(self, path, **form):
+        """Send a form as the organiser Boss."""
+        cookie, csrf = self.cookie("Boss")
+        answer = self.ask(f"/organiser/{path}", form=form | {"csrf_token": csrf}, Cookie=cookie)
+        assert answer.status == 303, answer.text
+
+    def wait_for_text(self, text):
+        """Wait until the public standings page has `text`."""
+        wait_until(lambda: text in self.ask("/").text)
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait(60)
 
     def upload(self, who, contents, name="bot.py", **form):
         file = FileStorage(

@@ -63,36 +63,6 @@ def test_a_new_bot_is_ranked_first_and_is_provisional(space):
     wait_until(lambda: re.search('>new</a><span class="provisional"', site.ask("/").text))
 
 
-def test_after_closing_the_final_standings_come_from_fresh_deals(space):
-    site = Site(space, deals="common", closes="2999-01-01 00:00").start()
-    site.invite("early", "late")
-    site.invite("Boss", "--organiser")
-    site.enter("early", script())
-    site.wait_for_games(12)
-    deals = [{game["deal"] for game in space.export()}]
-    assert "Final" not in site.ask("/").text
-
-    site.configure(closes="2020-01-01 00:00")
-    wait_until(lambda: "Final standings" in site.ask("/").text)
-    assert site.upload("late", script()).status == 403
-    deals.append({game["deal"] for game in space.export()})
-
-    cookie, csrf = site.cookie("Boss")
-
-    def extend(closes):
-        form = {"csrf_token": csrf, "closes": closes}
-        assert site.ask("/organiser/entrants/2/closes", form=form, Cookie=cookie).status == 303
-
-    extend("2999-01-01T00:00")
-    wait_until(lambda: "Final" not in site.ask("/").text)
-    assert site.upload("early", script()).status == 403
-    site.enter("late", script())
-    extend("2021-01-01T00:00")
-    wait_until(lambda: "Final standings" in site.ask("/").text)
-    deals.append({game["deal"] for game in space.export()})
-    assert (len(space.export()), len(set().union(*deals))) == (24, 6)
-
-
 def test_an_adaptive_division_that_starts_empty(space):
     site = Site(space, [], format="adaptive", games=8).start()
     site.invite(*"abc")

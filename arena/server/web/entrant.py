@@ -10,6 +10,7 @@ from werkzeug import Response
 from arena.commands.check import explain
 from arena.results.visibility import without_paths
 from arena.server.accounts import Account
+from arena.server.closing import divisions_with_public_deals
 from arena.server.ladder import local_time
 from arena.server.placings import ratings_of
 from arena.server.publisher import PLACINGS
@@ -76,12 +77,18 @@ def entrant_page(account: Account, *, is_own: bool) -> str:
     uploads = ladder().uploads.sent_by(account)
     deadline = ladder().deadline(account)
     shown = len(uploads) if "all" in request.args else _UPLOADS_SHOWN
+    with Store(ladder().out) as store:
+        is_frozen = store.finality().is_frozen
+        public_deals = [] if is_own else divisions_with_public_deals(store)
     return render_page(
         "entrant.html",
         account=account,
         is_own=is_own,
         is_open=time() < deadline,
         closes=local_time(deadline),
+        now=local_time(time()),
+        is_frozen=is_frozen,
+        public_deals=public_deals,
         too_large=too_large_message(),
         games=list(ladder().games),
         placings=published(PLACINGS).get(account.name, []),

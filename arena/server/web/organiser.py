@@ -1,26 +1,33 @@
-"""These routes let an organiser manage the entrants, and download their grades and bots."""
+"""These routes let an organiser manage the entrants and the results, and download them."""
 
 import io
 import tempfile
 import zipfile
 from collections.abc import Sequence
-from typing import IO, Any, NamedTuple
+from time import time
+from typing import IO, Any, Literal, NamedTuple
 
 from flask import Blueprint, abort, redirect, request, send_file
 from werkzeug import Response
 
+from arena.commands.ladder_requests import Request
 from arena.config.units import parse_moment
 from arena.results.export import write_rows
+from arena.results.finality import describe_finality
 from arena.results.grades import grades_of
 from arena.results.standings import LeagueResults
 from arena.server.accounts import Account
+from arena.server.closing import divisions_with_public_deals
 from arena.server.ladder import local_time
+from arena.server.notices import notices_of
 from arena.server.publisher import PLACINGS
+from arena.server.status import status_of
 from arena.server.uploads import Upload
 from arena.server.web.entrant import entrant_page
 from arena.server.web.invitations import invite_form
 from arena.server.web.visit import (
     ID,
+    ask_runner,
     ladder,
     published,
     render_page,
@@ -54,6 +61,12 @@ def _entrant_or_404(id: int) -> Account:
     return account
 
 
+def _update_finality() -> None:
+    """Have the runner look at who has longer, so that the next page says whether all is final."""
+    if ladder().finality().is_frozen:
+        ask_runner(Request(action="look"))
+
+
 def _row_of(account: Account, placings: Sequence[Any], latest_upload: Upload | None) -> _EntrantRow:
     """Sum up how an entrant's bot is doing. It works if it plays, with fewer faults than games."""
     playing = [placing for placing in placings if not placing["left_out"]]
@@ -70,7 +83,7 @@ def _row_of(account: Account, placings: Sequence[Any], latest_upload: Upload | N
 
 @routes.get("")
 def overview() -> str:
-    """List the entrants, with those who have no working bot first, and offer to invite more."""
+    """Say how the results stand, and list the entrants, with those who lack a working bot first."""
     placings = published(PLACINGS)
     latest_uploads = ladder().uploads.latest_by_account()
     entrants = [
@@ -79,13 +92,37 @@ def overview() -> str:
         if not account.is_organiser
     ]
     entrants.sort(key=lambda entrant: entrant.has_working_bot)
+    with Store(ladder().out) as store:
+        finality = store.finality()
+        public_deals = divisions_with_public_deals(store)
     return render_page(
         "organiser.html",
         organiser=signed_in(),
         entrants=entrants,
+        finality=finality,
+        of_grades=describe_finality(finality, "grades") or "These grades are not final.",
+        given_longer=[row.account for row in entrants if (row.account.closes or 0) > time()],
+        public_deals=public_deals,
+        notices=notices_of(ladder()),
+        status=status_of(ladder()),
+        is_asking=bool(ladder().requests.waiting()),
         invite_form=invite_form,
         local_time=local_time,
     )
+
+
+@routes.post("/<any(freeze, reopen):action>")
+def freeze_or_reopen(action: Literal["freeze", "reopen"]) -> Response:
+    if error := ask_runner(Request(action=action)).error:
+        abort(409, error)
+    return redirect("/organiser", 303)
+
+
+@routes.post("/keep")
+def keep_games() -> Response:
+    """Let the games of the form's `notice` go on counting. The overview shows any refusal."""
+    ask_runner(Request(action="keep", notice=request.form.get("notice", "")))
+    return redirect("/organiser", 303)
 
 
 @routes.get(f"/entrants/{ID}")
@@ -102,15 +139,17 @@ def extend_deadline(id: int) -> Response:
         ladder().accounts.extend_deadline(account, parse_moment(text) if text else None)
     except ValueError as error:
         abort(400, str(error))
+    _update_finality()
     return redirect(f"/organiser/entrants/{id}", 303)
 
 
 @routes.post(f"/entrants/{ID}/remove")
 def remove_entrant(id: int) -> Response:
-    """Delete an entrant's account and take their bot out of the league. Their uploads stay."""
+    """Delete an entrant's account, and withdraw their bot. Their uploads stay."""
     account = _entrant_or_404(id)
     ladder().accounts.remove(account)
     ladder().withdraw(account.name)
+    _update_finality()
     return redirect("/organiser", 303)
 
 

@@ -13,9 +13,10 @@ from arena.commands import starters
 from arena.games.lookup import built_in_names
 from arena.games.spec import load_game
 from arena.protocol import spell
-from arena.records.terms import GameSpec
+from arena.records.terms import GameSpec, Terms
 from arena.results.visibility import without_paths
 from arena.server.web.visit import ladder, render_page
+from arena.store.reader import Store
 
 routes = Blueprint("rules", __name__)
 _LANGUAGES = {"py": "Python", "js": "JavaScript", "c": "C"}
@@ -42,12 +43,25 @@ def _rules_of(spec: GameSpec) -> Markup:
     return _html("\n\n".join(filter(None, [description, game.move_help, game.view_help])))
 
 
+def _terms_in_force() -> list[Terms]:
+    """Return the terms that each division plays under. The files may say something else by now."""
+    with Store(ladder().out) as store:
+        return [division.terms for division in store.manifest().divisions]
+
+
+def _games_in(divisions: list[Terms]) -> dict[str, GameSpec]:
+    """Return the games by name. The last division that plays a game gives its spec."""
+    return {terms.game.name: terms.game for terms in divisions}
+
+
 @routes.get("/rules")
 def rules() -> str:
     """Show each game's rules and limits, links to starter bots, and the protocol."""
+    divisions = _terms_in_force()
     return render_page(
         "rules.html",
-        games=[(name, _rules_of(spec)) for name, spec in ladder().games.items()],
+        divisions=divisions,
+        games=[(name, _rules_of(spec)) for name, spec in _games_in(divisions).items()],
         languages=_LANGUAGES,
         protocol=_html(_manual("protocol")),
         spell_rule=lambda value: without_paths(spell(value)),
@@ -57,7 +71,7 @@ def rules() -> str:
 @routes.get("/starters/<int:number>/bot.<suffix>")
 def starter(number: int, suffix: str) -> Response:
     """Send a starter bot in the language of `suffix`. `number` counts the games from 0."""
-    games = list(ladder().games.values())
+    games = list(_games_in(_terms_in_force()).values())
     if number >= len(games) or suffix not in _LANGUAGES:
         abort(404)
     spec = games[number]

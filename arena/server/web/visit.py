@@ -8,6 +8,7 @@ from typing import Any
 from flask import abort, current_app, request, session
 from flask_wtf.csrf import generate_csrf
 
+from arena.commands.ladder_requests import Answer, Request
 from arena.report.pages import render
 from arena.runner.copies import stamp_of
 from arena.server.accounts import Account
@@ -15,6 +16,7 @@ from arena.server.database import LARGEST_NUMBER
 from arena.server.ladder import Ladder
 
 ID = f"<int(max={LARGEST_NUMBER}):id>"  # The part of a route that matches a row's id.
+_ANSWER_SECONDS = 10
 _NO_TOKEN = "send a valid token as `Authorization: Bearer TOKEN`"
 _NO_LINK = "Open the link that the organiser gave you. If it no longer works, ask for another."
 
@@ -63,6 +65,11 @@ def published(name: str) -> Any:
     """Return the contents of a JSON file that the publisher writes. Requests share the value."""
     path = ladder().published / name
     return _parsed(path, stamp_of(path))
+
+
+def ask_runner(wish: Request) -> Answer:
+    """Hand the runner a request, and wait a little for it. A slow one is still carried out."""
+    return ladder().requests.ask(wish, _ANSWER_SECONDS) or Answer()
 
 
 def render_page(template: str, **values: object) -> str:

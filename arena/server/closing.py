@@ -1,0 +1,60 @@
+"""This module decides when a ladder closes, which deals it then plays, and when it freezes."""
+
+import secrets
+from time import time
+
+from arena.config.league import League
+from arena.server.ladder import Ladder
+from arena.store.reader import FRESH_DEALS, REOPENED, Store
+from arena.store.writer import Writer
+
+# This fact names the reopening after which the ladder last took uploads from everybody.
+_OPEN_AFTER = "open after"
+
+
+def has_closed(ladder: Ladder, store: Store) -> bool:
+    """Tell whether the ladder is closed.
+
+    It closes once every deadline has passed and every upload is checked. From then on, only the
+    league's own `closes` can open it, and an entrant who is given longer does not.
+    """
+    closes, now = ladder.league.uploads.closes, time()
+    if closes is None or closes > now:
+        return False
+    if store.fact(FRESH_DEALS):
+        return True
+    has_longer = any((account.closes or 0) > now for account in ladder.accounts.all())
+    return not (has_longer or ladder.uploads.queue())
+
+
+def record_closing(store: Writer, *, is_closed: bool) -> None:
+    """Store whether the ladder has closed.
+
+    Replays have shown the shared deals, so a ladder gets fresh ones as it closes. Their salt is
+    random, so that no later closing can bring back deals that have been published.
+    """
+    if not is_closed:
+        store.save_fact(FRESH_DEALS, "")
+        store.save_fact(_OPEN_AFTER, store.fact(REOPENED) or "", changes_results=False)
+    elif not store.fact(FRESH_DEALS):
+        store.save_fact(FRESH_DEALS, secrets.token_hex(16))
+
+
+def may_freeze_itself(store: Store, league: League) -> bool:
+    """Tell whether the ladder has closed, and has done so since any reopening of its results."""
+    if not store.fact(FRESH_DEALS):
+        return False
+    if not (reopened := store.fact(REOPENED)):
+        return True
+    return store.fact(_OPEN_AFTER) == reopened or (league.uploads.closes or 0) > float(reopened)
+
+
+def divisions_with_public_deals(store: Store) -> list[str]:
+    """Return the divisions in which a late upload would get deals that replays have shown."""
+    if not (store.fact(FRESH_DEALS) or store.finality().is_frozen):
+        return []
+    return [
+        division.name
+        for division in store.manifest().divisions
+        if division.terms.shares_deals and store.tables(division.context)
+    ]
