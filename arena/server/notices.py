@@ -37,6 +37,10 @@ class Notice(NamedTuple):
     def id(self) -> str:
         return digest(self.explanations, self.contexts, self.versions)
 
+    def without(self, names: Collection[str]) -> "Notice":
+        """Return this notice, no longer offering to keep the games of these names."""
+        return self._replace(names_to_keep=[one for one in self.names_to_keep if one not in names])
+
     def is_undone_in(self, divisions: Sequence[Division]) -> bool:
         """Tell whether these divisions are back at what the lost games were played under."""
         contexts = {division.name: division.context for division in divisions}
@@ -86,14 +90,25 @@ def report_losses(
         for loss in planned.losses(expected=uploaded)
         if not all(change.to_keep in keep for change in loss.changes)
     ]
-    notices = [notice for notice in notices_of(ladder) if not notice.is_undone_in(after)]
+    # A new upload is not the change that an earlier notice offered to keep.
+    notices = [
+        notice.without(uploaded) for notice in notices_of(ladder) if not notice.is_undone_in(after)
+    ]
     if losses:
         for loss in losses:
-            hint = "\n  The organiser's page can keep them too." if loss.names_to_keep else ""
-            terminal.warn(f"{loss}{hint}")
+            terminal.warn(_warning_of(loss, planned))
         new = _notice_of(losses, before, after, replaced)
         notices = [*(notice for notice in notices if notice.id != new.id), new]
     _save(ladder, notices)
+
+
+def _warning_of(loss: Loss, planned: Forecast) -> str:
+    """Return what the terminal says of a loss."""
+    if loss.names_to_keep:
+        return f"{loss}\n  The organiser's page can keep them too."
+    if planned.versions.ladder_moment(loss.division):  # No change brings back a final's deals.
+        return loss.explanation
+    return str(loss)
 
 
 def _replaced_versions(before: Sequence[Division], after: Sequence[Division]) -> Versions:
@@ -148,11 +163,7 @@ def _notice_of(
 
 def forget_notices(ladder: Ladder, kept: Collection[str]) -> None:
     """Stop offering to keep the games of these names, now that the choice has been made."""
-    notices = [
-        notice._replace(names_to_keep=[name for name in notice.names_to_keep if name not in kept])
-        for notice in notices_of(ladder)
-    ]
-    _save(ladder, notices)
+    _save(ladder, [notice.without(kept) for notice in notices_of(ladder)])
 
 
 @contextmanager

@@ -20,7 +20,7 @@ from arena.runner.extension import ExtensionRounds
 from arena.runner.ladder import LadderRounds
 from arena.runner.league import LeagueRounds, Tried
 from arena.runner.runner import Runner, open_pool
-from arena.runner.versions import check_names_to_keep
+from arena.runner.versions import check_names_to_keep, names_of_game
 from arena.server.closing import may_freeze_itself
 from arena.server.frozen import FrozenLadder
 from arena.server.helpers import Helpers
@@ -253,7 +253,9 @@ class _Server:
             if request.action == "keep":
                 with keeping(self._ladder, self._store, request.notice) as names:
                     self._keep(names)
-            elif request.action != "look":
+            elif request.action == "look":
+                self._watch.read_again()
+            else:
                 is_freezing = request.action == "freeze"
                 if is_freezing:
                     self._frozen.mark_extension()
@@ -295,8 +297,12 @@ def serve(
     bots and games that have changed since the last run, and whose stored games go on counting.
     """
     league = ladder.league
+    games = [division.terms.game for division in league.divisions]
     bots = {bot.name for division in league.divisions for bot in division.bots}
-    check_names_to_keep(keep, bots, [division.terms.game for division in league.divisions])
+    check_names_to_keep(keep, bots, games)
+    # A notice knows a game by its own name, where the user may have given its file's.
+    own_names = {name: game.name for game in games for name in names_of_game(game) - bots}
+    keep = [own_names.get(name, name) for name in keep]
     _require_sandbox(league)
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(host, port))

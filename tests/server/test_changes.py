@@ -58,7 +58,7 @@ def test_an_edit_is_one_prompt_switch_that_the_organiser_can_keep(space):
     site.start("--keep", "mine")
     assert (game_ids(space), space.stored(), notice_ids(site)) == (first, stored, [])
 
-    switch(game, STONES.replace("Outcome.win(seat", "Outcome.win(1 - seat"))
+    switch(game, STONES.replace("win(self.seat", "win(1 - self.seat"))
     last = game_ids(space)
     site.organise("keep", notice=notice_ids(site)[0])
     wait_until(lambda: "could not be kept: stones: the change affects play" in site.overview())

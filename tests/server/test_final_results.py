@@ -24,6 +24,9 @@ class Bids(State):
     def legal_moves(self):
         return list("123456789")
 
+    def view(self, seat):
+        return {}
+
     def apply(self, move):
         if self.first:
             self.outcome = Outcome.win(int(move > self.first), 2, "higher")
@@ -106,7 +109,7 @@ def test_an_extension_changes_nobody_elses_games(space):
     assert "have been public" in html.unescape(page)
 
     # The late bots play the frozen game, for the frozen number of rounds.
-    space.write(game, STONES.replace("Outcome.win(seat", "1 / 0 + Outcome.win(seat"))
+    space.write(game, STONES.replace("win(self.seat", "win(1 / 0"))
     site.configure(rounds=5)
     for account in (2, 3):
         site.organise(f"entrants/{account}/closes", closes=FUTURE)
