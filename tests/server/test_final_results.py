@@ -14,6 +14,7 @@ from arena.games import Game, Outcome, State
 
 class Higher(Game):
     name = "higher"
+    openings = 0
 
     def start(self, setup):
         return Bids()
@@ -152,6 +153,7 @@ def test_a_later_stage_follows_an_extension_only_if_others_qualify(space):
 
     def upload_late(number):
         site.organise("entrants/3/closes", closes=FUTURE)
+        wait_until(lambda: "not yet final" in site.overview())
         site.enter("Cy", bids(number))
         site.organise("entrants/3/closes", closes="")
         wait_until(lambda: "These grades are final" in site.overview())
