@@ -87,8 +87,6 @@ class FrozenLadder:
 
     def report_differences(self, league: League) -> None:
         """Tell the organiser what would change if the results were reopened."""
-        if self._ladder.uploads.queue():  # An entry that is about to be admitted is no difference.
-            return
         seed = league.seed or self._store.fact(SECRET_SEED) or ""
         try:
             lines = differences_from_frozen(league._replace(is_open=False), seed, self._store)

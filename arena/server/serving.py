@@ -227,8 +227,12 @@ class _Server:
             return
         try:
             self._admit_uploads(league)
-            self._status.set_trouble("")
-        finally:
+        except ArenaError:
+            self._frozen.report_differences(league)
+            raise
+        self._status.set_trouble("")
+        # An entry that is about to be admitted is no difference.
+        if not (self._ladder.uploads.queue() or self._frozen.late_versions()):
             self._frozen.report_differences(league)
 
     def _admit_uploads(self, league: League) -> None:
