@@ -13,6 +13,7 @@ from arena.common.text import listed
 from arena.config.division import DivisionConfig
 from arena.config.league import League
 from arena.config.roster import Roster
+from arena.config.variables import require_secrets
 from arena.formats import format_of
 from arena.formats.event import Event
 from arena.records.games import BotError
@@ -196,6 +197,7 @@ class Admission:
         """Copy some of a division's bots. Raise ArenaError if any is not what was frozen."""
         name, copied = plan.division.name, {}
         wanted = {bot.name: bot for bot in bots}
+        require_secrets(source for source in plan.config.bots if source.name in wanted)
         for source in plan.config.bots:
             if frozen := wanted.get(source.name):
                 with suppress(BotError):

@@ -12,7 +12,7 @@ from arena.commands.ladder_requests import Answer, Request
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
 from arena.common.text import listed
-from arena.config.league import League
+from arena.config.league import League, require_secrets_of
 from arena.process.launcher import Launcher
 from arena.results.finality import describe_frozen
 from arena.runner.copies import BotCopies
@@ -307,6 +307,8 @@ def serve(
     # A notice knows a game by its own name, where the user may have given its file's.
     own_names = {name: game.name for game in games for name in names_of_game(game) - bots}
     keep = [own_names.get(name, name) for name in keep]
+    if not ladder.finality().is_frozen:
+        require_secrets_of(league)
     _require_sandbox(league)
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(host, port))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
-from arena.config.league import League
+from arena.config.league import League, require_secrets_of
 from arena.config.roster import Roster
 from arena.records.manifest import Person
 from arena.runner.copies import stamp_of
@@ -109,6 +109,7 @@ class LeagueWatch:
         # The file may have got a later `closes` since the state was taken.
         is_closed = state.is_closed and (league.uploads.closes or inf) <= time()
         if not state.is_frozen:
+            require_secrets_of(league)
             record_closing(self._store, is_closed=is_closed)
         guests = [Person(name=name) for name in state.entrants if not league.roster.named(name)]
         return league._replace(

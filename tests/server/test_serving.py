@@ -104,6 +104,8 @@ def test_serve_says_why_it_will_not_start(space):
 
     space.league(space.plain_bots(2))
     assert "takes no submissions" in refusal()
+    Site(space, [{"path": "bot0.py", "secrets": ["UNSET_KEY"]}])
+    assert "UNSET_KEY" in refusal("--port", "0", "--out", "out") and not space.stored()
     site = Site(space)
     assert "`sandbox: false`" in refusal("--port", "0", env=space.env | {"PATH": os.devnull})
     space.write("mine/ladder/notes.txt", "")
