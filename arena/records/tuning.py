@@ -41,4 +41,5 @@ class Tuning(NamedTuple):
     path: tuple[tuple[int, Values], ...]
     # Each try has the number of games played so far, its values, and whether the bot failed.
     tried: tuple[tuple[int, Values, bool], ...]
-    tables: tuple[str, ...] = ()  # The keys of the search's tables, with those still under way.
+    # Each table of the search has its key, its first round and the round after its last.
+    tables: tuple[tuple[str, int, int], ...] = ()

@@ -11,7 +11,7 @@ from arena.records.manifest import Division, Manifest
 from arena.records.terms import GameSpec, Terms
 from arena.runner.division import DivisionPlan
 from arena.runner.parts import describe_difference, parts_of_game
-from arena.runner.versions import Versions
+from arena.runner.versions import Versions, gained_rules
 
 _MAX_NAMED = 5
 _GAMES_CODE = "the game's code"
@@ -24,6 +24,7 @@ class Change(NamedTuple):
     bot: str = ""  # The bot that it is about, if any.
     to_keep: str = ""  # The name to give `--keep`, if that can keep the stored games.
     only_adds: bool = False  # True if it calls for new games, but cannot end the stored ones.
+    can_be_undone: bool = True  # False if it is no edit, so that there is nothing to change back.
 
 
 def announce(
@@ -117,24 +118,37 @@ def changes_of_terms(before: Division, after: Division, versions: Versions) -> I
     elif names:
         if _GAMES_CODE in names:
             names.remove(_GAMES_CODE)
-            if _only_gained_rules(old_game, new_game) and "`rules`" in names:
+            if versions.is_being_kept("game", new_game.name):
+                yield _gives_way(f"the game {new_game.name}")
+            else:
+                parts = describe_difference(parts_of_game(old_game), parts_of_game(new_game))
+                yield Change(f"the game {new_game.name} changed ({parts})", to_keep=new_game.name)
+            if "`rules`" in names and _only_gained_rules(old_game, new_game):
                 names.remove("`rules`")
-            parts = describe_difference(parts_of_game(old_game), parts_of_game(new_game))
-            yield Change(f"the game {new_game.name} changed ({parts})", to_keep=new_game.name)
         if names:
             yield Change(f"{listed(names)} changed")
     elif after.terms.shares_deals and (moment := versions.ladder_moment(after.name)):
-        yield Change(f"the ladder has {moment}, which draws other shared deals")
+        yield Change(
+            f"the ladder has {moment}, which draws other shared deals", can_be_undone=False
+        )
     else:
         yield Change("the seed changed")
 
 
 def _only_gained_rules(before: GameSpec, after: GameSpec) -> bool:
-    return set(before.counted_rules) <= set(after.rules)
+    """Tell whether a game's rules differ only by new options that have their defaults."""
+    return set(after.rules) - set(gained_rules(before, after)) == set(before.counted_rules)
+
+
+def _gives_way(what: str) -> Change:
+    """Describe a keep that comes after a run has already played the changed bot or game."""
+    return Change(f"the kept games of {what} take their place", can_be_undone=False)
 
 
 def change_of_bot(division: str, name: str, versions: Versions) -> Change:
     """Describe a bot that has another version than in the last run."""
+    if versions.is_being_kept("bot", name):
+        return _gives_way(f"the bot {name}")._replace(bot=name)
     parts = versions.changed_parts(division, name) or "its files or its settings differ"
     return Change(f"the bot {name} changed ({parts})", bot=name, to_keep=name)
 
@@ -154,9 +168,11 @@ def _changes_of_bots(before: Division, after: Division, versions: Versions) -> I
             if entrant.id.time != old.time:
                 yield Change(f"the `time` of {name} changed", bot=name)
     is_staged = format_of(after).is_staged  # Then a newcomer changes who meets whom.
+    was_left_out = {entrant.id for entrant in before.entrants if entrant.left_out}
     for bot in after.playing:
         if bot.name not in had_played:
-            yield Change(f"the bot {bot.name} is new", bot=bot.name, only_adds=not is_staged)
+            news = "can now play" if bot in was_left_out else "is new"
+            yield Change(f"the bot {bot.name} {news}", bot=bot.name, only_adds=not is_staged)
     old_order, new_order = (
         [bot.name for bot in division.by_seed if bot] for division in (before, after)
     )

@@ -1,6 +1,6 @@
 """A forecast says what a run of a league would do, without playing or writing anything."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from arena.common.observer import Observer
@@ -12,8 +12,9 @@ from arena.records.terms import BotId
 from arena.runner.changes import changes_between, describe_workload, namesake_in
 from arena.runner.copies import BotCopies
 from arena.runner.division import DivisionPlan
+from arena.runner.inputs import changes_of_roster
 from arena.runner.keep_check import check_keeps
-from arena.runner.losses import Loss, counted_games, losses_of
+from arena.runner.losses import Loss, counted_games, games_lost, losses_of
 from arena.runner.planning import plan_league, with_settled_stages
 from arena.runner.versions import Versions
 from arena.store.reader import Store
@@ -26,21 +27,33 @@ class Forecast(NamedTuple):
     previous: Manifest | None  # The manifest that the last run left.
     versions: Versions
     first_plans: dict[str, DivisionPlan]  # In these, every later stage still waits.
-    plans: dict[str, DivisionPlan]  # In these, a stage waits only for games that are missing.
+    # In these, a stage waits only for games that are missing, and a bot that failed its trial in
+    # the last run is taken to fail again.
+    plans: dict[str, DivisionPlan]
     redo: Sequence[str]
 
     def losses(self, expected: Sequence[str] = ()) -> list[Loss]:
         """Return the stored games that would stop counting, but for the `expected` bots' games."""
-        divisions = [plan.division for plan in self.plans.values()]
-        return losses_of(self.store, self.previous, divisions, self.versions, expected=expected)
+        return self.losses_under([plan.division for plan in self.plans.values()], expected)
+
+    def losses_under(self, divisions: Sequence[Division], expected: Sequence[str]) -> list[Loss]:
+        """Return the stored games that would stop counting if the league were these `divisions`."""
+        # The games of a bot that is redone are deleted, which `describe_redone` says.
+        passed_over = {*expected, *(set(self.redo) - _changed_names(self.plans, self.versions))}
+        return losses_of(self.store, self.previous, divisions, self.versions, expected=passed_over)
 
     def games_to_redo(self, plan: DivisionPlan) -> int:
         """Return how many of a division's stored games `--redo` would delete."""
+        division = plan.division
         if not self.redo:
             return 0
-        return plan.workload.stored - sum(
-            counted_games(self.store, plan.division, self.redo).values()
-        )
+        if division.waits_for:  # Its bots are not known yet, but those of its stored games are.
+            before = namesake_in(self.previous, division) if self.previous else None
+            if not before or before.context != division.context:
+                return 0
+            division = before
+        remaining = counted_games(self.store, division, without=self.redo)
+        return games_lost(counted_games(self.store, division), remaining)
 
     def describe(self) -> Iterator[str]:
         """Yield what `arena run --dry-run` prints: each division's games, and then the losses."""
@@ -80,11 +93,39 @@ def forecast(
     redo: Sequence[str] = (),
 ) -> Forecast:
     """Copy a league's bots, and work out its divisions. Raise ArenaError if `keep` is untrue."""
-    versions = Versions(store, copies, keep)
+    just_changed: set[str] = set()
+    if keep:
+        unkept = Versions(store, copies)
+        just_changed = _changed_names(plan_league(league, seed, store, copies, unkept), unkept)
+    versions, previous = Versions(store, copies, keep, just_changed), store.last_manifest()
     first_plans = plan_league(league, seed, store, copies, versions, redo)
-    plans = with_settled_stages(league, first_plans, seed, store, copies, versions, redo)
+    plans = {
+        name: _with_earlier_failures(plan, previous, store, redo)
+        for name, plan in first_plans.items()
+    }
+    plans = with_settled_stages(league, plans, seed, store, copies, versions, redo)
     check_keeps(versions, store, observer)
-    return Forecast(store, store.last_manifest(), versions, first_plans, plans, redo)
+    return Forecast(store, previous, versions, first_plans, plans, redo)
+
+
+def _changed_names(divisions: Iterable[str], versions: Versions) -> set[str]:
+    """Return the names of the bots that count as another version in any of these divisions."""
+    return {name for division in divisions for name in versions.changed_bots(division)}
+
+
+def _with_earlier_failures(
+    plan: DivisionPlan, previous: Manifest | None, store: Store, redo: Sequence[str]
+) -> DivisionPlan:
+    """Return a plan without the unchanged bots that the last run had to leave out."""
+    division = plan.division
+    before = namesake_in(previous, division) if previous else None
+    if not before or before.context != division.context:
+        return plan
+    playing = set(division.playing)
+    for entrant in before.entrants:
+        if entrant.left_out and entrant.id in playing and entrant.id.name not in redo:
+            division = division.leaving_out(entrant.id.name, entrant.left_out)
+    return plan if division == plan.division else plan._replace(division=division).recounted(store)
 
 
 def differences_from_frozen(league: League, seed: str, store: Store) -> list[str]:
@@ -94,13 +135,8 @@ def differences_from_frozen(league: League, seed: str, store: Store) -> list[str
         planned = forecast(league, seed, store, copies, Observer())
         for name, plan in planned.plans.items():
             if before := namesake_in(frozen, plan.division):
-                # A bot that failed its trial is not tried here, and would seem to be new.
-                failed = {entrant.id for entrant in before.entrants if entrant.left_out}
-                unchanged = {bot.name for bot in plan.division.playing if bot in failed}
                 changes = changes_between(before, plan.division, planned.versions)
-                lines += [
-                    f"{name}: {change.text}" for change in changes if change.bot not in unchanged
-                ]
+                lines += [f"{name}: {change.text}" for change in changes]
             else:
                 lines.append(f"the division {name} is new")
     gone = [division.name for division in frozen.divisions if division.name not in planned.plans]
@@ -108,7 +144,7 @@ def differences_from_frozen(league: League, seed: str, store: Store) -> list[str
     for key in ("name", "anonymous"):
         if getattr(league, key) != getattr(frozen, key):
             lines.append(f"`{key}` changed")
-    return lines
+    return [*lines, *changes_of_roster(store)]
 
 
 def _games_once_started(division: Division) -> int:

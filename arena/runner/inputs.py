@@ -117,8 +117,7 @@ def changes_since_last_run(store: Store) -> Iterator[str]:
         for name, problem in refused.items():
             if inputs.refused.get(name) != problem:
                 yield f"the latest hand-in of {name} was not entered"
-    if inputs.roster_file:
-        yield from _changes_of_roster(inputs.people, Path(inputs.roster_file))
+    yield from changes_of_roster(store)
 
 
 def _changes_of_bots(inputs: Inputs) -> Iterator[str]:
@@ -134,7 +133,12 @@ def _changes_of_bots(inputs: Inputs) -> Iterator[str]:
                     yield f"the bot {default_name(entry)} is new"
 
 
-def _changes_of_roster(before: dict[str, str], file: Path) -> Iterator[str]:
+def changes_of_roster(store: Store) -> Iterator[str]:
+    """Yield a clause for each person whose row in the roster has changed since the last run."""
+    inputs = stored_inputs(store)
+    if not (inputs and inputs.roster_file):
+        return
+    before, file = inputs.people, Path(inputs.roster_file)
     if not (now := _people_in(file)) and before:
         yield f"the roster {file.name} is empty, or cannot be read"
         return

@@ -1,6 +1,5 @@
 """This module replays a changed game's stored games, before `--keep` lets them go on counting."""
 
-from collections.abc import Iterator
 from math import isclose
 
 from arena.common.errors import ArenaError
@@ -15,8 +14,8 @@ from arena.games.settling import settle
 from arena.games.spec import load_game
 from arena.games.traits import traits_of
 from arena.records.games import ADJUDICATED, RESIGNED, GameRecord
-from arena.records.terms import GameSpec
-from arena.runner.versions import KeptGame, Versions
+from arena.records.terms import GameSpec, Terms
+from arena.runner.versions import Versions
 from arena.store.reader import ALL_ROUNDS, Store, StoredGame
 
 _GAMES_BETWEEN_REPORTS = 500
@@ -27,28 +26,39 @@ def check_keeps(versions: Versions, store: Store, observer: Observer) -> None:
 
     Raises ArenaError, which names the game, if one of them would go otherwise under the new code.
     """
-    for kept in dict.fromkeys(versions.kept_games):
-        _replay_all(kept, store, observer)
+    for game in versions.kept_games:
+        # Games under other rules or limits may count again later, so they are replayed too.
+        for context in store.contexts():
+            terms = store.terms_of(context)
+            stored_as = (terms.game.name, terms.game.counted_revision) if terms else None
+            if terms and stored_as == (game.name, game.counted_revision):
+                _replay_all(game, context, terms, store, observer)
     for kind, name in dict.fromkeys((keep.kind, keep.name) for keep in versions.new_keeps):
         observer.note(f"keeping the stored games of the {kind} {name}, from before it changed")
     for name in versions.unchanged_names():
         observer.note(f"--keep {name}: it has not changed since its games were played")
 
 
-def _stored_games(kept: KeptGame, store: Store) -> Iterator[StoredGame]:
-    for table in store.tables(kept.context):
-        for record in store.records(table, ALL_ROUNDS):
-            yield StoredGame(kept.before, table, record)
-
-
-def _replay_all(kept: KeptGame, store: Store, observer: Observer) -> None:
-    # The stored games may have had other rules than the league has now.
-    before, after = kept.before.game, kept.after.game
-    rules = {key: dict(before.rules).get(key, value) for key, value in after.rules}
-    changed = after._replace(players=before.players, rules=tuple(rules.items()))
-    total = sum(store.count(table, ALL_ROUNDS) for table in store.tables(kept.context))
-    label, unrepeatable = f"replaying {kept.before.division}", 0
-    for done, stored in enumerate(_stored_games(kept, store)):
+def _replay_all(
+    kept: GameSpec, context: str, terms: Terms, store: Store, observer: Observer
+) -> None:
+    """Replay the games of one context under the `kept` code, with the rules that they had."""
+    before = terms.game
+    rules = tuple((key, dict(before.rules).get(key, value)) for key, value in kept.rules)
+    changed = kept._replace(players=before.players, rules=rules, teams=before.teams)
+    try:
+        load_game(changed)
+    except ArenaError:  # The new code refuses those rules, so their games can never count again.
+        return
+    tables = store.tables(context)
+    games = (
+        StoredGame(terms, table, record)
+        for table in tables
+        for record in store.records(table, ALL_ROUNDS)
+    )
+    total = sum(store.count(table, ALL_ROUNDS) for table in tables)
+    label, unrepeatable = f"replaying {terms.division}", 0
+    for done, stored in enumerate(games):
         if not done % _GAMES_BETWEEN_REPORTS:
             check_interrupt()
             observer.progress(label, done, total)
@@ -57,15 +67,15 @@ def _replay_all(kept: KeptGame, store: Store, observer: Observer) -> None:
                 unrepeatable += 1
                 continue
             raise ArenaError(
-                f"--keep {after.name}: the change affects play. In game {stored.id} of"
-                f" {kept.before.division}, {difference}. Nothing was changed; run again without"
+                f"--keep {kept.name}: the change affects play. In game {stored.id} of"
+                f" {terms.division}, {difference}. Nothing was changed; run again without"
                 " --keep to play new games"
             )
     if total:
         observer.progress(label, total, total)
     if unrepeatable:
         observer.warn(
-            f"{counted(unrepeatable, 'stored game')} of {kept.before.division} could not be"
+            f"{counted(unrepeatable, 'stored game')} of {terms.division} could not be"
             " checked, since even the earlier code does not play them the same way twice"
         )
 

@@ -5,12 +5,14 @@ from shlex import join
 from typing import NamedTuple
 
 from arena.common.text import counted, listed
+from arena.formats import format_of
+from arena.formats.event import Event
 from arena.formats.versus import Versus
 from arena.records.manifest import Division, Manifest
 from arena.results.counted import counted_tables, stored_format
 from arena.runner.changes import Change, change_of_bot, changes_between, changes_of_terms
 from arena.runner.versions import Versions
-from arena.store.reader import ALL_ROUNDS, Store
+from arena.store.reader import Store
 
 _MOST_CAUSES = 8
 GamesByTable = Mapping[str, int]  # A number of stored games for each table's key.
@@ -22,6 +24,8 @@ class Loss(NamedTuple):
     division: str
     games: int
     changes: Sequence[Change]
+    # False if games that are still to be played decide how many of these count again.
+    is_certain: bool = True
 
     @property
     def names_to_keep(self) -> list[str]:
@@ -36,17 +40,22 @@ class Loss(NamedTuple):
             causes[_MOST_CAUSES:] = [f"there are {len(causes) - _MOST_CAUSES:,} more such changes"]
         verb = "stops" if self.games == 1 else "stop"
         games = counted(self.games, "stored game")
+        if not self.is_certain:
+            games = f"up to {games}"
         return f"{self.division}: {games} {verb} counting, because {listed(causes)}"
 
     @property
     def advice(self) -> str:
         """Say how a user at the terminal can keep the games."""
+        edits = [change for change in self.changes if change.can_be_undone]
+        if not edits:
+            return "They stay stored."
         if not (names := self.names_to_keep):
             return "They stay stored, and count again if that is changed back."
         flags = join(word for name in names[:_MOST_CAUSES] for word in ("--keep", name))
         flags += " ..." if len(names) > _MOST_CAUSES else ""
         advice = f"If that does not affect play, keep them: run the command again with {flags}"
-        if all(change.to_keep for change in self.changes):
+        if all(change.to_keep for change in edits):
             return advice
         return f"{advice}, and change the rest back."
 
@@ -89,8 +98,19 @@ def losses_of(
             continue
         remaining = counted_games(store, after) if after else {}
         if games := games_lost(counted_games(store, before, without=expected), remaining):
-            losses.append(Loss(before.name, games, _causes(before, after, versions, expected)))
+            causes = _causes(before, after, versions, expected)
+            losses.append(Loss(before.name, games, causes, is_certain=_is_settled(before, after)))
     return losses
+
+
+def _is_settled(before: Division, after: Division | None) -> bool:
+    """Tell whether it is already known which of the stored games `after` will call for.
+
+    An event, or a stage that waits, may pair the same bots again once earlier games are played.
+    """
+    if not after or before.context != after.context:
+        return True
+    return not (after.waits_for or isinstance(format_of(after), Event))
 
 
 def _causes(
@@ -102,7 +122,7 @@ def _causes(
     changes = changes_between(before, after, versions)
     causes = [change for change in changes if not (change.only_adds or change.bot in expected)]
     if after.waits_for:
-        causes.append(Change(f"it waits for {after.waits_for} again"))
+        causes.append(Change(f"it waits for {after.waits_for} again", can_be_undone=False))
     if after.format == Versus.name and not changes:
         return [Change("the test now ends sooner, under other bounds or another --max-games")]
     return causes or changes or [Change("the results that decide its pairings changed")]
@@ -123,8 +143,13 @@ def loss_of_tuning(
     if not (previous and previous.tuning and resumed.tuning):
         return None
     before, after = previous.divisions[0], resumed.divisions[0]
-    unused = map(store.table, set(previous.tuning.tables) - set(resumed.tuning.tables))
-    games = sum(store.count(table, ALL_ROUNDS) for table in unused if table)
+    used = {key: range(start, stop) for key, start, stop in resumed.tuning.tables}
+    games = 0
+    for key, start, stop in previous.tuning.tables:
+        if table := store.table(key):
+            still = used.get(key, range(0))
+            shared = range(max(start, still.start), min(stop, still.stop))
+            games += store.count(table, range(start, stop)) - store.count(table, shared)
     if not previous.tuning.tables and previous.tuning.path[:2] != resumed.tuning.path[:2]:
         games, _ = previous.tuning.path[-1]  # The first tunings did not list their tables.
     if (before.context, before.playing) != (after.context, after.playing):

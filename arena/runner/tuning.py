@@ -53,7 +53,7 @@ class SearchHistory:
     path: list[tuple[int, Values]]  # The values that seemed best after so many games.
     tried: list[tuple[int, Values, bool]] = field(default_factory=list)  # As in `Tuning`.
     failures: list[tuple[Values, Problem]] = field(default_factory=list)
-    tables: list[str] = field(default_factory=list)  # Their keys, with the wave under way.
+    tables: list[tuple[str, int, int]] = field(default_factory=list)  # As in `Tuning`.
     games: int = 0
     moves: int = 0
     has_any_worked: bool = False  # Some values have played without failing.
@@ -98,7 +98,8 @@ class TuningRounds(RoundSource):
         while rounds_left := self._rounds - self.history.games // round_size:
             matches = self._plan_wave(rounds_left)
             wave = {table.key: match for match in matches for table in match.duel.tables}
-            self.history.tables += wave
+            for key, match in wave.items():
+                self.history.tables.append((key, match.rounds.start, match.rounds.stop))
             for match in matches:
                 for table, record in match.duel.stored(store, match.rounds):
                     match.take(table, [record])

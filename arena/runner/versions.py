@@ -5,26 +5,19 @@ That is normally the hash of its files. After `--keep`, it is the version that p
 
 from collections.abc import Collection, Iterable
 from time import time
-from typing import NamedTuple
 
 from arena.common.errors import ArenaError
 from arena.common.text import unknown
 from arena.games.spec import load_game
 from arena.records.history import BotHistory, DivisionHistory, History, Keep
 from arena.records.manifest import Division, Manifest
-from arena.records.terms import Bot, GameSpec, Terms
+from arena.records.terms import Bot, GameSpec, Terms, Value
 from arena.runner.copies import BotCopies
 from arena.runner.parts import describe_difference, parts_of_bot
 from arena.store.reader import FRESH_DEALS, Store
 from arena.store.writer import Writer
 
-
-class KeptGame(NamedTuple):
-    """A kept game's stored games must be replayed under its new code before they go on counting."""
-
-    context: str  # The context that those games are stored under.
-    before: Terms
-    after: Terms
+_BotHistories = dict[tuple[str, str], BotHistory]  # By division and name.
 
 
 def names_of_game(game: GameSpec) -> set[str]:
@@ -46,18 +39,27 @@ class Versions:
     """This gives each bot and game of one run the version that its results are stored under.
 
     It applies the keeps that are stored, and makes a new one for each changed bot or game that
-    `keep` names. Nothing is written until `save`.
+    `keep` names. For a bot that has not changed since the last run, it keeps the change before
+    that, unless `just_changed` says that the bot has changed in another division. Nothing is
+    written until `save`.
     """
 
-    def __init__(self, store: Store, copies: BotCopies, keep: Collection[str] = ()) -> None:
-        self._store, self._copies, self._keep = store, copies, keep
+    def __init__(
+        self,
+        store: Store,
+        copies: BotCopies,
+        keep: Collection[str] = (),
+        just_changed: Collection[str] = (),
+    ) -> None:
+        self._store, self._copies = store, copies
+        self._keep, self._just_changed = keep, just_changed
         history = _with_manifest(store.history(), store.last_manifest())
         self._stored_keeps = history.keeps
         self._last_bots = {(bot.division, bot.name): bot for bot in history.bots}
         self._last_divisions = {division.name: division for division in history.divisions}
         self._latest_keeps = {(keep.kind, keep.name, keep.version): keep for keep in history.keeps}
         self.new_keeps: list[Keep] = []
-        self.kept_games: list[KeptGame] = []
+        self.kept_games: list[GameSpec] = []  # The games of the new keeps.
         # This run's bots with the versions of their own files, by division and name.
         self._bots: dict[tuple[str, str], Bot] = {}
 
@@ -68,7 +70,7 @@ class Versions:
             last = self._last_bots.get((division, bot.name))
             if last and last.version != self._counted_version(bot):
                 self._add(Keep("bot", bot.name, bot.version, last.version, time()))
-            elif last and last.earlier_version:
+            elif last and last.earlier_version and bot.name not in self._just_changed:
                 self._add(Keep("bot", bot.name, bot.version, last.earlier_version, time()))
         return bot._replace(version=self._counted_version(bot))
 
@@ -79,13 +81,11 @@ class Versions:
     def counted_terms(self, terms: Terms) -> Terms:
         """Return a division's terms, with the game's revision that its results are stored under."""
         game = terms.game
-        if not names_of_game(game).isdisjoint(self._keep) and (
-            earlier := self._terms_before_change(terms)
-        ):
-            context, before = earlier
-            if not self._is_newly_kept("game", game.name, game.revision):
-                self._add(_keep_of_game(before.game, game))
-            self.kept_games.append(KeptGame(context, before, self._with_kept_game(terms)))
+        is_named = not names_of_game(game).isdisjoint(self._keep)
+        is_due = is_named and not self._is_newly_kept("game", game.name, game.revision)
+        if is_due and (before := self._game_before_change(terms)):
+            self._add(_keep_of_game(before, game))
+            self.kept_games.append(self._with_kept_game(terms).game)
         return self._with_kept_game(terms)
 
     def _with_kept_game(self, terms: Terms) -> Terms:
@@ -94,8 +94,8 @@ class Versions:
         game = terms.game._replace(kept_revision=keep.counts_as, added_rules=keep.added_rules)
         return terms._replace(game=game)
 
-    def _terms_before_change(self, terms: Terms) -> tuple[str, Terms] | None:
-        """Return the context and terms that a division had before its game last changed.
+    def _game_before_change(self, terms: Terms) -> GameSpec | None:
+        """Return a division's game as it was before it last changed.
 
         A change that an earlier run has kept does not count, so this may give None.
         """
@@ -113,7 +113,7 @@ class Versions:
                 and before.game.name == game.name
                 and before.game.counted_revision != revision
             ):
-                return context, before
+                return before.game
         return None
 
     def _is_newly_kept(self, kind: str, name: str, version: str) -> bool:
@@ -126,10 +126,14 @@ class Versions:
         self.new_keeps.append(keep)
         self._latest_keeps[keep.kind, keep.name, keep.version] = keep
 
+    def is_being_kept(self, kind: str, name: str) -> bool:
+        """Tell whether this run keeps a change of the bot or the game that has this name."""
+        return any((keep.kind, keep.name) == (kind, name) for keep in self.new_keeps)
+
     def unchanged_names(self) -> list[str]:
         """Return the names in `keep` for which there was no change to keep."""
         kept = {keep.name for keep in self.new_keeps if keep.kind == "bot"}
-        kept.update(name for game in self.kept_games for name in names_of_game(game.after.game))
+        kept.update(name for game in self.kept_games for name in names_of_game(game))
         return [name for name in dict.fromkeys(self._keep) if name not in kept]
 
     def changed_parts(self, division: str, name: str) -> str:
@@ -173,9 +177,10 @@ class Versions:
             for entrant in division.entrants
             if entrant.left_out
         }
-        bots = self._last_bots | {
-            key: self._bot_history(key) for key in self._bots if key not in left_out
-        }
+        playing = [key for key in self._bots if key not in left_out]
+        bots = _without_older_changes(
+            self._last_bots, {key: self._bot_history(key) for key in playing}
+        )
         divisions = self._last_divisions | {
             division.name: self._division_history(division) for division in manifest.divisions
         }
@@ -191,7 +196,10 @@ class Versions:
         bot, last = self._bots[key], self._last_bots.get(key)
         version, earlier_version = self._counted_version(bot), ""
         if last and bot.name not in self._keep:
-            earlier_version = last.earlier_version if last.version == version else last.version
+            if last.version == version:
+                earlier_version = last.earlier_version
+            elif last.earlier_version != version:  # A change that is undone leaves none to keep.
+                earlier_version = last.version
         return BotHistory(*key, version, own_version=bot.version, earlier_version=earlier_version)
 
     def _division_history(self, division: Division) -> DivisionHistory:
@@ -199,9 +207,10 @@ class Versions:
         game, earlier_context = division.terms.game, ""
         last = self._last_divisions.get(division.name)
         if last and names_of_game(game).isdisjoint(self._keep):
-            before = self._store.terms_of(last.context)
-            has_changed = before and before.game.counted_revision != game.counted_revision
-            earlier_context = last.context if has_changed else last.earlier_context
+            if self._revision_in(last.context) == game.counted_revision:
+                earlier_context = last.earlier_context
+            elif self._revision_in(last.earlier_context) != game.counted_revision:
+                earlier_context = last.context
         return DivisionHistory(
             name=division.name,
             context=division.context,
@@ -209,17 +218,46 @@ class Versions:
             fresh_deals=self._store.fact(FRESH_DEALS) or "",
         )
 
+    def _revision_in(self, context: str) -> str | None:
+        """Return the revision of the game that a context's results are stored under."""
+        terms = self._store.terms_of(context)
+        return terms.game.counted_revision if terms else None
+
+
+def _without_older_changes(last: _BotHistories, present: _BotHistories) -> _BotHistories:
+    """Return the `last` histories brought up to date, with only each name's latest change to keep.
+
+    Divisions may have different bots of one name. `--keep` must not undo an old change of one
+    because of a new change of another.
+    """
+    changed = [
+        bot for key, bot in present.items() if key in last and last[key].version != bot.version
+    ]
+    names = {bot.name for bot in changed}
+    latest = {(bot.name, bot.own_version) for bot in changed}
+    return {
+        key: bot._replace(earlier_version="")
+        if bot.name in names and (bot.name, bot.own_version) not in latest
+        else bot
+        for key, bot in (last | present).items()
+    }
+
 
 def _keep_of_game(before: GameSpec, after: GameSpec) -> Keep:
     """Return the keep under which `after` counts as `before`, even if it has gained options."""
+    added = gained_rules(before, after)
+    return Keep("game", after.name, after.revision, before.counted_revision, time(), added)
+
+
+def gained_rules(before: GameSpec, after: GameSpec) -> tuple[tuple[str, Value], ...]:
+    """Return the options that a game has gained and that have their defaults, with those values."""
     known = {key for key, _ in before.counted_rules}
     options = load_game(after).options
-    added = tuple(
+    return tuple(
         (key, value)
         for key, value in after.rules
         if key not in known and value == options[key].default
     )
-    return Keep("game", after.name, after.revision, before.counted_revision, time(), added)
 
 
 def _with_manifest(history: History, manifest: Manifest | None) -> History:

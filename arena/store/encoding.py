@@ -218,7 +218,7 @@ def decode_manifest(text: str) -> Manifest:
             parameters=tuple(Parameter(**parameter) for parameter in tuning["parameters"]),
             path=_frozen(tuning["path"]),
             tried=_frozen(tuning["tried"]),
-            tables=tuple(tuning.get("tables", ())),
+            tables=_frozen(tuning.get("tables", [])),
         )
     if "is_balance" not in fields:
         fields["is_balance"] = _looks_like_balance(fields["name"], fields["divisions"])

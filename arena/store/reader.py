@@ -150,6 +150,10 @@ class Store:
         rows = self.query("SELECT terms FROM contexts WHERE key = ?", context)
         return encoding.decode_terms(json.loads(rows[0][0])) if rows else None
 
+    def contexts(self) -> list[str]:
+        """Return the key of each context that has any tables."""
+        return [key for (key,) in self.query("SELECT DISTINCT context FROM tables ORDER BY id")]
+
     def has_context(self, key: str) -> bool:
         """Return whether any run's manifest has had a division with this context."""
         return bool(self.query("SELECT 1 FROM contexts WHERE key = ?", key))

@@ -105,3 +105,39 @@ def test_a_broken_edit_in_between_does_not_hide_the_games_to_keep(space):
     assert space.play().row("bot0").status != "ok"
     space.bot("bot0", start="pass")
     assert space.play(keep=["bot0"]).games == first.games
+
+
+@pytest.mark.parametrize("runs_first", [False, True])
+def test_a_keep_does_not_undo_an_older_change_in_another_division(scripted, runs_first):
+    rival = scripted.bot("rival")
+    divisions = [
+        {"name": name, "bots": [rival, scripted.write(f"{name}/mine.py", "fail('crash')")]}
+        for name in "ab"
+    ]
+    scripted.play([rival], divisions=divisions)
+    scripted.write("b/mine.py", "")
+    mended = scripted.play()
+    scripted.write("a/mine.py", "fail('crash')  # A comment.")
+    if runs_first:
+        scripted.play()
+    kept = scripted.play(keep=["mine"])
+    assert kept.games == mended.games and "--keep" not in " ".join(kept.said)
+
+
+def test_a_change_that_was_undone_leaves_nothing_to_keep(scripted):
+    first = scripted.play(scripted.plain_bots(2), game=scripted.example("turns"))
+    scripted.bot("bot0", go="fail('crash')")
+    scripted.example("turns", *COMMENT)
+    scripted.play()
+    scripted.bot("bot0")
+    scripted.example("turns")
+    scripted.play()
+    assert scripted.play(keep=["bot0", "stones"]).games == first.games
+
+
+def test_games_under_other_rules_are_replayed_too(scripted):
+    for pile in (21, 9):
+        scripted.play(scripted.plain_bots(2), game=scripted.example("turns"), rules={"pile": pile})
+    scripted.example("turns", 'self.rules["pile"]', 'min(10, self.rules["pile"])')
+    with pytest.raises(ArenaError, match="the change affects play"):
+        scripted.play(keep=["stones"])

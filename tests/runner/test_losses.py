@@ -97,7 +97,31 @@ def test_a_final_that_must_wait_again_is_pointed_out(scripted):
     said = dry(scripted)
     assert "Open: reusing 12 stored games, 6 games to play" in said
     assert "Final: it waits for Open to finish, and then has about 6 games" in said
-    assert "stored games stop counting, because" in said and "it waits for Open to finish" in said
+    assert "Final: up to " in said and "and it waits for Open to finish again" in said
+
+
+def test_redo_counts_what_it_deletes_from_a_final(scripted):
+    scripted.play(scripted.plain_bots(2), divisions=FINAL)
+    in_final = scripted.stored() - 4
+    said = dry(scripted, redo=["bot0"])
+    assert f"Final: --redo deletes {in_final} stored games" in said and "stay stored" not in said
+
+
+def test_a_bot_that_cannot_start_loses_nothing_until_it_can(space):
+    library = space.folder / "library"
+    bots = [*space.plain_bots(3), space.bot("needy", start=f"open({str(library)!r})")]
+    space.play(bots, format="swiss", rounds=1, pairings=2, sandbox=False)
+    assert "nothing to play" in dry(space) and "No stored game would" in dry(space)
+    assert "counting" not in " ".join(space.play().said)
+    library.touch()
+    assert "stop counting, because the bot needy can now play" in " ".join(space.play().said)
+
+
+def test_a_new_option_that_is_set_is_a_change_of_rules(scripted):
+    scripted.play(scripted.plain_bots(2), game=scripted.example("turns"))
+    game = scripted.example("turns", "options = {", 'options = {"colour": Option("red"), ')
+    loss = loss_in(scripted.play(scripted.plain_bots(2), game=game, rules={"colour": "blue"}))
+    assert "and `rules` changed" in loss and loss.endswith("and change the rest back.")
 
 
 def test_a_dry_run_says_what_the_run_then_does_and_changes_nothing(scripted):

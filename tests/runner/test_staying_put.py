@@ -1,5 +1,6 @@
 """No sequence of edits, keeps, freezes, kills and runs loses a game or moves frozen standings."""
 
+import re
 import sqlite3
 from contextlib import closing, suppress
 from random import Random
@@ -51,7 +52,9 @@ class Organiser:
         with suppress(ArenaError):  # A keep is refused if it is untrue, or the folder is frozen.
             played = self.space.play(keep=keep)
             gone = counted - {game["id"] for game in played.games}
-            warned = sum(int(text.split()[1]) for text in played.said if "counting" in text)
+            warned = sum(
+                map(int, re.findall(r"(\d+) stored games? stops? counting", str(played.said)))
+            )
             assert warned >= len(gone), played.said
 
     def keep(self):
