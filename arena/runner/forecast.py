@@ -34,10 +34,7 @@ class Forecast(NamedTuple):
 
     def losses(self, expected: Sequence[str] = ()) -> list[Loss]:
         """Return the stored games that would stop counting, but for the `expected` bots' games."""
-        return self.losses_under([plan.division for plan in self.plans.values()], expected)
-
-    def losses_under(self, divisions: Sequence[Division], expected: Sequence[str]) -> list[Loss]:
-        """Return the stored games that would stop counting if the league were these `divisions`."""
+        divisions = [plan.division for plan in self.plans.values()]
         # The games of a bot that is redone are deleted, which `describe_redone` says.
         passed_over = {*expected, *(set(self.redo) - _changed_names(self.plans, self.versions))}
         return losses_of(self.store, self.previous, divisions, self.versions, expected=passed_over)

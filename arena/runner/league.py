@@ -56,6 +56,7 @@ class LeagueRounds(RoundSource):
         self._redo = redo
         self._keep = keep
         self._report_losses = report_losses or self._warn_of_losses
+        self._losses_told: set[str] = set()
         self._tried = {} if tried is None else tried
         self._due: list[str] = []  # The divisions that have rounds to give out.
         self._under_way: list[str] = []  # The divisions that wait for their rounds' results.
@@ -76,6 +77,7 @@ class LeagueRounds(RoundSource):
         self._open(ready, self._redo, with_trials)
         while self.open_stages(self._redo, with_trials=with_trials):
             pass
+        self._report_recoveries()
         self._prepare_waiting_divisions()
         self._save_manifest()
         save_inputs(inputs, self._store)
@@ -98,10 +100,24 @@ class LeagueRounds(RoundSource):
 
     def _warn_of_losses(self, planned: Forecast) -> None:
         """Say which stored games are about to stop counting, before any game is played."""
-        for loss in planned.losses():
-            self._observer.warn(str(loss))
+        for warning in map(str, planned.losses()):
+            if warning not in self._losses_told:
+                self._losses_told.add(warning)
+                self._observer.warn(warning)
         for line in planned.describe_redone():
             self._observer.note(line)
+
+    def _report_recoveries(self) -> None:
+        """Report the losses again if a bot that was expected to fail its trial has passed it.
+
+        Its return may change an event's pairings, or who qualifies.
+        """
+        plans = {name: run.plan for name, run in self.runs.items()}
+        for name, expected in self._forecast.plans.items():
+            failed = {entrant.id for entrant in expected.division.entrants if entrant.left_out}
+            if not failed.isdisjoint(plans[name].division.playing):
+                self._report_losses(self._forecast._replace(plans=plans, redo=()))
+                return
 
     def _prepare_waiting_divisions(self) -> None:
         """Say which divisions must wait, and delete their games of the bots that are redone."""

@@ -97,7 +97,7 @@ def test_a_final_that_must_wait_again_is_pointed_out(scripted):
     said = dry(scripted)
     assert "Open: reusing 12 stored games, 6 games to play" in said
     assert "Final: it waits for Open to finish, and then has about 6 games" in said
-    assert "Final: up to " in said and "and it waits for Open to finish again" in said
+    assert "Final: up to " in said and "because it waits for Open to finish again" in said
 
 
 def test_redo_counts_what_it_deletes_from_a_final(scripted):
