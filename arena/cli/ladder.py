@@ -26,13 +26,10 @@ def serve(
         raise missing_extra("a ladder", "serve", "flask-wtf' 'waitress")
     from arena.cli.progress import watching
     from arena.commands.run import default_out
-    from arena.server.ladder import Ladder
     from arena.server.serving import serve
 
     with watching() as observer:
-        serve(
-            Ladder(file, out or default_out(file)), host, port, cluster, observer, show, keep=keep
-        )
+        serve(file, out or default_out(file), host, port, cluster, observer, show, keep=keep)
 
 
 @click.command()

@@ -73,7 +73,9 @@ def check_and_enter(
             first_copy = copies.take(source._replace(engine=divisions[0].engine))
             marked_for = _narrowed_games(first_copy, copies, divisions)
             if marked_for:
-                divisions = [one for one in divisions if one.terms.game.name in marked_for]
+                divisions = [
+                    division for division in divisions if division.terms.game.name in marked_for
+                ]
                 observer.note(
                     f"{name} is marked as a bot for {listed(marked_for)}, so it enters no other"
                     " game; --game chooses another"
@@ -215,7 +217,8 @@ def submissions_of(league: League, file: Path) -> Path:
 
 def _require_free_name(divisions: Sequence[DivisionConfig], name: str) -> None:
     """Raise ArenaError if one of the divisions lists a bot that is called `name`."""
-    if any(bot.name == name and not bot.submitted for one in divisions for bot in one.bots):
+    bots = [bot for division in divisions for bot in division.bots]
+    if any(bot.name == name and not bot.submitted for bot in bots):
         raise ArenaError(f"the league has its own bot named {name!r}; choose another with --name")
 
 

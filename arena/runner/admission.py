@@ -103,7 +103,7 @@ class Admission:
             for source in self._uploaded_in(config):
                 division = self._with_upload(division, config, source)
         plan = DivisionPlan(
-            config=self._with_sources(config, [one.id.name for one in division.entrants]),
+            config=self._with_sources(config, [bot.id.name for bot in division.entrants]),
             division=division,
             context=self._context_of(division, is_needed=division != frozen),
             bots={},

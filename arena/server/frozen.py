@@ -72,7 +72,8 @@ class FrozenLadder:
     def mark_extension(self) -> None:
         """Store whether an entrant may still upload, or has an upload that is not yet played."""
         # These are read in the order in which an upload passes through them, so none slips by.
-        names = [one.name for one in self._ladder.accounts.all() if (one.closes or 0) > time()]
+        accounts = self._ladder.accounts.all()
+        names = [account.name for account in accounts if (account.closes or 0) > time()]
         settled = self._last_settled()
         is_checking = settled is not None and any(
             upload.id > settled for upload in self._ladder.uploads.queue()

@@ -39,7 +39,8 @@ class Notice(NamedTuple):
 
     def without(self, names: Collection[str]) -> "Notice":
         """Return this notice, no longer offering to keep the games of these names."""
-        return self._replace(names_to_keep=[one for one in self.names_to_keep if one not in names])
+        remaining = [name for name in self.names_to_keep if name not in names]
+        return self._replace(names_to_keep=remaining)
 
     def is_undone_in(self, divisions: Sequence[Division]) -> bool:
         """Tell whether these divisions are back at what the lost games were played under."""
@@ -201,8 +202,8 @@ def _pointing_at(notice: Notice, history: History) -> History:
             for bot in history.bots
         ),
         divisions=tuple(
-            one._replace(earlier_context=notice.contexts.get(one.name, one.earlier_context))
-            for one in history.divisions
+            past._replace(earlier_context=notice.contexts.get(past.name, past.earlier_context))
+            for past in history.divisions
         ),
     )
 

@@ -5,14 +5,15 @@ import socket
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
+from pathlib import Path
 from time import sleep
 
-from arena.commands.freeze import mark_submissions, write_frozen
+from arena.commands.freeze import is_frozen, mark_submissions, write_frozen
 from arena.commands.ladder_requests import Answer, Request
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
 from arena.common.text import listed
-from arena.config.league import League, require_secrets_of
+from arena.config.league import League, read_league, require_secrets_of
 from arena.process.launcher import Launcher
 from arena.results.finality import describe_frozen
 from arena.runner.copies import BotCopies
@@ -284,8 +285,21 @@ class _Server:
         self._terminal.note(f"the stored games of {listed(names)} go on counting")
 
 
+def _names_to_keep(league: League, keep: Sequence[str]) -> list[str]:
+    """Return the names in `keep` as a notice knows them. Raise ArenaError for a wrong one.
+
+    A notice knows a game by its own name, where the user may have given its file's.
+    """
+    games = [division.terms.game for division in league.divisions]
+    bots = {bot.name for division in league.divisions for bot in division.bots}
+    check_names_to_keep(keep, bots, games)
+    own_names = {name: game.name for game in games for name in names_of_game(game) - bots}
+    return [own_names.get(name, name) for name in keep]
+
+
 def serve(
-    ladder: Ladder,
+    file: Path,
+    out: Path,
     host: str,
     port: int,
     cluster: str | None,
@@ -300,15 +314,13 @@ def serve(
     it, trouble with the games is only a warning, and they are tried again later. `keep` names the
     bots and games that have changed since the last run, and whose stored games go on counting.
     """
+    # These checks come before the ladder, which makes its folder, so a mistake changes nothing.
+    as_written = read_league(file, playable=False)
+    keep = _names_to_keep(as_written, keep)
+    if not is_frozen(out):
+        require_secrets_of(as_written)
+    ladder = Ladder(file, out)
     league = ladder.league
-    games = [division.terms.game for division in league.divisions]
-    bots = {bot.name for division in league.divisions for bot in division.bots}
-    check_names_to_keep(keep, bots, games)
-    # A notice knows a game by its own name, where the user may have given its file's.
-    own_names = {name: game.name for game in games for name in names_of_game(game) - bots}
-    keep = [own_names.get(name, name) for name in keep]
-    if not ladder.finality().is_frozen:
-        require_secrets_of(league)
     _require_sandbox(league)
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(host, port))

@@ -65,7 +65,7 @@ class LeagueWatch:
             is_closed=is_closed,
             last_upload=ladder.last_upload() if follows_checks else 0,
             has_queue=follows_checks and bool(ladder.uploads.queue()),
-            entrants=[one.name for one in ladder.accounts.all() if not one.is_organiser],
+            entrants=[person.name for person in ladder.accounts.all() if not person.is_organiser],
             stamps={path: stamp_of(path) for path in (ladder.file, *ladder.entry_paths())},
             file_edits=self.file_edits(),
         )

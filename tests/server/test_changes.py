@@ -55,6 +55,8 @@ def test_an_edit_is_one_prompt_switch_that_the_organiser_can_keep(space):
     stored = space.stored()
     wrong = space.arena("serve", "league.yaml", "--out", "out", "--keep", "mien", status=2)
     assert "did you mean 'mine'" in wrong.stderr
+    space.arena("serve", "league.yaml", "--out", "new", "--keep", "mien", status=2)
+    assert not (space.folder / "new").exists()
     site.start("--keep", "mine")
     assert (game_ids(space), space.stored(), notice_ids(site)) == (first, stored, [])
 

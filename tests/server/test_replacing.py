@@ -44,8 +44,8 @@ def test_a_starter_replaces_only_the_bot_of_its_own_game(space):
         "Your earlier bot stays in anirac.",
     ]
 
-    own_game = GameChoice("stones.py", space.folder).specify(None, {})
-    starters.new_for_game(space.folder / "anirac/bot.py", own_game)
+    (space.folder / "anirac").mkdir()
+    (space.folder / "anirac/bot.py").write_text(site.ask("/starters/1/bot.py").text)
     space.env |= {"ARENA_TOKEN": site.tokens["Ann"], "no_proxy": "*"}
     said = space.arena("submit", "anirac", "--to", site.url).stdout
     assert said.startswith("accepted: It is entered for stones.\n")

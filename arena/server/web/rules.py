@@ -77,6 +77,6 @@ def starter(number: int, suffix: str) -> Response:
     spec = games[number]
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, f"bot.{suffix}")
-        starters.new(file, spec.reference if spec.source is None else None)
+        starters.new_for_game(file, spec)
         headers = {"Content-Disposition": f"attachment; filename={file.name}"}
         return Response(file.read_bytes(), headers=headers, mimetype="application/octet-stream")
