@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import platform
 import resource
 import shutil
 
@@ -24,18 +25,28 @@ CALLS = {
     "unshare": ("CLONE_NEWUSER | 1", errno.EPERM),
     "setns": ("-1, 0", errno.EPERM),
     "clone": ("CLONE_NEWUSER | CLONE_FS, 0, 0, 0, 0", errno.EPERM),
+    "mbind": ("0, 0, 0, 0, 0, 0", errno.EPERM),
+    "get_mempolicy": ("0, 0, 0, 0, 0", errno.EPERM),
+    "set_mempolicy": ("0, 0, 0", errno.EPERM),
+    "move_pages": ("0, 0, 0, 0, 0, 0", errno.EPERM),
+    "migrate_pages": ("0, 0, 0, 0", errno.EPERM),
+    "personality": ("ADDR_NO_RANDOMIZE", errno.EPERM),
+    "socket": ("AF_VSOCK, -1, 0", errno.EPERM),
+    "socketpair": ("AF_UNIX, SOCK_STREAM, 0, (int[2]){}", 0),
+    "lsm_list_modules": ("0, 0, 0", errno.ENOSYS),
     "clone3": ("0, 0", errno.ENOSYS),
     "memfd_create": ('"held", 0', errno.ENOSYS),
     "shmget": ("IPC_PRIVATE, 0, 0", errno.ENOSYS),
     "msgget": ("1, 0", errno.ENOSYS),
     "semget": ("IPC_PRIVATE, -1, 0", errno.ENOSYS),
 }
-HEADERS = "errno sched stdio unistd sys/ipc sys/ptrace sys/syscall".split()
+HEADERS = "errno sched stdio unistd sys/ipc sys/personality sys/ptrace sys/socket sys/syscall"
 
 
 def make_calls(space):
     """Play a bot that makes every call. Return each call's errno or 0, and what the run said."""
-    lines = ["#define _GNU_SOURCE", *(f"#include <{name}.h>" for name in HEADERS), "int main() {"]
+    lines = ["#define _GNU_SOURCE", *(f"#include <{name}.h>" for name in HEADERS.split())]
+    lines += ["#define SYS_lsm_list_modules 461", "int main() {"]  # Older headers lack this call.
     for name, (arguments, _) in CALLS.items():
         lines.append(f'printf("{name} %d\\n", syscall(SYS_{name}, {arguments}) < 0 ? errno : 0);')
     space.write("curious/calls.c", "\n".join([*lines, "}"]))
@@ -53,6 +64,31 @@ def test_each_call_returns_an_error_and_the_bot_plays_on(space):
     errors, said = make_calls(space)
     assert errors == {name: error for name, (_, error) in CALLS.items()}
     assert "filter" not in " ".join(said)
+
+
+# A 64-bit program can make 32-bit calls, so this needs no 32-bit compiler.
+CALLS_32 = r"""
+#include <stdio.h>
+int call(int number, int first, int second) {
+    asm volatile("int $0x80" : "+a"(number) : "b"(first), "c"(second), "d"(0) : "memory");
+    return number < 0 ? -number : 0;
+}
+int main() {
+    int socket = 359, socketcall = 102, mbind = 274, local = 1, vsock = 40;
+    printf("%d %d ", call(socket, local, 1), call(socket, vsock, -1));
+    printf("%d %d\n", call(socketcall, 1, 0), call(mbind, 0, 0));
+}
+"""
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86 processor")
+def test_a_32_bit_program_gets_the_same_rules(space):
+    space.write("old/calls.c", CALLS_32)
+    space.write("old/bot.yaml", "build: cc -o calls calls.c\ncommand: ./calls >&2; python3 bot.py")
+    space.bot("old/bot")
+    played = space.play(["old", RANDOM], sandbox=True)
+    errors = "".join(played.logs_of("old")).split()
+    assert list(map(int, errors)) == [0, errno.EPERM, errno.EPERM, errno.EPERM]
 
 
 def test_where_the_filter_cannot_be_loaded_the_run_says_so(space, monkeypatch):
