@@ -1,5 +1,6 @@
 """A scratch is a temporary folder and a set of processes that never outlive their owner."""
 
+import fcntl
 import os
 import subprocess
 import sys
@@ -19,7 +20,8 @@ class Scratch:
     """
 
     def __init__(self) -> None:
-        self.folder = Path(tempfile.gettempdir()).resolve() / f"arena-{os.urandom(8).hex()}"
+        name = watchdog.FOLDER_PREFIX + os.urandom(watchdog.NAME_DIGITS // 2).hex()
+        self.folder = Path(tempfile.gettempdir()).resolve() / name
         self.mark = {watchdog.MARK_VARIABLE: self.folder.name}
         self._watchdog = subprocess.Popen(
             [sys.executable, "-P", watchdog.__file__, self.folder],
@@ -30,6 +32,11 @@ class Scratch:
             start_new_session=True,
         )
         self.folder.mkdir(0o700)  # The watchdog comes first, so no kill can leave this behind.
+        # The file gets its name only once it is locked, or a sweep could take it for abandoned.
+        unnamed = self.folder / f"{watchdog.LOCK_FILE}.new"
+        self._lock = unnamed.open("wb")
+        fcntl.flock(self._lock, fcntl.LOCK_EX)
+        unnamed.rename(self.folder / watchdog.LOCK_FILE)
 
     def __enter__(self) -> Self:
         return self
@@ -58,3 +65,4 @@ class Scratch:
     def close(self) -> None:
         """Have the watchdog clear up, and wait until it has finished."""
         self._watchdog.communicate()
+        self._lock.close()

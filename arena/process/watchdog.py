@@ -3,8 +3,12 @@
 Its argument is the folder to remove. Its input names processes and groups: `watch ID` when one
 starts, and `forget ID` when it has ended. `launch` says that some process will have the parent's
 mark in its environment. The input ends when the parent does, however it dies.
+
+A watchdog can be killed too. So each one starts by clearing up what earlier ones have left.
 """
 
+import fcntl
+import glob
 import os
 import signal
 import subprocess
@@ -13,6 +17,9 @@ import time
 from contextlib import suppress
 
 MARK_VARIABLE = "ARENA_RUN"
+FOLDER_PREFIX = "arena-"
+NAME_DIGITS = 16  # So many random hexadecimal digits follow the prefix.
+LOCK_FILE = ".owner"  # A folder's owner keeps this file in it locked for as long as it lives.
 
 
 def kill_marked(mark: str) -> bool:
@@ -39,8 +46,29 @@ def remove_folder(folder: str | os.PathLike[str]) -> None:
     subprocess.run(["/bin/sh", "-c", script, folder], capture_output=True)
 
 
+def sweep_abandoned(temporary: str) -> None:
+    """Remove this user's folders in `temporary` whose owners have died, and end their processes."""
+    names = FOLDER_PREFIX + "[0-9a-f]" * NAME_DIGITS
+    for lock_file in glob.glob(f"{glob.escape(temporary)}/{names}/{LOCK_FILE}"):
+        folder = os.path.dirname(lock_file)
+        with suppress(OSError):  # The owner lives, or another watchdog has come first.
+            if os.lstat(folder).st_uid == os.getuid():
+                with open(lock_file, "r+b") as lock:
+                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    _kill_all_marked(os.path.basename(folder))
+                    remove_folder(folder)
+
+
+def _kill_all_marked(mark: str) -> None:
+    """Kill marked processes until none is left, since one may fork while others are killed."""
+    for _ in range(100):
+        if not kill_marked(mark):
+            break
+
+
 def main(folder: str) -> None:
     """Follow the parent's messages until they end. Then kill what is left, and remove `folder`."""
+    sweep_abandoned(os.path.dirname(folder))
     targets: set[int] = set()
     has_launched = False
     for line in sys.stdin:
@@ -56,9 +84,7 @@ def main(folder: str) -> None:
             os.kill(survivor, signal.SIGKILL)
     if has_launched:
         time.sleep(0.02)  # A process that was being launched has no mark until its exec.
-        for _ in range(100):  # A process may fork while the others are being killed.
-            if not kill_marked(os.path.basename(folder)):
-                break
+        _kill_all_marked(os.path.basename(folder))
     remove_folder(folder)
 
 

@@ -3,11 +3,13 @@
 The site, the checker and the publisher have a process each, so that none keeps another waiting.
 """
 
+import os
 import socket
 import subprocess
 import sys
 import warnings
 from pathlib import Path
+from threading import Thread
 from time import monotonic
 from typing import Literal, NamedTuple
 
@@ -38,7 +40,7 @@ class Helpers(Scratch):
         arguments = [job, str(self._ladder.file), str(self._ladder.out), str(descriptor)]
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, *arguments],
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE,  # Nothing is sent, but its end tells that the runner has gone.
             pass_fds=[descriptor] if job == "site" else [],
             start_new_session=True,
         )
@@ -51,19 +53,27 @@ class Helpers(Scratch):
         for job, helper in list(self._running.items()):
             may_restart = monotonic() > helper.started + _SECONDS_BETWEEN_STARTS
             if may_restart and helper.process.poll() is not None:
+                helper.process.communicate()
                 self.forget(helper.process.pid)
                 self.start(job)
 
     def close(self) -> None:
         for helper in self._running.values():
             helper.process.kill()
-            helper.process.wait()
+            helper.process.communicate()
             self.forget(helper.process.pid)
         super().close()
 
 
+def _end_with_runner() -> None:
+    """Wait until the runner has gone, and end this process, in case the watchdog was killed."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
 def _run_helper(job: str, league_file: str, out: str, listener_descriptor: str) -> None:
     """Do one helper's job in this process, for ever. Each job imports only what it needs."""
+    Thread(target=_end_with_runner, daemon=True).start()
     warnings.showwarning = lambda text, *_, **__: print(f"warning: {text}", file=sys.stderr)
     ladder = Ladder(Path(league_file), Path(out))
     if job == "checker":

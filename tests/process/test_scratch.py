@@ -1,0 +1,58 @@
+"""What arena leaves behind when even its watchdogs are killed is cleared up by the next start."""
+
+import subprocess
+import sys
+import tempfile
+
+import psutil
+
+from arena.process.scratch import Scratch
+from tests.server.site import Site
+from tests.support import needs_sandbox, wait_until
+
+OWNER = """
+import subprocess, sys
+from arena.process.scratch import Scratch
+scratch = Scratch()
+bot = subprocess.Popen(["/bin/sleep", "60"], env=scratch.mark, start_new_session=True)
+print(scratch.folder, bot.pid, flush=True)
+sys.stdin.read()
+"""
+
+
+def kill_watchdogs_of(process):
+    for child in psutil.Process(process.pid).children():
+        if "watchdog.py" in " ".join(child.cmdline()):
+            child.kill()
+
+
+def test_a_start_sweeps_up_after_the_dead_and_spares_the_living(space, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(space.temp))
+    (space.temp / "arena-notes").mkdir()
+    (space.temp / "arena-notes/.owner").touch()
+    owner = space.start(sys.executable, "-c", OWNER, stdin=subprocess.PIPE)
+    folder, bot_id = owner.stdout.readline().split()
+    bot = psutil.Process(int(bot_id))
+
+    def folders_after_a_start():
+        Scratch().close()
+        return {str(path) for path in space.temp.glob("arena-*")}
+
+    assert folders_after_a_start() == {folder, str(space.temp / "arena-notes")}
+    assert bot.status() != psutil.STATUS_ZOMBIE
+    kill_watchdogs_of(owner)
+    owner.kill()
+    owner.wait()
+    assert folders_after_a_start() == {str(space.temp / "arena-notes")}
+    wait_until(lambda: not bot.is_running() or bot.status() == psutil.STATUS_ZOMBIE)
+
+
+@needs_sandbox
+def test_a_ladders_helpers_end_with_it_though_its_watchdogs_are_dead(space):
+    site = Site(space).start()
+    site.wait_for_games(4)
+    kill_watchdogs_of(site.process)
+    site.process.kill()
+    wait_until(lambda: not space.processes())
+    site.start("--port", str(site.port)).stop()
+    space.assert_nothing_left()
