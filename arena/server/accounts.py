@@ -61,12 +61,15 @@ def _role_of(connection: sqlite3.Connection, name: str) -> bool | None:
 def _grant(connection: sqlite3.Connection, name: str, token: str, *, is_organiser: bool) -> Grant:
     """Make `token` the only one that signs a name in, and make its account if there is none."""
     was_organiser = _role_of(connection, name)
-    [(stored_name,)] = connection.execute(
+    connection.execute(
         "INSERT INTO accounts (name, folded, is_organiser, token_hash)"
         " VALUES (?1, ?2, ?3, ?4) ON CONFLICT (folded)"
-        " DO UPDATE SET is_organiser = ?3, token_hash = ?4 RETURNING name",
+        " DO UPDATE SET is_organiser = ?3, token_hash = ?4",
         (name, name.casefold(), is_organiser, _hash(token)),
-    ).fetchall()
+    )
+    [(stored_name,)] = connection.execute(
+        "SELECT name FROM accounts WHERE folded = ?", [name.casefold()]
+    )
     removals = connection.execute("DELETE FROM removed WHERE folded = ?", [name.casefold()])
     return Grant(
         name=stored_name,

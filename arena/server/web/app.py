@@ -103,8 +103,12 @@ def make_app(ladder: Ladder) -> Flask:
     return app
 
 
-def answer_for_ever(ladder: Ladder, listener: socket.socket) -> None:
-    """Answer the HTTP requests that arrive at a socket which is already listening."""
+def answer_for_ever(ladder: Ladder, listener: socket.socket, proxy: str | None = None) -> None:
+    """Answer the HTTP requests that arrive at a socket which is already listening.
+
+    Only the address `proxy`, or else the loopback's, may say that a visitor came over HTTPS.
+    """
+    loopback = "::1" if listener.family == socket.AF_INET6 else "127.0.0.1"
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     logging.basicConfig(level=logging.WARNING)
     waitress.serve(
@@ -114,7 +118,7 @@ def answer_for_ever(ladder: Ladder, listener: socket.socket) -> None:
         connection_limit=900,
         asyncore_use_poll=True,
         max_request_body_size=ladder.league.uploads.size + _EXCESS_BYTES_READ,
-        trusted_proxy="127.0.0.1",
+        trusted_proxy=proxy or loopback,
         trusted_proxy_headers={"x-forwarded-proto"},
         ident="arena",
     )
