@@ -1,11 +1,12 @@
 """Filling in templates. Everything is escaped unless it comes from arena's own files."""
 
+import re
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Undefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from arena.common import text
 from arena.protocol import spell
@@ -34,6 +35,12 @@ def _finalize(value: object) -> object:
     return text.printable(str(value)) if is_plain_text else value
 
 
+def with_code(message: str) -> Markup:
+    """Return a message as HTML, with each `word in backticks` set as code and all else escaped."""
+    escaped = str(escape(text.printable(message)))
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escaped))
+
+
 @cache
 def _environment() -> Environment:
     """Return the Jinja environment that renders the report's templates, with its filters."""
@@ -55,6 +62,7 @@ def _environment() -> Environment:
         "file_name": file_name,
         "listed": text.listed,
         "points": text.spell_points,
+        "with_code": with_code,
         "number": "{:,.0f}".format,
         "percent": lambda share, places=1: f"{share:.{places}%}",
     }
