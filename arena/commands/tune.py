@@ -8,7 +8,13 @@ from typing import NamedTuple
 from arena.commands.arguments import GameOptions, with_options
 from arena.commands.cached_output import out_or_cache
 from arena.commands.check import cannot_play, copy_of, explain
-from arena.commands.versus import VersusResult, conclude, prepare_duel, require_fit
+from arena.commands.versus import (
+    VersusResult,
+    conclude,
+    prepare_duel,
+    require_fit,
+    results_of_duels,
+)
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
 from arena.common.text import counted, listed
@@ -106,7 +112,7 @@ def tune(
                 failures=_describe_failures(parameters, search),
             )
             observer.finish()
-            yield result, LeagueResults(runner.store)
+            yield result, results_of_duels(runner.store, observer)
 
 
 def _starting_values(parameters: Sequence[Parameter]) -> dict[str, str]:

@@ -13,6 +13,7 @@ from arena.common.observer import Observer
 from arena.measures import MEASURES
 from arena.records.games import Problem
 from arena.records.terms import Bot, BotSource, Terms
+from arena.results.dead_stones import dead_stones_caution
 from arena.results.standings import LeagueResults
 from arena.runner.copies import BotCopies, pin_warning
 from arena.runner.duel import games_in_a_round, open_duel
@@ -23,6 +24,7 @@ from arena.runner.timeouts import MAX_TIMEOUTS
 from arena.runner.versions import Versions, check_names_to_keep
 from arena.runner.versus import FaultTally, VersusRounds
 from arena.stats.sequential import Details, Hypotheses
+from arena.store.reader import Store
 from arena.workers.jobs import Trial
 
 MAX_ELO = 1000
@@ -106,7 +108,16 @@ def versus(
             runner.play(rounds)
             result = conclude(rounds)
             observer.finish()
-            yield result, LeagueResults(runner.store)
+            yield result, results_of_duels(runner.store, observer)
+
+
+def results_of_duels(store: Store, observer: Observer) -> LeagueResults:
+    """Return the stored results of a test or a tuning, and warn if some may be wrongly scored."""
+    results = LeagueResults(store)
+    for standings in results.divisions:
+        if caution := dead_stones_caution(standings.games):
+            observer.warn(caution)
+    return results
 
 
 def _check_bounds(hypotheses: Hypotheses) -> None:

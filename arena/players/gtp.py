@@ -13,7 +13,10 @@ from arena.records.games import BotError, Problem
 
 _COLOURS = ("black", "white")
 _NEEDED = ("boardsize", "clear_board", "play", "genmove")
-_OPTIONAL = ("komi", "time_settings", "time_left", "final_status_list", "set_random_seed", "quit")
+_OPTIONAL = (
+    *("komi", "time_settings", "time_left", "final_status_list", "set_random_seed", "quit"),
+    "kgs-rules",
+)
 _ASSUMED = (*_NEEDED, "komi", "quit")  # The commands of an engine that cannot list its own.
 _MUST_SUCCEED = (*_NEEDED, "komi")  # The commands that it is a fault to refuse.
 _REPLY_START = re.compile(rb"[ \t]*([=?])\d*(?=\s)")
@@ -57,6 +60,8 @@ class GtpDriver(Driver):
         self._unsent_set_up = [
             f"boardsize {game.rules['size']}",
             "clear_board",
+            # On KGS, these rules mean what arena's are: no suicide, positional superko and area.
+            "kgs-rules chinese",
             f"komi {game.rules['komi']:g}",
             f"time_settings 0 {seconds} {stones}" if stones else f"time_settings {seconds} 0 0",
             f"set_random_seed {seed}",

@@ -1,5 +1,9 @@
 import pytest
 
+from arena.results.dead_stones import dead_stones_caution
+from arena.results.notations import sgf
+from arena.results.standings import LeagueResults
+from arena.store.reader import Store
 from tests.players.engines import gtp
 
 GO = {"game": "go", "rules": {"size": 9}, "rounds": 1, "openings": 0}
@@ -39,15 +43,50 @@ def test_a_refusal_is_told_in_the_engines_own_words(space):
     ] * 2
 
 
-@pytest.mark.parametrize(("second_list", "result"), [("A1", "B+73.5"), ("", "W+6.5")])
-def test_stones_are_dead_only_if_both_say_so(space, second_list, result):
-    def saying(dead):
-        return f'known.append("final_status_list"); reply += " {dead}" * ("dead" in rest)'
+def saying(dead):
+    """Return the code of an engine that calls these stones dead. With None, it cannot be asked."""
+    if dead is None:
+        return ""
+    return f'known.append("final_status_list"); reply += " {dead}" * ("dead" in rest)'
 
+
+@pytest.mark.parametrize(
+    ("lists", "result", "note"),
+    [
+        (("a1", "A1"), "B+73.5", None),
+        (("", None), "W+6.5", None),
+        (("a1", ""), "W+6.5", "(Black called a1 dead; White called none dead). The result may be"),
+        (("a1", None), "W+6.5", "(Black called a1 dead; White gave no list). The result may be"),
+        (
+            ("z99", "e5 e6"),
+            "W+6.5",
+            "gave no list; White called e5 and e6 dead). The result is not",
+        ),
+    ],
+)
+def test_stones_are_dead_only_if_both_say_so(space, lists, result, note):
     bots = [
-        gtp(space, "one", ["= e5", "= e6"], saying("a1")),
-        gtp(space, "two", ["= a1"], saying(second_list)),
+        gtp(space, "one", ["= e5", "= e6"], saying(lists[0])),
+        gtp(space, "two", ["= a1"], saying(lists[1])),
     ]
     space.play(bots, **GO)
-    games = space.arena("export", "out", "--format", "sgf").stdout
-    assert f"PB[one]PW[two]RE[{result}]" in games
+    with Store(space.folder / "out") as store:
+        results = LeagueResults(store)
+        games = results.divisions[0].games.stored_round(0).values()
+        (text,) = (sgf.write(game) for game in games if game.seated[0].name == "one")
+        caution = dead_stones_caution(results.divisions[0].games)
+    assert f"PB[one]PW[two]RE[{result}]" in text
+    if note:
+        assert note in text and "not agreed in 2 games" in caution
+        assert ("2 of them may have the wrong winner" in caution) == ("may be" in note)
+    else:
+        assert "GC[" not in text and not caution
+
+
+def test_an_engine_that_lists_kgs_rules_is_told_the_rules_before_the_komi(space):
+    kata = gtp(space, "kata", line='known.append("kgs-rules")')
+    played = space.play([kata, gtp(space, "two")], **GO)
+    game = as_black(played, "kata")
+    assert "clear_board\nkgs-rules chinese\nkomi 7.5\n" in played.transcript(game, 0)
+    assert all("< kgs-rules chinese" in log for log in played.logs_of("kata"))
+    assert "kgs" not in played.transcript(game, 1) + "".join(played.logs_of("two"))

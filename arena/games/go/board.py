@@ -4,7 +4,7 @@ A point is an int with one bit set, and a set of points is their sum. Each row h
 its end, so that a shift never carries a point round to the next row.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 COLUMNS = "abcdefghjklmnopqrstuvwxyz"  # GTP has no i.
@@ -49,6 +49,10 @@ class GoBoard:
     def names(self, points: int) -> list[str]:
         """Return the name of each point in a set."""
         return [name for name, point in self.points.items() if point & points]
+
+    def points_named(self, names: Iterable[str]) -> int:
+        """Return the set of the points that have these names. An empty name is skipped."""
+        return sum(self.points[name] for name in names if name)
 
     def territory(self, friends: int, enemies: int) -> int:
         """Return the empty points that reach the stones in `friends`, and none in `enemies`."""

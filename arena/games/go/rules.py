@@ -1,6 +1,7 @@
 """These are the rules of Go: no suicide, positional superko and area scoring.
 
-A game starts with an empty setup. The stored setup lists the stones that were agreed to be dead.
+A game starts with an empty setup. The stored setup lists the stones that were agreed to be dead,
+or records a `Dispute` about them.
 """
 
 from collections.abc import Mapping, Sequence
@@ -11,6 +12,7 @@ from arena.games.base import Game, IllegalMove, State
 from arena.games.drawing import Drawing
 from arena.games.go import display
 from arena.games.go.board import COLUMNS, GoBoard, board_of
+from arena.games.go.disputes import Dispute
 from arena.games.hooks import Hooks, hooks_for
 from arena.games.options import Option
 from arena.games.outcome import Outcome
@@ -34,12 +36,17 @@ class Go(Game):
     def start(self, setup: str) -> "GoState":
         """Return the empty board. A stored `setup` names the stones that are dead at the end."""
         board = board_of(self.rules["size"])
-        dead = sum(board.points[name] for name in setup.split(",") if name)
-        return GoState(board, self.rules["komi"], dead)
+        agreed = "" if Dispute.from_setup(setup) else setup
+        return GoState(board, self.rules["komi"], board.points_named(agreed.split(",")))
 
     def setup_to_store(self, setup: str, state: State) -> str:
-        """Return the names of the stones agreed to be dead, so that a replay scores the same."""
+        """Return the names of the stones agreed to be dead, so that a replay scores the same.
+
+        If the players did not agree, return their dispute instead.
+        """
         assert isinstance(state, GoState)
+        if state.dispute:
+            return state.dispute.to_setup()
         return ",".join(state.board.names(state.dead))
 
 
@@ -51,13 +58,23 @@ class GoHooks(Hooks):
     asks_for_opinions = True
 
     def outcome_from_opinions(self, state: State, opinions: Sequence[str | None]) -> Outcome | None:
-        """Score the game again without the dead stones, if both seats name the same ones."""
+        """Score the game again without the dead stones, if both seats name the same ones.
+
+        If their lists differ, no stone is removed, and the state keeps their dispute.
+        """
         assert isinstance(state, GoState)
-        first, second = (None if text is None else set(text.lower().split()) for text in opinions)
-        stones = state.board.names(state.stones[0] | state.stones[1])
-        if first and first == second and first <= set(stones) and state.passes == 2:
-            state.dead = sum(state.board.points[name] for name in first)
+        claims = [state.stones_in(opinion) for opinion in opinions]
+        if state.passes != 2 or not any(claims):
+            return state.outcome
+        if claims[0] and claims[0] == claims[1]:
+            state.dead = claims[0]
             state.count("score")
+        else:
+            names = (None if claim is None else tuple(state.board.names(claim)) for claim in claims)
+            is_decisive = any(
+                state.outcome_without(claim) != state.outcome for claim in claims if claim
+            )
+            state.dispute = Dispute(claims=tuple(names), is_decisive=is_decisive)
         return state.outcome
 
 
@@ -68,6 +85,7 @@ class GoState(State):
         self.board = board
         self.komi = komi
         self.dead = dead  # The stones that are left out when the game is scored.
+        self.dispute: Dispute | None = None
         self.stones = (0, 0)  # The stones of each seat.
         self.last = ""  # The name of the last move.
         self.passes = 0  # The number of passes since the last stone.
@@ -164,6 +182,21 @@ class GoState(State):
         """Score the position as it stands, and set `outcome` with this `ending`."""
         lead = self.lead()
         self.outcome = Outcome.win(int(lead < 0), 2, ending) if lead else Outcome.draw(2, ending)
+
+    def stones_in(self, opinion: str | None) -> int | None:
+        """Return the stones that a player lists, or None if its text is not a list of stones."""
+        if opinion is None:
+            return None
+        names = set(opinion.lower().split())
+        stones = self.board.names(self.stones[0] | self.stones[1])
+        return self.board.points_named(names) if names.issubset(stones) else None
+
+    def outcome_without(self, dead: int) -> Outcome | None:
+        """Return the outcome that scoring would give if these stones were dead."""
+        twin = copy(self)
+        twin.dead = dead
+        twin.count("score")
+        return twin.outcome
 
     def _rows(self) -> list[str]:
         """Return the board's rows from the top, as text of `B`, `W` and `.`."""

@@ -6,6 +6,7 @@ from arena.common.text import one_line
 from arena.games.go import GoState
 from arena.games.go.board import board_of
 from arena.records.games import RESIGNED
+from arena.results.dead_stones import dead_stones_note
 from arena.results.notations.clocks import clocks_after
 from arena.results.playback import positions
 from arena.store.reader import StoredGame
@@ -41,6 +42,8 @@ def write(game: StoredGame) -> str:
     }
     root |= {"EV": terms.division, "RO": record.round + 1, "GN": game.id}
     root |= {"PB": black.name, "PW": white.name, "RE": _result(game)}
+    if note := dead_stones_note(game):
+        root["GC"] = note
     texts = {
         key: one_line(str(value)).replace("\\", "\\\\").replace("]", "\\]")
         for key, value in root.items()
