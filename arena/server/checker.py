@@ -88,8 +88,9 @@ def check(ladder: Ladder, upload: Upload) -> None:
         for path in (*entry.path.rglob("*"), entry.path, entry.path.parent):
             flush_to_disk(path)
     reason = shorten(without_paths(_reason_for_verdict(submission)), _LONGEST_REASON)
+    games = [entry.game for entry in submission.entries] or submission.marked_for
     uploads.mark(
-        upload, "accepted" if submission.entries else "refused", reason, submission.versions
+        upload, "accepted" if submission.entries else "refused", reason, submission.versions, games
     )
 
 

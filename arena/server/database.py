@@ -34,6 +34,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         # These are the links that the site's forms have made, whether or not they still work.
         """CREATE TABLE form_links (
             token_hash TEXT PRIMARY KEY, name TEXT NOT NULL, ended_another INTEGER NOT NULL)""",
+        "ALTER TABLE uploads ADD COLUMN games TEXT DEFAULT '[]'",
+        "ALTER TABLE uploads ADD COLUMN is_heavy INTEGER DEFAULT 0",
     ),
 )
 

@@ -1,5 +1,6 @@
 """This module keeps the uploaded files, and the queue in which they wait for their check."""
 
+import json
 import os
 import secrets
 import shutil
@@ -10,10 +11,15 @@ from time import time
 from typing import IO, Literal, NamedTuple
 
 from arena.server.accounts import Account
-from arena.server.database import LARGEST_NUMBER, Database
+from arena.server.database import Database
 
 Status = Literal["queued", "checking", "accepted", "refused"]
 _DAY_SECONDS = 24 * 3600
+# Going back to an earlier version adds a row for the same file, which uses up no upload.
+_COUNT_SINCE = (
+    "SELECT count(*) FROM (SELECT min(time) AS time FROM uploads WHERE account = ? GROUP BY file)"
+    " WHERE time > ?"
+)
 
 
 class Upload(NamedTuple):
@@ -23,10 +29,12 @@ class Upload(NamedTuple):
     account: int  # The id of the entrant's account.
     file: str  # The file's path under the uploads folder: a folder of its own, and its name.
     game: str | None  # The game that the entrant chose, or None for any that the bot plays.
-    time: float  # The time of its arrival, in seconds since the epoch.
+    time: float  # When it began to arrive, in seconds since the epoch.
     status: Status
     reason: str  # The explanation of the verdict, for the entrant.
     versions: str  # The bot's versions in the league, separated by blanks.
+    games: str  # A JSON list of the games that it entered, or was marked for if it was refused.
+    is_heavy: bool  # True once its check has been seen to need much processor time or memory.
 
     @property
     def name(self) -> str:
@@ -70,34 +78,50 @@ class Uploads:
         return self._folder / upload.file
 
     def add(
-        self, account: Account, name: str, contents: IO[bytes], game: str | None, daily_limit: int
+        self,
+        account: Account,
+        name: str,
+        contents: IO[bytes],
+        game: str | None,
+        daily_limit: int,
+        began: float | None = None,
     ) -> Upload | None:
         """Save a file and queue it for its check. It is safely on the disk when this returns.
 
-        Return None, and keep nothing, if the entrant has made `daily_limit` uploads in 24 hours.
+        `began` is when it began to arrive, if that was not just now. Return None, and keep
+        nothing, if the entrant has made `daily_limit` uploads in 24 hours.
         """
         file = f"{secrets.token_hex(8)}/{name}"
         path = self._folder / file
         path.parent.mkdir(parents=True)
-        rows = []
+        id = None
         try:
             with path.open("wb") as saved:
                 shutil.copyfileobj(contents, saved)
             for written in (path, path.parent, self._folder):
                 flush_to_disk(written)
-            # One statement counts and inserts, so that uploads at the same moment keep the limit.
-            rows = self._database.query(
-                "INSERT INTO uploads (account, file, game, time) SELECT ?1, ?2, ?3, ?4 WHERE ?5 >"
-                " (SELECT count(*) FROM uploads WHERE account = ?1 AND time > ?4 - ?6) RETURNING *",
-                *(account.id, file, game, time(), min(daily_limit, LARGEST_NUMBER), _DAY_SECONDS),
-            )
+            id = self._insert(account, file, game, daily_limit, began or time())
         finally:
-            if not rows:
+            if not id:
                 shutil.rmtree(path.parent)
-        return Upload._make(rows[0]) if rows else None
+        return self.with_id(id) if id else None
+
+    def _insert(
+        self, account: Account, file: str, game: str | None, daily_limit: int, began: float
+    ) -> int | None:
+        """Add an upload's row and return its id, or return None if it is over the daily limit."""
+        # One transaction counts and inserts, so that uploads at the same moment keep the limit.
+        with self._database.transaction() as connection:
+            [(made,)] = connection.execute(_COUNT_SINCE, (account.id, began - _DAY_SECONDS))
+            if made >= daily_limit:
+                return None
+            return connection.execute(
+                "INSERT INTO uploads (account, file, game, time) VALUES (?, ?, ?, ?)",
+                (account.id, file, game, began),
+            ).lastrowid
 
     def queue(self) -> list[Upload]:
-        """Return the uploads that have no verdict yet, in the order in which they will be checked.
+        """Return the uploads that have no verdict yet, in the order in which checks begin.
 
         An upload whose check has begun comes first. Then entrants take turns, starting with
         whoever has gone longest without a check.
@@ -119,14 +143,27 @@ class Uploads:
         return sorted(pending, key=sort_keys.__getitem__)
 
     def mark(
-        self, upload: Upload, status: Status, reason: str = "", versions: Sequence[str] = ()
+        self,
+        upload: Upload,
+        status: Status,
+        reason: str = "",
+        versions: Sequence[str] = (),
+        games: Sequence[str] = (),
     ) -> None:
         """Store an upload's new status, and note that its entrant has just had a turn."""
         with self._database.transaction() as connection:
             connection.execute(
-                "UPDATE uploads SET status = ?, reason = ?, versions = ? WHERE id = ?",
-                (status, reason, " ".join(versions), upload.id),
+                "UPDATE uploads SET status = ?, reason = ?, versions = ?, games = ? WHERE id = ?",
+                (status, reason, " ".join(versions), json.dumps(list(games)), upload.id),
             )
             connection.execute(
                 "UPDATE accounts SET last_check = ? WHERE id = ?", (time(), upload.account)
             )
+
+    def mark_heavy(self, upload: Upload) -> None:
+        """Store that an upload's check is heavy, so that it takes no quick check's place again."""
+        self._database.query("UPDATE uploads SET is_heavy = 1 WHERE id = ?", upload.id)
+
+    def requeue_unfinished(self) -> None:
+        """Put back in the queue the uploads whose checks were cut short by a checker's end."""
+        self._database.query("UPDATE uploads SET status = 'queued' WHERE status = 'checking'")

@@ -2,7 +2,6 @@
 
 import os
 import re
-from time import time
 from typing import IO
 
 from flask import abort, request
@@ -10,7 +9,9 @@ from flask import abort, request
 from arena.commands.submit import UnknownGame, divisions_for
 from arena.common.text import counted
 from arena.server.accounts import Account
+from arena.server.arrivals import GRACE_SECONDS
 from arena.server.uploads import Upload
+from arena.server.web.timed_server import arrival_of
 from arena.server.web.visit import ladder
 
 _LONGEST_GAME_NAME = 200
@@ -24,12 +25,15 @@ def too_large_message() -> str:
     return f"An upload may have up to {spelt}. Leave out data and virtual environments."
 
 
-def _require_leave_to_upload(account: Account) -> None:
+def require_leave_to_upload(account: Account) -> None:
     """Refuse the request if it comes from an organiser, or after the entrant's deadline."""
     if account.is_organiser:
         abort(403, "An organiser enters no bot. Invite yourself under another name.")
-    if time() > ladder().deadline(account):
+    arrival, deadline = arrival_of(request.environ), ladder().deadline(account)
+    if arrival.began > deadline:
         abort(403, "Uploads are closed.")
+    if arrival.ended > deadline + GRACE_SECONDS:
+        abort(403, f"Uploads are closed, and this one was not whole {GRACE_SECONDS} s later.")
 
 
 def _safe_file_name(sent_name: str) -> str:
@@ -41,9 +45,10 @@ def _safe_file_name(sent_name: str) -> str:
 
 def queue_file(account: Account, name: str, contents: IO[bytes], game: str | None) -> Upload:
     """Queue a file for its check, or refuse the request if the account may not upload now."""
-    _require_leave_to_upload(account)
+    require_leave_to_upload(account)
     daily_limit = ladder().league.uploads.a_day
-    upload = ladder().uploads.add(account, name, contents, game, daily_limit)
+    began = arrival_of(request.environ).began
+    upload = ladder().uploads.add(account, name, contents, game, daily_limit, began)
     if not upload:
         uploads = counted(daily_limit, "upload")
         abort(429, f"You have made {uploads} in 24 hours, which is the limit.")
@@ -52,7 +57,7 @@ def queue_file(account: Account, name: str, contents: IO[bytes], game: str | Non
 
 def queue_posted_file(account: Account) -> Upload:
     """Queue the `file` of the request's form, for the form's `game` if it names one."""
-    _require_leave_to_upload(account)
+    require_leave_to_upload(account)
     league = ladder().league
     game = request.form.get("game", "").strip()[:_LONGEST_GAME_NAME] or None
     file = request.files.get("file")
