@@ -4,8 +4,8 @@ They belong to a companion object and not to the game, since a user's game may h
 any name, even if it is a subclass of a built-in game.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import BinaryIO, TypeVar
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from typing import BinaryIO, ClassVar, TypeVar
 
 from arena.games.base import Game, State
 from arena.games.outcome import Outcome
@@ -24,6 +24,10 @@ class Hooks:
     engine_protocol = ""  # The protocol that engines for this game speak.
     asks_for_opinions = False  # Whether the players' final opinions can change the outcome.
     hides_move_count = False  # Whether a seat's secret moves in a row are announced as one.
+    move_noun = "move"  # What the game's players count its length in.
+    plies_in_a_move = 1  # How many single moves make one of those.
+    evaluation_unit = ""  # What a bot's `score cp 100` is one of.
+    endings: ClassVar[Mapping[str, str]] = {}  # What `tell_ending` says, by the outcome's word.
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -36,6 +40,22 @@ class Hooks:
         """Return the text that a replay shows for a move that is about to be played."""
         return move
 
+    def move_number(self, state: State) -> str:
+        """Return the coming move's number, if the game's players do not simply count the steps."""
+        return ""
+
+    def tell_move(self, state: State, seat: int, moves: Mapping[int, str]) -> str:
+        """Say what `seat` does in the stored step that is about to be played, as in "plays e4"."""
+        return f"plays {self.move_label(state, seat, moves[seat])}"
+
+    def tell_secret(self, state: State, seat: int, move: str) -> str:
+        """Return a fuller account than `tell_move`, if the other seats do not see all of a move."""
+        return ""
+
+    def tell_ending(self, state: State, ending: str) -> str:
+        """Say how the rules ended a game, in words that can follow "won" or "A draw"."""
+        return self.endings.get(ending, f"({ending})")
+
     def move_from_text(self, state: State, text: str) -> str:
         """Return the move that a person or a book means by `text`, or raise IllegalMove."""
         return text
@@ -47,6 +67,10 @@ class Hooks:
     def outcome_from_opinions(self, state: State, opinions: Sequence[str | None]) -> Outcome | None:
         """Return a finished game's outcome, given what each seat thinks of the last position."""
         return state.outcome
+
+    def position_key(self, state: State) -> Hashable | None:
+        """Return a key that only positions with the same future share, if the game knows one."""
+        return None
 
     def legend(self) -> list[str]:
         """Return how each seat's side is marked in a position, where its name does not say."""
