@@ -36,8 +36,11 @@ class Answer(NamedTuple):
 def save_json(path: Path, value: object) -> None:
     """Replace a JSON file in one step, so that no other process reads half of it."""
     draft = path.with_name(f".{secrets.token_hex(8)}")
-    draft.write_text(json.dumps(value), "utf-8")
-    draft.replace(path)
+    try:
+        draft.write_text(json.dumps(value), "utf-8")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 class Requests:
@@ -83,6 +86,7 @@ class Requests:
             file.unlink(missing_ok=True)
             raise
         has_changed, warnings, error = json.loads(answer_file.read_bytes())
+        file.unlink(missing_ok=True)
         answer_file.unlink()
         return Answer(has_changed=has_changed, warnings=tuple(warnings), error=error)
 
@@ -95,6 +99,6 @@ class Requests:
         return requests
 
     def answer(self, file: Path, answer: Answer) -> None:
-        """Answer the request in `file`."""
-        file.unlink(missing_ok=True)
+        """Answer the request in `file`. If the answer cannot be saved, the request stands."""
         save_json(file.with_suffix(".answer"), answer)
+        file.unlink(missing_ok=True)

@@ -1,10 +1,18 @@
-"""This module gives a league the divisions that its frozen results have, whatever its files say."""
+"""This module makes up a league where its file may not, or cannot, be followed."""
+
+from pathlib import Path
 
 from arena.config.bot_paths import default_name, submitted_paths
 from arena.config.division import DivisionConfig
+from arena.config.imports import read_imports
 from arena.config.league import League
+from arena.formats import format_of
+from arena.formats.event import Event
+from arena.formats.swiss import Swiss
 from arena.records.manifest import Division, Manifest
-from arena.records.terms import BotSource, Engine
+from arena.records.terms import BotSource, Engine, Hosting
+from arena.runner.inputs import stored_inputs
+from arena.store.reader import Store
 
 
 def as_frozen(league: League, manifest: Manifest) -> League:
@@ -16,34 +24,76 @@ def as_frozen(league: League, manifest: Manifest) -> League:
     return league._replace(divisions=divisions, anonymous=manifest.anonymous)
 
 
+def league_of_results(store: Store, file: Path) -> League:
+    """Return as much of a league as its results tell, for when its `file` cannot be read.
+
+    That is enough to serve them. It has no listed bots, seed or roster, so it cannot be played.
+    """
+    manifest, inputs = store.manifest(), stored_inputs(store)
+    league = League(
+        name=manifest.name,
+        seed=None,
+        workers=None,
+        hosting=Hosting(private=(str(file.resolve().parent), str(Path.home().resolve()))),
+        submissions=Path(inputs.submissions) if inputs and inputs.submissions else None,
+        publish_logs=False,
+        divisions=(),
+    )
+    return as_frozen(league, manifest)
+
+
+def with_present_entries(league: League) -> League:
+    """Return a league that was read earlier, with the entries that its submissions hold now."""
+    divisions = tuple(_with_entries(config, league) for config in league.divisions)
+    return league._replace(divisions=divisions, imported=read_imports(league.submissions))
+
+
+def has_place_for(name: str, division: Division) -> bool:
+    """Tell whether an entrant's late bot can join a frozen division without a new draw."""
+    format = format_of(division)
+    if not isinstance(format, Event) or division.sources:
+        return True
+    # A knockout keeps the slot of a bot that withdrew, but a Swiss was paired without it.
+    keeps_slots = not isinstance(format, Swiss)
+    return any(
+        entrant.id.name.casefold() == name.casefold()
+        and (not entrant.left_out or (entrant.withdrew and keeps_slots))
+        for entrant in division.entrants
+    )
+
+
+def _with_entries(config: DivisionConfig, league: League) -> DivisionConfig:
+    """Return a division with its listed bots, and then the entries that its game has now."""
+    if config.sources or not league.submissions:
+        return config
+    known = {bot.path: bot for bot in config.bots if bot.submitted}
+    entries = [
+        known.get(path)
+        or BotSource(name=default_name(path), path=path, submitted=True, engine=config.engine)
+        for path in submitted_paths(league.submissions, config.terms.game.name)
+    ]
+    return config._replace(bots=(*(bot for bot in config.bots if not bot.submitted), *entries))
+
+
 def _config_of(division: Division, league: League) -> DivisionConfig:
     game = division.terms.game.name
     # If the division has been renamed, another of its game may still list its bots.
     relatives = [config for config in league.divisions if config.terms.division == division.name]
     relatives += [config for config in league.divisions if config.terms.game.name == game]
-    engine = relatives[0].engine if relatives else Engine()
-    bots = [bot for bot in relatives[0].bots if not bot.submitted] if relatives else []
-    if league.submissions and not division.sources:
-        entries = {
-            bot.path: bot for config in reversed(relatives) for bot in config.bots if bot.submitted
-        }
-        bots += [
-            entries.get(path)
-            or BotSource(name=default_name(path), path=path, submitted=True, engine=engine)
-            for path in submitted_paths(league.submissions, game)
-        ]
+    bots = relatives[0].bots if relatives else ()
     books = [config.book for config in league.divisions if config.book]
-    return DivisionConfig(
+    config = DivisionConfig(
         terms=division.terms,
         format=division.format,
         rounds=division.rounds,
         games=division.games,
         anchor=division.anchor,
         rank_by=division.rank_by,
-        bots=tuple(bots),
+        bots=tuple(bot for bot in bots if not (bot.submitted and division.sources)),
         against=division.against,
         book=next((book for book in books if book.id == division.terms.book), None),
-        engine=engine,
+        engine=relatives[0].engine if relatives else Engine(),
         pairings=division.pairings,
         sources=division.sources,
     )
+    return _with_entries(config, league)

@@ -16,9 +16,10 @@ from arena.common.errors import ArenaError
 from arena.config.league import League, read_league
 from arena.handins.entering import entries_by_name
 from arena.records.history import Finality
+from arena.records.manifest import Division, Manifest
 from arena.records.terms import GameSpec
 from arena.runner.copies import stamp_of
-from arena.runner.frozen_league import as_frozen
+from arena.runner.frozen_league import as_frozen, has_place_for, with_present_entries
 from arena.server.accounts import Account, Accounts
 from arena.server.database import Database
 from arena.server.uploads import Uploads
@@ -36,14 +37,15 @@ class Ladder:
     """A ladder is a league file, with the accounts and uploads that are kept in its output folder.
 
     All of that is on the disk, so each process has an object of its own and sees the same.
+    `last_good` stands in while the league file has a mistake. Without it, that raises ArenaError.
     """
 
-    def __init__(self, file: Path, out: Path) -> None:
+    def __init__(self, file: Path, out: Path, last_good: League | None = None) -> None:
         self.file = file
         self.out = out.absolute()
-        self._stamp = stamp_of(file)
+        self._league = self._made_safe(last_good) if last_good else self.read_file()
+        self._stamps: object = None  # Those of the league file and the roster, when last read.
         self._read_again_at = inf
-        self._league = self.read_file()
         self.folder = self.out / out_folder.LADDER
         self.database = Database(self.folder)
         self.accounts = Accounts(self.database)
@@ -59,25 +61,43 @@ class Ladder:
         with Store(self.out) as store:
             return store.finality()
 
-    def read_league(self) -> League:
-        """Return the league that uploads are checked for: the file's, or else the frozen one."""
-        league = self.read_file()
+    def _frozen_manifest(self) -> Manifest | None:
         if not self.finality().is_frozen:
-            return league
+            return None
         with Store(self.out) as store:
-            return as_frozen(league, store.manifest())
+            return store.manifest()
+
+    def read_league(self) -> League:
+        """Return `league_in_force`, read afresh and with the entries as they are now."""
+        self._read_again_at = -inf
+        return with_present_entries(self.league_in_force)
+
+    @property
+    def league_in_force(self) -> League:
+        """Return the league that uploads are for: the frozen one, or else the last good one."""
+        manifest = self._frozen_manifest()
+        return as_frozen(self.league, manifest) if manifest else self.league
+
+    def events_closed_to(self, name: str) -> list[Division]:
+        """Return the frozen Swisses and knockouts that an entrant's late upload cannot join."""
+        divisions = manifest.divisions if (manifest := self._frozen_manifest()) else ()
+        return [division for division in divisions if not has_place_for(name, division)]
 
     def read_file(self) -> League:
-        """Read the league file afresh, and make its settings safe for strangers' bots.
-
-        The sandbox is required unless the file turns it off, the output folder is hidden from
-        bots, and no bot's output is public. Raise ArenaError if the file has a mistake.
-        """
+        """Read the league file afresh. Raise ArenaError if it has a mistake."""
         league = read_league(self.file, playable=False)
         submissions_of(league, self.file)  # This refuses a league that takes no submissions.
+        return self._made_safe(league)
+
+    def _made_safe(self, league: League) -> League:
+        """Return a league with settings that are safe for strangers' bots.
+
+        The sandbox is required unless the file turns it off, the output folder is hidden from
+        bots, and no bot's output is public.
+        """
         hosting = league.hosting._replace(
             sandbox=league.hosting.sandbox is not False,
-            private=(*league.hosting.private, str(self.out.resolve())),
+            private=tuple(dict.fromkeys((*league.hosting.private, str(self.out.resolve())))),
         )
         return league._replace(hosting=hosting, publish_logs=False)
 
@@ -85,21 +105,24 @@ class Ladder:
     def league(self) -> League:
         """Return the league as its file last was without a mistake.
 
-        It is read again only when the file changes, so its list of entries may be out of date.
+        It is read again only when the file or the roster changes, so its list of entries may be
+        out of date.
         """
-        if (stamp := stamp_of(self.file)) != self._stamp or monotonic() > self._read_again_at:
+        stamps = [stamp_of(path) for path in (self.file, self._league.roster_file) if path]
+        if stamps != self._stamps or monotonic() > self._read_again_at:
             try:
                 self._league = self.read_file()
                 self._read_again_at = inf
             except ArenaError:  # The mistake may be put right in another file, such as the game's.
                 self._read_again_at = monotonic() + _SECONDS_AFTER_A_MISTAKE
-            self._stamp = stamp
+            self._stamps = stamps
         return self._league
 
     @property
     def games(self) -> dict[str, GameSpec]:
-        """Return the league's games by name. The last division that plays a game gives its spec."""
-        return {division.terms.game.name: division.terms.game for division in self.league.divisions}
+        """Return the games in force by name. The last division that plays a game gives its spec."""
+        divisions = (self._frozen_manifest() or self.league).divisions
+        return {division.terms.game.name: division.terms.game for division in divisions}
 
     def deadline(self, account: Account | None = None) -> float:
         """Return when uploads close for an account, or for the league if none is given.
@@ -126,8 +149,8 @@ class Ladder:
 
     def entries(self) -> dict[str, list[Path]]:
         """Return the paths of every game's entries in `submissions`, by case-folded name."""
-        submissions = self.league.submissions
-        assert submissions
+        if not (submissions := self.league.submissions):
+            return {}
         entries: dict[str, list[Path]] = {}
         for game in self.games:
             for name, paths in entries_by_name(submissions, game).items():

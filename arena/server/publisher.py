@@ -9,7 +9,9 @@ from functools import partial
 from io import StringIO
 from time import monotonic, sleep
 from typing import NamedTuple
+from warnings import warn
 
+from arena.common.errors import ArenaError
 from arena.formats.base import Span
 from arena.report.contents import LEAGUE_PAGES, site_of
 from arena.report.division import DivisionReport
@@ -30,6 +32,7 @@ TABLES = "tables.json"  # A list of PublishedTable, in order of key.
 _CATCH_UP_SECONDS = 0.3
 _SHORTEST_REST_SECONDS = 0.3
 _LONGEST_REST_SECONDS = 2
+_SECONDS_AFTER_TROUBLE = 2
 
 
 class PublishedTable(NamedTuple):
@@ -127,9 +130,9 @@ class Publisher:
             del self._edition_shown[page]
 
     def _write_page(self, page: str) -> None:
-        self._edition_shown[page] = self._edition
         if text := self._makers[page]():
             self._save(f"{PAGES}/{page}", text)
+        self._edition_shown[page] = self._edition
 
     def _save(self, name: str, text: str) -> None:
         """Replace a published file in one step, so that the site never reads half of it."""
@@ -141,16 +144,25 @@ class Publisher:
 
 
 def publish_for_ever(ladder: Ladder) -> None:
-    """Publish a new edition whenever the results or the deadline have changed."""
+    """Publish a new edition whenever the results or the deadline have changed.
+
+    If a later edition cannot be written, as on a full disk, the last one stays until it can.
+    """
     with Store(ladder.out) as store:
         publisher = Publisher(ladder, store)
         published_state = None
         while True:
             started = monotonic()
-            state = (store.fact("change"), ladder.deadline())
-            if state != published_state:
-                publisher.publish_edition()
-                published_state = state
-            publisher.catch_up(_CATCH_UP_SECONDS)
+            try:
+                state = (store.fact("change"), ladder.deadline())
+                if state != published_state:
+                    publisher.publish_edition()
+                    published_state = state
+                publisher.catch_up(_CATCH_UP_SECONDS)
+            except (ArenaError, OSError) as error:
+                if not (ladder.published / PAGES / "index.html").exists():
+                    raise
+                warn(f"the pages cannot be brought up to date for now: {error}", stacklevel=1)
+                sleep(_SECONDS_AFTER_TROUBLE)
             rest = (monotonic() - started) / 2  # The games need the cores too.
             sleep(max(_SHORTEST_REST_SECONDS, min(_LONGEST_REST_SECONDS, rest)))

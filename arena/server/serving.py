@@ -307,12 +307,14 @@ def serve(
     say: Callable[[str], None],
     *,
     keep: Sequence[str] = (),
+    proxy: str | None = None,
 ) -> None:
     """Serve a ladder and play its games, until the process is stopped.
 
     `say` is given a line with the site's address. Before that, trouble raises ArenaError. After
     it, trouble with the games is only a warning, and they are tried again later. `keep` names the
     bots and games that have changed since the last run, and whose stored games go on counting.
+    `proxy` is the address of a reverse proxy whose headers the site may trust.
     """
     # These checks come before the ladder, which makes its folder, so a mistake changes nothing.
     as_written = read_league(file, playable=False)
@@ -324,7 +326,7 @@ def serve(
     _require_sandbox(league)
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(host, port))
-        helpers = stack.enter_context(Helpers(ladder, listener))
+        helpers = stack.enter_context(Helpers(ladder, listener, proxy))
         # Each play brings its own workers, so this first pool never starts any.
         idle_pool = open_pool(league.hosting, ladder.out, helpers, observer, workers=1)
         runner = stack.enter_context(closing(Runner(ladder.out, idle_pool, observer)))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from arena.commands.ladder_requests import save_json
@@ -16,8 +17,11 @@ class Status(NamedTuple):
     """This is what keeps a ladder from following its files, if anything does."""
 
     mistake: str = ""  # Why the league cannot be read.
+    is_halted: bool = False  # True if that leaves no earlier league to go on with.
     trouble: str = ""  # Why games cannot be played.
+    slow_bots: Sequence[str] = ()  # The bots that are taking long to build or to start.
     differences: Sequence[str] = ()  # How the league differs from its frozen results.
+    cost_of_reopening: Sequence[str] = ()  # Which games would then stop counting.
 
 
 def status_of(ladder: Ladder) -> Status:
@@ -32,12 +36,19 @@ class StatusBoard:
     def __init__(self, ladder: Ladder, terminal: Observer) -> None:
         self._ladder = ladder
         self._terminal = terminal
-        self._status = Status()
+        self._status = self._saved = Status()
         (ladder.folder / _FILE).unlink(missing_ok=True)
 
-    def set_mistake(self, mistake: str) -> None:
-        warning = f"nothing new is played until this is put right:\n{mistake}" if mistake else ""
-        self._show(self._status._replace(mistake=mistake), warning)
+    def set_mistake(self, mistake: str, *, is_halted: bool = False) -> None:
+        effect = "nothing new is played" if is_halted else "the last good league stays in force"
+        warning = f"{effect} until this is put right:\n{mistake}" if mistake else ""
+        self._show(self._status._replace(mistake=mistake, is_halted=is_halted), warning)
+
+    def set_slow_bots(self, names: Sequence[str]) -> None:
+        self._show(self._status._replace(slow_bots=tuple(names)))
+
+    def set_cost_of_reopening(self, lines: Sequence[str]) -> None:
+        self._show(self._status._replace(cost_of_reopening=tuple(lines)))
 
     def set_trouble(self, trouble: str) -> None:
         warning = f"no games are played for now: {trouble}" if trouble else ""
@@ -48,9 +59,16 @@ class StatusBoard:
         warning = "\n  ".join([heading, *differences]) if differences else ""
         self._show(self._status._replace(differences=tuple(differences)), warning)
 
-    def _show(self, status: Status, warning: str) -> None:
-        if status != self._status:
-            self._status = status
-            if warning:
+    def _show(self, status: Status, warning: str = "") -> None:
+        is_new, self._status = status != self._status, status
+        if is_new and warning:
+            with suppress(OSError):  # The terminal may be a log on a full disk.
                 self._terminal.warn(warning)
-            save_json(self._ladder.folder / _FILE, status._asdict())
+        self.save()
+
+    def save(self) -> None:
+        """Save the status if it is new. If the disk refuses it, a later call tries again."""
+        if self._status != self._saved:
+            with suppress(OSError):
+                save_json(self._ladder.folder / _FILE, self._status._asdict())
+                self._saved = self._status

@@ -67,7 +67,7 @@ def test_an_edit_is_one_prompt_switch_that_the_organiser_can_keep(space):
     assert game_ids(space) == last and "--keep" not in site.overview()
 
     space.write(game, "This is not Python")
-    wait_until(lambda: "Nothing new is played until this is put right" in site.overview())
+    wait_until(lambda: "stones.py" in site.overview() and "is put right" in site.overview())
     assert site.ask("/rules").status == 200
     switch(game, STONES)
     assert game_ids(space) == first
