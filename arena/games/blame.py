@@ -4,9 +4,11 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
+from time import monotonic
 from types import FrameType
 
 from arena.common.errors import ArenaError, GameError
+from arena.common.waits import own_wait
 from arena.games.base import Game, SimultaneousState, State
 from arena.games.hooks import Hooks
 
@@ -68,19 +70,21 @@ def _outermost_game_call(frame: FrameType | None) -> FrameType | None:
 def stopping_when_stuck() -> Iterator[None]:
     """Raise StuckInterrupt inside any call of a game's code that lasts over `STUCK_SECONDS`.
 
-    A timer looks at the stack each second. Counting looks, and not time, allows for a machine
-    that is paused. Nothing is watched off the main thread, or if a caller is using the timer.
+    A timer looks at the stack each second. Time spent waiting for a core is not charged. Nor is
+    more than a second between two looks, which allows for a machine that is paused. Nothing is
+    watched off the main thread, or if a caller is using the timer.
     """
     last_call: FrameType | None = None
-    looks = 0
+    last_look = charged = 0.0
 
     def look(_: int, frame: FrameType | None) -> None:
         """Handle a tick of the timer: raise if one call of the game has lasted too long."""
-        nonlocal last_call, looks
+        nonlocal last_call, last_look, charged
         call = _outermost_game_call(frame)
-        looks = looks + 1 if call and call is last_call else 1
-        last_call = call
-        if looks > STUCK_SECONDS:
+        now = monotonic() - own_wait()
+        charged = charged + min(1, now - last_look) if call and call is last_call else 0
+        last_call, last_look = call, now
+        if charged >= STUCK_SECONDS:
             raise StuckInterrupt(f"one call has taken over {STUCK_SECONDS} s")
 
     earlier_handler = None

@@ -4,9 +4,10 @@ import signal
 from math import inf
 from time import monotonic
 
+from arena.common.waits import own_wait
 from arena.process.child import Child
 from arena.process.stopwatch import Stopwatch
-from arena.process.usage import NOTHING, Usage, own_wait, peak_resident, read_clocks
+from arena.process.usage import NOTHING, Usage, peak_resident, read_clocks
 
 LOOK_EVERY = 0.05  # The seconds between looks at a bot that is not on the move.
 _MEASURE_EVERY = 0.5  # The most seconds between full measurements of a bot that is at all busy.

@@ -1,7 +1,8 @@
 """A stopwatch works out how much of the time that a move took is the bot's own."""
 
 from arena.common.errors import MachineError
-from arena.process.usage import Thread, Usage, own_wait
+from arena.common.waits import own_wait
+from arena.process.usage import Thread, Usage
 
 _NEW_THREAD = Thread(ran=0, waited=0.0, runnable=False)
 _USUAL_GAP = 0.07  # The referee looks at the bot far more often than once in so many seconds.

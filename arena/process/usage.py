@@ -119,11 +119,6 @@ NO_WAITS = (
 measure = measure_from_proc if KNOWS_WAITS else measure_portably
 
 
-def own_wait() -> float:
-    """Return the seconds that the calling thread has waited for a core, or 0 if that is unknown."""
-    return int(_read("/proc/thread-self/schedstat").split()[1]) / 1e9 if KNOWS_WAITS else 0.0
-
-
 def peak_resident(usage: Usage, limit: int) -> int:
     """Return the bytes in use, or the most that one of the processes ever held if that is more.
 

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import time
 
 import pytest
 
@@ -80,3 +81,15 @@ def test_an_error_that_only_says_so_is_not_a_stuck_game():
 
 def test_the_folder_of_adapters_is_not_a_game():
     assert "adapters" not in lookup.built_in_names()
+
+
+def test_a_game_is_not_charged_for_waiting_for_a_core(monkeypatch):
+    class Slow(Game):
+        def start(self, setup):
+            time.sleep(3.2)
+            return "started"
+
+    monkeypatch.setattr(blame, "STUCK_SECONDS", 1)
+    monkeypatch.setattr(blame, "own_wait", time.monotonic)  # It seems to wait all the time.
+    with blaming("slow"):
+        assert Slow().start("") == "started"
