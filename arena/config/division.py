@@ -9,7 +9,7 @@ from arena.config import ranges
 from arena.config.book import Book
 from arena.config.fields import Fields, parse_name
 from arena.config.lineup import check_playable, check_qualifiers, read_lineup
-from arena.config.terms import read_terms
+from arena.config.terms import read_terms, refuse_adjudication
 from arena.formats import LEAGUE_FORMATS
 from arena.formats.gauntlet import Gauntlet
 from arena.formats.round_robin import RoundRobin
@@ -69,6 +69,10 @@ def read_division(
     check_qualifiers(fields, lineup, game)
     _check_pairings(fields, pairings, lineup.known_size(playable=playable))
     _check_format(fields, format_name, game)
+    rank_by = fields.get("rank_by", partial(_parse_rank_by, game=game), game.rank_by)
+    # The terms have been checked against the game's own measure already.
+    if terms.adjudicate and rank_by != game.rank_by and MEASURES[rank_by].needs_points:
+        refuse_adjudication(fields, game)
     return DivisionConfig(
         terms=terms._replace(
             division=name or game.name,
@@ -78,7 +82,7 @@ def read_division(
         rounds=rounds,
         games=games,
         anchor=anchor,
-        rank_by=fields.get("rank_by", partial(_parse_rank_by, game=game), game.rank_by),
+        rank_by=rank_by,
         bots=lineup.bots,
         against=lineup.against,
         book=book,

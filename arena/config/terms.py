@@ -123,12 +123,16 @@ def _read_adjudication(fields: Fields, game: GameSpec) -> Adjudication | None:
     if not any(adjudication):
         return None
     if MEASURES[game.rank_by].needs_points:
-        cause = f"a game of {game.name} that is cut short would have no points"
-        fields.complain("adjudicate", cause)
+        refuse_adjudication(fields, game)
     elif (adjudication.resign or adjudication.draw) and game.players != 2:
         cause = f"{section.spell('resign')} and {section.spell('draw')} need a game of two seats"
         fields.complain("adjudicate", cause)
     return adjudication
+
+
+def refuse_adjudication(fields: Fields, game: GameSpec) -> None:
+    """Record the mistake of adjudicating games that are ranked by their points."""
+    fields.complain("adjudicate", f"a game of {game.name} that is cut short would have no points")
 
 
 def _read_resign_rule(adjudicate: Fields) -> tuple[int, int] | None:

@@ -1,5 +1,6 @@
 import pytest
 
+from arena.common.errors import ArenaError
 from arena.games.spec import GameChoice, load_game
 from arena.records.terms import Adjudication
 from arena.referee.adjudicator import Adjudicator
@@ -30,3 +31,11 @@ def test_when_a_game_is_ended(rules, scores, end):
             verdict = ply + 1, tuple(outcome.scores)
             break
     assert verdict == end
+
+
+@pytest.mark.parametrize("rule", [{"max_moves": 5}, {"resign": {"score": 100}}])
+def test_a_division_that_ranks_by_points_cannot_be_adjudicated(scripted, rule):
+    points = ('win(self.seat, 2, "last-stone")', 'from_points([self.seat, 0.5], "last-stone")')
+    game = scripted.example("turns", *points)
+    with pytest.raises(ArenaError, match=r"league.yaml:\d+: .*cut short would have no points"):
+        scripted.play(scripted.plain_bots(2), game=game, rank_by="points", adjudicate=rule)
