@@ -53,6 +53,18 @@ def choices(game: Game, state: State) -> dict[int, list[str]]:
     return moves_by_seat
 
 
+def copy(state: State) -> State:
+    """Return a copy of a state, having checked that its `copy` method works."""
+    try:
+        copied = state.copy()
+    except Exception as error:
+        trace = "".join(format_exception(error)[-2:]).rstrip()
+        raise Breach(state, "copy", f"failed:\n{trace}") from None
+    if copied is None:
+        raise Breach(state, "copy", "must return the copy")
+    return copied
+
+
 def _legal_moves(state: State, seat: int) -> list[str]:
     """Return a mover's legal moves, having checked that there are some, of one word each."""
     if not (legal := steps.legal_moves(state, seat)):

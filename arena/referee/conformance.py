@@ -49,8 +49,12 @@ def examine(game: Game, spec: GameSpec | None, games: int, seed: int) -> list[st
 
 def no_sample(game: Game) -> str | None:
     """Return a warning if a game needs a `sample` of its own for search bots, and has none."""
-    if type(game).sample is Game.sample and (game.hidden or game.deal(Random(0))):
+    if type(game).sample is not Game.sample:
+        return None
+    if game.hidden or game.deal(Random(0)):
         return f"{where(game, 'deal')} needs a sample() beside it, or no bot can use turn.state"
+    if game.secret_moves and game.players > 1:
+        return "`secret_moves` needs a sample() beside it, or no bot can use turn.state"
     return None
 
 
@@ -108,7 +112,7 @@ class _CheckedWalk(RandomWalk):
             _check_listed_moves(state, step, self.rng)
         else:
             try_nonsense(state, step)
-            breaches.play_own_moves(game, state.copy(), step)
+            breaches.play_own_moves(game, breaches.copy(state), step)
         is_unchanged = _snapshot(game, state) == self._snapshots[-1]
         _require(is_unchanged, state, "copy", "must share nothing that a move, or a look, changes")
         _check_sample(game, state, self.played, self.rng)
@@ -186,7 +190,7 @@ def _check_listed_moves(state: State, step: dict[int, str], rng: Random) -> None
         if isinstance(state, SimultaneousState):
             # The referee itself looks these moves up, so the game meets only legal ones.
             for move in tried:
-                steps.play(state.copy(), step | {seat: move})
+                steps.play(breaches.copy(state), step | {seat: move})
         else:
             _check_turn(state, seat, legal, tried)
 
@@ -200,7 +204,7 @@ def _check_turn(state: State, seat: int, legal: list[str], tried: list[str]) -> 
         case_matters = lowered.count(move.lower()) > 1
         spellings = [move] if case_matters else [move.upper(), move.lower()]
         for spelling in spellings:
-            if state.copy().play(spelling) not in (move, None):
+            if breaches.copy(state).play(spelling) not in (move, None):
                 raise Breach(state, "play", f"must return {move!r} for {spelling!r}")
     for nonsense in ("", "no-such-move", f"{legal[0]} {legal[0]}", "\N{SNOWMAN}"):
         if not _refuses(state, {seat: nonsense}):

@@ -50,9 +50,10 @@ def try_nonsense(state: State, step: dict[int, str]) -> None:
     seat, move = next(iter(step.items()))
     near_misses = (f"{move} {move}", move[:-1], move.upper(), re.sub(r"\d+", "99999999", move))
     for text in (*_NONSENSE, *near_misses):
+        copy = breaches.copy(state)
         try:
             with suppress(IllegalMove):
-                steps.play(state.copy(), step | {seat: text})
+                steps.play(copy, step | {seat: text})
         except Exception as error:
             error.add_note(
                 f"play() may raise only IllegalMove, and was given {shorten(text, 40)!r}"

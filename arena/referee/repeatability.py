@@ -8,8 +8,9 @@ import pickle
 import random
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice, zip_longest
 from random import Random
 from time import monotonic
@@ -126,17 +127,22 @@ def outside_randomness(game: Game, spec: GameSpec | None = None) -> Randomness |
         answers = _answers_until(walk, deadline + _SECONDS)
         walks.append(answers)
         if changed := _first_difference(answers, _checksums(game, seed, len(answers))):
-            if line := _line_that_draws_luck(game, seed, len(answers)):
+            if line := line_that_draws_luck(partial(_checksums, game, seed, len(answers))):
                 culprit = f"{line} uses"
             else:
                 culprit = f"{where(changed.owner, changed.method)} shows"
-            warning = warning or f"{culprit} {_OUTSIDE}, so a game cannot be repeated. {_CURE}"
+            warning = warning or luck_complaint(culprit)
             replayable &= walk.can_be_replayed()
         if monotonic() > deadline:
             break
     if warning:
         return Randomness(text=warning, replayable=replayable)
     return _difference_between_processes(spec or game, walks)
+
+
+def luck_complaint(culprit: str) -> str:
+    """Return the words for luck from outside the deal. `culprit` is their subject and verb."""
+    return f"{culprit} {_OUTSIDE}, so a game cannot be repeated. {_CURE}"
 
 
 def _answers_until(walk: _RecordedWalk, deadline: float) -> list[_Answer]:
@@ -162,10 +168,10 @@ def _first_difference(answers: list[_Answer], checksums: list[int]) -> _Answer |
     return None
 
 
-def _line_that_draws_luck(game: Game, seed: int, length: int) -> str | None:
+def line_that_draws_luck(play: Callable[[], object]) -> str | None:
     """Name the first line of a game that takes luck from the `random` module or the system.
 
-    A profiler watches while the first `length` answers of the walk of `seed` are played again.
+    A profiler watches while `play` is called.
     """
     shared_generators = (random.random.__self__, guesses)  # type: ignore[attr-defined]
     line = None
@@ -186,7 +192,7 @@ def _line_that_draws_luck(game: Game, seed: int, length: int) -> str | None:
     earlier_profiler = sys.getprofile()
     sys.setprofile(watch)
     try:
-        _checksums(game, seed, length)
+        play()
     finally:
         sys.setprofile(earlier_profiler)
     return line

@@ -7,7 +7,7 @@ from time import monotonic
 
 from arena.common.errors import GameError
 from arena.games import Game, Outcome, lookup, steps
-from arena.games.blame import blaming, failure_message, where
+from arena.games.blame import Breach, blaming, failure_message, where
 from arena.games.spec import load_game
 from arena.games.traits import traits_of
 from arena.records.terms import GameSpec
@@ -21,18 +21,23 @@ _SECONDS_FOR_DEALS = 0.3
 _LUCK = b"0"
 
 
+def is_users_own(spec: GameSpec) -> bool:
+    """Say whether a game comes from a user's file, folder or package."""
+    return spec.source is not None or lookup.is_package(spec.reference)
+
+
 def vet(spec: GameSpec, warn: Callable[[str], None], *, to_replay: bool = False) -> None:
     """Play a user's game at random, and pass `warn` whatever is playable but unwise.
 
     This raises GameError for a game that cannot be played or, with `to_replay`, for one whose
     stored games could not be replayed. Built-in games and OpenSpiel's are taken on trust.
     """
-    if spec.source is None and not lookup.is_package(spec.reference):
+    if not is_users_own(spec):
         return
     game = load_game(spec)
     with blaming(spec.name):
         randomness = outside_randomness(game, spec)
-        warnings = [unhidden_secret(game), *ignored_traits(game)]
+        warnings = [unhidden_secret(game), _failing_copy(game), *ignored_traits(game)]
     if randomness:
         if to_replay and not randomness.replayable:
             raise GameError(failure_message(spec.name, randomness.text))
@@ -72,6 +77,15 @@ def unhidden_secret(game: Game) -> str | None:
                 f"{where(game, 'deal')} settles luck that the view does not show, so a bot could"
                 " remember it for the round's next game. Set `hidden = True`"
             )
+    return None
+
+
+def _failing_copy(game: Game) -> str | None:
+    """Return a warning if a game's first position cannot be copied."""
+    try:
+        breaches.copy(steps.start(game, game.deal(Random(0)), _LUCK))
+    except Breach as breach:
+        return f"{breach}\nA bot that searches will crash there, through no fault of its own"
     return None
 
 

@@ -12,19 +12,30 @@ from arena.records.games import GameRecord
 from arena.records.terms import TimeControl
 from arena.referee.deal import GamePlan
 from arena.referee.referee import Referee
+from arena.referee.vetting import is_users_own
+from arena.results.replayable import require_replayable
 from arena.store.reader import StoredGame
 
 
 def positions(stored: StoredGame) -> Iterator[tuple[State, dict[int, str]]]:
     """Yield each position of a game with the step that follows it, which is empty at the end.
 
-    Every position is the same state, changed in place.
+    Every position is the same state, changed in place. A game that cannot be replayed raises
+    GameError.
     """
     record = stored.record
-    state = steps.start(load_game(stored.terms.game), record.setup, _luck(record))
+    state = steps.start(_game_to_replay(stored), record.setup, _luck(record))
     for step in steps.steps_of(state, record.moves):
         yield state, step
     yield state, {}
+
+
+def _game_to_replay(stored: StoredGame) -> Game:
+    """Return a stored game's rules. Raise GameError if they would tell another game than it."""
+    game = load_game(stored.terms.game)
+    if is_users_own(stored.terms.game):
+        require_replayable(game, stored.record)
+    return game
 
 
 def _luck(record: GameRecord) -> list[str]:
@@ -103,7 +114,7 @@ class _StoredPlayer(Player):
 def transcript(stored: StoredGame, seat: int) -> str:
     """Return the input that a seat got. The referee itself writes it again, so it cannot differ."""
     terms, record = stored.terms, stored.record
-    game = load_game(terms.game)
+    game = _game_to_replay(stored)
     players = [
         _StoredPlayer(record, bot_seat, bot.time or terms.limits.time)
         for bot_seat, bot in enumerate(stored.seated)

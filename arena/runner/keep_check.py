@@ -1,20 +1,14 @@
 """This module replays a changed game's stored games, before `--keep` lets them go on counting."""
 
-from math import isclose
-
 from arena.common.errors import ArenaError
 from arena.common.interrupts import check_interrupt
 from arena.common.observer import Observer
-from arena.common.text import counted, spell_points
-from arena.games import Game, IllegalMove, Outcome, steps
+from arena.common.text import counted
 from arena.games.blame import blaming
-from arena.games.hooks import hooks_of
-from arena.games.outcome import points_of
-from arena.games.settling import settle
 from arena.games.spec import load_game
-from arena.games.traits import traits_of
-from arena.records.games import ADJUDICATED, RESIGNED, GameRecord
+from arena.records.games import GameRecord
 from arena.records.terms import GameSpec, Terms
+from arena.results.replayable import first_difference
 from arena.runner.versions import Versions
 from arena.store.reader import ALL_ROUNDS, Store, StoredGame
 
@@ -90,53 +84,6 @@ def _difference(spec: GameSpec, record: GameRecord) -> str:
     try:
         game = load_game(spec)
         with blaming(game.name):
-            return _first_difference(game, record)
+            return first_difference(game, record)
     except ArenaError as error:
         return f"the game fails: {str(error).splitlines()[-1]}"
-
-
-def _first_difference(game: Game, record: GameRecord) -> str:
-    """Play a record's moves, and describe the first thing that is not as the record has it."""
-    state = steps.start(game, record.setup, [value for _, value in record.chance])
-    ply = 0
-    while ply < len(record.moves):
-        if state.outcome:
-            return f"the game is already over before move {ply + 1}"
-        seats = steps.movers(state)
-        if not seats or seats != list(record.movers[ply : ply + len(seats)]):
-            return f"move {ply + 1} falls to another seat"
-        try:
-            steps.play(state, dict(zip(seats, record.moves[ply:], strict=False)))
-        except IllegalMove as error:
-            return f"move {ply + 1} is no longer legal: {error}"
-        ply += len(seats)
-    return _difference_at_the_end(game, record, state.outcome)
-
-
-def _difference_at_the_end(game: Game, record: GameRecord, outcome: Outcome | None) -> str:
-    """Compare the outcome after a record's last move with the one that is stored."""
-    if not outcome:
-        # A stand-in finishes the game of a seat at fault, unless every side has made one.
-        offenders = {fault.seat for fault in record.faults}
-        sides = traits_of(game).sides
-        is_played_on = record.points or (
-            traits_of(game).plays_on and any(offenders.isdisjoint(side) for side in sides)
-        )
-        is_cut_short = record.ending in (ADJUDICATED, RESIGNED) or (
-            record.faults and not is_played_on
-        )
-        return "" if is_cut_short else "the game is not over after its last move"
-    if hooks_of(game).asks_for_opinions:
-        return ""  # The players' opinions settled the result, and they are not stored.
-    offenders = {fault.seat for fault in record.faults}
-    outcome = settle(game, outcome, offenders)
-    for what, stored, replayed in (
-        ("points", record.points or (), points_of(outcome) or ()),
-        ("scores", record.scores, outcome.scores),
-    ):
-        if len(stored) != len(replayed) or not all(map(isclose, stored, replayed)):
-            spelt = [
-                " ".join(map(spell_points, figures)) or "none" for figures in (stored, replayed)
-            ]
-            return f"the {what} were {spelt[0]}, and would now be {spelt[1]}"
-    return ""

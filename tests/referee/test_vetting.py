@@ -64,6 +64,16 @@ def test_a_sets_order_gets_a_warning_and_still_plays(space):
         check_game(space.folder / "stones.py", games=1)
 
 
+def test_a_copy_that_fails_is_named_and_play_is_not(scripted):
+    broken_copy = ("def view", "def copy(self):\n        return self.twin\n\n    def view")
+    free_form = scripted.example("orders", *broken_copy)
+    for game in (stones(scripted, *broken_copy), scripted.folder / free_form):
+        with pytest.raises(AssertionError, match=r"(?s)copy\(\) .* failed.*twin") as breach:
+            check_game(game)
+        assert "may raise only" not in str(breach.getrepr(style="native"))
+    assert "Pile.copy() (stones.py, line" in play(scripted, *broken_copy).said[0]
+
+
 def test_check_game_names_outside_randomness(scripted):
     game = stones(scripted, TAKING, "self.stones = max(0, self.stones - random.randint(1, 3))")
     with pytest.raises(AssertionError, match=r"apply\(\).*randomness outside the deal"):
