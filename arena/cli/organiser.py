@@ -202,7 +202,7 @@ def replay(
             write_replay(store, stored, html)
             complain(f"Wrote {html}")
     if transcript is not None:
-        seats = len(stored.table.bots)
+        seats = len(stored.seated)
         if transcript not in range(seats):
             raise click.BadParameter(f"the seats are 0 to {seats - 1}", param_hint="--transcript")
         with blaming(stored.terms.game.name):

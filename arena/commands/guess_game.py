@@ -7,7 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from arena.commands.marks import marks_in, skim
-from arena.common.text import slug
+from arena.common.errors import ArenaError
+from arena.common.text import one_line, slug
 from arena.config.bots import with_bot_file
 from arena.games import lookup
 from arena.games.base import OPENSPIEL
@@ -15,12 +16,26 @@ from arena.players.protocols import PROTOCOLS
 from arena.records.games import BotError
 from arena.records.terms import BotSource
 
+_STARTERS_FLAG = re.compile(r"Try it with: arena check .{1,100}? (--game .{1,200})")
+
 
 def likely_games(bots: Sequence[BotSource]) -> Sequence[str]:
-    """Return the names of the games to try: the one that a bot points to, or else the defaults."""
+    """Return the names of the games to try: the one that a bot points to, or else the defaults.
+
+    Raise ArenaError for a starter of a user's own game. A game's file runs outside the sandbox, so
+    only the user may name one.
+    """
     for bot in bots:
         if game := _game_of_protocol(bot) or meant_for(bot):
             return [game]
+        source = _skim_source(bot.path)
+        if (marks := marks_in(source)) and (flag := _STARTERS_FLAG.search(source)):
+            if slug(marks[0]) in lookup.installed_games():
+                return [slug(marks[0])]
+            raise ArenaError(
+                f"{bot.name} is a bot for {one_line(marks[0])}, which is not built in. Name that"
+                f" game's file or folder, as in {one_line(flag[1])}"
+            )
     return lookup.FIRST_GAMES
 
 

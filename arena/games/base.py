@@ -253,9 +253,10 @@ class Game(ABC):
 
         Search bots play on this state. It is made from the seat's `view` and the `moves` so far,
         and whatever those do not show is guessed with `rng`. The default plays the moves again,
-        so a game with a `setup` must override it, or else it raises NotImplementedError.
+        so a game with a `setup` or `secret_moves` must override it, or else it raises
+        NotImplementedError.
         """
-        if self.hidden or self.deal(rng):
+        if self.hidden or self.deal(rng) or (self.secret_moves and "?" in moves):
             raise NotImplementedError(f"{self.name} cannot make a state from a view")
         state = self.start("")
         unplayed = iter(moves)
