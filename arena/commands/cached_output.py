@@ -27,7 +27,8 @@ def out_or_cache(out: Path | None, command: str) -> Iterator[Path]:
         yield out
         return
     parent = cache_folder(command)
-    folder = Path(tempfile.mkdtemp(prefix=f"{datetime.now():%Y-%m-%d-%H%M%S}-", dir=parent))
+    # The names must sort by age, even within one second.
+    folder = Path(tempfile.mkdtemp(prefix=f"{datetime.now():%Y-%m-%d-%H%M%S-%f}-", dir=parent))
     with (folder / _IN_USE).open("a") as claim:
         fcntl.flock(claim, fcntl.LOCK_EX)
         for old_folder in sorted(parent.iterdir())[:-MOST_KEPT]:
