@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from arena.common.errors import ArenaError
 from arena.common.housekeeping import LITTER
+from arena.common.out_folder import RESULTS
 from arena.config.bot_paths import default_name, locate
 from arena.records.terms import BotSource
 
@@ -86,7 +87,9 @@ def _check_out_bot(source: BotSource, path: Path, scratch: Path) -> BotSource | 
     not_in_git = tuple(
         name
         for name in untracked
-        if not (bot_path / name).exists() and LITTER.isdisjoint(Path(name).parts)
+        if not (bot_path / name).exists()
+        and LITTER.isdisjoint(Path(name).parts)
+        and not (folder / name / RESULTS).exists()  # No copy of a bot has an output folder.
     )
     return source._replace(path=bot_path, revision="", not_in_git=not_in_git)
 

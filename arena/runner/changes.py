@@ -25,6 +25,7 @@ class Change(NamedTuple):
     to_keep: str = ""  # The name to give `--keep`, if that can keep the stored games.
     only_adds: bool = False  # True if it calls for new games, but cannot end the stored ones.
     can_be_undone: bool = True  # False if it is no edit, so that there is nothing to change back.
+    is_kept: bool = False  # True if the user has asked for it with a keep.
 
 
 def announce(
@@ -142,7 +143,7 @@ def _only_gained_rules(before: GameSpec, after: GameSpec) -> bool:
 
 def _gives_way(what: str) -> Change:
     """Describe a keep that comes after a run has already played the changed bot or game."""
-    return Change(f"the kept games of {what} take their place", can_be_undone=False)
+    return Change(f"the kept games of {what} take their place", can_be_undone=False, is_kept=True)
 
 
 def change_of_bot(division: str, name: str, versions: Versions) -> Change:

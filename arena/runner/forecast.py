@@ -69,7 +69,9 @@ class Forecast(NamedTuple):
             )
         yield from self.describe_redone()
         yield from map(str, losses := self.losses())
-        if not (losses or any(map(self.games_to_redo, self.plans.values()))):
+        if not self.previous:
+            yield f"{self.store.folder} holds no results yet. Name another folder with --out."
+        elif not (losses or any(map(self.games_to_redo, self.plans.values()))):
             yield "No stored game would stop counting."
 
     def describe_redone(self) -> Iterator[str]:

@@ -35,10 +35,13 @@ class Loss(NamedTuple):
     @property
     def explanation(self) -> str:
         """Say how many games stop counting, and why."""
+        return self.told_with("stops" if self.games == 1 else "stop")
+
+    def told_with(self, verb: str) -> str:
+        """Give the explanation with this form of the verb "stop"."""
         causes = [change.text for change in self.changes]
         if len(causes) > _MOST_CAUSES:
             causes[_MOST_CAUSES:] = [f"there are {len(causes) - _MOST_CAUSES:,} more such changes"]
-        verb = "stops" if self.games == 1 else "stop"
         games = counted(self.games, "stored game")
         if not self.is_certain:
             games = f"up to {games}"

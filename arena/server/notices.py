@@ -19,6 +19,9 @@ from arena.store.writer import Writer
 
 _FILE = "notices.json"
 _MOST_NOTICES = 20
+_KEPT = "You kept them, so they counted again."
+_UNDONE = "That change was undone, so they counted again."
+_UNDOES = "That undid an earlier change, and the games from before it took their place."
 Versions = dict[str, dict[str, str]]  # Bots' versions, by division and then by name.
 
 
@@ -32,6 +35,7 @@ class Notice(NamedTuple):
     contexts: dict[str, str]  # By division.
     versions: Versions
     refusal: str = ""  # Why the games could not be kept, if that has been tried.
+    outcome: str = ""  # What has become of the games since, as a sentence.
 
     @property
     def id(self) -> str:
@@ -41,6 +45,13 @@ class Notice(NamedTuple):
         """Return this notice, no longer offering to keep the games of these names."""
         remaining = [name for name in self.names_to_keep if name not in names]
         return self._replace(names_to_keep=remaining)
+
+    def after_keeping(self, names: Collection[str]) -> "Notice":
+        """Return this notice as it stands once its games of these names have been kept."""
+        notice = self.without(names)
+        if self.names_to_keep and not notice.names_to_keep:
+            return notice._replace(refusal="", outcome=_KEPT)
+        return notice
 
     def is_undone_in(self, divisions: Sequence[Division]) -> bool:
         """Tell whether these divisions are back at what the lost games were played under."""
@@ -89,18 +100,33 @@ def report_losses(
     losses = [
         loss
         for loss in planned.losses(expected=uploaded)
-        if not all(change.to_keep in keep for change in loss.changes)
+        if not all(change.is_kept or change.to_keep in keep for change in loss.changes)
     ]
     # A new upload is not the change that an earlier notice offered to keep.
-    notices = [
-        notice.without(uploaded) for notice in notices_of(ladder) if not notice.is_undone_in(after)
-    ]
+    notices = [notice.without(uploaded) for notice in notices_of(ladder)]
+    restored = [] if keep else _mark_undone(notices, before, after)
     if losses:
         for loss in losses:
             terminal.warn(_warning_of(loss, planned))
         new = _notice_of(losses, before, after, replaced)
+        for notice in restored:
+            new = new.without(notice.names_to_keep)._replace(outcome=_UNDOES)
         notices = [*(notice for notice in notices if notice.id != new.id), new]
     _save(ladder, notices)
+
+
+def _mark_undone(
+    notices: list[Notice], before: Sequence[Division], after: Sequence[Division]
+) -> list[Notice]:
+    """Mark the notices whose games count again `after` a change. Return those as they were."""
+    undone = []
+    for place, notice in enumerate(notices):
+        if not notice.outcome and notice.is_undone_in(after) and not notice.is_undone_in(before):
+            undone.append(notice)
+            # The later notices are of versions that have now been taken back too.
+            notices[place:] = [later.without(notice.names_to_keep) for later in notices[place:]]
+            notices[place] = notices[place]._replace(refusal="", outcome=_UNDONE)
+    return undone
 
 
 def _warning_of(loss: Loss, planned: Forecast) -> str:
@@ -155,7 +181,7 @@ def _notice_of(
     }
     return Notice(
         time=time(),
-        explanations=[loss.explanation for loss in losses],
+        explanations=[loss.told_with("stopped") for loss in losses],
         names_to_keep=names,
         contexts={old.name: old.context for old in before if old.context not in contexts},
         versions={division: bots for division, bots in versions.items() if bots},
@@ -163,8 +189,12 @@ def _notice_of(
 
 
 def forget_notices(ladder: Ladder, kept: Collection[str]) -> None:
-    """Stop offering to keep the games of these names, now that the choice has been made."""
-    _save(ladder, [notice.without(kept) for notice in notices_of(ladder)])
+    """Mark the latest change of each of these names as kept. Earlier ones may still be kept."""
+    notices, names = notices_of(ladder), set(kept)
+    for place, notice in reversed(list(enumerate(notices))):
+        notices[place] = notice.after_keeping(names)
+        names -= set(notice.names_to_keep)
+    _save(ladder, notices)
 
 
 @contextmanager
@@ -188,6 +218,9 @@ def keeping(ladder: Ladder, store: Writer, notice_id: str) -> Iterator[list[str]
         refused = notice._replace(refusal=_without_flags(str(error)))
         _save(ladder, [refused if other is notice else other for other in notices])
         raise
+    place, names = notices.index(notice), notice.names_to_keep
+    later = [other.without(names) for other in notices[place + 1 :]]
+    _save(ladder, [*notices[:place], notice.after_keeping(names), *later])
 
 
 def _pointing_at(notice: Notice, history: History) -> History:

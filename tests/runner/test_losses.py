@@ -126,7 +126,7 @@ def test_a_new_option_that_is_set_is_a_change_of_rules(scripted):
 
 def test_a_dry_run_says_what_the_run_then_does_and_changes_nothing(scripted):
     scripted.league(scripted.plain_bots(3))
-    assert dry(scripted) == "anirac: 12 games to play\nNo stored game would stop counting."
+    assert dry(scripted).startswith(f"anirac: 12 games to play\n{scripted.folder}/out holds no")
     assert not (scripted.folder / "out").exists()
     scripted.play()
     scripted.bot("bot0", go="# A comment.")

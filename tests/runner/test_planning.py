@@ -2,9 +2,10 @@
 
 from arena.common.observer import Observer
 from arena.config.league import read_league
-from arena.runner.changes import changes_since
+from arena.runner.changes import describe_workload
 from arena.runner.copies import BotCopies
 from arena.runner.planning import plan_league
+from arena.runner.versions import Versions
 from arena.store.reader import EmptyStore, Store
 
 
@@ -12,7 +13,7 @@ def plan_from(store, scripted):
     """Return the plan of the league's only division."""
     league = read_league(scripted.folder / "league.yaml")
     with BotCopies(Observer()) as copies:
-        (plan,) = plan_league(league, league.seed, store, copies).values()
+        (plan,) = plan_league(league, league.seed, store, copies, Versions(store, copies)).values()
     return plan
 
 
@@ -33,6 +34,6 @@ def test_a_plan_is_compared_with_the_last_run_without_writing(scripted):
     scripted.bot("bot0", go="edited = True")
     with Store(out) as store:
         plan = plan_from(store, scripted)
-        assert changes_since(store.manifest(), plan.division) == ["changed: bot0"]
+        assert "(changed: bot0)" in describe_workload(plan.division, 12, 4, store.manifest(), ())
     assert (plan.workload.stored, plan.workload.planned) == (4, 12)
     assert {file: file.read_bytes() for file in out.iterdir()} == before
