@@ -227,7 +227,7 @@ def rate(files: tuple[Path, ...], anchor: str | None, format_name: str) -> None:
     from arena.results.export import write_rows
 
     table = rate_pgn(files, anchor).round({"elo": 1, "low": 1, "high": 1, "score": 6})
-    rows = list(table.itertuples(index=False, name=None))
+    rows = list(table.astype(object).where(table.notna(), None).itertuples(index=False, name=None))
     if format_name == "table":
         show_ratings(rows)
     else:

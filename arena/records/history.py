@@ -58,6 +58,7 @@ class Finality(NamedTuple):
     reopened_at: float | None = None  # When they were last reopened, if they are not frozen.
     # True while a frozen ladder waits for an entrant who was given longer, or plays their games.
     has_extension: bool = False
+    amended_at: float | None = None  # When a late upload last changed them, if they are frozen.
 
     @property
     def is_final(self) -> bool:
