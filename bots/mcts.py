@@ -11,11 +11,11 @@ that move at once each choose on their own.
 There is seldom time for many playouts, so the bot also keeps each move's merit: how it has done
 anywhere in them. That steers the playouts, and decides which moves the tree tries first.
 
-`--think MS` caps the time for a move.
+`--think MS` caps the time for a move, and `--playouts N` the number of playouts.
 """
 
+import argparse
 import gc
-import sys
 from collections.abc import Sequence
 from math import inf, log, sqrt
 from time import monotonic
@@ -26,11 +26,14 @@ from arena.sdk import Turn, run
 EXPLORATION = 0.7  # A higher value spends more playouts on moves that have seldom been tried.
 GREEDY_SHARE = 0.7  # The share of a playout's moves that go by merit, and not by chance.
 LEARNING_RATE = 0.2  # How far one playout moves a merit towards its own result.
-MAX_PLAYOUTS = 20_000
 LONGEST_PLAYOUT = 300  # A playout that has no result after so many steps counts as middling.
 LONGEST_PLAYOUT_FOR_POINTS = 100_000  # Points are known only at the end.
 GUESSES_AT_A_WIN = 20  # Where there is luck, a move must win in so many guesses to be trusted.
-THINK = float(sys.argv[sys.argv.index("--think") + 1]) / 1000 if "--think" in sys.argv else inf
+
+parser = argparse.ArgumentParser(allow_abbrev=False)
+parser.add_argument("--think", type=float, default=inf, help="the most ms for a move")
+parser.add_argument("--playouts", type=int, default=20_000, help="the most playouts for a move")
+OPTIONS, _ = parser.parse_known_args(None if __name__ == "__main__" else [])
 
 
 class Choice:
@@ -77,7 +80,7 @@ class Search:
     def __init__(self, turn: Turn) -> None:
         self.turn = turn
         self.rng = turn.rng
-        self.deadline = monotonic() + min(THINK, turn.time_left())
+        self.deadline = monotonic() + min(OPTIONS.think / 1000, turn.time_left())
         self.root = Node()
         # Points can have any scale, so the range of the results so far is tracked.
         self.worst_result = inf
@@ -177,6 +180,11 @@ class Search:
             choice.total += results[seat]
 
 
+def has_secrets(turn: Turn) -> bool:
+    """Return whether `turn.state` is only a guess, since the deal or the moves are hidden."""
+    return turn.game.hidden or turn.game.secret_moves
+
+
 def wins_at_once(turn: Turn, state: State, move: str) -> bool:
     """Return whether this move ends the game with an outright win for the bot."""
     after = state.copy()
@@ -189,7 +197,7 @@ def winning_move(turn: Turn) -> str | None:
     game = turn.game
     if game.rank_by == "points" or isinstance(turn.state, SimultaneousState):
         return None
-    guesses = GUESSES_AT_A_WIN if game.hidden or game.has_chance else 0
+    guesses = GUESSES_AT_A_WIN if has_secrets(turn) or game.has_chance else 0
     for move in turn.legal:
         if wins_at_once(turn, turn.state, move) and all(
             wins_at_once(turn, turn.sample(), move) for _ in range(guesses)
@@ -199,19 +207,18 @@ def winning_move(turn: Turn) -> str | None:
 
 
 def choose(turn: Turn) -> str:
-    """Run playouts until the time is up, and play the move that they visited most."""
+    """Run playouts until the time or their number is up, and play the move that they visited most."""
     if len(turn.legal) == 1:
         return turn.legal[0]
     if not turn.can_search:
         turn.info("a random move: this game has no sample() to search with")
         return turn.random_move()
-    game = turn.game
     search = Search(turn)
     if (win := winning_move(turn)) is not None:
         return win
     playouts = 0
-    while playouts < MAX_PLAYOUTS and monotonic() < search.deadline:
-        search.play_out(turn.sample() if game.hidden else turn.state.copy())
+    while playouts < OPTIONS.playouts and monotonic() < search.deadline:
+        search.play_out(turn.sample() if has_secrets(turn) else turn.state.copy())
         playouts += 1
     choices = search.root.choices.get(turn.seat, {})
     tried = {move: choices[move] for move in turn.legal or choices if move in choices}

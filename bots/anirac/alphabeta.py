@@ -4,7 +4,8 @@ It plays moves on arena's own positions, so flips, ko, swap and repetition are a
 A position is judged by the two sides' shortest routes between their edges. Only moves that touch
 one of those routes are searched, which buys two or three more plies.
 
-`--width` and `--narrowness` are there for `arena tune`, and `--think MS` caps the time for a move.
+`--width` and `--narrowness` are there for `arena tune`. `--think MS` caps the time for a move, and
+`--nodes N` the positions searched. With `--shuffle`, chance decides between equally good moves.
 A set of squares is an int with one bit for each square.
 """
 
@@ -25,6 +26,8 @@ parser.add_argument(
     "--narrowness", type=float, default=2, help="the cost of a route that is easily cut"
 )
 parser.add_argument("--think", type=float, default=float("inf"), help="the most ms for a move")
+parser.add_argument("--nodes", type=int, default=10**15, help="the most positions for a move")
+parser.add_argument("--shuffle", action="store_true", help="vary the play from game to game")
 OPTIONS = parser.parse_args(None if __name__ == "__main__" else [])
 WIDTH: int = OPTIONS.width
 
@@ -73,6 +76,7 @@ class Search:
         self.turn = turn
         # `--think` may leave so many seconds of the turn unused.
         self.spare_time = max(0, turn.time_left() - OPTIONS.think / 1000)
+        self.nodes = 0  # The number of positions searched so far.
         self.board = root.game.board
         # The result of `evaluate`, by the black and the white discs.
         self.evaluations: dict[tuple[int, int], tuple[int, int, int]] = {}
@@ -123,7 +127,8 @@ class Search:
 
         Only values between `alpha` and `beta` need to be exact.
         """
-        if self.turn.time_left() < self.spare_time:
+        self.nodes += 1
+        if self.nodes > OPTIONS.nodes or self.turn.time_left() < self.spare_time:
             raise OutOfTime
         after = state.copy()
         after.play(move)
@@ -160,6 +165,8 @@ def choose(turn: Turn) -> str:
     assert isinstance(root, AniracState)
     search = Search(turn, root)
     likely = search.candidates(root)
+    if OPTIONS.shuffle:
+        turn.rng.shuffle(likely)
     moves = likely + [move for move in turn.legal if move not in likely]
     best = moves[0]
     best_value = best_depth = 0

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <bitset>
 #include <chrono>
+#include <climits>
 #include <cstdint>
 #include <cstdio>
 #include <iostream>
@@ -31,6 +32,9 @@ int exposure = 11;   // The cost of each disc on a route that the opponent could
 int tempo = 298;     // The value of being the side to move.
 int draw = 130;      // The value to this bot of repeating a position.
 int width = 16;      // About how many moves are searched in a position below the root.
+
+// `--nodes` caps the positions that are judged for a move, so that a slow machine plays no worse.
+int most_nodes = INT_MAX;
 
 // A set of squares has bit `rank * size + file`. Boards of up to 8 by 8 fit in one word.
 using SmallSet = uint64_t;
@@ -185,6 +189,7 @@ template <class Set> class Bot {
     // Judge a position without looking ahead. Every so often, also check the clock.
     Evaluation evaluate(const Position &position) {
         if (++nodes % 256 == 0 && Clock::now() > deadline) is_late = true;
+        if (nodes > most_nodes) is_late = true;
         const Set &black = position.discs[0], &white = position.discs[1];
         Evaluation evaluation{{find_route(0, black, white), find_route(1, white, black)}, 0};
         const Route &own = evaluation.routes[position.seat];
@@ -463,16 +468,16 @@ template <class Set> void play_game(const Fields &game) {
 }
 
 int main(int argc, char **argv) {
-    std::map<std::string, int *> weights = {
+    std::map<std::string, int *> options = {
         {"--narrowness", &narrowness}, {"--exposure", &exposure}, {"--tempo", &tempo},
-        {"--draw", &draw},             {"--width", &width},
+        {"--draw", &draw},             {"--width", &width},       {"--nodes", &most_nodes},
     };
     for (int index = 1; index < argc; index += 2) {
-        if (!weights.count(argv[index]) || index + 1 == argc) {
+        if (!options.count(argv[index]) || index + 1 == argc) {
             std::cerr << "unknown option " << argv[index] << "\n";
             return 2;
         }
-        *weights[argv[index]] = std::stoi(argv[index + 1]);
+        *options[argv[index]] = std::stoi(argv[index + 1]);
     }
     for (std::string text, command; command != "quit" && std::getline(std::cin, text);) {
         std::istringstream words(text);
