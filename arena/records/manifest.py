@@ -54,6 +54,9 @@ class Division(NamedTuple):
     # The divisions in `from`, each with how many bots qualify.
     sources: tuple[tuple[str, int], ...] = ()
     waits_for: str = ""  # What must happen before the division starts, such as "Open to finish".
+    # Who meets whom, once a late upload has joined a frozen Swiss or adaptive division. Each item
+    # has the seeds at one table, and their number of rounds. A bye has only one seed.
+    fixed_meetings: tuple[tuple[tuple[int, ...], int], ...] = ()
 
     @property
     def name(self) -> str:
