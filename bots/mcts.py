@@ -207,7 +207,7 @@ def winning_move(turn: Turn) -> str | None:
 
 
 def choose(turn: Turn) -> str:
-    """Run playouts until the time or their number is up, and play the move that they visited most."""
+    """Run as many playouts as the limits allow, and play the move that they visited most."""
     if len(turn.legal) == 1:
         return turn.legal[0]
     if not turn.can_search:

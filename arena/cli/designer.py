@@ -1,6 +1,7 @@
 """These commands start a new game, and ask whether a game is fair."""
 
 import sys
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from arena.results.standings import LeagueResults
 
 _KINDS = ("turns", "dice", "simultaneous", "solo", "teams", "orders")
+_WORK = ranges.Range(low=1, high=10**9)
 
 
 @click.command()
@@ -35,16 +37,27 @@ def new_game(file: Path, kind: str) -> None:
 
 @click.command()
 @click.argument("game")
-@click.option("--bot", metavar="BOT", help="The bot that plays itself [mcts, for 10 ms a move].")
+@click.option("--bot", metavar="BOT", help="The bot that plays itself [house bots].")
 @click.option("--vary", multiple=True, metavar="KEY=A,B", help="Compare values of an option.")
 @click.option(
     "--rounds", type=within(ranges.ROUNDS), metavar="N", help="For each variant [400 games]."
 )
+@click.option(
+    "--work",
+    type=within(_WORK),
+    metavar="N",
+    help="The strongest house bot's playouts or positions a move [to suit the game].",
+)
 @GAME_OPTIONS["players"]
 @GAME_OPTIONS["rules"]
-@GAME_OPTIONS["time"]
+@click.option("--time", metavar="TIME", help="A clock, such as 100ms [none; with --bot, 1s].")
 @GAME_OPTIONS["seed"]
-@GAME_OPTIONS["openings"]
+@click.option(
+    "--openings",
+    type=within(ranges.OPENINGS),
+    metavar="N",
+    help="Random plies at the start [0; with --bot, the game's own].",
+)
 @workers_option
 @click.option("--out", type=PATH, metavar="OUT", help="Output folder [reports/<game>-balance].")
 @json_option
@@ -52,6 +65,7 @@ def balance(
     bot: str | None,
     vary: tuple[str, ...],
     rounds: int | None,
+    work: int | None,
     workers: int | None,
     out: Path | None,
     as_json: bool,
@@ -64,17 +78,17 @@ def balance(
     from arena.commands import balance
     from arena.commands.arguments import GameOptions
     from arena.report.site import write_report
-    from arena.results.fairness import findings
+    from arena.results import findings
 
     options = GameOptions(**game_flags)
     with (
         watching() as observer,
         balance.balance(
-            options, bot, vary, observer, rounds=rounds, workers=workers, out=out
+            options, bot, vary, observer, rounds=rounds, work=work, workers=workers, out=out
         ) as results,
     ):
-        variants = findings(results)
-        page = write_report(results, unless_current=True).parent / "report/balance.html"
+        variants = findings.as_json(findings.findings_of(results))
+        page = write_report(results, unless_current=True)
     if as_json:
         game = results.divisions[0].division.terms.game.name
         show(json.dumps({"game": game, "variants": variants, "report": str(page)}))
@@ -88,15 +102,30 @@ def _show_findings(variants: list[dict[str, Any]]) -> None:
     """Print each variant's verdict, its seats' figures, and how it differs from the first."""
     for variant in variants:
         show(f"\n{variant['name']} ({counted(variant['games'], 'game')}): {variant['summary']}")
-        for seat in variant["seats"]:
-            figures = []
-            if len(variant["seats"]) > 1:
-                figures.append(f"{seat['score']:.1%} ({seat['low']:.1%} to {seat['high']:.1%})")
-            if seat["points"] is not None:
-                figures.append(f"{spell_points(seat['points'])} points a game")
-            show(f"  {seat['name']}: {', '.join(figures)}")
+        if not variant["levels"]:
+            _show_seats(variant["seats"], indent="  ")
+        for level, weaker in zip_longest(variant["levels"], variant["levels"][1:]):
+            strength = ""
+            if lead := level["against_weaker"]:
+                rival = "the level below" if weaker else "random moves"
+                strength = f", which scores {lead['score']:.0%} against {rival}"
+            show(f"  {level['players']}{strength}:")
+            _show_seats(level["seats"], indent="    ")
         if variant["difference"]:
             show(f"  Against {variants[0]['name']}: {variant['difference']['summary']}")
+
+
+def _show_seats(seats: list[dict[str, Any]], indent: str) -> None:
+    """Print each seat's score and points, on a line of its own."""
+    if not seats:
+        show(f"{indent}no game was played to its end")
+    for seat in seats:
+        figures = []
+        if len(seats) > 1:
+            figures.append(f"{seat['score']:.1%} ({seat['low']:.1%} to {seat['high']:.1%})")
+        if seat["points"] is not None:
+            figures.append(f"{spell_points(seat['points'])} points a game")
+        show(f"{indent}{seat['name']}: {', '.join(figures)}")
 
 
 def _show_problems(results: "LeagueResults") -> None:

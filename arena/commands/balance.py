@@ -1,34 +1,48 @@
-"""`arena balance` has one bot play itself under each variant of a game."""
+"""`arena balance` has bots play themselves under each variant of a game."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from itertools import product
-from math import prod
+from math import inf, prod
 from pathlib import Path
+from time import monotonic
 
 from arena.commands.arguments import GameOptions, bot_at
-from arena.commands.run import play_league
-from arena.commands.starters import house_bots
+from arena.commands.balance_study import Plan, plan_study, self_play
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
 from arena.common.out_folder import RESULTS
 from arena.common.text import slug
-from arena.config.division import DivisionConfig, read_rounds
+from arena.config.division import read_rounds
 from arena.config.flags import Flags
 from arena.config.league import League, read_workers
-from arena.formats.round_robin import RoundRobin
 from arena.games.blame import blaming
 from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
-from arena.records.terms import BotSource, GameSpec, Terms
+from arena.records.terms import GameSpec, Terms
 from arena.referee.conformance import examine, no_sample
+from arena.report.site import check_place
+from arena.results.finality import describe_frozen
 from arena.results.standings import LeagueResults
+from arena.runner.copies import BotCopies
+from arena.runner.league import LeagueRounds
+from arena.runner.runner import Runner, open_pool
 from arena.store.reader import Store
 
 MAX_VARIANTS = 50
-USUAL_GAMES = 400  # This many give a seat's score within 5 points.
-_THINK_MS = "10"
+# Where the user has not said how much to play, a run stops after this long for each variant.
+MOST_SECONDS = 300.0
 _GAMES_CHECKED = 5
+
+
+class _RoundsUntil(LeagueRounds):
+    """This source gives out a league's rounds until a deadline."""
+
+    deadline = inf
+
+    def refresh(self, is_busy: Callable[[str], bool]) -> bool:
+        self.is_over = monotonic() > self.deadline
+        return super().refresh(is_busy)
 
 
 @contextmanager
@@ -39,51 +53,57 @@ def balance(
     observer: Observer,
     *,
     rounds: int | None,
+    work: int | None,
     workers: int | None,
     out: Path | None,
 ) -> Iterator[LeagueResults]:
-    """Play a division for each variant, and give the results while their folder is still locked.
+    """Play each variant, and give the results while their folder is still locked.
 
-    `varied` holds the texts of `--vary`. Without a `bot`, the house bot mcts plays.
+    `varied` holds the texts of `--vary`. Without a `bot`, house bots play at several strengths.
     """
+    if work and (bot or options.time):
+        raise ArenaError("--work takes the place of --time, and is only for the house bots")
     flags = Flags({"rounds": rounds, "workers": workers})
+    rounds, workers = read_rounds(flags), read_workers(flags)
+    source = bot_at(bot) if bot else None
     variants = [_checked(terms, options, observer) for terms in _variants(options, varied)]
-    source = bot_at(bot) if bot else _default_bot(options)
     game_name = variants[0].game.name
     out = out or Path("reports") / f"{slug(game_name)}-balance"
     _refuse_league_folder(out)
+    check_place(out)
+    if source:
+        plan = Plan([], [self_play(terms, source, rounds) for terms in variants])
+    else:
+        plan = plan_study(variants, options, observer, rounds=rounds, work=work)
     league = League(
         name=f"Balance of {game_name}",
         seed=options.seed,
-        workers=read_workers(flags),
+        workers=workers,
         hosting=options.hosting,
         submissions=None,
         publish_logs=True,
-        divisions=tuple(_self_play(terms, source, read_rounds(flags)) for terms in variants),
+        divisions=tuple(plan.divisions),
         is_balance=True,
+        study=tuple(plan.variants),
     )
-    with play_league(league, out, observer) as results:
+    seconds = inf if bot or rounds or work or options.time else MOST_SECONDS * len(variants)
+    with _play(league, out, observer, seconds) as results:
         yield results
 
 
-def _default_bot(options: GameOptions) -> BotSource:
-    """Return the house bot mcts, which thinks only briefly unless `--time` is given."""
-    args = () if options.time else ("--think", _THINK_MS)
-    return BotSource(name="mcts", path=house_bots() / "mcts.py", args=args)
-
-
-def _self_play(terms: Terms, source: BotSource, rounds: int | None) -> DivisionConfig:
-    """Return a division in which numbered copies of one bot fill the table."""
-    copies = max(2, terms.game.places)
-    return DivisionConfig(
-        terms=terms,
-        format=RoundRobin.name,
-        rounds=rounds or USUAL_GAMES // copies,
-        games=0,
-        anchor=None,
-        rank_by=terms.game.rank_by,
-        bots=tuple(source._replace(name=f"{source.name} {copy + 1}") for copy in range(copies)),
-    )
+@contextmanager
+def _play(league: League, out: Path, observer: Observer, seconds: float) -> Iterator[LeagueResults]:
+    """Play the games that `out` lacks for at most `seconds`, and yield the results."""
+    with BotCopies(observer) as copies:
+        pool = open_pool(league.hosting, out, copies, observer, league.workers)
+        with closing(Runner(out, pool, observer)) as runner:
+            if runner.store.finality().is_frozen:
+                raise ArenaError(f"nothing can be played, since {describe_frozen(out)}")
+            source = _RoundsUntil(league, runner, copies, observer)
+            source.deadline = monotonic() + seconds
+            runner.play(source)
+            observer.finish()
+            yield LeagueResults(runner.store)
 
 
 def _refuse_league_folder(out: Path) -> None:
@@ -113,11 +133,12 @@ def _read_varied(texts: Sequence[str]) -> list[list[str]]:
     choices: dict[str, list[str]] = {}
     for text in texts:
         key, _, values = (part.strip() for part in text.partition("="))
-        if not (key and values):
+        rules = [f"{key}={value.strip()}" for value in values.split(",") if value.strip()]
+        if not (key and rules):
             raise ArenaError(f"--vary takes KEY=A,B, not {text!r}")
         if key in choices:
             raise ArenaError(f"--vary names {key} twice; list its values once, as {key}=A,B")
-        choices[key] = [f"{key}={value.strip()}" for value in values.split(",") if value.strip()]
+        choices[key] = rules
     return list(choices.values())
 
 
@@ -130,7 +151,7 @@ def _checked(terms: Terms, options: GameOptions, observer: Observer) -> Terms:
     with blaming(game.name):
         examine(game, terms.game, _GAMES_CHECKED, 0)  # A run gives its other warnings itself.
         if warning := no_sample(game):
-            observer.warn(f"{terms.division}: {warning}; mcts then plays at random")
+            observer.warn(f"{terms.division}: {warning}")
     if options.openings is None and hooks_of(game).balance_caveat(terms.openings):
         return terms._replace(openings=0)
     return terms

@@ -19,6 +19,7 @@ from arena.config.roster_file import read_roster
 from arena.config.stages import check_stages
 from arena.config.units import parse_moment, parse_size
 from arena.config.variables import require_secrets
+from arena.records.study import Variant
 from arena.records.terms import Hosting
 
 LEAGUE_KEYS = (
@@ -52,6 +53,7 @@ class League(NamedTuple):
     uploads: UploadRules = UploadRules()
     is_open: bool = False  # The league is a ladder that still takes uploads, so its events wait.
     is_balance: bool = False  # True if `arena balance` made it up, and no file describes it.
+    study: tuple[Variant, ...] = ()  # What `arena balance` plays these divisions for.
     file: Path | None = None  # The league file, as an absolute path.
     roster_file: Path | None = None
     sets_anonymous: bool = False  # True if the file has the key `anonymous`, with either value.

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from arena.records.games import Problem
+from arena.records.study import Variant
 from arena.records.terms import BotId, Terms
 from arena.records.tuning import Tuning
 
@@ -114,3 +115,4 @@ class Manifest(NamedTuple):
     takes_submissions: bool = False
     tuning: Tuning | None = None  # The course of the search, if the run is a tuning.
     is_balance: bool = False  # True if the run is a study by `arena balance`.
+    study: tuple[Variant, ...] = ()  # What that study has found out, if house bots play it.

@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from arena.common.text import counted
-from arena.results.balance import Balance, balance_of
-from arena.results.game_facts import facts_of
-from arena.results.standings import LeagueResults
+from arena.results.balance import Balance, Estimate
 from arena.stats.balance import difference_with_interval
 
-_TOLERANCE = 0.1  # A fair seat is within this part of an even share: 5 points with two seats.
+TOLERANCE = 0.1  # A fair seat is within this part of an even share: 5 points with two seats.
 _FEWEST_DIFFERENT_GAMES = 10
+# Each seat of a fair game misses its 95% interval once in 20 runs, but this much once in 300.
+_MARGINS_TO_BE_SURE = 1.5
 
 
 class FairnessVerdict(NamedTuple):
@@ -20,6 +20,10 @@ class FairnessVerdict(NamedTuple):
     kind: str  # One of fair, unfair, too-few-games and unknown.
     headline: str
     reason: str
+    basis: str = ""  # Whose play the verdict holds for.
+
+    def __str__(self) -> str:
+        return f"{self.headline}. {self.reason} {self.basis}".rstrip()
 
 
 class Difference(NamedTuple):
@@ -37,48 +41,74 @@ class Difference(NamedTuple):
         return self.low > 0 or self.high < 0
 
 
-def _too_few_games(reason: str) -> FairnessVerdict:
+def too_few_games(reason: str) -> FairnessVerdict:
     return FairnessVerdict("too-few-games", "Too few games", reason)
 
 
 def verdict_on(balance: Balance | None, seats: Sequence[str], caveat: str = "") -> FairnessVerdict:
-    """Judge whether the named `seats` have equal chances.
+    """Judge whether the named `seats` have equal chances, in the hands of the bots that played.
 
     `caveat` is the game's own reason why these games cannot tell, if it has one.
     """
+    if obstacle := obstacle_to_verdict(balance, seats, caveat):
+        return obstacle
+    assert balance
+    if balance.different_games < min(_FEWEST_DIFFERENT_GAMES, balance.games / 2):
+        return too_few_games(
+            f"Only {balance.different_games} differ from each other. Use bots that vary their"
+            " play. Random `openings` vary the games too, but can hide a seat's advantage."
+        )
+    verdict = judge_shares(balance.seats, seats, balance.games)
+    return verdict._replace(
+        basis="This holds only for these players. Stronger or weaker ones may find otherwise."
+    )
+
+
+def obstacle_to_verdict(
+    balance: Balance | None, seats: Sequence[str], caveat: str
+) -> FairnessVerdict | None:
+    """Return the verdict on games whose scores say nothing of the seats, or else None."""
     if len(seats) == 1:
         reason = "It has one side, and all bots get the same deals."
         return FairnessVerdict("unknown", "No seats to compare", reason)
     if caveat:
         return FairnessVerdict("unknown", "These games cannot tell", caveat)
-    if not balance:
-        return _too_few_games("None was played to its end.")
-    if balance.different_games < min(_FEWEST_DIFFERENT_GAMES, balance.games / 2):
-        return _too_few_games(
-            f"Only {balance.different_games} differ from each other. Raise `openings`."
-        )
-    return _judge_shares(balance, seats)
+    return None if balance else too_few_games("None was played to its end.")
 
 
-def _judge_shares(balance: Balance, seats: Sequence[str]) -> FairnessVerdict:
-    """Judge a game by the seat whose share is furthest from an even one."""
+def furthest_from_even(shares: Sequence[Estimate]) -> int:
+    """Return the seat whose share is furthest from an even one. Of two seats, it is the first."""
+    even = 1 / len(shares)
+    return max(range(len(shares)), key=lambda seat: round(abs(shares[seat][0] - even), 9))
+
+
+def unfair_headline(seat_name: str, *, is_ahead: bool) -> str:
+    return f"Unfair {'in favour of' if is_ahead else 'for'} {seat_name}"
+
+
+def judge_shares(
+    shares: Sequence[Estimate], seats: Sequence[str], games: int, *, is_confirmed: bool = False
+) -> FairnessVerdict:
+    """Judge a game by the seat whose share is furthest from an even one.
+
+    `is_confirmed` says that other games have shown that seat to be off in the same direction.
+    """
     even = 1 / len(seats)
-    seat = max(range(len(seats)), key=lambda seat: round(abs(balance.seats[seat][0] - even), 9))
-    mean, low, high = balance.seats[seat]
-    margin, tolerance = (high - low) / 2, even * _TOLERANCE
+    seat = furthest_from_even(shares)
+    mean, low, high = shares[seat]
+    gap, margin, tolerance = abs(mean - even), (high - low) / 2, even * TOLERANCE
     least_gap = max(low - even, even - high)  # It is negative if the interval holds an even share.
     scores = f"{seats[seat]} scores {mean:.0%} ({low:.0%} to {high:.0%}), where {even:.0%} is even."
-    is_off = least_gap > 0 and abs(mean - even) > tolerance
-    if least_gap > tolerance or (is_off and margin < 2 * tolerance):
-        headline = f"Unfair {'for' if mean < even else 'in favour of'} {seats[seat]}"
-        return FairnessVerdict("unfair", headline, scores)
-    largest_gap = max(abs(figure - even) for share in balance.seats for figure in share)
+    is_real = least_gap > 0 and (is_confirmed or gap > _MARGINS_TO_BE_SURE * margin)
+    if is_real and gap > tolerance and (least_gap > tolerance or margin < 2 * tolerance):
+        return FairnessVerdict("unfair", unfair_headline(seats[seat], is_ahead=mean > even), scores)
+    largest_gap = max(abs(figure - even) for share in shares for figure in share)
     if largest_gap <= 2 * tolerance:
         headline = f"Fair within {counted(math.ceil(100 * largest_gap), 'point')}"
-        edge = " That small difference is real." if least_gap > 0 else ""
+        edge = " That small difference is real." if is_real else ""
         return FairnessVerdict("fair", headline, scores + edge)
-    needed = float(f"{balance.games * max(2, (margin / tolerance) ** 2):.1g}")
-    return _too_few_games(f"{scores} About {needed:,.0f} games would tell.")
+    needed = float(f"{games * max(2, (margin / tolerance) ** 2):.1g}")
+    return too_few_games(f"{scores} About {needed:,.0f} games would tell.")
 
 
 def difference(first: Balance, other: Balance, seats: Sequence[str]) -> Difference | None:
@@ -108,52 +138,3 @@ def _difference_in_points(first: Balance, other: Balance) -> Difference | None:
     finding = "Differs" if low > 0 or high < 0 else "No clear difference"
     text = f"{finding}: {change:+.4g} points a game ({low:+.4g} to {high:+.4g})"
     return Difference(seat=0, change=change, low=low, high=high, text=text)
-
-
-def findings(results: LeagueResults) -> list[dict[str, Any]]:
-    """Return what `arena balance --json` prints of each variant. These keys are public."""
-    variants: list[dict[str, Any]] = []
-    first: Balance | None = None
-    for standings in results.divisions:
-        terms = standings.division.terms
-        facts = facts_of(terms)
-        balance = balance_of(standings.games, is_dealt=facts.is_dealt)
-        verdict = verdict_on(balance, facts.seats, facts.balance_caveat)
-        change = difference(first, balance, facts.seats) if first and balance else None
-        if not variants:
-            first = balance
-        variants.append(
-            {
-                "name": terms.division,
-                "rules": dict(terms.game.rules),
-                "openings": terms.openings,
-                "games": balance.games if balance else 0,
-                "verdict": verdict.kind,
-                "summary": f"{verdict.headline}. {verdict.reason}",
-                "seats": _seat_findings(balance, facts.seats) if balance else [],
-                "difference": _difference_findings(change) if change else None,
-            }
-        )
-    return variants
-
-
-def _seat_findings(balance: Balance, names: Sequence[str]) -> list[dict[str, object]]:
-    return [
-        {
-            "name": name,
-            **dict(zip(("score", "low", "high"), balance.seats[side], strict=True)),
-            "points": balance.points[side][0] if balance.points else None,
-        }
-        for side, name in enumerate(names)
-    ]
-
-
-def _difference_findings(change: Difference) -> dict[str, object]:
-    return {
-        "seat": change.seat,
-        "change": change.change,
-        "low": change.low,
-        "high": change.high,
-        "differs": change.is_clear,
-        "summary": change.text,
-    }

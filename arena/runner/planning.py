@@ -143,4 +143,5 @@ def manifest_of(
         people=people,
         takes_submissions=bool(league.submissions),
         is_balance=league.is_balance,
+        study=league.study,
     )

@@ -20,6 +20,7 @@ from arena.protocol import score_text
 from arena.records.games import Fault, GameRecord, Problem
 from arena.records.history import BotHistory, DivisionHistory, History, Keep
 from arena.records.manifest import Division, Entrant, Manifest, Person
+from arena.records.study import Level, Variant
 from arena.records.terms import (
     Adjudication,
     BookId,
@@ -220,9 +221,15 @@ def decode_manifest(text: str) -> Manifest:
             tried=_frozen(tuning["tried"]),
             tables=_frozen(tuning.get("tables", [])),
         )
+    fields["study"] = tuple(map(_decode_variant, fields.get("study", ())))
     if "is_balance" not in fields:
         fields["is_balance"] = _looks_like_balance(fields["name"], fields["divisions"])
     return Manifest(**fields)
+
+
+def _decode_variant(fields: dict[str, Any]) -> Variant:
+    fields["levels"] = tuple(Level(**level) for level in fields["levels"])
+    return Variant(**_frozen_fields(fields))
 
 
 def _looks_like_balance(name: str, divisions: Sequence[Division]) -> bool:

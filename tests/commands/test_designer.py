@@ -14,7 +14,7 @@ from tests.support import BOTS, EXAMPLES, RANDOM, needs
 def test_two_commands_lead_to_a_verdict(space, kind):
     space.arena("new-game", "my game.py", "--kind", kind)
     said = space.arena("balance", "my game.py", "--rounds", "3").stdout
-    assert "my-game (6 games)" in said and "balance.html" in said
+    assert "my-game (6 games)" in said and "index.html" in said
     assert "already exists" in space.arena("new-game", "my game.py", status=2).stderr
 
 

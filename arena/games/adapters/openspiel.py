@@ -7,7 +7,7 @@ A `kind` in this module is a `pyspiel.GameType`, which holds OpenSpiel's facts a
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar
 
@@ -45,6 +45,8 @@ _UNDECLARED_SECRETS = ("blackjack",)  # OpenSpiel's text shows the dealer's hidd
 _WITHOUT_NUMBERS = ("crossword",)  # The games whose actions have no numbers.
 # These games have so few deals that one which fits a view is soon guessed.
 _FEW_DEALS = ("kuhn_poker", "leduc_poker")
+# In these games, a position's text shows all that matters for the rest of the game.
+_WHOLE_IN_TEXT = frozenset("tic_tac_toe connect_four mnk hex y nim clobber".split())
 _MAX_GUESSES = 100_000
 _MOVES_FOR_LEGEND = 8
 
@@ -218,6 +220,13 @@ class OpenSpielHooks(Hooks):
         """Return OpenSpiel's name for the action with this number, for a replay to show."""
         assert isinstance(state, OpenSpielPosition)
         return " ".join(state.spiel.action_to_string(seat, int(move)).split()) or move
+
+    def position_key(self, state: State) -> Hashable | None:
+        """Return the position's text with the number of moves made, where that tells all."""
+        assert isinstance(state, OpenSpielPosition)
+        if self.game.kind.short_name not in _WHOLE_IN_TEXT:
+            return None
+        return str(state.spiel), state.spiel.move_number()
 
     def legend(self) -> list[str]:
         """Return each seat's mark on the board, or nothing unless every seat clearly has one.

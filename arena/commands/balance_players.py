@@ -1,0 +1,126 @@
+"""This module chooses the house bots that study a game's balance, and how hard they work."""
+
+import shutil
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arena.commands.starters import house_bots
+from arena.common.text import counted
+from arena.games import Game
+from arena.records.terms import BotSource, GameSpec
+from arena.referee.effort import Effort
+
+USUAL_GAMES = 400  # This many give a seat's score within 5 points.
+_LEVELS = 3
+_STEP = 4  # Each level does this many times the work of the one below.
+
+_SECONDS = 70  # The processor time that is planned for a variant's games at the strongest level.
+# These are the playouts for a move and the games at each level, from the dearest plan down.
+_PLANS = (
+    *((playouts, USUAL_GAMES) for playouts in (256, 128, 64)),
+    *((64, 200), (32, 200), (32, 100), (16, 100), (16, 40), (4, 40), (4, 10), (2, 2)),
+)
+_FEWEST_USEFUL_PLAYOUTS = 16
+_LONGEST_PLAYOUT = 300  # mcts ends a playout after this many steps, unless points are at stake.
+# mcts itself takes this long for each step of a playout, and for each legal move in its tree.
+_SECONDS_A_STEP, _SECONDS_A_CHOICE = 3e-6, 8e-6
+
+
+class Player(NamedTuple):
+    """A player is a house bot at one strength."""
+
+    description: str
+    bot: BotSource
+    is_weak: bool = False  # True if its play is so near to random that it shows nothing else.
+
+
+class Lineup(NamedTuple):
+    """A lineup has the players of a study, the strongest first."""
+
+    players: list[Player]
+    games: int = USUAL_GAMES  # How many games each of them plays against itself.
+    limit: str = ""  # A sentence that says how the study was cut down to save time, if it was.
+
+
+class _Searcher(NamedTuple):
+    """A searcher is a house bot whose strength is set by the work that it does for a move."""
+
+    file: str
+    unit: str  # What its work is counted in.
+    args: tuple[str, ...]  # The amount of work follows these.
+    least_useful_work: int
+
+    def levels(self, most_work: int) -> list[Player]:
+        """Return the bot at `most_work`, and then at ever less."""
+        bot = _house_bot(self.file).bot
+        amounts = [most_work // _STEP**level for level in range(_LEVELS)]
+        return [
+            Player(
+                description=f"{bot.name} at {counted(work, self.unit)} a move",
+                bot=bot._replace(name=f"{bot.name}-{work}", args=(*self.args, str(work))),
+                is_weak=work < self.least_useful_work,
+            )
+            for work in amounts
+            if work > 1 or work == most_work  # One playout chooses a move at random.
+        ]
+
+
+_MCTS = _Searcher("mcts.py", "playout", ("--playouts",), _FEWEST_USEFUL_PLAYOUTS)
+# With `--draw -60`, deep neither seeks draws nor avoids them.
+_DEEP = _Searcher("anirac/deep.cpp", "position", ("--draw", "-60", "--nodes"), 1000)
+_ALPHABETA = _Searcher("anirac/alphabeta.py", "position", ("--shuffle", "--nodes"), 50)
+# These games have house bots that do a fixed amount of work. The strongest comes first.
+_FIXED_BOTS = {
+    "prime-rummy": ("prime_rummy/counter.py", "prime_rummy/greedy.py"),
+    "light-cycles": ("light_cycles/voronoi.py", "light_cycles/flood_fill.py"),
+}
+
+
+def _house_bot(file: str) -> Player:
+    path = house_bots() / file
+    return Player(description=path.stem, bot=BotSource(name=path.stem, path=path))
+
+
+def random_player() -> Player:
+    return _house_bot("random_bot.py")._replace(is_weak=True)
+
+
+def lineup_for(spec: GameSpec, games: Sequence[tuple[Game, Effort]], work: int | None) -> Lineup:
+    """Return the players for a game, given its variants. All get the same, so that they compare.
+
+    `work` is the user's choice of the playouts or positions for a move at the strongest level.
+    """
+    if spec.reference == "anirac":
+        searcher, usual_work = (_DEEP, 32_000) if shutil.which("c++") else (_ALPHABETA, 256)
+        return Lineup(searcher.levels(work or usual_work))
+    if spec.reference in _FIXED_BOTS and not work:
+        return Lineup(list(map(_house_bot, _FIXED_BOTS[spec.reference])))
+    if any(effort.sample_seconds is None for _, effort in games):
+        return Lineup([random_player()], limit="No bot can search, since the game has no sample().")
+    if work:
+        return Lineup(_MCTS.levels(work))
+    seconds = max(_seconds_for_a_playout_a_move(game, effort) for game, effort in games)
+    playouts, count = next(
+        (plan for plan in _PLANS if plan[0] * plan[1] * seconds <= _SECONDS), _PLANS[-1]
+    )
+    limit = "The game is slow to search, so the run was cut down. Raise `--work` and `--rounds`."
+    return Lineup(_MCTS.levels(playouts), count, limit if count < USUAL_GAMES else "")
+
+
+def on_the_clock(lineup: Lineup, time: object) -> Lineup:
+    """Return the strongest bot of a lineup alone, limited by a clock and not by its work."""
+    strongest = lineup.players[0].bot
+    if not strongest.args:
+        return lineup
+    bot = strongest._replace(name=strongest.path.stem, args=strongest.args[:-2])
+    return Lineup([Player(f"{bot.name} on a clock of {time}", bot)])
+
+
+def _seconds_for_a_playout_a_move(game: Game, effort: Effort) -> float:
+    """Estimate how long one game takes if mcts makes one playout for each of its moves."""
+    length = effort.steps / 2 + 1
+    if game.rank_by != "points":
+        length = min(length, _LONGEST_PLAYOUT)
+    start = effort.sample_seconds if game.hidden or game.secret_moves else effort.copy_seconds
+    playout = length * (effort.step_seconds + _SECONDS_A_STEP) + effort.moves * _SECONDS_A_CHOICE
+    return effort.steps * effort.movers * (playout + (start or 0))

@@ -1,0 +1,135 @@
+"""This module searches a small game to its end, to find its result with perfect play."""
+
+import sys
+from collections import Counter
+from collections.abc import Hashable
+from hashlib import blake2b
+from io import BytesIO
+from pickle import Pickler
+from random import Random
+from typing import Any
+
+from arena.games import Game, Outcome, SimultaneousState, State
+from arena.games.hooks import hooks_of
+from arena.games.settling import settle
+from arena.games.traits import traits_of
+
+_DEALS = 400
+_LONGEST_LINE = 5000  # A longer line of play probably goes round in a circle.
+
+
+def is_open(game: Game) -> bool:
+    """Tell whether the seats move in turn, see everything, and meet no luck after the deal."""
+    if game.hidden or game.secret_moves or traits_of(game).has_chance:
+        return False
+    return not isinstance(game.start(game.deal(Random(0))), SimultaneousState)
+
+
+def solve(game: Game, most_positions: int) -> tuple[float, ...]:
+    """Return the first side's share with perfect play: once, or for each of many deals.
+
+    Nothing is returned unless the game is open, has two sides, and yields within `most_positions`.
+    """
+    traits = traits_of(game)
+    if not (is_open(game) and len(traits.sides) == 2 and traits.lists_moves):
+        return ()
+    rng = Random(0)
+    setups = [game.deal(rng) for _ in range(_DEALS)]
+    search = _Search(game, most_positions)
+    usual_limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(usual_limit + _LONGEST_LINE)
+    try:
+        shares = {setup: search.share(game.start(setup)) for setup in dict.fromkeys(setups)}
+    except _TooLarge:
+        return ()
+    finally:
+        sys.setrecursionlimit(usual_limit)
+    return tuple(shares.values() if len(shares) == 1 else map(shares.__getitem__, setups))
+
+
+class _TooLarge(Exception):
+    """The search raises this to give up, however deep it is."""
+
+
+class _StatePickler(Pickler):
+    """This writes all that a state holds, to compare it with others. Nothing reads it back."""
+
+    def reducer_override(self, value: Any) -> Any:
+        """Write a game or a class as its identity, which is quick and needs no import."""
+        if isinstance(value, Game | type) and value is not int:
+            return int, (id(value),)
+        return NotImplemented
+
+
+class _Search:
+    """This is an alpha-beta search, with a transposition table and the history heuristic."""
+
+    def __init__(self, game: Game, most_positions: int) -> None:
+        self._game = game
+        self._first_side = traits_of(game).sides[0]
+        self._positions_left = most_positions
+        self._bounds: dict[Hashable, tuple[float, float]] = {}  # What is known of each position.
+        self._cutoffs: Counter[tuple[int, str]] = Counter()  # By seat and move.
+
+    def share(self, state: State, alpha: float = 0, beta: float = 1, depth: int = 0) -> float:
+        """Return the first side's share with perfect play from `state`.
+
+        It is exact between `alpha` and `beta`. Otherwise the true share is at least as far out.
+        """
+        if state.outcome:
+            return self._share_of(state.outcome)
+        if depth == _LONGEST_LINE:
+            raise _TooLarge
+        key = self._key(state)
+        low, high = self._bounds.get(key, (0.0, 1.0))
+        if low == high or low >= beta:
+            return low
+        if high <= alpha:
+            return high
+        wants_more = state.seat in self._first_side
+        best = low if wants_more else high
+        for move, after in self._next_positions(state):
+            if wants_more:
+                best = max(best, self.share(after, max(alpha, best), beta, depth + 1))
+            else:
+                best = min(best, self.share(after, alpha, min(beta, best), depth + 1))
+            if best >= min(beta, high) if wants_more else best <= max(alpha, low):
+                self._cutoffs[state.seat, move] += 1
+                break
+        if key is not None:
+            self._bounds[key] = (best if best > alpha else low, best if best < beta else high)
+        return best
+
+    def _next_positions(self, state: State) -> list[tuple[str, State]]:
+        """Return each move with its position: first any that end the game, then the likeliest."""
+        following = []
+        for move in state.legal_moves():
+            self._positions_left -= 1
+            if self._positions_left < 0:
+                raise _TooLarge
+            after = state.copy()
+            after.play(move)
+            following.append((move, after))
+        return sorted(
+            following, key=lambda pair: (not pair[1].outcome, -self._cutoffs[state.seat, pair[0]])
+        )
+
+    def _share_of(self, outcome: Outcome) -> float:
+        scores = settle(self._game, outcome).scores
+        return round(sum(scores[seat] for seat in self._first_side), 9)
+
+    def _key(self, state: State) -> Hashable | None:
+        """Return what a position is known by, or None if its state cannot be compared.
+
+        A view will not do, since it may leave out what matters, such as earlier positions.
+        """
+        if (key := hooks_of(self._game).position_key(state)) is not None:
+            return key
+        written = BytesIO()
+        pickler = _StatePickler(written)
+        pickler.fast = True  # Equal values are then written alike, even if they are one object.
+        try:
+            pickler.dump(state)
+        except Exception:  # A state may hold anything, and the search works without keys.
+            return None
+        return blake2b(written.getvalue(), digest_size=16).digest()
