@@ -1,7 +1,10 @@
 """`arena submit` checks a bot, and then enters it in a league's submissions folder."""
 
+import fcntl
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import category, normalize
@@ -145,13 +148,26 @@ def _enter_for_games(
     assert league.submissions
     if not games:
         return []
-    ledger = [
-        record._replace(problem="") if record.entry == name and record.game in games else record
-        for record in league.imported
-    ]
-    ledger_file = {imports.FILE: imports.encode(ledger)} if ledger else {}
     new_entries = [NewEntry(files=files, game=game, file_name=file_name) for game in games]
-    return enter(league.submissions, new_entries, ledger_file)
+    # Another check may have changed the ledger since the league was read.
+    with _locked(league.submissions):
+        ledger = [
+            record._replace(problem="") if record.entry == name and record.game in games else record
+            for record in imports.read_imports(league.submissions)
+        ]
+        ledger_file = {imports.FILE: imports.encode(ledger)} if ledger else {}
+        return enter(league.submissions, new_entries, ledger_file)
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Keep other submissions out of a folder meanwhile, if it exists and can be locked."""
+    with ExitStack() as stack:
+        with suppress(OSError):
+            descriptor = os.open(folder, os.O_RDONLY)
+            stack.callback(os.close, descriptor)
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
 
 
 def _becomes_folder(source: BotSource) -> bool:

@@ -1,4 +1,4 @@
-"""A bot's build step is run here, and what it makes is cached by content."""
+"""A bot's build step is run here. What it makes, or how it failed, is cached by content."""
 
 import os
 import platform
@@ -13,11 +13,13 @@ from pathlib import Path
 from arena.common.housekeeping import cache_folder
 from arena.common.text import megabytes
 from arena.process.child import Child, spell_status
+from arena.process.failed_builds import FailedBuild
 from arena.process.files import MAX_BYTES, MAX_DEPTH, MAX_FILES, copy_files, list_files, reading
 from arena.process.installs import find_toolchains
 from arena.process.launcher import Launcher
 from arena.process.log import Log
 from arena.process.staging import digest
+from arena.process.usage import NOTHING, Usage
 from arena.process.watchdog import remove_folder
 from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, Command
@@ -28,15 +30,23 @@ _QUOTED_LINES = 20
 _POLL_MS = 20
 _CHECK_EVERY = 0.2  # The seconds between checks of a build's limits.
 _LONGEST_GAP = 2  # A longer gap between checks is a pause of the machine, and is not charged.
+_LEAST_CHARGED = 0.25  # The part of its time that a build is charged, however busy the machine is.
 
 
 def built_folder(
-    bot: Bot, staged: Path, launcher: Launcher, while_waiting: Callable[[], None], rebuild: bool
+    bot: Bot,
+    staged: Path,
+    launcher: Launcher,
+    while_waiting: Callable[[], None],
+    rebuild: bool,
+    *,
+    retry: bool = False,
 ) -> Path:
     """Return the folder that holds the bot ready to run, building it if the cache lacks it.
 
     `staged` is the bot's copy. The folder that is returned is shared, and must not be written to.
-    `while_waiting` is called often during a build. Raise BotError if the build fails.
+    `while_waiting` is called often during a build. Raise BotError if the build fails or, without
+    `rebuild` or `retry`, if it has failed before.
     """
     if not bot.build:
         return staged
@@ -48,11 +58,15 @@ def built_folder(
     # A rebuild is put beside the earlier build, which another league may be running.
     if not rebuild and (builds := sorted((cache / key).glob("built-*"))):
         return builds[-1]
+    failed_build = FailedBuild(cache / key)
+    if not (rebuild or retry) and (problem := failed_build.recall()):
+        raise BotError(problem)
     work_folder = Path(tempfile.mkdtemp(dir=launcher.scratch.folder))
     try:
         shutil.copytree(staged, work_folder, dirs_exist_ok=True)
-        _run_build(bot, bot.build, work_folder, launcher, while_waiting)
-        products = list_files(work_folder)
+        with failed_build.remembering(work_folder):
+            _run_build(bot, bot.build, work_folder, launcher, while_waiting)
+            products = list_files(work_folder)
         (cache / key).mkdir(exist_ok=True)
         # The copy is renamed only when it is whole, so no other run can find half a build.
         draft = Path(tempfile.mkdtemp(dir=cache))
@@ -91,6 +105,7 @@ def _supervise(
 ) -> str | None:
     """Log a build's output until it ends or breaks a limit. Return how it failed, if it did."""
     seconds_spent = 0.0
+    usage = NOTHING
     checked = time.monotonic()
     poller = select.poll()
     for pipe in (child.stdout, child.stderr):
@@ -106,17 +121,28 @@ def _supervise(
             return spell_status(status) if status else None
         while_waiting()
         if (now := time.monotonic()) > checked + _CHECK_EVERY:
-            seconds_spent += min(now - checked, _LONGEST_GAP)
+            earlier, usage = usage, child.usage()
+            seconds_spent += _seconds_to_charge(min(now - checked, _LONGEST_GAP), earlier, usage)
             checked = now
-            if failure := _broken_limit(child, folder, seconds_spent):
+            if failure := _broken_limit(usage, folder, seconds_spent):
                 return failure
 
 
-def _broken_limit(child: Child, folder: Path, seconds_spent: float) -> str | None:
+def _seconds_to_charge(passed: float, before: Usage, after: Usage) -> float:
+    """Return the part of `passed` that a build did not spend waiting for a core.
+
+    Otherwise other entrants' endless builds could push an honest one over its limit.
+    """
+    if not any(thread.runnable for thread in after.threads.values()):
+        return passed
+    return max(_LEAST_CHARGED * passed, min(after.cpu - before.cpu, passed))
+
+
+def _broken_limit(usage: Usage, folder: Path, seconds_spent: float) -> str | None:
     """Say which limit a running build has broken, or return None."""
     if seconds_spent > BUILD_SECONDS:
         return f"took over {BUILD_SECONDS} s"
-    if child.usage().resident > BUILD_MEMORY:
+    if usage.resident > BUILD_MEMORY:
         return f"used over {megabytes(BUILD_MEMORY)} of memory"
     if _is_too_large(folder):
         return f"wrote over {megabytes(MAX_BYTES)} or {MAX_FILES:,} files, or {MAX_DEPTH} deep"

@@ -1,107 +1,144 @@
-"""The checker is the helper process that checks each upload in turn, and enters those that pass."""
+"""The checker is the helper process that starts the checks of uploads, and sees each to its end.
 
-import traceback
-from time import sleep
+An entrant's uploads are checked one at a time, in order. Different entrants' run side by side.
+"""
+
+import os
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass
+from time import monotonic, sleep
 from warnings import warn
 
-from arena.commands.check import explain
-from arena.commands.submit import Submission, check_and_enter
-from arena.common.errors import ArenaError, GameError, MachineError
-from arena.common.observer import Observer
-from arena.common.text import listed, shorten
-from arena.records.terms import BotSource
-from arena.results.visibility import without_paths
+from arena.common.errors import ArenaError
+from arena.process.child import spell_status
+from arena.server.check_places import Load, Places
+from arena.server.check_process import TROUBLE, CheckProcess
 from arena.server.ladder import Ladder
-from arena.server.uploads import Upload, flush_to_disk
+from arena.server.uploads import Upload
 
-_IDLE_SECONDS = 0.2
+_STEP_SECONDS = 0.15
 _SECONDS_AFTER_TROUBLE = 10
-_LONGEST_REASON = 20_000
+_MOST_FAILURES = 3
 
 
-def _reason_for_verdict(submission: Submission) -> str:
-    """Tell an entrant where their bot was entered, why not elsewhere, and what it replaced."""
-    # A problem that several divisions share is told once.
-    division_of = {
-        result.problem: result.terms.division for result in submission.results if result.problem
-    }
-    if not submission.entries:
-        failures = [f"In {place}: {explain(problem)}" for problem, place in division_of.items()]
-        return "\n\n".join([*failures, *_fate_of_earlier_entries(submission)])
-    lines = [f"It is entered for {listed(entry.game for entry in submission.entries)}."]
-    if submission.marked_for:
-        lines.append(
-            f"It is marked as a bot for {listed(submission.marked_for)}. To enter it for another"
-            " game, choose that game when you upload it."
-        )
-    for problem, division in division_of.items():
-        lines.append(f"It does not play {division}: {problem.detail}")
-    return "\n".join([*lines, *_fate_of_earlier_entries(submission)])
+@dataclass
+class _Setbacks:
+    """This is what has kept one upload from its verdict so far."""
+
+    failures: int = 0  # The checks that ended with no verdict, where the upload may be to blame.
+    troubled_at: float = 0.0  # When the machine last failed its check, or 0 if it never has.
+    memory: int = 0  # The bytes that its check held when it was last stopped.
 
 
-def _fate_of_earlier_entries(submission: Submission) -> list[str]:
-    """Say in which games the entrant's earlier bot was replaced, and in which it stays."""
-    lines = []
-    if replaced := [entry.game for entry in submission.entries if entry.replaced]:
-        lines.append(f"It replaced your earlier bot in {listed(replaced)}.")
-    if submission.kept_by_game:
-        lines.append(f"Your earlier bot stays in {listed(submission.kept_by_game)}.")
-    return lines
+class Checker:
+    """A checker runs as many checks as `places` has room for."""
 
+    def __init__(self, ladder: Ladder, places: Places) -> None:
+        self._ladder = ladder
+        self._uploads = ladder.uploads
+        self._places = places
+        self._lifeline = os.pipe()
+        self._running: dict[int, CheckProcess] = {}  # By the id of the entrant's account.
+        self._setbacks: dict[int, _Setbacks] = defaultdict(_Setbacks)  # By the upload's id.
+        self._last_accepted_at = 0.0
 
-def _reason_for_failed_check(error: Exception) -> str:
-    """Tell an entrant that the check itself failed, without giving away the game's code."""
-    if isinstance(error, ArenaError) and not isinstance(error, GameError):
-        cause = without_paths(str(error))
-    else:
-        cause = "the server's log says why"
-    return f"It could not be checked, so tell the organiser: {cause}"
+    def step(self) -> None:
+        """Deal with the checks that have ended, stop any that has no room, and start new ones."""
+        for account, check in list(self._running.items()):
+            if (status := check.process.exitcode) is None:
+                self._measure(check)
+            else:
+                del self._running[account]
+                check.process.close()
+                self._deal_with_end(check, status)
+        self._make_room()
+        self._ladder.league  # noqa: B018  Each check inherits the last league that could be read.
+        self._start_checks()
 
+    def _loads(self) -> list[Load]:
+        return [check.load for check in self._running.values() if not check.is_stopping]
 
-def check(ladder: Ladder, upload: Upload) -> None:
-    """Check one upload, enter it in the league if it passes, and store the verdict.
+    def _measure(self, check: CheckProcess) -> None:
+        was_heavy = check.load.is_heavy
+        check.measure()
+        if check.load.is_heavy and not was_heavy:
+            self._uploads.mark_heavy(check.upload)
 
-    If the machine is at fault, the upload goes back in the queue and the error is raised.
-    """
-    uploads = ladder.uploads
-    account = ladder.accounts.with_id(upload.account)
-    if not account:
-        uploads.mark(upload, "refused", "Its entrant was removed.")
-        return
-    uploads.mark(upload, "checking")
-    name = account.name
-    league = ladder.read_league()
-    source = BotSource(name=name, path=uploads.path_of(upload).parent, is_exact=True)
-    try:
-        submission = check_and_enter(source, league, name, name, upload.game, Observer())
-    except (MachineError, OSError):
-        # It waits behind other entrants' uploads, in case it alone meets this error.
-        uploads.mark(upload, "queued")
-        raise
-    except Exception as error:  # One odd upload must not hold up the whole queue.
-        traceback.print_exc()
-        uploads.mark(upload, "refused", _reason_for_failed_check(error))
-        return
-    if not ladder.accounts.with_id(account.id):  # The entrant was removed during the check.
-        ladder.withdraw(name)
-    for entry in submission.entries:
-        for path in (*entry.path.rglob("*"), entry.path, entry.path.parent):
-            flush_to_disk(path)
-    reason = shorten(without_paths(_reason_for_verdict(submission)), _LONGEST_REASON)
-    games = [entry.game for entry in submission.entries] or submission.marked_for
-    uploads.mark(
-        upload, "accepted" if submission.entries else "refused", reason, submission.versions, games
-    )
+    def _make_room(self) -> None:
+        """Stop the checks for which there is no room. Their uploads wait as heavy ones."""
+        checks = {check.upload.id: check for check in self._running.values()}
+        while load := self._places.one_too_many(self._loads()):
+            checks[load.upload_id].stop()
+            self._setbacks[load.upload_id].memory = load.memory
+            self._uploads.mark_heavy(checks[load.upload_id].upload)
+
+    def _start_checks(self) -> None:
+        """Start the check of each entrant's oldest upload, as far as there is room."""
+        queue = self._uploads.queue()
+        oldest = {upload.account: upload for upload in sorted(queue, reverse=True)}
+        for upload in queue:
+            is_next = upload is oldest[upload.account] and upload.account not in self._running
+            if is_next and self._may_start(upload):
+                self._running[upload.account] = CheckProcess(self._ladder, upload, self._lifeline)
+
+    def _may_start(self, upload: Upload) -> bool:
+        setbacks = self._setbacks[upload.id]
+        if setbacks.troubled_at and monotonic() < setbacks.troubled_at + _SECONDS_AFTER_TROUBLE:
+            return False
+        if upload.is_heavy:
+            return self._places.admit_heavy(self._loads(), setbacks.memory)
+        return self._places.admit_new(self._loads())
+
+    def _deal_with_end(self, check: CheckProcess, status: int) -> None:
+        """Queue an upload again if its check gave no verdict. Refuse it if that keeps happening."""
+        upload = self._uploads.with_id(check.upload.id)
+        assert upload
+        if upload.status == "accepted":
+            self._last_accepted_at = monotonic()
+        if upload.status in ("accepted", "refused"):
+            del self._setbacks[upload.id]
+        elif check.is_stopping or not self._has_failed_too_often(upload, status):
+            self._uploads.mark(upload, "queued")
+        else:
+            del self._setbacks[upload.id]
+            ending = "failed" if status == TROUBLE else spell_status(status)
+            reason = f"It could not be checked: time after time, its check {ending}."
+            self._uploads.mark(
+                upload, "refused", f"{reason} If it works for you, tell the organiser."
+            )
+
+    def _has_failed_too_often(self, upload: Upload, status: int) -> bool:
+        """Count a check that ended with no verdict, and tell whether to give up on its upload."""
+        setbacks = self._setbacks[upload.id]
+        if status == TROUBLE:
+            # Trouble counts against an upload only if the machine has served another meanwhile.
+            if 0 < setbacks.troubled_at < self._last_accepted_at:
+                setbacks.failures += 1
+            setbacks.troubled_at = monotonic()
+        else:
+            setbacks.failures += 1
+        return setbacks.failures >= _MOST_FAILURES
+
+    def close(self) -> None:
+        """End every check, and wait until they have gone."""
+        for end in self._lifeline:
+            os.close(end)
+        for check in self._running.values():
+            check.process.join()
 
 
 def check_for_ever(ladder: Ladder) -> None:
-    """Check uploads one at a time, as they reach the head of the queue."""
-    while True:
-        try:
-            if queue := ladder.uploads.queue():
-                check(ladder, queue[0])
-            else:
-                sleep(_IDLE_SECONDS)
-        except (ArenaError, OSError) as error:  # The upload is not at fault, so it waits.
-            warn(f"uploads cannot be checked for now: {error}", stacklevel=1)
-            sleep(_SECONDS_AFTER_TROUBLE)
+    """Check the uploads as they join the queue."""
+    checker = Checker(ladder, Places.of_this_machine())
+    try:
+        with suppress(OSError):  # Such an upload is checked again, whatever its status says.
+            ladder.uploads.requeue_unfinished()
+        while True:
+            try:
+                checker.step()
+            except (ArenaError, OSError) as error:  # No upload is at fault, so they wait.
+                warn(f"uploads cannot be checked for now: {error}", stacklevel=1)
+            sleep(_STEP_SECONDS)
+    finally:
+        checker.close()

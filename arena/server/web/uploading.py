@@ -67,7 +67,7 @@ def queue_posted_file(account: Account) -> Upload:
         abort(413)
     file.stream.seek(0)
     try:
-        divisions_for(league, game)  # This refuses a game that the league does not play.
+        divisions_for(ladder().league_in_force, game)  # This refuses a game that is not played.
     except UnknownGame as error:
         abort(400, error.cause)
     return queue_file(account, _safe_file_name(file.filename), file.stream, game)

@@ -1,0 +1,68 @@
+"""These rules say which checks may run side by side, so that slow ones never hold up quick ones.
+
+A new check needs one of the places for quick checks, and only while it computes. One that waits,
+as for a build that sleeps, needs only memory. One that has computed for long is heavy, and needs
+one of the places for heavy checks. If none is free, it is stopped, and starts again when one is.
+"""
+
+from collections.abc import Collection
+from typing import NamedTuple, Self
+
+from arena.process.machine import usable_memory, usual_workers
+
+# With the league's worker, eight programs may share a core. A move may take ten times its limit.
+_QUICK_PLACES_A_CORE = 4
+_HEAVY_PLACES_A_CORE = 3
+_MEMORY_SHARE = 1 / 3  # The part of the machine's memory for all checks together.
+_MOST_CHECKS = 64
+
+
+class Load(NamedTuple):
+    """A load is what one running check asks of the machine."""
+
+    upload_id: int
+    age: float  # The seconds since it began.
+    memory: int  # The resident bytes of all its processes.
+    is_computing: bool
+    is_heavy: bool
+
+
+class Places(NamedTuple):
+    """Places are the room that a machine has for checks."""
+
+    quick: int
+    heavy: int
+    memory: float
+    checks: int = _MOST_CHECKS
+
+    @classmethod
+    def of_this_machine(cls) -> Self:
+        cores = usual_workers()
+        return cls(
+            quick=_QUICK_PLACES_A_CORE * cores,
+            heavy=_HEAVY_PLACES_A_CORE * cores,
+            memory=_MEMORY_SHARE * usable_memory(),
+        )
+
+    def admit_new(self, running: Collection[Load]) -> bool:
+        """Tell whether a new check may start. Older ones must make way if memory then runs out."""
+        computing = sum(load.is_computing and not load.is_heavy for load in running)
+        return computing < self.quick and len(running) <= self.checks
+
+    def admit_heavy(self, running: Collection[Load], memory: int) -> bool:
+        """Tell whether a heavy check may start again, which held `memory` when it was stopped."""
+        return not running or (
+            sum(load.is_heavy for load in running) < self.heavy
+            and len(running) < self.checks
+            and memory + sum(load.memory for load in running) <= self.memory
+        )
+
+    def one_too_many(self, running: Collection[Load]) -> Load | None:
+        """Return a check that must stop, if there is no room for all. A lone one always stays."""
+        heavy = [load for load in running if load.is_heavy]
+        if len(heavy) > self.heavy:
+            return min(heavy, key=lambda load: load.age)  # It has the least work to lose.
+        is_full = len(running) > self.checks or sum(load.memory for load in running) > self.memory
+        if is_full and len(running) > 1:
+            return max(running, key=lambda load: load.memory * load.age)
+        return None
