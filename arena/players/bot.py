@@ -34,12 +34,21 @@ class BotPlayer(Driver):
     _connection: Connection
 
     def __init__(
-        self, bot: Bot, game: Game, limits: Limits, connect: Callable[[], Connection]
+        self,
+        bot: Bot,
+        game: Game,
+        limits: Limits,
+        connect: Callable[[], Connection],
+        warn: Callable[[str], None] = lambda _: None,
     ) -> None:
-        """Make a player for `bot`. Each call of `connect` must start a new process of it."""
+        """Make a player for `bot`. Each call of `connect` must start a new process of it.
+
+        `warn` is told of anything that makes the bot's games suspect, perhaps many times.
+        """
         super().__init__(limits.time, channel=self)
         self.bot = bot
         self.game = game
+        self.warn = warn
         self._limits = limits
         self._connect = connect
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 
 from arena.common.errors import ArenaError
@@ -12,6 +13,7 @@ from arena.players import diagnosis
 from arena.players.bot import BotPlayer
 from arena.players.connection import Connection
 from arena.players.protocols import PROTOCOLS, misfit
+from arena.players.setup_warnings import Surroundings, path_warnings, time_warnings
 from arena.process import sdk_copy
 from arena.process.build import built_folder
 from arena.process.files import hash_of
@@ -20,21 +22,31 @@ from arena.process.mounts import hash_mounts
 from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, GameSpec, Terms
 
+_MOST_PATHS_NAMED = 8  # For one bot, whose command may be a stranger's.
+
 
 class BotStarter:
     """A starter makes processes of bots, and builds each bot only once."""
 
     def __init__(
-        self, launcher: Launcher, copies: Path, while_waiting: Callable[[], None] = lambda: None
+        self,
+        launcher: Launcher,
+        copies: Path,
+        while_waiting: Callable[[], None] = lambda: None,
+        warn: Callable[[str], None] = lambda _: None,
     ) -> None:
         """Make a starter for the bots whose copies are in the folder `copies`.
 
-        `while_waiting` is called now and then during a wait for a build or for a bot.
+        `while_waiting` is called now and then during a wait for a build or for a bot. `warn` is
+        given each warning about a bot's settings once.
         """
         self._launcher = launcher
         self._copies = copies
         self._while_waiting = while_waiting
         self._folders: dict[tuple[str, str], Path] = {}
+        self._warn = warn
+        self._warnings_given: set[str] = set()
+        self._examined: set[tuple[str, str]] = set()  # The bots whose paths have been looked at.
 
     def start(self, bot: Bot, terms: Terms, *, rebuild: bool = False) -> BotPlayer:
         """Return a new process of `bot` that is ready to play, or raise BotError."""
@@ -60,6 +72,19 @@ class BotStarter:
         program = Path(bot.installed[0]) if bot.installed else None
         mounts = [Path(path) for path, _ in bot.mounts]
 
+        for warning in time_warnings(bot, limits.time):
+            self._warn_once(warning)
+        if (key := (bot.plain_name, bot.origin or bot.version)) not in self._examined:
+            self._examined.add(key)
+            surroundings = Surroundings(
+                folder=folder,
+                user_folders=self._launcher.private,
+                is_sandboxed=self._launcher.sandboxed,
+                can_see=lambda path: self._launcher.shows(path, bot.command, program, mounts),
+            )
+            for warning in islice(path_warnings(bot, surroundings), _MOST_PATHS_NAMED):
+                self._warn_once(log.clean(warning))
+
         def connect() -> Connection:
             """Start a new process of the bot, and return the connection to it."""
             child = self._launcher.spawn(
@@ -74,9 +99,15 @@ class BotStarter:
             )
             return Connection(child, log, limits, self._while_waiting)
 
-        player = PROTOCOLS[bot.engine.protocol].bot(bot, load_game(terms.game), limits, connect)
+        game = load_game(terms.game)
+        player = PROTOCOLS[bot.engine.protocol].bot(bot, game, limits, connect, self._warn_once)
         player.launch()
         return player
+
+    def _warn_once(self, warning: str) -> None:
+        if warning not in self._warnings_given:
+            self._warnings_given.add(warning)
+            self._warn(warning)
 
     def _folder(self, bot: Bot, rebuild: bool) -> Path:
         """Return the folder that a bot runs in, and build it there if this is its first use."""

@@ -10,15 +10,18 @@ from arena.games import Game, State
 from arena.players.bot import EnginePlayer
 from arena.players.listener import BYTE_ORDER_MARK, Reader
 from arena.players.player import Answer, Driver, Player, TimedAnswer
+from arena.players.uci_info import SearchInfo, exact_info
 from arena.players.uci_options import setoption_lines
 from arena.records.games import BotError, Problem
 
 _BEST_MOVE_LINE = re.compile(rb"(?m)^[ \t]*bestmove\b[ \t]*((\S*).*)\n")
 _INFO_OR_BLANK_LINE = re.compile(rb"(?m)^[ \t]*(?:info\b.*|\r)?\n")
-_SEARCH_FIGURE = re.compile(rb"\b(?:depth \d{1,4}|score (?:cp|mate) [+-]?\d{1,9}|nodes \d{1,15})\b")
-_SIDE_LINE_OR_BOUND = re.compile(rb"\b(?:multipv (?!1\b)|lowerbound|upperbound)")
 _VARIATION_MOVES = 4  # The moves of the principal variation that are kept with a move.
 _MAX_OPTION_BYTES = 200_000
+# Engines look at their node limit only now and then, so they may pass it by this much.
+_OVERSHOOT_FACTOR = 10
+_OVERSHOOT_NODES = 20_000
+_OTHER_LIMITS = "limit it with `depth` (or --depth), or with the clock alone"
 
 
 def move_time(limit_ms: float) -> int:
@@ -122,7 +125,7 @@ class _SearchReader(Reader):
     """This reader waits for `bestmove`, and keeps the last exact score of the main line."""
 
     mark = b"bestmove"
-    _scored_line = b""  # The `info` line that gave that score.
+    info = SearchInfo()  # What the line with that score said.
     _latest_lines = b""
     whole_answer = ""  # All that followed `bestmove` on its line.
 
@@ -140,10 +143,8 @@ class _SearchReader(Reader):
         line_start = len(lines)
         while (score_at := lines.rfind(b"score", 0, line_start)) >= 0:
             line_start = lines.rfind(b"\n", 0, score_at) + 1
-            words = lines[line_start : lines.index(b"\n", score_at)].split()
-            line = b" ".join(words).partition(b" string")[0]
-            if words[0] == b"info" and b" score " in line and not _SIDE_LINE_OR_BOUND.search(line):
-                self._scored_line = line
+            if info := exact_info(lines[line_start : lines.index(b"\n", score_at)]):
+                self.info = info
                 break
         # Counting is much quicker than the pattern, and mostly shows that it is not needed.
         is_all_info = lines.count(b"\ninfo ") + lines.startswith(b"info ") == lines.count(b"\n")
@@ -157,10 +158,9 @@ class _SearchReader(Reader):
 
         The variation is the engine's own text, so it goes through `clean` before it is cut.
         """
-        figures, _, variation = self._scored_line.partition(b" pv ")
-        words = [figure.decode() for figure in _SEARCH_FIGURE.findall(figures)[:3]]
-        if variation:
-            moves = clean(variation.decode(errors="replace"))
+        words = [self.info.figures]
+        if self.info.variation:
+            moves = clean(self.info.variation.decode(errors="replace"))
             words += ["pv", *moves[:40].split()[:_VARIATION_MOVES]]
         return " ".join(words)
 
@@ -202,9 +202,33 @@ class UciEngine(UciDriver, EnginePlayer):
         """Send a request for a move, and return the engine's answer and the seconds taken."""
         self._last_prompt = prompt
         search = self._last_search = _SearchReader()
-        # A limit of 0 would be taken for none.
-        move, seconds = self._await_reply(prompt, max(limit, 1e-6), search)
+        try:
+            # A limit of 0 would be taken for none.
+            move, seconds = self._await_reply(prompt, max(limit, 1e-6), search)
+        except BotError as error:
+            raise BotError(self._with_hint_on_nodes(error.problem)) from None
+        if self._has_ignored_nodes():
+            self.warn(f"{self.bot.plain_name} seems to ignore `go nodes`; {_OTHER_LIMITS}")
         return Answer(move, search.summary(self.log.clean)), seconds
+
+    def _has_ignored_nodes(self) -> bool:
+        """Tell whether the last search reported far more nodes than the engine is allowed."""
+        allowed = self.bot.engine.nodes
+        searched = self._last_search.info.nodes
+        return allowed is not None and searched > allowed * _OVERSHOOT_FACTOR + _OVERSHOOT_NODES
+
+    def _with_hint_on_nodes(self, problem: Problem) -> Problem:
+        """Return a failed search's problem, with a hint if its node limit did not stop it."""
+        if problem.kind != "timeout" or not (allowed := self.bot.engine.nodes):
+            return problem
+        searched = self._last_search.info.nodes
+        if self._has_ignored_nodes():
+            hint = f"It ignores `go nodes {allowed}`, and searched {searched:,}: {_OTHER_LIMITS}."
+        elif 0 < searched <= allowed:
+            hint = "Allow more `time`, or lower `nodes`."
+        else:
+            hint = f"{problem.hint} If it ignores `go nodes`, {_OTHER_LIMITS}."
+        return problem._replace(hint=hint)
 
     def reject(self, move: str, reason: str) -> Problem:
         """End the engine for an illegal move, and return the problem to record."""

@@ -37,7 +37,7 @@ class Launcher:
 
     def __init__(self, hosting: Hosting) -> None:
         """Open a temporary folder, copy the SDK into it, and try the sandbox if one is wanted."""
-        self._private = hosting.private
+        self.private = hosting.private  # The user's own folders, which a sandbox hides.
         self._secrets = hosting.secrets
         self._python = find_python(hosting.python or sys.executable)
         self._filter: Path | None = None  # The file that holds the seccomp filter, if one is used.
@@ -126,9 +126,7 @@ class Launcher:
         installed program that the command runs, which the sandbox must show, as it must `mounts`.
         Raise BotError if the command cannot be run, and MachineError if the launch fails.
         """
-        installs = [*find_toolchains(command), self._python]
-        if program:
-            installs.append(install_of(program))
+        installs = self._installs_for(command, program)
         prefix = []
         if self.sandboxed:
             prefix = self._prepare_sandbox(
@@ -153,6 +151,20 @@ class Launcher:
                 scratch=self.scratch,
                 files_for_prefix=files_for_prefix,
             )
+
+    def _installs_for(self, command: Command, program: Path | None) -> list[Install]:
+        """Return the installed programs that a command may need."""
+        installs = [*find_toolchains(command), self._python]
+        return [*installs, install_of(program)] if program else installs
+
+    def shows(
+        self, path: Path, command: Command, program: Path | None, mounts: Sequence[Path]
+    ) -> bool:
+        """Tell whether `path` is in sight in the sandbox that `spawn` makes of these arguments."""
+        needed = [
+            part for install in self._installs_for(command, program) for part in install.paths
+        ]
+        return sandbox.shows(path, [*needed, *mounts], self._folders_to_hide(mounts))
 
     def _prepare_sandbox(
         self,
@@ -234,7 +246,7 @@ class Launcher:
         roots = [mount.resolve() for mount in mounts]
         outside_mounts = [
             folder
-            for folder in self._private
+            for folder in self.private
             if not any(Path(folder).is_relative_to(root) for root in roots)
         ]
         return outside_mounts + [folder for mount in mounts for folder in hidden_in(mount)]

@@ -222,6 +222,24 @@ def _paths_to_show(visible: Iterable[Path]) -> set[Path]:
     return paths
 
 
+def _paths_to_hide(private: Iterable[str]) -> set[Path]:
+    return {
+        Path(path) for path in private if os.path.isdir(path) and not _NEVER_HIDDEN.fullmatch(path)
+    }
+
+
+def shows(path: Path, visible: Iterable[Path], private: Iterable[str]) -> bool:
+    """Tell whether a sandbox shows a path that exists, and every link on the way to it."""
+    to_show = _paths_to_show(visible)
+    settled = to_show | _paths_to_hide(private)
+
+    def is_in_sight(step: Path) -> bool:
+        """The nearest folder that is shown or hidden decides."""
+        return next((place for place in (step, *step.parents) if place in settled), None) in to_show
+
+    return all(map(is_in_sight, (path.resolve(), *_links_to(path))))
+
+
 @cache
 def _bind_options(visible: tuple[Path, ...], private: tuple[str, ...]) -> list[str]:
     """Return the options that show the system and `visible` read-only, but no `private` folder.
@@ -229,9 +247,7 @@ def _bind_options(visible: tuple[Path, ...], private: tuple[str, ...]) -> list[s
     A private folder that lies in a visible one is covered with an empty file system.
     """
     to_show = _paths_to_show(visible)
-    to_hide = {
-        Path(path) for path in private if os.path.isdir(path) and not _NEVER_HIDDEN.fullmatch(path)
-    }
+    to_hide = _paths_to_hide(private)
     words: list[str] = []
     is_shown: dict[Path, bool] = {}  # The paths that have been bound (true) or covered (false).
     made_folders: set[Path] = set()

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 _MATE_CENTIPAWNS = 1_000_000
-_SCORE = re.compile(r"\bscore (cp|mate) ([+-]?\d{1,9})\b(?! (?:lower|upper)bound)")
-_DEPTH = re.compile(r"\bdepth (\d{1,4})\b")
+_SCORE = re.compile(r"\bscore\s+(cp|mate)\s+([+-]?\d{1,9})\b(?!\s+(?:lower|upper)bound)")
+_DEPTH = re.compile(r"\bdepth\s+(\d{1,4})\b")
 
 
 class Evaluation(NamedTuple):

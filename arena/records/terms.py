@@ -232,6 +232,11 @@ class Bot(NamedTuple):
     def id(self) -> BotId:
         return BotId(self.name, self.version, self.time)
 
+    @property
+    def plain_name(self) -> str:
+        """Return the bot's name, without the label in brackets that a tuning gives each try."""
+        return self.name.rpartition(" (")[0] if self.origin else self.name
+
 
 class Hosting(NamedTuple):
     """Hosting says how a machine runs bots. It is no part of any game's identity."""

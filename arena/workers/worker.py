@@ -44,12 +44,13 @@ class Worker:
         send: Callable[[Reply], None],
         should_stop: Callable[[], bool],
     ) -> None:
-        self.processes = ProcessCache(BotStarter(launcher, copies, self._while_waiting), hosting)
+        self._warnings = list(launcher.warnings)
+        starter = BotStarter(launcher, copies, self._while_waiting, self._warnings.append)
+        self.processes = ProcessCache(starter, hosting)
         self._sandboxed = launcher.sandboxed
         self._logged: Counter[str] = Counter()  # The characters logged, by bot.
         self._send = send
         self._should_stop = should_stop
-        self._warnings = launcher.warnings
         # The unsent games and the seconds that they took, by their range's index in the batch.
         self._unsent: dict[int, list[GameRecord]] = defaultdict(list)
         self._seconds: dict[int, float] = defaultdict(float)

@@ -63,6 +63,20 @@ class ChessHooks(Hooks):
     """These hooks let people and books use standard algebraic notation, EPD and PGN."""
 
     engine_protocol = "uci"
+    plies_in_a_move = 2
+    evaluation_unit = "pawns"
+    endings: ClassVar[Mapping[str, str]] = {
+        "checkmate": "by checkmate",
+        "stalemate": "by stalemate",
+        "insufficient-material": "by insufficient material",
+        "repetition": "by threefold repetition",
+        "fifty-moves": "by the fifty-move rule",
+    }
+
+    def move_number(self, state: State) -> str:
+        """Return the coming move's number as a score sheet has it, such as `12.` or `12...`."""
+        assert isinstance(state, ChessState)
+        return f"{state.board.fullmove_number}{'...' if state.seat else '.'}"
 
     def move_label(self, state: State, seat: int, move: str) -> str:
         """Return a UCI move in standard algebraic notation, for a replay to show."""

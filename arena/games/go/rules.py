@@ -57,6 +57,17 @@ class GoHooks(Hooks):
     engine_protocol = "gtp"
     asks_for_opinions = True
 
+    def tell_move(self, state: State, seat: int, moves: Mapping[int, str]) -> str:
+        return "passes" if moves[seat] == "pass" else super().tell_move(state, seat, moves)
+
+    def tell_ending(self, state: State, ending: str) -> str:
+        """Give the margin, and say so if the game was counted because it was too long."""
+        assert isinstance(state, GoState)
+        margin = f"by {abs(state.lead()):g} points" if state.lead() else "on points"
+        if ending == ADJUDICATED:
+            return f"{margin}, counted as the board stood at the limit of {state.plies:,} moves"
+        return margin
+
     def outcome_from_opinions(self, state: State, opinions: Sequence[str | None]) -> Outcome | None:
         """Score the game again without the dead stones, if both seats name the same ones.
 

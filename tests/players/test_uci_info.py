@@ -1,0 +1,37 @@
+from itertools import permutations
+
+import pytest
+
+from arena.players.uci_info import exact_info
+from arena.records.evaluation import evaluation_in
+
+
+def test_the_fields_of_a_line_may_come_in_any_order():
+    fields = ["depth 5 seldepth 9", "pv e2e4 e7e5", "score cp 20", "nodes 77", "multipv 1", "nps 3"]
+    for order in permutations(fields):
+        info = exact_info(" ".join(["info", *order]).encode())
+        assert evaluation_in(info.figures) == (20, False, 5)
+        assert (info.variation, info.nodes) == (b"e2e4 e7e5", 77)
+
+
+@pytest.mark.parametrize(
+    ("line", "figures"),
+    [
+        ("  info\tscore \t cp  +20\r", "score cp 20"),
+        ("info pv e2e4 score mate -3 wdl 0 0 1000", "score mate -3"),
+        ("info score cp 31000 mate 2", "score mate 2"),
+        ("info ebf 1.5 depth 2 score cp 7 string depth 9 lowerbound", "depth 2 score cp 7"),
+        ("info refutation d1h5 g6h5 score cp 1 currline 1 e2e4", "score cp 1"),
+        ("info score lowerbound cp 20", None),
+        ("info score cp 20 wdl 1 2 997 upperbound", None),
+        ("info pv d2d4 score cp 20 multipv 12", None),
+        ("info string score cp 20", None),
+        ("info depth 3 score", None),
+        ("info score cp " + "9" * 5000, None),
+        ("my score cp 20", None),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_only_an_exact_score_of_the_main_line_is_read(line, figures):
+    info = exact_info(line.encode())
+    assert (info and info.figures) == figures
