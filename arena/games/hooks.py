@@ -64,6 +64,10 @@ class Hooks:
         """Return the reader for a kind of opening book that is particular to this game."""
         return None
 
+    def standard_setup(self, setup: str) -> str:
+        """Return a book's setup as bots and other programs expect it, or raise ValueError."""
+        return setup
+
     def outcome_from_opinions(self, state: State, opinions: Sequence[str | None]) -> Outcome | None:
         """Return a finished game's outcome, given what each seat thinks of the last position."""
         return state.outcome

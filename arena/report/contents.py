@@ -10,6 +10,7 @@ from arena.report.downloads import write_downloads
 from arena.report.pages import STATIC, render
 from arena.report.plots import path_plot
 from arena.results.fairness import difference
+from arena.results.findings import findings_of
 from arena.results.public_store import PublicStore
 from arena.results.standings import LeagueResults
 
@@ -23,6 +24,7 @@ def site_of(results: LeagueResults, divisions: list[DivisionReport]) -> dict[str
     by_game: dict[str, list[DivisionReport]] = {}
     for division in divisions:
         by_game.setdefault(division.division.terms.game.name, []).append(division)
+    study = findings_of(results) if results.manifest.study else []
     return {
         "league": results.manifest,
         "finality": results.finality,
@@ -30,6 +32,7 @@ def site_of(results: LeagueResults, divisions: list[DivisionReport]) -> dict[str
         "local_time": lambda seconds: datetime.fromtimestamp(seconds).astimezone(),
         "divisions": divisions,
         "by_game": by_game,
+        "study": {finding.terms.division: finding for finding in study},
         "difference": difference,
         "partial": any(standings.is_partial for standings in results.divisions),
         "sandboxed": {used for division in divisions for used in division.games.sandboxed},
@@ -47,7 +50,8 @@ def write_contents(results: LeagueResults, index: Path, pages: Path) -> None:
     site = site_of(results, divisions) | {"games_files": write_downloads(divisions, pages)}
     for division in divisions:
         division.write(pages, **site)
-    index.write_text(render("index.html", **site, root=""), "utf-8")
+    first_page = "balance.html" if results.manifest.is_balance else "index.html"
+    index.write_text(render(first_page, **site, root=""), "utf-8")
     if tuning := results.manifest.tuning:
         for axis in range(len(tuning.parameters)):
             (pages / f"parameter-{axis + 1}.svg").write_text(path_plot(tuning, axis), "utf-8")
