@@ -1,18 +1,21 @@
 """The files that a report offers for download: its standings, its pairs and its games."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.formats.base import stage_in
 from arena.games.folders import has_private_files
 from arena.games.lookup import is_folder
 from arena.records.terms import GameSpec
 from arena.report.division import DivisionReport
-from arena.results.export import GAME_COLUMNS, counted_games, csv_line, exported_game, write_rows
+from arena.report.selection import first_rounds_first
+from arena.report.spreadsheets import BYTE_ORDER_MARK, game_cells, game_columns, spreadsheet_line
+from arena.results.export import write_rows
 from arena.results.notations import NOTATIONS
 from arena.results.pairs import Pair
-from arena.results.standings import Row
+from arena.results.standings import Row, Standings
 from arena.store.reader import StoredGame
 
 MAX_GAMES_BYTES = 5_000_000  # For each file of games. Its divisions share them equally.
@@ -38,17 +41,17 @@ def write_downloads(divisions: Sequence[DivisionReport], pages: Path) -> list[Ga
     ]
     for name, form, columns, table in (
         ("standings.csv", "csv", Row._fields, rows),
-        ("standings-excel.csv", "excel", Row._fields, rows),
         ("standings.json", "json", Row._fields, rows),
         ("pairs.csv", "csv", Pair._fields, pairs),
     ):
         with (pages / name).open("w", encoding="utf-8", newline="") as download:
             write_rows(download, columns, table, form)
-    writers = [
-        (report, partial(_csv_row, withheld=withheld_from(report.division.terms.game)))
-        for report in divisions
-    ]
-    files = [_write_games(pages, "csv", csv_line(GAME_COLUMNS), writers)]
+    for name, lines in (
+        ("standings-excel.csv", [Row._fields, *rows]),
+        ("pairs-excel.csv", [Pair._fields, *pairs]),
+    ):
+        (pages / name).write_text(BYTE_ORDER_MARK + "".join(map(spreadsheet_line, lines)), "utf-8")
+    files = [_write_games_csv(divisions, pages)]
     for form, (game, write) in NOTATIONS.items():
         fitting = [report for report in divisions if report.division.terms.game.reference == game]
         if fitting and not any(report.facts.missing for report in fitting):
@@ -65,9 +68,32 @@ def withheld_from(game: GameSpec) -> dict[str, str]:
     return {"setup": ""} if is_private else {}
 
 
-def _csv_row(game: StoredGame, withheld: dict[str, str]) -> str:
-    """Return a game's line of CSV, with `withheld` in place of the values that stay private."""
-    return csv_line((exported_game(game) | withheld).values())
+def _write_games_csv(divisions: Sequence[DivisionReport], pages: Path) -> GamesFile:
+    """Write `games.csv`, with columns for the seats of the division that has the most."""
+    columns = game_columns(
+        max(report.division.terms.game.players for report in divisions),
+        has_points=any(report.games.points is not None for report in divisions),
+    )
+
+    def line(game: StoredGame, withheld: dict[str, str]) -> str:
+        return spreadsheet_line(map({**game_cells(game), **withheld}.get, columns))
+
+    writers = [
+        (report, partial(line, withheld=withheld_from(report.division.terms.game)))
+        for report in divisions
+    ]
+    return _write_games(pages, "csv", BYTE_ORDER_MARK + spreadsheet_line(columns), writers)
+
+
+def _rounds(standings: Standings) -> Iterator[list[StoredGame]]:
+    """Yield the games of each round that counts, starting with every table's first."""
+    for row in first_rounds_first(standings):
+        yield [
+            game._replace(
+                stage=stage_in(standings.format.spans(game.table.bots), game.record.round)
+            )
+            for game in standings.games.stored_round(row).values()
+        ]
 
 
 def _write_games(
@@ -76,17 +102,17 @@ def _write_games(
     heading: str,
     writers: Sequence[tuple[DivisionReport, Callable[[StoredGame], str]]],
 ) -> GamesFile:
-    """Write `games.<form>`, with as many games of each division as fit its part of the limit."""
+    """Write `games.<form>`, with as many rounds of each division as fit its part of the limit."""
     written = 0
     with (pages / f"games.{form}").open("wb") as file:
         file.write(heading.encode())
         for place, (division, write) in enumerate(writers):
             room = (MAX_GAMES_BYTES - file.tell()) // (len(writers) - place)
-            for game in counted_games(division.games.store, division.division):
-                text = write(game).encode()
+            for games in _rounds(division.standings):
+                text = "".join(map(write, games)).encode()
                 room -= len(text)
                 if room < 0:
                     break
                 file.write(text)
-                written += 1
+                written += len(games)
     return GamesFile(form, written, sum(len(division.games) for division, _ in writers))

@@ -6,7 +6,7 @@ from itertools import chain, combinations, zip_longest
 import numpy as np
 
 from arena.results.standings import Standings
-from arena.stats.rounds import Ints
+from arena.stats.rounds import Floats, Ints
 
 EXAMPLES_OF_A_FAULT = 3
 LOSSES_SHOWN = 5
@@ -58,11 +58,22 @@ def _one_for_each_pair(standings: Standings) -> list[int]:
     return [rows[pair] for pair in sorted(rows)]
 
 
-def listed_rows(standings: Standings, replayed: list[int], limit: int) -> list[int]:
-    """Return the rows to list: the replayed games, and every table's first, up to `limit`."""
+def _earliness(standings: Standings) -> Floats:
+    """Return a key for each game, which sorts every table's first round before any second one."""
     games = standings.games
     # Tables are in the order of their names, so without a shuffle the last could get no game.
     shuffled = np.random.default_rng(0).random(len(games.tables))
-    order = games.round_number + shuffled[games.table]
+    return games.round_number + shuffled[games.table]
+
+
+def first_rounds_first(standings: Standings) -> list[int]:
+    """Return the first row of each round, in an order that is fair to all if it is cut short."""
+    starts = standings.games.round_starts
+    return list(map(int, starts[np.argsort(_earliness(standings)[starts], kind="stable")]))
+
+
+def listed_rows(standings: Standings, replayed: list[int], limit: int) -> list[int]:
+    """Return the rows to list: the replayed games, and every table's first, up to `limit`."""
+    order = _earliness(standings)
     order[replayed] = -1
     return sorted(np.argsort(order, kind="stable")[: max(limit, len(replayed))].tolist())

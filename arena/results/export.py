@@ -1,7 +1,6 @@
 """Games and standings in their public formats."""
 
 import csv
-import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TextIO
@@ -74,18 +73,11 @@ def exported_fault(fault: Fault) -> dict[str, object]:
 
 def _write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(map(_cell, columns))
-    writer.writerows(map(_cell, row) for row in rows)
+    writer.writerow(map(csv_cell, columns))
+    writer.writerows(map(csv_cell, row) for row in rows)
 
 
-def csv_line(values: Iterable[object]) -> str:
-    """Return one row of a CSV file, with its line break."""
-    line = io.StringIO()
-    csv.writer(line, lineterminator="\n").writerow(map(_cell, values))
-    return line.getvalue()
-
-
-def _cell(value: object) -> object:
+def csv_cell(value: object) -> object:
     """Return a value as a CSV cell: lists as JSON, and text that a spreadsheet leaves as text."""
     if isinstance(value, list | dict | bool):
         value = json.dumps(value, ensure_ascii=False)

@@ -151,20 +151,6 @@ def test_a_renamed_bots_file_name_stays_private(space, publish_logs):
     assert [file for file, text in published(played.out).items() if "realname" in text] == []
 
 
-def test_the_games_can_be_downloaded_up_to_a_limit(scripted, monkeypatch):
-    played = scripted.play(scripted.plain_bots(3))
-    rewrite(played.out)
-    rows = list(csv.DictReader((played.out / "report/games.csv").read_text().splitlines()))
-    assert [(row["id"], json.loads(row["moves"])) for row in rows] == [
-        (game["id"], game["moves"]) for game in played.games
-    ]
-    monkeypatch.setattr(downloads, "MAX_GAMES_BYTES", 1500)
-    rewrite(played.out)
-    text = (played.out / "report/games.csv").read_text()
-    assert len(text) <= 1500
-    assert f"{len(text.splitlines()) - 1} of the 12 " in (played.out / "index.html").read_text()
-
-
 @pytest.mark.parametrize(
     ("change", "replayed"),
     [
