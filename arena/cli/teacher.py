@@ -78,13 +78,19 @@ def grades(out: Path, form: str) -> None:
 def feedback(out: Path, folder: Path) -> None:
     """Write a page for each person, to hand back."""
     from arena.cli.tables import warn_if_stale
-    from arena.common.text import counted
-    from arena.report.feedback import write_feedback
+    from arena.common.text import counted, one_line
+    from arena.report.feedback import other_pages, write_feedback
     from arena.store.reader import Store
 
     with Store(out) as store:
         pages = write_feedback(store, folder)
         warn_if_stale(store)
+    if others := other_pages(folder, pages):
+        names = "".join(f"\n  {one_line(page.name)}" for page in others)
+        complain(
+            f"warning: {folder} also has {counted(len(others), 'older page')}, whose name or id is"
+            f" not in these results. Check before you send any of them:{names}"
+        )
     show(f"Wrote {counted(len(pages), 'page')} in {folder}. Each is for its person alone.")
 
 

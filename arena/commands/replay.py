@@ -1,14 +1,13 @@
 """`arena replay` tells a stored game in words."""
 
 from collections.abc import Iterator
-from math import isnan
 from textwrap import indent
 
-from arena.common.text import duration, spell_points
-from arena.games.hooks import hooks_of
+from arena.common.text import duration
 from arena.games.spec import load_game
-from arena.records.games import GameRecord
+from arena.results.outcome_words import tell_outcome
 from arena.results.playback import positions
+from arena.results.telling import MoveTeller, ToldMove
 from arena.store.reader import StoredGame
 
 
@@ -19,11 +18,9 @@ def narrate(stored: StoredGame, *, every_position: bool) -> Iterator[str]:
     """
     record = stored.record
     game = load_game(stored.terms.game)
-    names = [bot.name for bot in stored.seated]
-    seat_labels = [f"{game.seat_name(seat)} ({name})" for seat, name in enumerate(names)]
-    yield f"{stored.terms.division}: {', '.join(seat_labels)}"
-    yield from _narrate_moves(stored, every_position=every_position)
-    yield from _narrate_result(record, names)
+    seat_labels = [f"{bot.name} ({game.seat_name(seat)})" for seat, bot in enumerate(stored.seated)]
+    yield f"{stored.terms.division}, game {stored.id}: {', '.join(seat_labels)}"
+    yield from _narrate_play(stored, every_position=every_position)
     for fault in record.faults:
         problem = fault.problem
         yield f"Fault ({problem.kind}): {seat_labels[fault.seat]} {problem.detail}"
@@ -32,47 +29,31 @@ def narrate(stored: StoredGame, *, every_position: bool) -> Iterator[str]:
         yield f"\nOutput of {seat_labels[seat]}:\n{indent(log.rstrip(), '  ')}"
 
 
-def _narrate_moves(stored: StoredGame, *, every_position: bool) -> Iterator[str]:
-    """Yield a numbered line for each move, with the positions and draws of chance between them."""
+def _narrate_play(stored: StoredGame, *, every_position: bool) -> Iterator[str]:
+    """Yield a line for each move, with positions and chance between them, and then the result."""
     record = stored.record
     game = load_game(stored.terms.game)
     chance_by_ply: dict[int, list[str]] = {}
     for moves_made, value in record.chance:
         chance_by_ply.setdefault(moves_made, []).append(value)
-    ply = 0
-    for state, step in positions(stored):
+    teller, ply = MoveTeller(game, record), 0
+    for step_number, (state, step) in enumerate(positions(stored), 1):
         if ply in chance_by_ply:
-            yield f"      chance: {', '.join(chance_by_ply[ply])}"
+            yield f"       chance: {', '.join(chance_by_ply[ply])}"
         if every_position or not step or (ply == 0 and record.setup):
             yield f"\n{state.describe(None)}\n"
-        for seat, move in step.items():
-            time = _spell_time(record, ply)
-            notes = record.infos.get(ply, "").splitlines()
-            if (label := hooks_of(game).move_label(state, seat, move)) != move:
-                notes.insert(0, label)
+        for move in teller.tell_step(state, step):
+            digits, dot, dots = (move.own_number or f"{step_number}.").partition(".")
+            deed = f"{game.seat_name(move.seat)} {move.secret or move.deed}"
+            time = "opening" if ply < record.opening else _spell_time(move)
+            notes = "; ".join(filter(None, [*move.remark.splitlines(), move.swing]))
+            yield f"{digits:>3}{dot + dots:3} {deed:31} {time:>8}  {notes}".rstrip()
             ply += 1
-            line = f"{ply:4}. {game.seat_name(seat):7} {move:11} {time:>8}  {'; '.join(notes)}"
-            yield line.rstrip()
+    outcome, *further = tell_outcome(game, stored, state)
+    yield f"Result ({record.ending}): {outcome}"
+    yield from filter(None, further)
 
 
-def _spell_time(record: GameRecord, ply: int) -> str:
-    """Say how long a move took, or else why its bot did not make it."""
-    if ply < record.opening:
-        return "opening"
-    if isnan(record.seconds[ply]):
-        return "stand-in"
-    return duration(record.seconds[ply])
-
-
-def _narrate_result(record: GameRecord, names: list[str]) -> Iterator[str]:
-    """Yield each bot's points, if the game has any, and then its score. `names` are by seat."""
-    if record.points:
-        all_points = ", ".join(
-            f"{name} {spell_points(points, 6)}"
-            for name, points in zip(names, record.points, strict=True)
-        )
-        yield f"Points: {all_points}"
-    scores = ", ".join(
-        f"{name} {score:.3g}" for name, score in zip(names, record.scores, strict=True)
-    )
-    yield f"Result ({record.ending}): {scores}"
+def _spell_time(move: ToldMove) -> str:
+    """Say how long a move took, or else that its bot did not make it."""
+    return "stand-in" if move.seconds is None else duration(move.seconds)

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from itertools import islice
+from math import isnan
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from arena.measures.base import Interval
 from arena.records.games import FAULT_KINDS, Problem
 from arena.report.selection import EXAMPLES_OF_A_FAULT, LOSSES_SHOWN, losses_of
+from arena.results.games import SoloGames
 from arena.results.standings import FaultGroup, Standings
 
 MAX_OPPONENTS = 30
@@ -40,6 +42,8 @@ class Loss(NamedTuple):
     seat: int  # The losing bot's side.
     ending: str
     moves: int
+    points: float | None  # What the bot made in this game, if the game gave points.
+    winners_points: float | None
 
 
 class Opponent(NamedTuple):
@@ -68,6 +72,8 @@ class BotPage:
         self._rows, self._seats = self._games.of_bot(bot)
         self._losses = losses_of(standings, bot)
         self.version = standings.division.playing[bot].version
+        # This is the number of other bots that have the same rank.
+        self.sharing_rank = list(standings.placings.values()).count(standings.ranks[bot]) - 1
         self.lost_in_play = len(self._losses)
         self.faults = [self._with_examples(group) for group in standings.faults if group.bot == bot]
         self.late_moves = sum(faults.games for faults in self.faults if faults.kind == "timeout")
@@ -91,16 +97,26 @@ class BotPage:
     def losses(self) -> list[Loss]:
         """Return the bot's most surprising losses, among those that can be replayed."""
         replayed = (row for row in self._losses.tolist() if row in self._replayed)
-        return list(map(self._loss, islice(replayed, LOSSES_SHOWN)))
+        return list(map(self.loss, islice(replayed, LOSSES_SHOWN)))
 
-    def _loss(self, row: int) -> Loss:
+    def loss(self, row: int) -> Loss:
         """Return what the page shows of the game in `row`, which the bot lost."""
         games = self._games
         losing_sides = np.flatnonzero((games.bots[row] == self._bot) & (games.results[row] < 0))
+        side, winner = int(losing_sides[0]), int(games.winners(np.array([row]))[0])
+        points = winners_points = None
+        if games.points is not None and not isnan(games.points[row, side]):
+            points = float(games.points[row, side])
+            if isinstance(games, SoloGames):  # The winner had a game of its own on that deal.
+                winners_points = float(games.by_deal[games.round_number[row], winner])
+            else:
+                winners_points = float(games.points[row, games.scores[row].argmax()])
         return Loss(
             id=games.id(row),
-            winner=int(games.winners(np.array([row]))[0]),
-            seat=int(losing_sides[0]),
+            winner=winner,
+            seat=side,
+            points=points,
+            winners_points=winners_points,
             ending=games.ending[row],
             moves=int(games.plies[row]),
         )

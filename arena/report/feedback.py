@@ -2,7 +2,6 @@
 
 import re
 import shlex
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,20 +13,24 @@ from arena.protocol import spell
 from arena.records.manifest import Division, Person
 from arena.records.terms import Terms
 from arena.report.bot_page import BotPage
+from arena.report.feedback_games import OwnGame
 from arena.report.pages import is_arenas_page, render
-from arena.report.replays import ReplaySet, TooLarge
+from arena.report.replays import ReplaySet, TooLarge, why_not_replayed
 from arena.report.selection import EXAMPLES_OF_A_FAULT, losses_of
+from arena.results.finality import describe_finality
 from arena.results.game_facts import facts_of
-from arena.results.grades import divisions_of, hand_in_problem
+from arena.results.grades import NO_BOT, divisions_of, hand_in_problem
+from arena.results.outcome_words import side_scores
 from arena.results.pairs import pairs_of
 from arena.results.public_store import PublicStore
 from arena.results.standings import LeagueResults, Standings
 from arena.results.visibility import people_in
-from arena.store.reader import Store, StoredGame
+from arena.store.reader import Store
 
 MAX_LOSSES = 6
 MAX_FRAMES = 4000
 MAX_BYTES = 2_000_000
+_TITLE = "<title>Feedback · "
 
 
 def write_feedback(store: Store, folder: Path) -> list[Path]:
@@ -37,7 +40,9 @@ def write_feedback(store: Store, folder: Path) -> list[Path]:
     files = [folder / name for name in _file_names(people)]
     _check_place(files, folder, store)
     folder.mkdir(parents=True, exist_ok=True)
-    standings = LeagueResults(public).divisions
+    results = LeagueResults(public)
+    standings = results.divisions
+    finality = describe_finality(results.finality, "results")
     divisions = [
         _DivisionFeedback(*pair, public) for pair in zip(manifest.divisions, standings, strict=True)
     ]
@@ -56,6 +61,8 @@ def write_feedback(store: Store, folder: Path) -> list[Path]:
             "feedback.html",
             league=manifest,
             person=person,
+            finality=finality or "These results are not final, and may still change.",
+            is_final=results.finality.is_frozen,
             divisions=sections,
             data=data,
             check_command=_check_command,
@@ -64,10 +71,21 @@ def write_feedback(store: Store, folder: Path) -> list[Path]:
     return files
 
 
+def other_pages(folder: Path, written: list[Path]) -> list[Path]:
+    """Return the feedback pages in `folder` that an earlier command wrote, and this one did not."""
+    # A file system that ignores case may list a written page under its earlier spelling.
+    written_files = {file.stat().st_ino for file in written}
+    return [
+        file
+        for file in sorted(folder.glob("*.html"))
+        if is_arenas_page(file, _TITLE) and file.stat().st_ino not in written_files
+    ]
+
+
 def _check_place(files: list[Path], folder: Path, store: Store) -> None:
     """Raise ArenaError if the pages would replace somebody's files, or would be published."""
     for file in files:
-        if file.exists() and not is_arenas_page(file, "<title>Feedback · "):
+        if file.exists() and not is_arenas_page(file, _TITLE):
             raise ArenaError(
                 f"{file} exists, and is not arena's; move it, or choose another folder"
             )
@@ -117,15 +135,18 @@ class _DivisionFeedback:
         self._left_out = {entrant.id.name: entrant.left_out for entrant in division.entrants}
         self._rows = {row.bot: row for row in standings.rows}
         self._pairs = pairs_of(standings)
-        self._seats = facts_of(division.terms).seats
+        self._facts = facts_of(division.terms)
 
     def section_for(self, person: Person, bot: str | None, replays: ReplaySet) -> dict[str, Any]:
         """Return the template's values for a person's bot, and add its games to `replays`."""
         standings, visibility = self._standings, self._public.visibility
+        not_entered = hand_in_problem(person, self._division, bot)
         section: dict[str, Any] = {
             "standings": standings,
-            "seats": self._seats,
-            "not_entered": hand_in_problem(person, self._division, bot),
+            "facts": self._facts,
+            "has_bot": bool(bot),
+            "not_entered": not_entered,
+            "was_refused": not_entered not in ("", NO_BOT),
             "left_out": None,
             "row": None,
         }
@@ -133,7 +154,8 @@ class _DivisionFeedback:
             return section
         if problem := self._left_out[bot]:
             section["left_out"] = visibility.problem(bot, problem, person.bots)
-        if (row := self._rows[visibility.name(bot)]).rank:
+        row = self._rows[visibility.name(bot)]
+        if row.games:
             number = standings.games.names.index(row.bot)
             section |= {"row": row} | self._chosen_games(number, bot, replays)
         return section
@@ -141,22 +163,22 @@ class _DivisionFeedback:
     def _chosen_games(self, number: int, bot: str, replays: ReplaySet) -> dict[str, Any]:
         """Return a bot's opponents, and the games to show: its faults and losses, or else any."""
         standings = self._standings
+        page = BotPage(standings, number, replayed=())
 
-        def shown(rows: Iterable[int]) -> list[tuple[StoredGame, int]]:
-            """Return the games in `rows` as the bot's owner may see them."""
-            return [self._game_for_owner(row, bot, replays) for row in rows]
+        def shown(row: int) -> OwnGame:
+            return self._game_for_owner(row, bot, replays)
 
         faults = [
-            (group.kind, len(group.rows), shown(group.rows[:EXAMPLES_OF_A_FAULT]))
+            (group.kind, len(group.rows), list(map(shown, group.rows[:EXAMPLES_OF_A_FAULT])))
             for group in standings.faults
             if group.bot == number
         ]
-        losses = shown(losses_of(standings, number)[:MAX_LOSSES].tolist())
+        lost_rows = losses_of(standings, number)[:MAX_LOSSES].tolist()
+        losses = [(shown(row), page.loss(row)) for row in lost_rows]
         sample = None
         if not (faults or losses):
             rows, _ = standings.games.of_bot(number)
-            sample = self._game_for_owner(int(rows[0]), bot, replays)
-        page = BotPage(standings, number, replayed=())
+            sample = shown(int(rows[0]))
         return {
             "page": page,
             "opponents": [(rival, self._pairs[number, rival.number]) for rival in page.opponents],
@@ -165,16 +187,22 @@ class _DivisionFeedback:
             "sample": sample,
         }
 
-    def _game_for_owner(self, row: int, bot: str, replays: ReplaySet) -> tuple[StoredGame, int]:
-        """Return a game as the owner of `bot` sees it, with the bot's seat, and try to replay it.
+    def _game_for_owner(self, row: int, bot: str, replays: ReplaySet) -> OwnGame:
+        """Return a game as the owner of `bot` sees it, and try to replay it.
 
-        Of several seats, it is the one that made a fault.
+        Of several seats, the page is about one that made a fault, or else the one that did worst.
         """
         games = self._standings.games
         game = self._public.as_owner_sees(games.stored_round(row)[games.id(row)], [bot])
-        with suppress(TooLarge, ArenaError):
+        no_replay = ""
+        try:
             replays.add_round([game])
+        except TooLarge:
+            no_replay = "this page has no room for it"
+        except ArenaError as error:
+            no_replay = why_not_replayed(error)
         name = self._public.visibility.name(bot, [bot])
-        seats = [seat for seat, seated in enumerate(game.seated) if seated.name == name]
+        sides = sorted(zip(side_scores(game), game.terms.game.sides, strict=True))
+        seats = [seat for _, side in sides for seat in side if game.seated[seat].name == name]
         at_fault = [fault.seat for fault in game.record.faults if fault.seat in seats]
-        return game, (at_fault or seats)[0]
+        return OwnGame(game, (at_fault or seats)[0], no_replay)

@@ -2,18 +2,21 @@
 
 import json
 from collections.abc import Sequence
-from math import inf, isnan
+from math import inf
 from typing import Any
 
+from arena.common.errors import ArenaError
 from arena.common.text import one_line, shorten
 from arena.games import Game
 from arena.games.blame import blaming
 from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
-from arena.records.evaluation import evaluation_in
-from arena.records.games import GameRecord
 from arena.results.export import exported_fault
+from arena.results.notations import NOTATIONS
+from arena.results.outcome_words import tell_outcome
 from arena.results.playback import positions
+from arena.results.telling import MoveTeller, ToldMove
+from arena.results.visibility import without_paths
 from arena.store.reader import StoredGame
 
 MAX_POSITION_TEXT = 20_000
@@ -27,6 +30,14 @@ class TooLarge(Exception):
     """A round's replays would take a `ReplaySet` past its limits."""
 
 
+def why_not_replayed(error: ArenaError) -> str:
+    """Say why a game has no replay, for a reader who may not see the game's code.
+
+    A traceback could quote a private file, so only the first line of the message is passed on.
+    """
+    return without_paths(str(error).splitlines()[0]).rstrip(".")
+
+
 def compact(value: object) -> str:
     """Return `value` as JSON without blanks."""
     return json.dumps(value, separators=(",", ":"))
@@ -37,10 +48,31 @@ def _viewers(game: Game) -> list[int | None]:
     return [None, *range(game.players)] if game.hidden or game.secret_moves else [None]
 
 
-def _evaluations(record: GameRecord) -> dict[int, int]:
-    """Return the bots' own evaluations in centipawns, by ply."""
-    evaluations = {ply: evaluation_in(info) for ply, info in record.infos.items()}
-    return {ply: evaluation.centipawns for ply, evaluation in evaluations.items() if evaluation}
+def _moves_for_page(moves: Sequence[ToldMove]) -> dict[str, Any]:
+    """Return the told moves as lists by ply. What only some moves have is a mapping from plies."""
+
+    def by_ply(field: str) -> dict[int, object]:
+        values = (getattr(move, field) for move in moves)
+        return {ply: value for ply, value in enumerate(values) if value not in ("", None)}
+
+    return {
+        "moves": [move.deed for move in moves],
+        "movers": [move.seat for move in moves],
+        "times": [None if move.seconds is None else round(move.seconds * 1e6) for move in moves],
+        "numbers": by_ply("own_number"),
+        "secrets": by_ply("secret"),
+        "remarks": by_ply("remark"),
+        "swings": by_ply("swing"),
+        "evaluations": by_ply("lead"),
+    }
+
+
+def _download(stored: StoredGame) -> tuple[str, str] | None:
+    """Return the suffix and the text of a file that holds the game, if it has a notation."""
+    for suffix, notation in NOTATIONS.items():
+        if notation.game == stored.terms.game.reference:
+            return suffix, notation.write(stored)
+    return None
 
 
 class ReplaySet:
@@ -86,7 +118,8 @@ class ReplaySet:
         """Play a stored game through, and return its frames with all else that the page shows."""
         record, viewers = stored.record, _viewers(game)
         size, stops = None, []
-        names: list[str] = []
+        teller = MoveTeller(game, record)
+        moves: list[ToldMove] = []
         views: list[list[Frame]] = [[] for _ in viewers]
         earlier: list[list[str]] = [[] for _ in viewers]
         for state, step in positions(stored):
@@ -99,29 +132,26 @@ class ReplaySet:
                 earlier[place] = parts
             self.frames += len(viewers)
             self._spend(0)
-            stops.append(len(names))
-            names += [hooks_of(game).move_label(state, seat, move) for seat, move in step.items()]
+            stops.append(len(moves))
+            moves += teller.tell_step(state, step)
+        hooks = hooks_of(game)
         replay = {
             "bots": [one_line(bot.name) for bot in stored.seated],
             "seats": [game.seat_name(seat) for seat in range(game.players)],
-            "legend": hooks_of(game).legend(),
-            "scores": record.scores,
-            "ending": record.ending,
-            "points": record.points,
+            "legend": hooks.legend(),
             "sides": stored.terms.game.sides,
+            **tell_outcome(game, stored, state)._asdict(),
             "faults": [exported_fault(fault) | {"ply": fault.ply} for fault in record.faults],
             "chance": record.chance,
-            "stops": stops if len(stops) <= len(names) else None,  # The moves before each frame.
+            "stops": stops if len(stops) <= len(moves) else None,  # The moves before each frame.
             "secretMoves": bool(game.secret_moves),
             "opening": record.opening,
-            "moves": names,
-            "movers": record.movers,
-            "times": [
-                None if isnan(seconds) else round(seconds * 1e6) for seconds in record.seconds
-            ],
-            "infos": record.infos,
-            "evaluations": _evaluations(record) if game.players == 2 else {},
+            **_moves_for_page(moves),
+            "unit": hooks.evaluation_unit,
+            # An engine's own lines have been put into words, and are shown only on request.
+            "infos": record.infos if hooks.engine_protocol == "uci" else {},
             "logs": record.outputs,
+            "download": _download(stored),
             "size": size,
             "views": views,
         }

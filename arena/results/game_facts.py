@@ -4,7 +4,7 @@ from random import Random
 from typing import NamedTuple
 
 from arena.common.errors import ArenaError
-from arena.common.text import listed
+from arena.common.text import counted, listed
 from arena.games.blame import blaming
 from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
@@ -19,6 +19,12 @@ class GameFacts(NamedTuple):
     is_dealt: bool = True  # Whether one round starts otherwise than the next.
     balance_caveat: str = ""  # Why these games cannot show whether the game is fair.
     missing: str = ""  # Why the game cannot be loaded.
+    move_noun: str = "move"  # What the game's players count its length in.
+    plies_in_a_move: int = 1
+
+    def spell_length(self, plies: int) -> str:
+        """Spell a number of plies as the game's players count, such as "41 moves" for 81."""
+        return counted(-(-plies // self.plies_in_a_move), self.move_noun)
 
 
 def facts_of(terms: Terms) -> GameFacts:
@@ -32,6 +38,8 @@ def facts_of(terms: Terms) -> GameFacts:
                 is_dealt=has_openings or traits_of(game).has_chance or bool(game.deal(Random(0))),
                 seats=[listed(map(game.seat_name, side)) for side in sides],
                 balance_caveat=hooks_of(game).balance_caveat(terms.openings),
+                move_noun=hooks_of(game).move_noun,
+                plies_in_a_move=hooks_of(game).plies_in_a_move,
             )
     except ArenaError as error:
         seats = [listed(f"Seat {seat}" for seat in side) for side in sides]

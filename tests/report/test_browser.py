@@ -61,7 +61,7 @@ def test_an_anirac_replay_steps_scrubs_plays_and_changes_sides(page, league):
     discs = page.locator("#picture circle[r='16']")
     assert discs.count() == 2
     page.keyboard.press("ArrowRight")
-    assert f"plays {moves[2]}." in page.inner_text("#status")
+    assert f" {moves[2]}." in page.inner_text("#status")
     page.clock.run_for(ADDRESS_MS)
     page.wait_for_url("**&move=3")
     page.get_by_label("Previous move").click()
@@ -87,7 +87,7 @@ def test_a_rummy_replay_is_seen_from_all_seats_or_from_one(page, league):
     page.wait_for_url("**&seat=1")
     assert f"Seat 1: {game['bots'][1]}" in page.text_content("#picture")
     page.get_by_label("Next move").click()
-    assert f"plays {game['moves'][0][1]}." in page.inner_text("#status")
+    assert f"{game['bots'][0]} (Seat 0) {game['moves'][0][1]}s " in page.inner_text("#status")
     page.keyboard.press("End")
     picture = page.text_content("#picture")
     assert "went out" in picture and "(prime)" in picture
@@ -105,7 +105,7 @@ def test_any_game_can_be_one_page(page, league):
     league.arena("replay", "out", game["id"], "--html", "one.html")
     page.goto((league.folder / "one.html").as_uri())
     page.keyboard.press("End")
-    assert f"plays {game['moves'][-1][1]}." in page.inner_text("#status")
+    assert f"discards {game['moves'][-1][1][-2:]}" in page.inner_text("#status")
     assert page.get_by_text("Same deal").count() == 1
 
 

@@ -145,7 +145,7 @@ def test_a_drawn_hand_is_called_a_draw(tab, scripted):
     publish(tab, scripted.play(bots, game="prime-rummy").out)
     open_first_replay(tab)
     tab.keyboard.press("End")
-    assert "A draw (stock)" in tab.inner_text("#status")
+    assert "A draw when the stock ran out" in tab.inner_text("#status")
 
 
 def test_a_hidden_openspiel_game_names_its_sides_and_moves_and_keeps_secrets(tab, scripted):
@@ -184,9 +184,8 @@ def test_a_replay_shows_a_turns_moves_together_with_stand_ins_and_points(tab, sc
     tab.get_by_text("Replay, at the fault").first.click()
     tab.locator("#status", has_text="Turn 1 of 5").wait_for()
     tab.keyboard.press("ArrowRight")
-    assert "a stand-in plays" in tab.inner_text("#status") and "frail 0" in tab.inner_text(
-        "#result"
-    )
+    assert "a stand-in for frail" in tab.inner_text("#status")
+    assert "0 for frail" in tab.inner_text("#result")
     assert tab.locator("#moves [aria-current]").count() == 2
 
 

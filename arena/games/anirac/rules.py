@@ -58,9 +58,21 @@ class Anirac(Game):
 
 @hooks_for(Anirac)
 class AniracHooks(Hooks):
-    """These hooks warn that random openings defeat the swap rule."""
+    """These hooks tell a game in Anirac's words, and warn of random openings with swap."""
 
     game: Anirac
+    endings: ClassVar[Mapping[str, str]] = {
+        "chain": "with a chain between its two edges",
+        "repetition": "by threefold repetition",
+        "max-plies": "at the limit of moves",
+    }
+
+    def tell_move(self, state: State, seat: int, moves: Mapping[int, str]) -> str:
+        if moves[seat] == "swap":
+            return "swaps"
+        if "-" in moves[seat]:
+            return f"flips {moves[seat]}"
+        return super().tell_move(state, seat, moves)
 
     def balance_caveat(self, openings: int) -> str:
         """Warn that random opening plies hide whether the swap rule makes the game fair."""

@@ -10,14 +10,17 @@ from copy import copy
 from random import Random
 from typing import ClassVar, Self
 
-from arena.games.base import Game, SimultaneousState
+from arena.common.text import listed
+from arena.games.base import Game, SimultaneousState, State
 from arena.games.drawing import Drawing
+from arena.games.hooks import Hooks, hooks_for
 from arena.games.light_cycles import display
 from arena.games.light_cycles.display import Cell
 from arena.games.options import Option
 from arena.games.outcome import Outcome
 
 DIRECTIONS = {"n": (0, -1), "e": (1, 0), "s": (0, 1), "w": (-1, 0)}
+_COMPASS = {"n": "north", "e": "east", "s": "south", "w": "west"}
 _OBSTACLE = "#"
 
 
@@ -25,6 +28,14 @@ def _cell(text: str) -> Cell:
     """Read a cell that is written as `x,y`."""
     x, y = text.split(",")
     return int(x), int(y)
+
+
+def _aims(heads: Mapping[int, Cell], moves: Mapping[int, str]) -> dict[int, Cell]:
+    """Return the cell that each rider's move leads to."""
+    return {
+        seat: (x + DIRECTIONS[moves[seat]][0], y + DIRECTIONS[moves[seat]][1])
+        for seat, (x, y) in heads.items()
+    }
 
 
 class LightCycles(Game):
@@ -87,6 +98,50 @@ class LightCycles(Game):
         return Race(self.rules["size"], walls, heads, list(map(int, view["points"].split(","))))
 
 
+@hooks_for(LightCycles)
+class LightCyclesHooks(Hooks):
+    """These hooks say who crashed, and into what."""
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        if game.players == 2:  # With more riders, the number of moves in a turn falls.
+            self.move_noun, self.plies_in_a_move = "turn", 2
+
+    def tell_move(self, state: State, seat: int, moves: Mapping[int, str]) -> str:
+        if not (isinstance(state, Race) and set(moves.values()) <= set(DIRECTIONS)):
+            return super().tell_move(state, seat, moves)
+        ride = f"goes {_COMPASS[moves[seat]]}"
+        if obstruction := self._obstruction(state, seat, moves):
+            after = state.copy()
+            after.play(dict(moves))
+            if seat not in after.heads:  # A variant of the game may let the rider through.
+                return f"{ride} and crashes into {obstruction}"
+        return ride
+
+    def _obstruction(self, race: "Race", seat: int, moves: Mapping[int, str]) -> str:
+        """Name what is in a rider's way in the coming step, or return "" if nothing is."""
+        aims = _aims(race.heads, moves)
+        aim = aims.pop(seat)
+        if race.is_free(aim):
+            rivals = [self.game.seat_name(rival) for rival in aims if aims[rival] == aim]
+            return listed(rivals) if rivals else ""
+        walls = {
+            str(rider): f"{self.game.seat_name(rider)}'s wall" for rider in range(self.game.players)
+        }
+        walls[str(seat)] = "its own wall"
+        return walls.get(race.walls[aim], "an obstacle") if aim in race.walls else "the edge"
+
+    def tell_ending(self, state: State, ending: str) -> str:
+        """Name the riders whose crash ended the race."""
+        if not (isinstance(state, Race) and state._crashes and ending in ("last-one", "crash")):
+            return super().tell_ending(state, ending)
+        # Riders that crash in one step have survived equally long, and so have equal points.
+        survived = {seat: state.points[seat] for seat, _, _ in state._crashes}
+        last = [seat for seat, steps in survived.items() if steps == max(survived.values())]
+        riders = listed(map(self.game.seat_name, last))
+        return f"when {riders} crashed{' in the same turn' if len(last) > 1 else ''}"
+
+
 class Race(SimultaneousState):
     """A race is one game of light cycles in progress."""
 
@@ -126,10 +181,7 @@ class Race(SimultaneousState):
     def apply(self, moves: dict[int, str]) -> None:  # type: ignore[override]
         """Move all riders one cell. Any that meets a wall, the edge or another rider crashes."""
         before = self.heads
-        aims = {
-            seat: (x + DIRECTIONS[moves[seat]][0], y + DIRECTIONS[moves[seat]][1])
-            for seat, (x, y) in before.items()
-        }
+        aims = _aims(before, moves)
         wanted = Counter(aims.values())
         self.heads = {
             seat: aim for seat, aim in aims.items() if self.is_free(aim) and wanted[aim] == 1

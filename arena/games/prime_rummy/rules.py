@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 
 from arena.games.base import Game, IllegalMove, State
 from arena.games.drawing import Drawing
+from arena.games.hooks import Hooks, hooks_for
 from arena.games.options import Option
 from arena.games.outcome import Outcome
 from arena.games.prime_rummy import display
@@ -103,6 +104,35 @@ class PrimeRummy(Game):
         state.shown = dict(zip(holders, shown, strict=True))
         state.turns = int(view["turns"])
         return state
+
+
+@hooks_for(PrimeRummy)
+class PrimeRummyHooks(Hooks):
+    """These hooks tell a game in a card player's words."""
+
+    endings: ClassVar[Mapping[str, str]] = {
+        "out": "by going out",
+        "stock": "when the stock ran out",
+        "max-turns": "at the limit of turns",
+    }
+
+    def tell_move(self, state: State, seat: int, moves: Mapping[int, str]) -> str:
+        verb, _, card = moves[seat].partition(":")
+        if verb == "take" and isinstance(state, PrimeRummyState):
+            return f"takes {state.pile[-1]} from the pile"
+        phrases = {
+            "draw": "draws from the stock",
+            "pass": "passes",
+            "discard": f"discards {card}",
+            "out": f"discards {card} and goes out",
+        }
+        return phrases.get(verb) or super().tell_move(state, seat, moves)
+
+    def tell_secret(self, state: State, seat: int, move: str) -> str:
+        """Name the card that a seat draws."""
+        if move == "draw" and isinstance(state, PrimeRummyState) and state.stock:
+            return f"draws {state.stock[-1]} from the stock"
+        return ""
 
 
 @lru_cache(maxsize=1)  # A deal is played once from each seat.

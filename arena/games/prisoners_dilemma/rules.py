@@ -11,11 +11,13 @@ from typing import Any, ClassVar, Self
 
 from arena.games.base import Game, SimultaneousState, State
 from arena.games.drawing import Drawing
+from arena.games.hooks import Hooks, hooks_for
 from arena.games.options import Option
 from arena.games.outcome import Outcome
 from arena.games.prisoners_dilemma import display
 
 _OPPOSITE = {"c": "d", "d": "c"}
+_VERBS = {"c": "cooperate", "d": "defect"}
 _APPLIED = "applied"  # This word in a setup says that the stored moves include the noise.
 
 
@@ -89,6 +91,25 @@ class PrisonersDilemma(Game):
         return state
 
 
+@hooks_for(PrisonersDilemma)
+class DilemmaHooks(Hooks):
+    """These hooks tell what a bot chose apart from what noise made of it."""
+
+    move_noun = "turn"
+    plies_in_a_move = 2
+    endings: ClassVar[Mapping[str, str]] = {"finished": "on points"}
+
+    def tell_move(self, state: State, seat: int, moves: Mapping[int, str]) -> str:
+        verb = _VERBS.get(moves[seat])
+        return f"{verb}s" if verb else super().tell_move(state, seat, moves)
+
+    def tell_secret(self, state: State, seat: int, move: str) -> str:
+        """Tell of any noise. A stored move is the one that came out, so its opposite was chosen."""
+        if move in _VERBS and isinstance(state, DilemmaState) and state.meets_noise(seat):
+            return f"chooses to {_VERBS[_OPPOSITE[move]]}, but noise makes it {_VERBS[move]}"
+        return ""
+
+
 class DilemmaState(SimultaneousState):
     """This is one game of the prisoner's dilemma in progress."""
 
@@ -104,6 +125,10 @@ class DilemmaState(SimultaneousState):
 
     def copy(self) -> Self:
         return copy(self)  # A turn replaces the lists, and never changes them.
+
+    def meets_noise(self, seat: int) -> bool:
+        """Say whether noise strikes the seat's move in the coming turn."""
+        return (len(self.moves[0]), seat) in self._noise
 
     def movers(self) -> tuple[int, int]:
         return (0, 1)

@@ -12,8 +12,8 @@ const RESULT_WORDS = { won: "Won", lost: "Lost", drawn: "Drawn" };
 
 // A game's `bots`, `scores`, `results` and `faults` have an item for each side.
 const games = listing.games.map((row) => {
-  const [id, bots, scores, results, ending, moves, hasReplay, faults = []] = row;
-  return { id, bots, scores, results, ending, moves, hasReplay, faults };
+  const [id, bots, scores, results, ending, plies, hasReplay, faults = []] = row;
+  return { id, bots, scores, results, ending, plies, hasReplay, faults };
 });
 games.sort((a, b) => b.hasReplay - a.hasReplay);
 let matchingGames = [];
@@ -68,7 +68,7 @@ function addRow(game) {
   addCell("name wrap", element("strong", result), ...faultLines(game));
   addCell("name wrap", ...sideLines(game));
   addCell("name roomy", game.ending);
-  addCell("roomy", game.moves);
+  addCell("roomy", Math.ceil(game.plies / listing.pliesInAMove));
 }
 
 // Add rows until the table shows `count` of the matching games, or all of them.

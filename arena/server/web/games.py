@@ -14,7 +14,7 @@ from arena.common.errors import ArenaError
 from arena.formats.base import stage_in
 from arena.records.manifest import Manifest
 from arena.report.downloads import withheld_from
-from arena.report.replays import ReplaySet, TooLarge
+from arena.report.replays import ReplaySet, TooLarge, why_not_replayed
 from arena.results.export import exported_game
 from arena.results.visibility import Visibility
 from arena.server.accounts import Account
@@ -145,6 +145,8 @@ def replay(id: str) -> dict[str, object]:
     replays = ReplaySet(_MAX_FRAMES)
     try:
         replays.add_round(games)
-    except (TooLarge, ArenaError):
-        abort(422, "it is too long or the game has failed; the organiser can try `arena replay`")
+    except TooLarge:
+        abort(422, "it is too long; the organiser can try `arena replay`")
+    except ArenaError as error:
+        abort(422, why_not_replayed(error))
     return replays.data()
