@@ -2,6 +2,7 @@
 
 import sys
 from importlib.util import find_spec
+from ipaddress import ip_address
 from pathlib import Path
 
 import click
@@ -11,15 +12,37 @@ from arena.cli.output import show
 from arena.common.errors import missing_extra
 
 
+def _proxy_address(_context: click.Context, _option: object, text: str | None) -> str | None:
+    """Return a proxy's address as a socket spells it, since the two are compared as text."""
+    if text is None or text == "*":
+        return text
+    try:
+        return str(ip_address(text))
+    except ValueError:
+        raise click.BadParameter(f"expected one IP address, or '*' for any; not {text!r}") from None
+
+
 @click.command()
 @click.argument("file", type=PATH)
 @league_out_option
 @click.option("--host", default="127.0.0.1", help="The address to listen on [127.0.0.1].")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="[8000]")
+@click.option(
+    "--proxy",
+    metavar="ADDRESS",
+    callback=_proxy_address,
+    help="The address of the HTTPS proxy in front [127.0.0.1].",
+)
 @keep_option
 @cluster_option
 def serve(
-    file: Path, out: Path | None, host: str, port: int, keep: tuple[str, ...], cluster: str | None
+    file: Path,
+    out: Path | None,
+    host: str,
+    port: int,
+    proxy: str | None,
+    keep: tuple[str, ...],
+    cluster: str | None,
 ) -> None:
     """Take uploads in the browser, and show live standings."""
     if not all(map(find_spec, ("flask", "flask_wtf", "waitress"))):
@@ -29,7 +52,17 @@ def serve(
     from arena.server.serving import serve
 
     with watching() as observer:
-        serve(file, out or default_out(file), host, port, cluster, observer, show, keep=keep)
+        serve(
+            file,
+            out or default_out(file),
+            host,
+            port,
+            cluster,
+            observer,
+            show,
+            keep=keep,
+            proxy=proxy,
+        )
 
 
 @click.command()
@@ -68,7 +101,13 @@ def invite(
     ladder = Ladder(file, out or default_out(file))
     with watching() as observer:
         invitations = invite(
-            ladder, names, url, observer, is_organiser=organiser, only_new=only_new
+            ladder,
+            names,
+            url,
+            observer,
+            is_organiser=organiser,
+            only_new=only_new,
+            is_for_script=as_json,
         )
     write_rows(sys.stdout, Invitation._fields, invitations, "json" if as_json else "csv")
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from arena.records.manifest import Division, Manifest, Person
 from arena.results.pairs import pairs_of
+from arena.results.refused_uploads import people_with_refusals
 from arena.results.standings import LeagueResults, Row, Standings
-from arena.results.visibility import people_in
 
 COLUMNS = ("name", "id", "alias", "division", "rank", "elo", "score", "games", "faults", "problem")
 NO_BOT = "no bot was handed in"
@@ -80,7 +80,7 @@ def grades_of(results: LeagueResults) -> tuple[list[str], list[list[Any]]]:
     divisions = list(map(_DivisionGrades, results.divisions))
     grades = [
         (person, divisions[number].grade(person, bot))
-        for person in people_in(results.manifest)
+        for person in people_with_refusals(results.store)
         for number, bot in divisions_of(person, results.manifest)
     ]
     arenas_columns = dict.fromkeys([*COLUMNS, *(column for _, grade in grades for column in grade)])

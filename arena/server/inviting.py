@@ -30,9 +30,14 @@ class Uninvited(NamedTuple):
     removed: list[str]  # Those whom an organiser removed.
 
 
-def link_of(url: str, token: str) -> str:
-    """Return the link with which a token signs in at the ladder whose address is `url`."""
-    return f"{url.rstrip('/')}/join?token={token}"
+def link_of(url: str, token: str, *, is_for_script: bool = False) -> str:
+    """Return the link with which a token signs in at the ladder whose address is `url`.
+
+    An HTTPS address is a proxy's, which may log its requests. There the token follows `#`, so that
+    it is in no request line. Only a browser can follow such a link.
+    """
+    separator = "#" if url.startswith("https:") and not is_for_script else "?"
+    return f"{url.rstrip('/')}/join{separator}token={token}"
 
 
 def _account_name(league: League, typed: str) -> str:
@@ -40,7 +45,13 @@ def _account_name(league: League, typed: str) -> str:
 
     The name is also that of the person's bot, so raise ArenaError if no entry could have it.
     """
-    name = entry_name(league, normalize("NFC", " ".join(typed.split())))
+    typed = normalize("NFC", " ".join(typed.split()))
+    if len(namesakes := league.roster.named(typed)) > 1:
+        choices = listed((repr(league.roster.entry_name(person)) for person in namesakes), "or")
+        raise ArenaError(
+            f"the roster has several people called {typed!r}; write {choices}. Nobody was invited"
+        )
+    name = entry_name(league, typed)
     if name != safe_name(name) and not league.roster.named(name):
         raise ArenaError(
             f"{shorten(name, 100)!r} cannot be a bot's name; try {safe_name(name)!r}."
@@ -57,9 +68,17 @@ def _account_name(league: League, typed: str) -> str:
     return name
 
 
-def _account_names(league: League, typed_names: Sequence[str]) -> list[str]:
-    """Return each person's account name once. Raise ArenaError if any name is refused."""
-    names = [_account_name(league, typed) for typed in typed_names]
+def _account_names(ladder: Ladder, typed_names: Sequence[str]) -> list[str]:
+    """Return each person's account name once. Raise ArenaError if any name is refused.
+
+    Somebody who was invited before the roster had them keeps that account, and its spelling.
+    """
+    league = ladder.league
+    existing = [account.name for account in ladder.accounts.all()]
+    account_of = {league.roster.spelling(name): name for name in existing}
+    account_of |= {name: name for name in existing}
+    wanted = [_account_name(league, typed) for typed in typed_names]
+    names = [account_of.get(name, name) for name in wanted]
     return list({name.casefold(): name for name in names}.values())
 
 
@@ -98,6 +117,7 @@ def invite(
     *,
     is_organiser: bool = False,
     only_new: bool = False,
+    is_for_script: bool = False,
 ) -> list[Invitation]:
     """Make a new link for each name, or for everybody on the roster if there are no names.
 
@@ -116,12 +136,16 @@ def invite(
     if only_new:
         chosen = _newcomers(ladder, names, observer)
     else:
-        chosen = _account_names(league, names or _roster_names(league))
+        chosen = _account_names(ladder, names or _roster_names(league))
     grants = ladder.accounts.invite(chosen, is_organiser=is_organiser, only_new=only_new)
     if not only_new:
         _warn_of_changes(grants, observer)
     return [
-        Invitation(name=grant.name, token=grant.token, link=link_of(url, grant.token))
+        Invitation(
+            name=grant.name,
+            token=grant.token,
+            link=link_of(url, grant.token, is_for_script=is_for_script),
+        )
         for grant in grants
         if grant.token
     ]
@@ -130,13 +154,13 @@ def invite(
 def _newcomers(ladder: Ladder, typed_names: Sequence[str], observer: Observer) -> list[str]:
     """Return whom `--new` invites, of these names or the roster's, and say whom it does not."""
     if typed_names:
-        names = _account_names(ladder.league, typed_names)
+        names = _account_names(ladder, typed_names)
         newcomers = _without_link(ladder, names)
         if linked := [name for name in names if name not in newcomers]:
             observer.note(f"Passed over, since they already have a link: {listed(linked)}.")
         return newcomers
     people = uninvited(ladder)
-    newcomers = _account_names(ladder.league, people.new)
+    newcomers = _account_names(ladder, people.new)
     if people.removed:
         observer.note(
             f"Passed over, since an organiser removed them: {listed(people.removed)}."
@@ -177,7 +201,10 @@ def invite_by_form(
     `by` names the organiser who sent it, and who may not replace their own link, since that would
     sign them out. If any name is refused, ArenaError is raised and nobody is invited.
     """
-    names = _account_names(ladder.league, typed_names)
+    names = _account_names(ladder, typed_names)
     if by.casefold() in map(str.casefold, names):
-        raise ArenaError("that is your own name; `arena invite --organiser` makes you a new link")
+        raise ArenaError(
+            f"{by} is your own name, and a new link would sign you out. Take it off the list, and"
+            " press Make links again. Nobody was invited"
+        )
     return ladder.accounts.invite_by_form(names, form_key)

@@ -1,64 +1,12 @@
-"""These tests follow an entrant and an organiser from start to end, on a phone's screen.
+"""These tests follow an entrant and an organiser from start to end, on a phone's screen."""
 
-A ladder's page polls the server on a timer. Left to itself, it could replace a link in the middle
-of a click, or ask for something that the test has just removed. So the pages' timers are held, and
-a page polls only when the test calls `poll`.
-"""
-
+from tests.server.browsing import drop, fits, follow, open_page, poll, poll_until
 from tests.server.site import Site
-from tests.support import needs_sandbox, script, wait_until
+from tests.support import needs_sandbox, script
 
 pytestmark = needs_sandbox
-HOLD_TIMERS = """
-  window.heldTimers = [];
-  window.setTimeout = (callback) => heldTimers.push(callback);
-"""
-RUN_HELD_TIMERS = "Promise.all(heldTimers.splice(0).map((callback) => callback()))"
-DROP = """([name, text]) => {
-  const dataTransfer = new DataTransfer();
-  dataTransfer.items.add(new File([text], name));
-  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-}"""
-
-
-def open_page(browser, trouble):
-    """Open a page with cookies of its own, and add its errors and console lines to `trouble`."""
-    page = browser.new_page(viewport={"width": 375, "height": 700})
-    page.add_init_script(HOLD_TIMERS)
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("console", lambda message: trouble.append(message.text))
-    return page
-
-
-def poll(page):
-    """Let the page poll the server once, and return when it has dealt with the answer."""
-    page.evaluate(RUN_HELD_TIMERS)
-
-
-def poll_until(page, selector, text):
-    """Let the page poll until the first element that matches `selector` contains `text`."""
-
-    def has_text():
-        poll(page)
-        return any(text in shown for shown in page.locator(selector).all_text_contents()[:1])
-
-    wait_until(has_text)
-
-
-def follow(control):
-    """Click a link or a button, and wait until the page that it leads to has loaded."""
-    with control.page.expect_event("load"):
-        control.click()
-
-
-def drop(page, name, text):
-    """Drop a file on the page, and wait until the upload's answer has loaded."""
-    with page.expect_event("load"):
-        page.evaluate(DROP, [name, text])
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+LONG_NAME = "Wolfeschlegelsteinhausenbergerdorff" * 2
+OVERFLOWS = "cells => cells.some((cell) => cell.scrollWidth > cell.clientWidth)"
 
 
 def test_from_an_invitation_to_the_grades(space, browser):
@@ -70,7 +18,7 @@ def test_from_an_invitation_to_the_grades(space, browser):
 
     public.goto(site.url)
     boss.goto(site.link("Boss"))
-    boss.get_by_label("Invite").fill("Ann <b>\nBob")
+    boss.get_by_label("Invite").fill(f"Ann <b>\n{LONG_NAME}")
     follow(boss.get_by_role("button", name="Make links"))
     link = boss.locator("td code").first.inner_text()
     boss.reload()
@@ -78,6 +26,7 @@ def test_from_an_invitation_to_the_grades(space, browser):
     assert boss.locator("td code").first.inner_text() == link
     follow(boss.get_by_role("link", name="Entrants"))
     assert boss.inner_text("#entrants h2") == "2 of 2 entrants without a working bot"
+    assert not boss.locator("#entrants :is(th, td)").evaluate_all(OVERFLOWS) and fits(boss)
     poll_until(public, ".standings", "bot0")
 
     entrant.goto(link)
@@ -121,19 +70,39 @@ def test_from_an_invitation_to_the_grades(space, browser):
 
     poll_until(boss, "#entrants h2", "1 of 2")
     with boss.expect_download() as download:
-        boss.get_by_role("link", name="Download the grades").click()
+        boss.get_by_role("link", name="Download the results").click()
     assert "Ann <b>" in download.value.path().read_text()
+
+    # The deadline passes while the entrant's page is open, and then they are given longer.
+    entrant.get_by_label("Upload a bot").set_input_files(space.folder / "starter.py")
+    poll(entrant)
+    assert entrant.input_value("#file").endswith("starter.py")
+    site.organise("entrants/3/closes", closes="3000-01-01 12:00")  # This keeps it from freezing.
+    site.configure(closes="2020-01-01 12:00")
+    poll_until(entrant, "#deadline", "Uploads closed on 1 January 2020")
+    assert entrant.get_by_role("button").all_inner_texts() == ["Sign out"]
     follow(boss.get_by_role("link", name="Ann <b>"))
+    boss.get_by_label("Give longer").fill("2998-01-01T12:00")
+    follow(boss.get_by_role("button", name="Save"))
+    poll_until(entrant, "#deadline", "You were given longer")
+    assert entrant.get_by_label("Upload a bot").is_visible()
+
     boss.get_by_text("Remove this entrant").click()
     follow(boss.get_by_role("button", name="Remove"))
     site.wait_for_games(4)
     assert trouble == []
 
-    # The removed entrant's page is still open. Its next poll is refused, and it stays as it was.
-    with entrant.expect_console_message() as refusal:
-        poll(entrant)
-    assert "401" in refusal.value.text and trouble == [refusal.value.text]
-    assert "Playing now" in entrant.inner_text("#versions")
+    # The removed entrant's page is still open.
+    poll(entrant)
+    assert "you were removed from the ladder" in entrant.inner_text("#outdated")
+    assert entrant.get_by_role("button", name="Upload", exact=True).is_disabled()
     assert entrant.reload().status == 401
+    public.goto(site.url)
+    public.context.set_offline(True)
+    poll(public)
+    assert "The server does not answer" in public.inner_text("#outdated")
+    public.context.set_offline(False)
+    poll(public)
+    assert public.locator("#outdated").is_hidden()
     for page in pages:
         page.close()

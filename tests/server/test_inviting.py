@@ -39,8 +39,8 @@ def test_a_late_student_is_invited_without_touching_the_class(space):
     assert all(map(accounts.with_token, (ann, eve, fay))) and accounts.with_token(fay).is_organiser
 
     names, said = invite()
-    assert names == ["ann", "Bob", "Cat", "Dan", "Eve Lee", "Fay"]
-    for warning in ("ended 4 earlier links", "--new", "brought back Cat,", "Fay was an organiser"):
+    assert names == ["ann", "Bob", "Cat", "Dan", "Lee, Eve", "Fay"]
+    for warning in ("ended 5 earlier links", "--new", "brought back Cat,", "Fay was an organiser"):
         assert warning in said
     assert not accounts.with_token(ann) and accounts.removed_names() == []
     assert invite("Guest") == (["Guest"], "")
@@ -122,7 +122,10 @@ def test_the_released_accounts_open_whole_and_a_later_format_is_refused(space):
     released = contents(folder)
     ladder = Ladder(space.folder / "ladder/league.yaml", folder.parent)
     migrated = contents(folder)
-    assert {name: migrated[name] for name in released} == released
+    for name, (columns, rows) in released.items():  # A table may have gained columns.
+        new_columns, new_rows = migrated[name]
+        assert new_columns[: len(columns)] == columns
+        assert [row[: len(columns)] for row in new_rows] == rows
     Database(space.folder / "fresh")
     fresh = contents(space.folder / "fresh")
     assert {name: fresh[name][0] for name in fresh} == {

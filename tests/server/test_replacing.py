@@ -1,5 +1,7 @@
 """These tests check which of an entrant's bots an upload replaces, in a league of two games."""
 
+import re
+
 import pytest
 
 from arena.commands import starters
@@ -9,7 +11,7 @@ from arena.games.spec import GameChoice
 from arena.records.terms import BotSource
 from arena.runner.copies import BotCopies
 from tests.server.site import Site
-from tests.support import STONES, needs_sandbox, notebook, script, zipped
+from tests.support import STONES, needs_sandbox, notebook, script, wait_until, zipped
 
 MARK = "A bot for anirac."
 
@@ -43,6 +45,28 @@ def test_a_starter_replaces_only_the_bot_of_its_own_game(space):
         "It replaced your earlier bot in stones.",
         "Your earlier bot stays in anirac.",
     ]
+
+    # Ann goes back to her first upload in one game, and that leaves her the fifth for below.
+    site.configure(uploads_a_day=5)
+    cookie, csrf = site.cookie("Ann")
+
+    def wait_for_versions(*expected):
+        def states():
+            rows = site.ask("/me", Cookie=cookie).text.partition("<h2>Versions")[2].split("<tr>")
+            return [re.findall(r"(?:Playing now|Go back to this) in \w+", row) for row in rows[2:]]
+
+        wait_until(lambda: states() == list(expected))
+
+    def go_back(upload, game):
+        form = {"csrf_token": csrf, "game": game}
+        return site.ask(f"/me/uploads/{upload}/again", form=form, Cookie=cookie).status
+
+    back_in_anirac, back_in_stones = "Go back to this in anirac", "Go back to this in stones"
+    in_anirac, in_stones = "Playing now in anirac", "Playing now in stones"
+    wait_for_versions([in_stones], [], [in_anirac], [back_in_anirac, back_in_stones])
+    assert (go_back(2, "stones"), go_back(3, "anirac"), go_back(1, "stones")) == (400, 400, 303)
+    wait_for_versions([back_in_stones], [], [in_anirac], [back_in_anirac, in_stones])
+    assert (entry("anirac"), entry("stones")) == (starter, good)
 
     (space.folder / "anirac").mkdir()
     (space.folder / "anirac/bot.py").write_text(site.ask("/starters/1/bot.py").text)

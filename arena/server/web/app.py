@@ -1,22 +1,21 @@
-"""This module puts the web application together: its guards, errors, routes and server."""
+"""This module puts the web application together: its guards, routes and server."""
 
 import logging
 import socket
 from datetime import timedelta
 from hashlib import sha256
 
-import waitress
-from flask import Flask, Response, abort, jsonify, request, send_from_directory
+from flask import Flask, Response, abort, request, send_from_directory
 from flask.sessions import SecureCookieSessionInterface
-from flask_wtf.csrf import CSRFError, CSRFProtect
-from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+from flask_wtf.csrf import CSRFProtect
+from werkzeug.exceptions import HTTPException
 
 from arena.report.pages import STATIC
 from arena.server.ladder import Ladder
 from arena.server.publisher import PAGES
-from arena.server.web import api, entrant, games, invitations, organiser, rules
-from arena.server.web.uploading import too_large_message
-from arena.server.web.visit import render_page
+from arena.server.web import api, entrant, games, invitations, organiser, rules, signing_in
+from arena.server.web.errors import error_response
+from arena.server.web.timed_server import TimedServer
 
 _FORM_OVERHEAD_BYTES = 2**17  # The room that a form may take beside its file.
 # A request that is too large by less than this is read to its end before it is refused, since a
@@ -35,23 +34,6 @@ class _Sessions(SecureCookieSessionInterface):
 
     def get_cookie_secure(self, app: Flask) -> bool:
         return request.is_secure
-
-
-def _error_response(error: HTTPException) -> Response:
-    """Explain why a request was refused: in JSON on a route for data, and otherwise on a page."""
-    text = error.description
-    if isinstance(error, RequestEntityTooLarge):
-        text = too_large_message()
-    elif isinstance(error, CSRFError):
-        text = "That form is out of date, or came from another site. Reload the page and try again."
-    if request.path.startswith(("/api/", "/replays/")):
-        answer = jsonify(error=text)
-    else:
-        answer = Response(render_page("error.html", title=error.name, text=text))
-    answer.status_code = error.code or 500
-    if error.code == 401:
-        answer.headers["WWW-Authenticate"] = "Bearer"
-    return answer
 
 
 def make_app(ladder: Ladder) -> Flask:
@@ -97,9 +79,9 @@ def make_app(ladder: Ladder) -> Flask:
         return send_from_directory(STATIC, name)
 
     CSRFProtect(app).exempt(api.routes)
-    for module in (api, entrant, games, invitations, organiser, rules):
+    for module in (api, entrant, games, invitations, organiser, rules, signing_in):
         app.register_blueprint(module.routes)
-    app.register_error_handler(HTTPException, _error_response)
+    app.register_error_handler(HTTPException, error_response)
     return app
 
 
@@ -111,14 +93,15 @@ def answer_for_ever(ladder: Ladder, listener: socket.socket, proxy: str | None =
     loopback = "::1" if listener.family == socket.AF_INET6 else "127.0.0.1"
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     logging.basicConfig(level=logging.WARNING)
-    waitress.serve(
+    TimedServer(
+        ladder,
         make_app(ladder),
-        sockets=[listener],
+        listener,
         threads=4,
         connection_limit=900,
-        asyncore_use_poll=True,
         max_request_body_size=ladder.league.uploads.size + _EXCESS_BYTES_READ,
         trusted_proxy=proxy or loopback,
         trusted_proxy_headers={"x-forwarded-proto"},
+        clear_untrusted_proxy_headers=False,  # They tell of a proxy that was not named.
         ident="arena",
-    )
+    ).run()

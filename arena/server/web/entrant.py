@@ -1,10 +1,10 @@
-"""These routes sign people in and out, and give an entrant their own page."""
+"""These routes give an entrant their own page, and take their uploads from it."""
 
 from functools import lru_cache
 from pathlib import Path
 from time import time
 
-from flask import Blueprint, abort, redirect, request, session
+from flask import Blueprint, abort, redirect, request
 from werkzeug import Response
 
 from arena.commands.check import explain
@@ -14,53 +14,14 @@ from arena.server.closing import divisions_with_public_deals
 from arena.server.ladder import local_time
 from arena.server.placings import ratings_of
 from arena.server.publisher import PLACINGS
-from arena.server.web.uploading import queue_file, queue_posted_file, too_large_message
-from arena.server.web.visit import ID, ladder, published, render_page, signed_in, visitor
+from arena.server.versions import games_entered, go_back, versions_of
+from arena.server.web.errors import folders_on_full_disks
+from arena.server.web.uploading import queue_posted_file, require_leave_to_upload, too_large_message
+from arena.server.web.visit import ID, ladder, published, render_page, signed_in
 from arena.store.reader import Store
 
 routes = Blueprint("entrant", __name__)
 _UPLOADS_SHOWN = 30
-
-
-@routes.get("/join")
-def join() -> Response:
-    """Sign in whoever opens an invitation's link.
-
-    Even a refusal is a redirect, so that the token stays in no address bar and no `Referer`.
-    """
-    token = request.args.get("token", "").strip()
-    account = ladder().accounts.with_token(token)
-    if not account:
-        return redirect("/join/unknown", 303)
-    current_account = visitor()
-    is_from_another_site = request.headers.get("Sec-Fetch-Site") == "cross-site"
-    if current_account and current_account != account and is_from_another_site:
-        # That site could otherwise have the visitor upload their bot into an account of its own.
-        return redirect("/join/taken", 303)
-    session.clear()
-    session["token"] = token
-    session.permanent = True
-    return redirect("/me", 303)
-
-
-@routes.get("/join/unknown")
-def unknown_link() -> str:
-    """Say that the link which the visitor opened signs nobody in."""
-    abort(401, "That link does not work. It may have been replaced; ask the organiser for another.")
-
-
-@routes.get("/join/taken")
-def link_of_another() -> str:
-    """Say that the visitor must sign out before they open somebody else's link."""
-    abort(
-        403, "You are signed in as somebody else. Sign out on your page, and open the link again."
-    )
-
-
-@routes.post("/leave")
-def sign_out() -> Response:
-    session.clear()
-    return redirect("/", 303)
 
 
 @lru_cache(maxsize=256)
@@ -76,10 +37,19 @@ def entrant_page(account: Account, *, is_own: bool) -> str:
     """Render an entrant's placings and uploads, for the entrant if `is_own`, or an organiser."""
     uploads = ladder().uploads.sent_by(account)
     deadline = ladder().deadline(account)
-    shown = len(uploads) if "all" in request.args else _UPLOADS_SHOWN
+    placings = published(PLACINGS).get(account.name, [])
     with Store(ladder().out) as store:
         is_frozen = store.finality().is_frozen
         public_deals = [] if is_own else divisions_with_public_deals(store)
+        game_of = {
+            division.name: division.terms.game.name for division in store.manifest().divisions
+        }
+    playing = {
+        game: [entry["version"] for entry in placings if game_of.get(entry["division"]) == game]
+        for game in game_of.values()
+    }
+    versions = versions_of(uploads, playing)
+    shown = len(versions) if "all" in request.args else _UPLOADS_SHOWN
     return render_page(
         "entrant.html",
         account=account,
@@ -90,11 +60,15 @@ def entrant_page(account: Account, *, is_own: bool) -> str:
         is_frozen=is_frozen,
         public_deals=public_deals,
         too_large=too_large_message(),
-        games=list(ladder().games),
-        placings=published(PLACINGS).get(account.name, []),
+        is_disk_full=bool(folders_on_full_disks()),
+        league_closes=local_time(ladder().deadline()),
+        games=list(playing),
+        game_of=game_of,
+        placings=placings,
         explain_fault=lambda game_id: _explain_fault(ladder().out, game_id, account.name),
-        uploads=uploads[:shown],
-        has_more=len(uploads) > shown,
+        latest_upload=uploads[0] if uploads else None,
+        versions=versions,
+        shown=shown,
         queue_places={upload.id: place for place, upload in enumerate(ladder().uploads.queue(), 1)},
         ratings=ratings_of(ladder().database, account.name),
         local_time=local_time,
@@ -119,11 +93,15 @@ def upload() -> Response:
 
 @routes.post(f"/me/uploads/{ID}/again")
 def upload_again(id: int) -> Response:
-    """Go back to an earlier version, by queueing its file as a new upload."""
+    """Go back to an earlier version: in the form's `game`, or else in all of its own."""
     account = signed_in()
     earlier = ladder().uploads.with_id(id)
     if not earlier or earlier.account != account.id:
         abort(404, "You have no such upload.")
-    with ladder().uploads.path_of(earlier).open("rb") as contents:
-        queue_file(account, earlier.name, contents, earlier.game)
+    require_leave_to_upload(account)
+    game = request.form.get("game")
+    if not games_entered(earlier, [game] if game else ladder().games):
+        abort(400, "That upload was never entered there, so you cannot go back to it.")
+    if not go_back(ladder().database, earlier, game or earlier.game):
+        abort(409, "You are already going back to a version. Wait for its check, and try again.")
     return redirect("/me", 303)

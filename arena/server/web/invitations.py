@@ -5,6 +5,7 @@ from flask import Blueprint, abort, request
 from arena.common.errors import ArenaError
 from arena.server.accounts import FORM_KEY, Account
 from arena.server.inviting import invite_by_form, link_of, uninvited
+from arena.server.web.errors import unnamed_proxy
 from arena.server.web.visit import ladder, render_page, signed_in_organiser
 
 routes = Blueprint("invitations", __name__, url_prefix="/organiser")
@@ -29,7 +30,10 @@ def make_links() -> str:
     try:
         grants = invite_by_form(ladder(), names, form_key, by=organiser.name)
     except ArenaError as error:
-        abort(400, str(error))
+        abort(400, f"{error}.")
     return render_page(
-        "invitations.html", grants=grants, link_of=lambda token: link_of(request.host_url, token)
+        "invitations.html",
+        grants=grants,
+        proxy=unnamed_proxy(),
+        link_of=lambda token: link_of(request.host_url, token),
     )

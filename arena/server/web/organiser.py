@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from time import time
 from typing import IO, Any, Literal, NamedTuple
 
-from flask import Blueprint, abort, redirect, request, send_file
+from flask import Blueprint, abort, flash, get_flashed_messages, redirect, request, send_file
 from werkzeug import Response
 
 from arena.commands.ladder_requests import Request
+from arena.common.text import shorten
 from arena.config.units import parse_moment
 from arena.results.export import write_rows
 from arena.results.finality import describe_finality
@@ -24,6 +25,7 @@ from arena.server.publisher import PLACINGS
 from arena.server.status import status_of
 from arena.server.uploads import Upload
 from arena.server.web.entrant import entrant_page
+from arena.server.web.errors import folders_on_full_disks, unnamed_proxy
 from arena.server.web.invitations import invite_form
 from arena.server.web.visit import (
     ID,
@@ -37,6 +39,9 @@ from arena.server.web.visit import (
 from arena.store.reader import Store
 
 routes = Blueprint("organiser", __name__, url_prefix="/organiser")
+# A cookie carries warnings to the next page, and has little room.
+_MOST_WARNINGS = 6
+_LONGEST_WARNING = 300
 
 
 class _EntrantRow(NamedTuple):
@@ -95,13 +100,21 @@ def overview() -> str:
     with Store(ladder().out) as store:
         finality = store.finality()
         public_deals = divisions_with_public_deals(store)
+    noun = "grades" if ladder().league.roster.people else "results"
+    deadline = ladder().deadline()
+    still_longer = max(deadline, time())
     return render_page(
         "organiser.html",
         organiser=signed_in(),
         entrants=entrants,
         finality=finality,
-        of_grades=describe_finality(finality, "grades") or "These grades are not final.",
-        given_longer=[row.account for row in entrants if (row.account.closes or 0) > time()],
+        of_grades=describe_finality(finality, noun) or f"These {noun} are not final.",
+        given_longer=[row.account for row in entrants if (row.account.closes or 0) > still_longer],
+        warnings=get_flashed_messages(),
+        deadline=deadline,
+        is_open=time() < deadline,
+        full_folders=folders_on_full_disks(),
+        proxy=unnamed_proxy(),
         public_deals=public_deals,
         notices=notices_of(ladder()),
         status=status_of(ladder()),
@@ -113,15 +126,23 @@ def overview() -> str:
 
 @routes.post("/<any(freeze, reopen):action>")
 def freeze_or_reopen(action: Literal["freeze", "reopen"]) -> Response:
-    if error := ask_runner(Request(action=action)).error:
-        abort(409, error)
+    answer = ask_runner(Request(action=action))
+    if answer.error:
+        abort(409, answer.error)
+    for warning in answer.warnings[:_MOST_WARNINGS]:
+        flash(shorten(warning, _LONGEST_WARNING))
     return redirect("/organiser", 303)
 
 
 @routes.post("/keep")
 def keep_games() -> Response:
-    """Let the games of the form's `notice` go on counting. The overview shows any refusal."""
-    ask_runner(Request(action="keep", notice=request.form.get("notice", "")))
+    """Let the games of the form's `notice` go on counting, or say why they cannot."""
+    notice_id = request.form.get("notice", "")
+    error = ask_runner(Request(action="keep", notice=notice_id)).error
+    # The overview shows a refusal beside its notice, but the notice may be gone.
+    is_shown = any(notice.id == notice_id and notice.refusal for notice in notices_of(ladder()))
+    if error and (not is_shown or ladder().finality().is_frozen):
+        abort(409, f"Nothing was kept: {error}.")
     return redirect("/organiser", 303)
 
 
@@ -130,15 +151,31 @@ def show_entrant(id: int) -> str:
     return entrant_page(_entrant_or_404(id), is_own=False)
 
 
+def _later_deadline(text: str) -> float:
+    """Return the moment in a form's field. Refuse the request unless it is after the league's."""
+    try:
+        moment = parse_moment(text)
+    except ValueError as error:
+        abort(400, f"Nothing was saved: {error}.")
+    deadline = ladder().deadline()
+    if moment <= deadline:
+        closes = local_time(deadline)
+        if not closes:
+            abort(400, "Nothing was saved, since the league has no deadline to extend.")
+        abort(
+            400,
+            "Nothing was saved, since an entrant can only be given longer. Choose a time after the"
+            f" league's deadline, which is {closes.day} {closes:%B %Y, %H:%M %Z}.",
+        )
+    return moment
+
+
 @routes.post(f"/entrants/{ID}/closes")
 def extend_deadline(id: int) -> Response:
     """Give one entrant the deadline in the form, or the league's again if the field is empty."""
     account = _entrant_or_404(id)
     text = request.form.get("closes", "").strip()
-    try:
-        ladder().accounts.extend_deadline(account, parse_moment(text) if text else None)
-    except ValueError as error:
-        abort(400, str(error))
+    ladder().accounts.extend_deadline(account, _later_deadline(text) if text else None)
     _update_finality()
     return redirect(f"/organiser/entrants/{id}", 303)
 

@@ -19,6 +19,10 @@ ID = f"<int(max={LARGEST_NUMBER}):id>"  # The part of a route that matches a row
 _ANSWER_SECONDS = 10
 _NO_TOKEN = "send a valid token as `Authorization: Bearer TOKEN`"
 _NO_LINK = "Open the link that the organiser gave you. If it no longer works, ask for another."
+_ENDED_LINK = (
+    "You have been signed out, since your link was replaced or you were removed from the ladder."
+    " Open your new link, or ask the organiser."
+)
 
 
 def ladder() -> Ladder:
@@ -44,7 +48,9 @@ def visitor() -> Account | None:
 def signed_in() -> Account:
     """Return the visitor's account, or refuse the request with 401."""
     if not (account := visitor()):
-        abort(401, _NO_TOKEN if request.path.startswith("/api/") else _NO_LINK)
+        if request.path.startswith("/api/"):
+            abort(401, _NO_TOKEN)
+        abort(401, _ENDED_LINK if "token" in session else _NO_LINK)
     return account
 
 

@@ -1,7 +1,16 @@
 // This script keeps a ladder's page up to date, and lets an entrant drop a file on their page.
 const REFRESH_MS = 2000;
-const FOCUSABLE = "a, button, summary, [tabindex]";
+const PATIENCE_MS = 15000;
+const FOCUSABLE = "a, button, input, select, summary, [tabindex]";
+const NO_ANSWER = "The server does not answer. This page will catch up when it does.";
 const lastServedHtml = new Map(); // The HTML that the server last gave for each part, by id.
+const warning = document.createElement("p"); // This says why the page is out of date, if it is.
+let lastRefresh = new Date();
+
+// Return a part's HTML without the tokens of its forms, which differ in every answer.
+function comparableHtml(part) {
+  return part.outerHTML.replaceAll(/name="(csrf_token|form_key)" value="[^"]*"/g, "");
+}
 
 // Swap a part of the page for its new version. The reader keeps their focus, their order of rows,
 // the details that they opened, and how far they had scrolled.
@@ -25,52 +34,85 @@ function replacePart(oldPart, newPart) {
   findAll(newPart, FOCUSABLE)[focusIndex]?.focus({ preventScroll: true });
 }
 
-// Fetch this page again, and replace each part that is marked `data-live` and has changed.
-async function refreshParts() {
-  const answer = await fetch(location.pathname + location.search);
-  if (!answer.ok) return;
-  const page = new DOMParser().parseFromString(await answer.text(), "text/html");
-  for (const newPart of page.querySelectorAll("[data-live]")) {
-    const oldPart = document.getElementById(newPart.id);
-    const html = newPart.outerHTML;
-    if (oldPart && lastServedHtml.get(newPart.id) !== html) replacePart(oldPart, newPart);
+// Replace each part that is marked `data-live` and has changed, and hide those that are gone.
+function refreshParts(page) {
+  for (const oldPart of document.querySelectorAll("[data-live]")) {
+    const newPart = page.getElementById(oldPart.id);
+    oldPart.hidden = !newPart;
+    if (!newPart) continue;
+    const html = comparableHtml(newPart);
+    if (lastServedHtml.get(newPart.id) !== html) replacePart(oldPart, newPart);
     lastServedHtml.set(newPart.id, html);
+  }
+}
+
+// Fetch this page again and show it. Return why that failed, or "" if it did not.
+async function refresh() {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const answer = await fetch(location.pathname + location.search, { signal });
+  const page = new DOMParser().parseFromString(await answer.text(), "text/html");
+  // A proxy answers with a page of its own while the server is stopped.
+  if (!answer.ok) return page.getElementById("error")?.textContent ?? NO_ANSWER;
+  refreshParts(page);
+  lastRefresh = new Date();
+  return "";
+}
+
+// Say why the page is out of date, and turn off its buttons meanwhile. "" takes that back.
+function showTrouble(trouble) {
+  const since = lastRefresh.toLocaleString("en-GB", { dateStyle: "long", timeStyle: "short" });
+  const text = trouble && `This page has not been updated since ${since}. ${trouble}`;
+  if (warning.textContent !== text) warning.textContent = text;
+  for (const button of document.querySelectorAll("button")) {
+    if (button.form) button.disabled = Boolean(trouble);
   }
 }
 
 // Refresh the page at intervals, whenever it is in view.
 async function keepRefreshing() {
-  if (!document.hidden) await refreshParts().catch(() => {}); // The server may be starting again.
+  if (!document.hidden) showTrouble(await refresh().catch(() => NO_ANSWER));
   setTimeout(keepRefreshing, REFRESH_MS);
 }
 
-// Send a file that is dropped anywhere on the page through the upload form. A file that is too
-// large is refused before it is sent, whether it was dropped or chosen.
-function acceptDrops(form) {
+// Have the upload form refuse a file that is too large, before it is sent.
+function checkSize(form) {
   const input = form.elements.file;
-  const checkSize = () => {
-    const isTooLarge = input.files[0]?.size > Number(form.dataset.limit);
-    input.setCustomValidity(isTooLarge ? form.dataset.tooLarge : "");
-  };
-  input.addEventListener("change", checkSize);
+  const isTooLarge = input.files[0]?.size > Number(form.dataset.limit);
+  input.setCustomValidity(isTooLarge ? form.dataset.tooLarge : "");
+}
+
+// Send a file that is dropped anywhere on the page through the upload form. The form comes and
+// goes with the deadline, so each event looks for it.
+function acceptDrops() {
+  const uploadForm = () => document.querySelector("form.drop");
+  addEventListener("change", (event) => {
+    if (event.target.type === "file") checkSize(uploadForm());
+  });
   addEventListener("dragover", (event) => {
     event.preventDefault();
-    form.classList.add("over");
+    uploadForm()?.classList.add("over");
   });
-  addEventListener("dragleave", () => form.classList.remove("over"));
+  addEventListener("dragleave", () => uploadForm()?.classList.remove("over"));
   addEventListener("drop", (event) => {
     event.preventDefault();
-    form.classList.remove("over");
+    const form = uploadForm();
+    form?.classList.remove("over");
     const { files, items } = event.dataTransfer;
-    if (!files.length) return;
-    input.files = files;
-    checkSize();
+    if (!form || !files.length) return;
+    form.elements.file.files = files;
+    checkSize(form);
     if (files.length > 1 || items[0].webkitGetAsEntry()?.isDirectory) {
-      input.setCustomValidity("Put the files in a zip, and drop that.");
+      form.elements.file.setCustomValidity("Put the files in a zip, and drop that.");
     }
-    form.requestSubmit();
+    form.querySelector("button").click();
   });
 }
 
-if (document.querySelector("[data-live]")) setTimeout(keepRefreshing, REFRESH_MS);
-document.querySelectorAll("form.drop").forEach(acceptDrops);
+const liveParts = document.querySelectorAll("[data-live]");
+if (liveParts.length) {
+  for (const part of liveParts) lastServedHtml.set(part.id, comparableHtml(part));
+  Object.assign(warning, { id: "outdated", className: "notice", role: "alert" });
+  document.querySelector("main").prepend(warning);
+  setTimeout(keepRefreshing, REFRESH_MS);
+}
+if (document.getElementById("upload")) acceptDrops();

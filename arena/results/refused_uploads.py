@@ -1,0 +1,75 @@
+"""This module adds to a league's people why their uploads to its ladder do not play."""
+
+import re
+from collections.abc import Sequence
+
+from arena.common.text import listed, one_line, shorten, slug
+from arena.config.roster import Roster
+from arena.records.manifest import Manifest, Person
+from arena.records.terms import GameSpec
+from arena.results.visibility import people_in
+from arena.store.ladder_uploads import Verdict, read_ladder_uploads
+from arena.store.reader import Store
+
+_LONGEST_PROBLEM = 300
+_REMOVED = "an organiser removed them from the ladder"
+_LAST_LINE_OF_OUTPUT = re.compile(r"^Its output:\n(?:(?:  .*)?\n)*  (.+)", re.MULTILINE)
+
+
+def people_with_refusals(store: Store) -> tuple[Person, ...]:
+    """Return a league's people. On a ladder, their problems say why a game has no bot of theirs.
+
+    Somebody who has uploaded, but has neither a bot nor a row in the roster, comes at the end.
+    """
+    manifest = store.manifest()
+    uploads = read_ladder_uploads(store.folder)
+    people = {person: person for person in people_in(manifest)}
+    owners = {bot: person for person in people for bot in person.bots}
+    roster = Roster(list(people))
+    for name in [*uploads.removed, *uploads.verdicts]:
+        person = owners.get(name) or roster.find(name)
+        if not person and name in uploads.removed:
+            continue
+        person = person or Person(name)
+        problems = dict(person.problems)
+        for game in _games_without_bot(person, manifest):
+            verdicts = uploads.verdicts.get(name)
+            problems[game.name] = _problem_in(game, verdicts) if verdicts else _REMOVED
+        people[person] = person._replace(problems=tuple(problems.items()))
+    return tuple(people.values())
+
+
+def _games_without_bot(person: Person, manifest: Manifest) -> list[GameSpec]:
+    played = {
+        division.terms.game.name
+        for division in manifest.divisions
+        if any(entrant.id.name in person.bots for entrant in division.entrants)
+    }
+    games = [division.terms.game for division in manifest.divisions]
+    return [game for game in games if game.name not in played]
+
+
+def _problem_in(game: GameSpec, verdicts: Sequence[Verdict]) -> str:
+    """Say why none of an entrant's uploads plays a game. The newest verdict comes first."""
+    spellings = {slug(game.name), slug(game.reference)}
+    for_game = [
+        verdict
+        for verdict in verdicts
+        if not verdict.games or spellings.intersection(map(slug, verdict.games))
+    ]
+    if not for_game:
+        return f"the latest upload was only for {listed(verdicts[0].games)}"
+    latest = for_game[0]
+    if latest.status == "refused":
+        return _summary(latest.reason)
+    if latest.status != "accepted":
+        return "the upload is waiting for its check"
+    return "the upload was accepted, but is not in these results"
+
+
+def _summary(reason: str) -> str:
+    """Shorten a refusal to its cause and the bot's last line of output, which names an error."""
+    summary = reason.partition("\n\n")[0]
+    if output := _LAST_LINE_OF_OUTPUT.search(reason):
+        summary += f": {output[1].strip()}"
+    return shorten(one_line(f"the upload was refused. {summary}"), _LONGEST_PROBLEM)

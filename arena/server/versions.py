@@ -1,0 +1,72 @@
+"""This module works out which of an entrant's uploads plays in each game, and goes back to one.
+
+Going back queues a row that shares the earlier upload's file, and so uses up no upload.
+"""
+
+import json
+import re
+from collections.abc import Collection, Mapping, Sequence
+from time import time
+from typing import Literal, NamedTuple
+
+from arena.server.database import Database
+from arena.server.uploads import Upload
+
+# A version is "next" from its acceptance until the standings have it.
+State = Literal["playing", "next", "earlier"]
+
+
+class Version(NamedTuple):
+    """A version is one uploaded file, with how it stands in each game that it was entered for."""
+
+    upload: Upload
+    states: dict[str, State]
+
+
+def games_entered(upload: Upload, games: Collection[str]) -> list[str]:
+    """Return those of the league's `games` that an upload was entered for."""
+    if upload.status != "accepted":
+        return []
+    # arena 1.0.0 named the games only in the first line of the verdict.
+    named = upload.reason.partition("\n")[0].removeprefix("It is entered for ").removesuffix(".")
+    entered = json.loads(upload.games) or re.split(", | and ", named)
+    return [game for game in games if game in entered]
+
+
+def versions_of(uploads: Sequence[Upload], playing: Mapping[str, Collection[str]]) -> list[Version]:
+    """Return a version for each file among an entrant's uploads. Both have the newest first.
+
+    `playing` has each of the league's games, with the entrant's hashes in its standings.
+    """
+    first_uploads = {upload.file: upload for upload in uploads}  # The oldest of each file wins.
+    states: dict[str, dict[str, State]] = {
+        file: dict.fromkeys(games_entered(upload, playing), "earlier")
+        for file, upload in first_uploads.items()
+    }
+    for game, hashes in playing.items():
+        entered = [upload for upload in uploads if games_entered(upload, [game])]
+        if entered:
+            states[entered[0].file][game] = "next"
+        for upload in entered:
+            if any(version in hashes for version in upload.versions.split()):
+                states[upload.file][game] = "playing"
+                break
+    newest_first = sorted(first_uploads.values(), reverse=True)
+    return [Version(upload=upload, states=states[upload.file]) for upload in newest_first]
+
+
+def go_back(database: Database, earlier: Upload, game: str | None) -> bool:
+    """Queue an earlier upload's file again, for one game or for all of its own.
+
+    Return False, and queue nothing, while the entrant's last return in that game awaits its check.
+    No other limit keeps them from filling the queue.
+    """
+    with database.transaction() as connection:
+        inserted = connection.execute(
+            "INSERT INTO uploads (account, file, game, time) SELECT ?1, ?2, ?3, ?4"
+            " WHERE NOT EXISTS (SELECT 1 FROM uploads WHERE account = ?1 AND game IS ?3"
+            " AND status IN ('queued', 'checking')"
+            " AND id NOT IN (SELECT min(id) FROM uploads WHERE account = ?1 GROUP BY file))",
+            (earlier.account, earlier.file, game, time()),
+        )
+        return inserted.rowcount > 0

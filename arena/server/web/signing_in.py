@@ -1,0 +1,66 @@
+"""These routes sign people in with their links, and sign them out.
+
+A link has its token after `?`, or after `#`. A browser does not send what follows `#`, so the page
+posts that token in a form, and it reaches no proxy's log.
+"""
+
+from flask import Blueprint, abort, redirect, request, session
+from werkzeug import Response
+
+from arena.server.web.visit import ladder, render_page, visitor
+
+routes = Blueprint("signing_in", __name__)
+
+
+def _sign_in(token: str, *, is_from_another_site: bool) -> Response:
+    """Sign in the owner of a token.
+
+    Even a refusal is a redirect, so that the token stays in no address bar and no `Referer`.
+    """
+    account = ladder().accounts.with_token(token)
+    if not account:
+        return redirect("/join/unknown", 303)
+    current_account = visitor()
+    if current_account and current_account != account and is_from_another_site:
+        # That site could otherwise have the visitor upload their bot into an account of its own.
+        return redirect("/join/taken", 303)
+    session.clear()
+    session["token"] = token
+    session.permanent = True
+    return redirect("/me", 303)
+
+
+@routes.get("/join")
+def open_link() -> Response | str:
+    """Sign in with the token in the address, or else show the form that posts one."""
+    is_from_another_site = request.headers.get("Sec-Fetch-Site") == "cross-site"
+    if "token" in request.args:
+        return _sign_in(request.args["token"].strip(), is_from_another_site=is_from_another_site)
+    return render_page("sign_in.html", is_from_another_site=is_from_another_site)
+
+
+@routes.post("/join")
+def post_link() -> Response:
+    """Sign in with the form's `link`, which may be a whole link or only its token."""
+    token = request.form.get("link", "").rpartition("token=")[2].strip()
+    return _sign_in(token, is_from_another_site="from_another_site" in request.form)
+
+
+@routes.get("/join/unknown")
+def unknown_link() -> str:
+    """Say that the link which the visitor opened signs nobody in."""
+    abort(401, "That link does not work. It may have been replaced; ask the organiser for another.")
+
+
+@routes.get("/join/taken")
+def link_of_another() -> str:
+    """Say that the visitor must sign out before they open somebody else's link."""
+    abort(
+        403, "You are signed in as somebody else. Sign out on your page, and open the link again."
+    )
+
+
+@routes.post("/leave")
+def sign_out() -> Response:
+    session.clear()
+    return redirect("/", 303)

@@ -1,0 +1,52 @@
+"""This module reads what became of a ladder's uploads, for the commands that need no server.
+
+It never writes, so it reads `accounts.db` in whichever format it finds it.
+"""
+
+import json
+import os
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.common import out_folder
+from arena.store.connection import explained
+
+_LOCK_WAIT_SECONDS = 60
+
+
+class Verdict(NamedTuple):
+    """A verdict is what has come of one upload."""
+
+    status: str
+    reason: str
+    games: list[str]  # The games that the upload was for. If that is not known, there are none.
+
+
+class LadderUploads(NamedTuple):
+    """These are a ladder's uploads, and the people who can no longer make any."""
+
+    verdicts: dict[str, list[Verdict]]  # By the entrant's name, with the newest first.
+    removed: list[str]
+
+
+def read_ladder_uploads(out: Path) -> LadderUploads:
+    """Return the uploads of the ladder in an output folder. Any other folder has none."""
+    path = out / out_folder.LADDER / "accounts.db"
+    if not os.access(path, os.R_OK):
+        return LadderUploads(verdicts={}, removed=[])
+    address = f"{path.absolute().as_uri()}?mode=rw"  # A killed writer's work may need rolling back.
+    with explained(path), closing(sqlite3.connect(address, _LOCK_WAIT_SECONDS, uri=True)) as file:
+        is_first_format = file.execute("PRAGMA user_version").fetchone() == (1,)
+        games_column = "'[]'" if is_first_format else "games"
+        rows = file.execute(
+            f"SELECT name, status, reason, game, {games_column} FROM uploads"
+            " JOIN accounts ON accounts.id = account ORDER BY uploads.id DESC"
+        ).fetchall()
+        removed = [] if is_first_format else file.execute("SELECT name FROM removed").fetchall()
+    verdicts: dict[str, list[Verdict]] = {}
+    for name, status, reason, chosen_game, games_json in rows:
+        games = json.loads(games_json) or ([chosen_game] if chosen_game else [])
+        verdicts.setdefault(name, []).append(Verdict(status=status, reason=reason, games=games))
+    return LadderUploads(verdicts=verdicts, removed=[name for (name,) in removed])
