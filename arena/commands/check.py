@@ -69,7 +69,7 @@ def open_starter(hosting: Hosting, copies: BotCopies, observer: Observer) -> Ite
     with Launcher(hosting) as launcher, own_core(hosting.pin):
         for warning in launcher.warnings:
             observer.warn(warning)
-        yield BotStarter(launcher, copies.folder, warn=observer.warn)
+        yield BotStarter(launcher, copies.folder, warn=observer.warn, retries_builds=True)
 
 
 def check(source: BotSource, options: GameOptions, observer: Observer) -> list[CheckResult]:

@@ -1,88 +1,112 @@
-"""This module reads the tags and main lines of PGN files, without the rules of chess."""
+"""This module reads the tags and main lines of PGN files, without the rules of chess.
+
+`chess.pgn` cannot do this job. `arena rate` must work without that package, a book is known by its
+moves as they are written, and a word that is no move must be refused and not skipped.
+"""
 
 import re
 from collections.abc import Iterator
-from typing import BinaryIO, NamedTuple
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import BinaryIO
 
-RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
-_TAG = re.compile(rb'\[\s*(\w+)\s*"(.*?)"\s*\](?=\s*(?:\[|$|[\d{]))')
-_TOKEN = re.compile(rb"\{[^}]*\}?|;.*|[()]|\$\d+|1-0|0-1|1/2-1/2|\*|\d+\.+|[^\s(){};$]+")
-_LONGEST_LINE = 1_000_000
-_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+from arena.common.pgn_tokens import read_tokens
+
+_ESCAPE = re.compile(rb'\\(["\\])')
 
 
-class PgnGame(NamedTuple):
+class Flaw(Enum):
+    """A flaw is something in a game's text that may hide a part of the file."""
+
+    OPEN_COMMENT = "a `{` that is never closed"
+    OPEN_VARIATION = "a `(` that is never closed"
+    BROKEN_TAG = 'a tag that is not of the form [Name "value"]'
+    QUOTED_GAME = "another game's tags inside a comment"
+
+
+@dataclass(slots=True)
+class PgnGame:
     """This is one game of a PGN file, without its comments and variations."""
 
-    offset: int  # The position in the file of the line on which the game starts.
-    tags: dict[str, str]
-    moves: list[str]
+    offset: int  # The position in the file at which the game starts.
+    tags: dict[str, str] = field(default_factory=dict)
+    moves: list[str] = field(default_factory=list)
+    marker: str = ""  # The result that follows the moves, if one does.
+    flaws: dict[Flaw, int] = field(default_factory=dict)  # The position of the first of each kind.
+
+    def ends_before_tag(self, name: str, value: str) -> bool:
+        """Tell whether a tag belongs to the next game, although this one has had no result.
+
+        Games that are only tags can be told apart only by a tag that comes again. But some
+        programs write a tag twice in one game, so it must be the first tag, or one that matters.
+        """
+        if self.moves or Flaw.OPEN_COMMENT in self.flaws:
+            return True
+        if name not in self.tags:
+            return False
+        if name in ("White", "Black") or (name == next(iter(self.tags)) and len(self.tags) > 1):
+            return True
+        return name in ("Result", "FEN") and value != self.tags[name]
 
 
-def _tag_value(value: bytes) -> str:
-    """Return a tag's value as text, with its escapes undone."""
-    value = re.sub(rb'\\(["\\])', rb"\1", value)
+def _tag_in(match: re.Match[bytes]) -> tuple[str, str]:
+    """Return a tag's name, and its value with its escapes undone."""
+    value = match["value"] or match["loose_value"] or b""
+    if b"\\" in value:
+        value = _ESCAPE.sub(rb"\1", value)
     try:
-        return value.decode()
+        text = value.decode()
     except UnicodeDecodeError:
-        return value.decode("latin-1")  # This is the encoding that the standard prescribes.
+        text = value.decode("latin-1")  # This is the encoding that the standard prescribes.
+    return match["name"].decode(), text
 
 
-def _read_tags(line: bytes, tags: dict[str, str]) -> bytes:
-    """Add the tags at the start of a line to `tags`, and return the rest of the line."""
-    while tag := _TAG.match(line):
-        tags[tag[1].decode()] = _tag_value(tag[2])
-        line = line[tag.end() :].lstrip()
-    return line
+def _move_in(word: bytes) -> str:
+    """Return a move without its annotations, or "" if the word is only those or a move number."""
+    move = word.decode(errors="replace").strip("!?").removesuffix("e.p.").rstrip(".")
+    return "" if move.isdigit() else move
 
 
 def read_games(file: BinaryIO) -> Iterator[PgnGame]:
-    """Yield the games in a PGN file, from its present position on.
-
-    A result after the moves stands in for a missing `Result` tag.
-    """
+    """Yield the games in a PGN file, from its present position on."""
     game = None
-    offset = file.tell()
     depth = 0  # How many variations are open.
-    in_comment = False
-    is_past_tags = False  # A blank line has followed the game's `Result` tag.
-    while raw := file.readline(_LONGEST_LINE):
-        line_start = offset
-        offset += len(raw)
-        line = raw.removeprefix(_BYTE_ORDER_MARK).strip()
-        if in_comment:
-            _, brace, line = line.partition(b"}")
-            in_comment = not brace
-        elif line.startswith(b"[") and _TAG.match(line):
-            if game and (is_past_tags or game.moves):  # The last game ended without a result.
+    for kind, offset, match in read_tokens(file):
+        if kind in ("tag", "broken_tag"):
+            name, value = _tag_in(match) if kind == "tag" else ("", "")
+            if game and (depth or game.ends_before_tag(name, value)):
                 yield game
                 game = None
-            game = game or PgnGame(line_start, {}, [])
-            is_past_tags = False
+            game = game or PgnGame(offset)
             depth = 0
-            line = _read_tags(line, game.tags)
-        elif not line:
-            if game and "Result" in game.tags:
-                is_past_tags = True
-            continue
-        elif line.startswith(b"%"):
-            continue
-        for token in _TOKEN.findall(line):
-            if token[0] in b"{;$()":  # This is a comment, an annotation or a variation's bracket.
-                in_comment = token[:1] == b"{" and not token.endswith(b"}")
-                if token == b"(":
-                    depth += 1
-                elif token == b")" and depth:
-                    depth -= 1
-            elif depth or token.endswith(b".") or not (word := token.decode("latin-1").strip("!?")):
-                continue
-            elif word not in RESULTS:
-                game = game or PgnGame(line_start, {}, [])
-                if not word.isdigit():  # Digits alone are a move number without its dot.
-                    game.moves.append(word)
-            elif game:
-                game.tags.setdefault("Result", word)
-                yield game
-                game = None
+            if name:
+                game.tags[name] = value
+            else:
+                game.flaws.setdefault(Flaw.BROKEN_TAG, offset)
+        elif kind in ("brace", "quoted_game"):
+            game = game or PgnGame(offset)
+            game.flaws.setdefault(
+                Flaw.OPEN_COMMENT if kind == "brace" else Flaw.QUOTED_GAME, offset
+            )
+        elif kind == "open":
+            game = game or PgnGame(offset)
+            game.flaws.setdefault(Flaw.OPEN_VARIATION, offset)  # This stands until it is closed.
+            depth += 1
+        elif depth:
+            if kind == "close":
+                depth -= 1
+            if game and not depth:
+                del game.flaws[Flaw.OPEN_VARIATION]
+        elif kind == "word":
+            if move := _move_in(match[kind]):
+                game = game or PgnGame(offset)
+                game.moves.append(move)
+        elif kind == "result" and game:
+            game.marker = match[kind].decode().replace("½", "1/2")
+            yield game
+            game = None
+        elif kind == "first_number" and game and len(game.moves) > 1:
+            yield game  # A line starts again from move 1, so the last game lacked its result.
+            game = None
     if game:
         yield game

@@ -5,6 +5,7 @@ A line is one opening: a starting position, some moves, or both.
 
 from array import array
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from hashlib import sha256, shake_128
 from math import gcd
@@ -14,6 +15,7 @@ from time import monotonic
 from typing import BinaryIO
 
 from arena.common.errors import ArenaError
+from arena.common.lines import LineError, line_numbers, read_lines
 from arena.common.text import shorten
 from arena.games import Game, IllegalMove, steps
 from arena.games.blame import blaming
@@ -30,8 +32,6 @@ _REPEATS_SOUGHT = 100_000  # Repeats are dropped only until this many lines have
 _DEALS_TRIED = 200
 _LINES_HASHED_AT_ONCE = 4096
 _LINES_CACHED = 4096
-_LONGEST_LINE = 100_000
-_CHUNK_BYTES = 2**20
 
 _Stamp = tuple[int, int]  # A file's size and time of change, which show whether it was edited.
 
@@ -44,12 +44,9 @@ def _stamp_of(path: Path) -> _Stamp:
 
 def _lines_of_moves(file: BinaryIO) -> Iterator[tuple[int, str | None, Sequence[str]]]:
     """Yield the offset, setup and moves of each line of a plain book, which has no setups."""
-    offset = file.tell()
-    while line := file.readline(_LONGEST_LINE):
-        text = line.decode("utf-8-sig", "replace")
-        if moves := f" {text}".partition(" #")[0].split():
+    for offset, text in read_lines(file):
+        if moves := " ".join(["", *text.split()]).partition(" #")[0].split():
             yield offset, None, moves
-        offset += len(line)
 
 
 class _BookFile:
@@ -62,9 +59,19 @@ class _BookFile:
         self._parse_lines = hooks_of(game).book_reader(path.suffix.lower()) or _lines_of_moves
         self._has_luck = bool(game.deal(Random(0))) or traits_of(game).has_chance
 
+    @contextmanager
+    def _open(self) -> Iterator[BinaryIO]:
+        """Open the file, and add its name and the line's number to any mistake found in it."""
+        try:
+            with self.path.open("rb") as file, blaming(self._game.name):
+                yield file
+        except LineError as error:
+            number = line_numbers(self.path, [error.offset])[error.offset]
+            raise ArenaError(f"{self.path.name}:{number}: {error}") from None
+
     def index(self) -> tuple[Sequence[int], str]:
         """Return the offset of each distinct line, and a hash that ignores their layout."""
-        with self.path.open("rb") as file, blaming(self._game.name):
+        with self._open() as file:
             if b"\0" in file.read(1000):
                 raise ArenaError(
                     f"{self.path.name} is not plain text; unpack it, or save it as UTF-8"
@@ -100,33 +107,28 @@ class _BookFile:
 
     def opening_at(self, offset: int) -> Opening:
         """Read and check the line that starts at `offset`."""
-        with self.path.open("rb") as file, blaming(self._game.name):
+        with self._open() as file:
             file.seek(offset)
             return self._checked(*next(self._parse_lines(file)))
 
     def _checked(self, offset: int, setup: str | None, moves: Sequence[str]) -> Opening:
-        """Return a line as an opening. Raise ArenaError, with its line number, if it is illegal.
+        """Return a line as an opening. Raise LineError if it is illegal.
 
         In a game with luck, a line without a setup need only be legal on some of the deals.
         """
         is_dealt = setup is None and self._has_luck
         for attempt in range(_DEALS_TRIED if is_dealt else 1):
             try:
-                tried_setup = self._game.deal(Random(attempt)) if setup is None else setup
+                if setup is None:
+                    tried_setup = self._game.deal(Random(attempt))
+                else:
+                    tried_setup = hooks_of(self._game).standard_setup(setup)
                 played = self._play(tried_setup, b"%d" % attempt, moves[: self._plies])
             except ValueError as error:
                 cause = str(error)
             else:
                 return Opening(setup=None if is_dealt else tried_setup, moves=played)
-        raise ArenaError(f"{self.path.name}:{self._line_number(offset)}: {cause}")
-
-    def _line_number(self, offset: int) -> int:
-        """Return the number, from 1, of the file's line that holds the byte at `offset`."""
-        with self.path.open("rb") as file:
-            return 1 + sum(
-                file.read(min(_CHUNK_BYTES, offset - start)).count(b"\n")
-                for start in range(0, offset, _CHUNK_BYTES)
-            )
+        raise LineError(offset, shorten(cause, 300))
 
     def _play(self, setup: str, luck: bytes, texts: Sequence[str]) -> tuple[str, ...]:
         """Play moves as a book writes them, and return them as the game spells them.

@@ -34,16 +34,20 @@ class BotStarter:
         copies: Path,
         while_waiting: Callable[[], None] = lambda: None,
         warn: Callable[[str], None] = lambda _: None,
+        *,
+        retries_builds: bool = False,
     ) -> None:
         """Make a starter for the bots whose copies are in the folder `copies`.
 
         `while_waiting` is called now and then during a wait for a build or for a bot. `warn` is
-        given each warning about a bot's settings once.
+        given each warning about a bot's settings once. With `retries_builds`, a build that has
+        failed before is run again.
         """
         self._launcher = launcher
         self._copies = copies
         self._while_waiting = while_waiting
         self._folders: dict[tuple[str, str], Path] = {}
+        self._retries_builds = retries_builds
         self._warn = warn
         self._warnings_given: set[str] = set()
         self._examined: set[tuple[str, str]] = set()  # The bots whose paths have been looked at.
@@ -115,7 +119,12 @@ class BotStarter:
         if key not in self._folders:
             self._check_uncopied(bot)
             folder = built_folder(
-                bot, self._copies / bot.files, self._launcher, self._while_waiting, rebuild
+                bot,
+                self._copies / bot.files,
+                self._launcher,
+                self._while_waiting,
+                rebuild,
+                retry=self._retries_builds,
             )
             if not self._launcher.sandboxed:  # The bot could write there, so it gets a copy.
                 copy = self._launcher.scratch.folder / f"bot-{bot.files[:6]}{bot.version[:6]}"

@@ -1,39 +1,51 @@
-"""This module reads books of chess openings, in EPD or PGN."""
+"""This module reads books of chess openings, in EPD or PGN.
+
+A book is known by a hash of what these readers yield, so they leave each position and move as it is
+written. `chess.Board` reads both when a line is checked or drawn.
+"""
 
 import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from arena.common.pgn_reader import read_games
+from arena.common.lines import LineError, read_lines
+from arena.common.pgn_reader import Flaw, read_games
 from arena.games.hooks import BookLine
 
-_LONGEST_LINE = 100_000
-_COUNTER = re.compile(r"\b(hmvc|fmvn) (\d+)")  # EPD's operations for the two move counters.
+_COUNTER = re.compile(r"\b(hmvc|fmvn) +(-?\d+)")  # EPD's operations for the two move counters.
+_POSITION_FIELDS = 4
 
 
 def _fen(line: str) -> str:
     """Return a line of EPD or FEN as a full FEN, with both move counters and no operations."""
     words = line.replace(";", " ").split(None, 6)
-    if len(words) >= 6 and words[4].isdigit() and words[5].isdigit():
-        return " ".join(words[:6])
-    counters = dict(_COUNTER.findall(line)) if len(words) > 4 else {}
-    return " ".join([*words[:4], counters.get("hmvc", "0"), counters.get("fmvn", "1")])
+    counters = []
+    for word in words[_POSITION_FIELDS:6]:
+        if not word.removeprefix("-").isdigit():
+            break
+        counters.append(word)
+    if len(counters) < 2:
+        operations = dict(_COUNTER.findall(line))
+        counters += [operations.get("hmvc", "0"), operations.get("fmvn", "1")][len(counters) :]
+    return " ".join([*words[:_POSITION_FIELDS], *counters])
 
 
 def read_epd(file: BinaryIO) -> Iterator[BookLine]:
     """Yield each position from the file's present offset on, skipping blanks and comments."""
-    offset = file.tell()
-    while line := file.readline(_LONGEST_LINE):
-        text = line.decode(errors="replace").lstrip("\ufeff \t\r\n")
-        if text and text[0] not in "#;%/":
+    for offset, line in read_lines(file):
+        if (text := line.strip()) and text[0] not in "#;%/":
             yield offset, _fen(text), ()
-        offset += len(line)
 
 
 def read_pgn(file: BinaryIO) -> Iterator[BookLine]:
     """Yield each game's moves from the file's present offset on, with its FEN if it has one."""
-    for offset, tags, moves in read_games(file):
-        yield offset, _fen(tags["FEN"]) if "FEN" in tags else "", moves
+    for game in read_games(file):
+        for flaw, offset in game.flaws.items():
+            if flaw is not Flaw.QUOTED_GAME:  # The standard allows that.
+                raise LineError(offset, f"there is {flaw.value}")
+        fens = [value for name, value in game.tags.items() if name.upper() == "FEN"]
+        if game.tags or game.moves:
+            yield game.offset, _fen(fens[0]) if fens else "", game.moves
 
 
 READERS = {".epd": read_epd, ".fen": read_epd, ".pgn": read_pgn}

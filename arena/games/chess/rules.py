@@ -17,6 +17,18 @@ from arena.games.outcome import Outcome
 
 # The cache stays small, since text that is no move raises and is not kept.
 _parse_uci = cache(chess.Move.from_uci)
+_LAST_MOVE_NUMBER = 1_000_000  # Engines keep it in a small integer.
+
+
+def _board_at(game: Game, setup: str) -> chess.Board:
+    """Return the board for a FEN, or the usual one. Raise ValueError if it cannot arise."""
+    board = chess.Board(setup or chess.STARTING_FEN, chess960=game.rules["chess960"])
+    if setup and (flaws := board.status() & ~chess.STATUS_INVALID_EP_SQUARE):
+        cause = str(chess.Status(flaws).name).lower().replace("_", " ").replace("|", ", ")
+        if "castling" in cause and not board.chess960:
+            cause += "; is it for `chess960`?"
+        raise ValueError(f"the position cannot arise: {cause}")
+    return board
 
 
 class Chess(Game):
@@ -40,13 +52,7 @@ class Chess(Game):
 
     def start(self, setup: str) -> "ChessState":
         """Start from the FEN in `setup`, if any. One that cannot arise raises ValueError."""
-        board = chess.Board(setup or chess.STARTING_FEN, chess960=self.rules["chess960"])
-        if setup and (flaws := board.status() & ~chess.STATUS_INVALID_EP_SQUARE):
-            cause = str(chess.Status(flaws).name).lower().replace("_", " ").replace("|", ", ")
-            if "castling" in cause and not board.chess960:
-                cause += "; is it for `chess960`?"
-            raise ValueError(f"the position cannot arise: {cause}")
-        return ChessState(board, setup)
+        return ChessState(_board_at(self, setup), setup)
 
     def sample(
         self, seat: int, view: Mapping[str, str], moves: Sequence[str], rng: Random
@@ -84,13 +90,37 @@ class ChessHooks(Hooks):
         return state.board.san(_parse_uci(move))
 
     def move_from_text(self, state: State, text: str) -> str:
-        """Turn algebraic notation such as `1.Nf3` into UCI. Other text is returned as it is."""
+        """Turn algebraic notation such as `1.Nf3` into UCI. A move in UCI is returned as it is."""
         assert isinstance(state, ChessState)
         without_number = text.lstrip("0123456789.") if "." in text else text
         try:
             return state.board.parse_san(without_number).uci()
+        except chess.AmbiguousMoveError:
+            cause = "more than one piece can make it"
+        except chess.IllegalMoveError:
+            cause = "it is not legal in this position"
         except ValueError:
-            return text
+            cause = "a move is written as in e4, Nf3 and O-O, or as in e2e4 and e7e8q"
+            if not without_number:
+                cause += ", without a move number"
+        try:
+            _parse_uci(text.lower())
+        except ValueError:
+            raise IllegalMove(cause) from None
+        return text
+
+    def standard_setup(self, setup: str) -> str:
+        """Return a FEN in its standard spelling. Engines may crash on any other."""
+        if not setup:
+            return setup
+        board = _board_at(self.game, setup)
+        if board.fullmove_number > _LAST_MOVE_NUMBER:
+            raise ValueError(f"the move number is over {_LAST_MOVE_NUMBER:,}")
+        if board.ep_square is not None and board.status() & chess.STATUS_INVALID_EP_SQUARE:
+            board.ep_square = None
+        # Chess960 has two standard spellings of castling rights, and a book may choose either.
+        names_files = board.chess960 and not set(setup.split()[2]) & set("KQkq")
+        return board.fen(shredder=names_files, en_passant="fen")
 
     def book_reader(self, suffix: str) -> BookReader | None:
         """Return the reader for an opening book with this file suffix, if chess has one."""

@@ -1,7 +1,5 @@
 """A chess game as PGN, with clocks and evaluations as most chess programs read them."""
 
-from collections.abc import Iterator
-
 from arena.common.text import one_line
 from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
@@ -9,13 +7,11 @@ from arena.records.evaluation import evaluation_in
 from arena.records.games import ADJUDICATED, GameRecord
 from arena.records.terms import TimeControl
 from arena.results.notations.clocks import clocks_after
-from arena.results.playback import positions
 from arena.store.reader import StoredGame
 
 _TERMINATIONS = {"timeout": "time forfeit", "illegal": "rules infraction"}
 _RESULTS: dict[float, str] = {1: "1-0", 0: "0-1"}  # By White's score.
 _WHITE = 0
-_WIDTH = 79
 
 
 def _time_control(time: TimeControl) -> str:
@@ -33,7 +29,7 @@ def _clock(seconds: float) -> str:
     return f"{minutes // 60}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
 
 
-def _tags(game: StoredGame, result: str) -> dict[str, object]:
+def _tags(game: StoredGame, fen: str, result: str) -> dict[str, object]:
     """Return a game's tags, with the standard's seven first."""
     terms, record = game.terms, game.record
     white, black = game.seated
@@ -46,8 +42,8 @@ def _tags(game: StoredGame, result: str) -> dict[str, object]:
     tags |= {"White": white.name, "Black": black.name, "Result": result}
     if dict(terms.game.rules)["chess960"]:
         tags["Variant"] = "Chess960"
-    if record.setup:
-        tags |= {"SetUp": 1, "FEN": record.setup}
+    if fen:
+        tags |= {"SetUp": 1, "FEN": fen}
     times = [_time_control(bot.time or terms.limits.time) for bot in (white, black)]
     if times[0] == times[1]:
         tags["TimeControl"] = times[0]
@@ -59,32 +55,26 @@ def _tags(game: StoredGame, result: str) -> dict[str, object]:
     return tags | {"Termination": termination, "PlyCount": len(record.moves), "GameId": game.id}
 
 
-def _movetext(game: StoredGame) -> Iterator[str]:
-    """Yield the moves and their comments, in pieces that no line break may split."""
+def _movetext(game: StoredGame, result: str) -> str:
+    """Return the moves with their comments, how the game ended, and the result."""
+    # These need the chess extra, and this module is loaded without it too.
+    from arena.games.chess import ChessState
+    from arena.games.chess.movetext import write_movetext
+
     record, rules = game.record, load_game(game.terms.game)
-    move_number = int(record.setup.split()[-1]) if record.setup else 1
-    clocks_and_positions = zip(clocks_after(game), positions(game), strict=False)
-    for ply, (seconds_left, (state, step)) in enumerate(clocks_and_positions):
-        ((seat, move),) = step.items()
-        label = hooks_of(rules).move_label(state, seat, move)
-        if seat == _WHITE:
-            yield f"{move_number}. {label}"
-        else:
-            # Black's move needs its number only at the start, or where comments come between.
-            yield f"{move_number}... {label}" if not ply or ply >= record.opening else label
-            move_number += 1
-        if ply >= record.opening:
-            yield _comment(record, ply, seconds_left)
-        elif ply == record.opening - 1:
-            yield "{book}"
+    comments = [_comment(record, ply, left) for ply, left in enumerate(clocks_after(game))]
+    ending = record.ending
     if fault := record.fault:
-        yield f"{{{rules.seat_name(fault.seat)}: {fault.problem.kind}}}"
-    else:
-        yield f"{{{record.ending}}}"
+        ending = f"{rules.seat_name(fault.seat)}: {fault.problem.kind}"
+    start = rules.start(record.setup)
+    assert isinstance(start, ChessState)
+    return write_movetext(start.board, zip(record.moves, comments, strict=True), ending, result)
 
 
 def _comment(record: GameRecord, ply: int, seconds_left: float | None) -> str:
-    """Return the comment on an engine's move: its evaluation, its clock and the time it took."""
+    """Return the comment on a move: an engine's evaluation, its clock and the time it took."""
+    if ply < record.opening:
+        return "book" if ply == record.opening - 1 else ""
     notes = []
     if evaluation := evaluation_in(record.infos.get(ply, "")):
         for_white = evaluation.amount if record.movers[ply] == _WHITE else -evaluation.amount
@@ -94,19 +84,15 @@ def _comment(record: GameRecord, ply: int, seconds_left: float | None) -> str:
     if seconds_left is not None:
         notes.append(f"[%clk {_clock(seconds_left)}]")
     notes.append(f"[%emt {_clock(record.seconds[ply])}]")
-    return "{" + " ".join(notes) + "}"
+    return " ".join(notes)
 
 
 def write(game: StoredGame) -> str:
     """Return a game as PGN, followed by a blank line."""
     result = _RESULTS.get(game.record.scores[_WHITE], "1/2-1/2")
+    fen = hooks_of(load_game(game.terms.game)).standard_setup(game.record.setup)
     lines = []
-    for name, value in _tags(game, result).items():
+    for name, value in _tags(game, fen, result).items():
         escaped = one_line(str(value)).replace("\\", "\\\\").replace('"', '\\"')
         lines.append(f'[{name} "{escaped}"]')
-    lines += ["", ""]
-    for piece in (*_movetext(game), result):
-        if lines[-1] and len(lines[-1]) + 1 + len(piece) > _WIDTH:
-            lines.append("")
-        lines[-1] += f" {piece}" if lines[-1] else piece
-    return "\n".join([*lines, "", ""])
+    return "\n".join([*lines, "", _movetext(game, result), "", ""])
