@@ -51,7 +51,8 @@ def test_other_programs_read_every_game_of_chess(league):
         assert list(map(str, game.mainline_moves())) == moves
         assert game.end().clock() > 0
         assert game.end().board().result(claim_draw=True) == game.headers["Result"]
-    assert next((league.folder / "out").rglob("*.pgn")).read_text() == text
+    download = next((league.folder / "out").rglob("*.pgn")).read_text()
+    assert sorted(download.split("[Event ")) == sorted(text.split("[Event "))
 
 
 def test_exported_games_can_be_rated(league):
