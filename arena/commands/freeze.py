@@ -6,6 +6,7 @@ from math import inf
 from pathlib import Path
 
 from arena.commands.ladder_requests import Request, Requests
+from arena.commands.stale import staleness_warning
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
 from arena.common.out_folder import INDEX, RESULTS
@@ -64,8 +65,21 @@ def write_frozen(store: Writer, observer: Observer, *, frozen: bool) -> bool:
     results = LeagueResults(store)
     if frozen:
         _warn_of_missing_games(results, observer)
+        if stale := staleness_warning(store):
+            observer.warn(stale)
+        if results.finality.has_extension:
+            observer.warn(
+                "the results are not yet final, since an entrant has been given longer or an upload"
+                " is still to be played; the ladder takes that in while it is served"
+            )
     if (store.folder / INDEX).exists():
-        write_report(results)
+        try:
+            write_report(results)
+        except (ArenaError, OSError) as error:
+            observer.warn(
+                f"the results are {'frozen' if frozen else 'reopened'}, but their report does not"
+                f" say so until `arena report` can write it: {error}"
+            )
     return True
 
 

@@ -21,19 +21,34 @@ class Adaptive(Format):
 
     def planned_rounds(self) -> int:
         """Return enough rounds to give the average bot its `games`, and to connect all the bots."""
+        if self.division.fixed_meetings:
+            return sum(rounds for _, rounds in self.division.fixed_meetings)
         bots, places = len(self.playing), self.division.places
         enough_to_connect = ceil((bots - 1) / (places - 1))
         # A round gives each of its `places` bots `places` games.
         return max(self.division.games * bots // places**2, enough_to_connect)
 
+    def counted_picks(self) -> Iterator[Pick]:
+        """Yield the picks that count, in order: the fixed meetings, or those within the budget."""
+        if meetings := self.division.fixed_meetings:
+            by_seed = {entrant.seed: entrant.id for entrant in self.division.entrants}
+            for seeds, rounds in meetings:
+                yield Pick(tuple(by_seed[seed] for seed in seeds), rounds)
+            return
+        budget = self.planned_rounds()
+        for bots, rounds in self.picks:
+            yield Pick(bots, min(rounds, budget))
+            budget -= min(rounds, budget)
+
     @cached_property
     def _picked(self) -> dict[Bots, list[int]]:
-        """Return for each table the number of the pick behind each round, within the budget."""
+        """Return for each table the number of the pick behind each round that counts.
+
+        A table's bots are sorted here, since aliases have another order than the stored names.
+        """
         picked: dict[Bots, list[int]] = {}
-        budget = self.planned_rounds()
-        for order, (bots, rounds) in enumerate(self.picks):
-            picked.setdefault(bots, []).extend([order] * min(rounds, budget))
-            budget -= min(rounds, budget)
+        for order, (bots, rounds) in enumerate(self.counted_picks()):
+            picked.setdefault(tuple(sorted(bots)), []).extend([order] * rounds)
         return picked
 
     def schedule(self, at_hand: int) -> Iterator[tuple[Bots, range]]:
@@ -51,9 +66,10 @@ class Adaptive(Format):
 
     def rounds_counted(self, bots: Bots) -> int:
         """Return how many rounds count at these bots' table: those that were picked for it."""
-        return len(self._picked.get(bots, ()))
+        return len(self._picked.get(tuple(sorted(bots)), ()))
 
     def stages(self, tables: Sequence[Bots], rounds: Ints) -> tuple[Ints, int]:
         """Return the number of each round's pick, and how many picks give every bot a game."""
-        picks = [self._picked[bots][number] for bots, number in zip(tables, rounds, strict=True)]
+        in_order = [tuple(sorted(bots)) for bots in tables]
+        picks = [self._picked[bots][number] for bots, number in zip(in_order, rounds, strict=True)]
         return np.array(picks), len(self.playing)

@@ -112,13 +112,24 @@ class Swiss(Event):
         bye = [(BYE, alone.pop())] if len(alone) % 2 else []
         return [*bye, *whole, *zip(alone[::2], alone[1::2], strict=True)]
 
+    def _fixed_pairs(self, stage: int) -> list[Pair]:
+        """Return a pairing as it stood when a late upload joined, if it had been drawn by then."""
+        size = (len(self.playing) + 1) // 2
+        seeds = sorted(entrant.seed for entrant in self.division.entrants if not entrant.left_out)
+        bot_with = {seed: bot for bot, seed in enumerate(seeds)}
+        return [
+            (bot_with[pair[0]] if len(pair) == 2 else BYE, bot_with[pair[-1]])
+            for pair, _ in self.division.fixed_meetings[(stage - 1) * size : stage * size]
+        ]
+
     def draw_ties(self) -> Iterator[Tie]:
         """Yield the ties of each pairing in turn, up to the first pairing that is not over."""
         bots = list(filter(None, self.division.by_seed))
         points = [0.0] * len(bots)
         met = Counter[Pair]()
         for stage in range(1, self.pairings + 1):
-            pairs = pair_off(points, met, self.pairings - stage) if met else self._first_pairs()
+            if not (pairs := self._fixed_pairs(stage)):
+                pairs = pair_off(points, met, self.pairings - stage) if met else self._first_pairs()
             ties = []
             for first, second in pairs:
                 # Bots that meet again go on to new rounds of their table, and so to new deals.

@@ -23,7 +23,10 @@ def describe_finality(finality: Finality, what: str) -> str:
     It is empty for results that have never been frozen.
     """
     if finality.has_extension:
-        return f"These {what} are not yet final: an entrant has been given longer."
+        return f"These {what} are not yet final: a late upload may still change them."
+    if finality.amended_at:
+        amended = _spell_moment(finality.amended_at)
+        return f"These {what} are final. They were amended on {amended}, to take in a late upload."
     if finality.is_frozen:
         since = f" since {_spell_moment(finality.frozen_at)}" if finality.frozen_at else ""
         return f"These {what} are final. They have been frozen{since}."

@@ -15,14 +15,14 @@ from arena.config.league import League
 from arena.config.roster import Roster
 from arena.config.variables import require_secrets
 from arena.formats import format_of
-from arena.formats.event import Event
 from arena.records.games import BotError
 from arena.records.identity import Context
 from arena.records.manifest import Division, Entrant, Manifest, Person
 from arena.records.terms import Bot, BotId, BotSource
 from arena.runner.copies import BotCopies, entrant_of
 from arena.runner.division import DivisionPlan, Workload
-from arena.runner.frozen_league import as_frozen
+from arena.runner.frozen_league import as_frozen, has_place_for
+from arena.runner.late_meetings import seeded_in_order, with_fixed_meetings
 from arena.runner.people import people_of
 from arena.runner.planning import with_qualifiers
 from arena.runner.versions import Versions
@@ -102,6 +102,8 @@ class Admission:
             division = frozen
             for source in self._uploaded_in(config):
                 division = self._with_upload(division, config, source)
+        if set(division.playing) != set(frozen.playing):
+            division = with_fixed_meetings(division, frozen, self._store)
         plan = DivisionPlan(
             config=self._with_sources(config, [bot.id.name for bot in division.entrants]),
             division=division,
@@ -144,8 +146,7 @@ class Admission:
         names = [entrant.id.name.casefold() for entrant in entrants]
         name = source.name.casefold()
         old = entrants[names.index(name)] if name in names else None
-        has_slot = old and (old.withdrew or not old.left_out)
-        if isinstance(format_of(division), Event) and not has_slot:
+        if not has_place_for(name, division):
             self._observer.warn(
                 f"{division.name}: {source.name} cannot join while the results are frozen, since"
                 " everybody's pairings would change"
@@ -160,7 +161,7 @@ class Admission:
         later = {bot.name.casefold() for bot in config.bots[config.bots.index(source) :]}
         place = next((n for n, other in enumerate(names) if n and other in later), len(names))
         entrants.insert(place, new)
-        return _seeded_in_order(division, entrants)
+        return seeded_in_order(division._replace(entrants=tuple(entrants)))
 
     def _later_stage(self, frozen: Division, config: DivisionConfig) -> Division:
         """Return a later stage. It keeps its draw unless the late games change who qualifies."""
@@ -177,7 +178,7 @@ class Admission:
                 entrant = old.get(source.name) or self._qualifier(frozen.name, source, earlier)
             new[source.name] = entrant
         if new.keys() != old.keys():
-            return _seeded_in_order(frozen, list(new.values()))
+            return seeded_in_order(frozen._replace(entrants=tuple(new.values())))
         entrants = (new[name]._replace(seed=entrant.seed) for name, entrant in old.items())
         return frozen._replace(entrants=tuple(entrants))
 
@@ -238,8 +239,3 @@ class Admission:
         league = self.league._replace(divisions=(), roster=Roster(people), imported=())
         seed = self.league.seed or self._store.fact(SECRET_SEED) or ""
         return people_of(league, (), seed, self.frozen)
-
-
-def _seeded_in_order(division: Division, entrants: list[Entrant]) -> Division:
-    seeded = (entrant._replace(seed=seed) for seed, entrant in enumerate(entrants, 1))
-    return division._replace(entrants=tuple(seeded))

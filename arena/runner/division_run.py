@@ -1,8 +1,9 @@
 """This module follows one division during play, and stores what is decided about it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from arena.formats.base import Format
+from arena.formats.event import Event
 from arena.games.spec import load_game
 from arena.records.games import Problem
 from arena.records.manifest import Division
@@ -13,6 +14,8 @@ from arena.runner.timeouts import TimeoutStreaks
 from arena.store.writer import Writer
 from arena.workers.process_cache import bots_at_hand
 
+_ON_TRIAL = Problem("start", "is still being built or started")
+
 
 class DivisionRun:
     """A run keeps a division's plan up to date as games finish and bots are left out."""
@@ -21,15 +24,29 @@ class DivisionRun:
         self._store = store
         self.streaks = TimeoutStreaks(plan.timeouts)
         self._given_out: Format | None = None  # The format whose schedule `rounds` last yielded.
+        self._on_trial: set[BotId] = set()
         self._follow(plan)
 
     def _follow(self, plan: DivisionPlan) -> None:
         """Make `plan` the one that is played."""
         self.plan = plan
-        self.format = plan.workload.format
-        self.planned = plan.workload.planned
-        self.stored = plan.workload.stored  # The league adds games to this as they finish.
+        workload = plan.workload
+        if self._on_trial:
+            division = plan.division
+            for bot in self._on_trial:
+                division = division.leaving_out(bot.name, _ON_TRIAL)
+            if isinstance(workload.format, Event):  # It would be drawn differently without them.
+                division = division._replace(waits_for="its bots to start")
+            workload = plan._replace(division=division).recounted(self._store).workload
+        self.format = workload.format
+        self.planned = workload.planned
+        self.stored = workload.stored  # The league adds games to this as they finish.
         self.playing = {bot.name for bot in self.format.playing}
+
+    def set_aside(self, on_trial: Collection[BotId]) -> None:
+        """Play no game of the bots whose trials are under way. They stay in the division."""
+        self._on_trial = set(on_trial)
+        self._follow(self.plan)
 
     def _recount(self) -> None:
         """Commit the finished games, and work out again what the division calls for."""
@@ -42,7 +59,7 @@ class DivisionRun:
 
     @property
     def is_finished(self) -> bool:
-        return not self.division.waits_for and self.stored >= self.planned
+        return not (self.division.waits_for or self._on_trial) and self.stored >= self.planned
 
     def leave_out(self, bot: BotId, problem: Problem) -> None:
         """Take a bot out of the division. Its games stay in the store, but stop counting."""
@@ -80,6 +97,9 @@ class DivisionRun:
         played, so that a run that is stopped goes on with the same ones.
         """
         if not (self.format.is_staged and self.planned):
+            return False
+        # The budget that a bot has spent would go to others while it is set aside.
+        if any(self._on_trial.intersection(pick.bots) for pick in self.plan.workload.format.picks):
             return False
         self._store.commit()
         if picks := self.format.next_picks(Games(self._store, self.format).rounds):

@@ -3,8 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Iterator, Mapping
 from graphlib import TopologicalSorter
-from itertools import cycle, islice
-from random import Random
+from time import time
 
 from arena.common.observer import Observer
 from arena.config.book import Book
@@ -20,6 +19,7 @@ from arena.runner.division import DivisionPlan
 from arena.runner.inputs import inputs_of, save_inputs, stored_inputs
 from arena.runner.runner import Runner
 from arena.runner.source import RoundSource
+from arena.store.reader import AMENDED
 from arena.workers.jobs import Trial
 
 
@@ -60,7 +60,6 @@ class ExtensionRounds(RoundSource):
         for name in TopologicalSorter(sources).static_order():
             plan = self._admission.plan(frozen[name])
             if plan.division != frozen[name]:
-                self._pick_tables(plan)
                 while tables := self._unfinished(plan):
                     plan = self._with_bots(plan, {bot for table in tables for bot in table.bots})
                     yield from ((plan.table(table.bots), range(table.rounds)) for table in tables)
@@ -74,37 +73,10 @@ class ExtensionRounds(RoundSource):
         format = stored_format(store, division)
         counted = counted_tables(store, format)
         tables = unfinished(format, {one.bots: store.count(one, rounds) for one, rounds in counted})
-        if division.sources or (format.is_staged and not isinstance(format, Adaptive)):
+        if division.sources or (format.is_staged and not division.fixed_meetings):
             return tables  # Here the late games decide who else meets.
         late = self._admission.late[division.name]
         return [table for table in tables if not late.isdisjoint(table.bots)]
-
-    def _pick_tables(self, plan: DivisionPlan) -> None:
-        """Spend what is left of an adaptive division's budget on the bots that are new in it.
-
-        The format's own waves would also pair the others with each other.
-        """
-        division = plan.division
-        format = stored_format(self._store, division)
-        if not isinstance(format, Adaptive) or format.obstacle():
-            return
-        frozen = {
-            bot
-            for before in self._admission.frozen.divisions
-            if before.name == division.name
-            for bot in before.playing
-        }
-        newcomers = sorted(set(division.playing) - frozen)
-        others = sorted(division.playing)
-        Random(division.context).shuffle(others)
-        rivals = {bot: cycle([other for other in others if other != bot]) for bot in newcomers}
-        budget = format.planned_rounds() - sum(pick.rounds for pick in format.picks)
-        tables = [
-            (bot, *islice(rivals[bot], division.places - 1))
-            for bot in islice(cycle(newcomers), max(0, budget))
-        ]
-        plan = self._with_bots(plan, {bot for table in tables for bot in table})
-        self._store.add_picks([(plan.table(table), 1) for table in tables])
 
     def _with_bots(self, plan: DivisionPlan, bots: set[BotId]) -> DivisionPlan:
         """Return `plan` with copies of `bots`. Raise ArenaError unless all can play as frozen."""
@@ -124,7 +96,10 @@ class ExtensionRounds(RoundSource):
     def _save(self) -> None:
         """Make the late games count, and note that the late entries are no longer news."""
         admission, store = self._admission, self._store
-        admission.versions.save(store, admission.manifest())
+        if (manifest := admission.manifest()).divisions != admission.frozen.divisions:
+            self._store_picks()
+            store.save_fact(AMENDED, str(time()))
+        admission.versions.save(store, manifest)
         before, now = stored_inputs(store), inputs_of(admission.league, store)
         if before and now:
             paths = {os.path.abspath(entry.path) for entry in admission.entries}
@@ -138,6 +113,17 @@ class ExtensionRounds(RoundSource):
             save_inputs(
                 now._replace(bots=bots, people=before.people, refused=before.refused), store
             )
+
+    def _store_picks(self) -> None:
+        """Store the late bots' adaptive tables, so that they can count after a reopening too."""
+        for frozen in self._admission.frozen.divisions:
+            plan = self._admission.plans[frozen.name]
+            format = stored_format(self._store, plan.division)
+            if isinstance(format, Adaptive):
+                known = {bot for pick in format.picks for bot in pick.bots} | set(frozen.playing)
+                if picks := [new for new in format.counted_picks() if not known >= set(new.bots)]:
+                    plan = self._with_bots(plan, {bot for pick in picks for bot in pick.bots})
+                    self._store.add_picks([(plan.table(bots), rounds) for bots, rounds in picks])
 
     def book_of(self, table: Table) -> Book | None:
         return self._admission.plans[table.terms.division].config.book

@@ -1,11 +1,12 @@
 """This module makes up a league where its file may not, or cannot, be followed."""
 
+from math import inf
 from pathlib import Path
 
 from arena.config.bot_paths import default_name, submitted_paths
 from arena.config.division import DivisionConfig
 from arena.config.imports import read_imports
-from arena.config.league import League
+from arena.config.league import League, UploadRules
 from arena.formats import format_of
 from arena.formats.event import Event
 from arena.formats.swiss import Swiss
@@ -38,6 +39,7 @@ def league_of_results(store: Store, file: Path) -> League:
         submissions=Path(inputs.submissions) if inputs and inputs.submissions else None,
         publish_logs=False,
         divisions=(),
+        uploads=UploadRules(closes=store.finality().frozen_at or -inf),
     )
     return as_frozen(league, manifest)
 

@@ -21,19 +21,17 @@ from arena.runner.planning import manifest_of, with_qualifiers
 from arena.runner.runner import Runner
 from arena.runner.source import RoundSource
 from arena.runner.timeouts import HANGS
+from arena.runner.trials import BackgroundTrials, Tried
 from arena.workers.jobs import Trial
-
-# The result of each trial, by context and bot: why the bot cannot play, or None if it can.
-Tried = dict[tuple[str, BotId], Problem | None]
 
 
 class LeagueRounds(RoundSource):
     """This source gives out the rounds of a league's divisions.
 
-    The stored games of the bots that `redo` names are deleted and played again. A bot that is in
-    `tried` gets no second trial, and the results of new trials are added to it. `keep` names the
-    changed bots and games whose stored games go on counting. `report_losses` is given the forecast
-    before anything is written, in place of the usual warnings.
+    The stored games of the bots that `redo` names are deleted and played again. With
+    `background`, nothing waits for a trial: its bot sits out, and joins a later source. `keep`
+    names the changed bots and games whose stored games go on counting. `report_losses` is given
+    the forecast before anything is written, in place of the usual warnings.
     """
 
     def __init__(
@@ -43,8 +41,8 @@ class LeagueRounds(RoundSource):
         copies: BotCopies,
         observer: Observer,
         redo: Sequence[str] = (),
-        tried: Tried | None = None,
         *,
+        background: BackgroundTrials | None = None,
         keep: Sequence[str] = (),
         report_losses: Callable[[Forecast], None] | None = None,
     ) -> None:
@@ -57,7 +55,8 @@ class LeagueRounds(RoundSource):
         self._keep = keep
         self._report_losses = report_losses or self._warn_of_losses
         self._losses_told: set[str] = set()
-        self._tried = {} if tried is None else tried
+        self._background = background
+        self._tried: Tried = background.tried if background else {}
         self._due: list[str] = []  # The divisions that have rounds to give out.
         self._under_way: list[str] = []  # The divisions that wait for their rounds' results.
         # `prepare` fills in the rest.
@@ -68,6 +67,8 @@ class LeagueRounds(RoundSource):
 
     def prepare(self, *, with_trials: bool = True) -> None:
         """Copy and try the bots, say what will be played, and store the league's manifest."""
+        if self._background:
+            self._background.start_plan()
         self._seed = self._league.seed or self._store.secret_seed()
         # This comes before the bots are copied, so that an edit in between is noticed later.
         inputs = inputs_of(self._league, self._store)
@@ -133,7 +134,10 @@ class LeagueRounds(RoundSource):
         """Start divisions: leave out their unfit bots, announce them, and queue their rounds."""
         for run in runs:
             self._leave_out_failed_bots(run)
-        if with_trials:
+        if self._background:
+            for run in runs:
+                self._start_trials(run, self._background)
+        elif with_trials:
             self._try_bots(runs, redo)
         for run in runs:
             announce(run.plan, self._forecast.previous, redo, self._observer)
@@ -170,9 +174,37 @@ class LeagueRounds(RoundSource):
 
     def _leave_out_failed_bots(self, run: DivisionRun) -> None:
         """Leave out of a division the bots that have already failed a trial for it."""
+        expected = self._expected_failures(run)
         for bot in run.division.playing:
             if problem := self._tried.get((run.division.context, bot)):
-                run.leave_out(bot, problem)
+                if bot in expected:
+                    run.leave_out(bot, problem)
+                else:
+                    self._leave_out(run, bot, problem)
+
+    def _expected_failures(self, run: DivisionRun) -> dict[BotId, Problem]:
+        """Return why each bot was left out of a division before, if it has not changed since."""
+        entrants = self._forecast.plans[run.division.name].division.entrants
+        return {entrant.id: entrant.left_out for entrant in entrants if entrant.left_out}
+
+    def _start_trials(self, run: DivisionRun, background: BackgroundTrials) -> None:
+        """Have the untried bots of a division that lacks games tried, while the others play."""
+        division = run.division
+        untried = [bot for bot in division.playing if (division.context, bot) not in self._tried]
+        if not untried or run.stored >= run.planned:
+            return
+        trials = {
+            (division.context, bot): Trial(bot=run.plan.bots[bot], terms=division.terms)
+            for bot in untried
+        }
+        if not any(context == division.context for context, _ in self._tried):
+            self._check_before(list(trials.values()))
+        background.add(trials.items(), self._copies.folder, self._league.hosting)
+        # A bot that failed before stays left out until it passes, so that no result flickers.
+        failures = self._expected_failures(run)
+        for bot in failures.keys() & untried:
+            run.leave_out(bot, failures[bot])
+        run.set_aside(set(untried) - failures.keys())
 
     def _try_bots(self, runs: list[DivisionRun], redo: Sequence[str]) -> None:
         """Give a trial to each bot that is about to play, and leave out those that fail.

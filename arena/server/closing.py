@@ -10,6 +10,8 @@ from arena.store.writer import Writer
 
 # This fact names the reopening after which the ladder last took uploads from everybody.
 _OPEN_AFTER = "open after"
+# This fact holds when a closed ladder's file lost its `closes`, and the salt of its final deals.
+_LOST_CLOSE = "lost close"
 
 
 def has_closed(ladder: Ladder, store: Store) -> bool:
@@ -27,17 +29,24 @@ def has_closed(ladder: Ladder, store: Store) -> bool:
     return not (has_longer or ladder.uploads.queue())
 
 
-def record_closing(store: Writer, *, is_closed: bool) -> None:
+def record_closing(store: Writer, closes: float | None, *, is_closed: bool) -> None:
     """Store whether the ladder has closed.
 
     Replays have shown the shared deals, so a ladder gets fresh ones as it closes. Their salt is
-    random, so that no later closing can bring back deals that have been published.
+    random, so that no later closing can bring back deals that have been published. But if
+    the file only lost its `closes`, and gets it back, that is the same closing as before.
     """
     if not is_closed:
+        if closes is not None and closes > time():
+            store.save_fact(_LOST_CLOSE, "", changes_results=False)
+        elif salt := store.fact(FRESH_DEALS):
+            store.save_fact(_LOST_CLOSE, f"{time()} {salt}", changes_results=False)
         store.save_fact(FRESH_DEALS, "")
         store.save_fact(_OPEN_AFTER, store.fact(REOPENED) or "", changes_results=False)
     elif not store.fact(FRESH_DEALS):
-        store.save_fact(FRESH_DEALS, secrets.token_hex(16))
+        lost_at, _, salt = (store.fact(_LOST_CLOSE) or "").partition(" ")
+        is_same_close = salt and (closes or 0) < float(lost_at)
+        store.save_fact(FRESH_DEALS, salt if is_same_close else secrets.token_hex(16))
 
 
 def may_freeze_itself(store: Store, league: League) -> bool:

@@ -3,97 +3,125 @@
 import json
 from math import inf
 from time import time
+from typing import NamedTuple
 
 from arena.commands.ladder_requests import save_json
-from arena.common.errors import ArenaError
 from arena.common.observer import Observer
 from arena.common.text import listed
-from arena.config.league import League
-from arena.runner.forecast import differences_from_frozen
 from arena.server.closing import divisions_with_public_deals
 from arena.server.ladder import Ladder
-from arena.server.status import StatusBoard
-from arena.store.reader import EXTENSION, FINAL, FRESH_DEALS, SECRET_SEED
+from arena.store.reader import EXTENSION, FINAL
 from arena.store.writer import Writer
 
-# This file has the moment of the freezing, and the last upload that the results have dealt with.
-_SETTLED = "settled.json"
+_FILE = "settled.json"  # This file holds a `_Freezing`.
+
+
+class Checked(NamedTuple):
+    """These are the uploads that had a verdict at some moment."""
+
+    last: int  # The id of the newest upload.
+    queued: list[int]  # The ids of those up to it that had no verdict.
+
+    @classmethod
+    def now(cls, ladder: Ladder) -> "Checked":
+        last = ladder.last_upload()  # This is read first, so that none slips by.
+        return cls(last=last, queued=[upload.id for upload in ladder.uploads.queue()])
+
+    def has(self, upload_id: int) -> bool:
+        return upload_id <= self.last and upload_id not in self.queued
+
+
+class _Freezing(NamedTuple):
+    """This is what a ladder remembers of one freezing of its results."""
+
+    moment: str
+    settled: Checked  # The uploads that have no more games to play.
+    # Each entrant's name by the id of their account, since an upload outlasts a removal.
+    names: dict[int, str]
 
 
 class FrozenLadder:
-    """This class knows which uploads came late, and what else differs from the frozen results.
+    """This class knows which uploads the frozen results have not yet taken in.
 
-    Only an entrant who was given longer can upload to a frozen ladder. Their upload counts once it
-    is accepted, even if the extension is then cleared.
+    Such a late upload came before the freezing but was not yet played, or comes from an entrant
+    who was given longer. It counts once it is accepted, whatever then becomes of its entrant.
     """
 
-    def __init__(
-        self, ladder: Ladder, store: Writer, status: StatusBoard, observer: Observer
-    ) -> None:
+    def __init__(self, ladder: Ladder, store: Writer, observer: Observer) -> None:
         self._ladder = ladder
         self._store = store
-        self._status = status
         self._observer = observer
-        self._file = ladder.folder / _SETTLED
+        self._file = ladder.folder / _FILE
 
-    def take_stock(self) -> None:
-        """Bring up to date what is known of frozen results, whoever froze them."""
-        if self._last_settled() is None:
-            self.settle_uploads(self._ladder.last_upload())
+    def take_stock(self, entered: Checked) -> None:
+        """Bring up to date what is known of frozen results, whoever froze them.
+
+        If the freezing is new, the `entered` uploads are those that it has dealt with.
+        """
+        if freezing := self._freezing():
+            self.settle_uploads(freezing.settled)
+        else:
             # A league that was run and frozen may have published its bots' output. No ladder does.
             self._store.save_manifest(self._store.manifest()._replace(publish_logs=False))
-        self.mark_extension()
+            self.settle_uploads(entered)
+        self.mark_extension(entered)
 
-    def _last_settled(self) -> int | None:
-        """Return the last upload that is dealt with, or None if this freezing is new."""
+    def _freezing(self) -> _Freezing | None:
+        """Return what is remembered of the present freezing, or None if it is new."""
         if not self._file.exists():
             return None
-        frozen_at, last_upload = json.loads(self._file.read_bytes())
-        return int(last_upload) if frozen_at == self._store.fact(FINAL) else None
+        moment, settled, names = json.loads(self._file.read_bytes())
+        if moment != self._store.fact(FINAL):
+            return None
+        return _Freezing(moment, Checked(*settled), {int(id): name for id, name in names.items()})
 
-    def settle_uploads(self, last_upload: int) -> None:
-        """Record that no upload up to this one has any more games to play."""
-        save_json(self._file, [self._store.fact(FINAL), last_upload])
+    def settle_uploads(self, settled: Checked) -> None:
+        """Record that these uploads have no more games to play."""
+        before = self._freezing()
+        names = {account.id: account.name for account in self._ladder.accounts.all()}
+        after = _Freezing(
+            moment=self._store.fact(FINAL) or "",
+            settled=settled,
+            names=before.names | names if before else names,
+        )
+        if after != before:
+            save_json(self._file, after)
 
     def late_versions(self) -> dict[str, set[str]]:
         """Return the versions of the accepted uploads that are not yet played, by entrant."""
-        settled = self._last_settled()
-        if settled is None:
-            return {}
-        latest_uploads = self._ladder.uploads.latest_by_account()
         late: dict[str, set[str]] = {}
-        for account in self._ladder.accounts.all():
-            if account.id in latest_uploads and latest_uploads[account.id].id > settled:
-                for upload in self._ladder.uploads.sent_by(account):
-                    if upload.id > settled and upload.status == "accepted":
-                        late.setdefault(account.name, set()).update(upload.versions.split())
+        if freezing := self._freezing():
+            for account, versions in self._accepted_since(freezing.settled):
+                if name := freezing.names.get(account):
+                    late.setdefault(name, set()).update(versions.split())
         return late
 
-    def mark_extension(self) -> None:
-        """Store whether an entrant may still upload, or has an upload that is not yet played."""
-        # These are read in the order in which an upload passes through them, so none slips by.
-        accounts = self._ladder.accounts.all()
-        names = [account.name for account in accounts if (account.closes or 0) > time()]
-        settled = self._last_settled()
-        is_checking = settled is not None and any(
-            upload.id > settled for upload in self._ladder.uploads.queue()
+    def _accepted_since(self, checked: Checked) -> list[tuple[int, str]]:
+        """Return the account and the versions of each accepted upload that `checked` lacks."""
+        rows = self._ladder.database.query(
+            "SELECT id, account, versions FROM uploads WHERE id >= ? AND status = 'accepted'",
+            min(checked.queued, default=checked.last + 1),
         )
-        is_waiting = names or is_checking or self.late_versions()
-        if names and (divisions := divisions_with_public_deals(self._store)):
+        return [(account, versions) for id, account, versions in rows if not checked.has(id)]
+
+    def mark_extension(self, entered: Checked) -> None:
+        """Store until when a late upload may change the results, once they are frozen.
+
+        An open ladder does so too, since it may be stopped and then frozen. `entered` has the
+        uploads that such a ladder has dealt with.
+        """
+        ladder, freezing = self._ladder, self._freezing()
+        # These are read in the order in which an upload passes through them, so none slips by.
+        longer = [account for account in ladder.accounts.all() if (account.closes or 0) > time()]
+        until = max((account.closes or 0 for account in longer), default=0)
+        if ladder.uploads.queue() or (
+            self.late_versions() if freezing else self._accepted_since(entered)
+        ):
+            until = inf
+        is_frozen = self._store.finality().is_frozen
+        self._store.save_fact(EXTENSION, str(until or ""), changes_results=is_frozen)
+        if longer and (divisions := divisions_with_public_deals(self._store)):
             self._observer.warn(
                 f"the final deals of {listed(divisions)} have been public, and a late upload by"
-                f" {listed(names, 'or')} plays those same deals"
+                f" {listed([account.name for account in longer], 'or')} plays those same deals"
             )
-        self._store.save_fact(EXTENSION, "yes" if is_waiting else "")
-
-    def report_differences(self, league: League) -> None:
-        """Tell the organiser what would change if the results were reopened."""
-        seed = league.seed or self._store.fact(SECRET_SEED) or ""
-        try:
-            lines = differences_from_frozen(league._replace(is_open=False), seed, self._store)
-        except ArenaError as error:
-            lines = [str(error)]
-        if self._store.fact(FRESH_DEALS) and (league.uploads.closes or inf) > time():
-            lines.append("`closes` is later now, but uploads stay closed")
-        lines += [f"{name} has been removed" for name in self._ladder.waiting_removals()]
-        self._status.set_differences(lines)

@@ -3,13 +3,14 @@
 import shutil
 import socket
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from time import sleep
+from time import monotonic, sleep
 
 from arena.commands.freeze import is_frozen, mark_submissions, write_frozen
 from arena.commands.ladder_requests import Answer, Request
+from arena.commands.submit import submissions_of
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
 from arena.common.text import listed
@@ -18,21 +19,26 @@ from arena.process.launcher import Launcher
 from arena.results.finality import describe_frozen
 from arena.runner.copies import BotCopies
 from arena.runner.extension import ExtensionRounds
+from arena.runner.frozen_league import league_of_results
 from arena.runner.ladder import LadderRounds
-from arena.runner.league import LeagueRounds, Tried
+from arena.runner.league import LeagueRounds
 from arena.runner.runner import Runner, open_pool
+from arena.runner.trials import BackgroundTrials
 from arena.runner.versions import check_names_to_keep, names_of_game
 from arena.server.closing import may_freeze_itself
-from arena.server.frozen import FrozenLadder
+from arena.server.differences import report_differences
+from arena.server.frozen import Checked, FrozenLadder
 from arena.server.helpers import Helpers
 from arena.server.ladder import Ladder
 from arena.server.notices import forget_notices, keeping, report_losses
 from arena.server.publisher import PAGES
 from arena.server.status import StatusBoard
 from arena.server.watching import LeagueWatch
+from arena.store.reader import Store
 
 _IDLE_SECONDS = 0.2
-_SECONDS_AFTER_TROUBLE = 30
+_SECONDS_AFTER_TROUBLE = 10
+_SECONDS_BETWEEN_MARKS = 1
 
 
 class _NewWarningsOnly(Observer):
@@ -120,35 +126,68 @@ class _Server:
         self._observer = _NewWarningsOnly(terminal)
         self._announce = announce
         self._is_site_up = False
-        self._tried = Tried()
+        self._extension_marked_at = 0.0
+        self._trials = BackgroundTrials(
+            lambda hosting, copies, size: open_pool(hosting, ladder.out, copies, terminal, size),
+            self._observer,
+        )
         self._status = StatusBoard(ladder, terminal)
         self._watch = LeagueWatch(ladder, self._store, self._status, self._observer)
-        self._frozen = FrozenLadder(ladder, self._store, self._status, self._observer)
+        self._frozen = FrozenLadder(ladder, self._store, self._observer)
 
     def run(self, keep: Sequence[str]) -> None:
         """Keep the games that `keep` names, and then serve for ever."""
-        if keep:
-            self._keep(keep)
-        while True:
-            try:
-                self._step()
-            except ArenaError as error:
-                if not self._is_site_up:
-                    raise
-                self._status.set_trouble(str(error))
-                self._watch.read_again(after=_SECONDS_AFTER_TROUBLE)
-            sleep(_IDLE_SECONDS)
+        try:
+            if keep:
+                self._keep(keep)
+            while True:
+                self._step_despite_trouble()
+                sleep(_IDLE_SECONDS)
+        finally:
+            self._trials.close()
+            with suppress(ArenaError, OSError):  # The stopped ladder may be frozen next.
+                self._mark_extension()
+
+    def _step_despite_trouble(self) -> None:
+        """Take a step. Once the site is up, an error is only shown, and the step is taken again."""
+        try:
+            self._step()
+        except (ArenaError, OSError) as error:
+            if not self._is_site_up:
+                raise
+            self._status.set_trouble(str(error))
+            self._watch.read_again(after=_SECONDS_AFTER_TROUBLE)
 
     def _step(self) -> None:
-        self._helpers.restart_dead()
         for file, request in self._ladder.requests.waiting().items():
             self._ladder.requests.answer(file, self._answer(request))
+        self._do_chores()
         if self._store.finality().is_frozen:
             self._serve_frozen()
-        else:
+            return
+        try:
             self._ladder.finish_removals()
-            if league := self._watch.changed_league():
-                self._play(league)
+        except OSError as error:  # The others' games need not wait for that.
+            self._observer.warn(
+                f"a removed entrant's bot cannot be deleted, and still plays: {error}"
+            )
+        if league := self._watch.changed_league():
+            self._play(league)
+
+    def _do_chores(self) -> None:
+        """Do what cannot wait for the end of a play."""
+        self._helpers.restart_dead()
+        self._status.save()
+        self._trials.advance()
+        self._status.set_slow_bots(self._trials.slow_bots)
+        if self._trials.has_news():
+            self._watch.read_again()
+        if monotonic() > self._extension_marked_at + _SECONDS_BETWEEN_MARKS:
+            self._mark_extension()
+
+    def _mark_extension(self) -> None:
+        self._extension_marked_at = monotonic()
+        self._frozen.mark_extension(self._watch.entered)
 
     def _open_site(self) -> None:
         """Start the helpers, unless that is done. The publisher needs a stored manifest."""
@@ -160,9 +199,9 @@ class _Server:
     def _is_wanted(self) -> bool:
         """Tell whether a request is waiting, which ends any play.
 
-        A play calls this several times a second, so it is also where dead helpers are restarted.
+        A play calls this several times a second, so it is also where the chores get done.
         """
-        self._helpers.restart_dead()
+        self._do_chores()
         return bool(self._ladder.requests.waiting())
 
     @contextmanager
@@ -183,7 +222,7 @@ class _Server:
             self._runner,
             copies,
             self._observer,
-            tried=self._tried,
+            background=self._trials,
             keep=keep,
             report_losses=partial(report_losses, self._ladder, self._terminal, keep),
         )
@@ -204,52 +243,61 @@ class _Server:
             )
             rounds.prepare()
             self._status.set_trouble("")
+            self._trials.advance()
             self._open_site()
             self._runner.play(rounds)
         if rounds.is_over:
             watch.read_again()
-        elif may_freeze_itself(self._store, self._ladder.league):
+        elif may_freeze_itself(self._store, league) and not self._trials.are_awaited:
             self._freeze_if_settled()
 
     def _freeze_if_settled(self) -> None:
         """Freeze a closed ladder whose games are all played, unless something has changed since."""
-        last_upload = self._ladder.last_upload()  # This is read first, so that none is missed.
+        checked = Checked.now(self._ladder)  # This is read first, so that none is missed.
         if self._watch.is_settled():
-            self._frozen.mark_extension()  # The results must not seem final even for a moment.
+            self._frozen.mark_extension(checked)  # The results must not seem final too soon.
             self._store.freeze()
             mark_submissions(self._store)
-            self._frozen.settle_uploads(last_upload)
+            self._frozen.take_stock(checked)
 
     def _serve_frozen(self) -> None:
-        """Play only the uploads that an extension let in, and say what else has changed."""
-        self._frozen.take_stock()
+        """Play only the late uploads, and say what else has changed."""
+        self._trials.start_plan()  # No bot awaits a trial now.
+        self._frozen.take_stock(self._watch.entered)
+        league = self._watch.changed_league()
         self._open_site()
-        if not (league := self._watch.changed_league()):
+        if not league:
             return
         try:
             self._admit_uploads(league)
         except ArenaError:
-            self._frozen.report_differences(league)
+            report_differences(league, self._ladder, self._store, self._status)
             raise
         self._status.set_trouble("")
         # An entry that is about to be admitted is no difference.
         if not (self._ladder.uploads.queue() or self._frozen.late_versions()):
-            self._frozen.report_differences(league)
+            report_differences(league, self._ladder, self._store, self._status)
 
     def _admit_uploads(self, league: League) -> None:
-        """Play the games of the accepted uploads that came after the freezing, if there are any."""
-        last_upload = self._ladder.last_upload()
-        if self._ladder.uploads.queue() or not (versions := self._frozen.late_versions()):
+        """Play the games of the accepted uploads that the frozen results lack, if there are any."""
+        checked = self._watch.entered  # The league has the entries of these, and perhaps of more.
+        if not (versions := self._frozen.late_versions()):
             return
-        with self._new_workers(league) as copies:
-            rounds = ExtensionRounds(
-                league, versions, self._runner, copies, self._observer, must_stop=self._is_wanted
-            )
-            self._runner.play(rounds)
+        try:
+            with self._new_workers(league) as copies:
+                rounds = ExtensionRounds(
+                    league, versions, self._runner, copies, self._observer, self._is_wanted
+                )
+                self._runner.play(rounds)
+        except ArenaError:
+            # A check that ends replaces an entry, and the league is then read again.
+            if checked.queued or checked != Checked.now(self._ladder):
+                return
+            raise
         if rounds.is_over:
             self._watch.read_again()
         else:
-            self._frozen.settle_uploads(last_upload)
+            self._frozen.settle_uploads(checked)
 
     def _answer(self, request: Request) -> Answer:
         """Do what an organiser has asked, on the site or with `arena freeze`."""
@@ -260,16 +308,16 @@ class _Server:
                     self._keep(names)
             elif request.action == "look":
                 self._watch.read_again()
+                self._mark_extension()
             else:
                 is_freezing = request.action == "freeze"
                 if is_freezing:
-                    self._frozen.mark_extension()
+                    self._mark_extension()
                 has_changed = write_frozen(self._store, said, frozen=is_freezing)
-        except ArenaError as error:
-            return Answer(error=str(error))
-        finally:
             if self._store.finality().is_frozen:
-                self._frozen.take_stock()
+                self._frozen.take_stock(self._watch.entered)
+        except (ArenaError, OSError) as error:
+            return Answer(error=str(error))
         return Answer(has_changed=has_changed, warnings=tuple(said.warnings))
 
     def _keep(self, names: Sequence[str]) -> None:
@@ -297,6 +345,18 @@ def _names_to_keep(league: League, keep: Sequence[str]) -> list[str]:
     return [own_names.get(name, name) for name in keep]
 
 
+def _stand_in_for(file: Path, out: Path) -> League | None:
+    """Return a league by which to serve frozen results, if their own file has a mistake."""
+    if is_frozen(out):
+        try:
+            submissions_of(read_league(file, playable=False), file)
+        except ArenaError:
+            with Store(out) as store:
+                if store.manifest().takes_submissions:
+                    return league_of_results(store, file)
+    return None
+
+
 def serve(
     file: Path,
     out: Path,
@@ -317,13 +377,16 @@ def serve(
     `proxy` is the address of a reverse proxy whose headers the site may trust.
     """
     # These checks come before the ladder, which makes its folder, so a mistake changes nothing.
-    as_written = read_league(file, playable=False)
-    keep = _names_to_keep(as_written, keep)
-    if not is_frozen(out):
-        require_secrets_of(as_written)
-    ladder = Ladder(file, out)
+    stand_in = _stand_in_for(file, out)
+    if not stand_in:
+        as_written = read_league(file, playable=False)
+        keep = _names_to_keep(as_written, keep)
+        if not is_frozen(out):
+            require_secrets_of(as_written)
+    ladder = Ladder(file, out, stand_in)
     league = ladder.league
-    _require_sandbox(league)
+    if not stand_in:
+        _require_sandbox(league)
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(host, port))
         helpers = stack.enter_context(Helpers(ladder, listener, proxy))

@@ -47,17 +47,19 @@ class StatusBoard:
     def set_slow_bots(self, names: Sequence[str]) -> None:
         self._show(self._status._replace(slow_bots=tuple(names)))
 
-    def set_cost_of_reopening(self, lines: Sequence[str]) -> None:
-        self._show(self._status._replace(cost_of_reopening=tuple(lines)))
-
     def set_trouble(self, trouble: str) -> None:
         warning = f"no games are played for now: {trouble}" if trouble else ""
         self._show(self._status._replace(trouble=trouble), warning)
 
-    def set_differences(self, differences: Sequence[str]) -> None:
+    def set_differences(self, differences: Sequence[str], cost_of_reopening: Sequence[str]) -> None:
         heading = f"these changes do not count, since {describe_frozen(self._ladder.out)}:"
         warning = "\n  ".join([heading, *differences]) if differences else ""
-        self._show(self._status._replace(differences=tuple(differences)), warning)
+        if tuple(differences) == self._status.differences:
+            warning = ""
+        status = self._status._replace(
+            differences=tuple(differences), cost_of_reopening=tuple(cost_of_reopening)
+        )
+        self._show(status, warning)
 
     def _show(self, status: Status, warning: str = "") -> None:
         is_new, self._status = status != self._status, status

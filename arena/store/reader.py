@@ -6,6 +6,7 @@ import sqlite3
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from time import time
 from typing import Any, NamedTuple, Self
 
 from arena.common import out_folder
@@ -24,7 +25,9 @@ ALL_ROUNDS = range(2**31)
 FRESH_DEALS = "fresh deals"  # Text that joins a closed ladder's seed, so that shared deals are new.
 FINAL = "final"  # When the results were frozen, or only "yes". It is empty if they are not.
 REOPENED = "reopened"  # When frozen results were last reopened.
-EXTENSION = "extension"  # This is not empty while a frozen ladder has given an entrant longer.
+# The latest deadline of a ladder's entrants who have longer, or "inf" while an upload waits.
+EXTENSION = "extension"
+AMENDED = "amended"  # When a late upload last changed frozen results.
 SECRET_SEED = "secret"  # The seed of a league that names none.
 HISTORY = "history"
 INPUTS = "inputs"  # The entries and the roster that the last run read.
@@ -135,14 +138,15 @@ class Store:
 
     def finality(self) -> Finality:
         """Return whether the results are frozen, or have been reopened."""
-        sql = "SELECT name, value FROM facts WHERE name IN (?, ?, ?)"
-        facts = dict(self.query(sql, FINAL, REOPENED, EXTENSION))
+        sql = "SELECT name, value FROM facts WHERE name IN (?, ?, ?, ?)"
+        facts = dict(self.query(sql, FINAL, REOPENED, EXTENSION, AMENDED))
         if not (frozen := facts.get(FINAL)):
             return Finality(reopened_at=float(facts[REOPENED]) if facts.get(REOPENED) else None)
         return Finality(
             is_frozen=True,
             frozen_at=None if frozen == "yes" else float(frozen),
-            has_extension=bool(facts.get(EXTENSION)),
+            has_extension=float(facts.get(EXTENSION) or 0) > time(),
+            amended_at=float(facts[AMENDED]) if facts.get(AMENDED) else None,
         )
 
     def terms_of(self, context: str) -> Terms | None:

@@ -21,7 +21,7 @@ from arena.records.terms import BotId, GameRange, Table
 from arena.store import encoding
 from arena.store.connection import connect, explained
 from arena.store.encoding import EncodedGame, EncodedTable
-from arena.store.reader import EXTENSION, FINAL, HISTORY, PARTS, REOPENED, SECRET_SEED, Store
+from arena.store.reader import AMENDED, FINAL, HISTORY, PARTS, REOPENED, SECRET_SEED, Store
 from arena.store.schema import NUMBER_BITS
 
 _SECONDS_BETWEEN_COMMITS = 0.5
@@ -147,7 +147,7 @@ class Writer(Store):
         """Let frozen results change again, and remember that they were once final."""
         with self._transaction():
             self._set_fact(FINAL, "")
-            self._set_fact(EXTENSION, "")
+            self._set_fact(AMENDED, "")
             self._set_fact(REOPENED, str(time()))
             self._mark_changed()
 

@@ -45,12 +45,12 @@ def test_an_edit_is_one_prompt_switch_that_the_organiser_can_keep(space):
     assert site.log.count(loss) == 2
     site.stop()
     site.start()
-    assert site.overview().count(loss) == 2
+    assert site.overview().count(loss.replace("stop", "stopped")) == 2
     site.organise("keep", notice=notice_ids(site)[-1])
     wait_until(lambda: game_ids(space) == first and not notice_ids(site))
 
     switch("mine/bot.py", script() + "# An edit inside a listed folder")
-    assert "8 stored games stop counting, because the bot mine changed" in site.overview()
+    assert "8 stored games stopped counting, because the bot mine changed" in site.overview()
     site.stop()
     stored = space.stored()
     wrong = space.arena("serve", "league.yaml", "--out", "out", "--keep", "mien", status=2)

@@ -72,8 +72,9 @@ def test_nothing_changes_final_standings_until_they_are_reopened(space):
 
     site.start().configure(closes=FUTURE)
     site.organise("entrants/2/remove")
-    differences = ["stones.py differs", "`closes` is later", "Bob has been removed", "--undo"]
+    differences = ["stones.py differs", "is later now", "Bob has been removed"]
     wait_until(lambda: all(text in site.overview() and text in site.log for text in differences))
+    assert "--undo" in site.log
     assert (site.upload("Ann", script()).status, site.upload("Bob", script()).status) == (403, 401)
     assert (site.rows(), space.stored()) == (rows, stored)
     assert FINAL in site.ask("/").text and "These grades are final" in site.overview()
@@ -172,7 +173,7 @@ def test_a_later_stage_follows_an_extension_only_if_others_qualify(space):
     site = closed_site(space, [], entries, game=game, divisions=divisions)
     final = games_by_id(space)
     games = upload_late(2)
-    assert (without("Cy", games), len(games)) == (without("Cy", final), len(final))
+    assert without("Cy", games) == without("Cy", final)
     assert games.keys() != final.keys() and in_final(games) == in_final(final)
     games = upload_late(9)
     assert list(in_final(games).values()) == [{"Ann", "Cy"}] * 4

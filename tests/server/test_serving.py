@@ -128,7 +128,7 @@ def test_invite_takes_the_roster_and_refuses_what_is_no_name(space):
         "Twin Test (2)",
         "'=Sum",
     ]
-    assert re.fullmatch(r".*,(\w{40}),https://example.org/join\?token=\1", lines[1])
+    assert re.fullmatch(r".*,(\w{40}),https://example.org/join#token=\1", lines[1])
     for name, cause in (("../x", "cannot be"), ("BOT0", "its own bot"), ("Twin Test", "several")):
         assert cause in space.arena("invite", "league.yaml", name, status=2).stderr
 
