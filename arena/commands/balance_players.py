@@ -7,23 +7,22 @@ from typing import NamedTuple
 from arena.commands.starters import house_bots
 from arena.common.text import counted
 from arena.games import Game
-from arena.records.terms import BotSource, GameSpec
+from arena.records.terms import BotSource, GameSpec, TimeControl
 from arena.referee.effort import Effort
 
 USUAL_GAMES = 400  # This many give a seat's score within 5 points.
 _LEVELS = 3
 _STEP = 4  # Each level does this many times the work of the one below.
 
-_SECONDS = 70  # The processor time that is planned for a variant's games at the strongest level.
+_SECONDS = 100  # The processor time that is planned for a variant's games at the strongest level.
 # These are the playouts for a move and the games at each level, from the dearest plan down.
-_PLANS = (
-    *((playouts, USUAL_GAMES) for playouts in (256, 128, 64)),
-    *((64, 200), (32, 200), (32, 100), (16, 100), (16, 40), (4, 40), (4, 10), (2, 2)),
-)
+_PLANS = ((256, 400), (128, 400), (64, 400), (64, 200), (32, 200), (32, 100), (16, 100), (16, 40))
+_RANDOM_GAMES = (400, 100, 20)  # These are the plans for a game that is too slow to search.
 _FEWEST_USEFUL_PLAYOUTS = 16
 _LONGEST_PLAYOUT = 300  # mcts ends a playout after this many steps, unless points are at stake.
 # mcts itself takes this long for each step of a playout, and for each legal move in its tree.
 _SECONDS_A_STEP, _SECONDS_A_CHOICE = 3e-6, 8e-6
+_SECONDS_A_MOVE = 1e-4  # The referee takes this long to ask a bot for a move.
 
 
 class Player(NamedTuple):
@@ -73,6 +72,7 @@ _ALPHABETA = _Searcher("anirac/alphabeta.py", "position", ("--shuffle", "--nodes
 _FIXED_BOTS = {
     "prime-rummy": ("prime_rummy/counter.py", "prime_rummy/greedy.py"),
     "light-cycles": ("light_cycles/voronoi.py", "light_cycles/flood_fill.py"),
+    "prisoners-dilemma": ("prisoners_dilemma/tit_for_tat.py",),
 }
 
 
@@ -85,34 +85,46 @@ def random_player() -> Player:
     return _house_bot("random_bot.py")._replace(is_weak=True)
 
 
-def lineup_for(spec: GameSpec, games: Sequence[tuple[Game, Effort]], work: int | None) -> Lineup:
+def lineup_for(
+    spec: GameSpec, games: Sequence[tuple[Game, Effort]], work: int | None, time: TimeControl | None
+) -> Lineup:
     """Return the players for a game, given its variants. All get the same, so that they compare.
 
-    `work` is the user's choice of the playouts or positions for a move at the strongest level.
+    `work` is the user's choice of the playouts or positions for a move at the strongest level,
+    and `time` of a clock to take its place.
     """
     if spec.reference == "anirac":
-        searcher, usual_work = (_DEEP, 32_000) if shutil.which("c++") else (_ALPHABETA, 256)
-        return Lineup(searcher.levels(work or usual_work))
+        searcher, usual_work = (_DEEP, 16_000) if shutil.which("c++") else (_ALPHABETA, 256)
+        return (
+            _on_the_clock(searcher, time) if time else Lineup(searcher.levels(work or usual_work))
+        )
     if spec.reference in _FIXED_BOTS and not work:
         return Lineup(list(map(_house_bot, _FIXED_BOTS[spec.reference])))
     if any(effort.sample_seconds is None for _, effort in games):
-        return Lineup([random_player()], limit="No bot can search, since the game has no sample().")
+        return _random_lineup(games, "No bot can search without the game's sample(). Try `--bot`.")
+    if time:
+        return _on_the_clock(_MCTS, time)
     if work:
         return Lineup(_MCTS.levels(work))
     seconds = max(_seconds_for_a_playout_a_move(game, effort) for game, effort in games)
-    playouts, count = next(
-        (plan for plan in _PLANS if plan[0] * plan[1] * seconds <= _SECONDS), _PLANS[-1]
-    )
-    limit = "The game is slow to search, so the run was cut down. Raise `--work` and `--rounds`."
-    return Lineup(_MCTS.levels(playouts), count, limit if count < USUAL_GAMES else "")
+    for playouts, count in _PLANS:
+        if playouts * count * seconds <= _SECONDS:
+            limit = "The game is slow to search, so the run was cut down. Raise `--rounds`."
+            return Lineup(_MCTS.levels(playouts), count, limit if count < USUAL_GAMES else "")
+    limit = "The game is too slow to search in a short run. Try `--bot`, or `--work` and wait."
+    return _random_lineup(games, limit)
 
 
-def on_the_clock(lineup: Lineup, time: object) -> Lineup:
-    """Return the strongest bot of a lineup alone, limited by a clock and not by its work."""
-    strongest = lineup.players[0].bot
-    if not strongest.args:
-        return lineup
-    bot = strongest._replace(name=strongest.path.stem, args=strongest.args[:-2])
+def _random_lineup(games: Sequence[tuple[Game, Effort]], limit: str) -> Lineup:
+    """Return a lineup of random moves alone, with as many games as there is time for."""
+    seconds = max(effort.steps * (effort.step_seconds + _SECONDS_A_MOVE) for _, effort in games)
+    count = next((count for count in _RANDOM_GAMES if count * seconds <= _SECONDS), 2)
+    return Lineup([random_player()], count, limit)
+
+
+def _on_the_clock(searcher: _Searcher, time: TimeControl) -> Lineup:
+    """Return a lineup of one bot that is limited by its clock, and not by its work."""
+    bot = _house_bot(searcher.file).bot._replace(args=searcher.args[:-1])
     return Lineup([Player(f"{bot.name} on a clock of {time}", bot)])
 
 

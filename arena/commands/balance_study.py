@@ -9,7 +9,6 @@ from arena.commands.balance_players import (
     Lineup,
     Player,
     lineup_for,
-    on_the_clock,
     random_player,
 )
 from arena.common.observer import Observer
@@ -26,8 +25,8 @@ from arena.referee.solver import is_open, solve
 # The players stop when their work is done, so their clock has only to end a game that is stuck.
 _AMPLE_TIME = TimeControl(600_000)
 _GAMES_FOR_ONE_TEST_GAME = 4  # A test of a level's strength needs fewer games than a verdict.
-_SOLVING_SECONDS = 10
-_SOLVERS_SECONDS_A_POSITION = 2e-5  # The solver takes this long, besides the game's own code.
+_SOLVING_SECONDS = 20
+_SOLVERS_SECONDS_A_POSITION = 1e-5  # The solver takes this long, besides the game's own code.
 
 
 class Plan(NamedTuple):
@@ -50,15 +49,13 @@ def plan_study(
     games = [load_game(terms.game) for terms in variants]
     with blaming(spec.name):
         efforts = list(map(effort_of, games))
-    lineup = lineup_for(spec, list(zip(games, efforts, strict=True)), work)
-    if options.time:
-        lineup = on_the_clock(lineup, variants[0].limits.time)
+    time = variants[0].limits.time if options.time else None
+    lineup = lineup_for(spec, list(zip(games, efforts, strict=True)), work, time)
     if spec.has_one_side:  # There is no verdict for weaker players to confirm.
         lineup = lineup._replace(players=lineup.players[:1])
     plan = Plan([], [])
     for terms, game, effort in zip(variants, games, efforts, strict=True):
-        if not options.time:
-            terms = terms._replace(limits=terms.limits._replace(time=_AMPLE_TIME))
+        terms = terms._replace(limits=terms.limits._replace(time=time or _AMPLE_TIME))
         if options.openings is None:  # Random moves can throw away a won position.
             terms = terms._replace(openings=0)
         levels, divisions = _plan_levels(terms, lineup, rounds, with_tests=not plan.variants)

@@ -15,6 +15,7 @@ from arena.games.settling import settle
 from arena.games.traits import traits_of
 
 _DEALS = 400
+_BYTES_A_POSITION = 1000  # Comparing so much of a large state counts as searching a position.
 _LONGEST_LINE = 5000  # A longer line of play probably goes round in a circle.
 
 
@@ -88,7 +89,10 @@ class _Search:
             return high
         wants_more = state.seat in self._first_side
         best = low if wants_more else high
-        for move, after in self._next_positions(state):
+        for move in sorted(state.legal_moves(), key=lambda move: -self._cutoffs[state.seat, move]):
+            self._spend(1)
+            after = state.copy()
+            after.play(move)
             if wants_more:
                 best = max(best, self.share(after, max(alpha, best), beta, depth + 1))
             else:
@@ -100,19 +104,10 @@ class _Search:
             self._bounds[key] = (best if best > alpha else low, best if best < beta else high)
         return best
 
-    def _next_positions(self, state: State) -> list[tuple[str, State]]:
-        """Return each move with its position: first any that end the game, then the likeliest."""
-        following = []
-        for move in state.legal_moves():
-            self._positions_left -= 1
-            if self._positions_left < 0:
-                raise _TooLarge
-            after = state.copy()
-            after.play(move)
-            following.append((move, after))
-        return sorted(
-            following, key=lambda pair: (not pair[1].outcome, -self._cutoffs[state.seat, pair[0]])
-        )
+    def _spend(self, positions: int) -> None:
+        self._positions_left -= positions
+        if self._positions_left < 0:
+            raise _TooLarge
 
     def _share_of(self, outcome: Outcome) -> float:
         scores = settle(self._game, outcome).scores
@@ -132,4 +127,6 @@ class _Search:
             pickler.dump(state)
         except Exception:  # A state may hold anything, and the search works without keys.
             return None
+        finally:
+            self._spend(written.tell() // _BYTES_A_POSITION)
         return blake2b(written.getvalue(), digest_size=16).digest()

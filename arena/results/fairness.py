@@ -41,7 +41,7 @@ class Difference(NamedTuple):
         return self.low > 0 or self.high < 0
 
 
-def too_few_games(reason: str) -> FairnessVerdict:
+def _too_few_games(reason: str) -> FairnessVerdict:
     return FairnessVerdict("too-few-games", "Too few games", reason)
 
 
@@ -54,7 +54,7 @@ def verdict_on(balance: Balance | None, seats: Sequence[str], caveat: str = "") 
         return obstacle
     assert balance
     if balance.different_games < min(_FEWEST_DIFFERENT_GAMES, balance.games / 2):
-        return too_few_games(
+        return _too_few_games(
             f"Only {balance.different_games} differ from each other. Use bots that vary their"
             " play. Random `openings` vary the games too, but can hide a seat's advantage."
         )
@@ -73,7 +73,7 @@ def obstacle_to_verdict(
         return FairnessVerdict("unknown", "No seats to compare", reason)
     if caveat:
         return FairnessVerdict("unknown", "These games cannot tell", caveat)
-    return None if balance else too_few_games("None was played to its end.")
+    return None if balance else _too_few_games("None was played to its end.")
 
 
 def furthest_from_even(shares: Sequence[Estimate]) -> int:
@@ -86,29 +86,25 @@ def unfair_headline(seat_name: str, *, is_ahead: bool) -> str:
     return f"Unfair {'in favour of' if is_ahead else 'for'} {seat_name}"
 
 
-def judge_shares(
-    shares: Sequence[Estimate], seats: Sequence[str], games: int, *, is_confirmed: bool = False
-) -> FairnessVerdict:
-    """Judge a game by the seat whose share is furthest from an even one.
-
-    `is_confirmed` says that other games have shown that seat to be off in the same direction.
-    """
+def judge_shares(shares: Sequence[Estimate], seats: Sequence[str], games: int) -> FairnessVerdict:
+    """Judge a game by the seat whose share is furthest from an even one."""
     even = 1 / len(seats)
     seat = furthest_from_even(shares)
     mean, low, high = shares[seat]
     gap, margin, tolerance = abs(mean - even), (high - low) / 2, even * TOLERANCE
     least_gap = max(low - even, even - high)  # It is negative if the interval holds an even share.
     scores = f"{seats[seat]} scores {mean:.0%} ({low:.0%} to {high:.0%}), where {even:.0%} is even."
-    is_real = least_gap > 0 and (is_confirmed or gap > _MARGINS_TO_BE_SURE * margin)
-    if is_real and gap > tolerance and (least_gap > tolerance or margin < 2 * tolerance):
+    is_real = least_gap > 0 and gap > _MARGINS_TO_BE_SURE * margin
+    seems_off = least_gap > 0 and gap > tolerance
+    if is_real and seems_off and (least_gap > tolerance or margin < 2 * tolerance):
         return FairnessVerdict("unfair", unfair_headline(seats[seat], is_ahead=mean > even), scores)
     largest_gap = max(abs(figure - even) for share in shares for figure in share)
-    if largest_gap <= 2 * tolerance:
+    if largest_gap <= 2 * tolerance and not seems_off:
         headline = f"Fair within {counted(math.ceil(100 * largest_gap), 'point')}"
         edge = " That small difference is real." if is_real else ""
         return FairnessVerdict("fair", headline, scores + edge)
     needed = float(f"{games * max(2, (margin / tolerance) ** 2):.1g}")
-    return too_few_games(f"{scores} About {needed:,.0f} games would tell.")
+    return _too_few_games(f"{scores} About {needed:,.0f} games would tell.")
 
 
 def difference(first: Balance, other: Balance, seats: Sequence[str]) -> Difference | None:

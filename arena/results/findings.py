@@ -14,7 +14,7 @@ from arena.results.standings import LeagueResults, Standings
 from arena.results.study import LevelResult, verdict_on_study
 from arena.stats.balance import mean_with_interval
 
-_STOPPED = "The run stopped before all its games were played; the same command goes on with them."
+_STOPPED = "The run stopped before all its games were played. Run it again to go on."
 
 
 class Finding(NamedTuple):

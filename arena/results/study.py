@@ -13,11 +13,12 @@ from arena.results.fairness import (
     furthest_from_even,
     judge_shares,
     obstacle_to_verdict,
-    too_few_games,
     unfair_headline,
 )
 from arena.results.game_facts import GameFacts
-from arena.stats.balance import difference_with_interval, mean_with_interval
+from arena.stats.balance import average_with_interval, difference_with_interval, mean_with_interval
+
+_MARGINS_OF_A_CLEAR_CHANGE = 1.25  # Chance alone changes a share by this much once in 70 runs.
 
 
 class LevelResult(NamedTuple):
@@ -32,77 +33,91 @@ def verdict_on_study(
     variant: Variant, results: Sequence[LevelResult], facts: GameFacts
 ) -> FairnessVerdict:
     """Judge a variant by its solution, or else by its levels' `results`, the strongest first."""
-    seats, (strongest, *weaker) = facts.seats, results
+    seats, strongest = facts.seats, results[0]
     if variant.solution:
         return _verdict_on_solution(variant.solution, strongest, seats)
     if obstacle := obstacle_to_verdict(strongest.balance, seats, facts.balance_caveat):
         return obstacle
     assert strongest.balance
     players = strongest.level.players
-    trend = _Trend(strongest.balance, weaker[0].balance if weaker else None, seats)
-    verdict = judge_shares(
-        strongest.balance.seats, seats, strongest.balance.games, is_confirmed=trend.is_confirmed
-    )
+    weaker = results[1].balance if len(results) > 1 else None
+    trend = _trend(strongest.balance, weaker) if weaker else _Trend()
+    verdict = judge_shares(strongest.balance.seats, seats, strongest.balance.games)
+    if weaker and verdict.kind != "unfair" and not trend.has_changed:
+        verdict = _unfair_over_both(strongest.balance, weaker, seats) or verdict
     if verdict.kind == "too-few-games":
         return verdict._replace(basis=f"The players were {players}.")
-    doubt = _doubt(verdict, variant, results, trend)
-    if doubt:
-        headline = "Even" if verdict.kind == "fair" else verdict.headline
-        basis = f"The players were {players}. {doubt}"
-        return FairnessVerdict(
-            "unknown", f"{headline} with these players, but not settled", verdict.reason, basis
-        )
+    if doubt := _doubt(verdict, variant, strongest.level, trend):
+        finding = "Even" if verdict.kind == "fair" else verdict.headline
+        headline = f"{finding} with these players, but not settled"
+        return FairnessVerdict("unknown", headline, verdict.reason, f"They were {players}. {doubt}")
     if not weaker:
         return verdict._replace(basis=f"This holds only for {players}.")
     if verdict.kind == "unfair":
         growth = " The difference grows as they get stronger." if trend.grows else ""
         return verdict._replace(basis=f"The players were {players}.{growth}")
-    if not weaker[0].balance:
-        return too_few_games(f"{verdict.reason} No weaker players have confirmed that.")
-    return verdict._replace(
-        basis=f"It holds as the players get stronger, up to {players}. Better play is untried."
+    return verdict._replace(basis=_basis_of_fair(strongest, even=1 / len(seats)))
+
+
+class _Trend(NamedTuple):
+    """A trend is how the seats' shares have changed from the level below to the strongest."""
+
+    has_changed: bool = False  # Some seat's share is clearly different.
+    grows: bool = False  # The seat that is furthest from even has clearly moved that way.
+    may_vanish: bool = False  # It has clearly moved back, and as much again would make it even.
+
+
+def _trend(balance: Balance, weaker: Balance) -> _Trend:
+    even = 1 / len(balance.seats)
+    changes = list(map(difference_with_interval, balance.seats, weaker.seats))
+    seat = furthest_from_even(balance.seats)
+    gap = balance.seats[seat][0] - even
+    growth = changes[seat][0] if gap >= 0 else -changes[seat][0]
+    return _Trend(
+        has_changed=any(map(_is_clear, changes)),
+        grows=_is_clear(changes[seat]) and growth > 0,
+        may_vanish=_is_clear(changes[seat]) and growth < 0 and abs(gap) + growth < TOLERANCE * even,
     )
 
 
-class _Trend:
-    """This says how the seat that is furthest from even has changed since the level below."""
-
-    def __init__(self, balance: Balance, weaker: Balance | None, seats: Sequence[str]) -> None:
-        self.is_confirmed = False  # The weaker players found the seat off in the same direction.
-        self.grows = False  # The seat has clearly moved in the direction in which it is off.
-        self.may_vanish = False  # It has clearly moved back, and as much again would make it even.
-        self.was_unfair = False  # The weaker players found the game unfair.
-        if not weaker:
-            return
-        self.was_unfair = judge_shares(weaker.seats, seats, weaker.games).kind == "unfair"
-        even = 1 / len(seats)
-        seat = furthest_from_even(balance.seats)
-        share, earlier = balance.seats[seat], weaker.seats[seat]
-        direction = 1 if share[0] >= even else -1
-        self.is_confirmed = all(direction * (figure - even) > 0 for figure in earlier)
-        growth = [direction * figure for figure in difference_with_interval(share, earlier)]
-        self.grows = min(growth) > 0
-        self.may_vanish = max(growth) < 0 and abs(share[0] - even) + growth[0] < TOLERANCE * even
+def _is_clear(change: Estimate) -> bool:
+    size, low, high = change
+    return abs(size) > _MARGINS_OF_A_CLEAR_CHANGE * (high - low) / 2
 
 
-def _doubt(
-    verdict: FairnessVerdict, variant: Variant, results: Sequence[LevelResult], trend: _Trend
-) -> str:
+def _unfair_over_both(
+    balance: Balance, weaker: Balance, seats: Sequence[str]
+) -> FairnessVerdict | None:
+    """Return a verdict of unfair if two levels that agree show that together, or else None."""
+    shares = list(map(average_with_interval, balance.seats, weaker.seats))
+    verdict = judge_shares(shares, seats, balance.games + weaker.games)
+    reason = f"Over the two strongest levels, {verdict.reason}"
+    return verdict._replace(reason=reason) if verdict.kind == "unfair" else None
+
+
+def _doubt(verdict: FairnessVerdict, variant: Variant, level: Level, trend: _Trend) -> str:
     """Say why better players may overturn a verdict of fair or unfair, if there is cause."""
-    if results[0].level.is_weak:
-        return "They play almost at random, and good players may find otherwise."
+    if level.is_weak:
+        return "Their play is random, or nearly so, and good players may find otherwise."
     if verdict.kind == "unfair":
         return "The difference is shrinking as they get stronger." if trend.may_vanish else ""
     if variant.is_open:
         # By Zermelo's theorem, perfect play always ends the same way. Weak players lose a won game
         # so often that their scores are even, as in Nim.
         return (
-            "The game has no luck in play and no secrets, so one seat may have a forced win that"
-            " they cannot find."
+            "The game has no dice and no secrets, so one seat may have a forced win that they"
+            " cannot find."
         )
-    if trend.grows or trend.may_vanish or trend.was_unfair:
-        return "The scores are still changing as they get stronger."
-    return ""
+    return "The scores are still changing as they get stronger." if trend.has_changed else ""
+
+
+def _basis_of_fair(strongest: LevelResult, even: float) -> str:
+    """Say how far a verdict of fair has been tried. More work need not have made better players."""
+    players, lead = strongest.level.players, strongest.against_weaker
+    if lead and min(lead) > even:
+        return f"It holds as the players get stronger, up to {players}. Better play is untried."
+    no_better = ", which plays about as well" if lead else ""
+    return f"It holds for {players}, and for the level below{no_better}. Better play is untried."
 
 
 def _verdict_on_solution(

@@ -54,6 +54,13 @@ def difference_with_interval(estimate: Estimate, baseline: Estimate) -> Estimate
     return difference, difference - below, difference + above
 
 
+def average_with_interval(first: Estimate, second: Estimate) -> Estimate:
+    """Return the average of two independent estimates, with an interval by Newcombe's method."""
+    mean, low, high = second
+    total, total_low, total_high = difference_with_interval(first, (-mean, -high, -low))
+    return total / 2, total_low / 2, total_high / 2
+
+
 def luck_share(scores: Floats, sitter: Ints, round_of: Ints) -> float | None:
     """Return the share of the variance of a seat's score that comes from the deal.
 

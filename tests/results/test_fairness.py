@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
 
+from arena.records.study import Level, Variant
 from arena.results.balance import Balance
 from arena.results.fairness import difference, verdict_on
+from arena.results.game_facts import GameFacts
+from arena.results.study import LevelResult, verdict_on_study
 from arena.stats.balance import mean_with_interval
 
 SEATS = ("Black", "White")
@@ -21,6 +24,7 @@ def balance(share, games, different=None):
         (balance(0.53, 1000), "Fair within 7 points"),
         (balance(0.5, 20_000), "Fair within 1 point"),
         (balance(0.58, 500), "Unfair in favour of Black"),
+        (balance(0.556, 600), "Too few games"),
         (balance(0.2, 100), "Unfair for Black"),
         (balance(1, 1000, different=2), "Too few games"),
     ],
@@ -34,3 +38,53 @@ def test_variants_differ_only_beyond_their_intervals():
     found = difference(balance(0.6, 1000), balance(0.5, 1000), SEATS)
     assert "nearer to even" in found.text
     assert (found.low, found.high) == pytest.approx((-0.143, -0.056), abs=0.002)
+
+
+def test_a_verdict_on_any_bots_holds_only_for_them_and_does_not_urge_random_openings():
+    assert "only for these players" in str(verdict_on(balance(0.5, 1000), SEATS))
+    assert "can hide" in str(verdict_on(balance(1, 1000, different=2), SEATS))
+
+
+def study(*balances, seats=SEATS, is_weak=False, **variant):
+    """Return the verdict on levels with these balances, the strongest first."""
+    level = Level("bot at 9 playouts", "", is_weak=is_weak)
+    results = [LevelResult(level, found, (0.7, 0.6, 0.8)) for found in balances]
+    return verdict_on_study(Variant((), **variant), results, GameFacts(list(seats)))
+
+
+@pytest.mark.parametrize(
+    ("shares", "keys", "kind", "said"),
+    [
+        ((0.51, 0.49), {}, "fair", "as the players get stronger, up to bot at 9 playouts"),
+        ((0.51,), {}, "fair", "only for bot at 9 playouts"),
+        ((0.8, 0.5), {}, "unfair", "grows"),
+        ((0.8, 0.88), {}, "unfair", "The players were bot at 9 playouts"),
+        ((0.545, 0.57), {}, "unfair", "Over the two strongest levels, Black scores 56%"),
+        ((0.62, 0.8), {}, "unknown", "shrinking"),
+        ((0.54, 0.44), {}, "unknown", "still changing"),
+        ((0.5, 0.7), {}, "unknown", "still changing"),
+        ((0.5, 0.5), {"is_open": True}, "unknown", "forced win"),
+        ((0.7,), {"is_weak": True}, "unknown", "random"),
+        ((0.5, 0.5), {"solution": (0.0,)}, "unfair", "White can force a win"),
+        ((0.7, 0.7), {"solution": (0.5,)}, "fair", "Imperfect players find otherwise"),
+        ((0.5, 0.5), {"solution": (1.0, 1.0, 1.0, 0.0) * 100}, "unfair", "Black scores 75%"),
+    ],
+)
+def test_a_study_says_only_what_holds_as_the_players_get_stronger(shares, keys, kind, said):
+    verdict = study(*(balance(share, 400) for share in shares), **keys)
+    assert verdict.kind == kind and said in str(verdict)
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_a_fair_game_is_seldom_called_unfair(players):
+    rng = np.random.default_rng(0)
+
+    def played():
+        winners = rng.integers(players, size=400)
+        seats = [
+            mean_with_interval(1.0 * (winners == seat), np.arange(400)) for seat in range(players)
+        ]
+        return balance(0.5, 400)._replace(seats=seats)
+
+    kinds = [study(played(), played(), seats="ABCD"[:players]).kind for _ in range(300)]
+    assert kinds.count("unfair") <= 9
