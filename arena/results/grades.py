@@ -54,7 +54,8 @@ class _DivisionGrades:
         """Return a person's row by column, without the roster's own columns."""
         standings, division = self._standings, self._standings.division
         row = self._rows[bot] if bot else Row(division.name, rank=None, bot="")
-        problems = (hand_in_problem(person, division, bot), row.problem)
+        about_person = dict(person.problems).get("")  # A problem that names no game holds for all.
+        problems = (about_person, hand_in_problem(person, division, bot), row.problem)
         grade: dict[str, Any] = {
             "name": person.name,
             "id": person.id,
