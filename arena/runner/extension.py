@@ -17,6 +17,7 @@ from arena.runner.admission import Admission
 from arena.runner.copies import BotCopies
 from arena.runner.division import DivisionPlan
 from arena.runner.inputs import inputs_of, save_inputs, stored_inputs
+from arena.runner.late_meetings import passed_over
 from arena.runner.runner import Runner
 from arena.runner.source import RoundSource
 from arena.store.reader import AMENDED
@@ -60,13 +61,14 @@ class ExtensionRounds(RoundSource):
         for name in TopologicalSorter(sources).static_order():
             plan = self._admission.plan(frozen[name])
             if plan.division != frozen[name]:
-                while tables := self._unfinished(plan):
+                absent = passed_over(frozen[name], self._store)
+                while tables := self._unfinished(plan, absent):
                     plan = self._with_bots(plan, {bot for table in tables for bot in table.bots})
                     yield from ((plan.table(table.bots), range(table.rounds)) for table in tables)
                     yield None
         self._save()
 
-    def _unfinished(self, plan: DivisionPlan) -> list[Unfinished]:
+    def _unfinished(self, plan: DivisionPlan, absent: set[BotId]) -> list[Unfinished]:
         """Return the tables to play next. Games that others lacked when frozen stay unplayed."""
         store, division = self._store, plan.division
         store.commit()
@@ -76,7 +78,9 @@ class ExtensionRounds(RoundSource):
         if division.sources or (format.is_staged and not division.fixed_meetings):
             return tables  # Here the late games decide who else meets.
         late = self._admission.late[division.name]
-        return [table for table in tables if not late.isdisjoint(table.bots)]
+        return [
+            table for table in tables if late & set(table.bots) and absent.isdisjoint(table.bots)
+        ]
 
     def _with_bots(self, plan: DivisionPlan, bots: set[BotId]) -> DivisionPlan:
         """Return `plan` with copies of `bots`. Raise ArenaError unless all can play as frozen."""

@@ -1,8 +1,11 @@
 """Frozen results, and keeping games, from the command line."""
 
+import errno
 import json
 import shutil
+from types import SimpleNamespace
 
+from arena.commands.freeze import is_frozen, set_frozen
 from tests.support import RANDOM, script
 
 SMALL = ("--game", "anirac", "--rule", "size=4", "--seed", "1", "--workers", "1", "--out", "out")
@@ -75,3 +78,15 @@ def test_a_tuning_says_what_it_loses_and_can_keep_it(space):
     said = space.arena(*tune, "depth=2:1:4").stderr
     assert "20 stored games stop counting" in said and "--keep mine" in said
     assert "the bot mine changed (mine.py differs) and --param changed" in said
+
+
+def test_a_report_that_cannot_be_written_does_not_undo_a_freeze(scripted, monkeypatch):
+    def fill_disk(results):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    out = scripted.play([scripted.bot("one"), scripted.bot("two")]).out
+    (out / "index.html").touch()
+    monkeypatch.setattr("arena.commands.freeze.write_report", fill_disk)
+    said = []
+    assert set_frozen(out, SimpleNamespace(warn=said.append), frozen=True) and is_frozen(out)
+    assert "No space left" in said[-1] and "`arena report`" in said[-1]

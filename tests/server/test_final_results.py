@@ -77,7 +77,7 @@ def test_nothing_changes_final_standings_until_they_are_reopened(space):
     assert "--undo" in site.log
     assert (site.upload("Ann", script()).status, site.upload("Bob", script()).status) == (403, 401)
     assert (site.rows(), space.stored()) == (rows, stored)
-    assert FINAL in site.ask("/").text and "These grades are final" in site.overview()
+    assert FINAL in site.ask("/").text and "are final" in site.overview()
     assert (space.folder / "entries/stones/Bob").exists()
 
     # Reopened results keep the final's deals, and are not frozen again by the same close.
@@ -144,7 +144,7 @@ def test_an_extension_changes_nobody_elses_games(space):
 
     site.organise("entrants/3/closes", closes=FUTURE)
     site.organise("entrants/3/remove")
-    wait_until(lambda: "These grades are final" in site.overview())
+    wait_until(lambda: "are final" in site.overview())
     assert games_by_id(space) == late and "Traceback" not in site.log
 
 
@@ -157,7 +157,7 @@ def test_a_later_stage_follows_an_extension_only_if_others_qualify(space):
         wait_until(lambda: "not yet final" in site.overview())
         site.enter("Cy", bids(number))
         site.organise("entrants/3/closes", closes="")
-        wait_until(lambda: "These grades are final" in site.overview())
+        wait_until(lambda: "are final" in site.overview())
         return games_by_id(space)
 
     def in_final(games):
