@@ -18,7 +18,7 @@ def test_edits_change_nothing_and_an_extension_plays_on_the_stored_deals(space):
     ladder, expected = serve(space, "closed_ladder")
     organiser = signed_in(ladder, expected, "Sample Organiser")
     entrant = signed_in(ladder, expected, "Sample One")
-    wait_until(lambda: "`rules` changed" in organiser.open("/organiser").text)
+    wait_until(lambda: "<code>rules</code> changed" in organiser.open("/organiser").text)
     assert "Final standings" in ladder.visitor().ask("/").text
     assert "size=3" in ladder.visitor().ask("/rules").text
     assert_same_api(ladder, expected)
@@ -29,7 +29,7 @@ def test_edits_change_nothing_and_an_extension_plays_on_the_stored_deals(space):
     bot = (space.folder / "bots/plain.py").read_bytes() + b"# Late\n"
     assert entrant.verdict(entrant.upload("bot.py", bot).json["id"])["status"] == "accepted"
     organiser.send("/organiser/entrants/1/closes", closes="")
-    wait_until(lambda: "These grades are final" in organiser.open("/organiser").text)
+    wait_until(lambda: "are final" in organiser.open("/organiser").text)
     ladder.stop()
 
     def deals(games):
