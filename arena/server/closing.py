@@ -4,6 +4,7 @@ import secrets
 from time import time
 
 from arena.config.league import League
+from arena.server.arrivals import may_be_arriving
 from arena.server.ladder import Ladder
 from arena.store.reader import FRESH_DEALS, REOPENED, Store
 from arena.store.writer import Writer
@@ -20,13 +21,13 @@ def has_closed(ladder: Ladder, store: Store) -> bool:
     It closes once every deadline has passed and every upload is checked. From then on, only the
     league's own `closes` can open it, and an entrant who is given longer does not.
     """
-    closes, now = ladder.league.uploads.closes, time()
-    if closes is None or closes > now:
+    closes = ladder.league.uploads.closes
+    if closes is None or closes > time():
         return False
     if store.fact(FRESH_DEALS):
         return True
-    has_longer = any((account.closes or 0) > now for account in ladder.accounts.all())
-    return not (has_longer or ladder.uploads.queue())
+    last_deadline = max([closes, *(account.closes or 0 for account in ladder.accounts.all())])
+    return not (may_be_arriving(ladder, last_deadline) or ladder.uploads.queue())
 
 
 def record_closing(store: Writer, closes: float | None, *, is_closed: bool) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from arena.commands.ladder_requests import save_json
 from arena.common.observer import Observer
 from arena.common.text import listed
+from arena.server.arrivals import may_be_arriving
 from arena.server.closing import divisions_with_public_deals
 from arena.server.ladder import Ladder
 from arena.store.reader import EXTENSION, FINAL
@@ -112,12 +113,15 @@ class FrozenLadder:
         """
         ladder, freezing = self._ladder, self._freezing()
         # These are read in the order in which an upload passes through them, so none slips by.
-        longer = [account for account in ladder.accounts.all() if (account.closes or 0) > time()]
-        until = max((account.closes or 0 for account in longer), default=0)
-        if ladder.uploads.queue() or (
-            self.late_versions() if freezing else self._accepted_since(entered)
-        ):
-            until = inf
+        accounts, now = ladder.accounts.all(), time()
+        longer = [account for account in accounts if (account.closes or 0) > now]
+        passed = [person.closes for person in accounts if person.closes and person.closes <= now]
+        is_waiting = (
+            (passed and may_be_arriving(ladder, max(passed)))
+            or ladder.uploads.queue()
+            or (self.late_versions() if freezing else self._accepted_since(entered))
+        )
+        until = inf if is_waiting else max((account.closes or 0 for account in longer), default=0)
         is_frozen = self._store.finality().is_frozen
         self._store.save_fact(EXTENSION, str(until or ""), changes_results=is_frozen)
         if longer and (divisions := divisions_with_public_deals(self._store)):
