@@ -20,6 +20,7 @@ from arena.stats.sparse import Sparse
 
 _RIDGE = 1e-6  # This penalty makes a gift average where the games cannot show it.
 _DEAL_PASSES = 50
+ROUNDING = 1e-12  # Adding up points leaves an error of less than this part of the largest.
 
 
 class _Sample(NamedTuple):
@@ -43,7 +44,7 @@ def mean_points(
     and so is the same for all.
     """
     sample = _centre_on_means(rounds, round_of, points)
-    correction, covariance = _allow_for_opponents(rounds, round_of, sample, among_all)
+    correction, covariance, error = _allow_for_opponents(rounds, round_of, sample, among_all)
     if rounds.members.shape[1] == 1 and rounds.deal is not None:
         correction = _allow_for_deals(
             sample.bot[:, 0], rounds.deal[round_of], sample.surplus[:, 0], rounds.bots
@@ -59,12 +60,28 @@ def mean_points(
     quantile = t_quantile(np.minimum(rounds_played, deals) - 1.0)
     margin = np.sqrt(np.maximum(covariance.diagonal(), 0)) * quantile
     group = _comparable_groups(tables_used, rounds.bots)
+    noise = _noise_of_means(sample, error)
+    gap_margin = gap_margins(covariance, quantile, group) * sample.unit
+    np.maximum(gap_margin, noise[:, None] + noise, out=gap_margin)
+    np.fill_diagonal(gap_margin, 0)
     return Ratings(
-        value=sample.mean + correction * sample.unit,
-        margin=np.where(sample.played > 0, margin, np.nan) * sample.unit,
-        gap_margin=gap_margins(covariance, quantile, group) * sample.unit,
+        value=without_noise(sample.mean + correction * sample.unit, noise),
+        margin=without_noise(np.where(sample.played > 0, margin, np.nan) * sample.unit, noise),
+        gap_margin=gap_margin,
         group=group,
     )
+
+
+def without_noise(values: Floats, noise: Floats | float) -> Floats:
+    """Return `values`, with zero for each that is no larger than the error of its arithmetic."""
+    return np.where(np.abs(values) <= noise, 0.0, values)
+
+
+def _noise_of_means(sample: _Sample, error: Floats) -> Floats:
+    """Return, in points, how far the arithmetic alone may have moved each bot's corrected mean."""
+    largest = np.zeros(len(error))
+    np.maximum.at(largest, sample.bot.ravel(), np.abs(sample.surplus).ravel())
+    return np.asarray((ROUNDING * largest + error) * sample.unit)
 
 
 def _centre_on_means(rounds: Rounds, round_of: Ints, points: Floats) -> _Sample:
@@ -84,11 +101,11 @@ def _centre_on_means(rounds: Rounds, round_of: Ints, points: Floats) -> _Sample:
 
 def _allow_for_opponents(
     rounds: Rounds, round_of: Ints, sample: _Sample, among_all: bool
-) -> tuple[Floats, Floats]:
+) -> tuple[Floats, Floats, Floats]:
     """Fit the strengths and the gifts by least squares.
 
-    Return what to add to each bot's mean, and the covariance of the corrected means as [bot, bot].
-    Both are in the sample's unit.
+    Return what to add to each bot's mean, the covariance of the corrected means as [bot, bot],
+    and a bound on each correction's numerical error. All are in the sample's unit.
     """
     bots, played = rounds.bots, sample.played
     tables, places = rounds.members.shape
@@ -110,6 +127,9 @@ def _allow_for_opponents(
     meetings = normal_matrix[:bots, bots:]
     weights = _missed_meetings(meetings, played, places, among_all) @ inverse[bots:]
     correction = weights @ totals
+    # The ridge pulls each correction a little off, and so weak a penalty magnifies rounding too.
+    pull = _RIDGE * weights[:, bots:] @ (inverse[bots:] @ totals)
+    error = 2 * np.abs(pull) + weights.any(axis=1) * _RIDGE / 10 / np.maximum(played, 1)
     # With the plain mean added in, `weights` says how a corrected mean moves with the totals.
     weights[:, :bots] += np.diag(1 / np.maximum(played, 1))
 
@@ -119,7 +139,7 @@ def _allow_for_opponents(
     expected = np.where(repeats[:, None] > 1, table_sums / np.maximum(table_games, 1), modelled)
     scale = np.sqrt(small_sample_factor(repeats, int((played > 0).sum())))
     residuals = (round_sums - round_games * expected[rounds.table]) * scale[rounds.table, None]
-    return correction, _sandwich_covariance(rounds, residuals @ design, columns, weights)
+    return correction, _sandwich_covariance(rounds, residuals @ design, columns, weights), error
 
 
 def _add_up_blocks(blocks: Floats, columns: Ints, bots: int) -> Floats:
