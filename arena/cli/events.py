@@ -1,14 +1,32 @@
-"""A Swiss's cross-table and a knockout's bracket, for the terminal."""
+"""An event's champion, its qualifiers, and its cross-table or bracket, for the terminal."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from arena.cli.columns import show_table
 from arena.cli.output import show
+from arena.common.text import one_line
+from arena.results.outcomes import champion_of, passages_from
 from arena.results.standings import Standings
 from arena.results.ties import CrossRow, TieView, cross_table, seeds_of, ties_of
 
 _MOST_LISTED = 200
 _VERBS = {"won": "beat", "drawn": "drew with", "open": "plays", "bye": "has a bye"}
+
+
+def show_champions(league: Sequence[Standings]) -> None:
+    """Print who has won each finished event, and how."""
+    for standings in league:
+        if champion := champion_of(standings, league):
+            show(f"\n{one_line(champion.headline)}.")
+            if champion.story:
+                show(f"  {one_line(champion.story)}")
+
+
+def show_passages(standings: Standings, league: Sequence[Standings]) -> None:
+    """Print who goes through from a division to each later stage."""
+    for passage in passages_from(standings, league):
+        show(f"  {one_line(passage.sentence)}")
 
 
 def show_event(standings: Standings, out: str) -> None:
@@ -32,6 +50,8 @@ def show_event(standings: Standings, out: str) -> None:
         show(f"  The report has the {len(ties) - _MOST_LISTED:,} earlier ties too.")
     if any(tie.figures and not tie.is_clear for tie in ties):
         show("  ~ this result could be luck")
+    if any(tie.is_clear and not tie.is_clear_alone for tie in ties):
+        show("  A narrow win has no ~ where the other matches bear it out")
     show(f"  To see a game: arena replay {out} ID")
 
 

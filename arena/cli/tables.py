@@ -5,21 +5,28 @@ from textwrap import indent
 from typing import Any
 
 from arena.cli.columns import show_table
-from arena.cli.events import show_event
+from arena.cli.events import show_champions, show_event, show_passages
 from arena.cli.output import complain, show
 from arena.commands.stale import staleness_warning
-from arena.common.text import chance, counted, one_line, spell_points
+from arena.common.text import chance, counted, listed, one_line, spell_points
 from arena.measures import MEASURES, Measure
 from arena.results.finality import describe_finality
+from arena.results.gaps import MOST_LEADS_NAMED, SURE, Gap
 from arena.results.grades import COLUMNS
 from arena.results.pairs import pairs_of
 from arena.results.standings import LeagueResults, Row, Standings
 from arena.store.reader import Store
 
+_MARKS = {
+    "~": "these games cannot yet tell this bot from the next",
+    "?": "no certain break: a bot down to this line may be weaker than one below it",
+}
+
 
 def show_standings(results: LeagueResults) -> None:
     """Print each division's table, and below it the bots left out, the faults and any ties."""
     out = shlex.quote(str(results.store.folder))
+    show_champions(results.divisions)
     for standings in results.divisions:
         games = counted(len(standings.games), "game")
         if standings.is_partial:
@@ -28,6 +35,7 @@ def show_standings(results: LeagueResults) -> None:
         if standings.division.waits_for:
             show(f"  It waits for {one_line(standings.division.waits_for)}.")
             continue
+        show_passages(standings, results.divisions)
         _show_ranking(standings)
         for row in standings.rows:
             if row.status != "ok":
@@ -43,13 +51,44 @@ def _show_ranking(standings: Standings) -> None:
     rows = [row for row in standings.rows if row.status == "ok"]
     rows.sort(key=lambda row: row.rank or len(standings.rows) + 1)
     cells = [_cells(row, standings.measure) for row in rows]
+    # An event is not in the order of strength, and its ties say what could be luck.
+    gaps = [] if standings.event else standings.gaps
+    for row_cells, gap in zip(cells, gaps, strict=False):
+        row_cells["above next"] = _spell_gap(gap)
     other_measures = [name for name in MEASURES if name != standings.measure.name]
     optional = ["match points", standings.measure.name, "95% interval", *other_measures]
     optional += ["games", "score", "faults", "above next"]
     headings = ["#", "bot", *(name for name in optional if any(name in row for row in cells))]
     show_table([headings, *([row.get(name, "") for name in headings] for row in cells)], names=[1])
-    if any(row.separated is False for row in rows):
-        show("  ~ these games cannot yet tell this bot from the next")
+    _show_marks(gaps)
+    labels = {row.bot: one_line(row.label or row.bot) for row in rows}
+    names = [labels[name] for name in standings.games.names]
+    for lead in standings.hidden_leads[:MOST_LEADS_NAMED]:
+        show(
+            f"  Intervals overlap, but {names[lead.bot]} is stronger than {names[lead.other]}:"
+            f" {lead.spell(standings.measure)}"
+        )
+    if references := [labels[name] for name in standings.format.references if name in labels]:
+        show(f"  Reference bot{'s' if len(references) > 1 else ''}: {listed(references)}")
+
+
+def _mark_of(gap: Gap) -> str:
+    """Return the key of `_MARKS` that a gap needs, or nothing for a certain break."""
+    if gap.is_break:
+        return ""
+    return "?" if gap.is_sure else "~"
+
+
+def _spell_gap(gap: Gap) -> str:
+    return "" if gap.above_next is None else f"{_mark_of(gap)} {chance(gap.above_next)}".lstrip()
+
+
+def _show_marks(gaps: list[Gap]) -> None:
+    """Print the meaning of each mark that these gaps have."""
+    used = {_mark_of(gap) for gap in gaps if gap.above_next is not None}
+    for mark, meaning in _MARKS.items():
+        if mark in used:
+            show(f"  {mark} {meaning}")
 
 
 def _cells(row: Row, ranked_by: Measure) -> dict[str, str]:
@@ -66,9 +105,7 @@ def _cells(row: Row, ranked_by: Measure) -> dict[str, str]:
                 cells["95% interval"] = measure.spell_interval(rating)
     if row.score is not None:
         cells["score"] = f"{row.score:.1%}"
-    cells |= {"faults": f"{row.faults:,}", "above next": ""}
-    if row.above_next is not None:
-        cells["above next"] = f"{'' if row.separated else '~ '}{chance(row.above_next)}"
+    cells["faults"] = f"{row.faults:,}"
     return cells
 
 
@@ -96,12 +133,17 @@ def show_pairs(results: LeagueResults) -> None:
 
 
 def show_ratings(rows: list[tuple[Any, ...]]) -> None:
-    """Print the rows that `arena.rate` returns."""
-    cells = [
-        (str(rank), bot, f"{elo:.0f}", f"{low:.0f} to {high:.0f}", f"{games:,}", f"{score:.1%}")
-        for rank, bot, elo, low, high, games, score in rows
-    ]
-    show_table([("#", "bot", "elo", "95% interval", "games", "score"), *cells], names=[1])
+    """Print the rows that `arena.rate` returns, in which None stands for a missing value."""
+    table, gaps = [["#", "bot", "elo", "95% interval", "games", "score", "above next"]], []
+    for rank, bot, elo, low, high, games, score, above_next, separated in rows:
+        is_sure = above_next is not None and above_next > SURE
+        gaps.append(Gap(above_next, is_sure, is_break=bool(separated)))
+        figures = f"{elo:.0f}", f"{low:.0f} to {high:.0f}", f"{games:,}", f"{score:.1%}"
+        table.append([str(rank), bot, *figures, _spell_gap(gaps[-1])])
+    if all(gap.above_next is None for gap in gaps):
+        table = [cells[:-1] for cells in table]
+    show_table(table, names=[1])
+    _show_marks(gaps)
 
 
 def show_grades(results: LeagueResults, columns: list[str], rows: list[list[Any]]) -> None:

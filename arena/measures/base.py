@@ -8,6 +8,7 @@ from arena.records.games import GameRecord
 from arena.records.manifest import Division
 from arena.records.terms import GameSpec
 from arena.stats.matches import MatchLeads
+from arena.stats.misfit import Misfit
 from arena.stats.ratings import Ratings
 from arena.stats.rounds import Flags, Floats, Ints, Rounds
 from arena.stats.sequential import Hypotheses, SequentialTest
@@ -54,6 +55,9 @@ class PlayedGames(SideResults, Protocol):
 
     def rounds_for_elo(self, kept: Flags | None = None) -> Rounds:
         """Return the `kept` rounds, or all, in the form that Elo is fitted to."""
+
+    def rounds_for_points(self) -> Rounds:
+        """Return the rounds with each bot's total points, from the games that have all points."""
 
     def mean_points(self, kept: Flags | None = None) -> Ratings:
         """Return each bot's mean points in the `kept` rounds, or in all."""
@@ -137,6 +141,10 @@ class Measure(ABC):
     def cautions(self, games: PlayedGames) -> Iterator[str]:
         """Yield the reasons why this measure may mislead for these games."""
 
+    @abstractmethod
+    def misfit(self, games: PlayedGames, ratings: Ratings) -> Misfit:
+        """Return the results that one rating for each bot cannot describe."""
+
     def rating_in(self, row: object) -> Interval | None:
         """Return the rating that a row of the standings has in this measure's columns."""
         rating = Interval(*(getattr(row, column) for column in self.columns))
@@ -204,3 +212,11 @@ class Measure(ABC):
     @abstractmethod
     def spell_tie_figure(self, figure: float) -> str:
         """Return one of `tie_figures` as a cross-table or a bracket shows it."""
+
+    @abstractmethod
+    def spell_tie_total(self, figure: float, games: int) -> str:
+        """Return what one bot made in a tie of so many games, given its first `tie_figures`."""
+
+    @abstractmethod
+    def spell_tally(self, figure: float, games: int) -> str:
+        """Return a tie's result as its players would give it, from the side of that bot."""

@@ -21,11 +21,13 @@ from arena.records.terms import GameSpec
 from arena.referee.vetting import random_outcome
 from arena.stats.balance import mean_with_interval
 from arena.stats.matches import ScoreLeads
+from arena.stats.misfit import Misfit, misfit_of_elo
 from arena.stats.model import fit
 from arena.stats.placings import duels
 from arena.stats.ratings import ELO_PER_UNIT, MEAN_ELO, Ratings, rate
 from arena.stats.rounds import Flags, Floats, Ints
 from arena.stats.sequential import Hypotheses, ScoreTest
+from arena.stats.tie_score import tie_score
 
 _BARELY_UNEVEN = 0.02  # A winner's share that is this near to an even one says little.
 
@@ -41,7 +43,7 @@ class Elo(Measure):
     plot_title = "Ratings"
     has_whole_ticks = True
     result_name = tie_heading = "score"
-    tie_legend = "A score is a share of the games"
+    tie_legend = "A score counts the games won, with a half for a draw"
     heat_legend = (
         "The row's percentage of what it and the column's bot scored in their games together."
     )
@@ -81,6 +83,10 @@ class Elo(Measure):
             caution = "this game's shares are all but equal whoever wins, so ratings barely differ"
             yield caution if games.points is None else f"{caution}; use `rank_by: points`"
 
+    def misfit(self, games: PlayedGames, ratings: Ratings) -> Misfit:
+        """Return any bots that beat each other in a circle, or a pair that Elo gets far wrong."""
+        return misfit_of_elo(games.rounds_for_elo(), ratings.value)
+
     def side_result(self, record: GameRecord, side: tuple[int, ...]) -> float:
         """Return the share of a game's one point that the seats in `side` got together."""
         return sum(record.scores[seat] for seat in side)
@@ -95,8 +101,7 @@ class Elo(Measure):
 
     def tie_figures(self, leads: Floats) -> tuple[float, ...]:
         """Return the first bot's mean share in a tie and its interval, from each game's lead."""
-        shares = np.clip((1 + leads) / 2, 0, 1)
-        return mean_with_interval(shares, np.arange(len(leads)) // 2)
+        return tie_score(np.clip((1 + leads) / 2, 0, 1))
 
     def heat_cells(self, results: Mapping[BotPair, float | None]) -> dict[BotPair, HeatCell]:
         """Return the shade and label of each cell in a head-to-head map, from the pairs' shares."""
@@ -133,8 +138,27 @@ class Elo(Measure):
         return f"{result:.0%}"
 
     def spell_tie_figure(self, figure: float) -> str:
-        """Return a bot's share in a tie, or an end of its interval, as a whole percentage."""
-        return f"{figure:.0%}"
+        """Return a bot's share in a tie, or an end of its interval, as a percentage.
+
+        It is a whole one, unless that would make a figure near 50% look level.
+        """
+        return f"{figure:.{_decimals_to_show(100 * figure - 50)}%}"
+
+    def spell_tie_total(self, figure: float, games: int) -> str:
+        """Return the games that a bot won in a tie, with a draw as a half."""
+        decimals = max(1, _decimals_to_show((figure - 0.5) * games))
+        return f"{figure * games:,.{decimals}f}".rstrip("0").rstrip(".")
+
+    def spell_tally(self, figure: float, games: int) -> str:
+        """Return both bots' totals in a tie, with a dash between them."""
+        return "\N{EN DASH}".join(
+            self.spell_tie_total(share, games) for share in (figure, 1 - figure)
+        )
+
+
+def _decimals_to_show(lead: float) -> int:
+    """Return the fewest decimals with which `lead` does not round to zero, or 0 if it is none."""
+    return next((decimals for decimals in range(6) if abs(lead) > 0.51 / 10**decimals), 0)
 
 
 def share_leads(games: SideResults) -> Floats:

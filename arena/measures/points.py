@@ -25,6 +25,8 @@ from arena.records.terms import GameSpec
 from arena.referee.vetting import random_outcome
 from arena.stats.balance import mean_of_points
 from arena.stats.matches import PointsLeads
+from arena.stats.misfit import Misfit, misfit_of_points
+from arena.stats.points import ROUNDING, without_noise
 from arena.stats.ratings import Ratings
 from arena.stats.rounds import Flags, Floats, Ints
 from arena.stats.sequential import NORMALISED_ELO, Hypotheses, PointsTest
@@ -82,6 +84,10 @@ class Points(Measure):
         if at_fault.size and clean.size and at_fault.mean() > clean.mean():
             yield "a fault earns more points than an average game; set the game's `lowest_points`"
 
+    def misfit(self, games: PlayedGames, ratings: Ratings) -> Misfit:
+        """Return any bots that outscore each other in a circle."""
+        return misfit_of_points(games.rounds_for_points(), ratings.value)
+
     def side_result(self, record: GameRecord, side: tuple[int, ...]) -> float:
         """Return the mean points of the seats in `side`, or their share if the game has none."""
         if record.points:
@@ -94,7 +100,7 @@ class Points(Measure):
         rows = rows[~np.isnan(games.points[rows, side])]
         if not len(rows):
             return None
-        return len(rows), Interval(*mean_of_points(games.points[rows, side], games.round[rows]))
+        return len(rows), _mean_without_noise(games.points[rows, side], games.round[rows])
 
     def game_leads(self, games: SideResults) -> Floats:
         """Return, for each game of a two-bot table, the first bot's points less the second's."""
@@ -110,7 +116,7 @@ class Points(Measure):
     def tie_figures(self, leads: Floats) -> tuple[float, ...]:
         """Return the first bot's mean lead in a tie and, after two rounds, its interval."""
         round_of = np.arange(len(leads)) // 2
-        figures = mean_of_points(leads, round_of)
+        figures = _mean_without_noise(leads, round_of)
         return figures if round_of[-1] else figures[:1]  # One round shows no spread.
 
     def heat_cells(self, results: Mapping[BotPair, float | None]) -> dict[BotPair, HeatCell]:
@@ -150,6 +156,20 @@ class Points(Measure):
     def spell_tie_figure(self, figure: float) -> str:
         """Return a bot's lead in a tie, or an end of its interval, with its sign."""
         return f"{'+' if figure > 0 else ''}{spell_points(figure + 0.0, 3)}"
+
+    def spell_tie_total(self, figure: float, games: int) -> str:
+        """Return a bot's mean lead in a tie, with its sign."""
+        return self.spell_tie_figure(figure)
+
+    def spell_tally(self, figure: float, games: int) -> str:
+        """Return a bot's mean lead in a tie, with its unit."""
+        return f"{self.spell_tie_figure(figure)} {self.unit}"
+
+
+def _mean_without_noise(points: Floats, round_of: Ints) -> Interval:
+    """Return the mean of `points` with its interval, and zero for what is only rounding."""
+    figures = np.array(mean_of_points(points, round_of))
+    return Interval(*without_noise(figures, ROUNDING * np.abs(points).max()).tolist())
 
 
 class _LeadScorer(DuelScorer):

@@ -1,10 +1,12 @@
 """One division's part of the report: its plots, replays and pages."""
 
-from collections.abc import Callable, Container
+from collections import Counter
+from collections.abc import Callable, Container, Sequence
 from functools import cache, cached_property, partial
 from itertools import product
 from math import isnan
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +21,8 @@ from arena.report.replay_files import ReplayFiles
 from arena.results.balance import balance_of
 from arena.results.fairness import verdict_on
 from arena.results.game_facts import facts_of
+from arena.results.gaps import MOST_LEADS_NAMED, Lead
+from arena.results.outcomes import Champion, Passage, champion_of, passages_from
 from arena.results.pairs import pairs_of
 from arena.results.standings import Row, Standings
 from arena.results.ties import CrossRow, TieView, cross_table, seeds_of, ties_of
@@ -35,7 +39,7 @@ class Ranked(NamedTuple):
     number: int
     row: Row
     key: str  # The bot's name as file names and addresses have it.
-    group: int  # Neighbours that the games cannot yet tell apart are in the same group.
+    group: int  # The bots between two certain breaks are in the same group.
     places: tuple[int, int]  # The best and the worst place that the bot could have.
 
     @property
@@ -89,6 +93,35 @@ class DivisionReport:
                 for (bot, rival), points in results.items()
             }
         return measure.heat_cells(results)
+
+    @staticmethod
+    def headings(shown: list[Ranked]) -> list[str]:
+        """Return a short heading for each bot: its rank, with a letter if that is shared."""
+        sharing, seen = Counter(bot.row.rank for bot in shown), Counter[int | None]()
+        headings = []
+        for rank in (bot.row.rank for bot in shown):
+            repeats, letter = divmod(seen[rank], len(ascii_lowercase))
+            letters = ascii_lowercase[letter] * (repeats + 1) if sharing[rank] > 1 else ""
+            headings.append(f"{rank}{letters}")
+            seen[rank] += 1
+        return headings
+
+    def champion(self, league: Sequence["DivisionReport"]) -> Champion | None:
+        """Return the division's champion, if it is the finished end of an event."""
+        return champion_of(self.standings, [report.standings for report in league])
+
+    def passages(self, league: Sequence["DivisionReport"]) -> list[Passage]:
+        """Return the later stages that take bots from this division."""
+        return passages_from(self.standings, [report.standings for report in league])
+
+    @property
+    def is_knockout(self) -> bool:
+        return bool(self.standings.event and self.standings.event.layout == "bracket")
+
+    @property
+    def hidden_leads(self) -> list[Lead]:
+        """Return the first few sure leads that overlapping intervals would hide."""
+        return self.standings.hidden_leads[:MOST_LEADS_NAMED]
 
     def write(self, parent: Path, **site: object) -> None:
         """Write the division's replays, plots and pages into a new folder in `parent`."""

@@ -17,12 +17,14 @@ from arena.common.text import one_line
 from arena.records.tuning import Tuning
 from arena.results.history import rating_history
 from arena.results.standings import Standings
+from arena.stats.rounds import Floats
 
 _WIDTH = 5.4  # Inches. Narrow, so that the text is still legible on a phone.
 # Each colour in the light theme, and what replaces it in the dark one.
 _THEME = {"#1d2430": "#e4e8ee", "#d9dee6": "#39424f", "#1f63c6": "#7ab0ff", "#a9b1bd": "#636e7e"}
 _INK, _GRID, _ACCENT, _MUTED = _THEME
 _LINES = (_ACCENT, "#d9730d", "#1a9a6c", "#c8509b", "#8a6fdf", "#a08a12", "#1b9db5", "#dc4c45")
+_VAGUE = 4  # A rating is vague if its bar is so many times as long as the usual one.
 _DASHES = ("-", "--", "-.", ":")
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
@@ -75,21 +77,55 @@ def _label(name: str) -> str:
 
 def rating_plot(standings: Standings, names: list[str]) -> str:
     """Plot each bot's rating with a bar for comparing it. `names` are in the order of rank."""
-    ratings = standings.ratings.value[standings.ranking]
+    measure, ratings = standings.measure, standings.ratings.value[standings.ranking]
     margins = standings.ratings.comparison_margins(standings.ranking)
     low, high, places = ratings - margins, ratings + margins, np.arange(len(names))
     row_height = 0.36 if len(names) < 12 else 0.24
     with _plot(0.8 + len(names) * row_height, svg := io.StringIO()) as axes:
-        axes.hlines(places, low, high, color=_ACCENT, linewidth=2.5, capstyle="round")
-        axes.plot(ratings, places, "o", color=_INK, markersize=6)
+        axes.hlines(places, low, high, color=_ACCENT, linewidth=2.5, capstyle="butt")
+        for place, gap in enumerate(standings.gaps):
+            if gap.is_break:
+                axes.axhline(place + 0.5, color=_INK, linewidth=0.9, linestyle=(0, (4, 3)))
+        figures = axes.secondary_yaxis("right")
+        figures.set_yticks(
+            places,
+            [measure.spell_rating(measure.for_export(rating)) for rating in ratings.tolist()],
+        )
+        figures.spines["right"].set_visible(False)
+        axes.plot(ratings, places, "o", color=_INK, markersize=4.5)
+        _leave_out_outliers(axes, ratings, margins)
         axes.set_yticks(places, list(map(_label, names)))
         axes.set_ylim(len(names) - 0.4, -0.6)
-        axes.set_xlabel(standings.measure.axis_label)
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=standings.measure.has_whole_ticks))
+        axes.set_xlabel(measure.axis_label)
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=measure.has_whole_ticks))
         axes.ticklabel_format(axis="x", useOffset=False)
         axes.tick_params(labeltop=len(names) > 20)
         axes.grid(linewidth=0.7)
     return _themed(svg)
+
+
+def _leave_out_outliers(axes: Axes, ratings: Floats, margins: Floats) -> None:
+    """Fit the scale to the well-measured bots, and point to each rating that is then off it.
+
+    A bot that always loses has a vague rating far below the rest, and would squeeze them together.
+    """
+    is_precise = margins <= _VAGUE * np.median(margins)
+    if is_precise.all() or is_precise.sum() < 2 or not margins[is_precise].any():
+        return
+    low, high = (ratings - margins)[is_precise].min(), (ratings + margins)[is_precise].max()
+    low, high = low - (high - low) / 8, high + (high - low) / 8
+    axes.set_xlim(low, high)
+    for place in np.flatnonzero((ratings < low) | (ratings > high)).tolist():
+        is_below = ratings[place] < low
+        is_bar_in_view = low - margins[place] < ratings[place] < high + margins[place]
+        axes.text(
+            low if is_below else high,
+            place,
+            " ← off the scale" if is_below else "off the scale → ",
+            horizontalalignment="left" if is_below else "right",
+            verticalalignment="bottom" if is_bar_in_view else "center",
+            fontsize=9,
+        )
 
 
 def settling_plot(standings: Standings, names: list[str]) -> str | None:

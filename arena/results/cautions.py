@@ -1,14 +1,17 @@
 """Reasons to read a division's standings with care."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from arena.common.text import listed
 from arena.measures import Measure
+from arena.results.dead_stones import dead_stones_caution
 from arena.results.games import Games
+from arena.stats.misfit import Misfit
 
 _REPEAT_SHARE = 0.5
+_MOST_CIRCLES_NAMED = 3
 
 
 def cautions(games: Games, measure: Measure, groups: Mapping[int, int]) -> Iterator[str]:
@@ -32,7 +35,34 @@ def cautions(games: Games, measure: Measure, groups: Mapping[int, int]) -> Itera
             yield f"{text}, so the intervals are too narrow; {cure} to vary the games"
         else:
             yield f"{text}: with no luck in the game or those bots, more rounds add nothing"
+    if caution := dead_stones_caution(games):
+        yield caution
     yield from measure.cautions(games)
+
+
+def misfit_caution(misfit: Misfit, names: Sequence[object]) -> str | None:
+    """Return a phrase that names the results that the ratings cannot describe, if there are any."""
+    findings, named = [], set[int]()
+    for circle in misfit.circles:
+        if named.isdisjoint(circle):
+            named.update(circle)
+            wins = zip(circle, [*circle[1:], circle[0]], strict=True)
+            findings.append(
+                listed(f"{names[winner]} beats {names[loser]}" for winner, loser in wins)
+            )
+    if findings:
+        finding = f"in a circle, {'; and in another, '.join(findings[:_MOST_CIRCLES_NAMED])}"
+    elif surprise := misfit.surprise:
+        finding = (
+            f"{names[surprise.bot]} scores {surprise.score:.0%} against {names[surprise.opponent]},"
+            f" where their ratings expect {surprise.expected:.0%}"
+        )
+    else:
+        return None
+    return (
+        f"one rating cannot describe these results: {finding}. The order depends on who else"
+        " takes part, so compare bots head to head"
+    )
 
 
 def _count_repeats(games: Games) -> int:

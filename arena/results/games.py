@@ -12,7 +12,7 @@ from arena.measures import MEASURES
 from arena.records.games import game_id
 from arena.results.counted import counted_tables
 from arena.stats.placings import are_pairwise, rounds_of_pairs
-from arena.stats.points import mean_points
+from arena.stats.points import ROUNDING, mean_points, without_noise
 from arena.stats.ratings import Ratings
 from arena.stats.rounds import Flags, Floats, Ints, Rounds, sum_by
 from arena.store.arrays import GameArrays
@@ -136,6 +136,15 @@ class Games(GameArrays):
             return rounds_of_pairs(*self._select_rounds(kept, self.scores))
         return self.rounds if kept is None else self.rounds.where(kept)
 
+    def rounds_for_points(self) -> Rounds:
+        """Return the rounds with each bot's total points, from the games that have all points."""
+        assert self.points is not None
+        is_known = ~np.isnan(self.points).any(axis=1)
+        round_of, count = self.round[is_known], len(self.round_starts)
+        games = np.bincount(round_of, minlength=count).astype(float)
+        points = sum_by(round_of, self._by_place(self.points)[is_known], count)
+        return self.rounds._replace(games=games, points=points).where(games > 0)
+
     def mean_points(self, kept: Flags | None = None) -> Ratings:
         """Return each bot's mean points in the `kept` rounds, or in all."""
         assert self.points is not None
@@ -196,7 +205,12 @@ class Games(GameArrays):
             summands = (np.ones(len(self)), shares, np.nan_to_num(points), ~np.isnan(points))
             for total, values in zip(totals, summands, strict=True):
                 total += np.bincount(cells, values, bots * bots).reshape(bots, bots)
-        return PairTotals(*totals)
+        sums = PairTotals(*totals)
+        if self.points is None:
+            return sums
+        # Each sum is compared with the sizes of the points that went into it.
+        sizes = self.per_bot(np.abs(np.nan_to_num(self.points)))
+        return sums._replace(points=without_noise(sums.points, ROUNDING * sizes[:, None]))
 
 
 class SoloGames(Games):

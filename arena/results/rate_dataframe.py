@@ -9,12 +9,16 @@ import pandas as pd
 
 from arena.common.errors import ArenaError
 from arena.common.text import listed
+from arena.results.cautions import misfit_caution
+from arena.results.gaps import gaps_in
 from arena.stats import ratings
+from arena.stats.misfit import misfit_of_elo
 from arena.stats.placings import are_pairwise, rounds_of_pairs
 from arena.stats.rounds import EMPTY, Flags, Floats, Ints, Rounds, gather_games, gather_rounds
 
 _SUM_TOLERANCE = 0.011  # Lets 0.33, 0.33 and 0.33 be a draw.
 MAX_BOTS = 5000
+_MOST_COMPARED = 1000  # Comparing every two of more bots would double the time and the memory.
 
 
 class CannotRate(ArenaError, ValueError):
@@ -24,22 +28,28 @@ class CannotRate(ArenaError, ValueError):
 def rate(games: pd.DataFrame, anchor: object = None) -> pd.DataFrame:
     """Return the Elo rating of each bot in `games`, strongest first.
 
-    The columns are `rank`, `bot`, `elo`, `low`, `high`, `games` and `score`.
+    The columns are `rank`, `bot`, `elo`, `low`, `high`, `games`, `score`, `above_next` and
+    `separated`. The last two are as in the standings, but are missing with over 1,000 bots.
     `games` has `bots` and `scores`, each a list by seat. Games that share a `deal` are taken to
     share their luck, and those with `points` are rated by each pair's result.
     The bot named as `anchor` gets 1500; otherwise the mean does.
+    A warning names any results that one rating for each bot cannot describe.
     """
     names, bots, scores = _by_seat(games)
     if anchor is not None and not (isinstance(anchor, Hashable) and anchor in names):
         raise CannotRate(f"the anchor {anchor!r} is not among the bots")
     if "division" in games and games["division"].astype(str).nunique() > 1:
         warnings.warn("these games are from several divisions, and are rated as one", stacklevel=2)
-    rated = ratings.rate(_rounds(games, bots, scores, len(names)), gaps=False)
+    rounds, compares = _rounds(games, bots, scores, len(names)), len(names) <= _MOST_COMPARED
+    rated = ratings.rate(rounds, gaps=compares)
     if lonely := [names[bot] for bot in np.flatnonzero(np.isnan(rated.value))]:
         raise CannotRate(f"{listed(lonely)} never met another bot, and cannot be rated")
     if (groups := len(set(rated.group))) > 1:
         text = f"the bots form {groups} groups that never meet, and cannot be compared"
         warnings.warn(text, stacklevel=2)
+    misfit = misfit_of_elo(rounds, rated.value)
+    if caution := misfit_caution(misfit, names):
+        warnings.warn(caution, stacklevel=2)
     if anchor is not None:
         rated = rated.anchored(names.index(anchor))
     seated = bots != EMPTY
@@ -53,8 +63,12 @@ def rate(games: pd.DataFrame, anchor: object = None) -> pd.DataFrame:
             "games": played,
             "score": np.bincount(bots[seated], scores[seated]) / played,
         }
-    ).sort_values("elo", ascending=False, kind="stable", ignore_index=True)
+    ).sort_values("elo", ascending=False, kind="stable")
     table.insert(0, "rank", table["elo"].round(6).rank(method="min", ascending=False).astype(int))
+    gaps = gaps_in(table.index.tolist(), rated, misfit) if compares else []
+    table = table.reset_index(drop=True)
+    table["above_next"] = pd.Series([gap.above_next for gap in gaps], dtype="float64")
+    table["separated"] = pd.Series([gap.is_break for gap in gaps], dtype="boolean")
     return table
 
 

@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,9 +13,11 @@ from arena.formats.swiss import Swiss
 from arena.measures import MEASURES, Measure
 from arena.records.games import Fault
 from arena.records.manifest import Division
-from arena.results.cautions import cautions
+from arena.results.cautions import cautions, misfit_caution
 from arena.results.counted import stored_format
 from arena.results.games import load_games
+from arena.results.gaps import Gap, Lead, gaps_in, hidden_leads
+from arena.stats.misfit import Misfit
 from arena.stats.ratings import Ratings
 from arena.store.reader import Store
 
@@ -36,7 +39,7 @@ class Row(NamedTuple):
     draws: int = 0
     losses: int = 0
     above_next: float | None = None  # The chance that the bot is stronger than the next in rank.
-    separated: bool | None = None  # Whether the 95% interval of that gap excludes zero.
+    separated: bool | None = None  # Whether it and all above are surely stronger than all below.
     problem: str = ""  # Why the bot was left out, or what its faults were.
     points: float | None = None
     points_low: float | None = None
@@ -123,6 +126,30 @@ class Standings:
         """Return the numbers of the rated bots, the best first."""
         return list(self.ranks)
 
+    @cached_property
+    def misfit(self) -> Misfit:
+        """Return the results that the ratings cannot describe. It takes three bots to have any."""
+        if len(self.ranking) < 3 or self.games.has_one_side:
+            return Misfit(circles=[])
+        return self.measure.misfit(self.games, self.ratings)
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        """Return the gap below each bot of `ranking` but the last."""
+        if not self.ranking:
+            return []
+        gaps = gaps_in(self.ranking, self.ratings, self.misfit)
+        if len(self.placings) > len(self.ranking):  # Nothing is sure of a bot with only a bye.
+            return [gap._replace(is_break=False) for gap in gaps]
+        return gaps
+
+    @cached_property
+    def hidden_leads(self) -> list[Lead]:
+        """Return the sure leads over the next bot that overlapping intervals would hide."""
+        if not self.ranking or self.misfit.circles:
+            return []
+        return hidden_leads(self.ranking, self.ratings)
+
     def possible_places(self, bot: int) -> tuple[int, int]:
         """Return the best and the worst place by strength that the games leave open to a bot."""
         lead = self.ratings.value[bot] - self.ratings.value[self.ranking]
@@ -163,7 +190,7 @@ class Standings:
         played, shares = games.per_bot(), games.per_bot(games.scores)
         wins, losses = games.per_bot(games.results > 0), games.per_bot(games.results < 0)
         faults = games.per_bot(games.at_fault)
-        for bot, next_bot in zip(self.ranking, [*self.ranking[1:], None], strict=False):
+        for bot, gap in zip_longest(self.ranking, self.gaps):
             row = Row(
                 division=self.division.name,
                 rank=self.ranks[bot],
@@ -176,12 +203,8 @@ class Standings:
                 losses=int(losses[bot]),
                 **self._rating_columns(bot),
             )
-            if next_bot is not None:
-                chance = self.ratings.chance_stronger(bot, next_bot)
-                row = row._replace(
-                    above_next=None if math.isnan(chance) else round(chance, 4),
-                    separated=self.ratings.separates(bot, next_bot) and bool(chance > 0.5),
-                )
+            if gap is not None:
+                row = row._replace(above_next=gap.above_next, separated=gap.is_break)
             rows.append(row)
         return rows
 
@@ -218,8 +241,8 @@ class Standings:
         """Return the reasons to read these standings with care."""
         groups = {bot: int(self.ratings.group[bot]) for bot in self.ranking}
         warnings = list(cautions(self.games, self.measure, groups))
-        obstacle = self.format.obstacle()
-        return [obstacle, *warnings] if obstacle else warnings
+        misfit = misfit_caution(self.misfit, self.games.names)
+        return list(filter(None, (self.format.obstacle(), *warnings, misfit)))
 
 
 class LeagueResults:

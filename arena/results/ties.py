@@ -23,9 +23,18 @@ class TieView(NamedTuple):
     first_game: str  # The id of the tie's first game.
     measure: Measure
     figures: tuple[float, ...]  # The bot's share or its lead in points, and then any interval.
+    is_borne_out: bool = False  # Whether the ratings show that the winner is surely the stronger.
 
     @property
     def is_clear(self) -> bool:
+        """Tell whether the result is more than luck, by its own games or by all of the division's.
+
+        The standings go by all the games, so a result that they bear out is never put down to luck.
+        """
+        return self.is_clear_alone or self.is_borne_out
+
+    @property
+    def is_clear_alone(self) -> bool:
         """Tell whether the interval excludes a level tie."""
         if len(self.figures) < 2:
             return False
@@ -36,6 +45,16 @@ class TieView(NamedTuple):
     def texts(self) -> list[str]:
         """Return the figures as a table shows them."""
         return list(map(self.measure.spell_tie_figure, self.figures))
+
+    @property
+    def total(self) -> str:
+        """Return what the bot made in the tie: the games it won, or its mean lead in points."""
+        return self.measure.spell_tie_total(self.figures[0], self.games)
+
+    @property
+    def tally(self) -> str:
+        """Return the result as players give it: both bots' totals, or the lead in points."""
+        return self.measure.spell_tally(self.figures[0], self.games)
 
     @property
     def interval(self) -> str:
@@ -86,6 +105,7 @@ def ties_of(standings: Standings) -> list[TieView]:
     if not standings.event:
         return []
     key_of = {frozenset(table.bots): table.key for table, _ in standings.games.tables}
+    number_of = {name: bot for bot, name in enumerate(standings.games.names)}
     views = []
     for tie in standings.event.ties:
         first_game, figures = "", tuple[float, ...]()
@@ -93,6 +113,10 @@ def ties_of(standings: Standings) -> list[TieView]:
             figures = standings.measure.tie_figures(tie.leads)
             if tie.second and (key := key_of.get(frozenset((tie.first, tie.second)))):
                 first_game = game_id(key, 2 * tie.rounds.start, 2)
+        is_borne_out = False
+        if (winner := tie.winner) and (loser := tie.loser):
+            bots = number_of[winner.name], number_of[loser.name]
+            is_borne_out = not tie.is_level and standings.ratings.is_surely_stronger(*bots)
         views.append(
             TieView(
                 stage=tie.stage,
@@ -105,6 +129,7 @@ def ties_of(standings: Standings) -> list[TieView]:
                 first_game=first_game,
                 measure=standings.measure,
                 figures=figures,
+                is_borne_out=is_borne_out,
             )
         )
     return views

@@ -4,20 +4,21 @@ The independent unit is a round, not a game. Where several tables play one deal,
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from arena.stats.model import Fit, Links, fit, inverse_within_groups
-from arena.stats.rounds import EMPTY, Floats, Ints, Rounds, add_up, sum_by
+from arena.stats.rounds import EMPTY, Flags, Floats, Ints, Rounds, add_up, sum_by
 from arena.stats.sparse import Sparse
 
 ELO_PER_UNIT = 400 / math.log(10)  # The Elo in one unit of natural log odds.
 MEAN_ELO = 1500
 Z95 = 1.959964  # The 97.5% point of the normal distribution.
 # The rule of three: seeing no decisive round does not rule out a rate that would give three.
-_UNSEEN_ROUNDS = 3.0
+UNSEEN_ROUNDS = 3.0
+_FINEST_MARGIN = 1e-6  # A plot cannot show a bar that is a smaller part of the longest one.
 
 
 class Ratings(NamedTuple):
@@ -47,6 +48,26 @@ class Ratings(NamedTuple):
         """Return whether the interval for the gap between two bots leaves out zero."""
         return bool(abs(self.value[bot] - self.value[other]) > self.gap_margin[bot, other])
 
+    def is_surely_stronger(self, bot: int, other: int) -> bool:
+        """Return whether the interval for the lead of `bot` over `other` lies above zero."""
+        return bool(self.value[bot] - self.value[other] > self.gap_margin[bot, other])
+
+    def breaks(self, order: Sequence[int]) -> Flags:
+        """Return whether there is a certain break below each bot of `order` but the last.
+
+        At a break, every bot above is surely stronger than every bot below. The order need not be
+        that of the ratings.
+        """
+        bots = np.array(order, np.int64)
+        values = self.value[bots]
+        is_break = np.ones(max(len(bots) - 1, 0), bool)
+        for position, bot in enumerate(bots[:-1]):
+            below = slice(position + 1, None)
+            is_sure = values[position] - values[below] > self.gap_margin[bot, bots[below]]
+            if len(in_doubt := np.flatnonzero(~is_sure)):
+                is_break[position : position + 1 + in_doubt[-1]] = False
+        return is_break
+
     def comparison_margins(self, bots: list[int]) -> Floats:
         """Return half-widths for error bars that overlap only where two bots are not separated.
 
@@ -55,15 +76,21 @@ class Ratings(NamedTuple):
         so one uncertain bot widens them all.
         """
         margins = self.gap_margin[np.ix_(bots, bots)]
-        comparable = np.nan_to_num(margins) > 0
+        comparable = np.isfinite(margins) & (margins > 0)
         if not comparable.any():
             return self.margin[bots]
         unit = margins[comparable].max()
-        margins = np.where(comparable, margins / unit, np.inf)
-        leads = np.abs(self.value[bots, None] - self.value[bots]) / unit / margins
+        margins = np.where(comparable, np.maximum(margins / unit, _FINEST_MARGIN), np.inf)
+        # The leads are capped, since the square of a huge one would overflow.
+        leads = np.nan_to_num(np.abs(self.value[bots, None] - self.value[bots]))
+        leads = np.minimum(leads, float(unit) / _FINEST_MARGIN) / unit / margins
         weights = 1 / (margins**2 * (1 + np.maximum(leads - 1, 0) ** 2))  # Close calls matter most.
-        totals = (weights * np.where(comparable, margins, 0)).sum(axis=1)
-        fitted = np.linalg.lstsq(np.diag(weights.sum(axis=1)) + weights, totals, rcond=None)[0]
+        # Each bot's equation is scaled to weights that sum to 1. The slightly heavier diagonal then
+        # makes the system solvable even if the bars are not unique, as with two bots.
+        totals = weights.sum(axis=1, keepdims=True)
+        weights /= np.where(totals > 0, totals, 1)
+        targets = (weights * np.where(comparable, margins, 0)).sum(axis=1)
+        fitted = np.linalg.solve(np.eye(len(bots)) * (1 + 1e-7) + weights, targets)
         shortest = np.nan_to_num(margins.min(axis=1), posinf=0) / 5
         return np.asarray(unit * np.maximum(fitted, shortest))
 
@@ -198,7 +225,7 @@ def _variance_floor(variance: Floats, information: Links) -> Sparse:
     independent games would give if that is less.
     """
     independent = np.maximum(information.laplacian().diagonal(len(variance)), 1e-12)
-    lacking = np.maximum(np.minimum(_UNSEEN_ROUNDS, independent) - variance, 0) / independent
+    lacking = np.maximum(np.minimum(UNSEEN_ROUNDS, independent) - variance, 0) / independent
     lacking_by_link = np.maximum(lacking[information.first], lacking[information.second])
     return information._replace(weights=information.weights * lacking_by_link).laplacian()
 

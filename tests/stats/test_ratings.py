@@ -108,6 +108,7 @@ tables = st.lists(st.sampled_from("abcdef"), min_size=2, max_size=4, unique=True
 
 @pytest.mark.filterwarnings("ignore:.*cannot be compared")
 @given(st.lists(st.tuples(tables, st.integers(1, 300)), min_size=1, max_size=12), st.randoms())
+@pytest.mark.filterwarnings("ignore:one rating cannot describe")
 def test_any_results_give_finite_ratings_in_any_order(results, rng):
     games = [
         {"bots": bots, "scores": [1] + [0] * (len(bots) - 1)}

@@ -1,5 +1,5 @@
 // This script runs on every page. It sorts tables, lets the arrow keys move around the
-// head-to-head map, and works the link that skips to the main content.
+// head-to-head map, keeps the focus in view, and works the link that skips to the main content.
 
 // Compare two cells of a column: names in alphabetical order, and all else as numbers.
 function compareCells(a, b) {
@@ -54,6 +54,19 @@ function enhanceTables(part) {
   part.querySelectorAll("table.heat").forEach(addArrowKeys);
 }
 enhanceTables(document);
+
+// The browser takes a link under a pinned column or row to be in view, so bring it out from there.
+document.addEventListener("focusin", ({ target }) => {
+  const scroller = target.closest(".scroll");
+  const cell = target.closest("td, th");
+  if (!scroller || !cell || !target.matches(":focus-visible")) return;
+  const isPinned = (part) => part && !part.contains(cell) && getComputedStyle(part).position === "sticky";
+  const column = cell.parentNode.cells[0];
+  const row = cell.closest("table").tHead?.rows[0];
+  scroller.style.scrollPaddingLeft = `${isPinned(column) ? column.offsetWidth + 4 : 0}px`;
+  scroller.style.scrollPaddingTop = `${isPinned(row) ? row.offsetHeight + 4 : 0}px`;
+  target.scrollIntoView({ block: "nearest", inline: "nearest" });
+});
 
 // On some pages the address holds the game or the filter, so the skip link must not change it.
 document.querySelector(".skip").addEventListener("click", (event) => {

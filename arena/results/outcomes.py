@@ -1,0 +1,111 @@
+"""What an event comes to: who is its champion, and who goes through to a later stage."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arena.common.text import counted, listed
+from arena.results.standings import Standings
+from arena.results.ties import TieView, ties_of
+
+_MOST_RIVALS_NAMED = 3
+
+
+class Champion(NamedTuple):
+    """The winner of a division that leads to no other."""
+
+    headline: str  # Who won, such as "counter is the champion".
+    story: str  # How it won, and whether that could be luck, in whole sentences.
+
+
+class Passage(NamedTuple):
+    """The way from one division into a later stage."""
+
+    stage: str
+    places: int  # How many bots the stage takes.
+    bots: list[str]  # Those that went through, the best first. It is empty until that is settled.
+
+    @property
+    def sentence(self) -> str:
+        """Return a sentence that says who goes through."""
+        if self.bots:
+            return f"Through to {self.stage}: {listed(self.bots)}."
+        who = "The winner goes" if self.places == 1 else f"The top {self.places} go"
+        return f"{who} through to {self.stage}."
+
+
+def _shown_names(standings: Standings) -> dict[str, str]:
+    return {bot.id.name: bot.label or bot.id.name for bot in standings.division.entrants}
+
+
+def passages_from(standings: Standings, league: Sequence[Standings]) -> list[Passage]:
+    """Return the later stages that take bots from a division, and who has gone through to each."""
+    passages, names = [], _shown_names(standings)
+    for later in league:
+        if places := dict(later.division.sources).get(standings.division.name):
+            entered = () if later.division.waits_for else _shown_names(later)
+            bots = [
+                names[name]
+                for name, rank in standings.placings.items()
+                if rank <= places and name in entered
+            ]
+            passages.append(Passage(later.division.name, places, bots))
+    return passages
+
+
+def champion_of(standings: Standings, league: Sequence[Standings]) -> Champion | None:
+    """Return the champion of a finished event or last stage. Other divisions have none."""
+    division, event = standings.division, standings.event
+    if not (event or division.sources) or passages_from(standings, league):
+        return None
+    if standings.is_partial or not standings.ranking:
+        return None
+    names = _shown_names(standings)
+    winners = [names[name] for name, rank in standings.placings.items() if rank == 1]
+    is_only_end = sum(not passages_from(other, league) for other in league) == 1
+    where = "" if is_only_end else f" in {division.name}"
+    if len(winners) > 1:
+        return Champion(f"{listed(winners)} share first place{where}", story="")
+    leader = next(iter(standings.placings))
+    headline = f"{names[leader]} is the champion{where}"
+    if event and event.layout == "bracket":
+        final = [tie for tie in ties_of(standings) if leader in (tie.bot, tie.opponent)][-1]
+        return Champion(headline, _story_of_final(final, names))
+    return Champion(headline, _story_of_table(standings, leader, names))
+
+
+def _story_of_final(final: TieView, names: dict[str, str]) -> str:
+    if final.result == "lost":
+        final = final.turned()
+    if not final.opponent:
+        return "It had no opponent in the final."
+    story = f"It beat {names[final.opponent]} in the final, {final.tally}"
+    story += f" over {counted(final.games, 'game')}"
+    if final.tie_break:
+        story += f" ({final.tie_break})"
+    if final.is_clear_alone:
+        return f"{story}. That is too wide a margin to be luck."
+    if final.is_clear:
+        return f"{story}. That was close, but all the matches together show that it is stronger."
+    return f"{story}. That could be luck."
+
+
+def _story_of_table(standings: Standings, leader: str, names: dict[str, str]) -> str:
+    """Say how the first bot of a Swiss or of a table finished, and who may be as strong."""
+    games, story = standings.games, ""
+    if match_points := standings.match_points:
+        own, next_best = sorted(match_points.values(), reverse=True)[:2]
+        story = f"It has {own:g} match point{'' if own == 1 else 's'}"
+        story += ", and wins on the tie-break. " if own == next_best else ". "
+    if all(gap.is_break for gap in standings.gaps[:1]):
+        return f"{story}It is surely the strongest."
+    bot = games.names.index(leader)
+    rivals = [
+        names[games.names[other]]
+        for other in standings.ranking
+        if other != bot and not standings.ratings.is_surely_stronger(bot, other)
+    ]
+    if not rivals:  # Only a circle can have removed the break.
+        return f"{story}But the bots beat each other in a circle."
+    if len(rivals) > _MOST_RIVALS_NAMED:
+        rivals = [rivals[0], counted(len(rivals) - 1, "other")]
+    return f"{story}First place could be luck: {listed(rivals)} may be as strong."
