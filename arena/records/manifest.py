@@ -19,7 +19,6 @@ class Person(NamedTuple):
     bots: tuple[str, ...] = ()  # The names that their bots have in the league.
     # Each game whose latest hand-in was not entered, and why.
     problems: tuple[tuple[str, str], ...] = ()
-    has_left_roster: bool = False  # True if they were on the roster, and only their bot remains.
 
 
 class Entrant(NamedTuple):
