@@ -11,7 +11,8 @@ that move at once each choose on their own.
 There is seldom time for many playouts, so the bot also keeps each move's merit: how it has done
 anywhere in them. That steers the playouts, and decides which moves the tree tries first.
 
-`--think MS` caps the time for a move, and `--playouts N` the number of playouts.
+`--think MS` caps the time for a move, and `--playouts N` the number of playouts. With
+`--shuffle`, chance decides between equally good moves.
 """
 
 import argparse
@@ -33,6 +34,7 @@ GUESSES_AT_A_WIN = 20  # Where there is luck, a move must win in so many guesses
 parser = argparse.ArgumentParser(allow_abbrev=False)
 parser.add_argument("--think", type=float, default=inf, help="the most ms for a move")
 parser.add_argument("--playouts", type=int, default=20_000, help="the most playouts for a move")
+parser.add_argument("--shuffle", action="store_true", help="break ties at random")
 OPTIONS, _ = parser.parse_known_args(None if __name__ == "__main__" else [])
 
 
@@ -224,7 +226,8 @@ def choose(turn: Turn) -> str:
     tried = {move: choices[move] for move in turn.legal or choices if move in choices}
     if not tried:
         return turn.random_move()
-    best = max(tried, key=lambda move: (tried[move].visits, tried[move].total))
+    order = turn.rng.sample(list(tried), len(tried)) if OPTIONS.shuffle else tried
+    best = max(order, key=lambda move: (tried[move].visits, tried[move].total))
     turn.info(f"{playouts} playouts, expects {tried[best].total / tried[best].visits:.3g}")
     return best
 

@@ -64,7 +64,8 @@ class _Searcher(NamedTuple):
         ]
 
 
-_MCTS = _Searcher("mcts.py", "playout", ("--playouts",), _FEWEST_USEFUL_PLAYOUTS)
+# Without `--shuffle`, all seats lean to the first legal move, which would tilt matching pennies.
+_MCTS = _Searcher("mcts.py", "playout", ("--shuffle", "--playouts"), _FEWEST_USEFUL_PLAYOUTS)
 # With `--draw -60`, deep neither seeks draws nor avoids them.
 _DEEP = _Searcher("anirac/deep.cpp", "position", ("--draw", "-60", "--nodes"), 1000)
 _ALPHABETA = _Searcher("anirac/alphabeta.py", "position", ("--shuffle", "--nodes"), 50)
