@@ -14,7 +14,8 @@ USUAL_GAMES = 400  # This many give a seat's score within 5 points.
 _LEVELS = 3
 _STEP = 4  # Each level does this many times the work of the one below.
 
-_SECONDS = 100  # The processor time that is planned for a variant's games at the strongest level.
+# This much processor time is planned for a variant's strongest level. Most games take far less.
+_SECONDS = 150
 # These are the playouts for a move and the games at each level, from the dearest plan down.
 _PLANS = ((256, 400), (128, 400), (64, 400), (64, 200), (32, 200), (32, 100), (16, 100), (16, 40))
 _RANDOM_GAMES = (400, 100, 20)  # These are the plans for a game that is too slow to search.

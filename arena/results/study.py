@@ -40,22 +40,23 @@ def verdict_on_study(
         return obstacle
     assert strongest.balance
     players = strongest.level.players
+    played_by = f"Every seat was played by {players}."
     weaker = results[1].balance if len(results) > 1 else None
     trend = _trend(strongest.balance, weaker) if weaker else _Trend()
     verdict = judge_shares(strongest.balance.seats, seats, strongest.balance.games)
     if weaker and verdict.kind != "unfair" and not trend.has_changed:
         verdict = _unfair_over_both(strongest.balance, weaker, seats) or verdict
     if verdict.kind == "too-few-games":
-        return verdict._replace(basis=f"The players were {players}.")
+        return verdict._replace(basis=played_by)
     if doubt := _doubt(verdict, variant, strongest.level, trend):
         finding = "Even" if verdict.kind == "fair" else verdict.headline
         headline = f"{finding} with these players, but not settled"
-        return FairnessVerdict("unknown", headline, verdict.reason, f"They were {players}. {doubt}")
+        return FairnessVerdict("unknown", headline, verdict.reason, f"{played_by} {doubt}")
     if not weaker:
         return verdict._replace(basis=f"This holds only for {players}.")
     if verdict.kind == "unfair":
-        growth = " The difference grows as they get stronger." if trend.grows else ""
-        return verdict._replace(basis=f"The players were {players}.{growth}")
+        growth = " The difference has grown since the level below." if trend.grows else ""
+        return verdict._replace(basis=played_by + growth)
     return verdict._replace(basis=_basis_of_fair(strongest, even=1 / len(seats)))
 
 
@@ -98,17 +99,17 @@ def _unfair_over_both(
 def _doubt(verdict: FairnessVerdict, variant: Variant, level: Level, trend: _Trend) -> str:
     """Say why better players may overturn a verdict of fair or unfair, if there is cause."""
     if level.is_weak:
-        return "Their play is random, or nearly so, and good players may find otherwise."
+        return "That play is random, or nearly so, and good players may find otherwise."
     if verdict.kind == "unfair":
-        return "The difference is shrinking as they get stronger." if trend.may_vanish else ""
+        return "The difference has shrunk since the level below." if trend.may_vanish else ""
     if variant.is_open:
         # By Zermelo's theorem, perfect play always ends the same way. Weak players lose a won game
         # so often that their scores are even, as in Nim.
         return (
-            "The game has no dice and no secrets, so one seat may have a forced win that they"
-            " cannot find."
+            "The game has no dice and no secrets, so one seat may have a forced win that only"
+            " better play finds."
         )
-    return "The scores are still changing as they get stronger." if trend.has_changed else ""
+    return "The scores have changed since the level below." if trend.has_changed else ""
 
 
 def _basis_of_fair(strongest: LevelResult, even: float) -> str:

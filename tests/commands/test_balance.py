@@ -84,7 +84,7 @@ def test_a_slower_game_gets_less_work_and_the_lineup_says_so():
     assert [player.bot.name for player in quick.players] == ["mcts-256", "mcts-64", "mcts-16"]
     assert (quick.games, quick.limit) == (400, "")
     assert (slow.players[0].bot.name, slow.games) == ("mcts-16", 100) and "cut down" in slow.limit
-    assert too_slow.players[0].is_weak and too_slow.games == 20 and "too slow" in too_slow.limit
+    assert too_slow.players[0].is_weak and too_slow.games == 100 and "too slow" in too_slow.limit
 
 
 def test_effort_is_counted_in_lines_unless_the_clock_shows_far_more(monkeypatch):
