@@ -23,8 +23,8 @@ from arena.results.grades import NO_BOT, divisions_of, hand_in_problem
 from arena.results.outcome_words import side_scores
 from arena.results.pairs import pairs_of
 from arena.results.public_store import PublicStore
+from arena.results.refused_uploads import people_with_refusals
 from arena.results.standings import LeagueResults, Standings
-from arena.results.visibility import people_in
 from arena.store.reader import Store
 
 MAX_LOSSES = 6
@@ -36,7 +36,7 @@ _TITLE = "<title>Feedback · "
 def write_feedback(store: Store, folder: Path) -> list[Path]:
     """Write each person's page into `folder`, and return the files."""
     manifest, public = store.manifest(), PublicStore(store, private=True)
-    people = people_in(manifest)
+    people = people_with_refusals(store)
     files = [folder / name for name in _file_names(people)]
     _check_place(files, folder, store)
     folder.mkdir(parents=True, exist_ok=True)

@@ -158,3 +158,19 @@ def test_the_arrow_keys_step_whatever_was_clicked_last(scripted, tab):
             before = int(tab.input_value("#scrub"))
             tab.keyboard.press("ArrowRight")
             assert int(tab.input_value("#scrub")) == before + 1, part
+
+
+def test_pages_say_why_a_game_with_luck_of_its_own_has_no_replay(scripted, tab):
+    game = scripted.example(
+        "turns",
+        *("from arena.games", "import random\nfrom arena.games"),
+        *("self.stones -= int(move)", "self.stones = max(0, self.stones - random.randint(1, 9))"),
+    )
+    played = scripted.play(scripted.plain_bots(2), game=game, openings=0, rules={"pile": 60})
+    publish(tab, played.out)
+    with Store(played.out) as store:
+        pages = write_feedback(store, scripted.folder / "pages")
+    for page in (pages[0], *played.out.glob("report/*/games.html")):
+        assert "this game cannot be replayed: Pile.apply()" in page.read_text()
+    tab.goto(next(played.out.glob("report/*/replay.html")).as_uri())
+    assert "this game cannot be replayed: Pile.apply()" in tab.inner_text("#missing")
