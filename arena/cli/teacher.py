@@ -49,6 +49,7 @@ def grades(out: Path, form: str) -> None:
     import shlex
 
     from arena.cli import tables
+    from arena.commands.stale import command_that_plays
     from arena.results.export import write_rows
     from arena.results.finality import describe_finality
     from arena.results.grades import grades_of
@@ -66,7 +67,8 @@ def grades(out: Path, form: str) -> None:
         tables.warn_if_stale(store)
         is_partial = any(standings.is_partial for standings in results.divisions)
         if is_partial and not results.finality.is_frozen:
-            complain("warning: these grades are partial; `arena run` plays the missing games")
+            command = command_that_plays(store)
+            complain(f"warning: these grades are partial; {command} plays the missing games")
         how = f"arena freeze {shlex.quote(str(out))}"
         finality = describe_finality(results.finality, "grades")
         complain(finality or f"These grades are not final until they are frozen: {how}")

@@ -1,10 +1,18 @@
-"""`arena replay` tells a stored game in words."""
+"""`arena replay` tells a stored game in words.
+
+Programs read these lines too, so each keeps the words that it had in earlier releases, in their
+order. The players' own words are added where those would mislead.
+"""
 
 from collections.abc import Iterator
+from math import isnan
 from textwrap import indent
 
-from arena.common.text import duration
+from arena.common.text import duration, spell_points
+from arena.games import SimultaneousState
+from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
+from arena.records.games import ADJUDICATED, GameRecord
 from arena.results.outcome_words import tell_outcome
 from arena.results.playback import positions
 from arena.results.telling import MoveTeller, ToldMove
@@ -18,9 +26,11 @@ def narrate(stored: StoredGame, *, every_position: bool) -> Iterator[str]:
     """
     record = stored.record
     game = load_game(stored.terms.game)
-    seat_labels = [f"{bot.name} ({game.seat_name(seat)})" for seat, bot in enumerate(stored.seated)]
-    yield f"{stored.terms.division}, game {stored.id}: {', '.join(seat_labels)}"
-    yield from _narrate_play(stored, every_position=every_position)
+    names = [bot.name for bot in stored.seated]
+    seat_labels = [f"{game.seat_name(seat)} ({name})" for seat, name in enumerate(names)]
+    yield f"{stored.terms.division}: {', '.join(seat_labels)}"
+    yield from _narrate_moves(stored, every_position=every_position)
+    yield from _narrate_result(record, names)
     for fault in record.faults:
         problem = fault.problem
         yield f"Fault ({problem.kind}): {seat_labels[fault.seat]} {problem.detail}"
@@ -29,31 +39,66 @@ def narrate(stored: StoredGame, *, every_position: bool) -> Iterator[str]:
         yield f"\nOutput of {seat_labels[seat]}:\n{indent(log.rstrip(), '  ')}"
 
 
-def _narrate_play(stored: StoredGame, *, every_position: bool) -> Iterator[str]:
-    """Yield a line for each move, with positions and chance between them, and then the result."""
+def _narrate_moves(stored: StoredGame, *, every_position: bool) -> Iterator[str]:
+    """Yield a numbered line for each move, with the positions and draws of chance between them.
+
+    A sentence on the outcome follows, unless the last position and the ending's word tell it all.
+    """
     record = stored.record
     game = load_game(stored.terms.game)
     chance_by_ply: dict[int, list[str]] = {}
     for moves_made, value in record.chance:
         chance_by_ply.setdefault(moves_made, []).append(value)
-    teller, ply = MoveTeller(game, record), 0
-    for step_number, (state, step) in enumerate(positions(stored), 1):
+    hooks, teller, ply = hooks_of(game), MoveTeller(game, record), 0
+    for turn, (state, step) in enumerate(positions(stored), 1):
         if ply in chance_by_ply:
-            yield f"       chance: {', '.join(chance_by_ply[ply])}"
+            yield f"      chance: {', '.join(chance_by_ply[ply])}"
         if every_position or not step or (ply == 0 and record.setup):
             yield f"\n{state.describe(None)}\n"
-        for move in teller.tell_step(state, step):
-            digits, dot, dots = (move.own_number or f"{step_number}.").partition(".")
-            deed = f"{game.seat_name(move.seat)} {move.secret or move.deed}"
-            time = "opening" if ply < record.opening else _spell_time(move)
-            notes = "; ".join(filter(None, [*move.remark.splitlines(), move.swing]))
-            yield f"{digits:>3}{dot + dots:3} {deed:31} {time:>8}  {notes}".rstrip()
+        for (seat, move), told in zip(step.items(), teller.tell_step(state, step), strict=True):
+            time = _spell_time(record, ply)
+            notes = record.infos.get(ply, "").splitlines()
+            if told.remark != record.infos.get(ply, ""):  # It starts with an engine's evaluation.
+                notes.insert(0, told.remark.splitlines()[0].partition(", ")[0])
+            if (label := hooks.move_label(state, seat, move)) != move:
+                notes.insert(0, f"{told.own_number} {label}".lstrip())
+            if isinstance(state, SimultaneousState):
+                notes.insert(0, _tell_in_turn(turn, told))
             ply += 1
-    outcome, *further = tell_outcome(game, stored, state)
-    yield f"Result ({record.ending}): {outcome}"
-    yield from filter(None, further)
+            line = f"{ply:4}. {game.seat_name(seat):7} {move:11} {time:>8}  {'; '.join(notes)}"
+            yield f"{line}  {told.swing}".rstrip()
+    is_simultaneous = isinstance(state, SimultaneousState)
+    if is_simultaneous or hooks.engine_protocol or record.ending == ADJUDICATED:
+        outcome = tell_outcome(game, stored, state)
+        yield from filter(None, (outcome.outcome, outcome.caution))
 
 
-def _spell_time(move: ToldMove) -> str:
-    """Say how long a move took, or else that its bot did not make it."""
-    return "stand-in" if move.seconds is None else duration(move.seconds)
+def _tell_in_turn(turn: int, told: ToldMove) -> str:
+    """Say which turn a simultaneous move belongs to, and what came of it, such as a crash."""
+    deed = told.secret or told.deed
+    return f"turn {turn}" if deed.startswith("plays ") else f"turn {turn}: {deed}"
+
+
+def _spell_time(record: GameRecord, ply: int) -> str:
+    """Say how long a move took, or else why its bot did not make it."""
+    if ply < record.opening:
+        return "opening"
+    if isnan(record.seconds[ply]):
+        return "stand-in"
+    return duration(record.seconds[ply])
+
+
+def _narrate_result(record: GameRecord, names: list[str]) -> Iterator[str]:
+    """Yield each bot's points, if the game has any, and then its score. `names` are by seat."""
+    if any(name[-1:].isdigit() for name in names):  # A figure would seem to be part of the name.
+        names = [f"{name} =" for name in names]
+    if record.points:
+        all_points = ", ".join(
+            f"{name} {spell_points(points, 6)}"
+            for name, points in zip(names, record.points, strict=True)
+        )
+        yield f"Points: {all_points}"
+    scores = ", ".join(
+        f"{name} {score:.3g}" for name, score in zip(names, record.scores, strict=True)
+    )
+    yield f"Result ({record.ending}): {scores}"

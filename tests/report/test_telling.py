@@ -37,9 +37,10 @@ def test_noise_is_not_told_as_the_bots_choice(scripted, tab):
     played = scripted.play(bots, game="prisoners-dilemma", rules={"turns": 3, "noise": 1.0})
     truth = "chooses to cooperate, but noise makes it defect"
     text = told(played, "kind")
-    assert text.count(truth) == 6 and f"3. Seat 1 {truth}" in text and "defects" not in text
-    assert "A draw on points. Points: 3 for kind (Seat 0), 3 for other (Seat 1)." in text
+    assert text.count(truth) == 6 and f"turn 3: {truth}" in text and "defects" not in text
+    assert "A draw on points." in text
     open_page(tab, played, "kind")
+    assert "Points: 3 for kind (Seat 0), 3 for other (Seat 1)." in tab.inner_text("#result")
     tab.keyboard.press("ArrowRight")
     assert tab.inner_text("#status").count(truth) == 2
     tab.get_by_label("Seen by").select_option(index=1)
@@ -58,7 +59,7 @@ def test_light_cycles_say_who_crashed_and_into_what(scripted, route, crash):
     bots = [scripted.bot("rash", go=f"move = '{route}'[turn - 1]"), scripted.bot("safe", careful)]
     played = scripted.play(bots, game="light-cycles", rules={"obstacles": 0, "size": 9}, rounds=1)
     text = told(played, "rash")
-    assert f"Blue goes {crash}" in text and text.count("crashes") == 1
+    assert f"goes {crash}" in text and text.count("crashes") == 1
     assert "safe (Orange) won when Blue crashed." in text
 
 
@@ -67,7 +68,7 @@ def test_riders_that_meet_crash_into_each_other(scripted):
     bots = [scripted.bot(name, go="move = ('eess', 'wwnn')[seat][turn - 1]") for name in "ab"]
     played = scripted.play(bots, game="light-cycles", rules={"obstacles": 0, "size": 7}, rounds=1)
     text = told(played, "a")
-    assert "4. Blue goes south and crashes into Orange" in text
+    assert "turn 4: goes south and crashes into Orange" in text
     assert "A draw when Blue and Orange crashed in the same turn." in text
 
 
@@ -92,9 +93,9 @@ def test_chess_counts_moves_and_gives_evaluations_swings_and_its_pgn(scripted, t
         " both bots rated it at least 6.00 pawns ahead for 2 moves in a row."
     )
     text = told(played, "fish 1")
-    assert re.search(r"2\.\.\. Black plays Nc6 \S+ ms \+0.30, depth 12 3\. White plays Bc4", text)
-    assert text.count("Big swing") == text.count(swing) == 2 and "nodes" not in text
-    assert text.endswith(outcome)
+    assert "2... Nc6; +0.30; depth 12" in text and "3. Bc4; +9.00" in text
+    assert text.count("Big swing") == text.count(swing) == 2
+    assert text.endswith(f"{outcome} Result (adjudication): fish 1 = 1, fish 8 = 0")
 
     open_page(tab, played, "fish 1")
     assert tab.inner_text("#result").strip() == outcome
@@ -122,7 +123,7 @@ def test_chess_counts_moves_and_gives_evaluations_swings_and_its_pgn(scripted, t
 )
 def test_an_adjudicated_draw_gives_its_reason(scripted, rule, reason):
     played = play_chess(scripted, [0, 5, 0, 0], adjudicate=rule)
-    assert told(played, "fish 1").endswith(f"A draw by adjudication: {reason}.")
+    assert f"A draw by adjudication: {reason}." in told(played, "fish 1")
 
 
 def test_go_gives_its_margin_and_an_sgf_that_names_nobody_else(scripted):
@@ -130,17 +131,16 @@ def test_go_gives_its_margin_and_an_sgf_that_names_nobody_else(scripted):
     bots = [scripted.bot(name, go=code) for name in ("amber-person", "other-person")]
     played = scripted.play(bots, game="go", rules={"size": 5}, openings=0, rounds=1)
     text = told(played, "amber-person")
-    assert "2. White passes" in text and text.endswith("amber-person (Black) won by 17.5 points.")
+    assert "amber-person (Black) won by 17.5 points." in text
     with Store(played.out) as store:
         page = write_feedback(store, scripted.folder / "pages")[0].read_text()
     assert "PW[amber-person]RE[B+17.5]" in page and "other-person" not in page
 
 
-def test_a_team_is_told_as_one_side(scripted):
-    text = told(scripted.play(scripted.plain_bots(2), game=scripted.example("teams")), "bot0")
-    assert re.search(
-        r"Points: \d for bot\d \(Seat \d and Seat \d\), \d for bot\d \([^)]*\)\.$", text
-    )
+def test_a_team_is_told_as_one_side(scripted, tab):
+    open_page(tab, scripted.play(scripted.plain_bots(2), game=scripted.example("teams")), "bot0")
+    side = r"\d for bot\d \(Seat \d and Seat \d\)"
+    assert re.search(rf"Points: {side}, {side}\.$", tab.inner_text("#result"))
 
 
 def test_the_arrow_keys_step_whatever_was_clicked_last(scripted, tab):
