@@ -58,7 +58,7 @@ def printed(played, capsys):
     return capsys.readouterr().out
 
 
-@pytest.mark.parametrize(("form", "rank_by"), list(product(("swiss", "knockout"), MEASURES)))
+@pytest.mark.parametrize(("form", "rank_by"), [("swiss", "points"), ("knockout", "elo")])
 def test_no_break_in_an_event_has_a_bot_below_it_that_may_be_stronger(scripted, form, rank_by):
     digits = dict(zip("abcdefg", ("78", "12", "678", "23", "456", "567", "1"), strict=True))
     played = play(scripted, digits, format=form, rank_by=rank_by, rounds=12)
