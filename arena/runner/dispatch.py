@@ -12,10 +12,10 @@ from arena.runner.source import RoundSource
 from arena.workers.jobs import Batch, Pool, Reply
 from arena.workers.process_cache import processes_for_a_place
 
-_BATCH_SECONDS = 0.4
+BATCH_SECONDS = 0.4
 _WORTH_SHARING = 0.8  # The seconds of waiting games for which a second worker starts the same bots.
 _MAX_GAMES_IN_BATCH = 4000
-_MAX_RANGES_IN_BATCH = 100
+MAX_RANGES_IN_BATCH = 100
 _MANY_TABLES = 50  # With this many tables waiting, each worker keeps to one rotation.
 
 job_numbers = count()
@@ -104,20 +104,20 @@ class Dispatcher:
         )
 
     def _next_batch(self, worker: str, available: set[str]) -> list[GameRange]:
-        """Take from the backlog about `_BATCH_SECONDS` of the games that suit a worker best."""
+        """Take from the backlog about `BATCH_SECONDS` of the games that suit a worker best."""
         ranges: list[GameRange] = []
-        seconds_left = _BATCH_SECONDS
+        seconds_left = BATCH_SECONDS
         for entry in self._entries_for(worker, available):
             table, numbers = self._backlog.waiting[entry]
             if not self._source.wants(table):
                 self._backlog.drop(entry)
                 continue
-            pace = self._pace_of(table, default=_BATCH_SECONDS)
+            pace = self._pace_of(table, default=BATCH_SECONDS)
             at_least = 0 if ranges else 1  # However slow a game is, a batch must have one.
             if size := max(int(seconds_left / pace), at_least):
                 ranges.append(self._backlog.take(entry, size, self._running[worker]))
                 seconds_left -= pace * len(ranges[-1].numbers)
-            if size < len(numbers) or len(ranges) == _MAX_RANGES_IN_BATCH:
+            if size < len(numbers) or len(ranges) == MAX_RANGES_IN_BATCH:
                 break
         return ranges
 
@@ -142,7 +142,7 @@ class Dispatcher:
         """Return the seconds that a game at this table should take, going by its slowest bot."""
         division = table.terms.division
         pace = max(self._bot_pace.get((division, bot.name), default) for bot in table.bots)
-        return max(pace, _BATCH_SECONDS / _MAX_GAMES_IN_BATCH)
+        return max(pace, BATCH_SECONDS / _MAX_GAMES_IN_BATCH)
 
     def _is_worth_sharing(self) -> bool:
         """Return whether so much is waiting that a worker should start bots that another has."""

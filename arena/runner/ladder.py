@@ -1,41 +1,34 @@
 """A ladder is a league that changes while it is played. This module gives out its rounds."""
 
-from collections import Counter, deque
 from collections.abc import Callable, Iterator
-from itertools import count, cycle
 from time import monotonic
 
 from arena.config.book import Book
 from arena.config.league import League
 from arena.records.games import GameRecord
 from arena.records.terms import Table
-from arena.results.counted import counted_tables
-from arena.results.unfinished import Unfinished, unfinished
+from arena.results.counted import CountedTable, counted_tables
+from arena.results.unfinished import unfinished
 from arena.runner.copies import BotCopies
+from arena.runner.division_run import DivisionRun
 from arena.runner.league import LeagueRounds
 from arena.runner.source import RoundSource
+from arena.runner.turns import Due, Turns
 from arena.store.writer import Writer
 
 _SECONDS_BETWEEN_NEWS = 0.3
-_TURN_SECONDS = 1.0
-_GAME_OVERHEAD_SECONDS = 0.002  # What a game is taken to cost beyond its bots' thinking.
 # Once more bots than this have been replaced, the play ends, so that their old copies can go.
 _MOST_REPLACED = 200
 
-BotKey = tuple[str, str]  # A division's name and a bot's.
-Queues = dict[BotKey, deque[Unfinished]]  # The unfinished tables that each bot's turns go to.
-
 
 class LadderRounds(RoundSource):
-    """This source shares the play between a ladder's bots, in turns of about a second.
+    """This source supplies its `turns` with the tables that lack games, as the league changes.
 
-    Every other turn goes to the bot with the fewest games, so that a new bot is ranked soon. The
-    rest go to the bot that has waited longest, so that nobody can starve the others by uploading.
     `news` returns the league if it has changed since the last call, and otherwise None.
     `rounds_of` makes a league's source, and `must_stop` says whether to end the play early.
     """
 
-    lookahead = 1
+    turns: Turns
 
     def __init__(
         self,
@@ -54,13 +47,10 @@ class LadderRounds(RoundSource):
         self._league = self._rounds_of(league)
         self._is_prepared = False
         self._is_done = False
-        self._has_changed = False  # The league has changed since the queues were made.
+        self._has_changed = False  # The league has changed since the turns were loaded.
         self._news_checked_at = 0.0
         self._bots_replaced = 0
-        self._given_out: dict[str, int] = {}  # How many rounds each table has had, by its key.
-        self._seconds_a_game: dict[BotKey, float] = {}
-        self._last_turn: Counter[BotKey] = Counter()  # The number of each bot's latest turn.
-        self._turn_numbers = count(1)
+        self.turns = Turns(store.missing, self.wants)
 
     def prepare(self) -> None:
         """Copy and try the league's bots, and store its manifest. A second call does nothing."""
@@ -91,76 +81,49 @@ class LadderRounds(RoundSource):
         self._has_changed = True
         self.is_over = self._bots_replaced > _MOST_REPLACED
 
-    def rounds(self) -> Iterator[tuple[Table, range] | None]:
-        """Yield turns until nothing is left to play, starting afresh when the league changes."""
+    def rounds(self) -> Iterator[None]:
+        """Load the turns at each stage and each change of the league, until nothing is left."""
         while True:
             self._has_changed = False
-            for turn in self._take_turns(self._queues()):
-                yield turn
-                if self._has_changed:
-                    break
-            else:
-                yield None
+            self.turns.load(self._dues())
+            yield None
             if not self._has_changed:
-                self._given_out.clear()
+                self.turns.load([])  # Every game is in, so the store alone says what is missing.
                 if not self._find_more():
                     self._is_done = True
                     return
 
     def _find_more(self) -> bool:
         """Return whether any games are missing, moving on to later stages if none are."""
-        if self._queues():
+        if self._dues():
             return True
         # Every division must get its chance, so this may not stop at the first that has more.
         have_more = [run.schedule_next_stage() for run in self._league.runs.values()]
         return any(have_more) or self._league.open_stages()
 
-    def _queues(self) -> Queues:
-        """Return the tables that lack games, each queued under its least-played bot."""
+    def _dues(self) -> list[Due]:
+        """Return the tables that lack games, each with its least-played bot as its owner."""
         store = self._store
         store.commit()
-        queues: Queues = {}
+        dues = []
         for name, run in self._league.runs.items():
             counted = counted_tables(store, run.format)
+            self._recall_paces(run, counted)
             stored = {table.bots: store.count(table, rounds) for table, rounds in counted}
-            for wanted in unfinished(run.format, stored):
-                queues.setdefault((name, wanted.owner), deque()).append(wanted)
-        return queues
+            dues += [
+                Due(run.plan.table(bots), rounds, (name, owner), owners_games)
+                for owner, owners_games, bots, rounds in unfinished(run.format, stored)
+            ]
+        return dues
 
-    def _take_turns(self, queues: Queues) -> Iterator[tuple[Table, range]]:
-        """Yield a few rounds of one table at a time, until `queues` is empty."""
-        games_played = {bot: queue[0].owners_games for bot, queue in queues.items()}
-        priorities = cycle((games_played, self._last_turn))  # In both, the lowest goes first.
-        while queues:
-            bot = min(queues, key=next(priorities).__getitem__)
-            division, _ = bot
-            queue = queues[bot]
-            wanted = queue.popleft()
-            table = self._league.runs[division].plan.table(wanted.bots)
-            if rounds := self._next_rounds(table, wanted.rounds):
-                self._given_out[table.key] = rounds.stop
-                self._last_turn[bot] = next(self._turn_numbers)
-                games_played[bot] += len(rounds) * len(table.bots)
-                if rounds.stop < wanted.rounds:
-                    queue.append(wanted)
-                yield table, rounds
-            if not queue:
-                del queues[bot]
-
-    def _next_rounds(self, table: Table, due: int) -> range:
-        """Return the rounds for a table's next turn, out of the first `due`.
-
-        A turn has about a second's worth and at least one round, unless the table needs none.
-        """
-        places, division = len(table.bots), table.terms.division
-        missing = self._store.missing(table, range(self._given_out.get(table.key, 0), due))
-        if not (missing.numbers and self.wants(table)):
-            return range(0)
-        paces = [self._seconds_a_game.get((division, bot.name)) for bot in table.bots]
-        slowest = max(filter(None, paces), default=_TURN_SECONDS)
-        size = max(1, int(_TURN_SECONDS / slowest / places))
-        first = missing.numbers[0] // places
-        return range(first, min(due, first + size))
+    def _recall_paces(self, run: DivisionRun, counted: list[CountedTable]) -> None:
+        """Learn from a stored game how slow each bot is, unless this play has shown it."""
+        paces = self.turns.paces
+        for table, _ in counted:
+            is_known = all(paces.knows(run.division.name, bot) for bot in table.bots)
+            if not is_known and all(bot in run.plan.bots for bot in table.bots):
+                for record in self._store.round(table, 0)[-1:]:
+                    paces.note_game(run.plan.table(table.bots), record)
 
     def wants(self, table: Table) -> bool:
         """Return whether the league, as it stands, still has this table's terms and bots."""
@@ -173,10 +136,5 @@ class LadderRounds(RoundSource):
         return self._league.book_of(table)
 
     def take(self, table: Table, records: list[GameRecord]) -> None:
-        """Note how long the table's games take, and pass them on to the league."""
-        # The comparison also leaves out the NaN of a move that a stand-in made.
-        thinking = sum(seconds for seconds in records[-1].seconds if seconds > 0)
-        for bot in table.bots:
-            self._seconds_a_game[table.terms.division, bot.name] = thinking + _GAME_OVERHEAD_SECONDS
         if self.wants(table):
             self._league.take(table, records)

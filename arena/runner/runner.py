@@ -16,6 +16,7 @@ from arena.records.terms import GameRange, Hosting
 from arena.runner.backlog import Processes, process_name
 from arena.runner.dispatch import Dispatcher, Finished, job_numbers
 from arena.runner.source import RoundSource
+from arena.runner.turn_dispatch import TurnDispatcher
 from arena.store.writer import Writer
 from arena.workers.jobs import Pool, Reply, Trial
 from arena.workers.local_pool import LocalPool
@@ -115,7 +116,8 @@ class Runner:
         However the play ends, every game that was finished is stored.
         """
         source.prepare()
-        dispatcher = Dispatcher(self._pool, self._missing_games(source), source, self._running)
+        kind = TurnDispatcher if source.turns else Dispatcher
+        dispatcher = kind(self._pool, self._missing_games(source), source, self._running)
         is_complete = False
         with deferred_interrupts():
             try:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from arena.config.book import Book
 from arena.records.games import GameRecord
 from arena.records.terms import GameRange, Lines, Table
+from arena.runner.turns import Turns
 
 
 class RoundSource(ABC):
@@ -13,6 +14,8 @@ class RoundSource(ABC):
 
     is_over = False  # A source sets this to end the play early.
     lookahead = 10_000  # How many tables may be played in another order, to spare starting bots.
+    # A source that shares out the play by time puts its games here, and `rounds` yields only None.
+    turns: Turns | None = None
 
     def prepare(self) -> None:  # noqa: B027
         """Do what must come before the first game. `Runner.play` calls this first."""

@@ -72,6 +72,10 @@ class Pool(ABC):
     def collect(self, timeout: float) -> list[tuple[int, Reply]]:
         """Wait up to `timeout` seconds for replies, and return each with its job's number."""
 
+    def interrupt(self, number: int) -> bool:
+        """Have a batch end at once, and leave its games unplayed. Return whether it will."""
+        return False
+
     @abstractmethod
     def close(self, *, patiently: bool = False) -> list[tuple[int, Reply]]:
         """Stop all games at once, and return the last replies.

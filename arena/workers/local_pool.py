@@ -21,7 +21,7 @@ from arena.process.child import spell_status
 from arena.process.scratch import Scratch
 from arena.records.terms import Hosting
 from arena.workers.jobs import Batch, Job, Pool, Reply
-from arena.workers.worker_process import STOP, serve
+from arena.workers.worker_process import INTERRUPT, STOP, serve
 
 _STOP_SECONDS = 1.2  # The time that a worker gets to end by itself.
 _PATIENT_STOP_SECONDS = 60.0  # The time that it gets if its bots may finish learning.
@@ -58,6 +58,7 @@ class _WorkerProcess:
         context = multiprocess.get_context("spawn")
         self.jobs: deque[int] = deque()  # The numbers of its jobs. The first is being done.
         self.is_quick = False  # True if its latest job is a batch of many quick games.
+        self.is_interrupted = False  # True if its first job has been told to end.
         self._held: bytes | None = None  # A job that is too long to send before its turn.
         try:
             self.pipe, workers_end = context.Pipe()
@@ -84,6 +85,7 @@ class _WorkerProcess:
     def finish_job(self) -> None:
         """Take the first job off the queue, and send the next if it was held back."""
         self.jobs.popleft()
+        self.is_interrupted = False
         if self._held:
             self.send(self._held)
         self._held = None
@@ -134,6 +136,15 @@ class LocalPool(Pool):
             self._started += 1
         self._workers[worker].give(number, job)
 
+    def interrupt(self, number: int) -> bool:
+        """Have a batch end at once, unless it still waits behind another."""
+        for worker in self._workers.values():
+            if worker.jobs and worker.jobs[0] == number:
+                worker.send(INTERRUPT)
+                worker.is_interrupted = True
+                return True
+        return False
+
     def collect(self, timeout: float) -> list[tuple[int, Reply]]:
         """Wait for replies, and return each with its job's number. A dead worker's jobs fail."""
         ready = wait([worker.pipe for worker in self._workers.values()], timeout)
@@ -148,6 +159,8 @@ class LocalPool(Pool):
                 death = f"a worker {worker.end(_STOP_SECONDS)}"
                 replies += [(job, Reply(final=True, failure=death)) for job in worker.jobs]
                 continue
+            if worker.is_interrupted:  # The job was cut short on purpose.
+                reply = reply._replace(failure=None)
             replies.append((worker.jobs[0], reply))
             if reply.final:
                 worker.finish_job()

@@ -213,6 +213,10 @@ class ProcessCache:
             if player.ponders:
                 self.ponderers.add(key.bot.name)
 
+    def clear_table(self) -> None:
+        """Retire the processes of the present table, whose game has been cut short."""
+        self._retire(list(self._at_table))
+
     def clear(self) -> None:
         """Retire every process."""
         self._retire(list(self._running))

@@ -16,7 +16,20 @@ from arena.workers.cores import own_core
 from arena.workers.jobs import Reply
 from arena.workers.worker import Stopped, Worker
 
-STOP = b""  # The message that tells a worker to end. Any other is a pickled job.
+STOP = b""  # The message that tells a worker to end.
+INTERRUPT = b"!"  # The message that tells it to drop its present job. Any other is a pickled job.
+
+
+class _Interrupted(BaseException):
+    """The runner needs this worker for other games."""
+
+
+def _do(worker: Worker, message: bytes) -> None:
+    """Do the job in a message, unless it is interrupted."""
+    try:
+        worker.do(pickle.loads(message))
+    except _Interrupted:
+        worker.processes.clear_table()  # The game will be played again, by bots that never saw it.
 
 
 def serve(pipe: Connection, hosting: Hosting, copies: Path) -> None:
@@ -45,6 +58,9 @@ def serve(pipe: Connection, hosting: Hosting, copies: Path) -> None:
                 inbox.append(pipe.recv_bytes())
         except (EOFError, OSError):
             return True
+        if INTERRUPT in inbox:
+            inbox.remove(INTERRUPT)
+            raise _Interrupted
         return STOP in inbox
 
     with suppress(Stopped, EOFError, ConnectionError):
@@ -60,6 +76,7 @@ def serve(pipe: Connection, hosting: Hosting, copies: Path) -> None:
             worker = Worker(launcher, copies, hosting, send, should_stop)
             try:
                 while (message := inbox.popleft() if inbox else pipe.recv_bytes()) != STOP:
-                    worker.do(pickle.loads(message))
+                    if message != INTERRUPT:  # That job has ended by itself.
+                        _do(worker, message)
             finally:
                 worker.processes.clear()

@@ -123,6 +123,11 @@ class TimedServer:
         while True:
             self.step()
 
+    def close(self) -> None:
+        """End the server's threads, and close its connections."""
+        self._server.task_dispatcher.shutdown()
+        wasyncore.close_all(self._sockets)
+
     def step(self) -> None:
         """Take in all new connections, and read and write a little on each that is ready."""
         started = time()

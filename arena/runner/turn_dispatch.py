@@ -1,0 +1,121 @@
+"""A ladder's dispatcher shares the workers by time, so that slow games never crowd out quick ones.
+
+While quick games wait, slow games get half of the workers, and any more are interrupted and played
+again later. A lone worker gives as much time to quick games as to slow ones.
+"""
+
+from collections.abc import Iterator
+from time import monotonic
+
+from arena.records.terms import GameRange, Table
+from arena.runner.backlog import Processes
+from arena.runner.dispatch import BATCH_SECONDS, MAX_RANGES_IN_BATCH, Dispatcher, Finished
+from arena.runner.source import RoundSource
+from arena.workers.jobs import Pool, Reply
+
+_OVERRUN_SECONDS = 3.0  # A worker that finishes no game for so long has met a slow one.
+_FIRST_SLOW_SECONDS = 30.0  # What a slow game is taken to last, until one has been finished.
+
+
+class TurnDispatcher(Dispatcher):
+    """This dispatcher takes its games from a source's `turns`. `games` only marks the stages."""
+
+    def __init__(
+        self,
+        pool: Pool,
+        games: Iterator[GameRange | None],
+        source: RoundSource,
+        running: dict[str, Processes],
+    ) -> None:
+        super().__init__(pool, games, source, running)
+        assert source.turns
+        self._turns = source.turns
+        self._paces = source.turns.paces
+        self._heard_at: dict[str, float] = {}  # When each worker last began or finished a game.
+        self._interrupted: set[int] = set()  # The jobs that have been told to end.
+        # A lone worker plays quick games for so many seconds before it owes a slow one.
+        self._quick_seconds_left = _FIRST_SLOW_SECONDS
+
+    @property
+    def is_idle(self) -> bool:
+        has_waiting = self._turns.has_waiting(slow=False) or self._turns.has_waiting(slow=True)
+        return super().is_idle and not has_waiting
+
+    def fill_pool(self) -> None:
+        """Give each free worker a batch, and free a worker for quick games if they need one."""
+        self._draw()  # At the start of a stage, this has the source load its turns.
+        self._note_overruns()
+        while (free := self._pool.free_workers()) and (ranges := self._next_turns(free)):
+            if not any(batch.worker == free[0] for batch in self._sent.values()):
+                self._heard_at[free[0]] = monotonic()
+            self._send(ranges, free[0])
+        if self._turns.has_waiting(slow=False):
+            # The youngest games have the least to lose.
+            for job in self._slow_jobs()[self._slow_places(free) :]:
+                if self._pool.interrupt(job):
+                    self._interrupted.add(job)
+
+    def _table_in_play(self, job: int) -> Table | None:
+        """Return the table of a batch's first game that is not known to be finished."""
+        return next((table for table, unplayed in self._sent[job].unplayed if unplayed), None)
+
+    def _note_overruns(self) -> None:
+        """Tell the paces of each game that should have been quick, and is not."""
+        oldest_jobs = {batch.worker: job for job, batch in reversed(self._sent.items())}
+        for worker, job in oldest_jobs.items():
+            table = self._table_in_play(job)
+            is_silent = monotonic() > self._heard_at[worker] + _OVERRUN_SECONDS
+            if is_silent and table and not self._paces.is_slow(table):
+                self._paces.note_overrun(table)
+
+    def _slow_jobs(self) -> list[int]:
+        """Return the jobs that are at a slow table and go on, with the oldest first."""
+        return [
+            job
+            for job in self._sent
+            if job not in self._interrupted
+            and (table := self._table_in_play(job))
+            and self._paces.is_slow(table)
+        ]
+
+    def _slow_places(self, free: list[str]) -> int:
+        """Return how many slow games may be played while quick ones wait."""
+        workers = {*free, *(batch.worker for batch in self._sent.values())}
+        if len(workers) > 1:
+            return len(workers) // 2
+        return 1 if self._quick_seconds_left <= 0 else 0
+
+    def _next_turns(self, free: list[str]) -> list[GameRange]:
+        """Take a batch of quick games, or one slow game if that is due or nothing else waits."""
+        is_slow_due = len(self._slow_jobs()) < self._slow_places(free)
+        if is_slow_due and (game := self._turns.take(0, slow=True)):
+            return [game]
+        ranges: list[GameRange] = []
+        seconds_left = BATCH_SECONDS
+        while seconds_left > 0 and len(ranges) < MAX_RANGES_IN_BATCH:
+            if not (games := self._turns.take(seconds_left, slow=False)):
+                break
+            ranges.append(games)
+            seconds_left -= len(games.numbers) * self._paces.seconds_a_game(games.table)
+        if not ranges and (game := self._turns.take(0, slow=True)):
+            return [game]
+        return ranges
+
+    def receive(self, replies: list[tuple[int, Reply]]) -> Finished:
+        """Learn from finished games how long they take, and give the turns back what is left."""
+        for job, reply in replies:
+            if (batch := self._sent.get(job)) and (reply.played or reply.final):
+                self._heard_at[batch.worker] = monotonic()
+                for index, records, seconds in reply.played:
+                    table, _ = batch.unplayed[index]
+                    self._paces.note_game(table, records[-1], seconds / len(records))
+                    if self._paces.is_slow(table):
+                        self._quick_seconds_left = seconds
+                    elif self._turns.has_waiting(slow=True):
+                        self._quick_seconds_left -= seconds
+        finished = super().receive(replies)
+        self._interrupted &= self._sent.keys()
+        for entry, games in list(self._backlog.waiting.items()):
+            self._backlog.drop(entry)
+            self._turns.give_back(games)
+        return finished
