@@ -1,13 +1,21 @@
-"""A ladder with 100 entrants and 100,000 stored games, while it plays on."""
+"""A ladder with 100 entrants and 100,000 stored games, and a small one with awkward entrants.
+
+`python -m benchmarks.ladder` measures only the second, in about two minutes.
+"""
 
 import io
 import json
+import os
 import re
 import subprocess
+import tempfile
 import threading
 import time
+import zipfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import UTC, datetime
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median, quantiles
@@ -18,11 +26,24 @@ import yaml
 from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
-from benchmarks.harness import ARENA, HERE, play, show
+from arena.store.reader import Store
+from benchmarks.harness import ARENA, HERE, instant_bots, play, show
 
 ENTRANTS, NEWCOMERS, CLIENTS, UPLOADS = 100, 3, 50, 1000
 LOAD_SECONDS = 10
 BOT = (HERE / "instant.c").read_text()
+SLOW_BOT = """
+import time
+from arena.sdk import run
+def choose(turn):
+    end = time.monotonic() + 0.8
+    while time.monotonic() < end:
+        pass
+    return turn.legal[0]
+run(choose)
+"""
+ENDLESS_BUILDS = ("sleep 9999", "sleep 9998", "while true; do true; done")
+QUICK_OPPONENTS, ROUNDS = 4, 10
 LEAGUE: dict[str, Any] = {
     "game": "anirac",
     "rules": {"size": 4},
@@ -33,8 +54,9 @@ LEAGUE: dict[str, Any] = {
 
 class Site:
     def __init__(self, file: Path) -> None:
-        names = [f"entrant {number}" for number in range(ENTRANTS + NEWCOMERS)]
-        place = [str(file), "--out", str(file.with_suffix(""))]
+        names = [f"entrant {number}" for number in range(ENTRANTS + 10)]
+        self.out = file.with_suffix("")
+        place = [str(file), "--out", str(self.out)]
         invited = json.loads(subprocess.check_output([ARENA, "invite", *place, "--json", *names]))
         self.tokens = [one["token"] for one in invited]
         self.process = subprocess.Popen(
@@ -43,10 +65,17 @@ class Site:
         assert self.process.stdout
         self.port = int(re.findall(r":(\d+)/", self.process.stdout.readline())[0])
 
-    def ask(self, path: str, entrant: int = 0, code: str | None = None) -> Any:
+    def close(self) -> None:
+        self.process.terminate()
+        self.process.wait()
+
+    def ask(
+        self, path: str, entrant: int = 0, code: str | bytes | None = None, name: str = "bot.c"
+    ) -> Any:
         headers, body = {"Authorization": f"Bearer {self.tokens[entrant]}"}, None
         if code is not None:
-            mark, body = encode_multipart({"file": FileStorage(io.BytesIO(code.encode()), "bot.c")})
+            contents = io.BytesIO(code.encode() if isinstance(code, str) else code)
+            mark, body = encode_multipart({"file": FileStorage(contents, name)})
             headers["Content-Type"] = f"multipart/form-data; boundary={mark}"
         connection = HTTPConnection("127.0.0.1", self.port)
         connection.request("POST" if body else "GET", path, body, headers)
@@ -58,6 +87,16 @@ class Site:
     def games_of(self, entrant: int) -> int:
         rows = self.ask("/api/standings")
         return sum(row["games"] for row in rows if row["bot"] == f"entrant {entrant}")
+
+    def quick_games_of(self, name: str) -> int:
+        """Count a bot's stored games against the league's own bots, which are all quick."""
+        with Store(self.out) as store:
+            return sum(
+                store.count(table, range(ROUNDS))
+                for table in store.tables(store.manifest().divisions[0].context)
+                if name in (names := {bot.name for bot in table.bots})
+                and all(other.startswith("bot") for other in names - {name})
+            )
 
     def memory(self) -> int:
         """Of the runner and its three helpers."""
@@ -112,6 +151,84 @@ def memory_after(site: Site, numbers: range) -> int:
     return site.memory()
 
 
+def seconds_for_quick_games(site: Site, entrant: int) -> float:
+    """Return the seconds from a newcomer's verdict to the last of its games against quick bots."""
+    id = site.ask("/api/submissions", entrant, f"{BOT}// {entrant}")["id"]
+    wait_until(lambda: site.status(entrant, id) == "accepted")
+    started = time.perf_counter()
+    wait_until(lambda: site.quick_games_of(f"entrant {entrant}") == 2 * ROUNDS * QUICK_OPPONENTS)
+    return time.perf_counter() - started
+
+
+def built_by(command: str) -> bytes:
+    """Return the zip of a bot with this build step."""
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("bot.yaml", yaml.safe_dump({"build": command, "command": "./bot"}))
+    return file.getvalue()
+
+
+def show_first_rank(verdict: float, rank: float, when: str = "") -> None:
+    show(f"from an upload to its verdict{when}", f"{verdict:.1f} s", "5 s", verdict <= 5)
+    show(f"from an upload to its rank{when}", f"{rank:.1f} s", "15 s", rank <= 15)
+
+
+def last_second(site: Site, file: Path, quick_entrant: int) -> None:
+    """Close the ladder just after a crowd's uploads, which a quick bot's comes just before."""
+    closes = int(time.time()) + 4
+    with file.open("a") as league:
+        league.write(f"closes: {datetime.fromtimestamp(closes, UTC):%Y-%m-%dT%H:%M:%SZ}\n")
+
+    def upload(entrant: int) -> Any:
+        time.sleep(max(0, closes - 0.9 - time.time()))
+        return site.ask("/api/submissions", entrant, f"{BOT}// {entrant}")
+
+    with ThreadPoolExecutor(ENTRANTS) as pool:
+        answers = pool.map(upload, range(ENTRANTS))
+        time.sleep(max(0, closes - 1 - time.time()))
+        show_first_rank(*first_rank(site, quick_entrant), ", with the crowd")
+        taken = {entrant: answer["id"] for entrant, answer in enumerate(answers) if "id" in answer}
+    show("uploads taken, all sent in the last second", str(len(taken)), "100", len(taken) == 100)
+    while any(site.status(*upload) in ("queued", "checking") for upload in reversed(taken.items())):
+        time.sleep(1)
+    accepted = sum(site.status(*upload) == "accepted" for upload in taken.items())
+    show(
+        f"from the deadline until all have a verdict ({accepted} pass)",
+        f"{time.time() - closes:.0f} s",
+    )
+
+
+def awkward_entrants(folder: Path) -> None:
+    """Measure what a slow bot, endless builds and a crowd at the deadline cost a quick bot."""
+
+    def small_ladder(name: str) -> Path:
+        league = {"game": "anirac", "seed": 1, "rounds": ROUNDS, "submissions": f"{name}-entries"}
+        file = folder / f"{name}.yaml"
+        file.write_text(yaml.safe_dump(league | {"bots": instant_bots(QUICK_OPPONENTS)}))
+        return file
+
+    def wait_for_house_games(site: Site) -> None:
+        games = 2 * ROUNDS * (QUICK_OPPONENTS - 1)
+        wait_until(lambda: site.quick_games_of("bot0") == games)
+        time.sleep(5)
+
+    spare_entrants = iter(range(ENTRANTS, ENTRANTS + 10))
+    with closing(Site(small_ladder("calm"))) as site:
+        wait_for_house_games(site)
+        calm = seconds_for_quick_games(site, ENTRANTS)
+    (slow_bot := folder / "awkward-entries/anirac/slow.py").parent.mkdir(parents=True)
+    slow_bot.write_text(SLOW_BOT)
+    with closing(Site(file := small_ladder("awkward"))) as site:
+        wait_for_house_games(site)
+        seconds = seconds_for_quick_games(site, next(spare_entrants))
+        figure = f"{seconds / calm:.1f} ({seconds:.1f} s against {calm:.1f} s)"
+        show("80 quick games beside a slow bot, against without", figure, "3", seconds <= 3 * calm)
+        for command in ENDLESS_BUILDS:
+            site.ask("/api/submissions", next(spare_entrants), built_by(command), "bot.zip")
+        site.ask("/api/submissions", next(spare_entrants), SLOW_BOT, "bot.py")
+        show_first_rank(*first_rank(site, next(spare_entrants)), ", behind slow checks")
+        last_second(site, file, next(spare_entrants))
+
+
 def main(folder: Path) -> None:
     for number in range(ENTRANTS):
         (file := folder / f"entries/anirac/entrant {number}.c").parent.mkdir(
@@ -127,14 +244,8 @@ def main(folder: Path) -> None:
             measure = f"GET {path}, {CLIENTS} clients, 95th percentile"
             show(measure, f"{1000 * seconds:.0f} ms", "200 ms", seconds <= 0.2)
         times = [first_rank(site, ENTRANTS + number) for number in range(NEWCOMERS)]
-        for place, (what, target) in enumerate((("verdict", 5), ("rank", 15))):
-            seconds = median(one[place] for one in times)
-            show(
-                f"from an upload to its {what}",
-                f"{seconds:.1f} s",
-                f"{target} s",
-                seconds <= target,
-            )
+        verdicts, ranks = zip(*times, strict=True)
+        show_first_rank(median(verdicts), median(ranks))
         file.write_text(yaml.safe_dump(LEAGUE | {"rounds": 11}))
         early = memory_after(site, range(UPLOADS // 5))
         late = memory_after(site, range(UPLOADS // 5, UPLOADS))
@@ -146,5 +257,11 @@ def main(folder: Path) -> None:
             late / early <= 1.1,
         )
     finally:
-        site.process.terminate()
-        site.process.wait()
+        site.close()
+    awkward_entrants(folder)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        os.environ["XDG_CACHE_HOME"] = temporary
+        awkward_entrants(Path(temporary))

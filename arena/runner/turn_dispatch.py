@@ -14,6 +14,7 @@ from arena.runner.source import RoundSource
 from arena.workers.jobs import Pool, Reply
 
 _OVERRUN_SECONDS = 3.0  # A worker that finishes no game for so long has met a slow one.
+_WORKER_START_SECONDS = 2.0  # A worker gets so much longer for its first game.
 _FIRST_SLOW_SECONDS = 30.0  # What a slow game is taken to last, until one has been finished.
 
 
@@ -46,9 +47,12 @@ class TurnDispatcher(Dispatcher):
         self._draw()  # At the start of a stage, this has the source load its turns.
         self._note_overruns()
         while (free := self._pool.free_workers()) and (ranges := self._next_turns(free)):
-            if not any(batch.worker == free[0] for batch in self._sent.values()):
-                self._heard_at[free[0]] = monotonic()
-            self._send(ranges, free[0])
+            worker = free[0]
+            if worker not in self._heard_at:
+                self._heard_at[worker] = monotonic() + _WORKER_START_SECONDS
+            elif not any(batch.worker == worker for batch in self._sent.values()):
+                self._heard_at[worker] = monotonic()
+            self._send(ranges, worker)
         if self._turns.has_waiting(slow=False):
             # The youngest games have the least to lose.
             for job in self._slow_jobs()[self._slow_places(free) :]:
