@@ -212,7 +212,7 @@ class Dispatcher:
     def receive(self, replies: list[tuple[int, Reply]]) -> Finished:
         """Tick off the games in workers' replies, and return them with their tables.
 
-        When a batch ends, the games that it left unplayed go to the front of the backlog.
+        When a batch ends, the games that it left unplayed are taken back.
         """
         finished = []
         for job_number, reply in replies:
@@ -229,5 +229,9 @@ class Dispatcher:
                 del self._sent[job_number]
                 for table, unplayed in reversed(batch.unplayed):
                     if unplayed:
-                        self._backlog.add(GameRange(table, sorted(unplayed)), first=True)
+                        self._take_back(GameRange(table, sorted(unplayed)))
         return finished
+
+    def _take_back(self, games: GameRange) -> None:
+        """Put games that a worker has left unplayed at the front of the backlog."""
+        self._backlog.add(games, first=True)

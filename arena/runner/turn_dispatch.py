@@ -119,7 +119,7 @@ class TurnDispatcher(Dispatcher):
                         self._quick_seconds_left -= seconds
         finished = super().receive(replies)
         self._interrupted &= self._sent.keys()
-        for entry, games in list(self._backlog.waiting.items()):
-            self._backlog.drop(entry)
-            self._turns.give_back(games)
         return finished
+
+    def _take_back(self, games: GameRange) -> None:
+        self._turns.give_back(games)
