@@ -1,6 +1,6 @@
 """A ladder with 100 entrants and 100,000 stored games, and a small one with awkward entrants.
 
-`python -m benchmarks.ladder` measures only the second, in about two minutes.
+`python -m benchmarks.ladder` measures only the second, in about a minute.
 """
 
 import io
@@ -12,6 +12,7 @@ import tempfile
 import threading
 import time
 import zipfile
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -31,6 +32,7 @@ from benchmarks.harness import ARENA, HERE, instant_bots, play, show
 
 ENTRANTS, NEWCOMERS, CLIENTS, UPLOADS = 100, 3, 50, 1000
 LOAD_SECONDS = 10
+CROWD_SECONDS = 20
 BOT = (HERE / "instant.c").read_text()
 SLOW_BOT = """
 import time
@@ -188,13 +190,10 @@ def last_second(site: Site, file: Path, quick_entrant: int) -> None:
         show_first_rank(*first_rank(site, quick_entrant), ", with the crowd")
         taken = {entrant: answer["id"] for entrant, answer in enumerate(answers) if "id" in answer}
     show("uploads taken, all sent in the last second", str(len(taken)), "100", len(taken) == 100)
-    while any(site.status(*upload) in ("queued", "checking") for upload in reversed(taken.items())):
-        time.sleep(1)
-    accepted = sum(site.status(*upload) == "accepted" for upload in taken.items())
-    show(
-        f"from the deadline until all have a verdict ({accepted} pass)",
-        f"{time.time() - closes:.0f} s",
-    )
+    time.sleep(max(0, closes + CROWD_SECONDS - time.time()))
+    statuses = Counter(site.status(entrant, id) for entrant, id in taken.items())
+    figure = ", ".join(f"{count} {status}" for status, count in sorted(statuses.items()))
+    show(f"those uploads {CROWD_SECONDS} s after the deadline", figure)
 
 
 def awkward_entrants(folder: Path) -> None:
@@ -222,11 +221,14 @@ def awkward_entrants(folder: Path) -> None:
         seconds = seconds_for_quick_games(site, next(spare_entrants))
         figure = f"{seconds / calm:.1f} ({seconds:.1f} s against {calm:.1f} s)"
         show("80 quick games beside a slow bot, against without", figure, "3", seconds <= 3 * calm)
-        for command in ENDLESS_BUILDS:
-            site.ask("/api/submissions", next(spare_entrants), built_by(command), "bot.zip")
+        builds = {
+            entrant: site.ask("/api/submissions", entrant, built_by(command), "bot.zip")["id"]
+            for command, entrant in zip(ENDLESS_BUILDS, spare_entrants, strict=False)
+        }
         site.ask("/api/submissions", next(spare_entrants), SLOW_BOT, "bot.py")
         show_first_rank(*first_rank(site, next(spare_entrants)), ", behind slow checks")
         last_second(site, file, next(spare_entrants))
+        assert all(site.status(entrant, id) == "checking" for entrant, id in builds.items())
 
 
 def main(folder: Path) -> None:
