@@ -6,6 +6,7 @@ It is a copy, so that a sandbox never has to show a checkout, which may hold res
 import os
 import subprocess
 from pathlib import Path
+from typing import NamedTuple
 
 from arena.process.files import copy_files, list_files
 from arena.process.scratch import Scratch
@@ -20,8 +21,40 @@ for name in lookup.FIRST_GAMES:
 """
 
 
+class _KeptFile(NamedTuple):
+    contents: bytes
+    date_ns: int
+
+
+# The compiled libraries that this process keeps in memory, by the Python that compiled them.
+_kept: dict[Path, dict[Path, _KeptFile]] = {}
+
+
+def keep_compiled(python: Path) -> None:
+    """Compile the SDK now, so that neither this process nor a fork of it need do so again."""
+    with Scratch() as scratch:
+        copy_sdk(library := scratch.folder / "library", python, scratch)
+        _kept[python] = {
+            path.relative_to(library): _KeptFile(path.read_bytes(), path.stat().st_mtime_ns)
+            for path in library.rglob("*.py*")
+        }
+
+
+def _write_kept(files: dict[Path, _KeptFile], library: Path) -> None:
+    """Write a kept library, for any user to read. Bytecode is valid only for its source's date."""
+    for folder in sorted({library / parent for name in files for parent in name.parents}):
+        folder.mkdir(exist_ok=True)
+        folder.chmod(0o755)
+    for name, file in files.items():
+        add_file(library, str(name), file.contents)
+        os.utime(library / name, ns=(file.date_ns, file.date_ns))
+
+
 def copy_sdk(library: Path, python: Path, scratch: Scratch) -> None:
     """Copy the parts of arena that bots import into `library`, and have `python` compile them."""
+    if python in _kept:
+        _write_kept(_kept[python], library)
+        return
     files = {
         str(file.relative_to(_PACKAGE.parent)): file
         for pattern in _SDK

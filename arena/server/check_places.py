@@ -15,6 +15,8 @@ _QUICK_PLACES_A_CORE = 4
 _HEAVY_PLACES_A_CORE = 3
 _MEMORY_SHARE = 1 / 3  # The part of the machine's memory for all checks together.
 _MOST_CHECKS = 64
+# Each core takes on one check in so many seconds, so that a crowd does not slow down its first.
+_HEAD_START_SECONDS = 1.0
 
 
 class Load(NamedTuple):
@@ -34,6 +36,7 @@ class Places(NamedTuple):
     heavy: int
     memory: float
     checks: int = _MOST_CHECKS
+    cores: int = 1
 
     @classmethod
     def of_this_machine(cls) -> Self:
@@ -42,12 +45,23 @@ class Places(NamedTuple):
             quick=_QUICK_PLACES_A_CORE * cores,
             heavy=_HEAVY_PLACES_A_CORE * cores,
             memory=_MEMORY_SHARE * usable_memory(),
+            cores=cores,
         )
 
     def admit_new(self, running: Collection[Load]) -> bool:
         """Tell whether a new check may start. Older ones must make way if memory then runs out."""
+        ages = [load.age for load in running if load.is_computing and not load.is_heavy]
+        if len(ages) >= self.quick or len(running) > self.checks:
+            return False
+        return sum(age < _HEAD_START_SECONDS for age in ages) < self.cores
+
+    def admit_newest(self, running: Collection[Load]) -> bool:
+        """Tell whether the newest upload may have a spare place, ahead of the queue.
+
+        A row of endless builds keeps the quick places until each has shown itself to be heavy.
+        """
         computing = sum(load.is_computing and not load.is_heavy for load in running)
-        return computing < self.quick and len(running) <= self.checks
+        return computing == self.quick and len(running) <= self.checks
 
     def admit_heavy(self, running: Collection[Load], memory: int) -> bool:
         """Tell whether a heavy check may start again, which held `memory` when it was stopped."""

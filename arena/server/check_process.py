@@ -20,7 +20,7 @@ from arena.server.uploads import Upload
 from arena.server.verdicts import check
 
 TROUBLE = os.EX_TEMPFAIL  # A check exits with this status if the machine kept it from a verdict.
-_HEAVY_SECONDS = 4  # A check is heavy once it has computed for so long, beyond its idling.
+_HEAVY_SECONDS = 4  # A check is heavy once it has computed for so long.
 _IDLING = 0.1  # Watching a bot or a build that sleeps takes less than this part of a core.
 _QUIET_SECONDS = 0.3  # A check that has idled for so long is no longer taken to be computing.
 _MOST_OWN_SECONDS = 600  # The processor time for arena's own part in one check.
@@ -40,6 +40,7 @@ class CheckProcess:
         self.load = Load(upload.id, age=0, memory=0, is_computing=True, is_heavy=upload.is_heavy)
         self._started = self._measured_at = self._computed_at = monotonic()
         self._cpu = 0.0
+        self._seconds_computed = 0.0  # Its processor time, without that of its idling.
         self._was_runnable = True
         self._cores = usable_cores()
         # A fork has arena imported already, which would take longer than many a check.
@@ -55,13 +56,13 @@ class CheckProcess:
         has_computed = used.cpu - self._cpu > _IDLING * (now - self._measured_at)
         if has_computed or (runnable and self._was_runnable):
             self._computed_at = now
+            self._seconds_computed += used.cpu - self._cpu
         self._cpu, self._measured_at, self._was_runnable = used.cpu, now, bool(runnable)
-        age = now - self._started
         self.load = self.load._replace(
-            age=age,
+            age=now - self._started,
             memory=used.resident,
             is_computing=now < self._computed_at + _QUIET_SECONDS,
-            is_heavy=self.load.is_heavy or used.cpu > _HEAVY_SECONDS + _IDLING * age,
+            is_heavy=self.load.is_heavy or self._seconds_computed > _HEAVY_SECONDS,
         )
         if len(runnable) > 2 * self._cores + 2:
             _share_as_one(runnable)

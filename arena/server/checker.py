@@ -4,6 +4,7 @@ An entrant's uploads are checked one at a time, in order. Different entrants' ru
 """
 
 import os
+import sys
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from warnings import warn
 
 from arena.common.errors import ArenaError
 from arena.process.child import spell_status
+from arena.process.installs import find_python
+from arena.process.sdk_copy import keep_compiled
 from arena.server.check_places import Load, Places
 from arena.server.check_process import TROUBLE, CheckProcess
 from arena.server.ladder import Ladder
@@ -77,18 +80,25 @@ class Checker:
         """Start the check of each entrant's oldest upload, as far as there is room."""
         queue = self._uploads.queue()
         oldest = {upload.account: upload for upload in sorted(queue, reverse=True)}
-        for upload in queue:
-            is_next = upload is oldest[upload.account] and upload.account not in self._running
-            if is_next and self._may_start(upload):
+        waiting = [
+            upload for upload in queue if upload is oldest[upload.account] and self._is_due(upload)
+        ]
+        newest = max((upload for upload in waiting if not upload.is_heavy), default=None)
+        for upload in waiting:
+            if self._has_room(upload, is_newest=upload is newest):
                 self._running[upload.account] = CheckProcess(self._ladder, upload, self._lifeline)
 
-    def _may_start(self, upload: Upload) -> bool:
-        setbacks = self._setbacks[upload.id]
-        if setbacks.troubled_at and monotonic() < setbacks.troubled_at + _SECONDS_AFTER_TROUBLE:
-            return False
+    def _is_due(self, upload: Upload) -> bool:
+        """Tell whether an upload waits for nothing but room."""
+        troubled_at = self._setbacks[upload.id].troubled_at
+        is_resting = troubled_at and monotonic() < troubled_at + _SECONDS_AFTER_TROUBLE
+        return not is_resting and upload.account not in self._running
+
+    def _has_room(self, upload: Upload, *, is_newest: bool) -> bool:
+        places, loads = self._places, self._loads()
         if upload.is_heavy:
-            return self._places.admit_heavy(self._loads(), setbacks.memory)
-        return self._places.admit_new(self._loads())
+            return places.admit_heavy(loads, self._setbacks[upload.id].memory)
+        return places.admit_new(loads) or (is_newest and places.admit_newest(loads))
 
     def _deal_with_end(self, check: CheckProcess, status: int) -> None:
         """Queue an upload again if its check gave no verdict. Refuse it if that keeps happening."""
@@ -134,6 +144,8 @@ def check_for_ever(ladder: Ladder) -> None:
     try:
         with suppress(OSError):  # Such an upload is checked again, whatever its status says.
             ladder.uploads.requeue_unfinished()
+        with suppress(ArenaError, OSError):  # Each check then compiles the SDK for itself.
+            keep_compiled(find_python(ladder.league.hosting.python or sys.executable).program)
         while True:
             try:
                 checker.step()

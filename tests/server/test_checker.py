@@ -153,3 +153,14 @@ def test_a_check_that_was_stopped_for_its_memory_waits_until_it_fits():
     assert PLACES.admit_new([load(1, memory=500, is_heavy=True)])
     assert not PLACES.admit_heavy([load(1)], memory=95)
     assert PLACES.admit_heavy([load(1)], memory=90) and PLACES.admit_heavy([], memory=500)
+
+
+def test_a_crowd_of_checks_begins_one_by_one():
+    places = PLACES._replace(quick=4)
+    assert not places.admit_new([load(1, age=0.1)])
+    assert places.admit_new([load(1, age=2), load(2, age=0.5, is_computing=False)])
+
+
+def test_the_newest_upload_has_one_spare_place():
+    assert not PLACES.admit_new([load(1)]) and PLACES.admit_newest([load(1)])
+    assert not PLACES.admit_newest([load(1), load(2)])
