@@ -61,8 +61,7 @@ def play_numbers(scripted, players, **calls):
 
 def test_somebody_with_no_bot_is_told_so_with_what_to_do_and_whether_it_is_final(scripted):
     scripted.write("class.csv", "name,alias\nAnn,Owl\nBob,Wren\n")
-    scripted.write("entries/anirac/Ann/bot.py", "")
-    scripted.write("entries/anirac/Ann/bot.yaml", 'command: ["{python}", ./bot.py]')
+    scripted.write("entries/anirac/Ann.py", "")
     keys = {"submissions": "entries", "roster": "class.csv", "anonymous": True}
     scripted.league(None, against=[scripted.bot("reference")], **keys)
     pages = feedback(out := scripted.play().out)
