@@ -15,7 +15,7 @@ from arena.workers.jobs import Pool, Reply
 
 _OVERRUN_SECONDS = 3.0  # A worker that finishes no game for so long has met a slow one.
 _WORKER_START_SECONDS = 2.0  # A worker gets so much longer for its first game.
-_FIRST_SLOW_SECONDS = 30.0  # What a slow game is taken to last, until one has been finished.
+_HEAD_START_SECONDS = 30.0  # How far quick games get ahead of slow ones, on a lone worker.
 
 
 class TurnDispatcher(Dispatcher):
@@ -34,8 +34,8 @@ class TurnDispatcher(Dispatcher):
         self._paces = source.turns.paces
         self._heard_at: dict[str, float] = {}  # When each worker last began or finished a game.
         self._interrupted: set[int] = set()  # The jobs that have been told to end.
-        # A lone worker plays quick games for so many seconds before it owes a slow one.
-        self._quick_seconds_left = _FIRST_SLOW_SECONDS
+        self._quick_lead = 0.0  # The seconds by which quick games are ahead of slow ones that wait.
+        self._lead_for_slow = _HEAD_START_SECONDS  # A lone worker owes a slow game at this lead.
 
     @property
     def is_idle(self) -> bool:
@@ -87,7 +87,7 @@ class TurnDispatcher(Dispatcher):
         workers = {*free, *(batch.worker for batch in self._sent.values())}
         if len(workers) > 1:
             return len(workers) // 2
-        return 1 if self._quick_seconds_left <= 0 else 0
+        return 1 if self._quick_lead >= self._lead_for_slow else 0
 
     def _next_turns(self, free: list[str]) -> list[GameRange]:
         """Take a batch of quick games, or one slow game if that is due or nothing else waits."""
@@ -114,9 +114,10 @@ class TurnDispatcher(Dispatcher):
                     table, _ = batch.unplayed[index]
                     self._paces.note_game(table, records[-1], seconds / len(records))
                     if self._paces.is_slow(table):
-                        self._quick_seconds_left = seconds
+                        self._quick_lead = max(0.0, self._quick_lead - seconds)
+                        self._lead_for_slow = max(self._lead_for_slow, seconds)
                     elif self._turns.has_waiting(slow=True):
-                        self._quick_seconds_left -= seconds
+                        self._quick_lead += seconds
         finished = super().receive(replies)
         self._interrupted &= self._sent.keys()
         return finished

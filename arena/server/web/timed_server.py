@@ -70,7 +70,7 @@ class _TimedRequest(HTTPRequestParser):
 class _TimedTask(WSGITask):
     """This task hands its request's times to the application."""
 
-    request: _TimedRequest
+    request: _TimedRequest  # type: ignore[assignment]
 
     def get_environment(self) -> Any:
         environment = super().get_environment()
@@ -108,8 +108,9 @@ class TimedServer:
     def __init__(self, ladder: Ladder, app: Any, listener: socket.socket, **options: Any) -> None:
         self._ladder = ladder
         self._sockets: dict[int, Any] = {}  # All that waitress polls, by descriptor.
-        self._server: Any = create_server(app, self._sockets, sockets=[listener], **options)
-        self._server.channel_class = _TimedChannel
+        server: Any = create_server(app, self._sockets, sockets=[listener], **options)
+        server.channel_class = _TimedChannel
+        self._server = server
         self._callers = select.poll()
         self._callers.register(listener, select.POLLIN)
         self._reported_at = 0.0
