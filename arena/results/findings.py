@@ -27,6 +27,21 @@ class Finding(NamedTuple):
     levels: Sequence[LevelResult] = ()  # The house bots' levels, the strongest first.
     solution: Sequence[float] = ()  # As a `Variant` has it.
 
+    def difference_from(self, first: "Finding") -> Difference | None:
+        """Return how the bots' scores differ from the `first` variant's, if they can be compared.
+
+        Perfect play may differ where the bots do not, so the text starts with it if it is known.
+        """
+        if not (first.balance and self.balance):
+            return None
+        change = difference(first.balance, self.balance, self.seats)
+        if not (change and first.solution and self.solution):
+            return change
+        before, after = fmean(first.solution), fmean(self.solution)
+        perfect = f"With perfect play, {self.seats[0]} goes from {before:.0%} to {after:.0%}"
+        played = change.text[0].lower() + change.text[1:]
+        return change._replace(text=f"{perfect}. Between the bots, {played}")
+
 
 def findings_of(results: LeagueResults) -> list[Finding]:
     """Return a finding for each variant of a study, or else for each division."""
@@ -94,9 +109,7 @@ def as_json(findings: Sequence[Finding]) -> list[dict[str, Any]]:
     first = findings[0]
     for finding in findings:
         terms, balance, seats = finding.terms, finding.balance, finding.seats
-        change = None
-        if finding is not first and first.balance and balance:
-            change = difference(first.balance, balance, seats)
+        change = None if finding is first else finding.difference_from(first)
         variants.append(
             {
                 "name": terms.division,

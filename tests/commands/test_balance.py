@@ -25,7 +25,9 @@ def variants_of(space, game, *words):
 
 
 def test_a_win_that_only_good_play_shows_is_found_and_is_the_first_page(space):
-    (variant,) = variants_of(space, STONES, "--rule", "pile=24", "--work", "4", "--rounds", "40")
+    words = ("--vary", "pile=24,25", "--work", "4", "--rounds", "40")
+    variant, other = variants_of(space, STONES, *words)
+    assert "Seat 0 goes from 0% to 100%" in other["difference"]["summary"]
     assert (variant["verdict"], variant["perfect_play"], variant["openings"]) == (
         "unfair",
         [0, 1],
@@ -39,7 +41,7 @@ def test_a_win_that_only_good_play_shows_is_found_and_is_the_first_page(space):
     (space.folder / "out/index.html").unlink()
     space.arena("report", "out")
     page = (space.folder / "out/index.html").read_text()
-    assert "Seat 1 can force a win" in page and "against random moves" in page
+    assert all(text in page for text in ("Seat 1 can force a win", "random moves", "goes from 0%"))
 
 
 def test_a_symmetric_game_is_fair_at_each_strength(space):
