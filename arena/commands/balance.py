@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from itertools import product
 from math import inf, prod
 from pathlib import Path
@@ -12,7 +13,7 @@ from arena.commands.balance_study import Plan, plan_study, self_play
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
 from arena.common.out_folder import RESULTS
-from arena.common.text import slug
+from arena.common.text import counted, slug
 from arena.config.division import read_rounds
 from arena.config.flags import Flags
 from arena.config.league import League, read_workers
@@ -25,6 +26,7 @@ from arena.report.site import check_place
 from arena.results.finality import describe_frozen
 from arena.results.standings import LeagueResults
 from arena.runner.copies import BotCopies
+from arena.runner.forecast import Forecast
 from arena.runner.league import LeagueRounds
 from arena.runner.runner import Runner, open_pool
 from arena.store.reader import Store
@@ -99,11 +101,22 @@ def _play(league: League, out: Path, observer: Observer, seconds: float) -> Iter
         with closing(Runner(out, pool, observer)) as runner:
             if runner.store.finality().is_frozen:
                 raise ArenaError(f"nothing can be played, since {describe_frozen(out)}")
-            source = _RoundsUntil(league, runner, copies, observer)
+            source = _RoundsUntil(
+                league, runner, copies, observer, report_losses=partial(_warn_of_losses, observer)
+            )
             source.deadline = monotonic() + seconds
             runner.play(source)
             observer.finish()
             yield LeagueResults(runner.store)
+
+
+def _warn_of_losses(observer: Observer, planned: Forecast) -> None:
+    """Give one warning of the games that stop counting, since a study has many divisions."""
+    if games := sum(loss.games for loss in planned.losses()):
+        observer.warn(
+            f"this run leaves out {counted(games, 'stored game')} of the last one in its folder."
+            " They stay stored, and count again if that run is repeated"
+        )
 
 
 def _refuse_league_folder(out: Path) -> None:
