@@ -8,6 +8,9 @@ import shlex
 import pytest
 
 from arena.config.engines import installed_program
+from arena.results.standings import LeagueResults
+from arena.store.reader import Store
+from tests.players.engines import gtp
 from tests.support import RANDOM, ROOT, Workspace, needs, needs_sandbox
 
 chess_pgn = pytest.importorskip("chess.pgn", reason="needs the chess extra")
@@ -111,3 +114,14 @@ def test_versus_builds_a_revision_with_make(space):
         4,
     )
     assert "fault" not in said.stderr.lower()
+
+
+@pytest.mark.parametrize("flag", ["", "--capture-all-dead"])
+def test_the_cure_for_disputed_dead_stones_works_with_gnu_go(space, flag):
+    bots = [{"name": "gnugo", "command": f"{GNUGO} {flag}"}, gtp(space, "listless", ["= a1"])]
+    keys = {"game": "go", "protocol": "gtp", "rules": {"size": 5}, "rounds": 1, "openings": 0}
+    played = space.play(bots, time="60s", **keys)
+    with Store(played.out) as store:
+        cures = [text for text in LeagueResults(store).warnings if "`--capture-all-dead`" in text]
+    winners = {game["bots"][game["scores"].index(1)] for game in played.games}
+    assert (len(cures), winners == {"gnugo"}) == ((0, True) if flag else (1, False))
