@@ -9,21 +9,23 @@ from arena.commands.submit import divisions_for, submissions_of
 from arena.common.errors import ArenaError
 from arena.common.text import listed
 from arena.config import imports
-from arena.config.bots import BOT_FILE
 from arena.config.imports import Imported
 from arena.config.league import League, read_league
-from arena.config.roster import Roster, safe_name
+from arena.config.roster import safe_name
 from arena.handins.archives import Allowance, BadArchive, unpack
 from arena.handins.downloads import HandIn, sort_download
 from arena.handins.entering import NewEntry, enter, entries_by_name
-from arena.handins.programs import Found, find_bot, programs_in
-from arena.process.files import copy_files, hash_of, list_files, reading
+from arena.handins.gathering import Gathered, gather
+from arena.handins.limits import OverLimit, read_hand_in, run_limited
+from arena.handins.owners import Owner, owners_of
+from arena.process.files import hash_of, list_files
 from arena.process.scratch import Scratch
 from arena.records.games import BotError
 from arena.records.manifest import Person
 
 MAX_BYTES = 2**30
 MAX_FILES = 100_000
+MAX_SECONDS = 120  # The processor time that unpacking a whole download may take.
 
 
 class ImportedEntry(NamedTuple):
@@ -53,7 +55,7 @@ def import_class(download: Path, file: Path, game: str | None) -> Import:
     game = games[0]
     with Scratch() as scratch:
         folder = _unpacked(download, submissions, scratch.folder)
-        hand_ins, strays = sort_download(folder, league.roster.spelling)
+        hand_ins, strays = sort_download(folder, league.roster)
         if not hand_ins:
             contents = f": {'; '.join(strays[:5])}" if strays else "; it is empty"
             raise ArenaError(f"{download} holds nobody's work{contents}")
@@ -70,44 +72,15 @@ def _unpacked(download: Path, submissions: Path, scratch: Path) -> Path:
             raise ArenaError(
                 f"{download} holds the league's own submissions; name the download itself"
             )
-        return download
+        return download.absolute()
     if not download.is_file():
         raise ArenaError(f"there is no download at {download}")
+    folder, allowance = scratch / "download", Allowance(MAX_BYTES, MAX_FILES)
     try:
-        unpack(download, scratch / "download", Allowance(MAX_BYTES, MAX_FILES))
-    except BadArchive as error:
+        run_limited(unpack, download.absolute(), folder, allowance, seconds=MAX_SECONDS)
+    except (BadArchive, OverLimit) as error:
         raise ArenaError(f"{download} {error}; nothing was entered") from None
-    return scratch / "download"
-
-
-def _owners(hand_ins: list[HandIn], roster: Roster) -> list[Person | None]:
-    """Return the person on the roster who made each hand-in, or None where that is not clear.
-
-    Where several hand-ins fit one person, only one with that person's id is theirs.
-    """
-    trusts_ids = _ids_agree(hand_ins, roster)
-    people = [
-        roster.find(hand_in.name, hand_in.id) if trusts_ids or roster.named(hand_in.name) else None
-        for hand_in in hand_ins
-    ]
-    claims = Counter(people)
-    return [
-        person if person and (claims[person] == 1 or hand_in.id in person.ids) else None
-        for hand_in, person in zip(hand_ins, people, strict=True)
-    ]
-
-
-def _ids_agree(hand_ins: list[HandIn], roster: Roster) -> bool:
-    """Tell whether the download uses the roster's ids, judging by the hand-ins whose names fit.
-
-    Moodle numbers people afresh, so its 12 need not be the roster's 12.
-    """
-    agreements = [
-        hand_in.id in person.ids
-        for hand_in in hand_ins
-        if hand_in.id and (person := roster.find(hand_in.name))
-    ]
-    return 2 * sum(agreements) >= len(agreements)
+    return folder
 
 
 def _file_hashes(bot: Path) -> dict[str, str]:
@@ -136,22 +109,24 @@ class _Intake:
         self._earlier_records = {
             (record.name, record.id): record for record in league.imported if record.game == game
         }
-        self.ledger = list(league.imported)
+        self._records = {(record.game, record.entry): record for record in league.imported}
         self.new_entries: list[NewEntry] = []
+
+    @property
+    def ledger(self) -> list[Imported]:
+        return list(self._records.values())
 
     def take_all(self, hand_ins: list[HandIn]) -> list[ImportedEntry]:
         """Return, sorted by name, what becomes of each hand-in and of each person without one."""
-        owners = _owners(hand_ins, self._roster)
+        owners = owners_of(hand_ins, self._roster)
         name_counts = Counter(safe_name(hand_in.name).casefold() for hand_in in hand_ins)
-        pairs = list(zip(hand_ins, owners, strict=True))
         # People on the roster go first, so that nobody else takes the name of their entry.
-        matched = [(hand_in, person) for hand_in, person in pairs if person]
-        unmatched = [(hand_in, person) for hand_in, person in pairs if not person]
+        pairs = sorted(zip(hand_ins, owners, strict=True), key=lambda pair: not pair[1].person)
         entries = [
-            self._take(hand_in, person, self._claim_name(hand_in, person, name_counts))
-            for hand_in, person in (*matched, *unmatched)
+            self._take(hand_in, owner, self._claim_name(hand_in, owner.person, name_counts))
+            for hand_in, owner in pairs
         ]
-        with_hand_in = set(owners)
+        with_hand_in = {owner.person for owner in owners}
         entries += [
             self._absent(person) for person in self._roster.people if person not in with_hand_in
         ]
@@ -167,6 +142,9 @@ class _Intake:
             has_namesake = name_counts[name.casefold()] > 1 or bool(self._roster.named(name))
         if has_namesake or name.casefold() in self._taken_names:
             name = f"{name} ({hand_in.id or 'entrant'})"
+        # An entry counts as the work of whoever on the roster its name fits.
+        if not person and self._roster.named(name):
+            name += " unmatched"
         while name.casefold() in self._taken_names:
             name += "+"
         self._taken_names.add(name.casefold())
@@ -182,35 +160,38 @@ class _Intake:
         """Return the note that an earlier entry of this name stays, if there is one."""
         return ["their earlier entry stays"] if name.casefold() in self._present else []
 
-    def _take(self, hand_in: HandIn, person: Person | None, name: str) -> ImportedEntry:
+    def _take(self, hand_in: HandIn, owner: Owner, name: str) -> ImportedEntry:
         """Record a hand-in in the ledger, and queue it as the entry `name` if it is a new bot."""
-        notes = self._cautions(hand_in, person)
         former_name = self._forget_earlier(hand_in, name)
-        try:
-            bot = self._find_bot(hand_in)
-            hashes = _file_hashes(bot.folder)
-        except BotError as error:
-            problem = error.problem.detail
-            self._record(hand_in, former_name or name, problem)
-            notes += [f"not used: {text}" for text in hand_in.unused]
+        bot, problem, file_notes = self._gather(hand_in)
+        notes = ["it was handed in late"] if any(part.is_late for part in hand_in.parts) else []
+        notes += filter(None, (owner.note, *file_notes))
+        if not bot:
+            self._record(hand_in, owner, former_name or name, problem)
             notes += self._notes_if_kept(former_name or name)
             return ImportedEntry(name=name, status="", detail=problem, notes=notes)
-        self._record(hand_in, name, problem="")
-        hand_in.unused += [f"{path.name}: it lies outside the bot" for path in bot.unused]
-        notes += [f"not used: {text}" for text in hand_in.unused]
-        status = "changed" if former_name else self._status(name, hashes)
+        self._record(hand_in, owner, name, problem="")
+        status = "changed" if former_name else self._status(name, bot.folder)
         if status != "unchanged":
             self.new_entries.append(
                 NewEntry(files=bot.folder, game=self._game, file_name=name, former_name=former_name)
             )
         return ImportedEntry(name=name, status=status, detail=bot.program, notes=notes)
 
-    def _status(self, name: str, hashes: dict[str, str]) -> str:
-        """Say whether files with these hashes are new, changed or unchanged as the entry `name`."""
+    def _gather(self, hand_in: HandIn) -> Gathered:
+        """Make a bot of a hand-in's files under the limits, or say why that cannot be done."""
+        try:
+            return read_hand_in(gather, hand_in, Path(tempfile.mkdtemp(dir=self._scratch)))
+        except BotError as error:
+            return Gathered(bot=None, problem=error.problem.detail, notes=[])
+
+    def _status(self, name: str, bot: Path) -> str:
+        """Say whether a bot's files are new, changed or unchanged as the entry `name`."""
         present = self._present.get(name.casefold())
         if not present:
             return "new"
-        if [path.name for path in present] == [name] and _file_hashes(present[0]) == hashes:
+        has_same_name = [path.name for path in present] == [name]
+        if has_same_name and _file_hashes(present[0]) == _file_hashes(bot):
             return "unchanged"
         return "changed"
 
@@ -219,77 +200,25 @@ class _Intake:
 
         Return the name that their entry had before, unless that name is in use. It is then empty.
         """
+        self._records.pop((self._game, name), None)
         earlier = self._earlier_records.get((hand_in.name, hand_in.id))
-        self.ledger = [
-            record
-            for record in self.ledger
-            if record != earlier and (record.game, record.entry) != (self._game, name)
-        ]
-        if earlier and earlier.entry.casefold() not in self._taken_names:
-            return earlier.entry
-        return ""
+        if not earlier:
+            return ""
+        if self._records.get((self._game, earlier.entry)) is earlier:
+            del self._records[self._game, earlier.entry]
+        return "" if earlier.entry.casefold() in self._taken_names else earlier.entry
 
-    def _record(self, hand_in: HandIn, entry: str, problem: str) -> None:
+    def _record(self, hand_in: HandIn, owner: Owner, entry: str, problem: str) -> None:
         """Note in the ledger which entry is this person's, and any problem with the hand-in."""
-        self.ledger.append(
-            Imported(
-                game=self._game, entry=entry, name=hand_in.name, id=hand_in.id, problem=problem
-            )
+        roster_id = owner.person.id if owner.person else None
+        earlier = self._earlier_records.get((hand_in.name, hand_in.id))
+        if earlier and not owner.person:  # They may have been taken off the roster since.
+            roster_id = earlier.roster_id
+        self._records[self._game, entry] = Imported(
+            game=self._game,
+            entry=entry,
+            name=hand_in.name,
+            id=hand_in.id,
+            problem=problem,
+            roster_id=roster_id,
         )
-
-    def _cautions(self, hand_in: HandIn, person: Person | None) -> list[str]:
-        """Return notes for the teacher if a hand-in is late, or its match to the roster is weak."""
-        notes = []
-        if any(part.is_late for part in hand_in.parts.values()):
-            notes.append("it was handed in late")
-        if person and person not in self._roster.named(hand_in.name):
-            notes.append(
-                f"matched by the id {hand_in.id} alone: the download says {hand_in.name!r}"
-            )
-        elif not person and self._roster.named(hand_in.name):
-            notes.append(
-                f"not matched: others have this name, and the roster lacks the id {hand_in.id!r}"
-            )
-        elif not person and self._roster.people:
-            notes.append("not on the roster")
-        return notes
-
-    def _find_bot(self, hand_in: HandIn) -> Found:
-        """Copy a hand-in's files to one folder, and find the bot in it or raise BotError.
-
-        Programs that will not run are added to `hand_in.unused`.
-        """
-        folder = Path(tempfile.mkdtemp(dir=self._scratch))
-        with reading():
-            _copy_parts(hand_in, folder)
-            programs = _keep_latest_programs(hand_in, folder)
-            bot = find_bot(folder)
-        if bot.folder == folder and bot.program != BOT_FILE:
-            hand_in.unused += [
-                f"{path.name}: {bot.program} runs instead"
-                for path in programs
-                if path.name != bot.program
-            ]
-        return bot
-
-
-def _copy_parts(hand_in: HandIn, folder: Path) -> None:
-    """Copy a hand-in's files into `folder`, under the names that their author gave them."""
-    for part in hand_in.parts.values():
-        files = list_files(part.path, [])
-        name = Path(part.name).name.lstrip(".") or part.path.name
-        copy_files(files if part.path.is_dir() else {name: part.path}, folder)
-
-
-def _keep_latest_programs(hand_in: HandIn, folder: Path) -> list[Path]:
-    """Return the programs and zips in `folder`. If some came late, delete those that did not."""
-    programs = [*programs_in(folder), *sorted(folder.glob("*.[zZ][iI][pP]"))]
-    late_names = {name for name, part in hand_in.parts.items() if part.is_late}
-    late_programs = [path for path in programs if path.name in late_names]
-    if not late_programs:
-        return programs
-    for path in programs:
-        if path not in late_programs:
-            hand_in.unused.append(f"{path.name}: it is from an earlier attempt")
-            path.unlink()
-    return late_programs

@@ -17,6 +17,8 @@ class Imported(NamedTuple):
     name: str  # The person's name, as the download spells it.
     id: str  # The person's id in the download.
     problem: str  # Why the latest hand-in was not entered. It is empty if it was.
+    # The id of the person on the roster whom it was matched to. It is None if there was no match.
+    roster_id: str | None = None
 
 
 def read_imports(submissions: Path | None) -> tuple[Imported, ...]:

@@ -1,6 +1,7 @@
 """A roster holds the people of a class, and finds each by a course site's name or id for them."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from unicodedata import normalize
@@ -10,6 +11,7 @@ from arena.config.bot_paths import could_be_bot
 from arena.records.manifest import Person
 
 _MAX_NAME_BYTES = 160  # With an id and an ending, it must still be a file's name.
+_MAX_ROTATIONS = 10
 # Unicode does not split these into a plain letter and an accent.
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "\N{LATIN SMALL LETTER DOTLESS I}": "i"}
@@ -26,10 +28,16 @@ def _words(name: str) -> list[str]:
 def _spellings(name: str) -> set[str]:
     """Return the ways in which a site may run a name's words together.
 
-    The family name may come first or last, so every rotation of the words counts.
+    The family name may come first or last, so rotations of the words count.
     """
     words = _words(name)
-    return {"".join(words[first:] + words[:first]) for first in range(len(words))}
+    firsts = range(min(len(words), _MAX_ROTATIONS))
+    return {"".join(words[first:] + words[:first]) for first in firsts}
+
+
+def number_in(id: str) -> str:
+    """Return an id without any words before its number, as in Moodle's "Participant 12345"."""
+    return re.sub(r"^\D+ (?=\d+$)", "", id)
 
 
 def safe_name(name: str) -> str:
@@ -40,38 +48,63 @@ def safe_name(name: str) -> str:
 
 
 class Roster:
-    """This holds a class's people, indexed by name, by id and by the name of their entry."""
+    """This holds a class's people, indexed by name, by id and by the name of their entry.
 
-    def __init__(self, people: Sequence[Person] = ()) -> None:
+    `is_from_canvas` says that it is Canvas's gradebook, whose ids are those in Canvas's downloads.
+    `test_ids` are those of Canvas's Test Student, who is no person.
+    """
+
+    def __init__(
+        self,
+        people: Sequence[Person] = (),
+        *,
+        is_from_canvas: bool = False,
+        test_ids: Sequence[str] = (),
+    ) -> None:
         self.people = tuple(people)
+        self.is_from_canvas = is_from_canvas
+        self.test_ids = frozenset(test_ids)
+        self._by_exact_name: dict[str, list[Person]] = {}
+        # This counts the people by a spelling of their name and the folder that they would get.
+        self._folder_counts: Counter[tuple[str, str]] = Counter()
         self._by_name: dict[str, list[Person]] = {}
         self._by_id: dict[str, list[Person]] = {}
         for person in people:
+            folder_name = safe_name(person.name).casefold()
             for spelling in _spellings(person.name):
                 self._by_name.setdefault(spelling, []).append(person)
+                self._folder_counts[spelling, folder_name] += 1
+            self._by_exact_name.setdefault(person.name.casefold(), []).append(person)
             for id in person.ids:
                 self._by_id.setdefault(id, []).append(person)
         self._by_entry = {self.entry_name(person).casefold(): person for person in people}
 
     def named(self, name: str) -> list[Person]:
-        """Return the people whom a name, an entry's name or an id could mean.
+        """Return the people whom a name, an entry's name or an id could mean."""
+        return self.called(name) or self.numbered(name)
+
+    def numbered(self, id: str) -> list[Person]:
+        """Return the people who have an id, in any of the roster's columns of ids."""
+        return self._by_id.get(id, [])
+
+    def called(self, name: str) -> list[Person]:
+        """Return the people whom a name or an entry's name could mean.
 
         If some have exactly that spelling, the looser matches are left out.
         """
         if person := self._by_entry.get(name.casefold()):
             return [person]
-        people = self._by_name.get("".join(_words(name)), [])
-        exact = [person for person in people if person.name.casefold() == name.casefold()]
-        return exact or people or self._by_id.get(name, [])
+        exact = self._by_exact_name.get(name.casefold())
+        return exact or self._by_name.get("".join(_words(name)), [])
 
     def find(self, name: str, id: str = "") -> Person | None:
-        """Return the one person whom a site's name and id mean, or None if that is not clear.
+        """Return the one person whom a name and an id mean, or None if that is not clear.
 
-        A site's number need not be the roster's id, so a name that fits counts for more.
+        A name that fits counts for more than the id.
         """
         named = self.named(name)
-        numbered = self._by_id.get(id, [])
-        fitting = [person for person in named if person in numbered] or named or numbered
+        with_id = [person for person in named if id in person.ids] if id else []
+        fitting = with_id or named or self.numbered(id)
         return fitting[0] if len(fitting) == 1 else None
 
     def spelling(self, name: str) -> str:
@@ -87,8 +120,6 @@ class Roster:
     def entry_name(self, person: Person) -> str:
         """Return the name of a person's entry, which includes their id if they have a namesake."""
         name = safe_name(person.name)
-        lookalikes = self._by_name.get("".join(_words(person.name)), ())
-        folder_names = [safe_name(lookalike.name).casefold() for lookalike in lookalikes]
-        if folder_names.count(name.casefold()) > 1:
+        if self._folder_counts["".join(_words(person.name)), name.casefold()] > 1:
             return f"{name} ({safe_name(person.id)[:17]})"
         return name

@@ -11,11 +11,12 @@ from unicodedata import normalize
 
 from arena.common.errors import ArenaError
 from arena.common.text import one_line, shorten, slug
-from arena.config.roster import Roster
+from arena.config.roster import Roster, number_in
 from arena.records.manifest import Person
 
 MAX_BYTES = 5_000_000
 MAX_PEOPLE = 10_000
+MAX_CELLS = 5_000_000  # A short row counts as wide as the headings.
 _MAX_NAME = 100
 _ROWS_ABOVE_HEADINGS = 20
 # These are the headings that a column of each role may have, the surest first.
@@ -26,6 +27,10 @@ _HEADINGS = {
     "id": "id idnumber studentid studentnumber userid sisuserid identifier".split(),
     "alias": ["alias"],
 }
+_LOGIN = "sisloginid"  # Every gradebook of Canvas's has this column.
+_TEST_STUDENT = ("Student, Test", "Test Student")  # Canvas adds this row for its Student View.
+# Normalizing a run of accents takes time that grows with the square of its length.
+_RUN_OF_ACCENTS = re.compile(r"(?<![^\w\x00-\u02ff])[^\w\x00-\u02ff]{300}")
 
 
 class _Row(NamedTuple):
@@ -51,7 +56,7 @@ def read_roster(path: Path) -> Roster:
     if len(contents) > MAX_BYTES:
         raise ArenaError(f"{path.name} is over the limit of 5 MB")
     try:
-        return Roster(_read_people(_decode(contents)))
+        return _read_table(_decode(contents))
     except _Mistake as mistake:
         raise ArenaError(f"{path.name}:{mistake.line}: {mistake.cause}") from None
 
@@ -59,36 +64,55 @@ def read_roster(path: Path) -> Roster:
 def _decode(contents: bytes) -> str:
     """Return a roster's bytes as text, or raise a mistake at the first line that is not UTF-8."""
     try:
-        return normalize("NFC", contents.decode("utf-8-sig"))
+        text = contents.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = contents[: error.start].count(b"\n") + 1
         raise _Mistake(line, "this is not UTF-8 text; save the file as CSV UTF-8") from None
+    if run := _RUN_OF_ACCENTS.search(text):
+        line = text.count("\n", 0, run.start()) + 1
+        raise _Mistake(line, "this has hundreds of accents or symbols in a row; remove them")
+    return normalize("NFC", text)
 
 
-def _read_people(text: str) -> list[Person]:
-    """Return the person of each row. No id or alias may repeat, nor a name that lacks an id."""
+def _read_table(text: str) -> Roster:
+    """Return the roster that a CSV file's text holds."""
     headings, rows = _find_table(text)
-    columns = _columns_by_role(headings)
-    people = []
+    columns = _Columns(headings)
+    people: dict[int, Person] = {}  # The people by line.
+    with_made_up_login = []
+    for count, row in enumerate(rows, 1):
+        if count * len(headings) > MAX_CELLS:
+            raise _Mistake(row.line, f"the roster is over the limit of {MAX_CELLS:,} cells")
+        if person := columns.read_person(row):
+            people[row.line] = person
+            if columns.has_made_up_login(row):
+                with_made_up_login.append(row.line)
+        if len(people) > MAX_PEOPLE:
+            raise _Mistake(row.line, f"the roster is over the limit of {MAX_PEOPLE:,} people")
+    test_lines = set()
+    if columns.are_canvas:
+        test_lines = {line for line in people if people[line].name in _TEST_STUDENT}
+        # Canvas translates that name, but always puts the row last and makes up its login.
+        if len(people) > 1 and with_made_up_login == [max(people)]:
+            test_lines.add(max(people))
+    test_ids = [people.pop(line).id for line in test_lines]
+    _check_repeats(people)
+    return Roster(list(people.values()), is_from_canvas=columns.are_canvas, test_ids=test_ids)
+
+
+def _check_repeats(people: dict[int, Person]) -> None:
+    """Raise _Mistake at the line where an id or an alias repeats, or a name that lacks an id."""
     first_lines: dict[tuple[str, str], int] = {}
-    has_id: dict[str, bool] = {}
-    for row in rows:
-        if not (person := _read_person(row, headings, columns)):
-            continue
+    for line, person in people.items():
         for role, value in (("id", person.id), ("alias", person.alias), ("name", person.name)):
-            first_line = first_lines.setdefault((role, value.casefold()), row.line)
-            if not value or first_line == row.line:
+            first_line = first_lines.setdefault((role, value.casefold()), line)
+            if not value or first_line == line:
                 continue
             cause = f"the {role} {value!r} is also on line {first_line}"
             if role != "name":
-                raise _Mistake(row.line, cause)
-            if not (person.id and has_id[value.casefold()]):
-                raise _Mistake(row.line, f"{cause}; give each an id")
-        has_id[person.name.casefold()] = bool(person.id)
-        people.append(person)
-        if len(people) > MAX_PEOPLE:
-            raise _Mistake(row.line, f"the roster is over the limit of {MAX_PEOPLE:,} people")
-    return people
+                raise _Mistake(line, cause)
+            if not (person.id and people[first_line].id):
+                raise _Mistake(line, f"{cause}; give each an id")
 
 
 def _find_table(text: str) -> tuple[list[str], Iterator[_Row]]:
@@ -144,32 +168,52 @@ def _columns_by_role(headings: list[str]) -> dict[str, int]:
     return {role: column for role, column in columns.items() if role not in ("first", "last")}
 
 
-def _read_person(row: _Row, headings: list[str], columns: dict[str, int]) -> Person | None:
-    """Return the person that a row describes, or None if the row is about something else."""
-    width = len(headings)
-    if any(row.cells[width:]):
-        cause = "this row has more cells than the headings; put a name with a comma in quotes"
-        raise _Mistake(row.line, cause)
-    cells = row.cells[:width] + [""] * (width - len(row.cells))
-    texts = dict.fromkeys(_HEADINGS, "") | {role: cells[column] for role, column in columns.items()}
-    if any("\n" in text or "\r" in text for text in texts.values()):
-        cause = "a name or an id runs over several lines; look for a quote that is not closed"
-        raise _Mistake(row.line, cause)
-    name = " ".join((texts["name"] or f"{texts['first']} {texts['last']}").split())
-    # A spreadsheet keeps a number as text by writing ="007" or '007.
-    id = re.sub(r"""^="(.*)"$|^'""", r"\1", texts["id"])
-    alias = " ".join(texts["alias"].split())
-    if not (name or id) or slug(name) == "points-possible" or cells == headings:
-        return None  # Canvas puts rows about the assignments above the people.
-    _check_person(row.line, name, id, alias)
-    named_columns = (columns.get("name"), columns.get("id"), columns.get("alias"))
-    other_columns = tuple(
-        (heading or f"column {column + 1}", cell)
-        for column, (heading, cell) in enumerate(zip(headings, cells, strict=True))
-        if column not in named_columns and (heading or cell)
-    )
-    ids = _all_ids(id, other_columns)
-    return Person(name=name, id=id, alias=alias, ids=ids, columns=other_columns)
+class _Columns:
+    """This says what each of a roster's columns holds, and reads rows by that."""
+
+    def __init__(self, headings: list[str]) -> None:
+        self._headings = headings
+        self._by_role = _columns_by_role(headings)
+        plain_headings = list(map(_plain_heading, headings))
+        self._of_ids = [
+            column for column, heading in enumerate(plain_headings) if heading in _HEADINGS["id"]
+        ]
+        self._of_login = plain_headings.index(_LOGIN) if _LOGIN in plain_headings else None
+        self.are_canvas = self._of_login is not None or headings[:2] == ["Student", "ID"]
+
+    def read_person(self, row: _Row) -> Person | None:
+        """Return the person that a row describes, or None if the row is about something else."""
+        width = len(self._headings)
+        if any(row.cells[width:]):
+            cause = "this row has more cells than the headings; put a name with a comma in quotes"
+            raise _Mistake(row.line, cause)
+        cells = row.cells[:width] + [""] * (width - len(row.cells))
+        texts = dict.fromkeys(_HEADINGS, "")
+        texts |= {role: cells[column] for role, column in self._by_role.items()}
+        if any("\n" in text or "\r" in text for text in texts.values()):
+            cause = "a name or an id runs over several lines; look for a quote that is not closed"
+            raise _Mistake(row.line, cause)
+        name = " ".join((texts["name"] or f"{texts['first']} {texts['last']}").split())
+        # A spreadsheet keeps a number as text by writing ="007" or '007.
+        id = re.sub(r"""^="(.*)"$|^'""", r"\1", texts["id"])
+        alias = " ".join(texts["alias"].split())
+        if not (name or id) or slug(name) == "points-possible" or cells == self._headings:
+            return None  # Canvas puts rows about the assignments above the people.
+        _check_person(row.line, name, id, alias)
+        named_columns = [self._by_role.get(role) for role in ("name", "id", "alias")]
+        other_columns = tuple(
+            (heading or f"column {column + 1}", cell)
+            for column, (heading, cell) in enumerate(zip(self._headings, cells, strict=True))
+            if column not in named_columns and (heading or cell)
+        )
+        ids = {id, *(cells[column] for column in self._of_ids if column not in named_columns)}
+        return Person(name=name, id=id, alias=alias, ids=_all_ids(ids), columns=other_columns)
+
+    def has_made_up_login(self, row: _Row) -> bool:
+        """Return whether a row's login is a hash, as that of Canvas's Test Student is."""
+        if self._of_login is None or self._of_login >= len(row.cells):
+            return False
+        return bool(re.fullmatch("[0-9a-f]{40}", row.cells[self._of_login]))
 
 
 def _check_person(line: int, name: str, id: str, alias: str) -> None:
@@ -187,12 +231,6 @@ def _check_person(line: int, name: str, id: str, alias: str) -> None:
         raise _Mistake(line, cause)
 
 
-def _all_ids(id: str, other_columns: tuple[tuple[str, str], ...]) -> tuple[str, ...]:
-    """Return every id by which a course site may know a person, from any column of ids."""
-    ids = {id}
-    ids.update(
-        cell for heading, cell in other_columns if _plain_heading(heading) in _HEADINGS["id"]
-    )
-    # Moodle's grading worksheet writes the id 12345 as "Participant 12345".
-    numbers = {number for text in ids for number in re.findall(r"^\D+ (\d+)$", text)}
-    return tuple(sorted((ids | numbers) - {""}))
+def _all_ids(cells: set[str]) -> tuple[str, ...]:
+    """Return every id by which a course site may know a person, given their cells of ids."""
+    return tuple(sorted({*cells, *map(number_in, cells)} - {""}))

@@ -1,20 +1,22 @@
 """This module sorts a course site's download by person.
 
 Moodle names a folder, or starts a file's name, with `NAME_NUMBER_assignsubmission_KIND`. Canvas
-names a file `lastfirst[_LATE]_USER_FILE_name`, where a later file has a higher number, and adds
-`-1` to a name that the person has used before. Anything else is a folder or a file for one person.
+names a file `lastfirst[_LATE]_USER_FILE_name`, where a later file has a higher number. Anything
+else is a folder or a file for one person.
 """
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from unicodedata import normalize
 
 from arena.common.housekeeping import LITTER
 from arena.config.bot_paths import could_be_bot
-from arena.handins.programs import without_txt
+from arena.config.roster import Roster
+from arena.handins.sources import stem_of, without_txt
+
+Site = Literal["Moodle", "Canvas"] | None
 
 _MOODLE = re.compile(
     r"(?P<person>.+?)(?:_(?P<id>\d+))?_assignsubmission_(?P<kind>[a-z]+)_?(?P<file_name>.*)"
@@ -23,7 +25,6 @@ _CANVAS = re.compile(
     r"(?:(?P<person>.*?)_)??(?P<late>LATE_|late_)?(?P<id>\d+|anon_\w{5})_"
     r"(?:(?P<file_number>\d+)_(?P<file_name>.+)|(?:text|link)\.html)"
 )
-_RESUBMITTED = re.compile(r"-\d{1,3}(?=\.\w+$)")
 _MAX_DIGITS = 18  # Python refuses to convert a very long number.
 
 
@@ -31,7 +32,7 @@ class Part(NamedTuple):
     """A part is one file or folder of the download that belongs to somebody's hand-in."""
 
     path: Path
-    name: str  # The name that its person gave it, or "" for the folder that holds their files.
+    name: str  # The file's name on the site, or "" for the folder that holds their files.
     order: int = 0  # The site's number for the file, which is higher for a later one.
     is_late: bool = False
 
@@ -41,18 +42,16 @@ class HandIn:
     """A hand-in is all that the download holds for one person."""
 
     name: str
-    id: str  # The site's id for the person, or "" if it gives none.
-    parts: dict[str, Part] = field(default_factory=dict)  # The parts by name, or else by path.
+    id: str  # The site's number for the person or their group, or "" if it gives none.
+    site: Site
+    parts: list[Part] = field(default_factory=list)
     unused: list[str] = field(default_factory=list)  # Each file that is left out, and why.
+    other_form: str = ""  # What was handed in that is not a file, such as "online text".
 
-    def add(self, part: Part) -> None:
-        """Add a part. Of two that have the same name, only the later is kept."""
-        namesake = self.parts.setdefault(part.name or str(part.path), part)
-        if namesake is part:
-            return
-        earlier, later = sorted((namesake, part), key=lambda rival: rival.order)
-        self.parts[part.name] = later
-        self.unused.append(f"{earlier.path.name}: a later file has its name")
+    def leave_out(self, path: Path, form: str) -> None:
+        """Note something that was handed in as another form than a file."""
+        self.other_form = form
+        self.unused.append(f"{path.name}: it is {form}, and not a file")
 
 
 def _contents(folder: Path) -> list[Path]:
@@ -69,9 +68,9 @@ def _is_named_by_site(name: str) -> bool:
     return bool(_MOODLE.fullmatch(name) or _CANVAS.fullmatch(name))
 
 
-def _holds_the_class(folder: Path, roster_spelling: Callable[[str], str]) -> bool:
+def _holds_the_class(folder: Path, roster: Roster) -> bool:
     """Return whether a folder seems to hold people's hand-ins, and not to be one person's."""
-    if _is_named_by_site(folder.name) or roster_spelling(folder.name):
+    if _is_named_by_site(folder.name) or roster.spelling(folder.name):
         return False
     contents = _contents(folder)
     if any(path.name in ("bot.py", "main.py", "bot.yaml") for path in contents):
@@ -81,11 +80,11 @@ def _holds_the_class(folder: Path, roster_spelling: Callable[[str], str]) -> boo
     )
 
 
-def _without_top_folders(folder: Path, roster_spelling: Callable[[str], str]) -> Path:
+def _without_top_folders(folder: Path, roster: Roster) -> Path:
     """Go down through folders that only wrap the download, as when it was zipped a second time."""
     while len(contents := _contents(folder)) == 1:
         [inner] = contents
-        if not inner.is_dir() or inner.is_symlink() or not _holds_the_class(inner, roster_spelling):
+        if not inner.is_dir() or inner.is_symlink() or not _holds_the_class(inner, roster):
             break
         folder = inner
     return folder
@@ -95,46 +94,53 @@ def _canvas_part(path: Path, canvas: re.Match[str]) -> Part:
     """Return the part that a file is, given how its name matched Canvas's pattern."""
     return Part(
         path=path,
-        name=_RESUBMITTED.sub("", canvas["file_name"]),
+        name=canvas["file_name"],
         order=int(canvas["file_number"][-_MAX_DIGITS:]),
         is_late=bool(canvas["late"]),
     )
 
 
-def sort_download(
-    folder: Path, roster_spelling: Callable[[str], str]
-) -> tuple[list[HandIn], list[str]]:
-    """Return each person's hand-in, and a line for each file that is nobody's, which says why.
+def _is_test_student(canvas: re.Match[str], roster: Roster) -> bool:
+    """Return whether a teacher handed a file in from Canvas's Student View."""
+    if canvas["id"] in roster.test_ids:
+        return True
+    return canvas["person"] == "studenttest" and not roster.called("studenttest")
 
-    `roster_spelling` gives the roster's spelling of a name, or "" if the name is not on it.
-    """
+
+def sort_download(folder: Path, roster: Roster) -> tuple[list[HandIn], list[str]]:
+    """Return each person's hand-in, and a line for each file that is nobody's, which says why."""
     hand_ins: dict[tuple[str, str], HandIn] = {}
     strays = []
 
-    def hand_in_of(name: str, id: str) -> HandIn:
+    def hand_in_of(name: str, id: str, site: Site) -> HandIn:
         """Return a person's hand-in, which starts empty. Somebody with no name goes by their id."""
         name = normalize("NFC", name.encode(errors="replace").decode()).strip() or id
-        return hand_ins.setdefault((name, id), HandIn(name=name, id=id))
+        return hand_ins.setdefault((name, id), HandIn(name=name, id=id, site=site))
 
-    for path in _contents(_without_top_folders(folder, roster_spelling)):
-        stem = path.name if path.is_dir() else Path(without_txt(path.name)).stem
+    for path in _contents(_without_top_folders(folder, roster)):
+        stem = path.name if path.is_dir() else stem_of(path)
         if path.is_symlink():
             strays.append(f"{path.name}: it is a link")
         elif moodle := _MOODLE.fullmatch(path.name):
-            hand_in = hand_in_of(moodle["person"], moodle["id"] or "")
+            hand_in = hand_in_of(moodle["person"], moodle["id"] or "", "Moodle")
             if moodle["kind"] == "file":
-                hand_in.add(Part(path=path, name=moodle["file_name"]))
+                hand_in.parts.append(Part(path=path, name=moodle["file_name"]))
+            elif moodle["kind"] == "onlinetext":
+                hand_in.leave_out(path, "online text")
             else:
-                hand_in.unused.append(f"{path.name}: it is not a file that was handed in")
+                hand_in.leave_out(path, f"Moodle's `{moodle['kind']}`")
         elif (canvas := _CANVAS.fullmatch(path.name)) and path.is_file():
-            hand_in = hand_in_of(canvas["person"] or "", canvas["id"])
+            if _is_test_student(canvas, roster):
+                strays.append(f"{path.name}: it is from Canvas's Test Student")
+                continue
+            hand_in = hand_in_of(canvas["person"] or "", canvas["id"], "Canvas")
             if canvas["file_number"]:
-                hand_in.add(_canvas_part(path, canvas))
+                hand_in.parts.append(_canvas_part(path, canvas))
             else:
-                hand_in.unused.append(f"{path.name}: it is text or a link, and not a file")
-        elif could_be_bot(path) or roster_spelling(stem) or without_txt(path.name) != path.name:
-            hand_in = hand_in_of(roster_spelling(stem) or stem, "")
-            hand_in.add(Part(path=path, name="" if path.is_dir() else path.name))
+                hand_in.leave_out(path, "a link" if stem.endswith("link") else "online text")
+        elif could_be_bot(path) or roster.spelling(stem) or without_txt(path.name) != path.name:
+            hand_in = hand_in_of(roster.spelling(stem) or stem, "", None)
+            hand_in.parts.append(Part(path=path, name="" if path.is_dir() else path.name))
         else:
             strays.append(f"{path.name}: it is no program, and is named after nobody on the roster")
     return list(hand_ins.values()), strays

@@ -1,34 +1,43 @@
-"""This module turns a Jupyter notebook's code cells into a script."""
+"""This module turns a Jupyter notebook's code cells into a script.
 
-import ast
+The script is the cells as plain Python, if that does all that the bot needs. Otherwise it hands
+the cells to IPython when the bot starts. Neither depends on what is installed here.
+"""
+
 import json
-import re
 from pathlib import Path
 
+from arena.common.cells import as_plain_python
+from arena.handins.notebook_needs import needs_ipython
+
 MAX_BYTES = 50 * 2**20
-_CELL_MAGIC = re.compile(r"\s*%%(?P<name>\w+).*\n?")
-_PYTHON_CELL_MAGICS = ("time", "capture", "writefile", "file")  # Python follows each of these.
-# This matches a line such as `%pip install x`, `!ls` or `print?`.
-_IPYTHON_LINE = re.compile(r"(?m)^(?P<indent>[ \t]*)(?P<line>(?:%|! *)[\w./%].*|[\w.]+\?+)$")
+_IPYTHON_SCRIPT = """\
+# arena made this script of a notebook that needs IPython.
+from arena.sdk.notebook import run_cells
 
+CELLS = [
+{cells}]
 
-def _as_python(cell: str) -> str:
-    """Return a cell as plain Python, in which whatever was meant for IPython does nothing."""
-    if magic := _CELL_MAGIC.match(cell):
-        cell = cell[magic.end() :] if magic["name"] in _PYTHON_CELL_MAGICS else ""
-    try:
-        ast.parse(cell)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return _IPYTHON_LINE.sub(r"\g<indent>pass  # \g<line>", cell)
-    return cell
+run_cells(CELLS)
+"""
 
 
 def script_of(notebook: Path) -> str:
-    """Return a notebook's code cells as one script.
+    """Return a script that runs a notebook's code cells, in the notebook's folder.
 
     Raise ValueError if the notebook is too large, unreadable or without code. The message is the
     rest of a sentence that starts with the notebook's name.
     """
+    cells = _code_cells(notebook)
+    plain_cells = list(map(as_plain_python, cells))
+    if needs_ipython(cells, plain_cells, notebook.parent):
+        return _IPYTHON_SCRIPT.format(cells="".join(map(_as_list_item, cells)))
+    return "".join(
+        f"# Code cell {number}\n{cell}\n\n" for number, cell in enumerate(plain_cells, 1)
+    )
+
+
+def _code_cells(notebook: Path) -> list[str]:
     if notebook.stat().st_size > MAX_BYTES:
         raise ValueError("is over the limit of 50 MB; clear its outputs")
     try:
@@ -38,6 +47,11 @@ def script_of(notebook: Path) -> str:
         raise ValueError("is not a notebook that can be read") from None
     if not "".join(code).strip():
         raise ValueError("has no code")
-    return "".join(
-        f"# Code cell {number}\n{_as_python(cell)}\n\n" for number, cell in enumerate(code, 1)
-    )
+    return code
+
+
+def _as_list_item(cell: str) -> str:
+    """Return a cell as a string in a Python list. Its lines stay lines, so its mark is found."""
+    for text, escape in (("\\", "\\\\"), ("'''", "\\'\\'\\'"), ("\r", "\\r"), ("\0", "\\x00")):
+        cell = cell.replace(text, escape)
+    return f"'''\\\n{cell}\\\n''',\n"

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from arena.common.errors import ArenaError
 from arena.process.forms import spell_command
+from arena.process.sandbox import SYSTEM_PATH
 from arena.records.terms import Command
 
 # Only these are looked up on the organiser's PATH: a stranger's command must not be able to
@@ -60,6 +61,16 @@ def find_toolchains(command: Command) -> list[Install]:
     """Return the install of each well-known compiler or runtime that `command` names."""
     words = set(re.split(r"[\s;&|()]+", spell_command(command))) & _TOOLCHAINS
     return [install for word in sorted(words) if (install := _find_toolchain(word))]
+
+
+@cache
+def toolchains_for_builds() -> list[Install]:
+    """Return the well-known toolchains that the system's own folders lack, such as rustup's.
+
+    A makefile or a build script may call any of them.
+    """
+    names = [name for name in sorted(_TOOLCHAINS) if not shutil.which(name, path=SYSTEM_PATH)]
+    return [install for name in names if (install := _find_toolchain(name))]
 
 
 @cache

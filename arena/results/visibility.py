@@ -27,10 +27,12 @@ def _private_file(entrant: Entrant) -> str:
 
     Results in the first format do not store it, so there it is read from the command line.
     """
+    if entrant.file is not None:
+        return entrant.file
     program = re.search(r"\./(.+?)(\.\w+)?(?: |$)", entrant.runs)
-    if entrant.file is None and program and program[1] not in (entrant.id.name, "bot"):
+    if program and program[1] not in (entrant.id.name, "bot"):
         return program[0][2:].rstrip()
-    return entrant.file or ""
+    return ""
 
 
 def people_in(manifest: Manifest) -> tuple[Person, ...]:

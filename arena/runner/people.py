@@ -6,9 +6,9 @@ from itertools import count
 
 from arena.common.errors import ArenaError
 from arena.config.league import League
-from arena.config.roster import Roster
 from arena.formats import format_of
 from arena.records.manifest import Division, Manifest, Person
+from arena.runner.entry_owners import EntryOwners
 
 _COLOURS = (
     "Amber Azure Bronze Coral Crimson Golden Green Indigo Ivory Jade Lilac Ochre Olive Scarlet"
@@ -29,16 +29,13 @@ def people_of(
     In an anonymous league each gets an alias, which is kept from the `previous` run if possible.
     """
     people = {_key(person): person for person in league.roster.people}
-    imported = {record.entry: record for record in league.imported}
+    owners = EntryOwners(league.roster, league.imported, previous)
 
     def owner_of(entry: str, *, may_be_new: bool) -> Person | None:
-        """Return whose entry this is. With `may_be_new`, an unknown owner is named after it."""
-        record = imported.get(entry)
-        person = league.roster.find(entry)
-        if not person and record:
-            person = _find_by_name_and_id(league.roster, record.name, record.id)
+        """Return whose entry this is. With `may_be_new`, that may be somebody off the roster."""
+        person = owners.on_roster(entry)
         if not person and may_be_new:
-            person = Person(name=entry, id=record.id if record else "")
+            person = owners.off_roster(entry)
         return people.setdefault(_key(person), person) if person else None
 
     for name, is_organisers in _entered_bots(league, divisions):
@@ -73,12 +70,6 @@ def _entered_bots(league: League, divisions: Sequence[Division]) -> Iterator[tup
             name = entrant.id.name
             if name not in references:
                 yield name, bool(league.submissions) and name in in_file
-
-
-def _find_by_name_and_id(roster: Roster, name: str, id: str) -> Person | None:
-    """Return the person of this name, using `id` only to choose between namesakes."""
-    person = roster.find(name, id)
-    return person if person in roster.named(name) else None
 
 
 def _with_aliases(

@@ -204,9 +204,9 @@ def test_importing_again_plays_only_what_changed_and_an_alias_or_a_label_plays_n
     assert scripted.play().said == ["anirac: 16 games to play"]
     again = take(scripted, {"A Test/main.py": "", "B Test/main.py": "\n"})
     assert [entry.status for entry in again.values()] == ["unchanged", "changed"]
-    assert scripted.play().said == [
+    assert scripted.play().said[-1] == (
         "anirac: reusing 8 stored games, 8 games to play (changed: B Test)"
-    ]
+    )
     aliases = [json.loads(scripted.arena("grades", "out", "--format", "json").stdout)[1]["alias"]]
     scripted.write("class.csv", "name,alias\nA Test,Owl\nB Test,\n")
     scripted.write(

@@ -1,0 +1,200 @@
+"""This module looks through a hand-in's folders and zips for its one program."""
+
+import os
+import re
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.config.bots import BOT_FILE
+from arena.handins import projects
+from arena.handins.archives import Allowance, BadArchive, unpack
+from arena.handins.sources import (
+    COMPILED_SUFFIXES,
+    MAKEFILES,
+    PROGRAM_SUFFIXES,
+    first_bytes,
+    list_names,
+    programs_in,
+    suffix_of,
+    visible_in,
+    without_txt,
+)
+from arena.process.files import refusal
+from arena.records.games import BotError
+
+_OTHER_ARCHIVE_SUFFIXES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
+_MAX_NESTING = 8
+# A program that plays must read its input, use the SDK, or start another program.
+_SIGN_OF_PLAY = re.compile(rb"arena|stdin|input\b|scanf|\bcin\b|\bread\b|exec|subprocess|system\(")
+
+
+class Located(NamedTuple):
+    """This says where a hand-in's program is, before anything is done to make it run."""
+
+    program: Path
+    unused: list[Path]  # The files and folders outside the program's folder.
+
+
+def locate(folder: Path) -> Located:
+    """Return where the one program in or under a folder is. Zips are unpacked there as needed.
+
+    Raise BotError if there is no program, or there are several.
+    """
+    try:
+        located = _search(folder, Allowance(), depth=0)
+    except BotError:
+        if project := _locate_project(folder):
+            return project
+        raise
+    if not located or _may_be_side_script(located.program):
+        located = _locate_project(folder) or located
+    if not located:
+        raise _no_program_refusal(folder)
+    return located
+
+
+def _may_be_side_script(program: Path) -> bool:
+    """Return whether a program may merely lie beside a project, as a script for plots would."""
+    return suffix_of(program) in (".py", ".ipynb") and program.name not in ("bot.py", "main.py")
+
+
+def _locate_project(folder: Path) -> Located | None:
+    """Look for a project in Rust, Go or Java, unless a program in another language could play."""
+    files = projects.own_files(folder)
+    for path in files:
+        is_other_source = suffix_of(path) in PROGRAM_SUFFIXES and suffix_of(path) != ".java"
+        if path.name == BOT_FILE or (is_other_source and _SIGN_OF_PLAY.search(first_bytes(path))):
+            return None
+    program = projects.find_project(files)
+    if not program:
+        return None
+    above = [parent for parent in program.parent.parents if parent.is_relative_to(folder)]
+    unused = [
+        path
+        for parent in reversed(above)
+        for path in visible_in(parent)
+        if not program.is_relative_to(path) and suffix_of(path) != ".zip"
+    ]
+    return Located(program=program, unused=unused)
+
+
+def _makefile_of(folder: Path) -> Path | None:
+    """Return the makefile of a folder with compiled code, or `src` if the makefile is in there."""
+    for name in MAKEFILES:
+        if (folder / name).is_file():
+            makefile = folder / name
+        elif (folder / "src" / name).is_file():
+            makefile = folder / "src"
+        else:
+            continue
+        has_compiled_code = any(path.suffix in COMPILED_SUFFIXES for path in folder.rglob("*"))
+        return makefile if has_compiled_code else None
+    return None
+
+
+def _without_side_scripts(programs: list[Path], folder: Path) -> list[Path]:
+    """Leave out Python scripts that merely lie beside a bot's folder, such as one for plots.
+
+    If a subfolder holds a bot, a script stays only if it looks like a bot or names that subfolder.
+    """
+    bot_folders = [
+        path.parent for name in ("bot.py", "main.py", BOT_FILE) for path in folder.glob(f"*/{name}")
+    ]
+    if not bot_folders:
+        return programs
+    signs = [b"arena", b"stdin", b"input(", *(os.fsencode(path.name) for path in bot_folders)]
+
+    def has_sign(script: Path) -> bool:
+        code = first_bytes(script)
+        return any(sign in code for sign in signs)
+
+    return [path for path in programs if suffix_of(path) != ".py" or has_sign(path)]
+
+
+def _program_of(folder: Path) -> Path | None:
+    """Return the program that lies directly in a folder, if any. Raise BotError if several do.
+
+    A bot.yaml, a makefile, or a `src` with a makefile, stands for the program that it describes.
+    """
+    files = {path.name: path for path in visible_in(folder) if path.is_file()}
+    for usual_name in (BOT_FILE, "main.py", "bot.py"):
+        if usual_name in files:
+            return files[usual_name]
+    programs = [
+        path for name, path in files.items() if without_txt(name).lower() in ("main.py", "bot.py")
+    ]
+    if not programs:
+        if makefile := _makefile_of(folder):
+            return makefile
+        programs = _without_side_scripts(programs_in(folder), folder)
+    if len(programs) > 1:
+        raise refusal(
+            "it has several programs, and no way to choose",
+            quote=list_names(programs),
+            hint="Call the one to run bot.py.",
+        )
+    return programs[0] if programs else None
+
+
+def _search(folder: Path, allowance: Allowance, depth: int) -> Located | None:
+    """Look for the one program in a folder, and failing that in its subfolders and zips.
+
+    Raise BotError if there are several, or if there is none and a subfolder or zip was refused.
+    """
+    if program := _program_of(folder):
+        return Located(program=program, unused=[])
+    if depth >= _MAX_NESTING:
+        return None
+    children = visible_in(folder)
+    bots: dict[Path, Located] = {}  # The bot in each child that has one.
+    refusals = []
+    for child in children:
+        try:
+            inner = child
+            if child.is_file() and suffix_of(child) == ".zip":
+                inner = Path(tempfile.mkdtemp(prefix=".", dir=folder)) / "zip"
+                unzip(child, inner, allowance)
+            if inner.is_dir() and (located := _search(inner, allowance, depth + 1)):
+                bots[child] = located
+        except BotError as error:
+            refusals.append(error)
+    if len(bots) > 1:
+        raise refusal(
+            "it has several bots, and no way to choose",
+            quote=list_names(list(bots)),
+            hint="Hand in only one.",
+        )
+    if bots:
+        chosen, located = bots.popitem()
+        siblings = [child for child in children if child != chosen]
+        return located._replace(unused=siblings + located.unused)
+    if refusals:
+        raise refusals[0]
+    return None
+
+
+def unzip(file: Path, target: Path, allowance: Allowance) -> None:
+    """Unpack a zip that was handed in, and raise BotError if it is refused."""
+    try:
+        unpack(file, target, allowance)
+    except BadArchive as error:
+        raise refusal("its zip was refused", quote=f"{file.name} {error}") from None
+
+
+def _no_program_refusal(folder: Path) -> BotError:
+    """Return the error for a hand-in without a program, which says what it holds instead."""
+    files = [
+        path for path in sorted(folder.rglob("*")) if path.is_file() and suffix_of(path) != ".zip"
+    ]
+    if any(suffix_of(path) in _OTHER_ARCHIVE_SUFFIXES for path in files):
+        return refusal(
+            "it holds an archive that is not a zip",
+            quote=list_names(files),
+            hint="Hand in a .zip.",
+        )
+    return refusal(
+        "it holds no program",
+        quote=f"only {list_names(files)}" if files else "it is empty",
+        hint="Hand in the bot's code, such as bot.py.",
+    )
