@@ -229,7 +229,7 @@ def _hint_from_output(output: str, bot: Bot) -> str:
             "It uses a file that lay beside it, but a one-file bot is copied alone."
             " Make it a folder bot: a folder with main.py, or with a bot.yaml."
         )
-    if program := re.search(r"(\S+): command not found", output):
+    if program := re.search(r"(?<!\S)(\S+): command not found", output):
         return f"Install {program[1]}; or, if it is a file of the bot's own, write ./{program[1]}."
     if "cannot make a state from a view" in output:
         return "This game has no `sample`, so a bot cannot use turn.state; use turn.view."

@@ -13,7 +13,13 @@ from arena.process import sandbox, sdk_copy, syscalls, usage
 from arena.process.child import Child
 from arena.process.files import MAX_BYTES
 from arena.process.forms import PYTHON, command_line, spell_command
-from arena.process.installs import Install, find_python, find_toolchains, install_of
+from arena.process.installs import (
+    Install,
+    find_python,
+    find_toolchains,
+    install_of,
+    toolchains_for_builds,
+)
 from arena.process.log import Log
 from arena.process.mask import mask_for
 from arena.process.mounts import check_readable_by_all, hidden_in
@@ -127,6 +133,8 @@ class Launcher:
         Raise BotError if the command cannot be run, and MachineError if the launch fails.
         """
         installs = self._installs_for(command, program)
+        if building:
+            installs += toolchains_for_builds()
         prefix = []
         if self.sandboxed:
             prefix = self._prepare_sandbox(
