@@ -51,7 +51,9 @@ def _games(division: DivisionReport, bot: Ranked, table_ids: Ints) -> dict[str, 
             games.names[rival] for rival in dict.fromkeys(games.bots[row]) if rival != bot.number
         ]
         result = _RESULTS[int(games.results[row, side])]
-        return games.id(row), result, listed(rivals) if rivals else "", games.ending[row]
+        # A bot that lost at a larger table may still have finished ahead of some of its rivals.
+        joiner = " against " if len(rivals) == 1 else ", at a table with "
+        return games.id(row), result, joiner + listed(rivals) if rivals else "", games.ending[row]
 
     return {
         "page": bot.page,
