@@ -18,4 +18,4 @@ def main(folder: Path) -> None:
         gaps += [row["separated"] for row in rows if row["separated"] is not None]
     seconds = median(times)
     show("the house league on two workers", f"{seconds:.1f} s", "30 or less", seconds <= 30)
-    show("neighbours in its standings that are separated", f"{sum(gaps)} of {len(gaps)}")
+    show("gaps in its standings that are certain breaks", f"{sum(gaps)} of {len(gaps)}")
