@@ -1,12 +1,12 @@
 """This module searches a small game to its end, to find its result with perfect play."""
 
+import random
 import sys
 from collections import Counter
 from collections.abc import Hashable
 from hashlib import blake2b
 from io import BytesIO
 from pickle import Pickler
-from random import Random
 from typing import Any
 
 from arena.games import Game, Outcome, SimultaneousState, State
@@ -23,7 +23,28 @@ def is_open(game: Game) -> bool:
     """Tell whether the seats move in turn, see everything, and meet no luck after the deal."""
     if game.hidden or game.secret_moves or traits_of(game).has_chance:
         return False
-    return not isinstance(game.start(game.deal(Random(0))), SimultaneousState)
+    dealt = {setup: game.start(setup) for setup in dict.fromkeys(_deals_of(game))}
+    if any(isinstance(state, SimultaneousState) for state in dealt.values()):
+        return False
+    # Different setups may give the same first position.
+    starts = {_contents_of(state) or setup: state for setup, state in dealt.items()}.values()
+    # A game may keep a part of its deal from a seat, and fail to say so with `hidden`.
+    return all(
+        len({_appearance(game, state, seat) for state in starts}) == len(starts)
+        for seat in range(game.players)
+    )
+
+
+def _deals_of(game: Game) -> list[str]:
+    """Return many setups, which are the same each time."""
+    rng = random.Random(0)
+    return [game.deal(rng) for _ in range(_DEALS)]
+
+
+def _appearance(game: Game, state: State, seat: int) -> Hashable:
+    """Return what `seat` can tell a first position by: its view, and the moves on offer."""
+    moves = () if state.outcome or not traits_of(game).lists_moves else state.legal_moves()
+    return state.view_text(seat), tuple(moves)
 
 
 def solve(game: Game, most_positions: int) -> tuple[float, ...]:
@@ -34,8 +55,7 @@ def solve(game: Game, most_positions: int) -> tuple[float, ...]:
     traits = traits_of(game)
     if not (is_open(game) and len(traits.sides) == 2 and traits.lists_moves):
         return ()
-    rng = Random(0)
-    setups = [game.deal(rng) for _ in range(_DEALS)]
+    setups, generator_before = _deals_of(game), random.getstate()
     search = _Search(game, most_positions)
     usual_limit = sys.getrecursionlimit()
     sys.setrecursionlimit(usual_limit + _LONGEST_LINE)
@@ -45,6 +65,8 @@ def solve(game: Game, most_positions: int) -> tuple[float, ...]:
         return ()
     finally:
         sys.setrecursionlimit(usual_limit)
+    if random.getstate() != generator_before:  # The game rolls dice that it has not declared.
+        return ()
     return tuple(shares.values() if len(shares) == 1 else map(shares.__getitem__, setups))
 
 
@@ -60,6 +82,18 @@ class _StatePickler(Pickler):
         if isinstance(value, Game | type) and value is not int:
             return int, (id(value),)
         return NotImplemented
+
+
+def _contents_of(state: State) -> bytes:
+    """Return bytes that only equal states share, or none if this state cannot be written."""
+    written = BytesIO()
+    pickler = _StatePickler(written)
+    pickler.fast = True  # Equal values are then written alike, even if they are one object.
+    try:
+        pickler.dump(state)
+    except Exception:  # A state may hold anything, and the search works without comparing.
+        return b""
+    return written.getvalue()
 
 
 class _Search:
@@ -120,13 +154,6 @@ class _Search:
         """
         if (key := hooks_of(self._game).position_key(state)) is not None:
             return key
-        written = BytesIO()
-        pickler = _StatePickler(written)
-        pickler.fast = True  # Equal values are then written alike, even if they are one object.
-        try:
-            pickler.dump(state)
-        except Exception:  # A state may hold anything, and the search works without keys.
-            return None
-        finally:
-            self._spend(written.tell() // _BYTES_A_POSITION)
-        return blake2b(written.getvalue(), digest_size=16).digest()
+        written = _contents_of(state)
+        self._spend(len(written) // _BYTES_A_POSITION)
+        return blake2b(written, digest_size=16).digest() if written else None

@@ -1,5 +1,6 @@
 """The solver is tried on games whose answers are known."""
 
+import random
 from functools import cache, reduce
 from operator import xor
 from random import Random
@@ -130,3 +131,47 @@ def test_a_game_that_is_too_large_or_goes_in_circles_has_no_solution(monkeypatch
 )
 def test_a_game_with_luck_or_secrets_is_not_searched(name):
     assert not is_open(game_of(name)) and solve(game_of(name), 10_000) == ()
+
+
+class Coin(Game):
+    """The second seat must name the side of a coin. The game does not say that it is `hidden`."""
+
+    name = "coin"
+    seen_by = (0, 1)
+
+    def deal(self, rng):
+        return str(rng.random())
+
+    def start(self, setup):
+        return Call("ht"[float(setup) < 0.5], self.seen_by)
+
+
+class Call(State):
+    def __init__(self, side, seen_by):
+        self.side, self.seen_by = side, seen_by
+
+    def legal_moves(self):
+        return ["h", "t"]
+
+    def apply(self, move):
+        if self.seat:
+            self.outcome = Outcome.win(int(move == self.side), 2, "called")
+        self.seat = 1 - self.seat
+
+    def view(self, seat):
+        return {"side": self.side if seat in self.seen_by else "?"}
+
+
+@pytest.mark.parametrize(("seen_by", "shares"), [((0, 1), {0}), ((0,), set()), ((), set())])
+def test_the_search_uses_no_part_of_a_deal_that_a_view_leaves_out(seen_by, shares):
+    game = Coin()
+    game.seen_by = seen_by
+    assert set(solve(game, 10_000)) == shares and is_open(game) == bool(shares)
+
+
+def test_a_game_that_tosses_coins_by_itself_has_no_solution(monkeypatch):
+    def toss(self, move):
+        self.outcome = Outcome.win(random.randrange(2), 2, "tossed")
+
+    monkeypatch.setattr(Call, "apply", toss)
+    assert solve(Coin(), 10_000) == ()
