@@ -96,16 +96,16 @@ def _story_of_table(standings: Standings, leader: str, names: dict[str, str]) ->
         own, next_best = sorted(match_points.values(), reverse=True)[:2]
         story = f"It has {own:g} match point{'' if own == 1 else 's'}"
         story += ", and wins on the tie-break. " if own == next_best else ". "
-    if all(gap.is_break for gap in standings.gaps[:1]):
+    if standings.gaps and standings.gaps[0].is_break:
         return f"{story}It is surely the strongest."
     bot = games.names.index(leader)
     rivals = [
-        names[games.names[other]]
-        for other in standings.ranking
-        if other != bot and not standings.ratings.is_surely_stronger(bot, other)
+        names[name]
+        for name in standings.placings
+        if name != leader and not standings.ratings.is_surely_stronger(bot, games.names.index(name))
     ]
-    if not rivals:  # Only a circle can have removed the break.
-        return f"{story}But the bots beat each other in a circle."
+    if not rivals:  # Only a circle can have removed the break, if there was another bot.
+        return f"{story}But the bots beat each other in a circle." if standings.gaps else story
     if len(rivals) > _MOST_RIVALS_NAMED:
         rivals = [rivals[0], counted(len(rivals) - 1, "other")]
     return f"{story}First place could be luck: {listed(rivals)} may be as strong."

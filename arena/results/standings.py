@@ -19,6 +19,7 @@ from arena.results.games import load_games
 from arena.results.gaps import Gap, Lead, gaps_in, hidden_leads
 from arena.stats.misfit import Misfit
 from arena.stats.ratings import Ratings
+from arena.stats.rounds import Floats
 from arena.store.reader import Store
 
 
@@ -106,7 +107,16 @@ class Standings:
         """
         if not len(self.games):
             return {}
-        values = self.measure.for_ranking(self.ratings.value).tolist()
+        ranks = self._placings_by(self.ratings.value)
+        if self.ratings.unrounded is None:
+            return ranks
+        # The order of equals decides who qualifies, and stored stages were drawn without rounding.
+        order = sorted(self._placings_by(self.ratings.unrounded), key=ranks.__getitem__)
+        return {name: ranks[name] for name in order}
+
+    def _placings_by(self, ratings: Floats) -> dict[str, int]:
+        """Return the ranks that the format gives to bots with these ratings."""
+        values = self.measure.for_ranking(ratings).tolist()
         rated = {
             name: value
             for name, value in zip(self.games.names, values, strict=True)

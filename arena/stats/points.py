@@ -64,11 +64,13 @@ def mean_points(
     gap_margin = gap_margins(covariance, quantile, group) * sample.unit
     np.maximum(gap_margin, noise[:, None] + noise, out=gap_margin)
     np.fill_diagonal(gap_margin, 0)
+    unrounded = sample.mean + correction * sample.unit
     return Ratings(
-        value=without_noise(sample.mean + correction * sample.unit, noise),
+        value=without_noise(unrounded, noise),
         margin=without_noise(np.where(sample.played > 0, margin, np.nan) * sample.unit, noise),
         gap_margin=gap_margin,
         group=group,
+        unrounded=unrounded,
     )
 
 

@@ -28,6 +28,8 @@ class Ratings(NamedTuple):
     margin: Floats  # [bot]: half the width of the value's interval.
     gap_margin: Floats  # [bot, bot]: half the width for a difference. It is NaN between groups.
     group: Ints  # [bot]: a label. Only bots of one group are linked by games, and can be compared.
+    # [bot]: the value before an error of arithmetic near zero was taken out, if that was done.
+    unrounded: Floats | None = None
 
     def anchored(self, bot: int) -> "Ratings":
         """Return the ratings shifted so that `bot` has MEAN_ELO, or unchanged if it is unrated."""

@@ -70,6 +70,20 @@ def test_no_break_in_an_event_has_a_bot_below_it_that_may_be_stronger(scripted, 
     ]
 
 
+def test_a_bot_that_has_had_only_a_bye_may_be_as_strong_as_the_champion(scripted, capsys):
+    played = play(scripted, {"a": "8", "b": "5", "c": "1"}, format="swiss", pairings=1, rounds=20)
+    (idle,) = (row.bot for row in played.rows if not row.games)
+    assert f"First place could be luck: {idle} may be as strong" in printed(played, capsys)
+
+
+def test_bots_whose_points_round_to_zero_share_a_rank_and_keep_their_order(scripted):
+    """The order decides who qualifies, so it may not change for stages that are stored."""
+    game = scripted.write("game.py", GAME.replace("[lead, -lead]", "[1 + first * 1e-15, -1]"))
+    bots = [scripted.bot("a", "move = '1'"), scripted.bot("b", "move = '8'")]
+    played = scripted.play(bots, game=game, openings=0, rank_by="points")
+    assert [(row.bot, row.rank, row.points) for row in played.rows] == [("b", 1, 0), ("a", 1, 0)]
+
+
 @pytest.mark.parametrize("rank_by", MEASURES)
 def test_a_circle_is_named_on_the_page_and_in_the_warnings(scripted, tab, rank_by):
     played = play(scripted, {"low": "0", "mid": "5", "top": "9"}, rounds=20, rank_by=rank_by)
