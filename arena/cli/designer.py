@@ -1,7 +1,6 @@
 """These commands start a new game, and ask whether a game is fair."""
 
 import sys
-from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -104,11 +103,9 @@ def _show_findings(variants: list[dict[str, Any]]) -> None:
         show(f"\n{variant['name']} ({counted(variant['games'], 'game')}): {variant['summary']}")
         if not variant["levels"]:
             _show_seats(variant["seats"], indent="  ")
-        for level, weaker in zip_longest(variant["levels"], variant["levels"][1:]):
-            strength = ""
-            if lead := level["against_weaker"]:
-                rival = "the level below" if weaker else "random moves"
-                strength = f", which scores {lead['score']:.0%} against {rival}"
+        for level in variant["levels"]:
+            test = level["against_weaker"]
+            strength = f", which {test['summary']}" if test else ""
             show(f"  {level['players']}{strength}:")
             _show_seats(level["seats"], indent="    ")
         if variant["difference"]:

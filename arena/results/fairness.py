@@ -86,6 +86,13 @@ def unfair_headline(seat_name: str, *, is_ahead: bool) -> str:
     return f"Unfair {'in favour of' if is_ahead else 'for'} {seat_name}"
 
 
+def spell_share(shares: Sequence[Estimate], seats: Sequence[str]) -> str:
+    """Return a sentence on the share that is furthest from an even one."""
+    seat, even = furthest_from_even(shares), 1 / len(seats)
+    mean, low, high = shares[seat]
+    return f"{seats[seat]} scores {mean:.0%} ({low:.0%} to {high:.0%}), where {even:.0%} is even."
+
+
 def judge_shares(shares: Sequence[Estimate], seats: Sequence[str], games: int) -> FairnessVerdict:
     """Judge a game by the seat whose share is furthest from an even one."""
     even = 1 / len(seats)
@@ -93,7 +100,7 @@ def judge_shares(shares: Sequence[Estimate], seats: Sequence[str], games: int) -
     mean, low, high = shares[seat]
     gap, margin, tolerance = abs(mean - even), (high - low) / 2, even * TOLERANCE
     least_gap = max(low - even, even - high)  # It is negative if the interval holds an even share.
-    scores = f"{seats[seat]} scores {mean:.0%} ({low:.0%} to {high:.0%}), where {even:.0%} is even."
+    scores = spell_share(shares, seats)
     is_real = least_gap > 0 and gap > _MARGINS_TO_BE_SURE * margin
     seems_off = least_gap > 0 and gap > tolerance
     if is_real and seems_off and (least_gap > tolerance or margin < 2 * tolerance):

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from arena.common.text import counted
 from arena.records.study import Level, Variant
 from arena.records.terms import Terms
-from arena.results.balance import Balance, Estimate, balance_of
+from arena.results.balance import Balance, balance_of
 from arena.results.fairness import Difference, FairnessVerdict, difference, verdict_on
 from arena.results.game_facts import facts_of
 from arena.results.standings import LeagueResults, Standings
+from arena.results.strength import strength_in
 from arena.results.study import LevelResult, verdict_on_study
-from arena.stats.balance import mean_with_interval
 
 _STOPPED = "The run stopped before all its games were played. Run it again to go on."
 
@@ -65,27 +65,20 @@ def _finding_of_variant(variant: Variant, divisions: Mapping[str, Standings]) ->
 
     def result_of(level: Level) -> LevelResult:
         balance = balance_of(divisions[level.division].games, is_dealt=facts.is_dealt)
-        lead = _first_bots_share(divisions[level.test]) if level.test else None
-        return LevelResult(level, balance, lead)
+        strength = strength_in(divisions[level.test]) if level.test else None
+        result = LevelResult(level, balance, strength)
+        return result._replace(rivals="random moves") if level is variant.levels[-1] else result
 
     levels = list(map(result_of, variant.levels))
     verdict = verdict_on_study(variant, levels, facts)
+    if variant.solution and terms.openings:
+        verdict = _with_remark(verdict, "The search left out the random openings.")
     if not variant.solution:
         verdict = _with_openings(verdict, terms)
         verdict = _with_remark(verdict, variant.limit)
         if any(divisions[level.division].is_partial for level in variant.levels):
             verdict = _with_remark(verdict, _STOPPED)
     return Finding(terms, facts.seats, verdict, levels[0].balance, levels, variant.solution)
-
-
-def _first_bots_share(standings: Standings) -> Estimate | None:
-    """Return the mean share of a division's first bot, in the games that had no fault."""
-    games = standings.games
-    if not games.is_clean.any():
-        return None
-    rows, sides = games.of_bot(0)
-    clean = games.is_clean[rows]
-    return mean_with_interval(games.scores[rows, sides][clean], games.deal[rows][clean])
 
 
 def _with_remark(verdict: FairnessVerdict, remark: str) -> FairnessVerdict:
@@ -133,12 +126,15 @@ def _with_perfect_play(solution: Sequence[float]) -> list[float] | None:
 
 
 def _level_findings(result: LevelResult, seats: Sequence[str]) -> dict[str, object]:
-    balance, lead = result.balance, result.against_weaker
+    balance, against_weaker = result.balance, None
+    if strength := result.against_weaker:
+        score, low, high = strength.share
+        against_weaker = {"score": score, "low": low, "high": high, "summary": result.strength}
     return {
         "players": result.level.players,
         "games": balance.games if balance else 0,
         "seats": _seat_findings(balance, seats) if balance else [],
-        "against_weaker": dict(zip(("score", "low", "high"), lead, strict=True)) if lead else None,
+        "against_weaker": against_weaker,
     }
 
 

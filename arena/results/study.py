@@ -13,9 +13,11 @@ from arena.results.fairness import (
     furthest_from_even,
     judge_shares,
     obstacle_to_verdict,
+    spell_share,
     unfair_headline,
 )
 from arena.results.game_facts import GameFacts
+from arena.results.strength import Strength
 from arena.stats.balance import average_with_interval, difference_with_interval, mean_with_interval
 
 _MARGINS_OF_A_CLEAR_CHANGE = 1.25  # Chance alone changes a share by this much once in 70 runs.
@@ -26,7 +28,13 @@ class LevelResult(NamedTuple):
 
     level: Level
     balance: Balance | None  # What their games against themselves show.
-    against_weaker: Estimate | None = None  # Their share in the level's test.
+    against_weaker: Strength | None = None  # What they made in the level's test.
+    rivals: str = "the level below"  # Whom they met there.
+
+    @property
+    def strength(self) -> str:
+        """Return how the players did in their test, or nothing if they have had none."""
+        return self.against_weaker.spell(self.rivals) if self.against_weaker else ""
 
 
 def verdict_on_study(
@@ -57,7 +65,7 @@ def verdict_on_study(
     if verdict.kind == "unfair":
         growth = " The difference has grown since the level below." if trend.grows else ""
         return verdict._replace(basis=played_by + growth)
-    return verdict._replace(basis=_basis_of_fair(strongest, even=1 / len(seats)))
+    return verdict._replace(basis=_basis_of_fair(strongest))
 
 
 class _Trend(NamedTuple):
@@ -112,12 +120,12 @@ def _doubt(verdict: FairnessVerdict, variant: Variant, level: Level, trend: _Tre
     return "The scores have changed since the level below." if trend.has_changed else ""
 
 
-def _basis_of_fair(strongest: LevelResult, even: float) -> str:
+def _basis_of_fair(strongest: LevelResult) -> str:
     """Say how far a verdict of fair has been tried. More work need not have made better players."""
-    players, lead = strongest.level.players, strongest.against_weaker
-    if lead and min(lead) > even:
+    players, strength = strongest.level.players, strongest.against_weaker
+    if strength and strength.is_surely_ahead:
         return f"It holds as the players get stronger, up to {players}. Better play is untried."
-    no_better = ", which plays about as well" if lead else ""
+    no_better = ", which may be as strong" if strength else ""
     return f"It holds for {players}, and for the level below{no_better}. Better play is untried."
 
 
@@ -132,6 +140,8 @@ def _verdict_on_solution(
         shares, deals = np.array(solution), np.arange(len(solution))
         estimates = [mean_with_interval(side, deals) for side in (shares, 1 - shares)]
         verdict = judge_shares(estimates, seats, len(solution))
+        if verdict.kind == "too-few-games":  # More games between the bots would not help.
+            verdict = FairnessVerdict("unknown", "Too close to call", spell_share(estimates, seats))
         verdict = verdict._replace(reason=f"With perfect play, {verdict.reason}")
         basis = f"arena searched {len(solution)} deals to their ends."
     if played := strongest.balance:

@@ -1,6 +1,7 @@
 """`arena balance` is tried with the house bots, on games whose answers are known."""
 
 import json
+import re
 from importlib import import_module
 from unittest.mock import Mock
 
@@ -55,6 +56,14 @@ def test_a_short_dice_race_favours_the_first_seat(space):
     words = ("--rule", "target=5", "--work", "16", "--rounds", "60")
     (variant,) = variants_of(space, EXAMPLES / "dice.py", *words)
     assert variant["summary"].startswith("Unfair in favour of Seat 0.")
+
+
+def test_a_game_that_ranks_by_points_gives_a_levels_strength_in_points(space):
+    (variant,) = variants_of(space, "prisoners-dilemma", "--rounds", "4")
+    summary = variant["levels"][0]["against_weaker"]["summary"]
+    own, theirs = map(float, re.findall(r"[\d.]+", summary))
+    assert summary.startswith("averages ") and own > 100 and 0 <= theirs - own <= 5
+    assert summary in (space.folder / "out/index.html").read_text()
 
 
 @needs("c++")

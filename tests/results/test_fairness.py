@@ -5,6 +5,7 @@ from arena.records.study import Level, Variant
 from arena.results.balance import Balance
 from arena.results.fairness import difference, verdict_on
 from arena.results.game_facts import GameFacts
+from arena.results.strength import Strength
 from arena.results.study import LevelResult, verdict_on_study
 from arena.stats.balance import mean_with_interval
 
@@ -48,7 +49,7 @@ def test_a_verdict_on_any_bots_holds_only_for_them_and_does_not_urge_random_open
 def study(*balances, seats=SEATS, is_weak=False, **variant):
     """Return the verdict on levels with these balances, the strongest first."""
     level = Level("bot at 9 playouts", "", is_weak=is_weak)
-    results = [LevelResult(level, found, (0.7, 0.6, 0.8)) for found in balances]
+    results = [LevelResult(level, found, Strength((0.7, 0.6, 0.8))) for found in balances]
     return verdict_on_study(Variant((), **variant), results, GameFacts(list(seats)))
 
 
@@ -68,6 +69,7 @@ def study(*balances, seats=SEATS, is_weak=False, **variant):
         ((0.5, 0.5), {"solution": (0.0,)}, "unfair", "White can force a win"),
         ((0.7, 0.7), {"solution": (0.5,)}, "fair", "Imperfect players find otherwise"),
         ((0.5, 0.5), {"solution": (1.0, 1.0, 1.0, 0.0) * 100}, "unfair", "Black scores 75%"),
+        ((0.5, 0.5), {"solution": (1.0,) * 224 + (0.0,) * 176}, "unknown", "Too close to call"),
     ],
 )
 def test_a_study_says_only_what_holds_as_the_players_get_stronger(shares, keys, kind, said):
@@ -88,3 +90,12 @@ def test_a_fair_game_is_seldom_called_unfair(players):
 
     kinds = [study(played(), played(), seats="ABCD"[:players]).kind for _ in range(300)]
     assert kinds.count("unfair") <= 9
+
+
+def test_a_level_is_stronger_by_what_its_game_ranks_by():
+    at_a_table_of_four = Strength((0.4, 0.3, 0.5), sides=4)
+    assert at_a_table_of_four.is_surely_ahead
+    assert at_a_table_of_four.spell("them") == "scores 40% against them, where 25% is even"
+    wins_often_by_little = Strength((0.9, 0.8, 1.0), points=10, lead=(-5, -7, -3))
+    assert not wins_often_by_little.is_surely_ahead
+    assert wins_often_by_little.spell("them") == "averages 10 points to 15 against them"
