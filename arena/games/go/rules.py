@@ -63,7 +63,8 @@ class GoHooks(Hooks):
     def tell_ending(self, state: State, ending: str) -> str:
         """Give the margin, and say so if the game was counted because it was too long."""
         assert isinstance(state, GoState)
-        margin = f"by {abs(state.lead()):g} points" if state.lead() else "on points"
+        lead = abs(state.lead())
+        margin = f"by {lead:g} point{'' if lead == 1 else 's'}" if lead else "on points"
         if ending == ADJUDICATED:
             return f"{margin}, counted as the board stood at the limit of {state.plies:,} moves"
         return margin
