@@ -90,7 +90,8 @@ def balance(
         page = write_report(results, unless_current=True)
     if as_json:
         game = results.divisions[0].division.terms.game.name
-        show(json.dumps({"game": game, "variants": variants, "report": str(page)}))
+        report = page.parent / "report/balance.html"  # Programs expect this copy of the first page.
+        show(json.dumps({"game": game, "variants": variants, "report": str(report)}))
     else:
         _show_findings(variants)
         show(f"\nReport: {page}")

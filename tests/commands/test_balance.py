@@ -22,7 +22,9 @@ STONES = EXAMPLES / "turns.py"
 
 def variants_of(space, game, *words):
     done = space.arena("balance", game, "--seed", "1", "--out", "out", "--json", *words)
-    return json.loads(done.stdout)["variants"]
+    findings = json.loads(done.stdout)
+    assert (space.folder / "out/report/balance.html").samefile(findings["report"])
+    return findings["variants"]
 
 
 def test_a_win_that_only_good_play_shows_is_found_and_is_the_first_page(space):
