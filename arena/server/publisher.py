@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable, Sequence
 from functools import partial
 from io import StringIO
-from time import monotonic, sleep
+from time import monotonic, sleep, time
 from typing import NamedTuple
 from warnings import warn
 
@@ -71,6 +71,15 @@ class Publisher:
         # The function that makes each page of this edition. It gives None for an empty plot.
         self._makers: dict[str, Callable[[], str | None]] = {}
         self._edition_shown: dict[str, int] = {}  # The edition that each page's file shows.
+        self._published_state: object = None
+
+    def publish_if_changed(self) -> None:
+        """Publish an edition if the results or the deadline have changed, or it has passed."""
+        deadline = self._ladder.deadline()
+        state = (self._store.fact("change"), deadline, time() > deadline)
+        if state != self._published_state:
+            self.publish_edition()
+            self._published_state = state
 
     def publish_edition(self) -> None:
         """Read the results, and write the site's data, the standings and any page that is new."""
@@ -144,20 +153,16 @@ class Publisher:
 
 
 def publish_for_ever(ladder: Ladder) -> None:
-    """Publish a new edition whenever the results or the deadline have changed.
+    """Publish a new edition whenever the last one is out of date.
 
     If a later edition cannot be written, as on a full disk, the last one stays until it can.
     """
     with Store(ladder.out) as store:
         publisher = Publisher(ladder, store)
-        published_state = None
         while True:
             started = monotonic()
             try:
-                state = (store.fact("change"), ladder.deadline())
-                if state != published_state:
-                    publisher.publish_edition()
-                    published_state = state
+                publisher.publish_if_changed()
                 publisher.catch_up(_CATCH_UP_SECONDS)
             except (ArenaError, OSError) as error:
                 if not (ladder.published / PAGES / "index.html").exists():

@@ -5,6 +5,8 @@ import html
 import io
 import re
 import shutil
+from datetime import datetime
+from types import SimpleNamespace
 
 import pytest
 
@@ -174,3 +176,16 @@ def test_a_proxy_that_was_not_named_is_pointed_out(ladder):
     boss = Visitor(ladder, "Boss", is_organiser=True)
     assert "--proxy 127.0.0.1" in boss.read("/organiser", **{"X-Forwarded-Proto": "https"})
     assert "--proxy" not in boss.read("/organiser")
+
+
+def test_the_front_page_sees_the_deadline_pass_though_no_result_changes(ladder, monkeypatch):
+    bob = Visitor(ladder, "Bob")
+    with Store(ladder.out) as store:
+        publisher = Publisher(ladder, store)
+        publisher.publish_if_changed()
+        assert "Uploads close on" in bob.read("/")
+        later = datetime(2991, 1, 1)
+        monkeypatch.setattr("arena.server.publisher.time", later.timestamp)
+        monkeypatch.setattr("arena.report.contents.datetime", SimpleNamespace(now=lambda: later))
+        publisher.publish_if_changed()
+    assert "Uploads closed on" in bob.read("/")
