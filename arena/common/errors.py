@@ -12,7 +12,15 @@ class GameError(ArenaError):
 
 
 class MachineError(ArenaError):
-    """The machine failed to run a bot. That is never the bot's fault."""
+    """The machine failed to run a bot, or to store one. That is never the bot's fault."""
+
+
+class DiskError(ArenaError):
+    """The results cannot be written, and `cause` says why. A ladder shows only that."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{cause}; free some space and run the same command again")
+        self.cause = cause
 
 
 def require_unix() -> None:

@@ -1,5 +1,6 @@
 """This module puts bots in a league's submissions folder: either all of them, or none."""
 
+import errno
 import os
 import shutil
 import tempfile
@@ -7,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.common.errors import ArenaError
+from arena.common.errors import ArenaError, MachineError
 from arena.common.interrupts import deferred_interrupts
 from arena.common.text import slug
 from arena.config import bot_paths
@@ -63,7 +64,10 @@ def enter(
                 drafts.add_text(name, text)
             drafts.put_in_place()
     except OSError as error:
-        raise ArenaError(f"cannot write to {submissions}: {error}; nothing was entered") from None
+        # A ladder tries an upload again after a MachineError, which would not cure a bad name.
+        is_bad_name = isinstance(error, FileExistsError) or error.errno == errno.ENAMETOOLONG
+        kind = ArenaError if is_bad_name else MachineError
+        raise kind(f"cannot write to {submissions}: {error}; nothing was entered") from None
     return entries
 
 

@@ -21,6 +21,7 @@ from arena.results.public_store import PublicStore
 from arena.results.standings import LeagueResults, Row
 from arena.server.ladder import Ladder, local_time
 from arena.server.placings import placings, save_ratings
+from arena.server.status import explain_trouble
 from arena.store.reader import Store
 
 # These are the names in a ladder's `published` folder.
@@ -167,7 +168,8 @@ def publish_for_ever(ladder: Ladder) -> None:
             except (ArenaError, OSError) as error:
                 if not (ladder.published / PAGES / "index.html").exists():
                     raise
-                warn(f"the pages cannot be brought up to date for now: {error}", stacklevel=1)
+                trouble = explain_trouble(error)
+                warn(f"the pages cannot be brought up to date for now: {trouble}", stacklevel=1)
                 sleep(_SECONDS_AFTER_TROUBLE)
             rest = (monotonic() - started) / 2  # The games need the cores too.
             sleep(max(_SHORTEST_REST_SECONDS, min(_LONGEST_REST_SECONDS, rest)))

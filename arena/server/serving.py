@@ -32,7 +32,7 @@ from arena.server.helpers import Helpers
 from arena.server.ladder import Ladder
 from arena.server.notices import forget_notices, keeping, report_losses
 from arena.server.publisher import PAGES
-from arena.server.status import StatusBoard
+from arena.server.status import StatusBoard, explain_trouble
 from arena.server.watching import LeagueWatch
 from arena.store.reader import Store
 
@@ -155,7 +155,7 @@ class _Server:
         except (ArenaError, OSError) as error:
             if not self._is_site_up:
                 raise
-            self._status.set_trouble(str(error))
+            self._status.set_trouble(explain_trouble(error))
             self._watch.read_again(after=_SECONDS_AFTER_TROUBLE)
 
     def _step(self) -> None:

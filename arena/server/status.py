@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from arena.commands.ladder_requests import save_json
+from arena.common.errors import DiskError
 from arena.common.observer import Observer
 from arena.results.finality import describe_frozen
 from arena.server.ladder import Ladder
@@ -28,6 +29,13 @@ def status_of(ladder: Ladder) -> Status:
     """Return the status that the runner last wrote."""
     file = ladder.folder / _FILE
     return Status(**json.loads(file.read_bytes())) if file.exists() else Status()
+
+
+def explain_trouble(error: Exception) -> str:
+    """Return an error's message for a ladder's organiser, who need not start the server again."""
+    if isinstance(error, DiskError):
+        return f"{error.cause}; free some space, and the ladder goes on by itself"
+    return str(error)
 
 
 class StatusBoard:

@@ -8,7 +8,7 @@ from pathlib import Path
 from time import monotonic, sleep
 from typing import NamedTuple, TypeVar
 
-from arena.common.errors import ArenaError
+from arena.common.errors import ArenaError, DiskError
 from arena.common.interrupts import check_interrupt
 from arena.store import schema
 
@@ -59,9 +59,9 @@ def explained(path: Path) -> Iterator[None]:
                 f"{path} was deleted, moved or replaced while it was in use; run the command again"
             ) from None
         if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
-            raise ArenaError(
+            raise DiskError(
                 f"cannot write to {path} ({error}): the disk is full or failing. The stored games"
-                " are whole; free some space and run the same command again"
+                " are whole"
             ) from None
         if code.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
             raise ArenaError(f"{path} is damaged, or is not arena's: {error}") from None

@@ -1,5 +1,6 @@
 """These tests show that one entrant's upload costs no other entrant any time."""
 
+import errno
 import io
 import sys
 from itertools import islice
@@ -7,6 +8,8 @@ from itertools import islice
 import psutil
 import pytest
 
+from arena.common.errors import MachineError
+from arena.server import verdicts
 from arena.server.check_places import Load, Places
 from arena.server.ladder import Ladder
 from tests.server.site import Site
@@ -125,6 +128,18 @@ def test_trouble_counts_against_an_upload_only_while_others_pass(space):
         if queue.now(troubled).status == "refused":
             break
     assert queue.verdict(troubled) == "refused"
+
+
+def test_an_upload_that_the_disk_has_no_room_to_enter_is_not_refused(space, monkeypatch):
+    def fail(renames):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    queue = Queue(space, sandbox=False)
+    upload = queue.add("a", script())
+    monkeypatch.setattr("arena.handins.entering._rename_all", fail)
+    with pytest.raises(MachineError, match="No space left"):
+        verdicts.check(queue.ladder, upload)
+    assert queue.ladder.uploads.queue() == [queue.now(upload)]
 
 
 def load(id, age=1, memory=10, is_computing=True, is_heavy=False):

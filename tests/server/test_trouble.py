@@ -86,6 +86,7 @@ def test_the_last_good_league_stays_in_force_in_every_process(space):
         resource.prlimit(pid, resource.RLIMIT_FSIZE, (1000, limits[1]))
     site.configure(rounds=4, closes="2999-01-01 00:00")
     wait_until(lambda: "No games are played for now" in site.overview())
+    assert "command again" not in site.overview() + site.log
     assert sum(row["games"] for row in site.rows().values()) == 2 * 18
     for pid in writers:
         resource.prlimit(pid, resource.RLIMIT_FSIZE, limits)
