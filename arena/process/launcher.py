@@ -31,6 +31,7 @@ from arena.records.terms import Bot, Command, Hosting
 # Runtimes reserve data that they never touch; the real limit is on resident memory.
 _RESERVE_ALLOWANCE = 2**29
 _MAX_COMMAND_BYTES = 100_000  # Linux takes 128 kB for one argument.
+_MAX_COMMAND_WORDS = 8000  # Bubblewrap takes 9,000, and its own options are among them.
 
 
 class Launcher:
@@ -291,6 +292,9 @@ def _why_unrunnable(
     pointer_bytes = 8 * len(words)
     if len(" ".join(words).encode(errors="replace")) + pointer_bytes > _MAX_COMMAND_BYTES:
         return Problem(kind=kind, cause="its command is over the limit of 100 kB")
+    if len(words) > _MAX_COMMAND_WORDS:
+        cause = f"its command is over the limit of {_MAX_COMMAND_WORDS:,} words"
+        return Problem(kind=kind, cause=cause)
     program = command.split()[0] if isinstance(command, str) else words[0]
     if "/" in program or shutil.which(program, path=search_path):
         return None

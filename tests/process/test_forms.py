@@ -192,13 +192,14 @@ def test_a_bot_in_several_divisions_can_be_built_again(space):
     ("bot_file", "limit"),
     [
         ("command: " + "x" * 140_000, "100 kB"),
+        ("command: [sh" + ",x" * 9500 + "]", "8,000 words"),
         (
             f"command: x\nbuild: for n in {{1..30}}; do mkdir {'d' * 200}; cd d*; done",
             "500 letters",
         ),
         ("command: x\nbuild: mkdir -p " + "d/" * 1500, "40 deep"),
     ],
-    ids=["command", "long path", "deep path"],
+    ids=["command", "words", "long path", "deep path"],
 )
 def test_a_bot_past_a_limit_is_left_out_and_the_league_goes_on(space, bot_file, limit):
     space.write("odd/bot.yaml", bot_file)
