@@ -43,6 +43,7 @@ class Checker:
         self._places = places
         self._lifeline = os.pipe()
         self._running: dict[int, CheckProcess] = {}  # By the id of the entrant's account.
+        self._names: dict[int, str] = {}  # Each account's folded name, even after its removal.
         self._setbacks: dict[int, _Setbacks] = defaultdict(_Setbacks)  # By the upload's id.
         self._last_accepted_at = 0.0
 
@@ -79,6 +80,9 @@ class Checker:
     def _start_checks(self) -> None:
         """Start the check of each entrant's oldest upload, as far as there is room."""
         queue = self._uploads.queue()
+        if any(upload.account not in self._names for upload in queue):
+            accounts = self._ladder.accounts.all()
+            self._names |= {account.id: account.name.casefold() for account in accounts}
         oldest = {upload.account: upload for upload in sorted(queue, reverse=True)}
         waiting = [
             upload for upload in queue if upload is oldest[upload.account] and self._is_due(upload)
@@ -92,7 +96,15 @@ class Checker:
         """Tell whether an upload waits for nothing but room."""
         troubled_at = self._setbacks[upload.id].troubled_at
         is_resting = troubled_at and monotonic() < troubled_at + _SECONDS_AFTER_TROUBLE
-        return not is_resting and upload.account not in self._running
+        return not is_resting and not self._is_being_checked(upload.account)
+
+    def _is_being_checked(self, account: int) -> bool:
+        """Tell whether a check runs for an account, or for a removed one that had its name.
+
+        The latter ends by withdrawing the entry of that name, which must not be a newer upload.
+        """
+        name = self._names.get(account, account)
+        return any(self._names.get(other, other) == name for other in self._running)
 
     def _has_room(self, upload: Upload, *, is_newest: bool) -> bool:
         places, loads = self._places, self._loads()

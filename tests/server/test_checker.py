@@ -116,6 +116,21 @@ def test_an_upload_that_kills_its_check_is_refused_and_the_next_one_is_checked(s
     wait_until(lambda: not psutil.Process(queue.checker.pid).children())
 
 
+def test_a_removed_entrants_check_spares_what_they_upload_when_invited_again(space):
+    queue = Queue(space, sandbox=False, startup="1000s")
+    gate = space.folder / "gate"
+    old = queue.add("a", script(start=f"while not os.path.exists({str(gate)!r}): time.sleep(0.1)"))
+    queue.start()
+    wait_until(lambda: queue.now(old).status == "checking")
+    queue.ladder.accounts.remove(queue.ladder.accounts.with_id(old.account))
+    new = queue.add("a", script())
+    assert queue.verdict(queue.add("b", script())) == "accepted"
+    assert queue.now(new).status == "queued"
+    gate.touch()
+    queue.verdict(old)
+    assert queue.verdict(new) == "accepted" and set(queue.ladder.entries()) == {"a", "b"}
+
+
 def test_trouble_counts_against_an_upload_only_while_others_pass(space):
     queue = Queue(space, sandbox=False)
     troubled = queue.add("a", script(), "troubled.py")
