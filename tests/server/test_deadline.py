@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import closing
 from http.client import HTTPResponse
+from types import SimpleNamespace
 
 import pytest
 from werkzeug.datastructures import FileStorage
@@ -114,6 +115,19 @@ def test_an_upload_must_be_whole_a_minute_after_the_deadline(site, monkeypatch):
     monkeypatch.setattr(timed_server, "time", lambda: time.time() + 61)
     slow.sendall(site.upload[-9:])
     assert site.status(slow) == 403 and not site.ladder.uploads.queue()
+
+
+def test_an_upload_that_is_held_open_cannot_change_frozen_results(site):
+    held, given_longer = (site.send(site.upload[:-9]) for _ in range(2))
+    site.server.step()
+    site.close_uploads()
+    site.ladder.finality = lambda: SimpleNamespace(is_frozen=True)
+    site.ladder._frozen_manifest = lambda: None  # This site has no stored results.
+    held.sendall(site.upload[-9:])
+    assert site.status(held) == 403
+    site.ladder.accounts.extend_deadline(site.ladder.accounts.all()[0], site.closes)
+    given_longer.sendall(site.upload[-9:])
+    assert site.status(given_longer) == 202
 
 
 def test_silent_connections_make_room_for_an_upload(site, monkeypatch):

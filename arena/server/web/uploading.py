@@ -2,6 +2,7 @@
 
 import os
 import re
+from math import inf
 from typing import IO
 
 from flask import abort, request
@@ -30,6 +31,9 @@ def require_leave_to_upload(account: Account) -> None:
     if account.is_organiser:
         abort(403, "An organiser enters no bot. Invite yourself under another name.")
     arrival, deadline = arrival_of(request.environ), ladder().deadline(account)
+    if ladder().finality().is_frozen:
+        # The standings may already be called final, so only an entrant's own deadline has a grace.
+        deadline = account.closes or -inf
     if arrival.began > deadline:
         abort(403, "Uploads are closed.")
     if arrival.ended > deadline + GRACE_SECONDS:
