@@ -142,6 +142,16 @@ def test_silent_connections_make_room_for_an_upload(site, monkeypatch):
     assert site.status(under_way) == 202
 
 
+def test_connections_that_send_a_byte_now_and_then_make_room_too(site, monkeypatch):
+    for _ in range(38):
+        site.send(b"POST /")
+    site.server.step()
+    monkeypatch.setattr(timed_server, "time", lambda: time.time() + 10)
+    for channel in site.server._server.active_channels.values():
+        channel.last_activity = time.time() + 1e6
+    assert site.status(site.send(site.upload)) == 202
+
+
 def test_a_ladder_without_a_site_waits_only_until_the_grace_is_over(site):
     assert may_be_arriving(site.ladder, time.time() - 1)
     assert not may_be_arriving(site.ladder, time.time() - 2000)

@@ -26,6 +26,7 @@ from arena.server.ladder import Ladder
 _ARRIVAL = "arena.arrival"  # The key of a request's `Arrival` in its WSGI environment.
 _REPORT_EVERY = 0.2  # The seconds between reports to the runner.
 _SILENT_SECONDS = 5  # A connection that is silent for so long may be closed to make room.
+_LEAST_BYTES_A_SECOND = 1000  # So may one whose request has come more slowly for that long.
 # This picks `tcpi_last_data_recv`, in milliseconds, out of Linux's `struct tcp_info`.
 _LAST_DATA_RECEIVED = struct.Struct("52xI")
 
@@ -57,10 +58,19 @@ class _TimedRequest(HTTPRequestParser):
     """This request notes when its bytes arrive."""
 
     began = ended = 0.0
+    _first_read_at = 0.0
+    _bytes_read = 0
 
     def received(self, data: bytes) -> int:
         self.ended = time()
-        return super().received(data)
+        self._first_read_at = self._first_read_at or self.ended
+        self._bytes_read += (size := super().received(data))
+        return size
+
+    @property
+    def is_trickling(self) -> bool:
+        seconds = time() - self._first_read_at
+        return seconds > _SILENT_SECONDS and self._bytes_read < _LEAST_BYTES_A_SECOND * seconds
 
     @property
     def may_be_upload(self) -> bool:
@@ -154,12 +164,16 @@ class TimedServer:
         return False
 
     def _close_most_silent(self) -> bool:
-        """Close a silent connection, an idle one if possible. Return whether there was any."""
+        """Close an idle connection, or else a stalled one. Return whether there was any."""
         silent_since = time() - _SILENT_SECONDS
         silent = [
             channel
             for channel in self._server.active_channels.values()
-            if channel.last_activity < silent_since and not channel.requests
+            if not channel.requests
+            and (
+                channel.last_activity < silent_since
+                or (channel.request and channel.request.is_trickling)
+            )
         ]
         if silent:
             min(
