@@ -40,6 +40,13 @@ class _Running(NamedTuple):
         return monotonic() > self.started + _SLOW_SECONDS
 
 
+def _copy_once(bot: Path, target: Path) -> None:
+    """Copy a bot's folder, unless that is done. Another trial may be reading the copy."""
+    if not target.exists():
+        draft = shutil.copytree(bot, target.with_suffix(".draft"), dirs_exist_ok=True)
+        draft.rename(target)
+
+
 class BackgroundTrials:
     """This class builds and starts bots on workers of its own, which last while it needs them.
 
@@ -90,9 +97,7 @@ class BackgroundTrials:
             if key not in running and key not in self._waiting:
                 _, scratch = self._started_workers()
                 # A trial may outlast the play that has the copy.
-                shutil.copytree(
-                    copies / trial.bot.files, scratch.folder / trial.bot.files, dirs_exist_ok=True
-                )
+                _copy_once(copies / trial.bot.files, scratch.folder / trial.bot.files)
                 self._waiting[key] = trial
 
     def _started_workers(self) -> tuple[Pool, Scratch]:
