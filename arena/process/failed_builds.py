@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from arena.process.child import spell_status
+from arena.process.installs import toolchains_for_builds
 from arena.process.machine import out_of_memory_kills
 from arena.process.sandbox import SYSTEM_PATH
 from arena.process.staging import digest
@@ -39,7 +40,9 @@ class FailedBuild:
     """
 
     def __init__(self, folder: Path) -> None:
-        dates = [os.stat(path).st_mtime for path in _INSTALL_FOLDERS if os.path.isdir(path)]
+        folders = [install.program.parent for install in toolchains_for_builds()]
+        folders += map(Path, _INSTALL_FOLDERS)
+        dates = [path.stat().st_mtime for path in folders if os.path.isdir(path)]
         self._file = folder / f"failed-{digest(dates)}.json"
 
     def recall(self) -> Problem | None:

@@ -134,14 +134,16 @@ class Launcher:
         Raise BotError if the command cannot be run, and MachineError if the launch fails.
         """
         installs = self._installs_for(command, program)
-        if building:
-            installs += toolchains_for_builds()
+        spare_installs = toolchains_for_builds() if building else []
         prefix = []
         if self.sandboxed:
             prefix = self._prepare_sandbox(
-                folder, installs, mounts, building=building, network=network
+                folder, installs + spare_installs, mounts, building=building, network=network
             )
         variables = self._environment(command, env, installs, memory)
+        # These come last, or a conda environment's Ruby would bring its compiler to every build.
+        for install in spare_installs:
+            variables["PATH"] += f"{os.pathsep}{install.program.parent}"
         words = command_line(command, args, str(self._python.program))
         if problem := _why_unrunnable(command, words, folder, variables["PATH"], building):
             raise BotError(problem)

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from arena.process import build, failed_builds
+from arena.process.installs import Install
 from arena.process.launcher import Launcher
 from arena.process.usage import NOTHING, Thread
 from arena.records.games import BotError
@@ -55,6 +56,22 @@ def test_what_makes_a_failed_build_run_again(fail, tmp_path):
     assert fail(command, files="changed")[0] == 4
     os.utime(tmp_path / "bin", (1, 1))  # Some program has been installed.
     assert fail(command)[0] == fail(command)[0] == 5
+
+
+def test_a_new_toolchain_is_tried_and_hides_none_of_the_systems_programs(
+    fail, tmp_path, monkeypatch
+):
+    command = "rare; uname; exit 1"
+    assert fail(command)[0] == 1
+    (tmp_path / "conda").mkdir()
+    for name in ("rare", "uname"):
+        (tmp_path / "conda" / name).write_text(f"#!/bin/sh\necho other {name}")
+        (tmp_path / "conda" / name).chmod(0o755)
+    installs = [Install(program=tmp_path / "conda/rare", paths=())]
+    for module in ("launcher", "failed_builds"):
+        monkeypatch.setattr(f"arena.process.{module}.toolchains_for_builds", lambda: installs)
+    runs, problem = fail(command)
+    assert runs == 2 and "other rare" in problem.output and "other uname" not in problem.output
 
 
 @pytest.mark.parametrize("command", ["kill -9 $$", "echo cc: No space left on device; exit 1"])
