@@ -35,8 +35,9 @@ class Scratch:
         # The file gets its name only once it is locked, or a sweep could take it for abandoned.
         unnamed = self.folder / f"{watchdog.LOCK_FILE}.new"
         self._lock = unnamed.open("wb")
-        fcntl.flock(self._lock, fcntl.LOCK_EX)
-        unnamed.rename(self.folder / watchdog.LOCK_FILE)
+        with suppress(OSError):  # A cluster's file system may have no locks, and so no sweeps.
+            fcntl.flock(self._lock, fcntl.LOCK_EX)
+            unnamed.rename(self.folder / watchdog.LOCK_FILE)
 
     def __enter__(self) -> Self:
         return self

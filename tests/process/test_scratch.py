@@ -1,5 +1,6 @@
 """What arena leaves behind when even its watchdogs are killed is cleared up by the next start."""
 
+import errno
 import subprocess
 import sys
 import tempfile
@@ -45,6 +46,17 @@ def test_a_start_sweeps_up_after_the_dead_and_spares_the_living(space, monkeypat
     owner.wait()
     assert folders_after_a_start() == {str(space.temp / "arena-notes")}
     wait_until(lambda: not bot.is_running() or bot.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_a_temporary_folder_without_locks_works_and_is_never_swept(monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOSYS, "Function not implemented")
+
+    monkeypatch.setattr("fcntl.flock", refuse)
+    with Scratch() as scratch:
+        Scratch().close()
+        assert scratch.folder.exists()
+    assert not scratch.folder.exists()
 
 
 @needs_sandbox
