@@ -24,6 +24,7 @@ _LINE_MAGIC = re.compile(r"%(?P<name>\w+)(?P<arguments>.*)")
 _MAX_CELL_READ = 500_000
 
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+_ExpressionWithScope = ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
 def needs_ipython(cells: list[str], plain_cells: list[str], folder: Path) -> bool:
@@ -78,6 +79,30 @@ def _loaded_names(nodes: Iterable[ast.AST]) -> set[str]:
     return {name.id for name in names if isinstance(name.ctx, ast.Load)}
 
 
+def _local_names(tree: ast.Module) -> set[ast.AST]:
+    """Return the nodes that name a function's or a comprehension's own variables."""
+    local: set[ast.AST] = set()
+    waiting: list[ast.AST] = [tree]
+    while waiting:
+        scope = waiting.pop()
+        if isinstance(scope, ast.FunctionDef | ast.AsyncFunctionDef):
+            inside = [node for statement in scope.body for node in ast.walk(statement)]
+            inside += [node for node in ast.walk(scope.args) if isinstance(node, ast.arg)]
+        elif isinstance(scope, _ExpressionWithScope):
+            inside = list(ast.walk(scope))
+        else:
+            waiting += ast.iter_child_nodes(scope)
+            continue
+        shared = {name for node in inside if isinstance(node, ast.Global) for name in node.names}
+        own = set(_bound_names(inside)) - shared
+        local.update(
+            node
+            for node in inside
+            if isinstance(node, ast.arg) or (isinstance(node, ast.Name) and node.id in own)
+        )
+    return local
+
+
 def _base_name(node: ast.AST) -> str:
     """Return the name with which an expression such as `table[key].items` starts, if any."""
     while isinstance(node, ast.Attribute | ast.Subscript):
@@ -119,7 +144,7 @@ class _Script:
                 self._switched_off.discard(name)
             bound.add(name)
         running = list(self._reached_from(tree.body))
-        self._loaded = _loaded_names(running)
+        self._loaded = _loaded_names(set(running) - _local_names(tree))  # These are global.
         self._texts = {
             node.value.removeprefix("./")
             for node in running
@@ -191,7 +216,7 @@ class _Script:
         """Return whether Python that a magic runs changes anything that the script uses."""
         if not (tree := _tree_of(code)):
             return False
-        if self._loaded.intersection(_bound_names(ast.walk(tree))):
+        if self._loaded.intersection(_bound_names(set(ast.walk(tree)) - _local_names(tree))):
             return True
         nodes = list(self._reached_from(tree.body))
         starts_play = (_loaded_names(nodes) - self._loaded) & {"run", "input"}

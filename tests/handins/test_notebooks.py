@@ -18,6 +18,8 @@ JUPYTER = {
     "time over a value": [F, "t = 0\n%time t = f()"],
     "time of a call": ["def load():\n    global t\n    t = 7\nt = 0", "%time load()"],
     "time of a method": ["found = []", "%time found.append(7)", "t = sum(found)"],
+    "time of a default": [F, "%time n = f()", "def g(n=n):\n    return n", "t = g()"],
+    "time of a global": [F, "%time k = f()", "def g():\n    return [k for _i in 'a']", "[t] = g()"],
     "time's result": [F, "t = %time f()"],
     "prun": [F, "%%prun -q\nt = f()"],
     "module": [f"%%writefile helper.py\n{F}", "import helper\nt = helper.f()"],
@@ -42,6 +44,12 @@ JUPYTER = {
 PLAIN = {
     "installs": ["%pip install x\n!pip install y\n%matplotlib inline\n%cd /content\nt = 7"],
     "timings": [F, "%time f()\n%timeit f()\n%time unused = f()", "%%timeit\nf()", "t = 7"],
+    "timing into a local's name": [
+        "def choose(game):\n    move = game[0]\n    return move",
+        "game = [7]\n%time move = choose(game)",
+        "for i in [7]:\n    t = choose([i])",
+        "%time moves = [choose(game) for i in range(9)]",
+    ],
     "unused display": ["def show(x):\n    display(x)", "t = 7"],
     "switched off": ["DEBUG = False\nt = 7", "if DEBUG:\n    display(t)"],
     "own display": ["def display(x): pass", "t = 7\ndisplay(t)"],
