@@ -16,6 +16,7 @@ from pathlib import Path
 from arena.common.cells import CELL_MAGIC, IPYTHON_LINE, file_written_by
 
 _IPYTHON_NAMES = frozenset("display get_ipython In Out _ __ ___".split())
+_SUPPLIED_NAMES = frozenset(("__file__", "display"))  # A plain script is run with these.
 _IPYTHON_SYNTAX = re.compile(r"(?:^|=)\s*+[!%?]|\?$|^\s*+(?:>>>|In \[)")
 _RUNNING_MAGICS = ("time", "prun")  # These run Python in the notebook's own namespace.
 _DEFINING_MAGICS = ("run", "pylab", "store")  # These define names that their line does not show.
@@ -50,9 +51,8 @@ def needs_ipython(cells: list[str], plain_cells: list[str], folder: Path) -> boo
         except (RecursionError, MemoryError):
             return False
         script = _Script(tree, folder)
-        return bool(script.undefined & _IPYTHON_NAMES) or any(
-            script.depends_on_cell(cell) for cell, _ in changed
-        )
+        is_sure_to_fail = script.undefined & _IPYTHON_NAMES & _loaded_names(_sure_to_run(tree))
+        return bool(is_sure_to_fail) or any(script.depends_on_cell(cell) for cell, _ in changed)
 
 
 def _tree_of(code: str) -> ast.Module | None:
@@ -103,6 +103,21 @@ def _local_names(tree: ast.Module) -> set[ast.AST]:
     return local
 
 
+def _sure_to_run(tree: ast.Module) -> Iterator[ast.AST]:
+    """Yield the nodes that run whatever happens: those in no function, branch, loop or `try`."""
+    waiting: list[ast.AST] = [tree]
+    while waiting:
+        yield (node := waiting.pop())
+        if isinstance(node, ast.If | ast.IfExp | ast.While):
+            waiting.append(node.test)
+        elif isinstance(node, ast.BoolOp):
+            waiting.append(node.values[0])
+        elif isinstance(node, ast.For):
+            waiting.append(node.iter)
+        elif not isinstance(node, _Definition | _ExpressionWithScope | ast.Try | ast.Match):
+            waiting += ast.iter_child_nodes(node)
+
+
 def _base_name(node: ast.AST) -> str:
     """Return the name with which an expression such as `table[key].items` starts, if any."""
     while isinstance(node, ast.Attribute | ast.Subscript):
@@ -151,7 +166,7 @@ class _Script:
             if isinstance(node, ast.Constant) and isinstance(node.value, str)
         }
         self._modules = set(_imported_modules(running))
-        self.undefined = self._loaded - bound - set(dir(builtins)) - {"__file__"}
+        self.undefined = self._loaded - bound - set(dir(builtins)) - _SUPPLIED_NAMES
         if "*" in bound and "IPython" in self._modules:
             self.undefined -= _IPYTHON_NAMES
 

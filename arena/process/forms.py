@@ -16,6 +16,14 @@ _INTERPRETERS = {
     ".sh": ("bash",),
 }
 _COMPILERS = {".c": "cc", ".cpp": "c++", ".cc": "c++"}
+_NOTEBOOK_START = b"# Code cell 1\n"  # A script that was made of a notebook starts so.
+_MAX_NOTEBOOK_BYTES = 50 * 2**20
+_RUN_WITH_DISPLAY = """\
+import builtins, os, sys
+builtins.display = lambda *values, log=sys.stderr, **_: builtins.print(*values, file=log)
+sys.path[0], sys.argv[0], __file__ = os.getcwd(), "main.py", os.path.abspath("main.py")
+exec(compile(open(__file__, "rb").read(), __file__, "exec"))
+"""
 
 
 def default_commands(path: Path) -> tuple[Command, Command | None]:
@@ -45,6 +53,20 @@ def default_commands(path: Path) -> tuple[Command, Command | None]:
         "it is not a .py, .js, .sh, .c or .cpp file, and is not executable",
         hint="For any other language, make a folder with a bot.yaml.",
     )
+
+
+def with_display(command: Command, folder: Path) -> Command:
+    """Return a command that gives a notebook's script Jupyter's `display`, if it calls that.
+
+    The script itself cannot define the name, since its bytes are the bot's version.
+    """
+    script = folder / "main.py"
+    if command == (PYTHON, script.name) and script.is_file():
+        with script.open("rb") as code:
+            is_notebook = code.read(len(_NOTEBOOK_START)) == _NOTEBOOK_START
+            if is_notebook and b"display(" in code.read(_MAX_NOTEBOOK_BYTES):
+                return PYTHON, "-c", _RUN_WITH_DISPLAY
+    return command
 
 
 def command_line(command: Command, args: tuple[str, ...], python: str) -> list[str]:

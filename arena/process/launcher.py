@@ -12,7 +12,7 @@ from arena.common.errors import ArenaError, MachineError
 from arena.process import sandbox, sdk_copy, syscalls, usage
 from arena.process.child import Child
 from arena.process.files import MAX_BYTES
-from arena.process.forms import PYTHON, command_line, spell_command
+from arena.process.forms import PYTHON, command_line, spell_command, with_display
 from arena.process.installs import (
     Install,
     find_python,
@@ -144,7 +144,7 @@ class Launcher:
         # These come last, or a conda environment's Ruby would bring its compiler to every build.
         for install in spare_installs:
             variables["PATH"] += f"{os.pathsep}{install.program.parent}"
-        words = command_line(command, args, str(self._python.program))
+        words = command_line(with_display(command, folder), args, str(self._python.program))
         if problem := _why_unrunnable(command, words, folder, variables["PATH"], building):
             raise BotError(problem)
         with ExitStack() as open_files:

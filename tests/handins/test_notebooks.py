@@ -27,8 +27,7 @@ JUPYTER = {
     "data": ["%%writefile n.txt\n7", "t = int(open('n.txt').read())"],
     "run": ["%%writefile setup_t.py\nt = 0", "%run given.py", "t = seven"],
     "future": ["t = 7", "from __future__ import annotations", "def g(x: Unknown): pass"],
-    "display": ["t = 7", "display(t)"],
-    "display in a function": ["def show(x):\n    display(x)\n    return x", "t = show(7)"],
+    "display after a timing": [F, "%time t = f()", "display(t)"],
     "get_ipython": ["get_ipython().run_line_magic('matplotlib', 'inline')\nt = 7"],
     "await": ["import asyncio\nt = await asyncio.sleep(0, 7)"],
     "shell's output": ["lines = !echo 7\nt = int(lines[0])"],
@@ -52,6 +51,11 @@ PLAIN = {
     ],
     "unused display": ["def show(x):\n    display(x)", "t = 7"],
     "switched off": ["DEBUG = False\nt = 7", "if DEBUG:\n    display(t)"],
+    "display in a branch": [
+        "def f(x):\n    if x < 0:\n        display(x)\n    return x",
+        "t = f(7)",
+    ],
+    "only in Colab": ["import sys\nt = 7\nif 'google.colab' in sys.modules:\n    get_ipython()"],
     "own display": ["def display(x): pass", "t = 7\ndisplay(t)"],
     "looks for Jupyter": ["try:\n    get_ipython()\nexcept NameError:\n    t = 7"],
     "only a file": ["%%writefile bot.py\nt = 7"],
@@ -97,12 +101,24 @@ def test_what_runs_in_jupyter_plays_in_the_sandbox(space):
     space.write("all/it.ipynb", notebook(*cells, "!cat", script()))
     bot = f"%%writefile bot.py\n{script(start='import helper')}"
     space.write("kaggle.ipynb", notebook("%%writefile helper.py\nx = 1", bot))
-    space.write("broken.ipynb", notebook("display(1)", "1 / 0", script()))
+    space.write("broken.ipynb", notebook("get_ipython()", "1 / 0", script()))
     bots = ["all", "kaggle.ipynb", "broken.ipynb"]
     played = space.play(bots, against=[RANDOM], rounds=1, sandbox=True, startup="120s")
     assert [(played.row(bot).games, played.row(bot).problem) for bot in ("all", "kaggle")] == [
         (2, "")
     ] * 2
+    assert "ZeroDivisionError: division by zero" in played.row("broken").problem
+
+
+@needs_sandbox
+def test_a_plain_notebook_has_display_with_no_change_to_its_script(space):
+    cells = ["def show(x):\n    display(x, raw=True)", "show(1)\nimport given", script()]
+    assert "# Code cell 3" in converted(space.folder, *cells)
+    space.write("shows/given.py", "")
+    space.write("shows/it.ipynb", notebook(*cells))
+    space.write("broken.ipynb", notebook("display(1)", "1 / 0"))
+    played = space.play(["shows", "broken.ipynb"], against=[RANDOM], rounds=1, sandbox=True)
+    assert (played.row("shows").games, played.row("shows").problem) == (2, "")
     assert "ZeroDivisionError: division by zero" in played.row("broken").problem
 
 
@@ -114,7 +130,7 @@ def test_without_ipython_cells_run_plainly_or_the_extra_is_named(tmp_path):
 
 
 def test_cells_reach_ipython_as_typed_and_keep_their_mark(tmp_path):
-    cells = ["# A bot for anirac.\ndisplay(1)", "x = '''a\\\n''' + '\\''\r\n# ''''\\", "y = ''"]
+    cells = ["# A bot for anirac.\nget_ipython()", "x = '''a\\\n''' + '\\''\r\n# ''''\\", "y = ''"]
     code = converted(tmp_path, *cells)
     exec(code.removesuffix("run_cells(CELLS)\n"), names := {})
     assert names["CELLS"] == cells and marks_in(code) == ["anirac"]
