@@ -27,6 +27,7 @@ class Load(NamedTuple):
     memory: int  # The resident bytes of all its processes.
     is_computing: bool
     is_heavy: bool
+    seconds_computed: float = 0.0  # The processor time of all its processes.
 
 
 class Places(NamedTuple):
@@ -48,11 +49,18 @@ class Places(NamedTuple):
             cores=cores,
         )
 
-    def admit_new(self, running: Collection[Load]) -> bool:
-        """Tell whether a new check may start. Older ones must make way if memory then runs out."""
-        ages = [load.age for load in running if load.is_computing and not load.is_heavy]
-        if len(ages) >= self.quick or len(running) > self.checks:
+    def admit_new(self, running: Collection[Load], waiting: int = 1) -> bool:
+        """Tell whether one of so many `waiting` uploads may start its first check.
+
+        Older checks must make way if memory then runs out.
+        """
+        light = [load for load in running if load.is_computing and not load.is_heavy]
+        if len(light) >= self.quick or len(running) > self.checks:
             return False
+        # A crowd fills the cores, so there only processor time shows that a check is a long one.
+        # More checks at once would end no sooner, and would starve the games.
+        is_crowd = waiting > self.quick
+        ages = [load.seconds_computed if is_crowd else load.age for load in light]
         return sum(age < _HEAD_START_SECONDS for age in ages) < self.cores
 
     def admit_newest(self, running: Collection[Load]) -> bool:

@@ -63,6 +63,7 @@ class CheckProcess:
             memory=used.resident,
             is_computing=now < self._computed_at + _QUIET_SECONDS,
             is_heavy=self.load.is_heavy or self._seconds_computed > _HEAVY_SECONDS,
+            seconds_computed=self._seconds_computed,
         )
         if len(runnable) > 2 * self._cores + 2:
             _share_as_one(runnable)

@@ -89,7 +89,7 @@ class Checker:
         ]
         newest = max((upload for upload in waiting if not upload.is_heavy), default=None)
         for upload in waiting:
-            if self._has_room(upload, is_newest=upload is newest):
+            if self._has_room(upload, len(waiting), is_newest=upload is newest):
                 self._running[upload.account] = CheckProcess(self._ladder, upload, self._lifeline)
 
     def _is_due(self, upload: Upload) -> bool:
@@ -106,11 +106,11 @@ class Checker:
         name = self._names.get(account, account)
         return any(self._names.get(other, other) == name for other in self._running)
 
-    def _has_room(self, upload: Upload, *, is_newest: bool) -> bool:
+    def _has_room(self, upload: Upload, waiting: int, *, is_newest: bool) -> bool:
         places, loads = self._places, self._loads()
         if upload.is_heavy:
             return places.admit_heavy(loads, self._setbacks[upload.id].memory)
-        return places.admit_new(loads) or (is_newest and places.admit_newest(loads))
+        return places.admit_new(loads, waiting) or (is_newest and places.admit_newest(loads))
 
     def _deal_with_end(self, check: CheckProcess, status: int) -> None:
         """Queue an upload again if its check gave no verdict. Refuse it if that keeps happening."""

@@ -189,6 +189,9 @@ def test_a_crowd_of_checks_begins_one_by_one():
     places = PLACES._replace(quick=4)
     assert not places.admit_new([load(1, age=0.1)])
     assert places.admit_new([load(1, age=2), load(2, age=0.5, is_computing=False)])
+    starved = load(1, age=2)._replace(seconds_computed=0.3)
+    assert places.admit_new([starved], waiting=4) and not places.admit_new([starved], waiting=5)
+    assert places.admit_new([starved._replace(seconds_computed=1.5)], waiting=5)
 
 
 def test_the_newest_upload_has_one_spare_place():
