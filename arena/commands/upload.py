@@ -60,6 +60,8 @@ def _ask(request: Request, token: str) -> Any:
         except HTTPError as error:
             is_json = error.headers.get_content_type() == "application/json"
             cause = json.load(error).get("error") if is_json else error
+            if error.code == 413 and not is_json:  # A proxy has answered in the ladder's place.
+                cause = "the upload is too large. Leave out data and virtual environments"
             raise ArenaError(printable(f"the ladder answered: {cause}")) from None
     except (OSError, HTTPException, ValueError) as error:
         raise ArenaError(f"no answer of a ladder's came from {request.host}: {error}") from None

@@ -8,7 +8,7 @@ import sys
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
-from time import monotonic, sleep
+from time import monotonic, sleep, time
 from warnings import warn
 
 from arena.common.errors import ArenaError
@@ -23,6 +23,12 @@ from arena.server.uploads import Upload
 _STEP_SECONDS = 0.15
 _SECONDS_AFTER_TROUBLE = 10
 _MOST_FAILURES = 3
+_SLOW_SECONDS = 60
+_MOST_BEHIND_SLOW = 3  # After the deadline, only so many uploads may wait behind a slow check.
+_PASSED_OVER = (
+    "It was not checked. Uploads had closed, an earlier one of yours was taking long, and the"
+    f" ladder waits only for your newest {_MOST_BEHIND_SLOW}."
+)
 
 
 @dataclass
@@ -57,6 +63,7 @@ class Checker:
                 check.process.close()
                 self._deal_with_end(check, status)
         self._make_room()
+        self._shorten_backlogs()
         self._ladder.league  # noqa: B018  Each check inherits the last league that could be read.
         self._start_checks()
 
@@ -76,6 +83,23 @@ class Checker:
             checks[load.upload_id].stop()
             self._setbacks[load.upload_id].memory = load.memory
             self._uploads.mark_heavy(checks[load.upload_id].upload)
+
+    def _shorten_backlogs(self) -> None:
+        """Keep one entrant's row of slow uploads from delaying everybody's final for hours."""
+        slow = {id for id, check in self._running.items() if check.load.age > _SLOW_SECONDS}
+        if not slow or time() < self._ladder.deadline():
+            return
+        queue = sorted(self._uploads.queue())
+        for id in slow:
+            if (account := self._ladder.accounts.with_id(id)) and (
+                time() > self._ladder.deadline(account)
+            ):
+                running = self._running[id].upload.id
+                behind = [
+                    upload for upload in queue if upload.account == id and upload.id != running
+                ]
+                for upload in behind[:-_MOST_BEHIND_SLOW]:
+                    self._uploads.mark(upload, "refused", _PASSED_OVER)
 
     def _start_checks(self) -> None:
         """Start the check of each entrant's oldest upload, as far as there is room."""

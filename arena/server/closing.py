@@ -59,6 +59,13 @@ def may_freeze_itself(store: Store, league: League) -> bool:
     return store.fact(_OPEN_AFTER) == reopened or (league.uploads.closes or 0) > float(reopened)
 
 
+def divisions_on_practice_deals(store: Store) -> list[str]:
+    """Return the divisions that the close has yet to play again on fresh deals."""
+    if store.fact(FRESH_DEALS) or store.finality().is_frozen:
+        return []
+    return [division.name for division in store.manifest().divisions if division.terms.shares_deals]
+
+
 def divisions_with_public_deals(store: Store) -> list[str]:
     """Return the divisions in which a late upload would get deals that replays have shown."""
     if not (store.fact(FRESH_DEALS) or store.finality().is_frozen):

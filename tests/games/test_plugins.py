@@ -19,7 +19,7 @@ def test_bots_search_with_a_files_rules_and_editing_it_stops_old_games_from_coun
     )
     assert [game["ending"] for game in first.games] == ["last-stone"] * 4
     space.write("my game.py", STONES.replace("(1, 2, 3)", "(1, 2)"))
-    assert space.play().said == ["stones: 4 games to play (the game's code changed)"]
+    assert space.play().said[-1] == "stones: 4 games to play (the game's code changed)"
     (space.folder / "my game.py").unlink()
     assert "stones: 0" in space.arena("replay", "out", first.games[0]["id"]).stdout
 

@@ -288,7 +288,7 @@ def test_helpers_of_one_name_in_two_games_and_a_bot_stay_apart(space):
         )
     assert [row.problem for row in played.rows] == [""] * 4
     space.write("two/most.txt", "3")
-    assert "the game's code changed" in space.play().said[0]
+    assert "the game stones changed (most.txt differs)" in space.play().said[0]
     shutil.rmtree(space.folder / "five")
     assert "stones: 0" in space.arena("replay", "out", played.games[-1]["id"]).stdout
 

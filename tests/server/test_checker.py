@@ -23,7 +23,7 @@ from arena.server.check_places import Places
 from arena.server.ladder import Ladder
 Places.of_this_machine = lambda: Places(quick=1, heavy=1, memory=2**40)
 check_process._HEAVY_SECONDS = {heavy_seconds}
-checker._SECONDS_AFTER_TROUBLE = 0
+checker._SECONDS_AFTER_TROUBLE = checker._SLOW_SECONDS = 0
 real_check = check_process.check
 def check(ladder, upload):
     if upload.name == "troubled.py":
@@ -102,6 +102,17 @@ def test_heavy_checks_have_places_of_their_own(space):
     wait_until(is_one_waiting)
     assert queue.verdict(queue.add("quick", "no program", "notes.txt")) == "refused"
     assert is_one_waiting()
+    queue.checker.kill()
+    space.assert_nothing_left()
+
+
+def test_after_the_deadline_few_uploads_wait_behind_a_slow_one(space):
+    queue = Queue(space, sandbox=False, startup="1000s", closes="2020-01-01T00:00:00Z")
+    uploads = [queue.add("a", script(start="time.sleep(999)")) for _ in range(6)]
+    queue.start()
+    statuses = ["checking", "refused", "refused", "queued", "queued", "queued"]
+    wait_until(lambda: [queue.now(upload).status for upload in uploads] == statuses)
+    assert "only for your newest 3" in queue.now(uploads[1]).reason
     queue.checker.kill()
     space.assert_nothing_left()
 

@@ -189,3 +189,19 @@ def test_the_front_page_sees_the_deadline_pass_though_no_result_changes(ladder, 
         monkeypatch.setattr("arena.report.contents.datetime", SimpleNamespace(now=lambda: later))
         publisher.publish_if_changed()
     assert "Uploads closed on" in bob.read("/")
+
+
+def test_the_pages_say_what_the_final_waits_for(scripted):
+    keys = {"submissions": "entries", "closes": "2020-01-01 12:00", "deals": "common"}
+    scripted.play(scripted.plain_bots(2), game="anirac", rounds=1, **keys)
+    ladder = Ladder(scripted.folder / "league.yaml", scripted.folder / "out")
+    with Store(ladder.out) as store:
+        Publisher(ladder, store).publish_edition()
+    bob, boss = Visitor(ladder, "Bob"), Visitor(ladder, "Boss", is_organiser=True)
+    for status in ("checking", "queued"):
+        add_upload(ladder, "Bob", status)
+    overview = boss.read("/organiser")
+    assert "wait for the checks of uploads by Bob." in overview
+    assert "standings of anirac come from deals that replays have shown" in overview
+    assert "waits for the check of your earlier upload" in bob.read("/me")
+    assert "not final yet" in bob.read("/me") and "not final yet" in bob.read("/")

@@ -8,6 +8,7 @@ from flask import Blueprint, abort, redirect, request
 from werkzeug import Response
 
 from arena.commands.check import explain
+from arena.results.finality import describe_finality
 from arena.results.visibility import without_paths
 from arena.server.accounts import Account
 from arena.server.closing import divisions_with_public_deals
@@ -39,7 +40,7 @@ def entrant_page(account: Account, *, is_own: bool) -> str:
     deadline = ladder().deadline(account)
     placings = published(PLACINGS).get(account.name, [])
     with Store(ladder().out) as store:
-        is_frozen = store.finality().is_frozen
+        finality = store.finality()
         public_deals = [] if is_own else divisions_with_public_deals(store)
         game_of = {
             division.name: division.terms.game.name for division in store.manifest().divisions
@@ -57,7 +58,9 @@ def entrant_page(account: Account, *, is_own: bool) -> str:
         is_open=time() < deadline,
         closes=local_time(deadline),
         now=local_time(time()),
-        is_frozen=is_frozen,
+        is_frozen=finality.is_frozen,
+        of_standings=describe_finality(finality, "standings"),
+        is_behind_own=any(upload.status in ("queued", "checking") for upload in uploads[1:]),
         public_deals=public_deals,
         too_large=too_large_message(),
         is_disk_full=bool(folders_on_full_disks()),

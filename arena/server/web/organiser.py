@@ -18,7 +18,7 @@ from arena.results.finality import describe_finality
 from arena.results.grades import grades_of
 from arena.results.standings import LeagueResults
 from arena.server.accounts import Account
-from arena.server.closing import divisions_with_public_deals
+from arena.server.closing import divisions_on_practice_deals, divisions_with_public_deals
 from arena.server.ladder import local_time
 from arena.server.notices import notices_of
 from arena.server.publisher import PLACINGS
@@ -100,6 +100,8 @@ def overview() -> str:
     with Store(ladder().out) as store:
         finality = store.finality()
         public_deals = divisions_with_public_deals(store)
+        practice_deals = divisions_on_practice_deals(store)
+    awaited = {upload.account for upload in ladder().uploads.queue()}
     noun = "grades" if ladder().league.roster.people else "results"
     deadline = ladder().deadline()
     still_longer = max(deadline, time())
@@ -116,6 +118,8 @@ def overview() -> str:
         full_folders=folders_on_full_disks(),
         proxy=unnamed_proxy(),
         public_deals=public_deals,
+        practice_deals=practice_deals,
+        awaited=[row.account.name for row in entrants if row.account.id in awaited],
         notices=notices_of(ladder()),
         status=status_of(ladder()),
         is_asking=bool(ladder().requests.waiting()),
