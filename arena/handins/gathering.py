@@ -17,7 +17,7 @@ class Gathered(NamedTuple):
 
     bot: Found | None
     problem: str  # Why there is no bot, if there is none.
-    notes: list[str]  # What became of each file that is not in the bot under its own name.
+    notes: list[str]  # Which files were left out or renamed, and which choices were made.
 
 
 def gather(hand_in: HandIn, folder: Path) -> Gathered:
@@ -37,7 +37,8 @@ def gather(hand_in: HandIn, folder: Path) -> Gathered:
             bot = _make_bot(_latest_of_each_name(parts, unused), folder, unused)
     except BotError as error:
         problem = error.problem.detail
-    return Gathered(bot, problem, notes=[*(f"not used: {text}" for text in unused), *renamed])
+    notes = [*(f"not used: {text}" for text in unused), *renamed, *(bot.notes if bot else ())]
+    return Gathered(bot, problem, notes)
 
 
 def _with_own_names(hand_in: HandIn, renamed: list[str]) -> list[Part]:

@@ -40,7 +40,7 @@ def needs_ipython(cells: list[str], plain_cells: list[str], folder: Path) -> boo
             # The league's Python may know newer syntax than this one, so the fault must show.
             has_syntax = _IPYTHON_SYNTAX.search((error.text or "").rstrip())
             is_indented = isinstance(error, IndentationError)
-            is_cut_wrongly = not all(_tree_of(plain) for _, plain in changed)
+            is_cut_wrongly = not all(tree_of(plain) for _, plain in changed)
             return bool(has_syntax) or is_indented or is_cut_wrongly
         except (ValueError, RecursionError, MemoryError):
             return False
@@ -55,7 +55,8 @@ def needs_ipython(cells: list[str], plain_cells: list[str], folder: Path) -> boo
         return bool(is_sure_to_fail) or any(script.depends_on_cell(cell) for cell, _ in changed)
 
 
-def _tree_of(code: str) -> ast.Module | None:
+def tree_of(code: str) -> ast.Module | None:
+    """Return the syntax tree of some code, or None if it cannot be read."""
     with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
         return ast.parse(code[:_MAX_CELL_READ])
     return None
@@ -229,7 +230,7 @@ class _Script:
 
     def _depends_on_code(self, code: str) -> bool:
         """Return whether Python that a magic runs changes anything that the script uses."""
-        if not (tree := _tree_of(code)):
+        if not (tree := tree_of(code)):
             return False
         if self._loaded.intersection(_bound_names(set(ast.walk(tree)) - _local_names(tree))):
             return True

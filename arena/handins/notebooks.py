@@ -9,6 +9,7 @@ from pathlib import Path
 
 from arena.common.cells import as_plain_python
 from arena.handins.notebook_needs import needs_ipython
+from arena.handins.notebook_starts import note_on_starts
 
 MAX_BYTES = 50 * 2**20
 _IPYTHON_SCRIPT = """\
@@ -35,6 +36,17 @@ def script_of(notebook: Path) -> str:
     return "".join(
         f"# Code cell {number}\n{cell}\n\n" for number, cell in enumerate(plain_cells, 1)
     )
+
+
+def note_on(notebook: Path) -> str:
+    """Say which bot plays, if a notebook starts several. Otherwise, return ""."""
+    try:
+        cells = _code_cells(notebook)
+    except ValueError:  # `script_of` reports this.
+        return ""
+    with_ipython = needs_ipython(cells, list(map(as_plain_python, cells)), notebook.parent)
+    note = note_on_starts(cells, with_ipython)
+    return note and f"{notebook.name} {note}"
 
 
 def _code_cells(notebook: Path) -> list[str]:

@@ -6,17 +6,22 @@ neither is called wrapped.
 
 import os
 import tempfile
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.common.text import one_line
 from arena.config.bots import BOT_FILE
+from arena.handins import notebooks
 from arena.handins.archives import Allowance
 from arena.handins.limits import read_hand_in
-from arena.handins.projects import PROJECT_SUFFIXES
+from arena.handins.projects import PROJECT_SUFFIXES, find_project, own_files
 from arena.handins.recipes import make_runnable
 from arena.handins.search import locate, unzip
 from arena.handins.sources import first_bytes, suffix_of, visible_in, without_txt
 from arena.process.files import copy_files, list_files, reading
+from arena.records.games import BotError
 from arena.records.terms import BotSource
 
 
@@ -26,6 +31,7 @@ class Found(NamedTuple):
     folder: Path  # The bot, as an ordinary folder.
     program: str  # The name under which its program was handed in.
     unused: list[Path]  # The files and folders outside `folder`, which are no part of the bot.
+    notes: tuple[str, ...] = ()  # Each choice that was made, which its author may not expect.
 
 
 def find_bot(folder: Path) -> Found:
@@ -35,9 +41,30 @@ def find_bot(folder: Path) -> Found:
     Raise BotError if the folder holds no bot, or several.
     """
     program, unused = locate(folder)
+    notes = tuple(filter(None, (_note_on_project(program), _note_on_notebook(program))))
     bot = make_runnable(program, folder)
     unused = [path for path in unused if not path.is_relative_to(bot)]
-    return Found(folder=bot, program=program.name, unused=unused)
+    return Found(folder=bot, program=program.name, unused=unused, notes=notes)
+
+
+def _note_on_project(program: Path) -> str:
+    """Say that a script runs in place of the project beside it, if it does."""
+    suffix = suffix_of(program)
+    is_script = suffix in (".sh", ".py", ".ipynb", ".js") or (
+        not suffix and program.is_file() and first_bytes(program, 2) == b"#!"
+    )
+    if is_script and program.name not in ("bot.py", "main.py"):
+        with suppress(BotError):  # An unclear project is no reason to refuse the script.
+            if project := find_project(own_files(program.parent)):
+                return (
+                    f"{program.name} runs, so the project with {project.name} is not built;"
+                    f" if {program.name} is not meant to start the bot, leave it out"
+                )
+    return ""
+
+
+def _note_on_notebook(program: Path) -> str:
+    return notebooks.note_on(program) if suffix_of(program) == ".ipynb" else ""
 
 
 def is_wrapped(source: BotSource) -> bool:
@@ -66,10 +93,13 @@ def _runs_by_itself(file: Path) -> bool:
     return start.startswith(b"#!") and start != b"#!["  # The latter is an attribute in Rust.
 
 
-def unwrap(source: BotSource, scratch: Path) -> BotSource:
+def unwrap(
+    source: BotSource, scratch: Path, note: Callable[[str], None] = lambda _: None
+) -> BotSource:
     """Return a source as an ordinary bot, which is made under `scratch` if the source is wrapped.
 
-    Raise BotError if the source cannot be read within the limits, or does not hold exactly one bot.
+    `note` is told of each choice that was made. Raise BotError if the source cannot be read within
+    the limits, or does not hold exactly one bot.
     """
     with reading():
         if not is_wrapped(source):
@@ -77,18 +107,22 @@ def unwrap(source: BotSource, scratch: Path) -> BotSource:
         target = Path(tempfile.mkdtemp(dir=scratch)).absolute() / "bot"
         withheld = source.withheld.absolute() if source.withheld else None
         absolute = source._replace(path=source.path.absolute(), withheld=withheld)
-        return source._replace(path=read_hand_in(_unwrap_in, absolute, target), withheld=None)
+        folder, notes = read_hand_in(_unwrap_in, absolute, target)
+    for text in notes:
+        note(one_line(f"{source.name}: {text}"))
+    return source._replace(path=folder, withheld=None)
 
 
-def _unwrap_in(source: BotSource, folder: Path) -> Path:
-    """Unwrap a bot in a new folder, and return the folder that is the ordinary bot."""
+def _unwrap_in(source: BotSource, folder: Path) -> tuple[Path, tuple[str, ...]]:
+    """Unwrap a bot in a new folder. Return the folder that is the ordinary bot, and any notes."""
     _copy_or_unzip(source, folder)
     if not source.command:
-        return find_bot(folder).folder
+        found = find_bot(folder)
+        return found.folder, found.notes
     # The user's command needs no search. It runs below any folders that only wrap a zip.
     while len(children := visible_in(folder)) == 1 and children[0].is_dir():
         folder = children[0]
-    return folder
+    return folder, ()
 
 
 def _copy_or_unzip(source: BotSource, target: Path) -> None:

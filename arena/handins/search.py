@@ -9,6 +9,7 @@ from typing import NamedTuple
 from arena.config.bots import BOT_FILE
 from arena.handins import projects
 from arena.handins.archives import Allowance, BadArchive, unpack
+from arena.handins.build_scripts import only_builds
 from arena.handins.sources import (
     COMPILED_SUFFIXES,
     MAKEFILES,
@@ -56,16 +57,23 @@ def locate(folder: Path) -> Located:
 
 def _may_be_side_script(program: Path) -> bool:
     """Return whether a program may merely lie beside a project, as a script for plots would."""
+    if only_builds(program):
+        return True
     return suffix_of(program) in (".py", ".ipynb") and program.name not in ("bot.py", "main.py")
+
+
+def _may_play_instead(file: Path) -> bool:
+    """Return whether a file is a program that could play, in another language than a project's."""
+    if suffix_of(file) not in PROGRAM_SUFFIXES or suffix_of(file) == ".java":
+        return False
+    return bool(_SIGN_OF_PLAY.search(first_bytes(file))) and not only_builds(file)
 
 
 def _locate_project(folder: Path) -> Located | None:
     """Look for a project in Rust, Go or Java, unless a program in another language could play."""
     files = projects.own_files(folder)
-    for path in files:
-        is_other_source = suffix_of(path) in PROGRAM_SUFFIXES and suffix_of(path) != ".java"
-        if path.name == BOT_FILE or (is_other_source and _SIGN_OF_PLAY.search(first_bytes(path))):
-            return None
+    if any(path.name == BOT_FILE or _may_play_instead(path) for path in files):
+        return None
     program = projects.find_project(files)
     if not program:
         return None

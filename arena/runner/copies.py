@@ -42,7 +42,7 @@ class BotCopies(Scratch):
         source = source._replace(label="")  # Two entries that differ only in this share a copy.
         if source not in self._copies:
             self._stamps[source] = stamp_of(source.path)
-            unwrapped = unwrap(self.on_disk(source), self.folder)
+            unwrapped = unwrap(self.on_disk(source), self.folder, self._observer.note)
             self._copies[source] = stage(with_bot_file(unwrapped), self.folder)
             for folder in self._copies[source].skipped:
                 self._observer.note(

@@ -57,7 +57,12 @@ def found_in(folder, files):
             ".",
             "--bin my-bot",
         ),
+        (CRATE | {"run_game.sh": "#!/bin/bash\nset -e\ncargo build 2>&1\n"}, ".", "--bin my-bot"),
+        (CRATE | {"try.sh": "cargo build && arena check ."}, ".", "--bin my-bot"),
+        ({"src/my/bot/Bot.java": JAVA, "build.sh": "mvn -q package"}, ".", "my.bot.Bot"),
         # These played before projects were looked for, and keep their versions.
+        (CRATE | {"go.sh": "cargo build && target/debug/my-bot"}, ".", "./go.sh"),
+        ({"src/my/bot/Bot.java": JAVA, "go.sh": "mvn -q exec:java"}, ".", "./go.sh"),
         (CRATE | {"agent.py": script()}, ".", "./agent.py"),
         (CRATE | {"Makefile": "all:\n\tcargo build && cp x $(EXE)"}, ".", "EXE=engine"),
         ({"src/Bot.java": "// package a;\nmain()"}, "src", "['javac', './Bot.java']"),
