@@ -160,7 +160,8 @@ def show_grades(results: LeagueResults, columns: list[str], rows: list[list[Any]
     if with_problems := [grade for grade in grades if grade["problem"]]:
         show("\nProblems:")
     for grade in with_problems:
-        show(one_line(f"  {grade['name']} ({grade['division']}): {grade['problem']}"))
+        lines = f"  {grade['name']} ({grade['division']}): {grade['problem']}".split("\n")
+        show("\n    ".join(map(one_line, lines)))
 
 
 def _spell_grade(column: str, value: object, measure: Measure) -> str:

@@ -130,6 +130,7 @@ class _Intake:
         entries += [
             self._absent(person) for person in self._roster.people if person not in with_hand_in
         ]
+        entries += self._unmatched_from_earlier()
         return sorted(entries, key=lambda entry: entry.name.casefold())
 
     def _claim_name(self, hand_in: HandIn, person: Person | None, name_counts: Counter[str]) -> str:
@@ -155,6 +156,24 @@ class _Intake:
         name = self._roster.entry_name(person)
         detail = "nothing of theirs is in the download"
         return ImportedEntry(name=name, status="", detail=detail, notes=self._notes_if_kept(name))
+
+    def _unmatched_from_earlier(self) -> list[ImportedEntry]:
+        """Return a report on each earlier entry that is nobody's, and still plays."""
+        if not self._roster.people:
+            return []
+        detail = "it is not on the roster, and not in this download"
+        return [
+            ImportedEntry(
+                name=record.entry,
+                status="",
+                detail=detail,
+                notes=[f"its earlier entry is still ranked; to remove it, delete {path}"],
+            )
+            for record in self._earlier_records.values()
+            if self._records.get((self._game, record.entry))
+            is record  # No hand-in replaced it. and not self._roster.named(record.entry)
+            for path in self._present.get(record.entry.casefold(), [])
+        ]
 
     def _notes_if_kept(self, name: str) -> list[str]:
         """Return the note that an earlier entry of this name stays, if there is one."""

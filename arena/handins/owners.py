@@ -4,6 +4,7 @@ A site's number need not be the roster's id. Moodle numbers people afresh, and n
 same way. So a number matches a person only where something shows that it is their id.
 """
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -28,11 +29,44 @@ def owners_of(hand_ins: list[HandIn], roster: Roster) -> list[Owner]:
         return [Owner(None) for _ in hand_ins]
     matcher = _Matcher(hand_ins, roster)
     owners = list(map(matcher.owner_of, hand_ins))
+    for index, owner in _group_members(hand_ins, owners, roster).items():
+        owners[index] = owner
     claims = Counter(owner.person for owner in owners)
     for index, (hand_in, (person, _)) in enumerate(zip(hand_ins, owners, strict=True)):
         if person and claims[person] > 1 and not matcher.is_id_of(hand_in, person):
             owners[index] = Owner(None, f"not matched: another hand-in also fits {person.name}")
     return owners
+
+
+def _group_members(hand_ins: list[HandIn], owners: list[Owner], roster: Roster) -> dict[int, Owner]:
+    """Return, by index, the owners of the unmatched hand-ins that Moodle named `GROUP-MEMBER`.
+
+    One Mary-Ann Lee is not Ann Lee of the group Mary. So the roster must name the group, or else
+    several hand-ins, and most of those that fit anybody, must have this form.
+    """
+    matched = {owner.person for owner in owners if owner.person}
+    fits = {
+        index: fit
+        for index, hand_in in enumerate(hand_ins)
+        if hand_in.site == "Moodle" and not owners[index].person
+        if (fit := _group_and_member(hand_in.name, roster))
+    }
+    is_usual = len(fits) > max(1, len(matched))
+    return {
+        index: Owner(person, f"matched as a member of the group {group!r}")
+        for index, (group, person) in fits.items()
+        if person not in matched and (is_usual or any(cell == group for _, cell in person.columns))
+    }
+
+
+def _group_and_member(name: str, roster: Roster) -> tuple[str, Person] | None:
+    """Split a name at the first hyphen that a roster's name follows, if that is one person's."""
+    if roster.called(name):
+        return None
+    for hyphen in re.finditer("-", name):
+        if people := roster.called(name[hyphen.end() :]):
+            return (name[: hyphen.start()], people[0]) if len(people) == 1 else None
+    return None
 
 
 def _columns_with(number: str, person: Person) -> set[str]:

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import re
 import select
 import shutil
 import tempfile
@@ -31,6 +32,13 @@ _POLL_MS = 20
 _CHECK_EVERY = 0.2  # The seconds between checks of a build's limits.
 _LONGEST_GAP = 2  # A longer gap between checks is a pause of the machine, and is not charged.
 _LEAST_CHARGED = 0.25  # The part of its time that a build is charged, however busy the machine is.
+_MISSING_CRATE = re.compile(
+    r"location searched: .{0,20}crates[.-]io|error: failed to (?:download|get) `"
+)
+_VENDOR_HINT = (
+    "A build cannot download crates, so they must be vendored: run `cargo vendor`, put what it"
+    " prints in .cargo/config.toml, and hand in that file and the `vendor` folder too."
+)
 
 
 def built_folder(
@@ -95,9 +103,9 @@ def _run_build(
         # Java announces the options that arena gave it, which would only mislead the author.
         lines = [line for line in output.splitlines() if "JAVA_TOOL_OPTIONS" not in line]
         quote = "\n".join(lines[:_QUOTED_LINES]).strip()
-        raise BotError(
-            Problem(kind="build", cause=f"its build {failure}", quote=quote, output=output)
-        )
+        hint = _VENDOR_HINT if _MISSING_CRATE.search(output) else ""
+        cause = f"its build {failure}"
+        raise BotError(Problem(kind="build", cause=cause, quote=quote, hint=hint, output=output))
 
 
 def _supervise(

@@ -99,7 +99,7 @@ def _check_command(terms: Terms) -> str:
     """Return the `arena check` command that tries a bot under a division's rules and clock."""
     spec = terms.game
     name = spec.name if spec.source is None else spec.reference
-    words = ["arena", "check", "bot.py", "--game", name, "--time", str(terms.limits.time)]
+    words = ["arena", "check", "YOUR_BOT", "--game", name, "--time", str(terms.limits.time)]
     with suppress(ArenaError, ValueError):  # The game may no longer be installed.
         game = load_game(spec)
         default_rules = type(game)(spec.players).rules

@@ -1,6 +1,7 @@
 """Course sites' downloads: whose each hand-in is, and what its files are called."""
 
 import json
+import shutil
 
 import pytest
 
@@ -134,3 +135,29 @@ def test_the_test_student_of_canvas_is_no_person(scripted, row, file):
     set_up(scripted, GRADEBOOK + row)
     entries = take(scripted, {"leeann_1_90_main.py": "", file: ""})
     assert set(entries) == set(grades(scripted)) == {"Lee, Ann", "Ray, Bob"}
+
+
+@pytest.mark.parametrize(
+    ("roster", "names", "entered"),
+    [
+        (NUMBERED, ["Team A-Ann Lee", "Team-2-Bob Ray"], {"Ann Lee", "Bob Ray"}),
+        ("name,Groups\nAnn Lee,Team A\n", ["Team A-Ann Lee"], {"Ann Lee"}),
+        (NUMBERED, ["Mary-Ann Lee", "Bob Ray"], {"Mary-Ann Lee", "Bob Ray"}),
+        (TWINS, ["A-Sam Poe", "A-Cat Fox"], {"A-Sam Poe", "A-Cat Fox"}),
+    ],
+)
+def test_a_folder_named_after_a_group_and_a_member_is_the_members(scripted, roster, names, entered):
+    set_up(scripted, roster)
+    files = from_moodle(*((name, number) for number, name in enumerate(names, 501)))
+    take(scripted, dict.fromkeys(files, ""))
+    assert {name for name, row in grades(scripted).items() if row["games"]} == entered
+
+
+def test_the_entry_of_a_folder_that_was_renamed_is_named_until_it_is_deleted(scripted):
+    set_up(scripted, NUMBERED)
+    take(scripted, {moodle("Team A", 31, "main.py"): ""})
+    renamed = {moodle("Ann Lee", 31, "main.py"): ""}
+    [note] = take(scripted, renamed)["Team A"].notes
+    assert "still ranked" in note
+    shutil.rmtree(note.partition("delete ")[2])
+    assert "Team A" not in take(scripted, renamed) and "Team A" not in grades(scripted)

@@ -69,6 +69,7 @@ def test_somebody_with_no_bot_is_told_so_with_what_to_do_and_whether_it_is_final
     assert "In the standings you are Owl" in ann and "These results are not final" in ann
     assert "In the standings you are" not in bob and "You have no rank in the standings" in bob
     assert "What to do next Hand in a bot" in bob and "as it was played here" not in bob
+    assert "may not have been matched to you" in bob and "arena check YOUR_BOT --game" in bob
     set_frozen(out, Observer(), frozen=True)
     bob = words_of(feedback(out)["Bob"])
     assert "These results are final" in bob and "only if the organiser allows it" in bob
