@@ -97,6 +97,15 @@ class Pick(NamedTuple):
     rounds: int
 
 
+class Verdict(NamedTuple):
+    """A verdict is how a test by `arena versus` stands, after the games that count."""
+
+    word: str  # One of "accepted", "rejected" and "undecided".
+    elo0: float
+    elo1: float
+    unit: str  # The unit of those two bounds.
+
+
 class Manifest(NamedTuple):
     """A manifest describes the latest run in an output folder: a league, a test or a tuning.
 
@@ -116,3 +125,4 @@ class Manifest(NamedTuple):
     tuning: Tuning | None = None  # The course of the search, if the run is a tuning.
     is_balance: bool = False  # True if the run is a study by `arena balance`.
     study: tuple[Variant, ...] = ()  # What that study has found out, if house bots play it.
+    verdict: Verdict | None = None  # Only a test has one, and earlier releases stored none.

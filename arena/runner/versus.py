@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arena.config.book import Book
 from arena.formats.base import round_blocks
 from arena.records.games import GameRecord, game_id
-from arena.records.manifest import Manifest
+from arena.records.manifest import Manifest, Verdict
 from arena.records.terms import Bot, Table
 from arena.runner.duel import Duel, DuelSetup, PlayedGame, games_in_a_round
 from arena.runner.source import RoundSource
@@ -103,7 +103,7 @@ class VersusRounds(RoundSource):
         self._scorer = setup.measure.duel_scorer(setup.game)
         self.test = self._scorer.new_test(hypotheses or Hypotheses())
         self.watch = DuelWatch()
-        self._stops_early = hypotheses is not None
+        self._hypotheses = hypotheses
         self._max_games = max_games
 
     @property
@@ -133,7 +133,7 @@ class VersusRounds(RoundSource):
         for games in self.duel.take(table, records):
             test.add(self.duel.score(games, self._scorer, test.clear_win))
             self.watch.add_round(games)
-            is_decided = self._stops_early and test.verdict != "undecided"
+            is_decided = self._hypotheses is not None and test.verdict != "undecided"
             if is_decided or test.rounds == self._max_rounds or self.watch.hanging:
                 self.is_over = True
                 return
@@ -142,12 +142,19 @@ class VersusRounds(RoundSource):
     def manifest(self) -> Manifest:
         """Return the manifest under which exactly the rounds weighed so far count."""
         division = self._manifest.divisions[0]._replace(rounds=self.test.rounds)
-        return self._manifest._replace(divisions=(division,))
+        return self._manifest._replace(divisions=(division,), verdict=self._verdict)
+
+    @property
+    def _verdict(self) -> Verdict | None:
+        """Return how the test stands. It has no verdict without bounds, or if a bot cannot play."""
+        if (bounds := self._hypotheses) is None or self.watch.hanging:
+            return None
+        return Verdict(self.test.verdict, bounds.elo0, bounds.elo1, self.test.bounds_unit)
 
     def save(self) -> None:
         """Store which rounds count, and show how the test stands."""
         self.setup.store.save_manifest(self.manifest)
-        if self._stops_early:
+        if self._hypotheses is not None:
             self.setup.observer.progress("versus", self.watch.games, None, self._describe_test())
         else:
             self.setup.observer.progress("final test", self.watch.games, self._max_games)

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 from arena.protocol import score_text
 from arena.records.games import Fault, GameRecord, Problem
 from arena.records.history import BotHistory, DivisionHistory, History, Keep
-from arena.records.manifest import Division, Entrant, Manifest, Person
+from arena.records.manifest import Division, Entrant, Manifest, Person, Verdict
 from arena.records.study import Level, Variant
 from arena.records.terms import (
     Adjudication,
@@ -221,6 +221,8 @@ def decode_manifest(text: str) -> Manifest:
             tried=_frozen(tuning["tried"]),
             tables=_frozen(tuning.get("tables", [])),
         )
+    if verdict := fields.get("verdict"):
+        fields["verdict"] = Verdict(**verdict)
     fields["study"] = tuple(map(_decode_variant, fields.get("study", ())))
     if "is_balance" not in fields:
         fields["is_balance"] = _looks_like_balance(fields["name"], fields["divisions"])

@@ -46,13 +46,19 @@ def test_a_stored_test_is_resumed_and_replayed(space):
     words = (GREEDY, RANDOM, *RUMMY, "--players", "3")
     short = versus(space, *words, "--out", "out", "--max-games", "31", status=1)
     assert (short["verdict"], short["games"]) == ("undecided", 30)
+    page = space.folder / "out/index.html"
+    assert "Undecided: the test needs more games" in page.read_text("utf-8")
     resumed = versus(space, *words, "--out", "out", status=0)
     assert resumed == versus(space, *words, status=0)
     games = space.export()
     assert len(games) == resumed["games"]
     assert {game["bots"].index("greedy") for game in games[:3]} == {0, 1, 2}
     assert "Result (out)" in space.arena("replay", "out", games[0]["id"]).stdout
+    page.unlink()
     space.arena("report", "out")
+    top = page.read_text("utf-8").partition("95% interval")[0]
+    assert "Accepted: greedy is stronger than random_bot" in top
+    assert f"between 0 and 10 normalised Elo ended after {len(games)} games" in top
 
 
 def test_a_leagues_folder_is_not_overwritten(space):
