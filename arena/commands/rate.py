@@ -1,5 +1,6 @@
 """`arena rate` rates players from the results in PGN files."""
 
+import os
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,6 +16,7 @@ from arena.results.rate_dataframe import rate
 
 _SCORES = {"1-0": (1, 0), "0-1": (0, 1), "1/2-1/2": (0.5, 0.5), "½-½": (0.5, 0.5)}
 _UNNAMED = frozenset({"", "?"})
+_ONE_NAME = "in which White and Black have the same name"
 _MOST_NAMED = 100  # This is for each file and cause.
 
 _RatedGame = tuple[tuple[str, str], tuple[float, float]]  # The two players, and their scores.
@@ -33,6 +35,9 @@ class _Remarks:
         self._counts[verb, cause] += 1
         if self._counts[verb, cause] <= _MOST_NAMED:
             self._places[verb, cause].append((game.offset, offset or game.offset))
+
+    def has_left_out(self, cause: str) -> bool:
+        return ("left out", cause) in self._counts
 
     def sentences(self) -> Iterator[str]:
         """Yield a sentence for each cause, with the lines of its games."""
@@ -61,12 +66,30 @@ def _rated_game(game: PgnGame, remarks: _Remarks) -> _RatedGame | None:
     if len(results) > 1:
         remarks.add("left out", "with one result in the tags and another after the moves", game)
         return None
-    if not results or white == black or not _UNNAMED.isdisjoint((white, black)):
-        remarks.add("left out", "without a result or two players", game)
+    if not results or not _UNNAMED.isdisjoint((white, black)):
+        if (offset := game.flaws.get(Flaw.BROKEN_TAG)) is not None:
+            remarks.add("left out", f"with {Flaw.BROKEN_TAG.value}", game, offset)
+        else:
+            remarks.add("left out", "without a result or two players", game)
         return None
+    if white == black:
+        remarks.add("left out", _ONE_NAME, game)
+        return None
+    if game.moves and not game.marker:
+        remarks.add("counted", "whose moves break off without a result", game)
     for flaw, offset in game.flaws.items():
         remarks.add("counted", f"with {flaw.value}", game, offset)
     return (white, black), results.pop()
+
+
+def _each_once(files: Sequence[Path]) -> list[Path]:
+    """Return the files without those that were given before, and warn of those."""
+    by_real_path: dict[str, Path] = {}
+    for path in files:
+        if (real_path := os.path.realpath(path)) in by_real_path:
+            warnings.warn(f"{path} is given again, but its games count once", stacklevel=1)
+        by_real_path.setdefault(real_path, path)
+    return list(by_real_path.values())
 
 
 def rate_pgn(files: Sequence[Path], anchor: str | None) -> pd.DataFrame:
@@ -75,6 +98,7 @@ def rate_pgn(files: Sequence[Path], anchor: str | None) -> pd.DataFrame:
     Games are taken as independent, since PGN does not say which share an opening.
     """
     games: list[_RatedGame] = []
+    files, hint = _each_once(files), "is it PGN, in UTF-8?"
     for path in files:
         remarks = _Remarks(path)
         games_before = len(games)
@@ -86,10 +110,10 @@ def rate_pgn(files: Sequence[Path], anchor: str | None) -> pd.DataFrame:
             raise ArenaError(f"cannot read {path}: {error.strerror or error}") from None
         if len(games) == games_before and not sentences and len(files) > 1:
             sentences.append(f"{path} holds no game")
+        if remarks.has_left_out(_ONE_NAME):
+            hint = "White and Black must have different names"
         for sentence in sentences:
             warnings.warn(sentence, stacklevel=1)
     if not games:
-        raise ArenaError(
-            f"no game in {listed(files)} has two players and a result; is it PGN, in UTF-8?"
-        )
+        raise ArenaError(f"no game in {listed(files)} has two players and a result; {hint}")
     return rate(pd.DataFrame(games, columns=["bots", "scores"]), anchor)

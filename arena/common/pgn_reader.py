@@ -44,13 +44,18 @@ class PgnGame:
             return True
         if name not in self.tags:
             return False
+        if Flaw.BROKEN_TAG in self.flaws:  # The game was cut off there, and another was appended.
+            return True
         if name in ("White", "Black") or (name == next(iter(self.tags)) and len(self.tags) > 1):
             return True
         return name in ("Result", "FEN") and value != self.tags[name]
 
 
 def _tag_in(match: re.Match[bytes]) -> tuple[str, str]:
-    """Return a tag's name, and its value with its escapes undone."""
+    """Return a tag's name, and its value with its escapes undone. A broken tag has neither."""
+    # A value that is cut off runs on into the first tag of an appended game.
+    if match["broken_tag"] or b'[Event "' in (match["loose_value"] or b""):
+        return "", ""
     value = match["value"] or match["loose_value"] or b""
     if b"\\" in value:
         value = _ESCAPE.sub(rb"\1", value)
@@ -73,7 +78,7 @@ def read_games(file: BinaryIO) -> Iterator[PgnGame]:
     depth = 0  # How many variations are open.
     for kind, offset, match in read_tokens(file):
         if kind in ("tag", "broken_tag"):
-            name, value = _tag_in(match) if kind == "tag" else ("", "")
+            name, value = _tag_in(match)
             if game and (depth or game.ends_before_tag(name, value)):
                 yield game
                 game = None

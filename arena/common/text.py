@@ -1,7 +1,7 @@
 """This module words messages, parses simple values, and makes other people's text harmless."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from unicodedata import normalize
 
 # This matches control characters, and the marks that reorder or break a line.
@@ -41,6 +41,11 @@ def listed(words: Iterable[object], conjunction: str = "and") -> str:
     """Return one or more words as a phrase, such as "a, b and c"."""
     *leading, last = map(str, words)
     return f"{', '.join(leading)} {conjunction} {last}" if leading else last
+
+
+def listed_briefly(words: Sequence[object], most: int) -> str:
+    """Return the first `most` words as a phrase that counts the rest, as in "a, b and 7 more"."""
+    return listed([*words[:most], f"{len(words) - most:,} more"] if len(words) > most else words)
 
 
 def nearest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:

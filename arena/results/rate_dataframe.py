@@ -1,14 +1,14 @@
 """Rating games that come as a DataFrame, from arena or from anywhere else."""
 
 import warnings
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from arena.common.errors import ArenaError
-from arena.common.text import listed
+from arena.common.text import listed, listed_briefly
 from arena.results.cautions import misfit_caution
 from arena.results.gaps import gaps_in
 from arena.stats import ratings
@@ -18,6 +18,7 @@ from arena.stats.rounds import EMPTY, Flags, Floats, Ints, Rounds, gather_games,
 
 _SUM_TOLERANCE = 0.011  # Lets 0.33, 0.33 and 0.33 be a draw.
 MAX_BOTS = 5000
+_MOST_NAMED = 5  # A warning names so many groups, and so many bots of each.
 _MOST_COMPARED = 1000  # Comparing every two of more bots would double the time and the memory.
 
 
@@ -44,9 +45,8 @@ def rate(games: pd.DataFrame, anchor: object = None) -> pd.DataFrame:
     rated = ratings.rate(rounds, gaps=compares)
     if lonely := [names[bot] for bot in np.flatnonzero(np.isnan(rated.value))]:
         raise CannotRate(f"{listed(lonely)} never met another bot, and cannot be rated")
-    if (groups := len(set(rated.group))) > 1:
-        text = f"the bots form {groups} groups that never meet, and cannot be compared"
-        warnings.warn(text, stacklevel=2)
+    if len(set(rated.group)) > 1:
+        warnings.warn(_groups_caution(names, rated.group), stacklevel=2)
     misfit = misfit_of_elo(rounds, rated.value)
     if caution := misfit_caution(misfit, names):
         warnings.warn(caution, stacklevel=2)
@@ -70,6 +70,19 @@ def rate(games: pd.DataFrame, anchor: object = None) -> pd.DataFrame:
     table["above_next"] = pd.Series([gap.above_next for gap in gaps], dtype="float64")
     table["separated"] = pd.Series([gap.is_break for gap in gaps], dtype="boolean")
     return table
+
+
+def _groups_caution(names: Sequence[object], group_of: Ints) -> str:
+    """Name the first few bots of the largest few groups that no game links."""
+    members: dict[int, list[object]] = {}
+    for name, group in zip(names, group_of.tolist(), strict=True):
+        members.setdefault(group, []).append(name)
+    groups = sorted(members.values(), key=len, reverse=True)
+    spelt = [f"({listed_briefly(group, _MOST_NAMED)})" for group in groups]
+    return (
+        f"the bots form {len(groups):,} groups that never meet, and cannot be compared:"
+        f" {listed_briefly(spelt, _MOST_NAMED)}. Check whether a name is spelt in two ways"
+    )
 
 
 def _rounds(games: pd.DataFrame, bots: Ints, scores: Floats, bot_count: int) -> Rounds:

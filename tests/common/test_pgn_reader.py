@@ -69,6 +69,38 @@ def test_a_game_never_borrows_the_next_ones_tags(tmp_path):
     assert rated(tmp_path, "".join(games)) == (4, said)
 
 
+@pytest.mark.parametrize("cut", ["[Resu", '[Result "1-', '[White "p'])
+def test_a_game_that_is_cut_inside_its_tags_is_left_out_and_the_next_counts(tmp_path, cut):
+    whole = game(1).replace("[White", '[Site "s"]\n[White')
+    text = game(0) + f'[Event "e"]\n[Site "s"]\n{cut}{whole}'
+    cause = 'a tag that is not of the form [Name "value"], at line 8 (see line 10)'
+    assert rated(tmp_path, text) == (2, [f"left out 1 game with {cause}"])
+
+
+def test_a_game_that_is_cut_inside_its_moves_counts_with_a_warning(tmp_path):
+    said = ["counted 1 game whose moves break off without a result, at line 8"]
+    assert rated(tmp_path, game(0) + game(1, "1. e4 e5 2. N")) == (2, said)
+
+
+def test_one_name_for_both_players_is_given_as_the_cause(tmp_path):
+    with pytest.raises(ArenaError, match="White and Black must have different names"):
+        rated(tmp_path, game(0).replace("p1", "p0"))
+
+
+def test_a_file_that_is_given_twice_counts_once(tmp_path):
+    (path := tmp_path / "a.pgn").write_text(game(0))
+    (link := tmp_path / "b.pgn").symlink_to(path)
+    with pytest.warns(UserWarning, match="b.pgn is given again"):
+        assert rate_pgn([path, link], None)["games"].tolist() == [1, 1]
+
+
+def test_the_first_few_groups_that_never_meet_are_named(tmp_path):
+    games = [game(0).replace('"p', f'"{group}') for group in "abcdefg"]
+    (path := tmp_path / "a.pgn").write_text("".join(games) + game(1).replace('"p', '"g'))
+    with pytest.warns(UserWarning, match=r"7 groups.*: \(g0, g1 and g2\), \(a0 and a1\).* 2 more"):
+        rate_pgn([path], None)
+
+
 def test_a_stray_brace_that_closes_an_open_comment_is_reported(tmp_path):
     text = game(0) + game(1, "1. e4 { 1-0") + game(2) + game(3, "1. e4 } 1-0")
     said = ["counted 1 game with another game's tags inside a comment, at line 8 (see line 13)"]
