@@ -27,6 +27,8 @@ def show_passages(standings: Standings, league: Sequence[Standings]) -> None:
     """Print who goes through from a division to each later stage."""
     for passage in passages_from(standings, league):
         show(f"  {one_line(passage.sentence)}")
+        if passage.caution:
+            show(f"  {one_line(passage.caution)}")
 
 
 def show_event(standings: Standings, out: str) -> None:

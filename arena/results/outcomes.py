@@ -23,6 +23,7 @@ class Passage(NamedTuple):
     stage: str
     places: int  # How many bots the stage takes.
     bots: list[str]  # Those that went through, the best first. It is empty until that is settled.
+    caution: str  # A sentence if the cut could be luck, and otherwise "".
 
     @property
     def sentence(self) -> str:
@@ -43,13 +44,38 @@ def passages_from(standings: Standings, league: Sequence[Standings]) -> list[Pas
     for later in league:
         if places := dict(later.division.sources).get(standings.division.name):
             entered = () if later.division.waits_for else _shown_names(later)
-            bots = [
-                names[name]
+            through = [
+                name
                 for name, rank in standings.placings.items()
                 if rank <= places and name in entered
             ]
-            passages.append(Passage(later.division.name, places, bots))
+            bots, caution = [names[name] for name in through], _doubt_of_cut(standings, through)
+            passages.append(Passage(later.division.name, places, bots, caution))
     return passages
+
+
+def _doubt_of_cut(standings: Standings, through: list[str]) -> str:
+    """Name the bots below the cut that may be as strong as one that went through, if any may."""
+    if not through:
+        return ""
+    order, names = list(standings.placings), _shown_names(standings)
+    cut = order.index(through[-1]) + 1
+    number_of = {name: bot for bot, name in enumerate(standings.games.names)}
+    is_stronger = standings.ratings.is_surely_stronger
+    rivals = [
+        names[name]
+        for name in order[cut:]
+        if not all(is_stronger(number_of[other], number_of[name]) for other in through)
+    ]
+    if not rivals:
+        return ""
+    return f"The cut could be luck: {_spell_rivals(rivals)} may be as strong."
+
+
+def _spell_rivals(rivals: list[str]) -> str:
+    if len(rivals) > _MOST_RIVALS_NAMED:
+        return f"{rivals[0]} and {counted(len(rivals) - 1, 'other')}"
+    return listed(rivals)
 
 
 def champion_of(standings: Standings, league: Sequence[Standings]) -> Champion | None:
@@ -83,7 +109,7 @@ def _story_of_final(final: TieView, names: dict[str, str]) -> str:
     if final.tie_break:
         story += f" ({final.tie_break})"
     if final.is_clear_alone:
-        return f"{story}. That is too wide a margin to be luck."
+        return f"{story}. That match was won by too much to be luck."
     if final.is_clear:
         return f"{story}. That was close, but all the matches together show that it is stronger."
     return f"{story}. That could be luck."
@@ -97,7 +123,8 @@ def _story_of_table(standings: Standings, leader: str, names: dict[str, str]) ->
         story = f"It has {own:g} match point{'' if own == 1 else 's'}"
         story += ", and wins on the tie-break. " if own == next_best else ". "
     if standings.gaps and standings.gaps[0].is_break:
-        return f"{story}It is surely the strongest."
+        where = f" in {standings.division.name}" if standings.division.sources else ""
+        return f"{story}It is surely the strongest{where}."
     bot = games.names.index(leader)
     rivals = [
         names[name]
@@ -106,6 +133,4 @@ def _story_of_table(standings: Standings, leader: str, names: dict[str, str]) ->
     ]
     if not rivals:  # Only a circle can have removed the break, if there was another bot.
         return f"{story}But the bots beat each other in a circle." if standings.gaps else story
-    if len(rivals) > _MOST_RIVALS_NAMED:
-        rivals = [rivals[0], counted(len(rivals) - 1, "other")]
-    return f"{story}First place could be luck: {listed(rivals)} may be as strong."
+    return f"{story}First place could be luck: {_spell_rivals(rivals)} may be as strong."

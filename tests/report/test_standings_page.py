@@ -113,6 +113,17 @@ def test_an_event_opens_on_its_champion_with_one_answer(
     assert "above next" not in terminal.partition("\nFinals")[2]
 
 
+def test_a_cut_that_could_be_luck_says_so(scripted, tab, capsys):
+    finals = {"name": "Finals", "format": "knockout", "from": {"Open": 2}}
+    digits = {"best": "678", "twin": "3", "double": "3", "weak": "1"}
+    played = play(scripted, digits, rounds=20, divisions=[{"name": "Open"}, finals])
+    publish(tab, played.out)
+    (out,) = {"twin", "double"} - {row.bot for row in played.rows if row.division == "Finals"}
+    caution = f"The cut could be luck: {out} may be as strong."
+    assert caution in printed(played, capsys) and caution in tab.inner_text(".card")
+    assert "That match was won by too much to be luck" in tab.inner_text(".champion")
+
+
 def test_a_narrow_win_does_not_look_level():
     elo = MEASURES["elo"]
     assert elo.spell_tally(101 / 200, 200) == "101\N{EN DASH}99"
