@@ -1,11 +1,13 @@
 """This module tells of the games of Go whose dead stones were not agreed."""
 
-from arena.common.text import counted, listed
+from arena.common.text import counted, listed, listed_briefly
 from arena.games.go.disputes import Dispute
+from arena.records.games import game_id
 from arena.results.games import Games
 from arena.store.reader import StoredGame
 
 _GO = "go"
+_MOST_GAMES_NAMED = 3
 _COLOURS = ("Black", "White")
 
 
@@ -29,17 +31,19 @@ def dead_stones_caution(games: Games) -> str:
     """Return a warning that counts a division's disputed games, or "" if it has none."""
     if games.division.terms.game.reference != _GO:
         return ""
-    disputes = [
-        dispute
+    disputes = {
+        game_id(table.key, number, games.places): dispute
         for table, rounds in games.tables
         for rows in games.store.chunks("setup", table, rounds)
-        for _, setup in rows
+        for number, setup in rows
         if (dispute := Dispute.from_setup(setup))
-    ]
+    }
     if not disputes:
         return ""
-    decisive = sum(dispute.is_decisive for dispute in disputes)
-    effect = f"{decisive:,} of them may have the wrong winner" if decisive else "no winner changes"
+    effect = "no winner changes"
+    if decisive := [name for name, dispute in disputes.items() if dispute.is_decisive]:
+        ids = listed_briefly(decisive, _MOST_GAMES_NAMED)
+        effect = f"{len(decisive):,} of them may have the wrong winner ({ids})"
     return (
         f"the dead stones were not agreed in {counted(len(disputes), 'game')}, so all were counted"
         f" as alive, and {effect}. Have each engine capture dead stones before it passes, as GNU Go"

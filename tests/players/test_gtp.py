@@ -78,7 +78,8 @@ def test_stones_are_dead_only_if_both_say_so(space, lists, result, note):
     assert f"PB[one]PW[two]RE[{result}]" in text
     if note:
         assert note in text and "not agreed in 2 games" in caution
-        assert "1 of them may have the wrong winner" in caution
+        (doubtful,) = (game.id for game in games if "may be wrong" in sgf.write(game))
+        assert f"1 of them may have the wrong winner ({doubtful})" in caution
     else:
         assert "GC[" not in text and not caution
 
