@@ -43,7 +43,7 @@ def tell_outcome(game: Game, stored: StoredGame, last_state: State) -> ToldOutco
     elif record.ending == RESIGNED and not last_state.outcome and 0 in scores:
         outcome = f"{verdict} when {sides[scores.index(0)]} resigned."
     elif record.ending == ADJUDICATED and not last_state.outcome:
-        reason = _why_adjudicated(game, stored, is_draw=len(winners) == len(sides))
+        reason = why_adjudicated(game, stored, is_draw=len(winners) == len(sides))
         outcome = f"{verdict} by adjudication{f': {reason}' if reason else ''}."
     else:
         outcome = f"{verdict} {hooks_of(game).tell_ending(last_state, record.ending)}."
@@ -55,7 +55,7 @@ def _name(game: Game, stored: StoredGame, seats: tuple[int, ...]) -> str:
     return f"{one_line(stored.seated[seats[0]].name)} ({listed(map(game.seat_name, seats))})"
 
 
-def _why_adjudicated(game: Game, stored: StoredGame, *, is_draw: bool) -> str:
+def why_adjudicated(game: Game, stored: StoredGame, *, is_draw: bool, winner: str = "it") -> str:
     """Say which of the league's rules ended a game early, or nothing if the league has none."""
     rules = stored.terms.adjudicate
     if not rules:
@@ -68,7 +68,7 @@ def _why_adjudicated(game: Game, stored: StoredGame, *, is_draw: bool) -> str:
     margin = f"{rule[0] / 100:.2f} {hooks_of(game).evaluation_unit}".rstrip()
     opinion = f"within {margin} of level" if is_draw else f"at least {margin} ahead"
     streak = f"for {rule[1]:,} moves in a row" if rule[1] > 1 else "at their last move"
-    return f"both bots rated {'the game' if is_draw else 'it'} {opinion} {streak}"
+    return f"both bots rated {'the game' if is_draw else winner} {opinion} {streak}"
 
 
 def _figures(stored: StoredGame, sides: list[str]) -> str:

@@ -7,7 +7,7 @@ import chess.pgn
 
 
 def write_movetext(
-    board: chess.Board, moves: Iterable[tuple[str, str]], last_comment: str, result: str
+    board: chess.Board, moves: Iterable[tuple[str, str]], last_comments: Iterable[str], result: str
 ) -> str:
     """Return the moves that follow `board`, which are each given in UCI with a comment or ""."""
     exporter = chess.pgn.StringExporter()
@@ -23,6 +23,7 @@ def write_movetext(
         board.push(move)
         if comment:
             write_comment(comment)
-    write_comment(last_comment)
+    for comment in last_comments:
+        write_comment(comment)
     exporter.visit_result(result)
     return exporter.result()

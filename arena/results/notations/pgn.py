@@ -7,10 +7,12 @@ from arena.records.evaluation import evaluation_in
 from arena.records.games import ADJUDICATED, GameRecord
 from arena.records.terms import TimeControl
 from arena.results.notations.clocks import clocks_after
+from arena.results.outcome_words import why_adjudicated
 from arena.store.reader import StoredGame
 
 _TERMINATIONS = {"timeout": "time forfeit", "illegal": "rules infraction"}
 _RESULTS: dict[float, str] = {1: "1-0", 0: "0-1"}  # By White's score.
+_DRAW = "1/2-1/2"
 _WHITE = 0
 
 
@@ -63,12 +65,17 @@ def _movetext(game: StoredGame, result: str) -> str:
 
     record, rules = game.record, load_game(game.terms.game)
     comments = [_comment(record, ply, left) for ply, left in enumerate(clocks_after(game))]
-    ending = record.ending
+    endings = [record.ending]
     if fault := record.fault:
-        ending = f"{rules.seat_name(fault.seat)}: {fault.problem.kind}"
+        endings = [f"{rules.seat_name(fault.seat)}: {fault.problem.kind}"]
+    elif record.ending == ADJUDICATED:
+        # The reason has a comment of its own, since programs look for `{adjudication}`.
+        winner = rules.seat_name(record.scores.index(max(record.scores)))
+        if reason := why_adjudicated(rules, game, is_draw=result == _DRAW, winner=winner):
+            endings.insert(0, reason)
     start = rules.start(record.setup)
     assert isinstance(start, ChessState)
-    return write_movetext(start.board, zip(record.moves, comments, strict=True), ending, result)
+    return write_movetext(start.board, zip(record.moves, comments, strict=True), endings, result)
 
 
 def _comment(record: GameRecord, ply: int, seconds_left: float | None) -> str:
@@ -89,7 +96,7 @@ def _comment(record: GameRecord, ply: int, seconds_left: float | None) -> str:
 
 def write(game: StoredGame) -> str:
     """Return a game as PGN, followed by a blank line."""
-    result = _RESULTS.get(game.record.scores[_WHITE], "1/2-1/2")
+    result = _RESULTS.get(game.record.scores[_WHITE], _DRAW)
     fen = hooks_of(load_game(game.terms.game)).standard_setup(game.record.setup)
     lines = []
     for name, value in _tags(game, fen, result).items():
