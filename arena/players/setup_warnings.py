@@ -106,6 +106,6 @@ def _why_relative_fails(text: str, surroundings: Surroundings) -> str:
         if os.path.exists(meant):
             cure = f"write {meant}"
             if surroundings.is_sandboxed and not surroundings.can_see(Path(meant)):
-                cure += f", which is not mounted, and {_MOUNT_IT}"
+                cure += f" instead, and {_MOUNT_IT}"
             return f"but it runs in a copy of its own files, which lacks that; {cure}"
     return ""

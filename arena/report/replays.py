@@ -146,6 +146,7 @@ class ReplaySet:
             "stops": stops if len(stops) <= len(moves) else None,  # The moves before each frame.
             "secretMoves": bool(game.secret_moves),
             "opening": record.opening,
+            "dealNoun": "opening" if hooks.engine_protocol else "deal",
             **_moves_for_page(moves),
             "unit": hooks.evaluation_unit,
             # An engine's own lines have been put into words, and are shown only on request.

@@ -37,7 +37,7 @@ def warned(bot, home, is_sandboxed=True):
         ("HOME/net.nnue;HOME/mounted", f"HOME/net.nnue, {HIDDEN}"),
         ("HOME/link/net.bin", f"HOME/link/net.bin, {HIDDEN}"),
         ("HOME/typo", "HOME/typo, which does not exist"),
-        ("net.nnue", f"write HOME/net.nnue, {HIDDEN}"),
+        ("net.nnue", "write HOME/net.nnue instead, and list it in `mounts`"),
         ("fast", "write HOME/fast"),
         ("mounted/net.bin", "write HOME/mounted/net.bin"),
     ],

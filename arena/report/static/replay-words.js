@@ -125,7 +125,8 @@ function sameDealLinks() {
     .map((_, rotation) => `${roundId}-${rotation + 1}`)
     .filter((id) => id !== gameId && games.has(id))
     .map((id) => {
-      const link = element("a", `Same deal, ${games.get(id).bots[0]} as ${game.seats[0]}`);
+      const seating = `${games.get(id).bots[0]} as ${game.seats[0]}`;
+      const link = element("a", `Same ${game.dealNoun}, ${seating}`);
       return Object.assign(link, { href: `#game=${id}` });
     });
 }
