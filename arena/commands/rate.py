@@ -82,14 +82,13 @@ def _rated_game(game: PgnGame, remarks: _Remarks) -> _RatedGame | None:
     return (white, black), results.pop()
 
 
-def _each_once(files: Sequence[Path]) -> list[Path]:
-    """Return the files without those that were given before, and warn of those."""
-    by_real_path: dict[str, Path] = {}
+def _warn_of_repeats(files: Sequence[Path]) -> None:
+    """Warn of each file that is given more than once, under whatever paths."""
+    seen = set()
     for path in files:
-        if (real_path := os.path.realpath(path)) in by_real_path:
-            warnings.warn(f"{path} is given again, but its games count once", stacklevel=1)
-        by_real_path.setdefault(real_path, path)
-    return list(by_real_path.values())
+        if (real_path := os.path.realpath(path)) in seen:
+            warnings.warn(f"{path} is given again, so its games count again", stacklevel=1)
+        seen.add(real_path)
 
 
 def rate_pgn(files: Sequence[Path], anchor: str | None) -> pd.DataFrame:
@@ -98,7 +97,8 @@ def rate_pgn(files: Sequence[Path], anchor: str | None) -> pd.DataFrame:
     Games are taken as independent, since PGN does not say which share an opening.
     """
     games: list[_RatedGame] = []
-    files, hint = _each_once(files), "is it PGN, in UTF-8?"
+    hint = "is it PGN, in UTF-8?"
+    _warn_of_repeats(files)
     for path in files:
         remarks = _Remarks(path)
         games_before = len(games)

@@ -87,11 +87,11 @@ def test_one_name_for_both_players_is_given_as_the_cause(tmp_path):
         rated(tmp_path, game(0).replace("p1", "p0"))
 
 
-def test_a_file_that_is_given_twice_counts_once(tmp_path):
+def test_a_file_that_is_given_twice_is_pointed_out(tmp_path):
     (path := tmp_path / "a.pgn").write_text(game(0))
     (link := tmp_path / "b.pgn").symlink_to(path)
     with pytest.warns(UserWarning, match="b.pgn is given again"):
-        assert rate_pgn([path, link], None)["games"].tolist() == [1, 1]
+        assert rate_pgn([path, link], None)["games"].tolist() == [2, 2]
 
 
 def test_the_first_few_groups_that_never_meet_are_named(tmp_path):
