@@ -58,7 +58,7 @@ def test_a_stored_test_is_resumed_and_replayed(space):
     space.arena("report", "out")
     top = page.read_text("utf-8").partition("95% interval")[0]
     assert "Accepted: greedy is stronger than random_bot" in top
-    assert f"between 0 and 10 normalised Elo ended after {len(games)} games" in top
+    assert f"between 0 and 10 Elo ended after {len(games)} games" in top
 
 
 def test_a_leagues_folder_is_not_overwritten(space):
