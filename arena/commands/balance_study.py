@@ -58,7 +58,7 @@ def plan_study(
         terms = terms._replace(limits=terms.limits._replace(time=time or _AMPLE_TIME))
         if options.openings is None:  # Random moves can throw away a won position.
             terms = terms._replace(openings=0)
-        levels, divisions = _plan_levels(terms, lineup, rounds, with_tests=not plan.variants)
+        levels, divisions = _plan_levels(terms, lineup, rounds, is_first=not plan.variants)
         with blaming(spec.name):
             is_open_game = is_open(game)
             if is_open_game and terms.game.places == 2:
@@ -75,15 +75,16 @@ def plan_study(
 def _solution(game: Game, effort: Effort) -> tuple[float, ...]:
     """Return the first side's shares with perfect play, if a search of fixed size finds them."""
     seconds = effort.copy_seconds + effort.step_seconds + _SOLVERS_SECONDS_A_POSITION
-    solution = solve(game, most_positions=int(_SOLVING_SECONDS / seconds))
-    # A side that could force a draw may prefer to be behind with more points.
-    return () if game.rank_by == "points" and 0.5 in solution else solution
+    return solve(game, most_positions=int(_SOLVING_SECONDS / seconds))
 
 
 def _plan_levels(
-    terms: Terms, lineup: Lineup, rounds: int | None, *, with_tests: bool
+    terms: Terms, lineup: Lineup, rounds: int | None, *, is_first: bool
 ) -> tuple[list[Level], list[DivisionConfig]]:
-    """Return a variant's levels, and the divisions in which they are played and tested."""
+    """Return a variant's levels, and the divisions in which they are played and tested.
+
+    A verdict rests on the two strongest levels, so only the first variant tests a third.
+    """
     rounds = rounds or max(1, lineup.games // max(2, terms.game.places))
     test_rounds = max(1, rounds // _GAMES_FOR_ONE_TEST_GAME)
     levels: list[Level] = []
@@ -92,8 +93,9 @@ def _plan_levels(
         name = f"{terms.division} ({player.bot.name})" if levels else terms.division
         divisions.append(self_play(terms._replace(division=name), player.bot, rounds))
         test = ""
-        if with_tests and player != weaker and not terms.game.has_one_side:
-            test = f"{player.bot.name} against {weaker.bot.name}"
+        if (is_first or len(levels) < 2) and player != weaker and not terms.game.has_one_side:
+            pairing = f"{player.bot.name} against {weaker.bot.name}"
+            test = pairing if is_first else f"{terms.division} ({pairing})"
             divisions.append(_test(terms._replace(division=test), player, weaker, test_rounds))
         levels.append(Level(player.description, name, test, player.is_weak))
     return levels, divisions

@@ -11,7 +11,8 @@ from typing import Any
 
 from arena.games import Game, Outcome, SimultaneousState, State
 from arena.games.hooks import hooks_of
-from arena.games.settling import settle
+from arena.games.outcome import points_of
+from arena.games.settling import settle, side_points
 from arena.games.traits import traits_of
 
 _DEALS = 400
@@ -51,11 +52,15 @@ def solve(game: Game, most_positions: int) -> tuple[float, ...]:
     """Return the first side's share with perfect play: once, or for each of many deals.
 
     Nothing is returned unless the game is open, has two sides, and yields within `most_positions`.
+    The search finds who ends ahead, but not by how much. So in a game that ranks by points, it
+    counts only if there is one deal, and one side's gain is the other's loss.
     """
     traits = traits_of(game)
     if not (is_open(game) and len(traits.sides) == 2 and traits.lists_moves):
         return ()
     setups, generator_before = _deals_of(game), random.getstate()
+    if game.rank_by == "points" and len(set(setups)) > 1:
+        return ()
     search = _Search(game, most_positions)
     usual_limit = sys.getrecursionlimit()
     sys.setrecursionlimit(usual_limit + _LONGEST_LINE)
@@ -66,6 +71,8 @@ def solve(game: Game, most_positions: int) -> tuple[float, ...]:
     finally:
         sys.setrecursionlimit(usual_limit)
     if random.getstate() != generator_before:  # The game rolls dice that it has not declared.
+        return ()
+    if len(search.totals) > 1:  # A side may then prefer to be behind with more points.
         return ()
     return tuple(shares.values() if len(shares) == 1 else map(shares.__getitem__, setups))
 
@@ -105,6 +112,7 @@ class _Search:
         self._positions_left = most_positions
         self._bounds: dict[Hashable, tuple[float, float]] = {}  # What is known of each position.
         self._cutoffs: Counter[tuple[int, str]] = Counter()  # By seat and move.
+        self.totals: set[float] = set()  # The sums of the sides' points, if the game ranks by them.
 
     def share(self, state: State, alpha: float = 0, beta: float = 1, depth: int = 0) -> float:
         """Return the first side's share with perfect play from `state`.
@@ -144,6 +152,10 @@ class _Search:
             raise _TooLarge
 
     def _share_of(self, outcome: Outcome) -> float:
+        if self._game.rank_by == "points" and (points := points_of(outcome)):
+            first, second = side_points(points, traits_of(self._game).sides)
+            self.totals.add(round(first + second, 9))
+            return 0.5 if first == second else float(first > second)
         scores = settle(self._game, outcome).scores
         return round(sum(scores[seat] for seat in self._first_side), 9)
 

@@ -74,7 +74,9 @@ class DivisionReport:
         self.by_number = {bot.number: bot for bot in self.ranked}
         self.pairs = pairs_of(standings)
         self.facts = facts = facts_of(division.terms)
-        self.balance = balance_of(self.games, is_dealt=facts.is_dealt)
+        self.balance = balance_of(
+            self.games, is_dealt=facts.is_dealt, is_for_points=facts.is_for_points
+        )
         self.verdict = verdict_on(self.balance, facts.seats, facts.balance_caveat)
         self.replays = ReplayFiles()
         self.replays.trouble = without_paths(facts.missing)

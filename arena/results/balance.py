@@ -8,6 +8,7 @@ import numpy as np
 from arena.results.games import Games, SoloGames
 from arena.stats.balance import (
     FEWEST_ROUNDS_FOR_LUCK,
+    edges_and_stake,
     luck_share,
     mean_of_points,
     mean_with_interval,
@@ -33,9 +34,26 @@ class Balance(NamedTuple):
     no_luck: str  # Why `luck` is None.
     different_games: int
     points: list[Estimate] | None = None  # Each side's mean points.
+    # The next two are given only if the game ranks by points, where a share of wins can mislead.
+    edges: list[Estimate] | None = None  # Each side's mean points above the table's average.
+    stake: float | None = None  # A typical winning margin.
+
+    def shares_to_judge(self, stake: float | None = None) -> list[Estimate]:
+        """Return the sides' shares, or their edges on the same scale if the game ranks by points.
+
+        An edge of one `stake` counts as a whole game. The default is these games' own stake.
+        """
+        stake = stake or self.stake
+        if not (self.edges and stake):
+            return self.seats
+        even = 1 / len(self.edges)
+        return [
+            (even + mean / stake, even + low / stake, even + high / stake)
+            for mean, low, high in self.edges
+        ]
 
 
-def balance_of(games: Games, *, is_dealt: bool) -> Balance | None:
+def balance_of(games: Games, *, is_dealt: bool, is_for_points: bool) -> Balance | None:
     """Return the balance of the game, or None if no game was played to its end.
 
     `is_dealt` says whether a shuffle or an opening makes one round differ from the next.
@@ -47,6 +65,7 @@ def balance_of(games: Games, *, is_dealt: bool) -> Balance | None:
     is_drawn = (scores.max(axis=1) == scores.min(axis=1)).astype(float)
     endings = sorted(Counter(games.ending[clean]).items(), key=lambda item: (-item[1], item[0]))
     luck, no_luck = _luck(games) if is_dealt else (None, "none: every game starts alike")
+    edges, stake = _edges_and_stake(games) if is_for_points else (None, None)
     return Balance(
         games=len(scores),
         seats=[mean_with_interval(shares, deal_of) for shares in scores.T],
@@ -59,6 +78,8 @@ def balance_of(games: Games, *, is_dealt: bool) -> Balance | None:
         no_luck=no_luck,
         different_games=len(np.unique(games.fingerprint[clean])),
         points=_points_by_side(games),
+        edges=edges,
+        stake=stake,
     )
 
 
@@ -96,6 +117,15 @@ def _luck_with_one_side(points_by_deal: Floats) -> float | None:
         return None
     covariance = np.cov(played_by_all.T, bias=True)[np.triu_indices(bots, 1)].mean()
     return min(1.0, max(0.0, float(covariance / played_by_all.var())))
+
+
+def _edges_and_stake(games: Games) -> tuple[list[Estimate], float] | tuple[None, None]:
+    if games.points is None:
+        return None, None
+    has_points = games.is_clean & ~np.isnan(games.points[:, 0])
+    if not has_points.any():
+        return None, None
+    return edges_and_stake(games.points[has_points].astype(float), games.deal[has_points])
 
 
 def _points_by_side(games: Games) -> list[Estimate] | None:

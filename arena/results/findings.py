@@ -54,7 +54,9 @@ def findings_of(results: LeagueResults) -> list[Finding]:
 def _finding_of_division(standings: Standings) -> Finding:
     terms = standings.division.terms
     facts = facts_of(terms)
-    balance = balance_of(standings.games, is_dealt=facts.is_dealt)
+    balance = balance_of(
+        standings.games, is_dealt=facts.is_dealt, is_for_points=facts.is_for_points
+    )
     verdict = verdict_on(balance, facts.seats, facts.balance_caveat)
     return Finding(terms, facts.seats, _with_openings(verdict, terms), balance)
 
@@ -64,7 +66,11 @@ def _finding_of_variant(variant: Variant, divisions: Mapping[str, Standings]) ->
     facts = facts_of(terms)
 
     def result_of(level: Level) -> LevelResult:
-        balance = balance_of(divisions[level.division].games, is_dealt=facts.is_dealt)
+        balance = balance_of(
+            divisions[level.division].games,
+            is_dealt=facts.is_dealt,
+            is_for_points=facts.is_for_points,
+        )
         strength = strength_in(divisions[level.test]) if level.test else None
         result = LevelResult(level, balance, strength)
         return result._replace(rivals="random moves") if level is variant.levels[-1] else result

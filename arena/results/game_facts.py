@@ -21,6 +21,7 @@ class GameFacts(NamedTuple):
     missing: str = ""  # Why the game cannot be loaded.
     move_noun: str = "move"  # What the game's players count its length in.
     plies_in_a_move: int = 1
+    is_for_points: bool = False  # Whether the game ranks by points.
 
     def spell_length(self, plies: int) -> str:
         """Spell a number of plies as the game's players count, such as "41 moves" for 81."""
@@ -29,7 +30,7 @@ class GameFacts(NamedTuple):
 
 def facts_of(terms: Terms) -> GameFacts:
     """Ask the game for its facts. One that cannot be loaded gets plain ones, with the cause."""
-    sides = terms.game.sides
+    sides, is_for_points = terms.game.sides, terms.game.rank_by == "points"
     try:
         game = load_game(terms.game)
         with blaming(game.name):
@@ -40,7 +41,8 @@ def facts_of(terms: Terms) -> GameFacts:
                 balance_caveat=hooks_of(game).balance_caveat(terms.openings),
                 move_noun=hooks_of(game).move_noun,
                 plies_in_a_move=hooks_of(game).plies_in_a_move,
+                is_for_points=is_for_points,
             )
     except ArenaError as error:
         seats = [listed(f"Seat {seat}" for seat in side) for side in sides]
-        return GameFacts(seats, missing=str(error).splitlines()[0])
+        return GameFacts(seats, missing=str(error).splitlines()[0], is_for_points=is_for_points)

@@ -20,9 +20,15 @@ class Strength(NamedTuple):
     lead: Estimate | None = None  # The player's points less the mean of its rivals' points.
 
     @property
+    def advantage(self) -> Estimate:
+        """Return how far the player is ahead, in what the game ranks by. Zero is level."""
+        mean, low, high = (figure - 1 / self.sides for figure in self.share)
+        return self.lead or (mean, low, high)
+
+    @property
     def is_surely_ahead(self) -> bool:
         """Tell whether the player has done better than its rivals, by more than luck."""
-        return min(self.lead) > 0 if self.lead else min(self.share) > 1 / self.sides
+        return min(self.advantage) > 0
 
     def spell(self, rivals: str) -> str:
         """Return words that can follow the player's name, as in "scores 65% against `rivals`"."""

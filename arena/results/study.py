@@ -11,6 +11,7 @@ from arena.results.fairness import (
     TOLERANCE,
     FairnessVerdict,
     furthest_from_even,
+    judge_balance,
     judge_shares,
     obstacle_to_verdict,
     spell_share,
@@ -51,12 +52,12 @@ def verdict_on_study(
     played_by = f"Every seat was played by {players}."
     weaker = results[1].balance if len(results) > 1 else None
     trend = _trend(strongest.balance, weaker) if weaker else _Trend()
-    verdict = judge_shares(strongest.balance.seats, seats, strongest.balance.games)
+    verdict = judge_balance(strongest.balance, seats)
     if weaker and verdict.kind != "unfair" and not trend.has_changed:
         verdict = _unfair_over_both(strongest.balance, weaker, seats) or verdict
     if verdict.kind == "too-few-games":
         return verdict._replace(basis=played_by)
-    if doubt := _doubt(verdict, variant, strongest.level, trend):
+    if doubt := _doubt(verdict, variant, results, trend):
         finding = "Even" if verdict.kind == "fair" else verdict.headline
         headline = f"{finding} with these players, but not settled"
         return FairnessVerdict("unknown", headline, verdict.reason, f"{played_by} {doubt}")
@@ -65,7 +66,9 @@ def verdict_on_study(
     if verdict.kind == "unfair":
         growth = " The difference has grown since the level below." if trend.grows else ""
         return verdict._replace(basis=played_by + growth)
-    return verdict._replace(basis=_basis_of_fair(strongest))
+    no_better = ", which may be as strong" if strongest.against_weaker else ""
+    basis = f"It holds for {players}, and for the level below{no_better}. Better play is untried."
+    return verdict._replace(basis=basis)
 
 
 class _Trend(NamedTuple):
@@ -78,9 +81,10 @@ class _Trend(NamedTuple):
 
 def _trend(balance: Balance, weaker: Balance) -> _Trend:
     even = 1 / len(balance.seats)
-    changes = list(map(difference_with_interval, balance.seats, weaker.seats))
-    seat = furthest_from_even(balance.seats)
-    gap = balance.seats[seat][0] - even
+    shares = balance.shares_to_judge()
+    changes = list(map(difference_with_interval, shares, weaker.shares_to_judge(balance.stake)))
+    seat = furthest_from_even(shares)
+    gap = shares[seat][0] - even
     growth = changes[seat][0] if gap >= 0 else -changes[seat][0]
     return _Trend(
         has_changed=any(map(_is_clear, changes)),
@@ -98,15 +102,18 @@ def _unfair_over_both(
     balance: Balance, weaker: Balance, seats: Sequence[str]
 ) -> FairnessVerdict | None:
     """Return a verdict of unfair if two levels that agree show that together, or else None."""
-    shares = list(map(average_with_interval, balance.seats, weaker.seats))
-    verdict = judge_shares(shares, seats, balance.games + weaker.games)
+    stake = balance.stake
+    shares = map(average_with_interval, balance.shares_to_judge(), weaker.shares_to_judge(stake))
+    verdict = judge_shares(list(shares), seats, balance.games + weaker.games, stake)
     reason = f"Over the two strongest levels, {verdict.reason}"
     return verdict._replace(reason=reason) if verdict.kind == "unfair" else None
 
 
-def _doubt(verdict: FairnessVerdict, variant: Variant, level: Level, trend: _Trend) -> str:
+def _doubt(
+    verdict: FairnessVerdict, variant: Variant, results: Sequence[LevelResult], trend: _Trend
+) -> str:
     """Say why better players may overturn a verdict of fair or unfair, if there is cause."""
-    if level.is_weak:
+    if results[0].level.is_weak:
         return "That play is random, or nearly so, and good players may find otherwise."
     if verdict.kind == "unfair":
         return "The difference has shrunk since the level below." if trend.may_vanish else ""
@@ -117,16 +124,26 @@ def _doubt(verdict: FairnessVerdict, variant: Variant, level: Level, trend: _Tre
             "The game has no dice and no secrets, so one seat may have a forced win that only"
             " better play finds."
         )
-    return "The scores have changed since the level below." if trend.has_changed else ""
+    if trend.has_changed:
+        return "The scores have changed since the level below."
+    if _is_still_improving(results):
+        return "Play is still improving at that level, so better players may find an advantage."
+    return ""
 
 
-def _basis_of_fair(strongest: LevelResult) -> str:
-    """Say how far a verdict of fair has been tried. More work need not have made better players."""
-    players, strength = strongest.level.players, strongest.against_weaker
-    if strength and strength.is_surely_ahead:
-        return f"It holds as the players get stronger, up to {players}. Better play is untried."
-    no_better = ", which may be as strong" if strength else ""
-    return f"It holds for {players}, and for the level below{no_better}. Better play is untried."
+def _is_still_improving(results: Sequence[LevelResult]) -> bool:
+    """Tell whether the strongest level is better than the one below, so that skill is left."""
+    strength = results[0].against_weaker
+    if not strength:
+        return False
+    if strength.is_surely_ahead:
+        return True
+    # One test is short, so a standard error is enough if the last two steps are sure together.
+    lead, low, _ = strength.advantage
+    earlier = results[1].against_weaker if len(results) > 1 else None
+    if not earlier or lead <= (lead - low) / 2:
+        return False
+    return min(average_with_interval(strength.advantage, earlier.advantage)) > 0
 
 
 def _verdict_on_solution(
@@ -145,10 +162,11 @@ def _verdict_on_solution(
         verdict = verdict._replace(reason=f"With perfect play, {verdict.reason}")
         basis = f"arena searched {len(solution)} deals to their ends."
     if played := strongest.balance:
-        in_play = judge_shares(played.seats, seats, played.games)
+        in_play = judge_balance(played, seats)
         if in_play.kind != "too-few-games" and in_play.kind != verdict.kind:
             basis += f" Imperfect players find otherwise: with {strongest.level.players},"
-            basis += f" {seats[0]} scores {played.seats[0][0]:.0%}."
+            share = f"{seats[0]} scores {played.seats[0][0]:.0%}."
+            basis += f" {in_play.reason if played.stake else share}"
     return verdict._replace(basis=basis)
 
 

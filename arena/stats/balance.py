@@ -44,6 +44,22 @@ def mean_of_points(points: Floats, round_of: Ints) -> Estimate:
     return mean, mean - margin, mean + margin
 
 
+def edges_and_stake(points: Floats, round_of: Ints) -> tuple[list[Estimate], float]:
+    """Return each side's mean points above the table's average, and a typical winning margin.
+
+    `points` is [game, side]. The margin is the root mean square of a game's highest points less its
+    lowest, or 1 if all games are level.
+    """
+    stake = math.sqrt(np.mean(np.ptp(points, axis=1) ** 2)) or 1.0
+    # By the rule of three, a result that n rounds have not shown may still come in 3 of every n.
+    least_margin = 3 * stake / len(np.unique(round_of))
+    edges = []
+    for above_average in points.T - points.mean(axis=1):
+        mean, low, high = mean_of_points(above_average, round_of)
+        edges.append((mean, min(low, mean - least_margin), max(high, mean + least_margin)))
+    return edges, stake
+
+
 def difference_with_interval(estimate: Estimate, baseline: Estimate) -> Estimate:
     """Return `estimate` less an independent `baseline`, with an interval by Newcombe's method."""
     mean, low, high = estimate

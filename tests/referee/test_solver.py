@@ -175,3 +175,23 @@ def test_a_game_that_tosses_coins_by_itself_has_no_solution(monkeypatch):
 
     monkeypatch.setattr(Call, "apply", toss)
     assert solve(Coin(), 10_000) == ()
+
+
+@pytest.mark.parametrize(
+    ("deals", "points", "shares"),
+    [
+        ("0", {"h": (3, -3), "t": (-1, 1)}, (1.0,)),
+        ("0", {"t": (1, 0), "h": (10, 100)}, ()),
+        ("01", {"h": (3, -3), "t": (-1, 1)}, ()),
+    ],
+)
+def test_being_ahead_settles_a_game_for_points_only_at_one_deal_and_a_fixed_sum(
+    monkeypatch, deals, points, shares
+):
+    def end(self, move):
+        self.outcome = Outcome.from_points(points[move], "called")
+
+    monkeypatch.setattr(Call, "apply", end)
+    game = Coin()
+    game.rank_by, game.deal = "points", lambda rng: rng.choice(deals)
+    assert solve(game, 10_000) == shares
