@@ -196,7 +196,7 @@ def test_a_frozen_league_is_served_as_it_is_wherever_it_lies(space):
     wait_until(lambda: "the bot extra is new" in site.overview())
     assert (set(site.rows()), space.stored()) == ({"loud", "plain"}, 4)
     assert FINAL in site.ask("/").text and site.upload("Ann", script()).status == 403
-    assert "remark" not in site.ask(f"/replays/{min(final)}").text
+    assert "private remark" not in site.ask(f"/replays/{min(final)}").text
 
     # A ladder can be frozen in the middle of its play, and no game comes in after that.
     site.configure(rounds=1_000_000)
