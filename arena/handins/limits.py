@@ -39,11 +39,12 @@ class _Child:
 
     def __init__(self) -> None:
         self._connection, far_end = Pipe()
+        arguments = [str(far_end.fileno()), str(os.getpid())]
         search_path = os.pathsep.join(map(os.path.abspath, sys.path))
         try:
             with far_end:
                 self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", __name__, str(far_end.fileno())],
+                    [sys.executable, "-P", "-m", __name__, *arguments],
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
@@ -144,7 +145,7 @@ def _receive_jobs(connection: Connection, jobs: SimpleQueue[_Job]) -> None:
         os._exit(1)
 
 
-def _serve(connection: Connection) -> None:
+def _serve(connection: Connection, parent: int) -> None:
     """Do the parent's jobs, and answer each with its result and its failure."""
     _lower_limit(resource.RLIMIT_CORE, 0)
     _lower_limit(resource.RLIMIT_DATA, MEMORY)
@@ -154,6 +155,8 @@ def _serve(connection: Connection) -> None:
     threading.Thread(target=_receive_jobs, args=(connection, jobs), daemon=True).start()
     while True:
         function, args, seconds = jobs.get()
+        if os.getppid() != parent:  # The job would bring back a folder that has been cleared up.
+            os._exit(1)
         signal.setitimer(signal.ITIMER_PROF, seconds)
         answer: tuple[object, Problem | Exception | None]
         try:
@@ -167,4 +170,4 @@ def _serve(connection: Connection) -> None:
 
 
 if __name__ == "__main__":
-    _serve(Connection(int(sys.argv[1])))
+    _serve(Connection(int(sys.argv[1])), parent=int(sys.argv[2]))
