@@ -21,7 +21,7 @@ from arena.store.reader import StoredGame
 
 
 def narrate(stored: StoredGame, *, every_position: bool) -> Iterator[str]:
-    """Yield the lines that tell a game: its seats, outcome, moves, scores, faults and output.
+    """Yield the lines that tell a game: its seats, moves, result, faults and the bots' output.
 
     The final position is always shown, and so is the first if it was dealt or set up.
     """
@@ -30,8 +30,9 @@ def narrate(stored: StoredGame, *, every_position: bool) -> Iterator[str]:
     names = [bot.name for bot in stored.seated]
     seat_labels = [f"{game.seat_name(seat)} ({name})" for seat, name in enumerate(names)]
     yield f"{stored.terms.division}: {', '.join(seat_labels)}"
-    last_state, _ = deque(positions(stored), maxlen=1).pop()
-    yield tell_outcome(game, stored, last_state).outcome
+    if hooks_of(game).engine_protocol:  # Chess and Go are long, so the outcome also comes first.
+        last_state, _ = deque(positions(stored), maxlen=1).pop()
+        yield tell_outcome(game, stored, last_state).outcome
     yield from _narrate_moves(stored, every_position=every_position)
     yield from _narrate_result(record, names)
     for fault in record.faults:

@@ -95,6 +95,7 @@ def test_chess_counts_moves_and_gives_evaluations_swings_and_its_pgn(scripted, t
     text = told(played, "fish 1")
     assert "2... Nc6; +0.30; depth 12" in text and "3. Bc4; +9.00" in text
     assert text.count("Big swing") == text.count(swing) == 2
+    assert text.index(outcome) < text.index("1. e4")
     assert text.endswith(f"{outcome} Result (adjudication): fish 1 = 1, fish 8 = 0")
 
     open_page(tab, played, "fish 1")
