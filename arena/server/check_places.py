@@ -63,13 +63,15 @@ class Places(NamedTuple):
         ages = [load.seconds_computed if is_crowd else load.age for load in light]
         return sum(age < _HEAD_START_SECONDS for age in ages) < self.cores
 
-    def admit_newest(self, running: Collection[Load]) -> bool:
-        """Tell whether the newest upload may have a spare place, ahead of the queue.
+    def admit_newest(self, running: Collection[Load], waiting: int = 1) -> bool:
+        """Tell whether the newest of so many `waiting` uploads may go ahead of the queue.
 
         A row of endless builds keeps the quick places until each has shown itself to be heavy.
+        So it has a spare place. Unless there is a crowd, it also gives no check a head start.
         """
         computing = sum(load.is_computing and not load.is_heavy for load in running)
-        return computing == self.quick and len(running) <= self.checks
+        may_start = computing == self.quick or (computing < self.quick and waiting <= self.quick)
+        return may_start and len(running) <= self.checks
 
     def admit_heavy(self, running: Collection[Load], memory: int) -> bool:
         """Tell whether a heavy check may start again, which held `memory` when it was stopped."""

@@ -134,7 +134,9 @@ class Checker:
         places, loads = self._places, self._loads()
         if upload.is_heavy:
             return places.admit_heavy(loads, self._setbacks[upload.id].memory)
-        return places.admit_new(loads, waiting) or (is_newest and places.admit_newest(loads))
+        if is_newest and places.admit_newest(loads, waiting):
+            return True
+        return places.admit_new(loads, waiting)
 
     def _deal_with_end(self, check: CheckProcess, status: int) -> None:
         """Queue an upload again if its check gave no verdict. Refuse it if that keeps happening."""

@@ -208,3 +208,5 @@ def test_a_crowd_of_checks_begins_one_by_one():
 def test_the_newest_upload_has_one_spare_place():
     assert not PLACES.admit_new([load(1)]) and PLACES.admit_newest([load(1)])
     assert not PLACES.admit_newest([load(1), load(2)])
+    places, young = PLACES._replace(quick=4), [load(1, age=0.1)]
+    assert places.admit_newest(young, waiting=4) and not places.admit_newest(young, waiting=5)
