@@ -170,8 +170,9 @@ class _Intake:
                 notes=[f"its earlier entry is still ranked; to remove it, delete {path}"],
             )
             for record in self._earlier_records.values()
-            if self._records.get((self._game, record.entry))
-            is record  # No hand-in replaced it. and not self._roster.named(record.entry)
+            # A hand-in for the same entry would have replaced its record.
+            if self._records.get((self._game, record.entry)) is record
+            and not self._roster.named(record.entry)
             for path in self._present.get(record.entry.casefold(), [])
         ]
 

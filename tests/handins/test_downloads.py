@@ -161,3 +161,11 @@ def test_the_entry_of_a_folder_that_was_renamed_is_named_until_it_is_deleted(scr
     assert "still ranked" in note
     shutil.rmtree(note.partition("delete ")[2])
     assert "Team A" not in take(scripted, renamed) and "Team A" not in grades(scripted)
+
+
+def test_an_absent_person_with_an_earlier_entry_is_not_called_a_stranger(scripted):
+    set_up(scripted, NUMBERED)
+    take(scripted, {moodle("Ann Lee", 31, "main.py"): ""})
+    ann = take(scripted, {moodle("Bob Ray", 32, "main.py"): ""})["Ann Lee"]
+    assert ann.detail == "nothing of theirs is in the download"
+    assert ann.notes == ["their earlier entry stays"]
