@@ -19,6 +19,7 @@ class Imported(NamedTuple):
     problem: str  # Why the latest hand-in was not entered. It is empty if it was.
     # The id of the person on the roster whom it was matched to. It is None if there was no match.
     roster_id: str | None = None
+    is_late: bool = False  # True if the download says that the entered hand-in was late.
 
 
 def read_imports(submissions: Path | None) -> tuple[Imported, ...]:

@@ -37,9 +37,18 @@ class Part(NamedTuple):
     is_late: bool = False
 
 
+class Author(NamedTuple):
+    """An author is somebody whom a course site names for a hand-in. Any field may be empty."""
+
+    name: str = ""
+    id: str = ""  # The institution's id for them, which a roster may have too.
+    email: str = ""
+    login: str = ""  # Their user name on the site.
+
+
 @dataclass
 class HandIn:
-    """A hand-in is all that the download holds for one person."""
+    """A hand-in is all that the download holds for one person or group."""
 
     name: str
     id: str  # The site's number for the person or their group, or "" if it gives none.
@@ -47,6 +56,9 @@ class HandIn:
     parts: list[Part] = field(default_factory=list)
     unused: list[str] = field(default_factory=list)  # Each file that is left out, and why.
     other_form: str = ""  # What was handed in that is not a file, such as "online text".
+    authors: list[Author] = field(default_factory=list)  # Empty if the site gives only `name`.
+    group: str = ""  # The group's name, if the download says for certain that it is a group's.
+    time: float | None = None  # When it was handed in, in seconds since 1970, if that is known.
 
     def leave_out(self, path: Path, form: str) -> None:
         """Note something that was handed in as another form than a file."""

@@ -19,6 +19,8 @@ class Person(NamedTuple):
     bots: tuple[str, ...] = ()  # The names that their bots have in the league.
     # Each game whose latest hand-in was not entered, and why.
     problems: tuple[tuple[str, str], ...] = ()
+    group: str = ""  # The group whose entry they share, if they are in one.
+    late: tuple[str, ...] = ()  # The games for which a course site says that their work was late.
 
 
 class Entrant(NamedTuple):
@@ -34,6 +36,8 @@ class Entrant(NamedTuple):
     seed: int = 0
     # True if it was left out after it had played, so that an event keeps its slot.
     withdrew: bool = False
+    code: str = ""  # A hash of its author's code, without comments, layout and file names.
+    is_template: bool = False  # True if it adds nothing to its harness's template.
 
 
 class Division(NamedTuple):
@@ -126,3 +130,5 @@ class Manifest(NamedTuple):
     is_balance: bool = False  # True if the run is a study by `arena balance`.
     study: tuple[Variant, ...] = ()  # What that study has found out, if house bots play it.
     verdict: Verdict | None = None  # Only a test has one, and earlier releases stored none.
+    has_groups: bool = False  # True if the league lets people share an entry.
+    mark: str = ""  # The expression that gives each person's mark, if the league has one.
