@@ -24,7 +24,7 @@ from arena.records.terms import Hosting
 
 LEAGUE_KEYS = (
     *("seed", "workers", "sandbox", "submissions", "python", "publish_logs", "pin"),
-    *("roster", "anonymous", "closes", "upload_size", "uploads_a_day"),
+    *("roster", "anonymous", "closes", "upload_size", "uploads_a_day", "groups", "mark"),
 )
 NO_ROSTER = Roster()
 
@@ -35,6 +35,13 @@ class UploadRules(NamedTuple):
     closes: float | None = None  # The deadline, in seconds since 1970.
     size: int = 20 * 2**20  # The largest upload, in bytes.
     a_day: int = 50  # The most uploads by one entrant in a day.
+
+
+class MarkSetting(NamedTuple):
+    """This is a league's `mark` as it was typed. Nothing has checked the expression yet."""
+
+    text: str
+    place: str  # The file and the line, as in "league.yaml:7", with which an error starts.
 
 
 class League(NamedTuple):
@@ -57,6 +64,8 @@ class League(NamedTuple):
     file: Path | None = None  # The league file, as an absolute path.
     roster_file: Path | None = None
     sets_anonymous: bool = False  # True if the file has the key `anonymous`, with either value.
+    has_groups: bool = False  # True if the people of a group share one entry.
+    mark: MarkSetting | None = None
 
 
 def read_league(path: Path, *, playable: bool = True) -> League:
@@ -102,7 +111,15 @@ def _read_top_level(top: Fields, folder: Path, default_name: str, *, playable: b
         uploads=_read_upload_rules(top),
         roster_file=top.get("roster", partial(locate, folder=folder), None),
         sets_anonymous="anonymous" in top.nodes,
+        has_groups=top.get("groups", parse_switch, False),
+        mark=_read_mark(top),
     )
+
+
+def _read_mark(top: Fields) -> MarkSetting | None:
+    if not (text := top.get("mark", str.strip, "")):
+        return None
+    return MarkSetting(text, place=f"{top.mistakes.file}:{top.nodes['mark'].line}")
 
 
 def _withholding(league_file: Path, division: DivisionConfig) -> DivisionConfig:
