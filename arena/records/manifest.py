@@ -8,6 +8,15 @@ from arena.records.terms import BotId, Terms
 from arena.records.tuning import Tuning
 
 
+class Receipt(NamedTuple):
+    """A receipt holds a course site's numbers for a hand-in, by which it takes feedback back."""
+
+    game: str
+    site: str  # The site's name, such as "Moodle" or "Canvas".
+    user: str  # The number that the download has for whoever handed it in.
+    file: str = ""  # Canvas's number for one of the files.
+
+
 class Person(NamedTuple):
     """A person is somebody who enters bots, or is on the roster. Only the name is required."""
 
@@ -21,6 +30,17 @@ class Person(NamedTuple):
     problems: tuple[tuple[str, str], ...] = ()
     group: str = ""  # The group whose entry they share, if they are in one.
     late: tuple[str, ...] = ()  # The games for which a course site says that their work was late.
+    receipts: tuple[Receipt, ...] = ()  # One for each game that they handed in for on a site.
+
+
+class RosterFile(NamedTuple):
+    """This is a roster's file as it came, with where its rows are, so that marks can be put in."""
+
+    name: str
+    text: str  # It keeps any byte-order mark, its line ends and the spelling of its accents.
+    delimiter: str
+    heading_line: int  # The line on which the headings start, from 1.
+    people: tuple[tuple[int, str, str], ...]  # Each person's first line, name and id.
 
 
 class Entrant(NamedTuple):
@@ -132,3 +152,4 @@ class Manifest(NamedTuple):
     verdict: Verdict | None = None  # Only a test has one, and earlier releases stored none.
     has_groups: bool = False  # True if the league lets people share an entry.
     mark: str = ""  # The expression that gives each person's mark, if the league has one.
+    roster: RosterFile | None = None  # Only a league with a mark keeps it.

@@ -24,7 +24,7 @@ class PublicStore(Store):
 
     def last_manifest(self) -> Manifest:
         divisions = tuple(map(self.visibility.division, self.real_manifest.divisions))
-        return self.real_manifest._replace(divisions=divisions, people=())
+        return self.real_manifest._replace(divisions=divisions, people=(), mark="", roster=None)
 
     def history(self) -> History:
         """Return only the keeps, and of bots only those of the league's present ones."""

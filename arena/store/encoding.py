@@ -19,7 +19,15 @@ from typing import Any, NamedTuple
 from arena.protocol import score_text
 from arena.records.games import Fault, GameRecord, Problem
 from arena.records.history import BotHistory, DivisionHistory, History, Keep
-from arena.records.manifest import Division, Entrant, Manifest, Person, Verdict
+from arena.records.manifest import (
+    Division,
+    Entrant,
+    Manifest,
+    Person,
+    Receipt,
+    RosterFile,
+    Verdict,
+)
 from arena.records.study import Level, Variant
 from arena.records.terms import (
     Adjudication,
@@ -213,7 +221,9 @@ def decode_manifest(text: str) -> Manifest:
     fields = json.loads(text)
     fields["divisions"] = tuple(map(_decode_division, fields["divisions"]))
     if fields.get("people") is not None:
-        fields["people"] = tuple(Person(**_frozen_fields(person)) for person in fields["people"])
+        fields["people"] = tuple(map(_decode_person, fields["people"]))
+    if roster := fields.get("roster"):
+        fields["roster"] = RosterFile(**_frozen_fields(roster))
     if tuning := fields.get("tuning"):
         fields["tuning"] = Tuning(
             parameters=tuple(Parameter(**parameter) for parameter in tuning["parameters"]),
@@ -227,6 +237,11 @@ def decode_manifest(text: str) -> Manifest:
     if "is_balance" not in fields:
         fields["is_balance"] = _looks_like_balance(fields["name"], fields["divisions"])
     return Manifest(**fields)
+
+
+def _decode_person(fields: dict[str, Any]) -> Person:
+    fields["receipts"] = tuple(Receipt(**receipt) for receipt in fields.get("receipts", ()))
+    return Person(**_frozen_fields(fields))
 
 
 def _decode_variant(fields: dict[str, Any]) -> Variant:
