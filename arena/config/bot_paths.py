@@ -12,19 +12,25 @@ _DOCUMENTS = frozenset(
     ".md .txt .rst .pdf .doc .docx .odt .rtf .html .png .jpg .csv .json .yaml .yml .toml"
     " .ini .log .h .o .pyc .class .bak .orig .swp .db".split()
 )
+_DATA = frozenset(".txt .csv .json .yaml .yml .toml .ini .h .db".split())
 _NOT_BOTS = frozenset(
     "__pycache__ __init__.py __macosx node_modules readme license licence makefile".split()
 )
 
 
-def could_be_bot(path: Path) -> bool:
-    """Tell whether a path may be a bot. Hidden files, caches and documents cannot."""
+def could_be_bot(path: Path, *, in_harness: bool = False) -> bool:
+    """Tell whether a path may be a bot. Hidden files, caches and documents cannot.
+
+    In a harness, a file of data may be one.
+    """
+    refused_suffixes = _DOCUMENTS - _DATA if in_harness else _DOCUMENTS
     name = path.name.lower()
     return not (
         name.startswith((".", "#"))
         or name.endswith("~")
         or name in _NOT_BOTS
-        or (path.suffix.lower() in _DOCUMENTS and not path.is_dir())
+        or (in_harness and name.startswith("readme.") and path.suffix.lower() in _DOCUMENTS)
+        or (path.suffix.lower() in refused_suffixes and not path.is_dir())
     )
 
 
@@ -47,7 +53,7 @@ def is_glob(text: str, folder: Path) -> bool:
     return has_magic(text) and not os.path.exists(locate(text, folder))
 
 
-def expand(text: str, folder: Path) -> list[tuple[str, Path]]:
+def expand(text: str, folder: Path, *, in_harness: bool = False) -> list[tuple[str, Path]]:
     """Return the name and path of each bot that a path or glob means. Raise ValueError for none.
 
     Matches that would share a name, as `*/bot.py` gives, are named after their folders.
@@ -57,11 +63,18 @@ def expand(text: str, folder: Path) -> list[tuple[str, Path]]:
         if not os.path.exists(path):
             raise ValueError(explain_missing(text, path))
         return [(default_name(path), path)]
+
+    def is_asked_for(match: str) -> bool:
+        """Tell whether the pattern spells out the suffix of an entry, as `*.md` does."""
+        suffix = Path(match).suffix
+        return in_harness and bool(suffix) and text.strip().endswith(suffix)
+
     matches = glob(os.path.expanduser(text.strip()), root_dir=folder, recursive=True)
     paths = [
         folder / match
         for match in sorted(matches)
-        if could_be_bot(folder / match) and not _NOT_BOTS & set(match.lower().split("/"))
+        if (could_be_bot(folder / match, in_harness=in_harness) or is_asked_for(match))
+        and not _NOT_BOTS & set(match.lower().split("/"))
     ]
     if not paths:
         raise ValueError(f"no bot matches {text!r}; paths are relative to the league file")
@@ -72,9 +85,9 @@ def expand(text: str, folder: Path) -> list[tuple[str, Path]]:
     ]
 
 
-def explain_missing(text: str, path: Path) -> str:
+def explain_missing(text: str, path: Path, what: str = "bot") -> str:
     """Say that no bot is at `path`, which the user typed as `text`, and suggest the likely fix."""
-    message = f"there is no bot at {text!r}"
+    message = f"there is no {what} at {text!r}"
     if "\\" in text:
         return f"{message}; write paths with /"
     if "," in text or text.startswith("-"):
@@ -90,10 +103,11 @@ def submission_folders(submissions: Path, game: str) -> list[Path]:
     return [folder for folder in folders if slug(folder.name) == slug(game) and folder.is_dir()]
 
 
-def submitted_paths(submissions: Path, game: str) -> list[Path]:
+def submitted_paths(submissions: Path, game: str, *, in_harness: bool = False) -> list[Path]:
     """Return the file or folder of each entry for a game."""
     folders = submission_folders(submissions, game)
-    return [path for folder in folders for path in sorted(folder.iterdir()) if could_be_bot(path)]
+    paths = [path for folder in folders for path in sorted(folder.iterdir())]
+    return [path for path in paths if could_be_bot(path, in_harness=in_harness)]
 
 
 def stray_submissions(submissions: Path, games: set[str]) -> list[str]:

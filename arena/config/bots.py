@@ -11,6 +11,7 @@ from arena.config import bot_paths
 from arena.config.document import Node
 from arena.config.engines import check_protocol, installed_command, parse_protocol, read_engine
 from arena.config.fields import Fields, FileMistakes, checked_fields, parse_name, text_of
+from arena.config.harnesses import HARNESS_KEYS, read_harness
 from arena.config.revisions import check_revision, revision_in
 from arena.config.units import parse_time
 from arena.config.variables import read_env, read_secrets
@@ -22,6 +23,7 @@ BOT_FILE = "bot.yaml"
 BOT_KEYS = (
     *("path", "name", "label", "command", "args", "env", "time"),
     *("protocol", "options", "nodes", "depth", "mounts", "network", "secrets"),
+    *HARNESS_KEYS,
 )
 _BOT_FILE_KEYS = ("command", "build", "protocol")
 _SECRETS_IN_BOT_FILE = (
@@ -78,7 +80,9 @@ def _is_glob_match_of(bot: BotSource, earlier: BotSource) -> bool:
 
 def _read_entry(entry: Fields, folder: Path, division_engine: Engine) -> list[BotSource]:
     """Return the bots that one item of a list means: several for a glob, none for a mistake."""
-    if "command" not in entry.nodes:
+    if "harness" in entry.nodes:
+        entry.require("path", "the file or folder that the harness runs")
+    elif "command" not in entry.nodes:
         entry.require(
             "path", "the bot's file or folder, or else the `command` of an installed program"
         )
@@ -109,8 +113,16 @@ def with_bot_settings(
     mounts = _read_mounts(fields, folder)
     network = fields.get("network", parse_switch, False)
     secrets = read_secrets(fields)
+    harness = read_harness(fields, folder)
     return [
-        bot._replace(engine=engine, mounts=mounts, network=network, secrets=secrets) for bot in bots
+        bot._replace(
+            engine=engine,
+            mounts=mounts,
+            network=network,
+            secrets=secrets,
+            harness=None if bot.is_installed else harness,
+        )
+        for bot in bots
     ]
 
 
@@ -123,7 +135,7 @@ def _find_on_disk(entry: Fields, folder: Path) -> list[BotSource]:
         if not is_glob and (bot := revision_in(text, folder)):
             check_revision(bot)
             return [bot]
-        matches = bot_paths.expand(text, folder)
+        matches = bot_paths.expand(text, folder, in_harness="harness" in entry.nodes)
     except (ValueError, ArenaError) as error:
         entry.mistakes.add(entry.nodes["path"].line, str(error))
         return []
@@ -188,7 +200,11 @@ def with_bot_file(source: BotSource) -> BotSource:
 
     The protocol is then settled, so options become `--NAME VALUE` arguments unless it is UCI.
     """
-    source = _apply_bot_file(source)
+    return with_options_as_arguments(apply_bot_file(source))
+
+
+def with_options_as_arguments(source: BotSource) -> BotSource:
+    """Turn a bot's options into `--NAME VALUE` arguments, unless its protocol is UCI."""
     if source.engine.protocol == "uci":
         return source
     args = [word for name, value in source.engine.options for word in (f"--{name}", value)]
@@ -196,7 +212,7 @@ def with_bot_file(source: BotSource) -> BotSource:
     return source._replace(args=(*source.args, *args), engine=engine)
 
 
-def _apply_bot_file(source: BotSource) -> BotSource:
+def apply_bot_file(source: BotSource) -> BotSource:
     """Take a bot's build from its `bot.yaml`, and its command and protocol unless it has them."""
     path = source.path / BOT_FILE
     if not os.path.isfile(path):

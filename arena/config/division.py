@@ -8,6 +8,7 @@ from arena.common.text import slug, unknown
 from arena.config import ranges
 from arena.config.book import Book
 from arena.config.fields import Fields, parse_name
+from arena.config.harnesses import HARNESS_KEYS
 from arena.config.lineup import check_playable, check_qualifiers, read_lineup
 from arena.config.terms import read_terms, refuse_adjudication
 from arena.formats import LEAGUE_FORMATS
@@ -15,12 +16,13 @@ from arena.formats.gauntlet import Gauntlet
 from arena.formats.round_robin import RoundRobin
 from arena.formats.swiss import Swiss, most_pairings
 from arena.measures import MEASURES
-from arena.records.terms import BotSource, Engine, GameSpec, Terms
+from arena.records.terms import BotSource, Engine, GameSpec, Harness, Terms
 
 DIVISION_KEYS = (
     *("name", "game", "bots", "rules", "players", "format", "rounds", "games"),
     *("openings", "time", "startup", "memory", "anchor", "rank_by", "against", "deals"),
     *("protocol", "nodes", "depth", "book", "book_plies", "adjudicate", "pairings", "from"),
+    *HARNESS_KEYS,
 )
 _DEFAULT_ROUNDS = 10
 _DEFAULT_GAMES = 200
@@ -41,6 +43,7 @@ class DivisionConfig(NamedTuple):
     engine: Engine = Engine()  # How a submission is spoken to.
     pairings: int | None = None  # How many times a Swiss pairs its bots.
     sources: tuple[tuple[str, int], ...] = ()  # Each division in `from`, and how many it sends.
+    harness: Harness | None = None  # What runs a submission, if it is only an entry.
 
 
 def read_division(
@@ -89,6 +92,7 @@ def read_division(
         engine=lineup.engine,
         pairings=pairings,
         sources=lineup.sources,
+        harness=lineup.harness,
     )
 
 

@@ -8,8 +8,9 @@ from arena.config import bot_paths, ranges
 from arena.config.bots import read_bots
 from arena.config.engines import read_engine
 from arena.config.fields import Fields, parse_name
+from arena.config.harnesses import keeping_out, read_harness
 from arena.formats.gauntlet import Gauntlet
-from arena.records.terms import BotSource, Engine, GameSpec
+from arena.records.terms import BotSource, Engine, GameSpec, Harness
 
 
 class Lineup(NamedTuple):
@@ -19,6 +20,7 @@ class Lineup(NamedTuple):
     against: tuple[str, ...]  # The names of the reference bots.
     sources: tuple[tuple[str, int], ...]  # Each division in `from`, and how many bots it sends.
     engine: Engine  # How a submission is spoken to.
+    harness: Harness | None  # What runs a submission, if it is only an entry.
     takes_submissions: bool
     is_complete: bool  # No bot is lost to a mistake, or is still to come from another division.
 
@@ -43,6 +45,8 @@ def read_lineup(
 ) -> Lineup:
     """Read a division's `bots`, `against` and `from`, and add the entries in `submissions`."""
     sources = _read_sources(fields)
+    private = (fields.mistakes.file, submissions)
+    harness = keeping_out(read_harness(fields, folder), private)
     references, has_all_references = _read_references(
         fields, folder, game, format_name, submissions
     )
@@ -56,19 +60,34 @@ def read_lineup(
             fields.require("bots", "a list of bot files or folders")
     bots = [*references, *_without_references(fields, bots, references)]
     engine = read_engine(fields, Engine())
+    bots = [bot._replace(harness=keeping_out(bot.harness, private)) for bot in bots]
     if game and submissions:
-        bots += [
-            BotSource(name=bot_paths.default_name(path), path=path, submitted=True, engine=engine)
-            for path in bot_paths.submitted_paths(submissions, game.name)
-        ]
+        bots += submitted_bots(submissions, game.name, engine, harness)
     return Lineup(
         bots=tuple(bots),
         against=tuple(bot.name for bot in references),
         sources=sources,
         engine=engine,
+        harness=harness if submissions else None,
         takes_submissions=bool(submissions),
         is_complete=has_all_bots and has_all_references,
     )
+
+
+def submitted_bots(
+    submissions: Path, game: str, engine: Engine, harness: Harness | None
+) -> list[BotSource]:
+    """Return a game's entries, as the bots of a division with this engine and harness."""
+    return [
+        BotSource(
+            name=bot_paths.default_name(path),
+            path=path,
+            submitted=True,
+            engine=engine,
+            harness=harness,
+        )
+        for path in bot_paths.submitted_paths(submissions, game, in_harness=bool(harness))
+    ]
 
 
 def _read_sources(fields: Fields) -> tuple[tuple[str, int], ...]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from arena.config.bots import BOT_FILE
 from arena.handins.canvas_names import own_names
 from arena.handins.downloads import HandIn, Part
+from arena.handins.fitting import Harnesses, fit_for_storing
 from arena.handins.programs import Found, find_bot
 from arena.handins.sources import programs_in
 from arena.process.files import copy_files, list_files, reading, refusal
@@ -20,10 +21,10 @@ class Gathered(NamedTuple):
     notes: list[str]  # Which files were left out or renamed, and which choices were made.
 
 
-def gather(hand_in: HandIn, folder: Path) -> Gathered:
+def gather(hand_in: HandIn, folder: Path, harnesses: Harnesses = (None,)) -> Gathered:
     """Copy a hand-in's files to an empty folder, and find the bot there.
 
-    Call this only under `read_hand_in`.
+    Its own copy may be made beside `folder`. Call this only under `read_hand_in`.
     """
     unused = list(hand_in.unused)
     renamed: list[str] = []
@@ -34,7 +35,7 @@ def gather(hand_in: HandIn, folder: Path) -> Gathered:
                 cause = f"it is {hand_in.other_form}, which arena does not read"
                 raise refusal(cause, hint="Hand in the bot as a file.")
             parts = _with_own_names(hand_in, renamed)
-            bot = _make_bot(_latest_of_each_name(parts, unused), folder, unused)
+            bot = _make_bot(_latest_of_each_name(parts, unused), folder, harnesses, unused)
     except BotError as error:
         problem = error.problem.detail
     notes = [*(f"not used: {text}" for text in unused), *renamed, *(bot.notes if bot else ())]
@@ -61,13 +62,15 @@ def _latest_of_each_name(parts: list[Part], unused: list[str]) -> list[Part]:
     return list(latest.values())
 
 
-def _make_bot(parts: list[Part], folder: Path, unused: list[str]) -> Found:
+def _make_bot(parts: list[Part], folder: Path, harnesses: Harnesses, unused: list[str]) -> Found:
     """Copy the parts to `folder`, and find the bot. What will not run is added to `unused`."""
     for part in parts:
         files = list_files(part.path, [])
         name = Path(part.name).name.lstrip(".") or part.path.name
         copy_files(files if part.path.is_dir() else {name: part.path}, folder)
     programs = _keep_latest_programs(parts, folder, unused)
+    if fitted := fit_for_storing(folder, harnesses):
+        return Found(fitted.folder, fitted.program, unused=[], notes=fitted.notes)
     bot = find_bot(folder)
     list_files(bot.folder)  # This refuses a bot that its zips have made too large.
     if bot.folder == folder and bot.program != BOT_FILE:

@@ -5,10 +5,12 @@ part of every bot's version, so neither may change.
 """
 
 import errno
+import filecmp
 import hashlib
 import os
 import shutil
-from collections.abc import Iterator
+from codecs import BOM_UTF8
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -21,6 +23,7 @@ MAX_BYTES = 2**30
 MAX_FILES = 20_000
 MAX_DEPTH = 40
 _MAX_PATH = 500
+_MAX_TEXT_BYTES = 2**20
 _MACHINE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EMFILE, errno.EIO)
 
 
@@ -29,7 +32,9 @@ def refusal(cause: str, quote: str = "", hint: str = "") -> BotError:
     return BotError(Problem(kind="start", cause=cause, quote=quote, hint=hint))
 
 
-def _walk(folder: Path, root: Path, skipped: list[str] | None, depth: int = 0) -> Iterator[Path]:
+def _walk(
+    folder: Path, root: Path, skipped: list[str] | None, without: Collection[Path], depth: int = 0
+) -> Iterator[Path]:
     """Yield the files under `folder` that belong in a copy of the bot at `root`, in order."""
     if depth > MAX_DEPTH or len(os.fsencode(folder.relative_to(root))) > _MAX_PATH:
         raise refusal(f"its folders are over the limit of {MAX_DEPTH} deep or {_MAX_PATH} letters")
@@ -38,20 +43,25 @@ def _walk(folder: Path, root: Path, skipped: list[str] | None, depth: int = 0) -
     for path in sorted(folder.iterdir()):
         if path.name in LITTER or path.name in results or (path / out_folder.RESULTS).exists():
             continue
+        if without and any(map(Path(os.path.realpath(path)).is_relative_to, without)):
+            continue
         if skipped is not None and (path / "pyvenv.cfg").exists():
             skipped.append(str(path.relative_to(root)))
         elif path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root):
             raise refusal("it has a link that leads out of its folder", path.name)
         elif path.is_dir():
-            yield from _walk(path, root, skipped, depth + 1)
+            yield from _walk(path, root, skipped, without, depth + 1)
         elif path.is_file() and not out_folder.is_results(path):
             yield path
 
 
-def list_files(path: Path, skipped: list[str] | None = None) -> dict[str, Path]:
+def list_files(
+    path: Path, skipped: list[str] | None = None, without: Collection[Path] = ()
+) -> dict[str, Path]:
     """Return the files of the bot at `path`, by their names within its copy.
 
     If a list `skipped` is given, virtual environments are left out and their names are added to it.
+    `without` has the real paths of other files and folders to leave out.
     Raise BotError if the bot cannot be read, is too large, or has a link that leads out of it.
     """
     if not path.is_dir() and not path.is_file():
@@ -61,7 +71,7 @@ def list_files(path: Path, skipped: list[str] | None = None) -> dict[str, Path]:
     size = 0
     with reading():
         is_folder = path.is_dir()
-        paths = _walk(root, root, skipped) if is_folder else [path]
+        paths = _walk(root, root, skipped, without) if is_folder else [path]
         for file in paths:
             name = str(file.relative_to(root)) if is_folder else file.name
             files[name] = file
@@ -91,6 +101,17 @@ def hash_of(file: Path) -> str:
         return hashlib.file_digest(contents, "sha256").hexdigest()
 
 
+def has_same_text(file: Path, other: Path) -> bool:
+    """Tell whether two files are equal, but for what an editor changes merely by saving one."""
+    if max(file.stat().st_size, other.stat().st_size) > _MAX_TEXT_BYTES:
+        return filecmp.cmp(file, other, shallow=False)
+    return _plain_text(file) == _plain_text(other)
+
+
+def _plain_text(file: Path) -> bytes:
+    return file.read_bytes().removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").rstrip(b"\n")
+
+
 def copy_files(files: dict[str, Path], target: Path) -> dict[str, str]:
     """Copy `files` into `target` under their names, and return the hash of each copy.
 
@@ -106,6 +127,19 @@ def copy_files(files: dict[str, Path], target: Path) -> dict[str, str]:
     for entry in (target, *target.rglob("*")):
         entry.chmod(0o755)
     return hashes
+
+
+def link_files(files: dict[str, Path], target: Path) -> None:
+    """Put files that `copy_files` made into `target` too, without using space where possible."""
+    for name, file in files.items():
+        link = target / name
+        link.parent.mkdir(parents=True, exist_ok=True)
+        for folder in link.relative_to(target).parents:
+            (target / folder).chmod(0o755)
+        try:
+            os.link(file, link)
+        except OSError:  # Some file systems have no hard links.
+            shutil.copy(file, link)
 
 
 def move_into_place(draft: Path, target: Path) -> None:

@@ -11,13 +11,24 @@ from itertools import islice
 from json import dumps
 from pathlib import Path
 
-from arena.process.files import copy_files, hash_of, list_files, move_into_place, reading, refusal
+from arena.process.clashes import Clashes
+from arena.process.files import (
+    copy_files,
+    has_same_text,
+    hash_of,
+    link_files,
+    list_files,
+    move_into_place,
+    reading,
+    refusal,
+)
 from arena.process.forms import default_commands
 from arena.process.mounts import hash_mounts
 from arena.records.games import BotError
-from arena.records.terms import Bot, BotSource, Engine, HiddenText
+from arena.records.terms import Bot, BotSource, Engine, Fitting, HarnessCopy, HiddenText
 
 _MAX_NEIGHBOURS = 200
+_ASIDE = ".entry"  # The folder for a lone file whose name the harness needs.
 
 
 def digest(*parts: object) -> str:
@@ -25,14 +36,19 @@ def digest(*parts: object) -> str:
     return sha256(dumps(parts).encode()).hexdigest()[:24]
 
 
-def stage(source: BotSource, copies: Path) -> Bot:
+def stage(source: BotSource, copies: Path, harness: HarnessCopy | None = None) -> Bot:
     """Copy a bot to the folder `copies / bot.files`, and return it with its version.
 
+    With a `harness`, the source's path is the folder of an entry that has been fitted to it.
     Raise BotError if it cannot be read, is over a limit, or has no form that arena can run.
     """
-    if source.submitted and source.path.is_symlink():
-        raise refusal("a submission may not be a link")
-    bot = _stage_installed(source, copies) if source.is_installed else _stage_files(source, copies)
+    refuse_linked_submission(source)
+    if harness:
+        bot = _stage_in_harness(source, harness, copies)
+    elif source.is_installed:
+        bot = _stage_installed(source, copies)
+    else:
+        bot = _stage_files(source, copies)
     if source.secrets:
         secrets = tuple((name, HiddenText(os.environ.get(name, ""))) for name in source.secrets)
         version = digest(bot.version, "secrets", sorted(source.secrets))
@@ -42,6 +58,12 @@ def stage(source: BotSource, copies: Path) -> Bot:
     mounts = hash_mounts(source.mounts, source.withheld)
     version = digest(bot.version, sorted(contents for _, contents in mounts), source.network)
     return bot._replace(version=version, mounts=mounts, network=source.network)
+
+
+def refuse_linked_submission(source: BotSource) -> None:
+    """Raise BotError if a submission is a link, which could lead to anybody's files."""
+    if source.submitted and source.path.is_symlink():
+        raise refusal("a submission may not be a link")
 
 
 def _stage_installed(source: BotSource, copies: Path) -> Bot:
@@ -109,6 +131,55 @@ def _stage_files(source: BotSource, copies: Path) -> Bot:
         skipped=tuple(skipped),
         engine=source.engine,
     )
+
+
+def _stage_in_harness(source: BotSource, harness: HarnessCopy, copies: Path) -> Bot:
+    """Stage a fitted entry, with its harness's files laid over it."""
+    laid_over = {name: text for name, text in harness.hashes.items() if name != harness.hand_in}
+    draft = Path(tempfile.mkdtemp(dir=copies))
+    with reading():
+        files, entry = _placed(list_files(source.path), harness)
+        own = copy_files(files, draft)
+    link_files({name: harness.folder / name for name in laid_over}, draft)
+    fitting = Fitting(
+        harness=harness.named.name,
+        harness_version=digest(laid_over, harness.command, harness.build, harness.hand_in),
+        harness_files=tuple(laid_over),
+        entry=entry,
+        is_template=harness.template is not None and has_same_text(draft / entry, harness.template),
+    )
+    copy_name = digest("harness", own, laid_over)
+    move_into_place(draft, copies / copy_name)
+    # Renaming a lone file must not change its version here either.
+    content = (own[entry], Path(entry).suffix.lower()) if list(own) == [entry] else own
+    return Bot(
+        name=source.name,
+        version=digest(
+            fitting.harness_version, content, source.command, *_settings_to_hash(source)
+        ),
+        files=copy_name,
+        command=source.command or harness.command,
+        build=harness.build,
+        args=source.args,
+        env=source.env,
+        time=source.time,
+        neighbours=None,
+        not_in_git=source.not_in_git,
+        engine=source.engine,
+        fitting=fitting,
+    )
+
+
+def _placed(files: dict[str, Path], harness: HarnessCopy) -> tuple[dict[str, Path], str]:
+    """Return a fitted entry's files by their names in the copy, and the entry's own path there."""
+    if harness.hand_in:
+        return files, harness.hand_in
+    if len(files) > 1:
+        return files, "."
+    ((name, file),) = files.items()
+    if Clashes(harness.hashes).reason(name):  # The harness must still be able to reach it.
+        name = f"{_ASIDE}/{name}"
+    return {name: file}, name
 
 
 def _files_to_copy(path: Path) -> tuple[dict[str, Path], list[str]]:

@@ -171,6 +171,48 @@ class HiddenText(str):
         return "'***'"
 
 
+class Harness(NamedTuple):
+    """A harness is a bot with a gap in it, which an entry's files fill. The user names it so."""
+
+    name: str  # What a message calls it.
+    path: Path
+    hand_in: str = ""  # The file that an entry must hold, by its path within the harness.
+    whole_programs: bool = False  # True if an entry that is a whole bot runs without the harness.
+    revision: str = ""  # The git revision from which `path` is taken, if any.
+    private: tuple[Path, ...] = ()  # The league's files and folders in it, which are not copied.
+    place: str = ""  # What an error in it starts with, such as "league.yaml:3: harness".
+
+
+class HarnessCopy(NamedTuple):
+    """This is a harness whose files have been copied, so that entries can be fitted to it."""
+
+    named: Harness
+    folder: Path
+    hashes: Mapping[str, str]  # The hash of each file, the template too, by its name in `folder`.
+    command: Command
+    build: Command | None
+    protocol: str  # The protocol that its bot.yaml names, if any.
+
+    @property
+    def hand_in(self) -> str:
+        return self.named.hand_in
+
+    @property
+    def template(self) -> Path | None:
+        """Return the harness's own copy of the hand-in, if it has one."""
+        return self.folder / self.hand_in if self.hand_in in self.hashes else None
+
+
+class Fitting(NamedTuple):
+    """A fitting says how a bot's copy is made up of an entry and a harness."""
+
+    harness: str  # The harness's name.
+    harness_version: str  # A hash of the harness's files, without the template, and its commands.
+    harness_files: tuple[str, ...]  # The files in the copy that are the harness's.
+    entry: str  # The path in the copy of the hand-in or of the entry's one file, or else ".".
+    is_template: bool  # True if the hand-in is the template, untouched.
+
+
 class BotSource(NamedTuple):
     """A bot source is a bot as the user names it: where its files are, and how to run it."""
 
@@ -194,6 +236,7 @@ class BotSource(NamedTuple):
     mounts: tuple[Path, ...] = ()  # Files and folders outside the bot that it may read.
     network: bool = False  # True if the bot may use the network.
     secrets: tuple[str, ...] = ()  # The variables that it gets from arena's own environment.
+    harness: Harness | None = None  # The harness that runs it, if `path` is only an entry.
 
 
 class BotId(NamedTuple):
@@ -227,6 +270,7 @@ class Bot(NamedTuple):
     origin: str = ""  # The version of the bot whose options were changed to make this one.
     # The name of each secret, and its value on the runner's machine, which is empty if unset.
     secrets: tuple[tuple[str, HiddenText], ...] = ()
+    fitting: Fitting | None = None  # Only a bot that runs in a harness has one.
 
     @property
     def id(self) -> BotId:

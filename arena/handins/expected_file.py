@@ -1,0 +1,167 @@
+"""This module looks through an entry's folders and zips for the file that `hand_in` names."""
+
+import re
+import tempfile
+from collections.abc import Callable
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+from unicodedata import normalize
+
+from arena.common.text import listed, shorten
+from arena.handins.archives import Allowance
+from arena.handins.search import unzip
+from arena.handins.sources import is_test
+from arena.process.files import has_same_text, list_files, refusal
+from arena.records.games import BotError
+from arena.records.terms import HarnessCopy
+
+_MAX_NESTING = 4
+_MAX_NAMED = 6
+# Browsers, course sites and file managers add these to the stem of a second file of one name.
+_COPY_MARKS = r"(?: ?\(\d{1,3}\)|-\d{1,3}| \d{1,3}|(?: -)? copy)*"
+_NEVER_THE_WORK = ("__init__.py", "setup.py")
+
+
+class EntryFile(NamedTuple):
+    """This is one of an entry's files, which may have come out of a zip."""
+
+    path: Path
+    top: Path  # The folder of the entry, or of the zip's contents.
+    shown: str  # Its name for a message, which starts with that of any zip that held it.
+
+    @property
+    def depth(self) -> int:
+        return self.shown.count("/")
+
+    @property
+    def is_test(self) -> bool:
+        return any(is_test(Path(part)) for part in self.shown.split("/"))
+
+
+def files_in(folder: Path, prefix: str = "") -> list[EntryFile]:
+    """Return the files in or under a folder. Their names are shown after `prefix`."""
+    files = list_files(folder, [])
+    return [EntryFile(folder / name, folder, prefix + name) for name in files]
+
+
+def list_files_briefly(names: list[str]) -> str:
+    """List the first few of some files' names, for a message."""
+    shown = [shorten(name, 80) for name in names[:_MAX_NAMED]]
+    return listed([*shown, "more"] if len(names) > _MAX_NAMED else shown)
+
+
+class ExpectedFile:
+    """This is a search of one entry for its harness's `hand_in`. Zips are unpacked in `scratch`."""
+
+    def __init__(self, folder: Path, harness: HarnessCopy, scratch: Path) -> None:
+        self._harness = harness
+        self._wanted = PurePosixPath(harness.hand_in)
+        self._harness_files: dict[str, list[Path]] = {}
+        for name in harness.hashes.keys() - {harness.hand_in}:
+            self._harness_files.setdefault(Path(name).name, []).append(harness.folder / name)
+        self._bad_zips: list[BotError] = []
+        self.files = files_in(folder)
+        if all(map(self._is_template, self.by_name())):
+            self._open_zips(scratch)
+
+    def _open_zips(self, scratch: Path) -> None:
+        """Add the contents of the entry's zips to its files, and those of any zips in them."""
+        allowance, newest = Allowance(), self.files
+        for _ in range(_MAX_NESTING):
+            zips, newest = [file for file in newest if file.path.suffix.lower() == ".zip"], []
+            for file in zips:
+                target = Path(tempfile.mkdtemp(dir=scratch)) / "zip"
+                try:
+                    unzip(file.path, target, allowance)
+                    newest += files_in(target, f"{file.shown}/")
+                except BotError as error:
+                    self._bad_zips.append(error)
+            self.files = self.files + newest
+
+    def is_notebook(self, file: EntryFile) -> bool:
+        """Tell whether a file is a notebook, of which the hand-in would have to be made."""
+        return self._wanted.suffix == ".py" and self._plain_name(file).endswith(".ipynb")
+
+    def _plain_name(self, file: EntryFile) -> str:
+        """Return a file's name in lower case, without a `.txt` that an editor has added."""
+        name = normalize("NFC", file.path.name).lower()
+        bare = name.removesuffix(".txt")
+        return bare if "." in bare else name
+
+    def _is_template(self, file: EntryFile) -> bool:
+        template = self._harness.template
+        return template is not None and has_same_text(file.path, template)
+
+    def _is_harness_file(self, file: EntryFile) -> bool:
+        """Tell whether a file is an unchanged copy of one of the harness's."""
+        namesakes = self._harness_files.get(file.path.name, [])
+        return any(has_same_text(file.path, namesake) for namesake in namesakes)
+
+    def _with_suffix(self) -> list[EntryFile]:
+        """Return the visible files that are of the hand-in's kind, and not the harness's own."""
+        suffix = self._wanted.suffix.lower()
+        return [
+            file
+            for file in self.files
+            if (suffix == Path(self._plain_name(file)).suffix or self.is_notebook(file))
+            and (file.shown == str(self._wanted) or "/." not in f"/{file.shown}")
+            and not self._is_harness_file(file)
+        ]
+
+    def by_name(self) -> list[EntryFile]:
+        """Return the files that have the hand-in's name, as people and their tools change it."""
+        pattern = re.compile(re.escape(self._wanted.stem.lower()) + _COPY_MARKS)
+        return [
+            file
+            for file in self._with_suffix()
+            if pattern.fullmatch(Path(self._plain_name(file)).stem)
+        ]
+
+    def choose(self) -> EntryFile:
+        """Return the file that is taken for the hand-in. Raise BotError for none, or several."""
+        if files := self.by_name():
+            files = _best(files, self._rank_by_name)
+            if all(has_same_text(file.path, files[0].path) for file in files[1:]):
+                return files[0]
+        elif len(files := _best(self._with_suffix(), self._rank_by_suffix)) == 1:
+            return files[0]
+        hint = f"Hand in one file called {self._wanted.name}."
+        if files:
+            cause = f"it has several files that could be {self._wanted}, and no way to choose"
+            raise refusal(cause, list_files_briefly([file.shown for file in files]), hint)
+        if self._bad_zips:
+            raise self._bad_zips[0]
+        names = list_files_briefly([file.shown for file in self.files])
+        raise refusal(
+            f"it has no {self._wanted}", f"only {names}" if names else "it is empty", hint
+        )
+
+    def _rank_by_name(self, file: EntryFile) -> tuple[int, ...]:
+        """Rank a file that has the hand-in's name. Work comes before an untouched template."""
+        folder = file.path.parent.relative_to(file.top)
+        is_in_place = (
+            folder.parts[::-1][: len(self._wanted.parent.parts)]
+            == (self._wanted.parent.parts[::-1])
+        )
+        is_exact = file.path.name == self._wanted.name
+        return (
+            file.is_test,
+            self._is_template(file),
+            not is_in_place,
+            file.depth,
+            not is_exact,
+            self.is_notebook(file),
+        )
+
+    def _rank_by_suffix(self, file: EntryFile) -> tuple[int, ...]:
+        """Rank a file of another name. Tests and the harness's files count only if alone."""
+        name = file.path.name
+        is_aside = file.is_test or name in self._harness_files or name in _NEVER_THE_WORK
+        return is_aside, self.is_notebook(file)
+
+
+def _best(files: list[EntryFile], rank: Callable[[EntryFile], tuple[int, ...]]) -> list[EntryFile]:
+    """Return the files that share the lowest rank."""
+    ranks = list(map(rank, files))
+    lowest = min(ranks, default=())
+    return [file for file, own in zip(files, ranks, strict=True) if own == lowest]
