@@ -2,6 +2,7 @@
 
 import os
 import select
+import shutil
 import signal
 import subprocess
 import time
@@ -13,6 +14,7 @@ from typing import Self
 from arena.common.errors import MachineError
 from arena.process import usage
 from arena.process.scratch import Scratch
+from arena.process.watchdog import remove_folder
 
 _LAUNCHED = b"\x06"  # The launch script prints this byte just before it runs the command.
 _LAUNCH_TIMEOUT_MS = 60_000
@@ -35,6 +37,7 @@ class Child:
         self.stdout = stdout
         self.stderr = stderr
         self.ended = False
+        self.own_folder: Path | None = None  # A folder that is removed when the child is ended.
         self._process = process
         self._scratch = scratch
 
@@ -44,7 +47,7 @@ class Child:
         command: list[str],
         *,
         prefix: list[str],
-        limits: str,
+        setup: str,
         folder: Path,
         env: dict[str, str],
         scratch: Scratch,
@@ -53,7 +56,7 @@ class Child:
         """Start `command` in `folder`, and return once it is about to run.
 
         `prefix` is the sandbox's command line, which inherits the descriptors `files_for_prefix`.
-        `limits` are shell commands that run inside it first. Raise MachineError if the launch
+        `setup` holds shell commands that run inside it first. Raise MachineError if the launch
         fails, which is never the command's fault.
         """
         pipe_ends: list[int] = []
@@ -63,7 +66,7 @@ class Child:
                 with suppress(OSError):  # A sandbox's own user must be able to open /dev/stdin.
                     os.fchmod(pipe_ends[-1], 0o666)
             child_stdin, stdin, stdout, child_stdout, stderr, child_stderr = pipe_ends
-            script = _launch_script(child_stdin, child_stdout, limits)
+            script = _launch_script(child_stdin, child_stdout, setup)
             scratch.expect_launch()
             process = subprocess.Popen(
                 [*prefix, "bash", "-c", script, "bot", *command],
@@ -147,18 +150,21 @@ class Child:
         self._scratch.forget(-self.pid)
         self.close_input()
         _close_all((self.stdout, self.stderr))
+        if self.own_folder:
+            try:
+                shutil.rmtree(self.own_folder)
+            except (OSError, RecursionError):
+                remove_folder(self.own_folder)  # This is slower, but removes any folder.
 
 
-def _launch_script(stdin: int, stdout: int, limits: str) -> str:
-    """Return a shell script that connects the pipes, sets the limits, and becomes its arguments.
+def _launch_script(stdin: int, stdout: int, setup: str) -> str:
+    """Return a shell script that connects the pipes, runs `setup`, and becomes its arguments.
 
     bubblewrap would hold a stdin or stdout open for as long as it lives, and hide that the bot
     closed them. So the pipes pass through it under other numbers, and are put in place here.
     """
-    return (
-        f"exec <&{stdin} >&{stdout} {stdin}<&- {stdout}>&-;"
-        f" {{ {limits}; }} 2>/dev/null; printf '\\006'; exec \"$@\""
-    )
+    connect = f"exec <&{stdin} >&{stdout} {stdin}<&- {stdout}>&-"
+    return f"{connect}; {setup}; printf '\\006'; exec \"$@\""
 
 
 def _close_all(descriptors: Iterable[int]) -> None:

@@ -1,8 +1,10 @@
 """The launcher starts bots and their builds on this machine, in a sandbox where it can."""
 
 import os
+import re
 import shutil
 import sys
+import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -23,8 +25,9 @@ from arena.process.installs import (
 from arena.process.log import Log
 from arena.process.mask import mask_for
 from arena.process.mounts import check_readable_by_all, hidden_in
+from arena.process.own_folder import ORIGINAL, Layout, lay_out
 from arena.process.scratch import Scratch
-from arena.process.variables import FOR_EVERY_BOT, IN_SANDBOX
+from arena.process.variables import ENTRY_VARIABLE, FOR_EVERY_BOT, IN_SANDBOX
 from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, Command, Hosting
 
@@ -32,6 +35,7 @@ from arena.records.terms import Bot, Command, Hosting
 _RESERVE_ALLOWANCE = 2**29
 _MAX_COMMAND_BYTES = 100_000  # Linux takes 128 kB for one argument.
 _MAX_COMMAND_WORDS = 8000  # Bubblewrap takes 9,000, and its own options are among them.
+_COPY_PREFIX = "bot-"  # The name of an unsandboxed process's own folder starts so.
 
 
 class Launcher:
@@ -48,6 +52,7 @@ class Launcher:
         self._secrets = hosting.secrets
         self._python = find_python(hosting.python or sys.executable)
         self._filter: Path | None = None  # The file that holds the seccomp filter, if one is used.
+        self._layouts: dict[Path, Layout] = {}  # These are kept by the bot's folder.
         self.scratch = Scratch()
         self.library = self.scratch.folder / "library"  # The folder that bots import the SDK from.
         self.sandboxed = hosting.sandbox is not False
@@ -100,8 +105,10 @@ class Launcher:
     def _probe(self) -> str | None:
         """Run Python in the sandbox just as a bot would be run. Return why that failed, or None."""
         command = (PYTHON, "-c", "import os; os.fork() and os.wait()")
+        empty = Path(tempfile.mkdtemp(dir=self.scratch.folder))
+        empty.chmod(0o755)
         try:
-            child = self.spawn(command, (), self.library, env={}, memory=2**30)
+            child = self.spawn(command, (), empty, env={}, memory=2**30)
         except MachineError as error:
             return str(error) if self._filter else sandbox.explain_failure(str(error))
         status = child.wait(60)
@@ -126,11 +133,13 @@ class Launcher:
         program: Path | None = None,
         mounts: Sequence[Path] = (),
         network: bool = False,
+        entry: str | None = None,
     ) -> Child:
-        """Start a bot's command, or with `building` its build, in `folder`.
+        """Start a bot's command in a copy of `folder`, or with `building` its build in `folder`.
 
         `env` holds the bot's own variables, and `memory` is its limit in bytes. `program` is an
         installed program that the command runs, which the sandbox must show, as it must `mounts`.
+        `entry` is the path, within `folder`, of the file that fills a harness's gap.
         Raise BotError if the command cannot be run, and MachineError if the launch fails.
         """
         installs = self._installs_for(command, program)
@@ -147,21 +156,40 @@ class Launcher:
         words = command_line(with_display(command, folder), args, str(self._python.program))
         if problem := _why_unrunnable(command, words, folder, variables["PATH"], building):
             raise BotError(problem)
+        own_folder = None if self.sandboxed or building else self._copy_for_one_process(folder)
+        variables.pop(ENTRY_VARIABLE, None)
+        if entry is not None:
+            in_sandbox = sandbox.BOT_FOLDER if building else sandbox.OWN_COPY
+            root = in_sandbox if self.sandboxed else own_folder or folder
+            variables[ENTRY_VARIABLE] = str(Path(root, entry))
         with ExitStack() as open_files:
             files_for_prefix = []
             if self._filter:  # bubblewrap reads the filter from an open file.
                 descriptor = open_files.enter_context(self._filter.open("rb")).fileno()
                 prefix[1:1] = ["--seccomp", str(descriptor)]
                 files_for_prefix.append(descriptor)
-            return Child.launch(
+            child = Child.launch(
                 words,
                 prefix=prefix,
-                limits=self._ulimit_commands(memory, building),
-                folder=folder,
+                setup=self._setup_commands(memory, building),
+                folder=own_folder or folder,
                 env=variables,
                 scratch=self.scratch,
                 files_for_prefix=files_for_prefix,
             )
+        child.own_folder = own_folder
+        return child
+
+    def _copy_for_one_process(self, folder: Path) -> Path:
+        """Return a new copy of a bot's folder, for a process that has no sandbox."""
+        copy = Path(tempfile.mkdtemp(prefix=_COPY_PREFIX, dir=self.scratch.folder))
+        return shutil.copytree(folder, copy, copy_function=shutil.copy, dirs_exist_ok=True)
+
+    def _layout(self, folder: Path) -> Layout:
+        """Return the layout of a bot's folder, which is worked out only once."""
+        if folder not in self._layouts:
+            self._layouts[folder] = lay_out(folder, self.scratch.folder)
+        return self._layouts[folder]
 
     def _installs_for(self, command: Command, program: Path | None) -> list[Install]:
         """Return the installed programs that a command may need."""
@@ -196,16 +224,22 @@ class Launcher:
         if network:
             visible += sandbox.NETWORK_SETTINGS
         return sandbox.command_prefix(
-            folder,
+            folder if building else self._layout(folder),
             library=self.library,
             visible=visible,
             private=self._folders_to_hide(mounts),
             user=user,
             accounts=self._write_accounts(user, network),
             network=network,
-            writable=building,
             temp_bytes=MAX_BYTES if building else sandbox.TEMP_BYTES,
         )
+
+    def _setup_commands(self, memory: int, building: bool) -> str:
+        """Return the shell commands that run just before a bot or a build."""
+        limits = f"{{ {self._ulimit_commands(memory, building)}; }} 2>/dev/null"
+        if self.sandboxed and not building:
+            return f"{sandbox.FILL_OWN_COPY} || exit; {limits}"
+        return limits
 
     def _ulimit_commands(self, memory: int, building: bool) -> str:
         """Return the shell commands that set the kernel's limits for a bot or a build.
@@ -279,7 +313,10 @@ class Launcher:
 
     def log_for(self, bot: Bot) -> Log:
         """Return an empty log that masks the bot's variables and leaves out temporary paths."""
-        noise = (f"{self.scratch.folder}/", f"{sandbox.BOT_FOLDER}/./")
+        scratch = re.escape(str(self.scratch.folder))
+        in_sandbox = "|".join(map(re.escape, (sandbox.OWN_COPY, ORIGINAL)))
+        own_folder = rf"{scratch}/{_COPY_PREFIX}\w+|{in_sandbox}"
+        noise = re.compile(rf"(?:{own_folder})/(?:\./)?|{scratch}/|{sandbox.BOT_FOLDER}/\./")
         return Log(mask=mask_for(bot), noise=noise)
 
 

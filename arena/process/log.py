@@ -1,6 +1,6 @@
 """A log keeps a bounded amount of what a process writes, with its variables' values masked."""
 
-from collections.abc import Iterable
+import re
 from typing import Literal
 
 from arena.process.mask import Mask, MaskedStream
@@ -13,24 +13,21 @@ Pipe = Literal["stdout", "stderr"]
 class Log:
     """A log holds the start and the end of some output, and counts the bytes between them.
 
-    All of it goes through `mask`. Its `noise` is removed without a trace: that is for paths which
-    would differ from run to run.
+    All of it goes through `mask`. What matches `noise` is removed without a trace: that is for
+    paths which would differ from run to run.
     """
 
-    def __init__(self, mask: Mask, noise: Iterable[str]) -> None:
+    def __init__(self, mask: Mask, noise: re.Pattern[str]) -> None:
         self._mask = mask
         # Each pipe is masked alone, since the other's output may come in the middle of a value.
         self._streams = {"stdout": MaskedStream(mask), "stderr": MaskedStream(mask)}
-        self._noise = list(noise)
+        self._noise = noise
         self.kept = b""
         self._bytes_cut = 0
 
     def clean(self, text: str) -> str:
         """Return `text` with the values masked and the noise removed."""
-        text = self._mask.hide(text)
-        for noise in self._noise:
-            text = text.replace(noise, "")
-        return text
+        return self._noise.sub("", self._mask.hide(text))
 
     def add(self, output: bytes, pipe: Pipe) -> None:
         """Append what has come on a pipe. What may be the start of a value waits for the rest."""

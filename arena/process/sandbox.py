@@ -14,9 +14,15 @@ from functools import cache
 from glob import glob
 from pathlib import Path
 
-BOT_FOLDER = "/bot"  # The path at which a bot sees its copy.
+from arena.process.own_folder import ORIGINAL, Layout
+
+BOT_FOLDER = "/bot"  # A build runs here. For a bot, it is a link to `OWN_COPY`.
+OWN_COPY = "/tmp/.bot"  # A bot runs here. The dot keeps it clear of the bot's own names in /tmp.
 LIBRARY_FOLDER = "/arena"  # The path at which a bot sees the SDK.
-OWN_FOLDERS = (BOT_FOLDER, LIBRARY_FOLDER, "/proc", "/dev", "/sys")  # No mount may lie in these.
+_SEED = "/.seed"
+FILL_OWN_COPY = f"command -p cp -RP {_SEED}/. ."  # This runs in the sandbox, before the bot.
+# No mount may lie in these.
+OWN_FOLDERS = (BOT_FOLDER, OWN_COPY, ORIGINAL, _SEED, LIBRARY_FOLDER, "/proc", "/dev", "/sys")
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
 MAX_TASKS = 256  # This counts processes and threads together. A Java bot needs dozens.
 MAX_OPEN_FILES = 1024  # This is for each process. Pipes and sockets hold memory in the kernel.
@@ -117,34 +123,38 @@ def pick_user() -> int | None:
 
 
 def command_prefix(
-    folder: Path,
+    folder: Path | Layout,
     library: Path,
     visible: Iterable[Path],
     private: Iterable[str],
     user: int | None,
     accounts: Iterable[Path],
     *,
-    writable: bool,
     temp_bytes: int,
     network: bool = False,
 ) -> list[str]:
     """Return the words that go before a command to run it in `folder`, isolated.
 
     The command can read the system, the SDK's `library` and the `visible` paths, but no `private`
-    folder among them. It can write to a /tmp of `temp_bytes`, and to `folder` if that is
-    `writable`. `user` comes from `pick_user`, and `accounts` are the files for its /etc.
+    folder among them. It can write `temp_bytes` to /tmp. A build writes to `folder` itself. A bot
+    gets a layout instead, and writes to a copy in /tmp, which `FILL_OWN_COPY` completes. `user`
+    comes from `pick_user`, and `accounts` are the files for its /etc.
     """
     bwrap = shutil.which("bwrap")
     missing = _missing_options(bwrap)
     words = [str(bwrap), *_namespace_options(user, network, missing)]
-    words += _temp_options(temp_bytes, missing)
+    if isinstance(folder, Layout):
+        words += _temp_options(temp_bytes + folder.copied_bytes, missing)
+        words += _own_copy_options(folder)
+    else:
+        words += _temp_options(temp_bytes, missing)
+        words += ["--bind", str(folder), BOT_FOLDER]
     words += ["--dir", "/etc"]
     for file in accounts:
         words += ["--ro-bind", str(file), f"/etc/{file.name}"]
     words += ["--proc", "/proc", *_device_options()]
     words += _bind_options(tuple(visible), tuple(private))
     words += ["--ro-bind", str(library), LIBRARY_FOLDER]
-    words += ["--bind" if writable else "--ro-bind", str(folder), BOT_FOLDER]
     # The root is held in memory with no limit, so a bot must not be able to write there.
     words += ["--remount-ro", "/", "--chdir", BOT_FOLDER, "--"]
     if user is not None:  # The command must not run as root, nor keep any of its powers.
@@ -183,6 +193,18 @@ def _temp_options(temp_bytes: int, missing: list[str]) -> list[str]:
         words += ["--size", str(temp_bytes)]
     words += ["--tmpfs", HOME, "--perms", "1777", "--dir", CACHE]
     words += ["--dir", "/var", "--symlink", "/tmp", "/var/tmp"]
+    return words
+
+
+def _own_copy_options(layout: Layout) -> list[str]:
+    """Return the options that make a bot's folder in /tmp, with the files that are not copied."""
+    words = ["--ro-bind", str(layout.seed), _SEED, "--symlink", OWN_COPY, BOT_FOLDER]
+    if layout.seed != layout.original:
+        words += ["--ro-bind", str(layout.original), ORIGINAL]
+    for folder in sorted({Path(), *(parent for name in layout.bound for parent in name.parents)}):
+        words += ["--perms", "0777", "--dir", str(OWN_COPY / folder)]  # Root may be their owner.
+    for name in layout.bound:
+        words += ["--ro-bind", str(layout.original / name), str(OWN_COPY / name)]
     return words
 
 

@@ -3,6 +3,7 @@
 from arena.process import sandbox
 from arena.process.watchdog import MARK_VARIABLE
 
+ENTRY_VARIABLE = "ARENA_ENTRY"  # It tells a harness where the entry's file is.
 # Numerical libraries would otherwise start a thread for each core.
 FOR_EVERY_BOT = {
     "PYTHONUNBUFFERED": "1",
@@ -21,4 +22,4 @@ IN_SANDBOX = {
 }
 # These get their values as a bot starts: from arena, or from the shell that it starts bots with.
 _AT_LAUNCH = ("PYTHONPATH", "PYTHONSAFEPATH", "JAVA_TOOL_OPTIONS", "PWD", "OLDPWD", "SHLVL", "_")
-OWN_NAMES = frozenset((*FOR_EVERY_BOT, *IN_SANDBOX, *_AT_LAUNCH, MARK_VARIABLE))
+OWN_NAMES = frozenset((*FOR_EVERY_BOT, *IN_SANDBOX, *_AT_LAUNCH, MARK_VARIABLE, ENTRY_VARIABLE))

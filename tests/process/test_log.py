@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from urllib.parse import quote
 
 import pytest
@@ -12,12 +13,13 @@ from arena.process.log import LOG_BYTES, Log
 from arena.process.mask import Mask
 
 SECRET = "QWERTY-UIOP-ASDFG"
+NO_NOISE = re.compile("")
 
 
 @given(st.integers(0, 40), st.integers(1, 3000))
 def test_no_piece_of_a_secret_survives_however_output_is_split_and_cut(padding, chunk):
     output = f"{'.' * padding}{SECRET}\n".encode() * 2500
-    log = Log(mask=Mask([SECRET]), noise=[])
+    log = Log(mask=Mask([SECRET]), noise=NO_NOISE)
     for start in range(0, len(output), chunk):
         log.add(output[start : start + chunk], "stderr")
     text = log.take()
@@ -29,7 +31,7 @@ def test_no_piece_of_a_secret_survives_however_output_is_split_and_cut(padding, 
 def test_output_in_pieces_is_masked_like_the_whole_even_over_several_games(words, chunk):
     mask = Mask(["ABAB", "ABABC", "CDAB"])
     output = "".join([*words, "."]).encode()
-    log = Log(mask=mask, noise=[])
+    log = Log(mask=mask, noise=NO_NOISE)
     text = ""
     for start in range(0, len(output), chunk):
         log.add(output[start : start + chunk], "stdout")
@@ -40,7 +42,7 @@ def test_output_in_pieces_is_masked_like_the_whole_even_over_several_games(words
 
 @pytest.mark.parametrize(("last_words", "shown"), [("is QWERTY-UI", "is ***"), ("FAQ", "FAQ")])
 def test_a_process_may_end_in_the_middle_of_a_secret(last_words, shown):
-    log = Log(mask=Mask([SECRET]), noise=[])
+    log = Log(mask=Mask([SECRET]), noise=NO_NOISE)
     log.add(last_words.encode(), "stderr")
     log.finish()
     assert log.take() == shown

@@ -115,7 +115,7 @@ def test_a_bot_and_its_build_are_isolated(space, listener, drop_root):
             assert (sees["files"], sees["variable"], sees["listener"]) == ([], False, False)
             assert sees["pids"] <= 3 and sees["temp_is_fresh"]
             assert 200 < sees["processes"] < sandbox.MAX_TASKS
-        assert (playing["writable"], playing["big_temp"]) == (["/tmp"], False)
+        assert (playing["writable"], playing["big_temp"]) == ([".", "/tmp"], False)
         assert building["writable"] == [".", "/tmp"]
     assert "Bots ran in a sandbox" in (space.folder / "out/index.html").read_text()
 
@@ -155,7 +155,6 @@ def test_a_private_folder_inside_a_visible_one_is_hidden(space):
         private=[str(shown / "league")],
         user=None,
         accounts=[],
-        writable=False,
         temp_bytes=4096,
     )
     assert space.run(*prefix, "find", str(shown), "-type", "f").stdout == f"{shown}/tool\n"
