@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.common.errors import ArenaError
 from arena.common.text import parse_switch
 from arena.config import ranges
 from arena.config.bot_paths import locate
@@ -15,7 +16,8 @@ from arena.config.document import Node
 from arena.config.fields import Fields, FileMistakes, checked_fields, parse_name
 from arena.config.imports import Imported, read_imports
 from arena.config.roster import Roster
-from arena.config.roster_file import read_roster
+from arena.config.roster_columns import NamedColumns
+from arena.config.roster_file import USUAL_COLUMNS, read_roster
 from arena.config.stages import check_stages
 from arena.config.units import parse_moment, parse_size
 from arena.config.variables import require_secrets
@@ -63,6 +65,7 @@ class League(NamedTuple):
     study: tuple[Variant, ...] = ()  # What `arena balance` plays these divisions for.
     file: Path | None = None  # The league file, as an absolute path.
     roster_file: Path | None = None
+    roster_columns: NamedColumns = USUAL_COLUMNS
     sets_anonymous: bool = False  # True if the file has the key `anonymous`, with either value.
     has_groups: bool = False  # True if the people of a group share one entry.
     mark: MarkSetting | None = None
@@ -97,6 +100,7 @@ def _read_top_level(top: Fields, folder: Path, default_name: str, *, playable: b
     bot_folders = [bot.path.parent for bot in bots if not bot.is_installed]
     private = _hidden_folders([folder, Path.home(), *bot_folders])
     secrets = tuple(sorted({name for bot in bots for name in bot.secrets}))
+    roster_file, roster_columns = _read_roster_setting(top, folder)
     return League(
         name=top.get("name", parse_name, default_name),
         seed=top.get("seed", str.strip, None),
@@ -105,15 +109,44 @@ def _read_top_level(top: Fields, folder: Path, default_name: str, *, playable: b
         submissions=submissions,
         publish_logs=top.get("publish_logs", parse_switch, True),
         divisions=tuple(divisions),
-        roster=top.get("roster", lambda text: read_roster(locate(text, folder)), NO_ROSTER),
+        roster=_read_roster(top, roster_file, roster_columns),
         anonymous=top.get("anonymous", parse_switch, False),
         imported=read_imports(submissions),
         uploads=_read_upload_rules(top),
-        roster_file=top.get("roster", partial(locate, folder=folder), None),
+        roster_file=roster_file,
+        roster_columns=roster_columns,
         sets_anonymous="anonymous" in top.nodes,
-        has_groups=top.get("groups", parse_switch, False),
+        has_groups=roster_columns.has_groups,
         mark=_read_mark(top),
     )
+
+
+def _read_roster_setting(top: Fields, folder: Path) -> tuple[Path | None, NamedColumns]:
+    """Return the roster's path, and what the keys `roster` and `groups` say of its columns."""
+    has_groups = top.get("groups", parse_switch, None)
+    if "roster" not in top.nodes or not isinstance(top.nodes["roster"].value, dict):
+        path = top.get("roster", partial(locate, folder=folder), None)
+        return path, NamedColumns(has_groups=bool(has_groups))
+    fields = top.section("roster", ("path", "name", "id", "group"))
+    fields.require("path", "name the roster's file, as in `path: class.csv`")
+    group = fields.get("group", str.strip, "")
+    if group and has_groups is False:
+        top.complain("groups", "it is false, but `roster` names a `group` column; keep one of them")
+    columns = NamedColumns(
+        name=tuple(heading.strip() for heading in fields.texts("name")),
+        id=fields.get("id", str.strip, ""),
+        group=group,
+        has_groups=bool(group or has_groups),
+    )
+    return fields.get("path", partial(locate, folder=folder), None), columns
+
+
+def _read_roster(top: Fields, path: Path | None, columns: NamedColumns) -> Roster:
+    try:
+        return read_roster(path, columns) if path else NO_ROSTER
+    except ArenaError as error:
+        top.complain("roster", str(error))
+        return NO_ROSTER
 
 
 def _read_mark(top: Fields) -> MarkSetting | None:

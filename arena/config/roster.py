@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from unicodedata import normalize
 
 from arena.common.text import one_line
 from arena.config.bot_paths import could_be_bot
-from arena.records.manifest import Person
+from arena.config.roster_columns import EMAIL, LOGIN, plain_heading
+from arena.records.manifest import Person, RosterFile
 
 _MAX_NAME_BYTES = 160  # With an id and an ending, it must still be a file's name.
 _MAX_ROTATIONS = 10
@@ -40,6 +41,29 @@ def number_in(id: str) -> str:
     return re.sub(r"^\D+ (?=\d+$)", "", id)
 
 
+def group_key(name: str) -> str:
+    """Return the same text for names that may well be one group's, as "1" and "Group01"."""
+    name = re.sub(r"(?<!\d)0+(?=\d)", "", name.casefold())
+    name = re.sub(r"(?<!\d)\s+|\s+(?!\d)", "", name)
+    return re.sub(r"^(group|team)(?=\d+$)", "", name)
+
+
+def _loose_group(name: str) -> str:
+    """Return a group's name without what a course site may drop from it for a file's name."""
+    return group_key("".join(_words(name)))
+
+
+def cell_of(person: Person, headings: Collection[str]) -> str:
+    """Return a person's first cell under any of these plain headings, or "" if they have none."""
+    cells = (cell for heading, cell in person.columns if plain_heading(heading) in headings)
+    return next(filter(None, cells), "")
+
+
+def _handle(text: str) -> str:
+    """Return an e-mail address or a login as it is compared. Brightspace puts # before a login."""
+    return text.strip().casefold().lstrip("#@")
+
+
 def safe_name(name: str) -> str:
     """Return a person's name in a form that an entry's folder can have."""
     name = re.sub(r"[/\\]", "-", one_line(" ".join(name.split()))).lstrip(".#").rstrip("~")
@@ -48,7 +72,7 @@ def safe_name(name: str) -> str:
 
 
 class Roster:
-    """This holds a class's people, indexed by name, by id and by the name of their entry.
+    """This holds a class's people, indexed by all that a course site may call them.
 
     `is_from_canvas` says that it is Canvas's gradebook, whose ids are those in Canvas's downloads.
     `test_ids` are those of Canvas's Test Student, who is no person.
@@ -60,7 +84,9 @@ class Roster:
         *,
         is_from_canvas: bool = False,
         test_ids: Sequence[str] = (),
+        file: RosterFile | None = None,
     ) -> None:
+        self.file = file
         self.people = tuple(people)
         self.is_from_canvas = is_from_canvas
         self.test_ids = frozenset(test_ids)
@@ -69,7 +95,19 @@ class Roster:
         self._folder_counts: Counter[tuple[str, str]] = Counter()
         self._by_name: dict[str, list[Person]] = {}
         self._by_id: dict[str, list[Person]] = {}
+        self._by_handle: dict[str, list[Person]] = {}
+        self._groups_by_spelling: dict[str, list[str]] = {}
+        for group in dict.fromkeys(person.group for person in people if person.group):
+            for spelling in {group.casefold(), _loose_group(group)} - {""}:
+                self._groups_by_spelling.setdefault(spelling, []).append(group)
         for person in people:
+            handles = {
+                _handle(cell)
+                for heading, cell in person.columns
+                if plain_heading(heading) in (*EMAIL, *LOGIN)
+            }
+            for handle in handles - {""}:
+                self._by_handle.setdefault(handle, []).append(person)
             folder_name = safe_name(person.name).casefold()
             for spelling in _spellings(person.name):
                 self._by_name.setdefault(spelling, []).append(person)
@@ -80,8 +118,18 @@ class Roster:
         self._by_entry = {self.entry_name(person).casefold(): person for person in people}
 
     def named(self, name: str) -> list[Person]:
-        """Return the people whom a name, an entry's name or an id could mean."""
-        return self.called(name) or self.numbered(name)
+        """Return the people whom a name, an entry's name, an id or a login could mean."""
+        return self.called(name) or self.numbered(name) or self.with_handle(name)
+
+    def with_handle(self, handle: str) -> list[Person]:
+        """Return the people who have an e-mail address or a login, in any case."""
+        return self._by_handle.get(_handle(handle), [])
+
+    def groups_called(self, name: str) -> list[str]:
+        """Return the groups that a name could mean. An exact spelling leaves the others out."""
+        groups = self._groups_by_spelling.get(name.casefold(), [])
+        exact = [group for group in groups if group.casefold() == name.casefold()]
+        return exact or self._groups_by_spelling.get(_loose_group(name), [])
 
     def numbered(self, id: str) -> list[Person]:
         """Return the people who have an id, in any of the roster's columns of ids."""
@@ -110,8 +158,10 @@ class Roster:
     def spelling(self, name: str) -> str:
         """Return the same text for every spelling of one person's name.
 
-        A name that fits several people stays as it is, and one that fits nobody becomes empty.
+        A name that fits several people or a group stays as it is. One that fits none becomes empty.
         """
+        if self.groups_called(name):
+            return name
         people = self.named(name)
         if len(people) == 1:
             return self.entry_name(people[0])

@@ -14,10 +14,13 @@ from arena.common.errors import ArenaError
 from arena.config.bot_paths import default_name, submitted_paths
 from arena.config.imports import read_imports
 from arena.config.league import League
-from arena.config.roster_file import read_roster
+from arena.config.roster import Roster
+from arena.config.roster_columns import NamedColumns
+from arena.config.roster_file import USUAL_COLUMNS, read_roster
 from arena.process.files import hash_of, list_files
 from arena.process.staging import digest
 from arena.records.games import BotError
+from arena.records.manifest import Person
 from arena.store.reader import INPUTS, Store
 from arena.store.writer import Writer
 
@@ -41,6 +44,13 @@ class Inputs(NamedTuple):
     bots: dict[str, _BotFiles]  # By path.
     people: dict[str, str]  # A hash of each person's row in the roster, by their name.
     refused: dict[str, str]  # Why each person's latest hand-in was not entered, by their name.
+    roster_columns: NamedColumns = USUAL_COLUMNS
+
+    def read_roster(self) -> Roster | None:
+        """Read the roster as it is now, if there is one. Raise ArenaError if it has a mistake."""
+        if not self.roster_file:
+            return None
+        return read_roster(Path(self.roster_file), self.roster_columns)
 
     def moved_with(self, out: Path) -> "Inputs | None":
         """Return these inputs where they lie now that the results are in `out`, or None if lost.
@@ -75,7 +85,8 @@ def stored_inputs(store: Store) -> Inputs | None:
         return None
     inputs = Inputs(**json.loads(text))
     bots = {path: _BotFiles(*files) for path, files in inputs.bots.items()}
-    return inputs._replace(bots=bots).moved_with(store.folder)
+    columns = NamedColumns(*inputs.roster_columns)
+    return inputs._replace(bots=bots, roster_columns=columns).moved_with(store.folder)
 
 
 def inputs_of(league: League, store: Store) -> Inputs | None:
@@ -97,8 +108,9 @@ def inputs_of(league: League, store: Store) -> Inputs | None:
         games=sorted({division.terms.game.name for division in league.divisions}),
         roster_file=os.path.abspath(league.roster_file) if league.roster_file else None,
         bots={path: _files_of(name, path, known.get(path)) for path, name in names.items()},
-        people=_people_in(league.roster_file),
+        people=_people_in(league.roster_file, league.roster_columns),
         refused=_refusals_in(league.submissions),
+        roster_columns=league.roster_columns,
     )
 
 
@@ -139,7 +151,7 @@ def changes_of_roster(store: Store) -> Iterator[str]:
     if not (inputs and inputs.roster_file):
         return
     before, file = inputs.people, Path(inputs.roster_file)
-    if not (now := _people_in(file)) and before:
+    if not (now := _people_in(file, inputs.roster_columns)) and before:
         yield f"the roster {file.name} is empty, or cannot be read"
         return
     for name, row in now.items():
@@ -165,13 +177,19 @@ def _files_of(name: str, path: str, known: _BotFiles | None) -> _BotFiles:
         return _BotFiles(name, stamp="", contents="")
 
 
-def _people_in(roster_file: Path | None) -> dict[str, str]:
+def _people_in(roster_file: Path | None, columns: NamedColumns) -> dict[str, str]:
     """Return a hash of each person's row by their name. A roster that cannot be read has nobody."""
     if roster_file:
         with suppress(ArenaError):
-            roster = read_roster(roster_file)
-            return {roster.entry_name(person): digest(person) for person in roster.people}
+            roster = read_roster(roster_file, columns)
+            return {roster.entry_name(person): _hash_of_row(person) for person in roster.people}
     return {}
+
+
+def _hash_of_row(person: Person) -> str:
+    """Return a hash of a row, which without a group is the one that earlier releases stored."""
+    row = (person.name, person.id, person.alias, person.ids, person.columns, (), ())
+    return digest((*row, person.group) if person.group else row)
 
 
 def _refusals_in(submissions: Path | None) -> dict[str, str]:

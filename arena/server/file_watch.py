@@ -41,6 +41,8 @@ def _texts_in(node: Node) -> Iterator[tuple[str, str]]:
         for key, child in node.value.items():
             if isinstance(child.value, str):
                 yield key, child.value
+            elif key == "roster" and isinstance(child.value, dict):
+                yield from ((key, text) for inner, text in _texts_in(child) if inner == "path")
             elif key == "divisions" and isinstance(child.value, list):
                 for division in child.value:
                     yield from _texts_in(division)
