@@ -1,6 +1,7 @@
 """`arena import` keeps a ledger in the submissions folder, which says what each hand-in became."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ FILE = ".imported.json"
 
 
 class Imported(NamedTuple):
-    """This is the ledger's record of one person's hand-in for one game."""
+    """This is the ledger's record of a person's or a group's hand-in for one game."""
 
     game: str
     entry: str  # The name of the person's entry in the league.
@@ -20,6 +21,12 @@ class Imported(NamedTuple):
     # The id of the person on the roster whom it was matched to. It is None if there was no match.
     roster_id: str | None = None
     is_late: bool = False  # True if the download says that the entered hand-in was late.
+    group: str = ""  # The name of the group that shares the entry, if one does.
+    # The name and the id of each member, if the group is the download's and not the roster's.
+    members: Sequence[Sequence[str]] = ()
+    files: str = ""  # A hash of the entry as it was imported, which tells if it has been replaced.
+    # A person's name and id, and then the site, the user and the file of their `Receipt`.
+    receipts: Sequence[Sequence[str]] = ()
 
 
 def read_imports(submissions: Path | None) -> tuple[Imported, ...]:

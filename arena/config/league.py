@@ -14,6 +14,7 @@ from arena.config.bot_paths import locate
 from arena.config.division import DIVISION_KEYS, DivisionConfig, read_division
 from arena.config.document import Node
 from arena.config.fields import Fields, FileMistakes, checked_fields, parse_name
+from arena.config.groups import Groups
 from arena.config.imports import Imported, read_imports
 from arena.config.roster import Roster
 from arena.config.roster_columns import NamedColumns
@@ -29,6 +30,7 @@ LEAGUE_KEYS = (
     *("roster", "anonymous", "closes", "upload_size", "uploads_a_day", "groups", "mark"),
 )
 NO_ROSTER = Roster()
+NO_GROUPS = Groups(NO_ROSTER)
 
 
 class UploadRules(NamedTuple):
@@ -68,6 +70,7 @@ class League(NamedTuple):
     roster_columns: NamedColumns = USUAL_COLUMNS
     sets_anonymous: bool = False  # True if the file has the key `anonymous`, with either value.
     has_groups: bool = False  # True if the people of a group share one entry.
+    groups: Groups = NO_GROUPS
     mark: MarkSetting | None = None
 
 
@@ -92,15 +95,18 @@ def require_secrets_of(league: League) -> None:
 def _read_top_level(top: Fields, folder: Path, default_name: str, *, playable: bool) -> League:
     """Return the league that the outermost mapping describes. Paths are relative to `folder`."""
     submissions = top.get("submissions", partial(_parse_folder, folder=folder), None)
+    roster_file, roster_columns = _read_roster_setting(top, folder)
     divisions = _read_divisions(top, folder, submissions, playable=playable)
     bots = [bot for division in divisions for bot in division.bots]
     must_be_withheld = "seed" in top.nodes or any(bot.env for bot in bots)
     if must_be_withheld and (file := top.mistakes.file):
         divisions = [_withholding(file.absolute(), division) for division in divisions]
     bot_folders = [bot.path.parent for bot in bots if not bot.is_installed]
+    bot_folders += [bot.harness.path.parent for bot in bots if bot.harness]
     private = _hidden_folders([folder, Path.home(), *bot_folders])
     secrets = tuple(sorted({name for bot in bots for name in bot.secrets}))
-    roster_file, roster_columns = _read_roster_setting(top, folder)
+    roster = _read_roster(top, roster_file, roster_columns)
+    imported = read_imports(submissions)
     return League(
         name=top.get("name", parse_name, default_name),
         seed=top.get("seed", str.strip, None),
@@ -109,14 +115,15 @@ def _read_top_level(top: Fields, folder: Path, default_name: str, *, playable: b
         submissions=submissions,
         publish_logs=top.get("publish_logs", parse_switch, True),
         divisions=tuple(divisions),
-        roster=_read_roster(top, roster_file, roster_columns),
+        roster=roster,
         anonymous=top.get("anonymous", parse_switch, False),
-        imported=read_imports(submissions),
+        imported=imported,
         uploads=_read_upload_rules(top),
         roster_file=roster_file,
         roster_columns=roster_columns,
         sets_anonymous="anonymous" in top.nodes,
         has_groups=roster_columns.has_groups,
+        groups=Groups(roster, imported, [bot.name for bot in bots if not bot.submitted]),
         mark=_read_mark(top),
     )
 

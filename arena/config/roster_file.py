@@ -58,8 +58,8 @@ def read_roster(path: Path, named: NamedColumns = USUAL_COLUMNS) -> Roster:
         raise ArenaError(f"{path.name} is over the limit of 5 MB")
     try:
         text = _decode(contents)
-        file = RosterFile(path.name, contents.decode(), delimiter="", heading_line=0, people=())
-        return _read_table(text, named, file)
+        as_saved = RosterFile(path.name, contents.decode(), delimiter="", heading_line=0, people=())
+        return _read_table(text, named, as_saved)
     except _Mistake as mistake:
         raise ArenaError(f"{path.name}:{mistake.line}: {mistake.cause}") from None
 
