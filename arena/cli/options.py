@@ -68,6 +68,13 @@ _HOSTING_OPTIONS = {
         "--secret", "secrets", multiple=True, metavar="NAME", help="Bots get this variable."
     ),
 }
+_HARNESS_OPTIONS = {
+    "harness": click.option("--harness", metavar="BOT", help="Runs the bots' files."),
+    "hand_in": click.option("--hand-in", metavar="FILE", help="The file that they fill in."),
+    "whole_programs": click.option(
+        "--whole-programs", is_flag=True, help="A whole bot runs without the harness."
+    ),
+}
 _SEARCH_LIMIT = _at_least(ranges.SEARCH_LIMIT)
 _ENGINE_OPTIONS = {
     "protocol": click.option(
@@ -102,7 +109,7 @@ _ENGINE_OPTIONS = {
         "--max-moves", type=_at_least(ranges.MAX_MOVES), metavar="N", help="A draw after N each."
     ),
 }
-PLAYING_OPTIONS = GAME_OPTIONS | _HOSTING_OPTIONS | _ENGINE_OPTIONS
+PLAYING_OPTIONS = GAME_OPTIONS | _HARNESS_OPTIONS | _HOSTING_OPTIONS | _ENGINE_OPTIONS
 
 
 def plays_games(command: Callable[..., None]) -> Callable[..., None]:

@@ -178,6 +178,12 @@ def spell_tuned(result: TuningResult, bot: str, options: GameOptions) -> str:
 def _league_entry(bot: str, options: GameOptions, settings: dict[str, str]) -> str:
     """Return the bot, with `settings` as its options, as an entry of a league file's `bots`."""
     keys = [f"{'command' if options.installed(bot) else 'path'}: {_as_yaml(bot)}"]
+    if options.harness:
+        keys.append(f"harness: {_as_yaml(options.harness)}")
+    if options.hand_in:
+        keys.append(f"hand_in: {_as_yaml(options.hand_in)}")
+    if options.whole_programs:
+        keys.append("whole_programs: true")
     if options.protocol:
         keys.append(f"protocol: {_as_yaml(options.protocol)}")
     if options.mounts:

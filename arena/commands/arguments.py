@@ -20,7 +20,7 @@ from arena.records.terms import BotSource, Engine, GameSpec, Hosting, Terms
 
 _HERE = Path()  # Paths in flags are relative to the current folder.
 # An empty value leaves these at their defaults, so that a script can pass an unset variable.
-_MAY_BE_EMPTY = ("time", "startup", "memory", "python")
+_MAY_BE_EMPTY = ("time", "startup", "memory", "python", "harness", "hand_in")
 
 
 class GameOptions:
@@ -44,6 +44,9 @@ class GameOptions:
         self.mounts: Sequence[str] = flags.get("mounts", ())
         self.network: bool = flags.get("network", False)
         self.secrets: Sequence[str] = flags.get("secrets", ())
+        self.harness: str | None = flags.get("harness")
+        self.hand_in: str | None = flags.get("hand_in")
+        self.whole_programs: bool = flags.get("whole_programs", False)
 
     def with_flags(self, **changes: Any) -> "GameOptions":
         """Return a copy in which some flags have other values."""

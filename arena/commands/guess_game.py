@@ -25,7 +25,10 @@ def likely_games(bots: Sequence[BotSource]) -> Sequence[str]:
     Raise ArenaError for a starter of a user's own game. A game's file runs outside the sandbox, so
     only the user may name one.
     """
-    for bot in bots:
+    harnesses = [
+        bot._replace(name=bot.harness.name, path=bot.harness.path) for bot in bots if bot.harness
+    ]
+    for bot in (*bots, *harnesses):
         if game := _game_of_protocol(bot) or meant_for(bot):
             return [game]
         source = _skim_source(bot.path)
@@ -41,6 +44,8 @@ def likely_games(bots: Sequence[BotSource]) -> Sequence[str]:
 
 def _game_of_protocol(bot: BotSource) -> str | None:
     """Return the only game that the bot's protocol can carry, as UCI carries only chess."""
+    if bot.harness:  # An entry's own bot.yaml is ignored.
+        bot = bot._replace(path=bot.harness.path)
     with suppress(BotError):  # The bot's check will explain what is wrong with its file.
         bot = with_bot_file(bot)
     return PROTOCOLS[bot.engine.protocol].game

@@ -31,7 +31,10 @@ def marks_in(code: str) -> list[str]:
 
 def marked_games(bot: Bot, copy: Path, games: Sequence[str]) -> list[str]:
     """Return those of `games` that a bot is marked for. `copy` is the folder with its files."""
-    files = [copy / BOT_FILE, *_main_files(bot, copy)]
+    # A harness's mark says nothing of one entry.
+    files = (
+        [copy / bot.fitting.entry] if bot.fitting else [copy / BOT_FILE, *_main_files(bot, copy)]
+    )
     marks = {slug(mark) for file in files for mark in marks_in(skim(file))}
     return [game for game in games if slug(game) in marks]
 

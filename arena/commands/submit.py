@@ -22,7 +22,7 @@ from arena.config.league import League, read_league
 from arena.handins.entering import Entry, NewEntry, enter, entries_by_name
 from arena.handins.programs import is_wrapped
 from arena.records.games import BotError
-from arena.records.terms import Bot, BotSource, Engine, Terms
+from arena.records.terms import Bot, BotSource, Terms
 from arena.runner.copies import BotCopies
 
 _SAFE_NAME = re.compile(r"\w[\w .,'\u2019()+\u00b7\u30fb-]{0,99}(?<![ ,-])")
@@ -35,13 +35,20 @@ class Submission(NamedTuple):
     results: list[CheckResult]
     entries: list[Entry]  # One for each game that the bot was entered for.
     kept_by_game: dict[str, list[Path]]  # The earlier entries of its name that stay.
-    versions: tuple[str, ...] = ()  # The bot's version under each engine setting in the league.
+    versions: tuple[str, ...] = ()  # The bot's version under each engine and harness in the league.
     marked_for: tuple[str, ...] = ()  # The games of its mark, if that kept it out of others.
 
     @property
     def kept(self) -> list[Path]:
         """Return the earlier entries of its name that stay, in all games."""
         return [path for paths in self.kept_by_game.values() for path in paths]
+
+
+class _Form(NamedTuple):
+    """This is a submitted bot as one game takes it."""
+
+    entry: NewEntry  # What is stored if it passes. That never holds a harness.
+    bots: dict[str, Bot]  # What is checked, by the name of the division.
 
 
 def submit(
@@ -51,7 +58,9 @@ def submit(
     league = read_league(file, playable=False)
     submissions_of(league, file)  # This refuses a league that takes no submissions.
     name = entry_name(league, normalize("NFC", source.name if name is None else name))
-    return check_and_enter(source, league, name, _file_name(source, name), game, observer)
+    in_harness = any(division.harness for division in league.divisions)
+    file_name = _file_name(source, name, in_harness)
+    return check_and_enter(source, league, name, file_name, game, observer)
 
 
 def check_and_enter(
@@ -65,54 +74,87 @@ def check_and_enter(
     """Check a bot in the divisions of its games, and enter it for the games that it passes.
 
     Its games are `game`, or else those that it is marked for, or else all. The entry is called
-    `name` in the standings, and `file_name` in the submissions folder.
+    `name` in the standings, and `file_name` in the submissions folder unless a harness runs it.
     """
     source = source._replace(name=parse_name(name))
     divisions = divisions_for(league, game)
     _require_free_name(divisions, source.name)
     with BotCopies(observer) as copies:
-        try:
-            # The mark is read from a copy, since a zip or a notebook is unwrapped there.
-            first_copy = copies.take(source._replace(engine=divisions[0].engine))
-            marked_for = _narrowed_games(first_copy, copies, divisions)
-            if marked_for:
-                divisions = [
-                    division for division in divisions if division.terms.game.name in marked_for
-                ]
-                observer.note(
-                    f"{name} is marked as a bot for {listed(marked_for)}, so it enters no other"
-                    " game; --game chooses another"
-                )
-            terms_by_engine = _terms_by_engine(divisions)
-            bots = [copies.take(source._replace(engine=engine)) for engine in terms_by_engine]
-        except BotError as error:
-            result = CheckResult(terms=divisions[0].terms, problem=error.problem)
+        forms, refusals = _forms_by_game(source, file_name, divisions, copies)
+        if not forms:
             kept = _entries_that_stay(league, name, entered_games=[])
-            return Submission(name=name, results=[result], entries=[], kept_by_game=kept)
+            return Submission(name=name, results=refusals[:1], entries=[], kept_by_game=kept)
+        # The mark is read from a copy, since a zip or a notebook is unwrapped there.
+        first_copy = next(bot for form in forms.values() for bot in form.bots.values())
+        if marked_for := _narrowed_games(first_copy, copies, divisions):
+            forms = {game: form for game, form in forms.items() if game in marked_for}
+            refusals = [result for result in refusals if result.terms.game.name in marked_for]
+            observer.note(
+                f"{name} is marked as a bot for {listed(marked_for)}, so it enters no other"
+                " game; --game chooses another"
+            )
+        terms_by_bot: dict[Bot, list[Terms]] = {}
+        for terms in (division.terms for division in divisions):
+            if form := forms.get(terms.game.name):
+                terms_by_bot.setdefault(form.bots[terms.division], []).append(terms)
         with open_starter(league.hosting, copies, observer) as starter:
             results = [
                 result
-                for bot, terms in zip(bots, terms_by_engine.values(), strict=True)
-                for result in examine_all(bot, terms, starter, observer)
+                for bot, all_terms in terms_by_bot.items()
+                for result in examine_all(bot, all_terms, starter, observer)
             ]
+        results += refusals
         failed_games = {result.terms.game.name for result in results if result.problem}
         passed_games = sorted({result.terms.game.name for result in results} - failed_games)
         if meant_for(source) in failed_games:  # Then it is broken, and not merely a specialist.
             results = [result for result in results if result.problem]
             passed_games = []
-        # The copy that was checked is the one that is entered.
-        checked_copy = copies.folder / bots[0].files
-        if not _becomes_folder(source):
-            checked_copy /= source.path.name
-        entries = _enter_for_games(league, checked_copy, name, file_name, passed_games)
+        entries = _enter(league, name, [forms[game].entry for game in passed_games])
     return Submission(
         name=name,
         results=results,
         entries=entries,
         kept_by_game=_entries_that_stay(league, name, passed_games),
-        versions=tuple(bot.version for bot in bots),
+        versions=tuple(bot.version for bot in terms_by_bot),
         marked_for=marked_for,
     )
+
+
+def _forms_by_game(
+    source: BotSource, file_name: str, divisions: Sequence[DivisionConfig], copies: BotCopies
+) -> tuple[dict[str, _Form], list[CheckResult]]:
+    """Return a bot's form for each game, and a result for each game in which it can have none."""
+    by_game: dict[str, list[DivisionConfig]] = {}
+    for division in divisions:
+        by_game.setdefault(division.terms.game.name, []).append(division)
+    forms, refusals = {}, []
+    for game, own_divisions in by_game.items():
+        try:
+            forms[game] = _form_for(source, file_name, own_divisions, copies)
+        except BotError as error:
+            refusals.append(CheckResult(terms=own_divisions[0].terms, problem=error.problem))
+    return forms, refusals
+
+
+def _form_for(
+    source: BotSource, file_name: str, divisions: Sequence[DivisionConfig], copies: BotCopies
+) -> _Form:
+    """Copy a bot for one game's divisions. The copy that is checked is the one that is entered."""
+    harnesses = copies.harnesses_of(divisions)
+    if fitted := copies.fit(source, harnesses) if any(harnesses) else None:
+        files, file_name = fitted.folder, source.name
+    else:
+        files = copies.folder / copies.take(source._replace(engine=divisions[0].engine)).files
+        if not _becomes_folder(source):
+            files /= source.path.name
+    bots = {}
+    for division in divisions:
+        # A bot that qualifies for a later stage brings its harness along.
+        harness = harnesses[0] and harnesses[0].named if division.sources else division.harness
+        stored = source._replace(path=files, is_exact=False) if fitted or harness else source
+        bot = copies.take(stored._replace(engine=division.engine, harness=harness))
+        bots[division.terms.division] = bot
+    return _Form(NewEntry(files, divisions[0].terms.game.name, file_name), bots)
 
 
 def _game_names(divisions: Sequence[DivisionConfig]) -> list[str]:
@@ -141,14 +183,11 @@ def _entries_that_stay(
     }
 
 
-def _enter_for_games(
-    league: League, files: Path, name: str, file_name: str, games: list[str]
-) -> list[Entry]:
+def _enter(league: League, name: str, new_entries: list[NewEntry]) -> list[Entry]:
     """Enter a bot for each game, and clear any problem that `arena import` noted for its entry."""
     assert league.submissions
-    if not games:
+    if not (games := [entry.game for entry in new_entries]):
         return []
-    new_entries = [NewEntry(files=files, game=game, file_name=file_name) for game in games]
     # Another check may have changed the ledger since the league was read.
     with _locked(league.submissions):
         ledger = [
@@ -187,15 +226,15 @@ def entry_name(league: League, name: str) -> str:
     return roster.entry_name(person) if (person := roster.find(name)) else name
 
 
-def _file_name(source: BotSource, name: str) -> str:
+def _file_name(source: BotSource, name: str, in_harness: bool) -> str:
     """Return the name of an entry's file or folder. Raise ArenaError unless `name` suits one."""
     is_folder = _becomes_folder(source)
     file_name = name if is_folder else name + source.path.suffix
     unaccented = "".join(letter for letter in name if not category(letter).startswith("M"))
     keeps_name = is_folder or Path(file_name).stem == name
-    if not (
-        _SAFE_NAME.fullmatch(unaccented) and keeps_name and bot_paths.could_be_bot(Path(file_name))
-    ):
+    # An entry for a harness is stored in a folder, so its file may be of any kind.
+    is_found = bot_paths.could_be_bot(Path(name if in_harness else file_name))
+    if not (_SAFE_NAME.fullmatch(unaccented) and keeps_name and is_found):
         raise ArenaError(
             f"{name!r} cannot be a bot's name; choose one with --name: up to 100 letters, digits,"
             " spaces and _ . , ' ( ) + -, with a letter or digit first"
@@ -236,11 +275,3 @@ def _require_free_name(divisions: Sequence[DivisionConfig], name: str) -> None:
     bots = [bot for division in divisions for bot in division.bots]
     if any(bot.name == name and not bot.submitted for bot in bots):
         raise ArenaError(f"the league has its own bot named {name!r}; choose another with --name")
-
-
-def _terms_by_engine(divisions: Sequence[DivisionConfig]) -> dict[Engine, list[Terms]]:
-    """Return the terms to check a bot under, grouped by how their divisions speak to it."""
-    terms: dict[Engine, list[Terms]] = {}
-    for division in divisions:
-        terms.setdefault(division.engine, []).append(division.terms)
-    return terms

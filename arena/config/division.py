@@ -8,7 +8,7 @@ from arena.common.text import slug, unknown
 from arena.config import ranges
 from arena.config.book import Book
 from arena.config.fields import Fields, parse_name
-from arena.config.harnesses import HARNESS_KEYS
+from arena.config.harnesses import HARNESS_KEYS, keeping_out
 from arena.config.lineup import check_playable, check_qualifiers, read_lineup
 from arena.config.terms import read_terms, refuse_adjudication
 from arena.formats import LEAGUE_FORMATS
@@ -94,6 +94,12 @@ def read_division(
         sources=lineup.sources,
         harness=lineup.harness,
     )
+
+
+def keeping_private(division: DivisionConfig, file: Path | None) -> DivisionConfig:
+    """Return a division whose harnesses are copied without `file`, even if it lies in one."""
+    bots = tuple(bot._replace(harness=keeping_out(bot.harness, [file])) for bot in division.bots)
+    return division._replace(bots=bots, harness=keeping_out(division.harness, [file]))
 
 
 def read_rounds(fields: Fields) -> int | None:

@@ -1,5 +1,6 @@
 """These readers say who plays in a division, and check that enough bots do."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,7 +46,7 @@ def read_lineup(
 ) -> Lineup:
     """Read a division's `bots`, `against` and `from`, and add the entries in `submissions`."""
     sources = _read_sources(fields)
-    private = (fields.mistakes.file, submissions)
+    private = [fields.mistakes.file, submissions, *_secrets_of_game(fields, folder)]
     harness = keeping_out(read_harness(fields, folder), private)
     references, has_all_references = _read_references(
         fields, folder, game, format_name, submissions
@@ -72,6 +73,15 @@ def read_lineup(
         takes_submissions=bool(submissions),
         is_complete=has_all_bots and has_all_references,
     )
+
+
+def _secrets_of_game(fields: Fields, folder: Path) -> list[Path]:
+    """Return where a division's book, and its game's `private` folder, would be."""
+    paths = []
+    for key, inside in (("book", ""), ("game", "private")):
+        if key in fields.nodes and isinstance(text := fields.nodes[key].value, str):
+            paths.append(bot_paths.locate(text, folder) / inside)
+    return [path for path in paths if os.path.exists(path)]
 
 
 def submitted_bots(

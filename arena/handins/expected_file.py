@@ -18,8 +18,9 @@ from arena.records.terms import HarnessCopy
 _MAX_NESTING = 4
 _MAX_NAMED = 6
 # Browsers, course sites and file managers add these to the stem of a second file of one name.
-_COPY_MARKS = r"(?: ?\(\d{1,3}\)|-\d{1,3}| \d{1,3}|(?: -)? copy)*"
-_NEVER_THE_WORK = ("__init__.py", "setup.py")
+# A ladder writes `_` for a blank or a bracket.
+_COPY_MARKS = r"(?: ?\(\d{1,3}\)|_{1,2}\d{1,3}_|[- ]\d{1,3}|(?: -)? copy)*"
+_SELDOM_THE_WORK = ("__init__.py", "setup.py")
 
 
 class EntryFile(NamedTuple):
@@ -38,13 +39,13 @@ class EntryFile(NamedTuple):
         return any(is_test(Path(part)) for part in self.shown.split("/"))
 
 
-def files_in(folder: Path, prefix: str = "") -> list[EntryFile]:
+def _files_in(folder: Path, prefix: str = "") -> list[EntryFile]:
     """Return the files in or under a folder. Their names are shown after `prefix`."""
     files = list_files(folder, [])
     return [EntryFile(folder / name, folder, prefix + name) for name in files]
 
 
-def list_files_briefly(names: list[str]) -> str:
+def list_briefly(names: list[str]) -> str:
     """List the first few of some files' names, for a message."""
     shown = [shorten(name, 80) for name in names[:_MAX_NAMED]]
     return listed([*shown, "more"] if len(names) > _MAX_NAMED else shown)
@@ -60,8 +61,8 @@ class ExpectedFile:
         for name in harness.hashes.keys() - {harness.hand_in}:
             self._harness_files.setdefault(Path(name).name, []).append(harness.folder / name)
         self._bad_zips: list[BotError] = []
-        self.files = files_in(folder)
-        if all(map(self._is_template, self.by_name())):
+        self.files = _files_in(folder)
+        if all(map(self._is_template, self.by_name())):  # A zip beside the hand-in is only data.
             self._open_zips(scratch)
 
     def _open_zips(self, scratch: Path) -> None:
@@ -73,7 +74,7 @@ class ExpectedFile:
                 target = Path(tempfile.mkdtemp(dir=scratch)) / "zip"
                 try:
                     unzip(file.path, target, allowance)
-                    newest += files_in(target, f"{file.shown}/")
+                    newest += _files_in(target, f"{file.shown}/")
                 except BotError as error:
                     self._bad_zips.append(error)
             self.files = self.files + newest
@@ -86,18 +87,23 @@ class ExpectedFile:
         """Return a file's name in lower case, without a `.txt` that an editor has added."""
         name = normalize("NFC", file.path.name).lower()
         bare = name.removesuffix(".txt")
-        return bare if "." in bare else name
+        has_added_txt = "." in bare and self._wanted.suffix.lower() != ".txt"
+        return bare if has_added_txt else name
 
     def _is_template(self, file: EntryFile) -> bool:
         template = self._harness.template
         return template is not None and has_same_text(file.path, template)
 
-    def _is_harness_file(self, file: EntryFile) -> bool:
+    def is_harness_file(self, file: EntryFile) -> bool:
         """Tell whether a file is an unchanged copy of one of the harness's."""
         namesakes = self._harness_files.get(file.path.name, [])
         return any(has_same_text(file.path, namesake) for namesake in namesakes)
 
-    def _with_suffix(self) -> list[EntryFile]:
+    def has_harness_name(self, file: EntryFile) -> bool:
+        """Tell whether a file is named as one of the harness's is, other than the template."""
+        return file.path.name in self._harness_files
+
+    def with_suffix(self) -> list[EntryFile]:
         """Return the visible files that are of the hand-in's kind, and not the harness's own."""
         suffix = self._wanted.suffix.lower()
         return [
@@ -105,15 +111,17 @@ class ExpectedFile:
             for file in self.files
             if (suffix == Path(self._plain_name(file)).suffix or self.is_notebook(file))
             and (file.shown == str(self._wanted) or "/." not in f"/{file.shown}")
-            and not self._is_harness_file(file)
+            and not self.is_harness_file(file)
         ]
 
     def by_name(self) -> list[EntryFile]:
         """Return the files that have the hand-in's name, as people and their tools change it."""
+        if not self._harness.hand_in:
+            return []
         pattern = re.compile(re.escape(self._wanted.stem.lower()) + _COPY_MARKS)
         return [
             file
-            for file in self._with_suffix()
+            for file in self.with_suffix()
             if pattern.fullmatch(Path(self._plain_name(file)).stem)
         ]
 
@@ -123,15 +131,15 @@ class ExpectedFile:
             files = _best(files, self._rank_by_name)
             if all(has_same_text(file.path, files[0].path) for file in files[1:]):
                 return files[0]
-        elif len(files := _best(self._with_suffix(), self._rank_by_suffix)) == 1:
+        elif len(files := _best(self.with_suffix(), self._rank_by_suffix)) == 1:
             return files[0]
         hint = f"Hand in one file called {self._wanted.name}."
         if files:
             cause = f"it has several files that could be {self._wanted}, and no way to choose"
-            raise refusal(cause, list_files_briefly([file.shown for file in files]), hint)
+            raise refusal(cause, list_briefly([file.shown for file in files]), hint)
         if self._bad_zips:
             raise self._bad_zips[0]
-        names = list_files_briefly([file.shown for file in self.files])
+        names = list_briefly([file.shown for file in self.files])
         raise refusal(
             f"it has no {self._wanted}", f"only {names}" if names else "it is empty", hint
         )
@@ -155,8 +163,7 @@ class ExpectedFile:
 
     def _rank_by_suffix(self, file: EntryFile) -> tuple[int, ...]:
         """Rank a file of another name. Tests and the harness's files count only if alone."""
-        name = file.path.name
-        is_aside = file.is_test or name in self._harness_files or name in _NEVER_THE_WORK
+        is_aside = file.is_test or self.has_harness_name(file) or file.path.name in _SELDOM_THE_WORK
         return is_aside, self.is_notebook(file)
 
 

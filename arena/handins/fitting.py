@@ -1,21 +1,28 @@
 """This module fits an entry to a harness. Every command that takes an entry does so through `fit`.
 
 A fitted entry holds only its author's files, each where it will lie in the bot's copy. Fitting it
-again changes nothing, so it can be stored as it is.
+again changes nothing, so it can be stored as it is. What is made here is part of a bot's version.
 """
 
+import shutil
 import tempfile
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from arena.handins import notebooks
-from arena.handins.expected_file import EntryFile, ExpectedFile, files_in, list_files_briefly
+from arena.handins.expected_file import EntryFile, ExpectedFile, list_briefly
+from arena.handins.sources import COMPILED_SUFFIXES, PROGRAM_SUFFIXES, suffix_of, without_txt
+from arena.handins.whole_programs import is_whole_program
 from arena.process.clashes import Clashes
 from arena.process.files import has_same_text, reading, refusal
+from arena.records.games import BotError
 from arena.records.terms import HarnessCopy
 
 # These are the different harnesses of one game's divisions. None stands for those that have none.
 Harnesses = tuple[HarnessCopy | None, ...]
+_Files = dict[str, Path]  # An entry's files, by their names in the bot's copy.
+_PACKED_FOLDER = "bot.zip"  # `arena submit` sends a folder to a ladder under this name.
+_TORCH_MEMBER = "data.pkl"  # PyTorch's checkpoints are zips of one folder, which holds this.
 
 
 class Fitted(NamedTuple):
@@ -34,16 +41,16 @@ def fit(folder: Path, harness: HarnessCopy) -> Fitted | None:
     this only under `read_hand_in`. Raise BotError if the entry lacks what the harness needs.
     """
     scratch = Path(tempfile.mkdtemp(dir=folder.parent))
+    entry = ExpectedFile(folder, harness, scratch)
+    if harness.named.whole_programs and is_whole_program(entry, harness):
+        return None
     notes: list[str] = []
     if harness.hand_in:
-        search = ExpectedFile(folder, harness, scratch)
-        chosen = search.choose()
-        files, program = _around(chosen, search, harness, notes), chosen.path.name
+        chosen = entry.choose()
+        files, program = _around(chosen, entry, harness, notes), chosen.path.name
     else:
-        files = _without_clashes(
-            {file.shown: file.path for file in files_in(folder)}, harness, notes
-        )
-        program = list_files_briefly(list(files))
+        files = _any_files(entry, folder, harness, notes)
+        program = list_briefly(list(files))
     target = scratch / "entry"
     for name, file in files.items():
         (target / name).parent.mkdir(parents=True, exist_ok=True)
@@ -51,31 +58,96 @@ def fit(folder: Path, harness: HarnessCopy) -> Fitted | None:
     return Fitted(folder=target, program=program, notes=tuple(notes))
 
 
+@reading()
 def fit_for_storing(folder: Path, harnesses: Harnesses) -> Fitted | None:
-    """Do as `fit` does for an entry that is stored once, and played in several divisions."""
-    return fit(folder, harnesses[0]) if harnesses[0] else None
+    """Do as `fit` does, for an entry that is stored once and played in all of a game's divisions.
+
+    Different harnesses may need different files, so an entry that fits any is stored as it came.
+    """
+    if len(harnesses) == 1:
+        return fit(folder, harnesses[0]) if harnesses[0] else None
+    fits, refusals = [], []
+    for harness in filter(None, harnesses):
+        if None in harnesses:
+            harness = harness._replace(named=harness.named._replace(whole_programs=True))
+        copy = shutil.copytree(folder, Path(tempfile.mkdtemp(dir=folder.parent)) / "files")
+        try:
+            fits.append(fit(copy, harness))
+        except BotError as error:
+            refusals.append(error)
+    if not fits:
+        raise refusals[0]
+    if None in fits:
+        return None
+    notes = dict.fromkeys(note for fitted in fits if fitted for note in fitted.notes)
+    programs = dict.fromkeys(fitted.program for fitted in fits if fitted)
+    return Fitted(folder=folder, program=list_briefly(list(programs)), notes=tuple(notes))
 
 
 def _around(
-    chosen: EntryFile, search: ExpectedFile, harness: HarnessCopy, notes: list[str]
-) -> dict[str, Path]:
-    """Return the hand-in and the files that lie around it, by their names in the bot's copy."""
-    root = chosen.path.parent
-    for name in reversed(PurePosixPath(harness.hand_in).parent.parts):
+    chosen: EntryFile, entry: ExpectedFile, harness: HarnessCopy, notes: list[str]
+) -> _Files:
+    """Return the hand-in, and the files that lie beside and below it."""
+    wanted, root = PurePosixPath(harness.hand_in), chosen.path.parent
+    for name in reversed(wanted.parent.parts):
         if root.name != name or root == chosen.top:
             break
         root = root.parent
-    others = {
-        str(file.path.relative_to(root)): file.path
-        for file in search.files
-        if file != chosen and file.path.is_relative_to(root)
-    }
-    if chosen.path.name != PurePosixPath(harness.hand_in).name:
-        notes.append(f"{chosen.path.name} is taken as {harness.hand_in}")
-    if search.is_notebook(chosen):
+    if chosen.path.name != wanted.name:
+        notes.append(f"{chosen.path.name} is taken as {wanted}")
+    rivals = [file for file in entry.by_name() if file != chosen]
+    others, outside = {}, []
+    for file in (file for file in entry.files if file != chosen):
+        if file in rivals:
+            if not has_same_text(file.path, chosen.path):
+                notes.append(f"not used: {file.shown}: {chosen.shown} runs instead")
+        elif file.path.is_relative_to(root):
+            others[str(file.path.relative_to(root))] = file.path
+        elif _is_code(file) and not (file.is_test or entry.is_harness_file(file)):
+            outside.append(file.shown)
+    if outside:
+        notes.append(f"not used: {list_briefly(outside)}: outside the folder of {chosen.shown}")
+    if entry.is_notebook(chosen):
         _make_script(chosen.path)
-    others.pop(harness.hand_in, None)
     return {harness.hand_in: chosen.path, **_without_clashes(others, harness, notes)}
+
+
+def _is_code(file: EntryFile) -> bool:
+    return suffix_of(file.path) in (*PROGRAM_SUFFIXES, *COMPILED_SUFFIXES)
+
+
+def _any_files(entry: ExpectedFile, folder: Path, harness: HarnessCopy, notes: list[str]) -> _Files:
+    """Return the files of an entry for a harness that expects no particular name."""
+    files = {file.shown: file.path for file in entry.files if file.top == folder}
+    if len(files) == 1:
+        files = _unpacked(entry, *files) or files
+    if not files:
+        raise refusal("it is empty")
+    own = {name: file for name, file in files.items() if not _is_copy(name, file, harness)} or files
+    if len(own) > 1 and not (own := _without_clashes(own, harness, notes)):
+        raise refusal("it has only files whose names the harness needs", list_briefly(list(files)))
+    if len(own) > 1:
+        return own
+    # Staging finds a place for a lone file, even if the harness has one of its name.
+    ((name, file),) = own.items()
+    if suffix_of(Path(name)) == ".ipynb":
+        _make_script(file)
+        return {str(Path(without_txt(name)).with_suffix(".py")): file}
+    return {without_txt(name): file}
+
+
+def _unpacked(entry: ExpectedFile, name: str) -> _Files:
+    """Return the files in an entry's lone zip if that only wraps them, and is no checkpoint."""
+    inside = [file for file in entry.files if file.shown != name]
+    inside = [file for file in inside if file.top == inside[0].top]
+    paths = [file.path.relative_to(file.top) for file in inside]
+    wrappers = 0
+    while paths and all(path.parent.name and path.parts[0] == paths[0].parts[0] for path in paths):
+        paths, wrappers = [Path(*path.parts[1:]) for path in paths], wrappers + 1
+    is_wrapper = wrappers or name == _PACKED_FOLDER or any(map(_is_code, inside))
+    if not is_wrapper or Path(_TORCH_MEMBER) in paths:
+        return {}
+    return {str(path): file.path for path, file in zip(paths, inside, strict=True)}
 
 
 def _make_script(notebook: Path) -> None:
@@ -86,9 +158,12 @@ def _make_script(notebook: Path) -> None:
         raise refusal("its notebook was refused", f"{notebook.name} {error}") from None
 
 
-def _without_clashes(
-    files: dict[str, Path], harness: HarnessCopy, notes: list[str]
-) -> dict[str, Path]:
+def _is_copy(name: str, file: Path, harness: HarnessCopy) -> bool:
+    """Tell whether the harness has the same file under the same name."""
+    return name in harness.hashes and has_same_text(file, harness.folder / name)
+
+
+def _without_clashes(files: _Files, harness: HarnessCopy, notes: list[str]) -> _Files:
     """Leave out the files that the harness's win against, with a note unless they are equal."""
     clashes = Clashes({*harness.hashes, *filter(None, [harness.hand_in])})
     kept = {}
@@ -97,6 +172,6 @@ def _without_clashes(
             kept[name] = file
         elif name not in harness.hashes:
             notes.append(f"not used: {name}: {reason}")
-        elif not has_same_text(file, harness.folder / name):
+        elif not _is_copy(name, file, harness):
             notes.append(f"not used: {name}: it is a changed copy of the harness's own file")
     return kept

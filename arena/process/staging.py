@@ -28,6 +28,7 @@ from arena.records.games import BotError
 from arena.records.terms import Bot, BotSource, Engine, Fitting, HarnessCopy, HiddenText
 
 _MAX_NEIGHBOURS = 200
+_PROSE_SUFFIXES = (".md", ".rst", ".pdf", ".doc", ".docx", ".odt")  # A report is not the entry.
 _ASIDE = ".entry"  # The folder for a lone file whose name the harness needs.
 
 
@@ -147,8 +148,10 @@ def _stage_in_harness(source: BotSource, harness: HarnessCopy, copies: Path) -> 
         harness_files=tuple(laid_over),
         entry=entry,
         is_template=harness.template is not None and has_same_text(draft / entry, harness.template),
+        template=harness.template,
     )
-    copy_name = digest("harness", own, laid_over)
+    # A cluster's worker checks this name against the files, in the order in which they are listed.
+    copy_name = digest(dict(sorted((own | laid_over).items(), key=lambda item: item[0].split("/"))))
     move_into_place(draft, copies / copy_name)
     # Renaming a lone file must not change its version here either.
     content = (own[entry], Path(entry).suffix.lower()) if list(own) == [entry] else own
@@ -175,7 +178,8 @@ def _placed(files: dict[str, Path], harness: HarnessCopy) -> tuple[dict[str, Pat
     if harness.hand_in:
         return files, harness.hand_in
     if len(files) > 1:
-        return files, "."
+        work = [name for name in files if Path(name).suffix.lower() not in _PROSE_SUFFIXES]
+        return files, work[0] if len(work) == 1 else "."
     ((name, file),) = files.items()
     if Clashes(harness.hashes).reason(name):  # The harness must still be able to reach it.
         name = f"{_ASIDE}/{name}"

@@ -7,18 +7,18 @@ from pathlib import Path
 
 from arena.common.observer import Observer
 from arena.common.text import counted, listed
-from arena.config.bots import with_bot_file, with_options_as_arguments
+from arena.config.bots import with_bot_file
 from arena.config.division import DivisionConfig
 from arena.config.revisions import checked_out
-from arena.handins.fitting import Harnesses
+from arena.handins.fitting import Fitted, Harnesses
 from arena.handins.programs import unwrap
 from arena.process.forms import spell_command
 from arena.process.mask import mask_for
 from arena.process.scratch import Scratch
-from arena.process.staging import refuse_linked_submission, stage
+from arena.process.staging import stage
 from arena.records.manifest import Entrant
 from arena.records.terms import Bot, BotSource, Engine, Harness, HarnessCopy
-from arena.runner.harnesses import copy_harness, fit_source
+from arena.runner.harnesses import copy_harness, fit_source, stage_fitted
 
 _MAX_NAMED = 5
 
@@ -59,15 +59,14 @@ class BotCopies(Scratch):
         """Copy a bot whose path holds its files, in its harness if it has one and needs it."""
         if source.harness:
             harness = self.harness(source.harness)
-            refuse_linked_submission(source)
-            if fitted := fit_source(source, harness, self.folder, self._observer.note):
-                if harness.protocol and not source.has_own_protocol:
-                    engine = source.engine._replace(protocol=harness.protocol)
-                    source = source._replace(engine=engine)
-                source = with_options_as_arguments(source._replace(path=fitted.folder))
-                return stage(source, self.folder, harness)
+            if fitted := self.fit(source, (harness,)):
+                return stage_fitted(source, fitted.folder, harness, self.folder)
         unwrapped = unwrap(source, self.folder, self._observer.note)
         return stage(with_bot_file(unwrapped), self.folder)
+
+    def fit(self, source: BotSource, harnesses: Harnesses) -> Fitted | None:
+        """Return a bot's own files as an entry for these harnesses, or None for a whole program."""
+        return fit_source(source, harnesses, self.folder, self._observer.note)
 
     def harness(self, harness: Harness) -> HarnessCopy:
         """Return a harness's copy, making it on the first call. Raise ArenaError if that fails."""
@@ -79,21 +78,6 @@ class BotCopies(Scratch):
         """Return the different harnesses in which these divisions run their submissions."""
         named = dict.fromkeys(division.harness for division in divisions if not division.sources)
         return tuple(self.harness(harness) if harness else None for harness in named) or (None,)
-
-    def template(self, source: BotSource) -> Bot | None:
-        """Return a bot's harness with its own template in the gap, or None if it has no template.
-
-        It is run with the bot's settings. A file that is itself the bot's entry is no template.
-        """
-        if not (source.harness and (template := self.harness(source.harness).template)):
-            return None
-        original = source.harness.path / source.harness.hand_in
-        if original.resolve().is_relative_to(source.path.resolve()):
-            return None
-        harness = source.harness._replace(whole_programs=False)
-        return self.take(
-            source._replace(name=harness.name, path=template, revision="", harness=harness)
-        )
 
     def on_disk(self, source: BotSource) -> BotSource:
         """Return a source whose path holds the bot's files. A git revision is checked out."""

@@ -6,15 +6,15 @@ from pathlib import Path
 
 from arena.common.errors import ArenaError
 from arena.common.text import one_line
-from arena.config.bots import apply_bot_file
+from arena.config.bots import apply_bot_file, with_options_as_arguments
 from arena.config.revisions import checked_out
-from arena.handins.fitting import Fitted, fit
+from arena.handins.fitting import Fitted, Harnesses, fit_for_storing
 from arena.handins.limits import read_hand_in
 from arena.handins.programs import unwrap
 from arena.process.files import copy_files, hash_of, list_files, reading
-from arena.process.staging import stage
+from arena.process.staging import refuse_linked_submission, stage
 from arena.records.games import BotError
-from arena.records.terms import BotSource, Engine, Harness, HarnessCopy
+from arena.records.terms import Bot, BotSource, Engine, Harness, HarnessCopy
 
 
 def copy_harness(harness: Harness, copies: Path) -> HarnessCopy:
@@ -60,14 +60,26 @@ def _without_private(source: BotSource, harness: Harness, scratch: Path) -> BotS
 
 
 def fit_source(
-    source: BotSource, harness: HarnessCopy, scratch: Path, note: Callable[[str], None]
+    source: BotSource, harnesses: Harnesses, scratch: Path, note: Callable[[str], None]
 ) -> Fitted | None:
-    """Fit a copy of a bot's files to its harness under the limits, as `fit` does."""
+    """Fit a copy of a bot's files as `fit_for_storing` does, under the limits for hand-ins."""
+    refuse_linked_submission(source)
     folder = Path(tempfile.mkdtemp(dir=scratch)).absolute() / "files"
     private = {source.withheld.resolve()} if source.withheld else set()
     with reading():
         copy_files(list_files(source.path, [], without=private), folder)
-    fitted = read_hand_in(fit, folder, harness)
+    fitted = read_hand_in(fit_for_storing, folder, harnesses)
     for text in fitted.notes if fitted else ():
         note(one_line(f"{source.name}: {text}"))
     return fitted
+
+
+def stage_fitted(source: BotSource, folder: Path, harness: HarnessCopy, copies: Path) -> Bot:
+    """Stage the fitted entry in `folder` with its harness, under the settings of `source`."""
+    if (harness.named.path / harness.hand_in).resolve().is_relative_to(source.path.resolve()):
+        # An author who works in the harness's folder has made the template their entry.
+        hashes = {name: text for name, text in harness.hashes.items() if name != harness.hand_in}
+        harness = harness._replace(hashes=hashes)
+    if harness.protocol and not source.has_own_protocol:
+        source = source._replace(engine=source.engine._replace(protocol=harness.protocol))
+    return stage(with_options_as_arguments(source._replace(path=folder)), copies, harness)
