@@ -9,12 +9,14 @@ from arena.cli.events import show_champions, show_event, show_passages
 from arena.cli.output import complain, show
 from arena.commands.stale import staleness_warning
 from arena.common.text import chance, counted, listed, one_line, spell_points
+from arena.config.grade_columns import FIRST, TEXTS, last_columns
 from arena.measures import MEASURES, Measure
 from arena.results.finality import describe_finality
 from arena.results.gaps import MOST_LEADS_NAMED, SURE, Gap
-from arena.results.grades import COLUMNS
+from arena.results.grades import same_code
 from arena.results.pairs import pairs_of
 from arena.results.standings import LeagueResults, Row, Standings
+from arena.results.visibility import people_in
 from arena.store.reader import Store
 
 _MARKS = {
@@ -147,27 +149,45 @@ def show_ratings(rows: list[tuple[Any, ...]]) -> None:
 
 
 def show_grades(results: LeagueResults, columns: list[str], rows: list[list[Any]]) -> None:
-    """Print the grades without the roster's own columns, and list the problems below them."""
+    """Print the grades without the roster's own columns, and below them problems and copies."""
+    manifest = results.manifest
     measure_of = {standings.division.name: standings.measure for standings in results.divisions}
     grades = [dict(zip(columns, row, strict=True)) for row in rows]
-    usual = {*COLUMNS, "points"} - {"problem"}
+    usual = {*FIRST, "points"} - {"problem"}
     shown = [column for column in columns if column in usual or column.startswith("vs ")]
+    last = last_columns(
+        people_in(manifest), has_groups=manifest.has_groups, has_mark=bool(manifest.mark)
+    )
+    filled = [column for column in last if any(grade[column] for grade in grades)]
+    shown += [column for column in ("group", "late") if column in filled]
+    if manifest.mark:
+        shown.append("mark")
     cells = [
         [_spell_grade(column, grade[column], measure_of[grade["division"]]) for column in shown]
         for grade in grades
     ]
-    show_table([shown, *cells], names=range(4))
+    on_left = [number for number, column in enumerate(shown) if column in (*TEXTS, "late")]
+    show_table([shown, *cells], names=on_left)
     if with_problems := [grade for grade in grades if grade["problem"]]:
         show("\nProblems:")
     for grade in with_problems:
         lines = f"  {grade['name']} ({grade['division']}): {grade['problem']}".split("\n")
         show("\n    ".join(map(one_line, lines)))
+    if "same_as" in filled:
+        show("\nThe same code, but for comments, layout and file names:")
+        for names in same_code(manifest).values():
+            if not any(set(names) <= set(person.bots) for person in people_in(manifest)):
+                show(one_line(f"  {'; '.join(names)}"))
 
 
 def _spell_grade(column: str, value: object, measure: Measure) -> str:
     """Return one cell of the grades, for a division that ranks by `measure`."""
+    if isinstance(value, bool):
+        return "yes" if value else ""
     if not isinstance(value, float):
         return "" if value is None else str(value)
+    if column == "mark":
+        return f"{value:.2f}"
     if column == "score":
         return f"{value:.1%}"
     if column in MEASURES:

@@ -57,6 +57,7 @@ class Entrant(NamedTuple):
     # True if it was left out after it had played, so that an event keeps its slot.
     withdrew: bool = False
     code: str = ""  # A hash of its author's code, without comments, layout and file names.
+    code_version: str = ""  # The version that `code` is of. After `--keep`, it is not that in `id`.
     is_template: bool = False  # True if it adds nothing to its harness's template.
 
 
@@ -82,6 +83,8 @@ class Division(NamedTuple):
     # Who meets whom, once a late upload has joined a frozen Swiss or adaptive division. Each item
     # has the seeds at one table, and their number of rounds. A bye has only one seed.
     fixed_meetings: tuple[tuple[tuple[int, ...], int], ...] = ()
+    harness: str = ""  # The name of the harness that runs its submissions, if it has one.
+    hand_in: str = ""  # The file that such a submission must hold, if the league names one.
 
     @property
     def name(self) -> str:

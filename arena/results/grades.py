@@ -2,13 +2,16 @@
 
 from typing import Any
 
+from arena.config.grade_columns import FIRST, last_columns, roster_cells
 from arena.records.manifest import Division, Manifest, Person
+from arena.results.marks import marks_of
 from arena.results.pairs import pairs_of
 from arena.results.refused_uploads import people_with_refusals
 from arena.results.standings import LeagueResults, Row, Standings
+from arena.results.visibility import people_in
 
-COLUMNS = ("name", "id", "alias", "division", "rank", "elo", "score", "games", "faults", "problem")
 NO_BOT = "no bot was handed in"
+UNTOUCHED = "the untouched template was handed in"
 
 
 def bot_of(person: Person, division: Division) -> str | None:
@@ -41,21 +44,36 @@ def hand_in_problem(person: Person, division: Division, bot: str | None) -> str:
     return f"an earlier bot played, since the latest was not entered: {problem}" if problem else ""
 
 
+def same_code(manifest: Manifest) -> dict[tuple[str, str], list[str]]:
+    """Return each set of people's bots with the same code, by game and hash. No template counts."""
+    owned = {bot for person in people_in(manifest) for bot in person.bots}
+    copies: dict[tuple[str, str], dict[str, None]] = {}
+    for division in manifest.divisions:
+        for entrant in division.entrants:
+            if entrant.code and not entrant.is_template and entrant.id.name in owned:
+                key = division.terms.game.name, entrant.code
+                copies.setdefault(key, {})[entrant.id.name] = None
+    return {key: list(names) for key, names in copies.items() if len(names) > 1}
+
+
 class _DivisionGrades:
     """This makes the rows of the grades for one division."""
 
-    def __init__(self, standings: Standings) -> None:
+    def __init__(self, standings: Standings, copies: dict[tuple[str, str], list[str]]) -> None:
         self._standings = standings
+        self._copies = copies
+        self._entrants = {entrant.id.name: entrant for entrant in standings.division.entrants}
         self._rows = {row.bot: row for row in standings.rows}
         pairs = pairs_of(standings).values() if standings.format.references else ()
         self._pairs = {(pair.bot, pair.opponent): pair for pair in pairs}
 
-    def grade(self, person: Person, bot: str | None) -> dict[str, Any]:
-        """Return a person's row by column, without the roster's own columns."""
+    def results(self, person: Person, bot: str | None) -> dict[str, Any]:
+        """Return the cells of a person's row that come before the roster's, by column."""
         standings, division = self._standings, self._standings.division
         row = self._rows[bot] if bot else Row(division.name, rank=None, bot="")
         about_person = dict(person.problems).get("")  # A problem that names no game holds for all.
-        problems = (about_person, hand_in_problem(person, division, bot), row.problem)
+        untouched = UNTOUCHED if bot and self._entrants[bot].is_template else ""
+        problems = (about_person, hand_in_problem(person, division, bot), untouched, row.problem)
         grade: dict[str, Any] = {
             "name": person.name,
             "id": person.id,
@@ -75,20 +93,58 @@ class _DivisionGrades:
             grade[f"vs {reference}"] = standings.measure.result_in(pair) if pair else None
         return grade
 
+    def last_cells(self, person: Person, bot: str | None) -> dict[str, Any]:
+        """Return the cells that come after the roster's. The mark is filled in later."""
+        game = self._standings.division.terms.game.name
+        alike = []
+        if bot and not (entrant := self._entrants[bot]).is_template:
+            alike = self._copies.get((game, entrant.code), [])
+        return {
+            "group": person.group,
+            "late": game in person.late,
+            "mark": None,
+            "same_as": "; ".join(name for name in alike if name not in person.bots),
+        }
+
+    def fill_marks(self, expression: str, rows: list[tuple[str | None, dict[str, Any]]]) -> None:
+        """Give each bot's row its mark, or else add to its problem why it has none."""
+        played = []
+        for bot, grade in rows:
+            if not bot or self._entrants[bot].left_out:
+                grade["mark"] = 0.0
+            elif grade["games"]:
+                played.append(grade)
+            else:
+                _withhold_mark(grade, "none of the bot's games counts yet")
+        for grade, mark in zip(played, marks_of(expression, played), strict=True):
+            if isinstance(mark, str):
+                _withhold_mark(grade, mark)
+            else:
+                grade["mark"] = mark
+
+
+def _withhold_mark(grade: dict[str, Any], reason: str) -> None:
+    grade["problem"] = "; ".join(filter(None, (grade["problem"], f"no mark: {reason}")))
+
 
 def grades_of(results: LeagueResults) -> tuple[list[str], list[list[Any]]]:
-    """Return the columns and the rows of the grades. The roster's own columns come last."""
-    divisions = list(map(_DivisionGrades, results.divisions))
-    grades = [
-        (person, divisions[number].grade(person, bot))
-        for person in people_with_refusals(results.store)
-        for number, bot in divisions_of(person, results.manifest)
-    ]
-    arenas_columns = dict.fromkeys([*COLUMNS, *(column for _, grade in grades for column in grade)])
-    for person, grade in grades:
-        for heading, cell in person.columns:
-            while heading in arenas_columns or heading in grade:
-                heading += " (roster)"
-            grade[heading] = cell
-    columns = list(arenas_columns | {column: None for _, grade in grades for column in grade})
-    return columns, [[grade.get(column) for column in columns] for _, grade in grades]
+    """Return the columns and the rows of the grades."""
+    manifest, people = results.manifest, people_with_refusals(results.store)
+    copies = same_code(manifest)
+    divisions = [_DivisionGrades(standings, copies) for standings in results.divisions]
+    places = [(person, *place) for person in people for place in divisions_of(person, manifest)]
+    grades = [divisions[number].results(person, bot) for person, number, bot in places]
+    first = dict.fromkeys([*FIRST, *(column for grade in grades for column in grade)])
+    last = last_columns(people, has_groups=manifest.has_groups, has_mark=bool(manifest.mark))
+    taken = {*first, *last}
+    rows_by_division: list[list[tuple[str | None, dict[str, Any]]]] = [[] for _ in divisions]
+    for (person, number, bot), grade in zip(places, grades, strict=True):
+        last_cells = divisions[number].last_cells(person, bot)
+        grade |= roster_cells(person, taken) | {column: last_cells[column] for column in last}
+        rows_by_division[number].append((bot, grade))
+    if manifest.mark:
+        for division, rows in zip(divisions, rows_by_division, strict=True):
+            division.fill_marks(manifest.mark, rows)
+    of_roster = {column: None for grade in grades for column in grade if column not in taken}
+    columns = [*first, *of_roster, *last]
+    return columns, [[grade.get(column) for column in columns] for grade in grades]

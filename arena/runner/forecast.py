@@ -143,6 +143,10 @@ def differences_from_frozen(league: League, seed: str, store: Store) -> list[str
     for key in ("name", "anonymous"):
         if getattr(league, key) != getattr(frozen, key):
             lines.append(f"`{key}` changed")
+    if (league.mark.text if league.mark else "") != frozen.mark:
+        lines.append("`mark` changed")
+    if league.has_groups != frozen.has_groups:
+        lines.append("`groups` changed")
     return [*lines, *changes_of_roster(store)]
 
 

@@ -138,10 +138,23 @@ def manifest_of(
         seeded=league.seed is not None,
         publish_logs=league.publish_logs,
         pin=league.hosting.pin,
-        divisions=tuple(divisions),
+        divisions=tuple(_with_harness(division, league) for division in divisions),
         anonymous=league.anonymous,
         people=people,
         takes_submissions=bool(league.submissions),
         is_balance=league.is_balance,
         study=league.study,
+        has_groups=league.has_groups,
+        mark=league.mark.text if league.mark else "",
     )
+
+
+def _with_harness(division: Division, league: League) -> Division:
+    """Note a division's harness, so that a feedback page can say how to try an entry in it."""
+    configs = {config.terms.division: config for config in league.divisions}
+    config = configs[division.name]
+    while config.sources:  # A qualifier keeps the harness that it came with.
+        config = configs[config.sources[0][0]]
+    if not config.harness:
+        return division
+    return division._replace(harness=config.harness.name, hand_in=config.harness.hand_in)

@@ -12,6 +12,7 @@ from arena.games.spec import load_game
 from arena.records.history import BotHistory, DivisionHistory, History, Keep
 from arena.records.manifest import Division, Manifest
 from arena.records.terms import Bot, GameSpec, Terms, Value
+from arena.runner.code_hashes import with_code_hashes
 from arena.runner.copies import BotCopies
 from arena.runner.parts import describe_difference, parts_of_bot
 from arena.store.reader import FRESH_DEALS, Store
@@ -189,6 +190,7 @@ class Versions:
             bots=tuple(bots.values()),
             divisions=tuple(divisions.values()),
         )
+        manifest = with_code_hashes(manifest, store.last_manifest(), self._bots, self._copies)
         store.save_manifest(manifest, history)
 
     def _bot_history(self, key: tuple[str, str]) -> BotHistory:

@@ -1,0 +1,70 @@
+"""This module notes in a manifest a hash of each entry's code, by which the grades tell copies."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from arena.handins.likeness import code_hash
+from arena.handins.limits import OverLimit, run_limited
+from arena.records.manifest import Division, Entrant, Manifest
+from arena.records.terms import Bot
+from arena.runner.copies import BotCopies
+
+SECONDS = 2  # This is the processor time for one entry.
+
+
+def with_code_hashes(
+    manifest: Manifest,
+    previous: Manifest | None,
+    bots: Mapping[tuple[str, str], Bot],
+    copies: BotCopies,
+) -> Manifest:
+    """Return `manifest` with `code` and `is_template` for each of its people's entrants.
+
+    `bots` has the copies by division and name, with the versions of their own files. A version
+    that `previous` has is not read again.
+    """
+    if manifest.is_balance or not manifest.people:
+        return manifest
+    owned = {name for person in manifest.people for name in person.bots}
+    known = {
+        entrant.code_version: entrant.code
+        for division in (previous.divisions if previous else ())
+        for entrant in division.entrants
+    }
+    hash_of = cache(_limited_hash)  # All entries of one harness have the same template.
+
+    def described(division: Division, entrant: Entrant) -> Entrant:
+        bot = bots.get((division.name, entrant.id.name))
+        if not bot or bot.name not in owned:
+            return entrant
+        if bot.version not in known:
+            # What cannot be read as code is the same only as an exact copy of it.
+            files = _own_files(bot, copies.folder / bot.files)
+            known[bot.version] = hash_of(files) or bot.version
+        code = known[bot.version]
+        fitting = bot.fitting
+        is_template = fitting is not None and fitting.is_template
+        return entrant._replace(code=code, code_version=bot.version, is_template=is_template)
+
+    divisions = tuple(
+        division._replace(
+            entrants=tuple(described(division, entrant) for entrant in division.entrants)
+        )
+        for division in manifest.divisions
+    )
+    return manifest._replace(divisions=divisions)
+
+
+def _own_files(bot: Bot, copy: Path) -> tuple[Path, ...]:
+    """Return the files in a bot's copy that are not its harness's."""
+    of_harness = {copy / name for name in bot.fitting.harness_files} if bot.fitting else set()
+    return tuple(sorted(file for file in set(copy.rglob("*")) - of_harness if file.is_file()))
+
+
+def _limited_hash(files: tuple[Path, ...]) -> str:
+    """Return the hash of the code in some files, or "" if they hold none that can be read."""
+    with suppress(OverLimit, OSError):
+        return run_limited(code_hash, [file.absolute() for file in files], seconds=SECONDS)
+    return ""
