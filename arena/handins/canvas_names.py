@@ -10,8 +10,8 @@ from collections import Counter
 from pathlib import Path
 
 from arena.config.bots import BOT_FILE
-from arena.handins.downloads import Part
 from arena.handins.projects import CARGO_FILE
+from arena.handins.sites.hand_ins import Part
 from arena.handins.sources import (
     COMPILED_SUFFIXES,
     MAKEFILES,
