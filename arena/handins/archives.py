@@ -1,10 +1,13 @@
 """This module unpacks a stranger's zip, within limits of size and only into its own folder."""
 
 import lzma
+import os
 import shutil
 import stat
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from errno import EDQUOT, ENOSPC
 from pathlib import Path, PurePosixPath
 from zipfile import BadZipFile, ZipFile, ZipInfo
@@ -87,6 +90,10 @@ def _extract(archive: ZipFile, member: ZipInfo, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     with archive.open(member) as packed, target.open("wb") as unpacked:
         shutil.copyfileobj(packed, unpacked)
+    # The date may be all that shows which of two partners handed in later.
+    with suppress(ValueError):
+        time = datetime(*member.date_time).timestamp()
+        os.utime(target, (time, time))
 
 
 def unpack(file: Path, target: Path, allowance: Allowance) -> None:

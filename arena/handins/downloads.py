@@ -46,15 +46,17 @@ class _Reader(Protocol):
 _READERS: tuple[_Reader, ...] = (gradescope, blackboard, brightspace, github_classroom)
 
 
-def sort_download(folder: Path, roster: Roster) -> tuple[list[HandIn], list[str]]:
+def sort_download(
+    folder: Path, roster: Roster, in_harness: bool = False
+) -> tuple[list[HandIn], list[str]]:
     """Return each person's hand-in, and a line for each file that is nobody's, which says why.
 
-    Raise ArenaError if the download is damaged.
+    `in_harness` says that a hand-in may be a file of data. Raise ArenaError for a damaged download.
     """
     reading = _read_as_whole(folder.absolute(), roster)
     if not reading:
-        return _sort_by_name(contents_of(_without_top_folders(folder, roster)), roster)
-    added, strays = _sort_by_name(reading.others, roster)
+        reading = Reading([], contents_of(_without_top_folders(folder, roster)))
+    added, strays = _sort_by_name(reading.others, roster, in_harness)
     return reading.hand_ins + added, strays
 
 
@@ -117,7 +119,9 @@ def _without_top_folders(folder: Path, roster: Roster) -> Path:
     return folder
 
 
-def _sort_by_name(paths: list[Path], roster: Roster) -> tuple[list[HandIn], list[str]]:
+def _sort_by_name(
+    paths: list[Path], roster: Roster, in_harness: bool
+) -> tuple[list[HandIn], list[str]]:
     """Sort files and folders as `sort_download` does, each by its own name."""
     hand_ins: dict[tuple[str, str], HandIn] = {}
     strays = []
@@ -138,7 +142,11 @@ def _sort_by_name(paths: list[Path], roster: Roster) -> tuple[list[HandIn], list
                 strays.append(f"{path.name}: it is from Canvas's Test Student")
             else:
                 canvas.add(hand_in_of(name["person"] or "", name["id"], "Canvas"), path, name)
-        elif could_be_bot(path) or roster.spelling(stem) or without_txt(path.name) != path.name:
+        elif (
+            could_be_bot(path, in_harness=in_harness)
+            or roster.spelling(stem)
+            or without_txt(path.name) != path.name
+        ):
             hand_in = hand_in_of(roster.spelling(stem) or stem, "", None)
             hand_in.parts.append(Part(path=path, name="" if path.is_dir() else path.name))
         else:

@@ -3,15 +3,18 @@
 import os
 import random
 from datetime import UTC, datetime
+from zipfile import ZipInfo
 
 import pytest
 
 from arena.common.errors import ArenaError
 from arena.config.roster import Roster
 from arena.config.roster_file import read_roster
+from arena.handins.archives import Allowance, unpack
 from arena.handins.downloads import sort_download
 from arena.handins.sites import blackboard, gradescope
 from arena.handins.sites.hand_ins import Author
+from tests.support import zipped
 
 NAMES = "name,id\nAnn Lee,007\nBob Ray,102\nZoë Fox,103\n"
 METADATA = """---
@@ -300,3 +303,19 @@ def test_a_plain_folder_is_not_taken_for_a_sites(sort, files):
     assert {hand_in.site for hand_in in hand_ins.values()} == {None}
     hand_ins, _ = sort(files, under="Ann Lee/")
     assert [(name, hand_ins[name].site) for name in hand_ins] == [("Ann Lee", None)]
+
+
+def test_a_file_of_data_is_a_hand_in_only_for_a_harness(tmp_path):
+    write(tmp_path, {"ann.json": "{}", "bob.py": ""})
+    for in_harness, names in ((False, ["bob"]), (True, ["ann", "bob"])):
+        hand_ins, _ = sort_download(tmp_path, Roster(), in_harness)
+        assert [hand_in.name for hand_in in hand_ins] == names
+
+
+def test_an_unpacked_file_keeps_its_date_if_that_is_one(tmp_path):
+    date = (2020, 1, 31, 23, 59, 8)
+    members = [ZipInfo("dated", date), ZipInfo("undated", (1980, 0, 0, 0, 0, 0))]
+    (tmp_path / "d.zip").write_bytes(zipped(dict.fromkeys(members, "text")))
+    unpack(tmp_path / "d.zip", tmp_path / "d", Allowance())
+    assert (tmp_path / "d/dated").stat().st_mtime == datetime(*date).timestamp()
+    assert (tmp_path / "d/undated").read_text() == "text"

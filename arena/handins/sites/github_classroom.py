@@ -65,17 +65,20 @@ def _owners_of_clones(folder: Path, contents: list[Path], roster: Roster) -> dic
 
     An assignment is for teams or for people, never both.
     """
-    names = {path: _slug(path.name) for path in contents if path.is_dir() and not path.is_symlink()}
+    clones = [path for path in contents if path.is_dir() and not path.is_symlink()]
+    names = {path: path.name.casefold() for path in clones}
     teams, people = _owners_by_slug(roster)
-    readings = [
-        {
-            path: owners[name.removeprefix(prefix)]
+    readings = []
+    for prefix in _prefixes(folder, list(names.values())):
+        rests = {
+            path: name.removeprefix(prefix)
             for path, name in names.items()
-            if name.startswith(prefix) and name.removeprefix(prefix) in owners
+            if name.startswith(prefix)
         }
-        for prefix in _prefixes(folder, list(names.values()))
-        for owners in (teams, people)
-    ]
+        # Classroom Assistant keeps the blanks and accents of a team's name. A login has none.
+        slugs = {path: _slug(rest) for path, rest in rests.items()}
+        readings.append({path: teams[slug] for path, slug in slugs.items() if slug in teams})
+        readings.append({path: people[rest] for path, rest in rests.items() if rest in people})
     best = max(readings, key=len)
     # Folders that are named after people are no clones, though a login may be somebody's name.
     named = [path for path in names if path not in best and roster.called(path.name)]
@@ -88,7 +91,7 @@ def _prefixes(folder: Path, names: list[str]) -> list[str]:
     `gh` names the folder after the assignment. Otherwise the assignment is some start of a name
     that most names share, since both it and a login may have hyphens.
     """
-    assignment = _slug(folder.name).removesuffix("submissions")
+    assignment = folder.name.casefold().removesuffix("submissions")
     if assignment.endswith("-") and any(name.startswith(assignment) for name in names):
         return [assignment]
     starts = Counter(name[: hyphen.end()] for name in names for hyphen in re.finditer("-", name))
