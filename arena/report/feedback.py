@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,6 @@ from arena.config.roster import safe_name
 from arena.games.spec import load_game
 from arena.protocol import spell
 from arena.records.manifest import Division, Person
-from arena.records.terms import Terms
 from arena.report.bot_page import BotPage
 from arena.report.feedback_games import OwnGame
 from arena.report.pages import is_arenas_page, render
@@ -35,18 +35,28 @@ _TITLE = "<title>Feedback · "
 
 def write_feedback(store: Store, folder: Path) -> list[Path]:
     """Write each person's page into `folder`, and return the files."""
-    manifest, public = store.manifest(), PublicStore(store, private=True)
     people = people_with_refusals(store)
     files = [folder / name for name in _file_names(people)]
     _check_place(files, folder, store)
     folder.mkdir(parents=True, exist_ok=True)
+    for file, page in zip(files, feedback_pages(store, people), strict=True):
+        file.write_text(page, "utf-8")
+    return files
+
+
+def feedback_pages(store: Store, people: Sequence[Person]) -> Iterator[str]:
+    """Yield the page of each of these people.
+
+    No page has a mark. A teacher may still change one, and Canvas shows a page to a whole group.
+    """
+    manifest, public = store.manifest(), PublicStore(store, private=True)
     results = LeagueResults(public)
     standings = results.divisions
     finality = describe_finality(results.finality, "results")
     divisions = [
         _DivisionFeedback(*pair, public) for pair in zip(manifest.divisions, standings, strict=True)
     ]
-    for person, file in zip(people, files, strict=True):
+    for person in people:
         replays = ReplaySet(MAX_FRAMES, MAX_BYTES)
         sections = [
             divisions[number].section_for(person, bot, replays)
@@ -57,18 +67,21 @@ def write_feedback(store: Store, folder: Path) -> list[Path]:
             "first": next(iter(replays.games), None),
             "embedded": True,
         }
-        page = render(
+        yield render(
             "feedback.html",
             league=manifest,
             person=person,
+            partners=[
+                other.name
+                for other in people
+                if person.group and other.group == person.group and other is not person
+            ],
             finality=finality or "These results are not final, and may still change.",
             is_final=results.finality.is_frozen,
             divisions=sections,
             data=data,
             check_command=_check_command,
         )
-        file.write_text(page, "utf-8")
-    return files
 
 
 def other_pages(folder: Path, written: list[Path]) -> list[Path]:
@@ -89,17 +102,26 @@ def _check_place(files: list[Path], folder: Path, store: Store) -> None:
             raise ArenaError(
                 f"{file} exists, and is not arena's; move it, or choose another folder"
             )
-    if folder.resolve().is_relative_to(store.folder.resolve() / "report"):
+    refuse_publishing(folder, store)
+
+
+def refuse_publishing(path: Path, store: Store) -> None:
+    """Raise ArenaError if feedback that is written at `path` would be a part of the report."""
+    if path.resolve().is_relative_to(store.folder.resolve() / "report"):
         raise ArenaError(
             "feedback pages are private, and the report is for publishing; choose another folder"
         )
 
 
-def _check_command(terms: Terms) -> str:
-    """Return the `arena check` command that tries a bot under a division's rules and clock."""
-    spec = terms.game
+def _check_command(division: Division) -> str:
+    """Return the `arena check` command that tries a bot with a division's rules and harness."""
+    terms, spec = division.terms, division.terms.game
     name = spec.name if spec.source is None else spec.reference
     words = ["arena", "check", "YOUR_BOT", "--game", name, "--time", str(terms.limits.time)]
+    if division.harness:
+        words += ["--harness", division.harness]
+    if division.hand_in:
+        words += ["--hand-in", division.hand_in]
     with suppress(ArenaError, ValueError):  # The game may no longer be installed.
         game = load_game(spec)
         default_rules = type(game)(spec.players).rules
@@ -132,7 +154,7 @@ class _DivisionFeedback:
 
     def __init__(self, division: Division, standings: Standings, public: PublicStore) -> None:
         self._division, self._standings, self._public = division, standings, public
-        self._left_out = {entrant.id.name: entrant.left_out for entrant in division.entrants}
+        self._entrants = {entrant.id.name: entrant for entrant in division.entrants}
         self._rows = {row.bot: row for row in standings.rows}
         self._pairs = pairs_of(standings)
         self._facts = facts_of(division.terms)
@@ -147,12 +169,13 @@ class _DivisionFeedback:
             "has_bot": bool(bot),
             "not_entered": not_entered,
             "was_refused": not_entered not in ("", NO_BOT),
+            "is_template": bot is not None and self._entrants[bot].is_template,
             "left_out": None,
             "row": None,
         }
         if not bot:
             return section
-        if problem := self._left_out[bot]:
+        if problem := self._entrants[bot].left_out:
             section["left_out"] = visibility.problem(bot, problem, person.bots)
         row = self._rows[visibility.name(bot)]
         if row.games:

@@ -127,8 +127,13 @@ def _withhold_mark(grade: dict[str, Any], reason: str) -> None:
     grade["problem"] = "; ".join(filter(None, (grade["problem"], f"no mark: {reason}")))
 
 
-def grades_of(results: LeagueResults) -> tuple[list[str], list[list[Any]]]:
-    """Return the columns and the rows of the grades."""
+def grades_of(
+    results: LeagueResults, *, division: str | None = None, with_copies: bool = True
+) -> tuple[list[str], list[list[Any]]]:
+    """Return the columns and the rows of the grades, for one `division` or for all.
+
+    Without `with_copies`, the column `same_as` is left out.
+    """
     manifest, people = results.manifest, people_with_refusals(results.store)
     copies = same_code(manifest)
     divisions = [_DivisionGrades(standings, copies) for standings in results.divisions]
@@ -143,8 +148,9 @@ def grades_of(results: LeagueResults) -> tuple[list[str], list[list[Any]]]:
         grade |= roster_cells(person, taken) | {column: last_cells[column] for column in last}
         rows_by_division[number].append((bot, grade))
     if manifest.mark:
-        for division, rows in zip(divisions, rows_by_division, strict=True):
-            division.fill_marks(manifest.mark, rows)
+        for maker, rows in zip(divisions, rows_by_division, strict=True):
+            maker.fill_marks(manifest.mark, rows)
     of_roster = {column: None for grade in grades for column in grade if column not in taken}
-    columns = [*first, *of_roster, *last]
+    columns = [*first, *of_roster, *(name for name in last if with_copies or name != "same_as")]
+    grades = [grade for grade in grades if division in (None, grade["division"])]
     return columns, [[grade.get(column) for column in columns] for grade in grades]
