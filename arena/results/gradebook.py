@@ -46,9 +46,9 @@ class Gradebook:
         self._headings = [cell.text for cell in self._row(roster.heading_line)]
         self._rows = {(name, id): self._row(line) for line, name, id in roster.people}
         self._column = self._find_column(column)
-        if self._rows and all(self._text_in(row) in key for key, row in self._rows.items()):
-            if any(map(self._text_in, self._rows.values())):
-                raise ArenaError(f"--column: {column!r} says who each person is; name another")
+        texts = {person: self._text_in(row) for person, row in self._rows.items()}
+        if texts and all(text and text in person for person, text in texts.items()):
+            raise ArenaError(f"--column: {column!r} says who each person is; name another")
 
     def _row(self, line: int) -> list[_Cell]:
         """Return the cells of the row that starts on a line."""

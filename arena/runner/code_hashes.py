@@ -45,7 +45,9 @@ def with_code_hashes(
             known[bot.version] = hash_of(files) or bot.version
         code = known[bot.version]
         fitting = bot.fitting
-        is_template = fitting is not None and fitting.is_template
+        is_template = False
+        if fitting and fitting.template:  # It may have gained a comment with its author's name.
+            is_template = fitting.is_template or code == hash_of((fitting.template,))
         return entrant._replace(code=code, code_version=bot.version, is_template=is_template)
 
     divisions = tuple(

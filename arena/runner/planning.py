@@ -146,6 +146,7 @@ def manifest_of(
         study=league.study,
         has_groups=league.has_groups,
         mark=league.mark.text if league.mark else "",
+        roster=league.roster.file if league.mark else None,
     )
 
 
