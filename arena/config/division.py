@@ -45,6 +45,12 @@ class DivisionConfig(NamedTuple):
     sources: tuple[tuple[str, int], ...] = ()  # Each division in `from`, and how many it sends.
     harness: Harness | None = None  # What runs a submission, if it is only an entry.
 
+    @property
+    def harnesses(self) -> list[Harness]:
+        """Return each harness that the division or one of its bots names."""
+        named = (self.harness, *(bot.harness for bot in self.bots))
+        return list(dict.fromkeys(filter(None, named)))
+
 
 def read_division(
     fields: Fields, folder: Path, submissions: Path | None, *, playable: bool

@@ -11,7 +11,7 @@ from arena.common.errors import ArenaError
 from arena.common.text import parse_switch
 from arena.config import ranges
 from arena.config.bot_paths import locate
-from arena.config.division import DIVISION_KEYS, DivisionConfig, read_division
+from arena.config.division import DIVISION_KEYS, DivisionConfig, keeping_private, read_division
 from arena.config.document import Node
 from arena.config.fields import Fields, FileMistakes, checked_fields, parse_name
 from arena.config.groups import Groups
@@ -97,6 +97,7 @@ def _read_top_level(top: Fields, folder: Path, default_name: str, *, playable: b
     submissions = top.get("submissions", partial(_parse_folder, folder=folder), None)
     roster_file, roster_columns = _read_roster_setting(top, folder)
     divisions = _read_divisions(top, folder, submissions, playable=playable)
+    divisions = [keeping_private(division, roster_file) for division in divisions]
     bots = [bot for division in divisions for bot in division.bots]
     must_be_withheld = "seed" in top.nodes or any(bot.env for bot in bots)
     if must_be_withheld and (file := top.mistakes.file):

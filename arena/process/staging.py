@@ -148,6 +148,7 @@ def _stage_in_harness(source: BotSource, harness: HarnessCopy, copies: Path) -> 
         harness_files=tuple(laid_over),
         entry=entry,
         is_template=harness.template is not None and has_same_text(draft / entry, harness.template),
+        has_own_command=bool(source.command),
         template=harness.template,
     )
     # A cluster's worker checks this name against the files, in the order in which they are listed.

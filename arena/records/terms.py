@@ -211,6 +211,7 @@ class Fitting(NamedTuple):
     harness_files: tuple[str, ...]  # The files in the copy that are the harness's.
     entry: str  # The path in the copy of the hand-in or of the entry's one file, or else ".".
     is_template: bool  # True if the hand-in is the template, untouched.
+    has_own_command: bool = False  # True if the bot's `command` takes the place of the harness's.
     template: Path | None = None  # The template, in a copy of the harness on the runner's machine.
 
 

@@ -3,15 +3,15 @@
 from math import inf
 from pathlib import Path
 
-from arena.config.bot_paths import default_name, submitted_paths
 from arena.config.division import DivisionConfig
 from arena.config.imports import read_imports
 from arena.config.league import League, UploadRules
+from arena.config.lineup import submitted_bots
 from arena.formats import format_of
 from arena.formats.event import Event
 from arena.formats.swiss import Swiss
 from arena.records.manifest import Division, Manifest
-from arena.records.terms import BotSource, Engine, Hosting
+from arena.records.terms import Engine, Hosting
 from arena.runner.inputs import stored_inputs
 from arena.store.reader import Store
 
@@ -69,11 +69,10 @@ def _with_entries(config: DivisionConfig, league: League) -> DivisionConfig:
     if config.sources or not league.submissions:
         return config
     known = {bot.path: bot for bot in config.bots if bot.submitted}
-    entries = [
-        known.get(path)
-        or BotSource(name=default_name(path), path=path, submitted=True, engine=config.engine)
-        for path in submitted_paths(league.submissions, config.terms.game.name)
-    ]
+    present = submitted_bots(
+        league.submissions, config.terms.game.name, config.engine, config.harness
+    )
+    entries = [known.get(bot.path, bot) for bot in present]
     return config._replace(bots=(*(bot for bot in config.bots if not bot.submitted), *entries))
 
 
@@ -97,5 +96,6 @@ def _config_of(division: Division, league: League) -> DivisionConfig:
         engine=relatives[0].engine if relatives else Engine(),
         pairings=division.pairings,
         sources=division.sources,
+        harness=relatives[0].harness if relatives else None,
     )
     return _with_entries(config, league)

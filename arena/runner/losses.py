@@ -39,7 +39,8 @@ class Loss(NamedTuple):
 
     def told_with(self, verb: str) -> str:
         """Give the explanation with this form of the verb "stop"."""
-        causes = [change.text for change in self.changes]
+        # A changed harness is one cause, however many bots it runs.
+        causes = list(dict.fromkeys(change.text for change in self.changes))
         if len(causes) > _MOST_CAUSES:
             causes[_MOST_CAUSES:] = [f"there are {len(causes) - _MOST_CAUSES:,} more such changes"]
         games = counted(self.games, "stored game")

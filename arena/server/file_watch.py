@@ -14,10 +14,13 @@ from arena.config.league import League
 from arena.games.lookup import is_file
 from arena.process.files import list_files
 from arena.records.games import BotError
+from arena.records.terms import Harness
 from arena.runner.copies import stamp_of
 
 _SECONDS_BETWEEN_LOOKS = 0.3
 _REST_FOR_A_SECONDS_LOOK = 20  # Bots with very many files are looked at less often.
+
+Watched = Path | Harness  # A harness may hold the submissions, which are no part of it.
 
 
 def files_named_in(league_file: Path) -> list[Path]:
@@ -48,21 +51,24 @@ def _texts_in(node: Node) -> Iterator[tuple[str, str]]:
                     yield from _texts_in(division)
 
 
-def files_of_listed_bots(league: League) -> list[Path]:
-    """Return the files and folders that make up the bots which the league file lists."""
-    return [
+def files_of_listed_bots(league: League) -> list[Watched]:
+    """Return the files and folders that make up the bots and harnesses in the league file."""
+    harnesses = [harness for division in league.divisions for harness in division.harnesses]
+    paths = [
         path
         for division in league.divisions
         for bot in division.bots
         if not (bot.submitted or bot.revision)
         for path in (bot.path, *bot.mounts)
     ]
+    return [*paths, *(harness for harness in harnesses if not harness.revision)]
 
 
-def _stamps_under(path: Path) -> object:
+def _stamps_under(watched: Watched) -> object:
     """Return a value that changes when a file does, or any file that counts in a folder."""
+    path, private = (watched, ()) if isinstance(watched, Path) else (watched.path, watched.private)
     with suppress(BotError, OSError):
-        return {name: stamp_of(file) for name, file in list_files(path, []).items()}
+        return {name: stamp_of(file) for name, file in list_files(path, [], private).items()}
     return stamp_of(path)
 
 
@@ -73,12 +79,12 @@ class FileWatch:
     """
 
     def __init__(self) -> None:
-        self._settled: dict[Path, object] = {}
-        self._last_seen: dict[Path, object] = {}
+        self._settled: dict[Watched, object] = {}
+        self._last_seen: dict[Watched, object] = {}
         self._next_look = 0.0
         self._edits = 0
 
-    def follow(self, paths: Iterable[Path]) -> None:
+    def follow(self, paths: Iterable[Watched]) -> None:
         """Watch these paths and no others. One that is new is watched from how it is now."""
         self._settled = {
             path: self._settled[path] if path in self._settled else _stamps_under(path)

@@ -14,6 +14,7 @@ from arena.cli.options import PLAYING_OPTIONS, plays_games
 from arena.common.errors import ArenaError
 from arena.config.bots import BOT_KEYS
 from arena.config.division import DIVISION_KEYS
+from arena.config.harnesses import HARNESS_KEYS
 from arena.config.league import LEAGUE_KEYS, read_league
 from arena.players.protocols import PROTOCOLS
 from arena.records.terms import Adjudication, Limits
@@ -40,6 +41,9 @@ VALUES = {
     "options": ([{"a": "~", " b ": " x=1 "}, {"empty": ""}], [{"": "1"}, {"a": "1\n2"}]),
     "mounts": ([["data"], ["data", "", "./data", "null"]], [["absent"], ["/"]]),
     "network": ([True], []),
+    "harness": (["data", "stones.py"], ["absent"]),
+    "hand_in": (["agent.py"], ["../agent.py"]),
+    "whole_programs": ([True], []),
     "secrets": ([["KEY"], ["KEY", "KEY"]], [["KEY=1"], ["PATH"], [""]]),
 }
 GAMES = ["anirac"] * 5 + ["Prime Rummy", "go", "stones.py", "anirak"]
@@ -86,7 +90,8 @@ def as_flags(settings):
 
 def from_file(settings):
     keys = dict(settings)
-    bot = {key: keys.pop(key) for key in ("options", "mounts", "network", "secrets") if key in keys}
+    own_keys = ("options", "mounts", "network", "secrets", *HARNESS_KEYS)
+    bot = {key: keys.pop(key) for key in own_keys if key in keys}
     adjudicate = {key: keys.pop(key) for key in Adjudication._fields if key in keys}
     top = {key: keys.pop(key) for key in (*LEAGUE_KEYS, "book_plies") if key in keys}
     division = {**keys, "adjudicate": adjudicate, "bots": [{"path": "a.py", **bot}]}
@@ -94,6 +99,8 @@ def from_file(settings):
     league = read_league(Path("league.yaml"), playable=False)
     (division,) = league.divisions
     bot = division.bots[0]._replace(withheld=None)
+    if bot.harness:
+        bot = bot._replace(harness=bot.harness._replace(place="--harness"))
     return division.terms, bot, league.hosting.python, league.seed
 
 
@@ -102,6 +109,8 @@ def random_settings(rng):
     for key in rng.sample(list(VALUES), rng.randrange(6)):
         good, bad = VALUES[key]
         settings[key] = rng.choice(bad if bad and rng.random() < 0.2 else good)
+    if settings.keys() & set(HARNESS_KEYS) and rng.random() < 0.7:
+        settings.setdefault("harness", "data")
     return settings
 
 

@@ -3,18 +3,24 @@
 import inspect
 import re
 import tempfile
+from contextlib import suppress
+from functools import lru_cache
+from io import BytesIO
 from pathlib import Path
 
-from flask import Blueprint, Response, abort
+from flask import Blueprint, Response, abort, send_file
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from arena.commands import starters
+from arena.common.errors import ArenaError
 from arena.games.lookup import built_in_names
 from arena.games.spec import load_game
 from arena.protocol import spell
-from arena.records.terms import GameSpec, Terms
+from arena.records.terms import GameSpec, Harness, Terms
 from arena.results.visibility import without_paths
+from arena.runner.copies import stamp_of
+from arena.runner.harnesses import copy_harness
 from arena.server.web.visit import ladder, render_page
 from arena.store.reader import Store
 
@@ -54,6 +60,33 @@ def _games_in(divisions: list[Terms]) -> dict[str, GameSpec]:
     return {terms.game.name: terms.game for terms in divisions}
 
 
+def _harnesses_for(game: str) -> list[Harness | None]:
+    """Return the harnesses that run a game's entries. None stands for a division without one."""
+    divisions = ladder().league_in_force.divisions
+    harnesses = [
+        division.harness
+        for division in divisions
+        if division.terms.game.name == game and not division.sources
+    ]
+    return list(dict.fromkeys(harnesses)) or [None]
+
+
+def _template_of(harness: Harness) -> bytes | None:
+    """Return a harness's template, or None if it has none or cannot be read just now."""
+    stamps = stamp_of(harness.path), stamp_of(harness.path / harness.hand_in)
+    with suppress(ArenaError):
+        return _read_template(harness, stamps) if harness.hand_in else None
+    return None
+
+
+@lru_cache(maxsize=32)
+def _read_template(harness: Harness, stamps: object) -> bytes | None:
+    """Read a harness's template, which may lie in a zip or in git. `stamps` only key the cache."""
+    with tempfile.TemporaryDirectory() as folder:
+        template = copy_harness(harness, Path(folder)).template
+        return template.read_bytes() if template else None
+
+
 @routes.get("/rules")
 def rules() -> str:
     """Show each game's rules and limits, links to starter bots, and the protocol."""
@@ -63,6 +96,8 @@ def rules() -> str:
         divisions=divisions,
         games=[(name, _rules_of(spec)) for name, spec in _games_in(divisions).items()],
         languages=_LANGUAGES,
+        harnesses={name: _harnesses_for(name) for name in _games_in(divisions)},
+        has_template=lambda harness: _template_of(harness) is not None,
         protocol=_html(_manual("protocol")),
         spell_rule=lambda value: without_paths(spell(value)),
     )
@@ -80,3 +115,17 @@ def starter(number: int, suffix: str) -> Response:
         starters.new_for_game(file, spec)
         headers = {"Content-Disposition": f"attachment; filename={file.name}"}
         return Response(file.read_bytes(), headers=headers, mimetype="application/octet-stream")
+
+
+@routes.get("/starters/<int:number>/templates/<int:which>")
+def template(number: int, which: int) -> Response:
+    """Send the file that entrants fill in. `which` counts the game's harnesses from 0."""
+    games = list(_games_in(_terms_in_force()))
+    harnesses = _harnesses_for(games[number]) if number < len(games) else []
+    harness = harnesses[which] if which < len(harnesses) else None
+    if not harness or (contents := _template_of(harness)) is None:
+        abort(404)
+    name = Path(harness.hand_in).name
+    return send_file(
+        BytesIO(contents), "application/octet-stream", as_attachment=True, download_name=name
+    )
