@@ -38,7 +38,7 @@ keep_option = click.option(
     "--keep",
     multiple=True,
     metavar="NAME",
-    help="This bot or game has changed but plays the same, so its games still count.",
+    help="This bot, harness or game has changed but plays the same, so its games still count.",
 )
 cluster_option = click.option(
     "--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler."

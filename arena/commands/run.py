@@ -19,7 +19,7 @@ from arena.runner.copies import BotCopies
 from arena.runner.forecast import differences_from_frozen, forecast
 from arena.runner.league import LeagueRounds
 from arena.runner.runner import Runner, open_pool
-from arena.runner.versions import check_names_to_keep
+from arena.runner.versions import check_names_to_keep, names_of_bots
 from arena.store.reader import SECRET_SEED, EmptyStore, Store
 
 
@@ -82,7 +82,8 @@ def _read_checked(
         if name not in names:
             raise ArenaError(f"--redo: {unknown('bot', name, sorted(names))}")
     games = [division.terms.game for division in league.divisions]
-    check_names_to_keep(keep, names, games)
+    bots = [bot for division in league.divisions for bot in division.bots]
+    check_names_to_keep(keep, names_of_bots(bots), games)
     require_secrets_of(league)
     if league.submissions:
         for warning in stray_submissions(league.submissions, {game.name for game in games}):

@@ -28,7 +28,7 @@ from arena.runner.keep_check import check_keeps
 from arena.runner.losses import loss_of_tuning, opponents_of
 from arena.runner.runner import Runner, open_pool
 from arena.runner.tuning import TunedBot, TuningRounds
-from arena.runner.versions import Versions, check_names_to_keep
+from arena.runner.versions import Versions, check_names_to_keep, names_of_bots
 from arena.runner.versus import VersusRounds
 from arena.workers.jobs import Trial
 
@@ -63,7 +63,7 @@ def tune(
     """Tune `bot`, and give the results while no other run can change their folder."""
     with BotCopies(observer) as copies, out_or_cache(out, "tune") as out:
         terms, bots = _prepare(bot, against, parameters, options, copies, observer)
-        check_names_to_keep(keep, [copy.name for copy in bots], [terms.game])
+        check_names_to_keep(keep, names_of_bots(bots), [terms.game])
         round_size = games_in_a_round(terms.game)
         rounds = (games or GAMES_FOR_A_PARAMETER * len(parameters)) // round_size
         if rounds < _TEST_PART:

@@ -182,6 +182,9 @@ class Harness(NamedTuple):
     private: tuple[Path, ...] = ()  # The league's files and folders in it, which are not copied.
     place: str = ""  # What an error in it starts with, such as "league.yaml:3: harness".
 
+    def exists(self) -> bool:
+        return self.path.exists()
+
 
 class HarnessCopy(NamedTuple):
     """This is a harness whose files have been copied, so that entries can be fitted to it."""

@@ -148,8 +148,13 @@ def _gives_way(what: str) -> Change:
 
 def change_of_bot(division: str, name: str, versions: Versions) -> Change:
     """Describe a bot that has another version than in the last run."""
+    if harness := versions.kept_with_harness.get(name):
+        return _gives_way(f"the harness {harness}")._replace(bot=name)
     if versions.is_being_kept("bot", name):
         return _gives_way(f"the bot {name}")._replace(bot=name)
+    if changed := versions.changed_harness(division, name):
+        harness, parts = changed
+        return Change(f"the harness {harness} changed ({parts})", bot=name, to_keep=harness)
     parts = versions.changed_parts(division, name) or "its files or its settings differ"
     return Change(f"the bot {name} changed ({parts})", bot=name, to_keep=name)
 

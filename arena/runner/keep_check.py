@@ -27,7 +27,14 @@ def check_keeps(versions: Versions, store: Store, observer: Observer) -> None:
             stored_as = (terms.game.name, terms.game.counted_revision) if terms else None
             if terms and stored_as == (game.name, game.counted_revision):
                 _replay_all(game, context, terms, store, observer)
-    for kind, name in dict.fromkeys((keep.kind, keep.name) for keep in versions.new_keeps):
+    harnesses = versions.kept_with_harness
+    kept = [
+        ("harness", harnesses[keep.name])
+        if keep.kind == "bot" and keep.name in harnesses
+        else (keep.kind, keep.name)
+        for keep in versions.new_keeps
+    ]
+    for kind, name in dict.fromkeys(kept):
         observer.note(f"keeping the stored games of the {kind} {name}, from before it changed")
     for name in versions.unchanged_names():
         observer.note(f"--keep {name}: it has not changed since its games were played")

@@ -11,10 +11,10 @@ from arena.common.text import unknown
 from arena.games.spec import load_game
 from arena.records.history import BotHistory, DivisionHistory, History, Keep
 from arena.records.manifest import Division, Manifest
-from arena.records.terms import Bot, GameSpec, Terms, Value
+from arena.records.terms import Bot, BotSource, GameSpec, Terms, Value
 from arena.runner.code_hashes import with_code_hashes
 from arena.runner.copies import BotCopies
-from arena.runner.parts import describe_difference, parts_of_bot
+from arena.runner.parts import describe_difference, difference_of_harness, parts_of_bot
 from arena.store.reader import FRESH_DEALS, Store
 from arena.store.writer import Writer
 
@@ -24,6 +24,22 @@ _BotHistories = dict[tuple[str, str], BotHistory]  # By division and name.
 def names_of_game(game: GameSpec) -> set[str]:
     """Return what `--keep` may call a game: its own name, or that of its file or folder."""
     return {game.name, game.reference, game.reference.rstrip("/")}
+
+
+def names_of_bots(bots: Iterable[Bot | BotSource]) -> set[str]:
+    """Return what `--keep` may call these bots and their harnesses."""
+    names = set()
+    for bot in bots:
+        names.add(bot.name)
+        if isinstance(bot, Bot) and bot.fitting:
+            names |= _spellings(bot.fitting.harness)
+        elif isinstance(bot, BotSource) and bot.harness:
+            names |= _spellings(bot.harness.name)
+    return names
+
+
+def _spellings(harness: str) -> set[str]:
+    return {harness, f"{harness}/"}
 
 
 def check_names_to_keep(
@@ -41,8 +57,8 @@ class Versions:
 
     It applies the keeps that are stored, and makes a new one for each changed bot or game that
     `keep` names. For a bot that has not changed since the last run, it keeps the change before
-    that, unless `just_changed` says that the bot has changed in another division. Nothing is
-    written until `save`.
+    that, unless `just_changed` says that the bot has changed in another division. A harness's name
+    stands for those of its bots in which nothing else changed. Nothing is written until `save`.
     """
 
     def __init__(
@@ -61,19 +77,53 @@ class Versions:
         self._latest_keeps = {(keep.kind, keep.name, keep.version): keep for keep in history.keeps}
         self.new_keeps: list[Keep] = []
         self.kept_games: list[GameSpec] = []  # The games of the new keeps.
+        self.kept_with_harness: dict[str, str] = {}  # A kept harness's name, by each bot's.
         # This run's bots with the versions of their own files, by division and name.
         self._bots: dict[tuple[str, str], Bot] = {}
 
     def counted_bot(self, division: str, bot: Bot) -> Bot:
         """Return a division's bot with the version that its games are stored under."""
         self._bots[division, bot.name] = bot
-        if bot.name in self._keep and not self._is_newly_kept("bot", bot.name, bot.version):
-            last = self._last_bots.get((division, bot.name))
-            if last and last.version != self._counted_version(bot):
-                self._add(Keep("bot", bot.name, bot.version, last.version, time()))
-            elif last and last.earlier_version and bot.name not in self._just_changed:
-                self._add(Keep("bot", bot.name, bot.version, last.earlier_version, time()))
+        is_due = self._keep and not self._is_newly_kept("bot", bot.name, bot.version)
+        if is_due and (before := self._version_before_change(division, bot)):
+            if bot.name not in self._keep and bot.fitting and self._is_kept_by_harness(bot, before):
+                self.kept_with_harness[bot.name] = bot.fitting.harness
+            if self._is_named(bot):
+                self._add(Keep("bot", bot.name, bot.version, before, time()))
         return bot._replace(version=self._counted_version(bot))
+
+    def _version_before_change(self, division: str, bot: Bot) -> str:
+        """Return the version that a bot counted as before its latest change, if that is known."""
+        if not (last := self._last_bots.get((division, bot.name))):
+            return ""
+        if last.version != self._counted_version(bot):
+            return last.version
+        return "" if bot.name in self._just_changed else last.earlier_version
+
+    def _is_named(self, bot: Bot) -> bool:
+        """Tell whether `keep` covers a bot, by its own name or by its harness's."""
+        return bot.name in self._keep or bot.name in self.kept_with_harness
+
+    def _is_kept_by_harness(self, bot: Bot, before: str) -> bool:
+        """Tell whether `keep` names a bot's harness, and only that has changed since `before`."""
+        if not bot.fitting or _spellings(bot.fitting.harness).isdisjoint(self._keep):
+            return False
+        stand_ins = [keep.version for keep in self._stored_keeps if keep.counts_as == before]
+        return any(self._harness_difference(bot, version) for version in (before, *stand_ins))
+
+    def _harness_difference(self, bot: Bot, version: str) -> str:
+        """Name the parts of its harness in which a bot differs from `version`, if that is all."""
+        if not (before := self._store.parts_of(bot.name, version)):
+            return ""
+        return difference_of_harness(before, parts_of_bot(bot, self._copies.folder))
+
+    def changed_harness(self, division: str, name: str) -> tuple[str, str] | None:
+        """Return a bot's harness and its changed parts, if nothing else in the bot has changed."""
+        bot, last = self._bots.get((division, name)), self._last_bots.get((division, name))
+        if not (bot and bot.fitting and last):
+            return None
+        parts = self._harness_difference(bot, last.own_version)
+        return (bot.fitting.harness, parts) if parts else None
 
     def _counted_version(self, bot: Bot) -> str:
         keep = self._latest_keeps.get(("bot", bot.name, bot.version))
@@ -134,6 +184,7 @@ class Versions:
     def unchanged_names(self) -> list[str]:
         """Return the names in `keep` for which there was no change to keep."""
         kept = {keep.name for keep in self.new_keeps if keep.kind == "bot"}
+        kept = kept.union(*map(_spellings, self.kept_with_harness.values()))
         kept.update(name for game in self.kept_games for name in names_of_game(game))
         return [name for name in dict.fromkeys(self._keep) if name not in kept]
 
@@ -197,7 +248,7 @@ class Versions:
         """Return what the next run must know of one of this run's bots."""
         bot, last = self._bots[key], self._last_bots.get(key)
         version, earlier_version = self._counted_version(bot), ""
-        if last and bot.name not in self._keep:
+        if last and not self._is_named(bot):
             if last.version == version:
                 earlier_version = last.earlier_version
             elif last.earlier_version != version:  # A change that is undone leaves none to keep.

@@ -14,7 +14,7 @@ from arena.config.league import League, read_league, require_secrets_of
 from arena.process.launcher import Launcher
 from arena.runner.frozen_league import league_of_results
 from arena.runner.runner import Runner, open_pool
-from arena.runner.versions import check_names_to_keep, names_of_game
+from arena.runner.versions import check_names_to_keep, names_of_bots, names_of_game
 from arena.server.helpers import Helpers
 from arena.server.ladder import Ladder
 from arena.server.main_loop import MainLoop
@@ -50,10 +50,10 @@ def _names_to_keep(league: League, keep: Sequence[str]) -> list[str]:
     A notice knows a game by its own name, where the user may have given its file's.
     """
     games = [division.terms.game for division in league.divisions]
-    bots = {bot.name for division in league.divisions for bot in division.bots}
+    bots = names_of_bots(bot for division in league.divisions for bot in division.bots)
     check_names_to_keep(keep, bots, games)
     own_names = {name: game.name for game in games for name in names_of_game(game) - bots}
-    return [own_names.get(name, name) for name in keep]
+    return [own_names.get(name, name.removesuffix("/")) for name in keep]
 
 
 def _stand_in_for(file: Path, out: Path) -> League | None:
