@@ -16,6 +16,7 @@ from arena.config.document import Node
 from arena.config.fields import Fields, FileMistakes, checked_fields, parse_name
 from arena.config.groups import Groups
 from arena.config.imports import Imported, read_imports
+from arena.config.mark import parse_mark
 from arena.config.roster import Roster
 from arena.config.roster_columns import NamedColumns
 from arena.config.roster_file import USUAL_COLUMNS, read_roster
@@ -41,13 +42,6 @@ class UploadRules(NamedTuple):
     a_day: int = 50  # The most uploads by one entrant in a day.
 
 
-class MarkSetting(NamedTuple):
-    """This is a league's `mark` as it was typed. Nothing has checked the expression yet."""
-
-    text: str
-    place: str  # The file and the line, as in "league.yaml:7", with which an error starts.
-
-
 class League(NamedTuple):
     """This is all that a league file says, checked and with its defaults filled in."""
 
@@ -71,7 +65,7 @@ class League(NamedTuple):
     sets_anonymous: bool = False  # True if the file has the key `anonymous`, with either value.
     has_groups: bool = False  # True if the people of a group share one entry.
     groups: Groups = NO_GROUPS
-    mark: MarkSetting | None = None
+    mark: str = ""  # The expression that gives each person's mark, if the league has one.
 
 
 def read_league(path: Path, *, playable: bool = True) -> League:
@@ -84,7 +78,16 @@ def read_league(path: Path, *, playable: bool = True) -> League:
     top = checked_fields(mistakes.read_file(), "a league file", keys, mistakes)
     league = _read_top_level(top, path.absolute().parent, path.stem, playable=playable)
     mistakes.raise_if_any()
-    return league._replace(file=path.absolute())
+    mark = _read_mark(top, league)  # Its columns are known only if all the rest is right.
+    mistakes.raise_if_any()
+    return league._replace(file=path.absolute(), mark=mark)
+
+
+def _read_mark(top: Fields, league: League) -> str:
+    parse = partial(
+        parse_mark, divisions=league.divisions, roster=league.roster, has_groups=league.has_groups
+    )
+    return top.get("mark", parse, "")
 
 
 def require_secrets_of(league: League) -> None:
@@ -125,7 +128,6 @@ def _read_top_level(top: Fields, folder: Path, default_name: str, *, playable: b
         sets_anonymous="anonymous" in top.nodes,
         has_groups=roster_columns.has_groups,
         groups=Groups(roster, imported, [bot.name for bot in bots if not bot.submitted]),
-        mark=_read_mark(top),
     )
 
 
@@ -155,12 +157,6 @@ def _read_roster(top: Fields, path: Path | None, columns: NamedColumns) -> Roste
     except ArenaError as error:
         top.complain("roster", str(error))
         return NO_ROSTER
-
-
-def _read_mark(top: Fields) -> MarkSetting | None:
-    if not (text := top.get("mark", str.strip, "")):
-        return None
-    return MarkSetting(text, place=f"{top.mistakes.file}:{top.nodes['mark'].line}")
 
 
 def _withholding(league_file: Path, division: DivisionConfig) -> DivisionConfig:

@@ -140,14 +140,12 @@ def differences_from_frozen(league: League, seed: str, store: Store) -> list[str
                 lines.append(f"the division {name} is new")
     gone = [division.name for division in frozen.divisions if division.name not in planned.plans]
     lines += [f"the division {name} is gone" for name in gone]
-    for key in ("name", "anonymous"):
+    for key in ("name", "anonymous", "mark"):
         if getattr(league, key) != getattr(frozen, key):
             lines.append(f"`{key}` changed")
-    if (league.mark.text if league.mark else "") != frozen.mark:
-        lines.append("`mark` changed")
     if league.has_groups != frozen.has_groups:
         lines.append("`groups` changed")
-    return [*lines, *changes_of_roster(store)]
+    return list(dict.fromkeys([*lines, *changes_of_roster(store)]))
 
 
 def _games_once_started(division: Division) -> int:

@@ -145,7 +145,7 @@ def manifest_of(
         is_balance=league.is_balance,
         study=league.study,
         has_groups=league.has_groups,
-        mark=league.mark.text if league.mark else "",
+        mark=league.mark,
         roster=league.roster.file if league.mark else None,
     )
 
