@@ -75,7 +75,8 @@ def test_copies_and_templates_under_a_harness(space):
         space.write(f"entries/anirac/{name}", code)
     keys = {"submissions": "entries", "harness": "course", "hand_in": "agent.py", "rounds": 1}
     space.league(None, against=[space.bot("runner")], **keys)
-    rows = {row["name"]: row for row in grades(out := space.play().out)}
+    out = space.play().out
+    rows = {row["name"]: row for row in grades(out)}
     assert [row["same_as"] for row in rows.values()] == ["Bobby", "Ann", "", ""]
     assert [name for name in rows if "template" in rows[name]["problem"]] == ["Cy", "Dee"]
     assert "file names:\n  Ann; Bobby\n" in run_grades(out).stdout

@@ -15,7 +15,7 @@ from tests.results.test_marks import a_class, run_grades
 pytestmark = pytest.mark.usefixtures("trusted_games")
 
 MOODLE = (
-    '\ufeffIdentifier,"Full name","ID number",Grade,"Maximum Grade","Last modified (grade)",Note\r\n'
+    '\ufeffIdentifier,"Full name","ID number",Grade,"Maximum Grade","Last modified (grade)",PS\r\n'
     '"Participant 11","Ann Lee",007,{},50.00,-,"two\r\nlines, ""quoted"""\r\n'
     '"Participant 12","Zoe\u0308 Ray",008,{},50.00,-,=1+1\r\n'
     '"Participant 13", "Cy, Jr",009,{},50.00,-,  -\r\n'

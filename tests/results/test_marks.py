@@ -139,7 +139,8 @@ def test_marks_from_a_run_to_frozen_results(scripted):
     scripted.write("entries/anirac/Cy/notes.txt", "no program")
     a_class(scripted, roster, entries, mark="40 * (faults == 0) + essay")
     first = scripted.play()
-    rows = {row["name"]: row for row in grades(out := first.out)}
+    out = first.out
+    rows = {row["name"]: row for row in grades(out)}
     marks = {name: row["mark"] for name, row in rows.items()}
     assert marks == {"Ann": 45, "Bob": 6, "Cy": 0, "Dee": 0, "Stranger": None}
     assert rows["Stranger"]["problem"] == "no mark: `essay` is empty"
@@ -150,13 +151,13 @@ def test_marks_from_a_run_to_frozen_results(scripted):
     a_class(scripted, roster, {}, mark="essay.fillna(1)")
     assert "out of date, since `mark` has changed" in run_grades(out).stderr
     again = scripted.play()
-    assert again.games == first.games and any("0 to play" in note for note in again.notes)
+    assert again.games == first.games and any("0 to play" in note for note in again.said)
     assert [row["mark"] for row in grades(out)] == [5, 6, 0, 0, 1]
     assert "out of date" not in run_grades(out).stderr
 
     set_frozen(out, Observer(), frozen=True)
     a_class(scripted, roster, {}, mark="100")
-    assert "  `mark` changed" in scripted.play().notes
+    assert "  `mark` changed" in scripted.play().said
     assert grades(out)[0]["mark"] == 5 and "--undo" in run_grades(out).stderr
 
 
