@@ -17,6 +17,7 @@ from arena.games.blame import blaming
 from arena.games.spec import load_game
 from arena.measures import MEASURES
 from arena.players.bot import BotPlayer, retire
+from arena.players.code_lines import entrants_line
 from arena.players.player import Player
 from arena.players.random_mover import RandomMover
 from arena.players.starter import BotStarter
@@ -27,7 +28,10 @@ from arena.referee.deal import GamePlan, draw_deal
 from arena.referee.referee import Referee
 from arena.referee.vetting import vet
 from arena.runner.copies import BotCopies
+from arena.runner.harness_check import require_working_harnesses
 from arena.workers.cores import own_core
+from arena.workers.jobs import Trial
+from arena.workers.rehearsal import try_apart
 
 # Every seat gets a game. Then a quick bot plays on, since some mistakes need a rare position.
 _MORE_SECONDS = 2.0
@@ -115,7 +119,28 @@ def examine(
     games: int | None = None,
     book: Book | None = None,
 ) -> CheckResult:
-    """Start a bot, play it against random moves, and end it. `games` caps the number of games."""
+    """Start a bot, play it against random moves, and end it. `games` caps the number of games.
+
+    Raise HarnessError if the bot fails only because its harness is broken.
+    """
+    result = _start_and_play(bot, terms, starter, seed, games, book)
+    if bot.fitting and result.problem and not entrants_line(result.problem.output, bot.fitting):
+        require_working_harness([bot], terms, starter)
+    return result
+
+
+def require_working_harness(bots: Sequence[Bot], terms: Terms, starter: BotStarter) -> None:
+    """Raise HarnessError if any of these bots is in a harness that is broken."""
+    require_working_harnesses(
+        [Trial(bot, terms) for bot in bots],
+        starter.copies,
+        lambda trials: [try_apart(trial, starter) for trial in trials],
+    )
+
+
+def _start_and_play(
+    bot: Bot, terms: Terms, starter: BotStarter, seed: str, games: int | None, book: Book | None
+) -> CheckResult:
     try:
         player = starter.start(bot, terms)
     except BotError as error:

@@ -4,7 +4,7 @@ import secrets
 from random import Random
 
 from arena.commands.arguments import GameOptions
-from arena.commands.check import choose_terms, open_starter
+from arena.commands.check import choose_terms, open_starter, require_working_harness
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
 from arena.common.text import spell_points
@@ -39,6 +39,7 @@ def play(
         person = HumanPlayer(bot.name, terminal)
         referee = Referee(game, adjudicate=terms.adjudicate)
         with open_starter(options.hosting._replace(pin=False), copies, observer) as starter:
+            require_working_harness([bot], terms, starter)
             bots = [starter.start(bot, terms) for _ in range(max(1, game.players - 1))]
             try:
                 with blaming(game.name, OSError, quiet=False):

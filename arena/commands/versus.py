@@ -17,6 +17,7 @@ from arena.results.dead_stones import dead_stones_caution
 from arena.results.standings import LeagueResults
 from arena.runner.copies import BotCopies, pin_warning
 from arena.runner.duel import games_in_a_round, open_duel
+from arena.runner.harness_check import require_working_harnesses
 from arena.runner.keep_check import check_keeps
 from arena.runner.losses import losses_of
 from arena.runner.runner import Runner, open_pool
@@ -103,6 +104,8 @@ def versus(
             if rounds.watch.games:
                 observer.note(f"reusing {rounds.watch.games:,} stored games")
             if not rounds.is_over:
+                trials = [Trial(bot, setup.context.terms) for bot in bots]
+                require_working_harnesses(trials, copies.folder, runner.try_bots)
                 require_fit(bots, setup.context.terms, runner)
             versions.save(store, rounds.manifest)
             runner.play(rounds)

@@ -15,6 +15,10 @@ class MachineError(ArenaError):
     """The machine failed to run a bot, or to store one. That is never the bot's fault."""
 
 
+class HarnessError(MachineError):
+    """A harness fails whatever fills its gap. As with the machine, no entry is at fault."""
+
+
 class DiskError(ArenaError):
     """The results cannot be written, and `cause` says why. A ladder shows only that."""
 

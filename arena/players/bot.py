@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from time import monotonic
+from time import monotonic, sleep
 
 from arena.common.text import shorten
 from arena.games import Game
@@ -10,6 +10,7 @@ from arena.players import diagnosis
 from arena.players.connection import Connection, Silence
 from arena.players.listener import Reader
 from arena.players.player import Driver, TimedAnswer
+from arena.process.harness_startup import WHERE_SIGNAL
 from arena.process.log import Log
 from arena.process.monitor import LOOK_EVERY
 from arena.records.games import BotError, Problem
@@ -19,6 +20,7 @@ _MAX_LAST_INPUT = 4000  # Characters of input that a problem keeps.
 _MAX_INPUT_LINE = 1500  # Characters that it keeps of any one line.
 _QUIT_SECONDS = 0.3
 _QUIT_SECONDS_EACH = 0.02  # More time for each bot that quits at once, as they share a core.
+_WHERE_SECONDS = 0.2  # The longest wait for a late harness to say where it is.
 
 
 class BotPlayer(Driver):
@@ -134,8 +136,20 @@ class BotPlayer(Driver):
             return masked, "the game refused it"
         return move, self.log.clean(reason)
 
+    def _ask_where(self) -> None:
+        """Have a late Python harness log the lines that it is running, and then exit."""
+        child, listener = self._connection.child, self._connection.listener
+        child.signal(WHERE_SIGNAL, ())
+        deadline = monotonic() + _WHERE_SECONDS
+        while monotonic() < deadline and not listener.closed:
+            sleep(0.002)
+            listener.drain()
+
     def _dismiss(self, problem: Problem, last_input: str) -> Problem:
         """End the process after a fault, and return the problem with its input and output added."""
+        harness_files = self.bot.fitting.harness_files if self.bot.fitting else ()
+        if problem.kind == "timeout" and any(name.endswith(".py") for name in harness_files):
+            self._ask_where()
         self._connection.listener.log_remainder()
         self._connection.child.end()
         last_input = self.log.clean(last_input)

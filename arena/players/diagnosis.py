@@ -10,11 +10,15 @@ from signal import SIGKILL
 
 from arena.common.errors import MachineError
 from arena.common.text import megabytes, shorten
+from arena.players.code_lines import STACK_HEADING, entrants_line
 from arena.players.connection import Connection
 from arena.process.child import Child, spell_status
+from arena.process.harness_startup import EXIT_NOTE, NO_INPUT
 from arena.process.machine import out_of_memory_kills
+from arena.process.sandbox import TEMP_BYTES
+from arena.protocol import GREETING
 from arena.records.games import Problem
-from arena.records.terms import Bot, Limits, spell_milliseconds
+from arena.records.terms import Bot, Fitting, Limits, spell_milliseconds
 
 _OUT_OF_MEMORY = re.compile(
     r"MemoryError|bad_alloc|out of memory|cannot allocate memory|memory allocation of"
@@ -28,6 +32,19 @@ _NO_NETWORK = re.compile(r"Network is unreachable|name resolution|Connection ref
 _ERROR_LINE = re.compile(r"^\S*(Error|Exception)\b|^Exception in|panic")
 _FLUSH = "flush stdout after each line (in C, fflush(stdout))"
 _OWN_LINE = "`{}` must start its line: end other output with a line break, or send it to stderr."
+_DEBUGGER = "To find where, give it `arena replay OUT ID --transcript SEAT` in a debugger."
+_ONLY_DEFINES = (
+    "If it only defines a function or a class, it needs a `harness` (--harness) to call that, or"
+    " the SDK's `run(choose)` at its end. A bot must read its input until `quit`."
+)
+_RUNS_AT_IMPORT = (
+    "Code outside functions runs as the file is imported; put your own trials under"
+    ' `if __name__ == "__main__":`.'
+)
+_MISSING_NAME = re.compile(
+    r"module '(?P<module>[\w.]+)' has no attribute '(?P<name>\w+)'"
+    r"|cannot import name '(?P<imported>\w+)' from '(?P<source>[\w.]+)'"
+)
 EXIT_SECONDS = 0.5  # The time that a silent bot is given to exit, and so show its status.
 
 
@@ -78,10 +95,12 @@ def _crash(connection: Connection, is_greeting: bool) -> Problem:
     if is_greeting:
         cause += " before saying `ready`"
     hint = ""
-    if status == 0:
+    if status == 0 and is_greeting:
+        hint = _ONLY_DEFINES
+    elif status == 0:
         hint = "A bot must read its input until `quit`. With the SDK, end with `run(choose)`."
     elif status is not None and status < 0:
-        hint = "To find where, give it `arena replay OUT ID --transcript SEAT` in a debugger."
+        hint = _DEBUGGER
     return Problem(kind="crash", cause=cause, hint=hint)
 
 
@@ -199,11 +218,50 @@ def add_output(problem: Problem, output: str, bot: Bot, limits: Limits) -> Probl
         quote = shorten(error_lines[-1], 300) if error_lines else ""
         fatal = [line for line in lines if line.lower().startswith(("fatal error", "what():"))]
         if any(_OUT_OF_MEMORY.search(line) for line in (quote, *fatal)):
-            return _out_of_memory(limits)._replace(last_input=problem.last_input, output=output)
-        problem = problem._replace(quote=quote)
+            problem = _out_of_memory(limits)._replace(last_input=problem.last_input, output=output)
+        else:
+            problem = problem._replace(quote=quote)
     if problem.kind in ("crash", "build"):
         problem = problem._replace(hint=_hint_from_output(output, bot) or problem.hint)
-    return problem
+    return _told_to_entrant(problem, bot.fitting) if bot.fitting else problem
+
+
+def _told_to_entrant(problem: Problem, fitting: Fitting) -> Problem:
+    """Put the entrant's own line first, and leave out advice that only a harness could follow."""
+    if problem.kind not in ("crash", "build", "timeout", "memory"):
+        return problem
+    if name := name_missing_from_entry(problem.quote, fitting):
+        hint = f"{fitting.entry} must define `{name}`, outside any `if __name__ == ...` block."
+        return problem._replace(quote=problem.quote.partition(". Did you mean")[0], hint=hint)
+    if not (line := entrants_line(problem.output, fitting)):
+        return problem._replace(hint="") if problem.hint == _ONLY_DEFINES else problem
+    hint = problem.hint
+    if problem.kind == "timeout":
+        if STACK_HEADING not in problem.output:  # The line is that of an error that it caught.
+            return problem
+        line = line._replace(error="this line was running")
+        hint = "It is too slow, or loops."
+        if problem.last_input == GREETING:
+            hint = f"{hint} {_RUNS_AT_IMPORT}"
+    elif NO_INPUT in line.error or line.error == EXIT_NOTE:
+        hint = "Take that call out."
+        if problem.last_input == GREETING:
+            hint = _RUNS_AT_IMPORT
+    elif hint == _DEBUGGER:
+        hint = ""
+    elif problem.kind == "crash" and not line.error:
+        line = line._replace(error=problem.quote)
+    quote = f"{line}\n{problem.quote}" if problem.kind == "build" else str(line)
+    return problem._replace(quote=quote, hint=hint)
+
+
+def name_missing_from_entry(error: str, fitting: Fitting) -> str:
+    """Return the name that an error says the entry's module lacks, or else ""."""
+    if missing := _MISSING_NAME.search(error):
+        module = missing["module"] or missing["source"]
+        if module.rpartition(".")[2] == Path(fitting.entry).stem:
+            return missing["name"] or missing["imported"]
+    return ""
 
 
 def _hint_from_output(output: str, bot: Bot) -> str:
@@ -246,5 +304,12 @@ def _hint_from_output(output: str, bot: Bot) -> str:
     if re.search(r"No such file or directory: '/(?!bot/|arena/)", complaints):
         return "A sandbox shows no other file, unless the league lists it in `mounts` (or --mount)."
     if "Read-only file system" in output:
-        return "In the sandbox a bot can write only to /tmp."
+        return (
+            "In the sandbox a bot can write only to /tmp and its own folder, and cannot change its"
+            " large files."
+        )
+    if "[Errno 28] No space left on device" in output:
+        return f"A sandboxed bot may write {megabytes(TEMP_BYTES)} in all, to /tmp and its folder."
+    if "undefined reference to `main'" in output and not bot.fitting:
+        return "If it only defines a function, it needs a `harness` (--harness) to call that."
     return ""

@@ -1,7 +1,6 @@
 """A starter gets bots ready to play on this machine: built, given their game, and started."""
 
 import os
-import shutil
 from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
@@ -17,10 +16,11 @@ from arena.players.setup_warnings import Surroundings, path_warnings, time_warni
 from arena.process import sdk_copy
 from arena.process.build import built_folder
 from arena.process.files import hash_of
+from arena.process.harness_startup import NAME_VARIABLE
 from arena.process.launcher import Launcher
 from arena.process.mounts import hash_mounts
 from arena.records.games import BotError, Problem
-from arena.records.terms import Bot, GameSpec, Terms
+from arena.records.terms import Bot, Fitting, GameSpec, Terms
 
 _MOST_PATHS_NAMED = 8  # For one bot, whose command may be a stranger's.
 
@@ -44,7 +44,7 @@ class BotStarter:
         failed before is run again.
         """
         self._launcher = launcher
-        self._copies = copies
+        self.copies = copies
         self._while_waiting = while_waiting
         self._folders: dict[tuple[str, str], Path] = {}
         self._retries_builds = retries_builds
@@ -70,6 +70,8 @@ class BotStarter:
             env[name] = value
         if bot.neighbours is not None:
             env["PYTHONSAFEPATH"] = "1"  # A lone random.py must not hide Python's own.
+        if bot.fitting:
+            env |= self._harness_variables(bot.fitting, env)
 
         limits = terms.limits._replace(time=bot.time or terms.limits.time)
         log = self._launcher.log_for(bot)
@@ -100,6 +102,7 @@ class BotStarter:
                 program=program,
                 mounts=mounts,
                 network=bot.network,
+                entry=bot.fitting.entry if bot.fitting else None,
             )
             return Connection(child, log, limits, self._while_waiting)
 
@@ -107,6 +110,17 @@ class BotStarter:
         player = PROTOCOLS[bot.engine.protocol].bot(bot, game, limits, connect, self._warn_once)
         player.launch()
         return player
+
+    def _harness_variables(self, fitting: Fitting, env: dict[str, str]) -> dict[str, str]:
+        """Return the variables that make Python run the start-up module before a harness."""
+        launcher = self._launcher
+        folder = f"{launcher.library_for_bots}/{sdk_copy.add_startup(launcher.library, fitting)}"
+        inherited = "" if launcher.sandboxed else os.environ.get("PYTHONPATH", "")
+        imports = filter(None, (folder, env.get("PYTHONPATH", inherited)))
+        return {
+            "PYTHONPATH": os.pathsep.join(imports),
+            NAME_VARIABLE: "" if fitting.entry == "." else fitting.entry,
+        }
 
     def _warn_once(self, warning: str) -> None:
         if warning not in self._warnings_given:
@@ -118,18 +132,14 @@ class BotStarter:
         key = (bot.files, bot.origin or bot.version)
         if key not in self._folders:
             self._check_uncopied(bot)
-            folder = built_folder(
+            self._folders[key] = built_folder(
                 bot,
-                self._copies / bot.files,
+                self.copies / bot.files,
                 self._launcher,
                 self._while_waiting,
                 rebuild,
                 retry=self._retries_builds,
             )
-            if not self._launcher.sandboxed:  # The bot could write there, so it gets a copy.
-                copy = self._launcher.scratch.folder / f"bot-{bot.files[:6]}{bot.version[:6]}"
-                folder = Path(shutil.copytree(folder, copy))
-            self._folders[key] = folder
         return self._folders[key]
 
     def _check_uncopied(self, bot: Bot) -> None:

@@ -63,6 +63,8 @@ def built_folder(
     key = digest(
         bot.files, bot.build, bot.env, compiler_dates, platform.machine(), launcher.sandboxed
     )
+    if bot.fitting:  # The same files build differently if another of them is the entry.
+        key = digest(key, bot.fitting.entry)
     # A rebuild is put beside the earlier build, which another league may be running.
     if not rebuild and (builds := sorted((cache / key).glob("built-*"))):
         return builds[-1]
@@ -90,7 +92,10 @@ def _run_build(
 ) -> None:
     """Run the build command in `folder`. If it fails, raise BotError with what it printed."""
     # A build gets none of the bot's secrets, since what it makes is cached.
-    child = launcher.spawn(command, (), folder, dict(bot.env), BUILD_MEMORY, building=True)
+    entry = bot.fitting.entry if bot.fitting else None
+    child = launcher.spawn(
+        command, (), folder, dict(bot.env), BUILD_MEMORY, building=True, entry=entry
+    )
     log = launcher.log_for(bot)
     try:
         child.close_input()

@@ -8,8 +8,10 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.process import harness_startup
 from arena.process.files import copy_files, list_files
 from arena.process.scratch import Scratch
+from arena.records.terms import Fitting
 
 _PACKAGE = Path(__file__).parent.parent
 _SDK = ("*.py", "common/*.py", "games/**/*.py", "records/*.py", "sdk/*.py")
@@ -91,6 +93,16 @@ def add_package(library: Path, package: Path) -> None:
     if not (library / package.name).exists():
         target = library / package.name if package.is_dir() else library
         copy_files(list_files(package), target)
+
+
+def add_startup(library: Path, fitting: Fitting) -> str:
+    """Put a harness's start-up module in a folder of the library, and return the folder's name."""
+    name = f"harness-{fitting.harness_version}"
+    if not (library / name).exists():
+        copy_files({"sitecustomize.py": Path(harness_startup.__file__)}, library / name)
+        listing = os.fsencode("\n".join(fitting.harness_files))
+        add_file(library / name, harness_startup.HARNESS_FILES, listing)
+    return name
 
 
 def add_file(library: Path, name: str, contents: bytes) -> None:

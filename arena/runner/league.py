@@ -15,6 +15,7 @@ from arena.runner.copies import BotCopies, pin_warning
 from arena.runner.division import plan_division
 from arena.runner.division_run import DivisionRun
 from arena.runner.forecast import Forecast, forecast
+from arena.runner.harness_check import require_working_harnesses
 from arena.runner.inputs import inputs_of, save_inputs
 from arena.runner.people import check_shown_names, people_of
 from arena.runner.planning import manifest_of, with_qualifiers
@@ -57,6 +58,7 @@ class LeagueRounds(RoundSource):
         self._losses_told: set[str] = set()
         self._background = background
         self._tried: Tried = background.tried if background else {}
+        self._cleared = background.cleared_harnesses if background else set()
         self._due: list[str] = []  # The divisions that have rounds to give out.
         self._under_way: list[str] = []  # The divisions that wait for their rounds' results.
         # `prepare` fills in the rest.
@@ -132,6 +134,8 @@ class LeagueRounds(RoundSource):
 
     def _open(self, runs: list[DivisionRun], redo: Sequence[str], with_trials: bool) -> None:
         """Start divisions: leave out their unfit bots, announce them, and queue their rounds."""
+        if self._background or with_trials:
+            self._require_working_harnesses(runs)
         for run in runs:
             self._leave_out_failed_bots(run)
         if self._background:
@@ -171,6 +175,19 @@ class LeagueRounds(RoundSource):
             self.runs[name].is_finished and name not in self._under_way
             for name, _ in run.division.sources
         )
+
+    def _require_working_harnesses(self, runs: list[DivisionRun]) -> None:
+        """Raise HarnessError if a harness that is about to play is broken.
+
+        Even a ladder waits for this, so that it stores nothing about a broken harness's entries.
+        """
+        trials = [
+            Trial(bot=run.plan.bots[bot], terms=run.division.terms)
+            for run in runs
+            if run.stored < run.planned
+            for bot in run.division.playing
+        ]
+        require_working_harnesses(trials, self._copies.folder, self._runner.try_bots, self._cleared)
 
     def _leave_out_failed_bots(self, run: DivisionRun) -> None:
         """Leave out of a division the bots that have already failed a trial for it."""

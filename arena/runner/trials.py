@@ -57,6 +57,7 @@ class BackgroundTrials:
         self, open_pool: Callable[[Hosting, Scratch, int], Pool], observer: Observer
     ) -> None:
         self.tried: Tried = {}
+        self.cleared_harnesses: set[object] = set()  # Those that were found to work.
         self._open_pool = open_pool
         self._observer = observer
         self._resources = ExitStack()

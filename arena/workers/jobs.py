@@ -16,6 +16,8 @@ class Trial(NamedTuple):
     terms: Terms
     rebuild: bool = False  # True to build the bot even if a build of it is cached.
     rotation: int = 0  # The rotation that gets the process, where each has its own.
+    is_kept: bool = True  # False if the process is to be ended, since it has no games to come.
+    rehearses: bool = False  # True if a process that is not kept must also get through a game.
 
 
 class Batch(NamedTuple):

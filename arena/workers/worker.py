@@ -19,6 +19,7 @@ from arena.referee.deal import plan_games
 from arena.referee.referee import Referee
 from arena.workers.jobs import Batch, Job, Played, Reply, Trial
 from arena.workers.process_cache import ProcessCache, processes_for_a_place
+from arena.workers.rehearsal import try_apart
 
 # The characters of log that are kept of one bot, on one worker, in one run. A fault keeps the
 # bot's output all the same.
@@ -45,8 +46,8 @@ class Worker:
         should_stop: Callable[[], bool],
     ) -> None:
         self._warnings = list(launcher.warnings)
-        starter = BotStarter(launcher, copies, self._while_waiting, self._warnings.append)
-        self.processes = ProcessCache(starter, hosting)
+        self._starter = BotStarter(launcher, copies, self._while_waiting, self._warnings.append)
+        self.processes = ProcessCache(self._starter, hosting)
         self._sandboxed = launcher.sandboxed
         self._logged: Counter[str] = Counter()  # The characters logged, by bot.
         self._send = send
@@ -97,6 +98,8 @@ class Worker:
 
     def _run_trial(self, trial: Trial) -> Reply:
         """Build and start a bot, and return a reply that says why if it cannot play."""
+        if not trial.is_kept:
+            return Reply(final=True, unfit=try_apart(trial, self._starter))
         try:
             self.processes.try_bot(
                 trial.bot, trial.terms, rebuild=trial.rebuild, rotation=trial.rotation
