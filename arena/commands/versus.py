@@ -22,7 +22,7 @@ from arena.runner.keep_check import check_keeps
 from arena.runner.losses import losses_of
 from arena.runner.runner import Runner, open_pool
 from arena.runner.timeouts import MAX_TIMEOUTS
-from arena.runner.versions import Versions, check_names_to_keep
+from arena.runner.versions import Versions, check_names_to_keep, names_of_bots
 from arena.runner.versus import FaultTally, VersusRounds
 from arena.stats.sequential import Details, Hypotheses
 from arena.store.reader import Store
@@ -78,7 +78,7 @@ def versus(
     with BotCopies(observer) as copies, out_or_cache(out, "versus") as out:
         sources = _named_apart(copies.on_disk(new), copies.on_disk(old))
         terms, bots = prepare_duel(sources, options, copies, observer)
-        check_names_to_keep(keep, [bot.name for bot in bots], [terms.game])
+        check_names_to_keep(keep, names_of_bots(bots), [terms.game])
         if max_games is not None and max_games < (round_size := games_in_a_round(terms.game)):
             raise ArenaError(f"--max-games must allow one round, which is {round_size} games")
         if bots[0].version == bots[1].version:
