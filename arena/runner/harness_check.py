@@ -37,7 +37,6 @@ _UNFILLED = re.compile(
     r"NotImplemented|undefined|undeclared|not declared|implicit declaration|cannot find|\bnull\b"
     r"|unknown type|unresolved|provide an export"
 )
-_DEFINITION = re.compile(rb"^(?:def|class) ", re.MULTILINE)
 
 
 def require_working_harnesses(
@@ -60,7 +59,7 @@ def require_working_harnesses(
             cleared.add(key)
 
 
-def is_before_play(problem: Problem) -> bool:
+def _is_before_play(problem: Problem) -> bool:
     """Tell whether a problem kept a bot from being built, or from saying `ready`."""
     return problem.kind in ("build", "start") or problem.last_input == GREETING
 
@@ -78,11 +77,7 @@ class _HarnessCheck:
 
     def run(self) -> None:
         """Raise HarnessError if the harness is broken."""
-        sample = self._bots[0]
-        template = with_template(sample, self._copies)
-        problem = (
-            self._python_suspicion(template) if is_python(sample) else self._suspicion(template)
-        )
+        problem = self._python_suspicion() if is_python(self._bots[0]) else self._suspicion()
         if problem and self._do_entries_confirm(problem):
             raise HarnessError(_explain(problem, self._fitting))
 
@@ -90,35 +85,30 @@ class _HarnessCheck:
         trials = [Trial(bot, self._terms, is_kept=False, rehearses=rehearses) for bot in bots]
         return self._try_bots(trials)
 
-    def _python_suspicion(self, template: Bot | None) -> Problem | None:
+    def _python_suspicion(self) -> Problem | None:
         """Return a failure that seems the harness's own, where its entries are Python modules."""
-        [problem] = self._try([with_stand_in(self._bots[0], self._copies)], rehearses=True)
-        if problem and self._is_own_doing(problem):
-            rehearses = not is_before_play(problem)
-            works_with_template = template and self._try([template], rehearses=rehearses) == [None]
-            return None if works_with_template else problem
-        # The stand-in has every name, so only a template shows that the harness misspells one.
-        if template and self._has_independent_template():
-            [problem] = self._try([template])
-            if problem and name_missing_from_entry(problem.quote, self._fitting):
-                return problem
-        return None
+        # An untouched template that lacks a name may be one that its entrant has yet to finish.
+        is_on_trial = all(bot.fitting and bot.fitting.is_template for bot in self._bots)
+        model = None if is_on_trial else self._fitting.template
+        [problem] = self._try([with_stand_in(self._bots[0], self._copies, model)], rehearses=True)
+        if not problem or not self._is_own_doing(problem):
+            return None
+        template = with_template(self._bots[0], self._copies)
+        if template and self._try([template], rehearses=not _is_before_play(problem)) == [None]:
+            return None
+        return problem
 
     def _is_own_doing(self, problem: Problem) -> bool:
         """Tell whether a failure with the Python stand-in cannot be the stand-in's doing."""
         if entrants_line(problem.output, self._fitting):
             return False
-        return USED not in problem.output or bool(_SLIP.search(problem.quote))
+        is_misspelt = bool(name_missing_from_entry(problem.quote, self._fitting))
+        return USED not in problem.output or is_misspelt or bool(_SLIP.search(problem.quote))
 
-    def _has_independent_template(self) -> bool:
-        """Tell whether the template defines something, and is not itself all that is on trial."""
-        template = self._fitting.template
-        is_on_trial = all(bot.fitting and bot.fitting.is_template for bot in self._bots)
-        return bool(template and not is_on_trial and _DEFINITION.search(template.read_bytes()))
-
-    def _suspicion(self, template: Bot | None) -> Problem | None:
+    def _suspicion(self) -> Problem | None:
         """Return a failure that seems the harness's own, where its entries are any other files."""
         sample = self._bots[0]
+        template = with_template(sample, self._copies)
         [problem] = self._try([template or with_stand_in(sample, self._copies)])
         if not problem or entrants_line(problem.output, self._fitting):
             return None
@@ -154,7 +144,7 @@ class _HarnessCheck:
         alike = 0
         for batch in self._batches():
             for bot, problem in zip(
-                batch, self._try(batch, rehearses=not is_before_play(suspicion)), strict=True
+                batch, self._try(batch, rehearses=not _is_before_play(suspicion)), strict=True
             ):
                 if not problem:
                     return False

@@ -1,7 +1,9 @@
 """A harness is tried with its template or a stand-in in its gap, and with no entrant's file."""
 
 import tempfile
+from importlib.util import decode_source
 from pathlib import Path
+from symtable import symtable
 
 from arena.process.files import hash_of, link_files, list_files, move_into_place
 from arena.process.staging import digest
@@ -10,30 +12,33 @@ from arena.records.terms import Bot
 # The stand-in logs this once it has given the harness a value. What follows may be that value's
 # doing.
 USED = "[the stand-in for the entry was called]"
-_PYTHON_STAND_IN = f"""\
-import sys
-from unittest.mock import DEFAULT, MagicMock
+_PYTHON_STAND_IN = f'''\
+def _stand_in(names):
+    import os
+    from unittest.mock import DEFAULT, MagicMock
 
+    def note_use(*_, **__):
+        os.write(2, b"{USED}\\n")
+        return DEFAULT
 
-def _note_use(*_, **__):
-    print({USED!r}, file=sys.stderr)
-    return DEFAULT
+    class Anything(MagicMock):
+        def __init__(self, *_, **options):
+            super().__init__(**dict(options, side_effect=note_use))
 
+    def value_of(name):
+        if name.startswith("__"):
+            raise AttributeError(name)
+        value = Anything()
+        if name[0].isupper():  # Every entry's class gives an object, so that is no use of a value.
+            value.side_effect = None
+        return value
 
-class _Anything(MagicMock):
-    def __init__(self, *_, **options):
-        super().__init__(**{{**options, "side_effect": _note_use}})
-
-
-def __getattr__(name):
-    if name.startswith("__"):
-        raise AttributeError(name)
-    return _Anything()
-
-
-if __name__ == "__main__":
-    _note_use()
-"""
+    if __name__ == "__main__":
+        note_use()
+    globals().update((name, value_of(name)) for name in names)
+    if not names:
+        globals()["__getattr__"] = value_of
+'''
 
 
 def is_python(bot: Bot) -> bool:
@@ -41,9 +46,26 @@ def is_python(bot: Bot) -> bool:
     return bool(bot.fitting and bot.fitting.entry.lower().endswith(".py"))
 
 
-def with_stand_in(bot: Bot, copies: Path) -> Bot:
-    """Return a bot's harness with a module that has every name, or else with an empty file."""
-    return _with_filling(bot, copies, _PYTHON_STAND_IN.encode() if is_python(bot) else b"")
+def with_stand_in(bot: Bot, copies: Path, template: Path | None = None) -> Bot:
+    """Return a bot's harness with a stand-in for a Python module, or else with an empty file.
+
+    The module has the names that `template` defines, or any name if it defines none. Each is a
+    value that can be called, and has any member.
+    """
+    if not is_python(bot):
+        return _with_filling(bot, copies, b"")
+    names = _names_defined(template) if template else []
+    return _with_filling(bot, copies, f"{_PYTHON_STAND_IN}_stand_in({names!r})\n".encode())
+
+
+def _names_defined(template: Path) -> list[str]:
+    """Return a template's top-level names, or none if it has no function or class to fill in."""
+    try:
+        module = symtable(decode_source(template.read_bytes()), template.name, "exec")
+    except (SyntaxError, ValueError):  # A template may have blanks for its entrants to fill.
+        return []
+    names = [symbol.get_name() for symbol in module.get_symbols() if symbol.is_local()]
+    return [name for name in names if not name.startswith("__")] if module.has_children() else []
 
 
 def with_template(bot: Bot, copies: Path) -> Bot | None:

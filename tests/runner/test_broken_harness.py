@@ -44,14 +44,14 @@ def check(space, harness, template, entry, file="agent.py", **keys):
         ("import agent\ndef (:\n", None, r"course/main.py:2: .* SyntaxError"),
         ("import agent\nimport absent\n", UNFINISHED, r"course/main.py:2: .* named 'absent'"),
         ("import agent\n", GOOD, r"course: .* status 0 .* `run\(choose\)`"),
-        ("from agent import chose\n", GOOD, r"course/main.py:1: .* `chose`"),
+        (HARNESS.replace("choose", "chose"), GOOD, r"course/main.py:3: .* `chose`"),
         (HARNESS.replace("legal", "lgeal"), UNFINISHED, r"course/main.py:3: .* 'lgeal'"),
         ({"bot.yaml": "build: exit 3\ncommand: ./bot\n"}, GOOD, r"course: .* build exited"),
     ],
 )
 def test_a_broken_harness_is_named_with_its_line(space, harness, template, said):
     with pytest.raises(HarnessError, match=f"(?s)^{said}"):
-        check(space, harness, template, GOOD)
+        check(space, harness, template, f"{GOOD}# mine\n")
 
 
 def test_a_broken_loader_of_data_is_named(space):
