@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from arena.config.imports import Imported
-from arena.config.roster import Roster, safe_name
+from arena.config.roster import GROUP_MARK, Roster, safe_name
 from arena.records.manifest import Person
 
 
@@ -25,7 +25,7 @@ def entry_for_group(name: str, roster: Roster, taken: set[str]) -> str:
     """Choose a name for a group's entry that no person has, and add it, folded, to `taken`."""
     entry = f"Group {name}" if name.isdigit() else safe_name(name)
     if roster.called(entry) or entry.casefold() in taken:
-        entry += " (group)"
+        entry += GROUP_MARK
     while entry.casefold() in taken:
         entry += "+"
     taken.add(entry.casefold())
@@ -56,13 +56,13 @@ class Groups:
         self._from_downloads: dict[tuple[str, str], dict[str, Group]] = {}
         for record in imported:
             if record.members:
-                people = tuple(self._person(*member) for member in record.members)
+                people = tuple(self.member(*member) for member in record.members)
                 group = Group(record.group, record.entry, people)
                 self._by_entry.setdefault(group.entry.casefold(), group)
                 for person in people:
                     self._from_downloads.setdefault(key_of(person), {})[record.game] = group
 
-    def _person(self, name: str, id: str) -> Person:
+    def member(self, name: str, id: str) -> Person:
         """Return the person whom the ledger names, as the roster has them if it does."""
         people = [person for person in self._roster.called(name) if not id or id in person.ids]
         return people[0] if len(people) == 1 else Person(name=name, id=id)

@@ -13,6 +13,7 @@ from arena.records.manifest import Person, RosterFile
 
 _MAX_NAME_BYTES = 160  # With an id and an ending, it must still be a file's name.
 _MAX_ROTATIONS = 10
+GROUP_MARK = " (group)"  # This ends the name of a group's entry, if another has the plain name.
 # Unicode does not split these into a plain letter and an accent.
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "\N{LATIN SMALL LETTER DOTLESS I}": "i"}
@@ -127,6 +128,8 @@ class Roster:
 
     def groups_called(self, name: str) -> list[str]:
         """Return the groups that a name could mean. An exact spelling leaves the others out."""
+        if name.casefold() not in self._groups_by_spelling:
+            name = name.removesuffix(GROUP_MARK)
         groups = self._groups_by_spelling.get(name.casefold(), [])
         exact = [group for group in groups if group.casefold() == name.casefold()]
         return exact or self._groups_by_spelling.get(_loose_group(name), [])

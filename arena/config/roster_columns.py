@@ -18,7 +18,7 @@ _HEADINGS = {
 # These are Gradescope's, Brightspace's and Canvas's own words for an id. The grades carry such a
 # column under its heading too, as the first releases did.
 _SITES_IDS = ("sid", "orgdefinedid", "canvasuserid")
-_GROUP = ("group", "team", "groups", "teams", "groupname", "teamname")
+GROUP = ("group", "team", "groups", "teams", "groupname", "teamname")
 EMAIL = ("email", "emailaddress", "mail")
 LOGIN = ("username", "login", "loginid", "sisloginid", "githubusername", "github", "netid")
 _CANVAS_LOGIN = "sisloginid"  # Every gradebook of Canvas's has this column.
@@ -108,7 +108,7 @@ class Columns:
         return columns[0]
 
     def _usual_group(self) -> int | None:
-        columns = [column for column, heading in enumerate(self._plain) if heading in _GROUP]
+        columns = [column for column, heading in enumerate(self._plain) if heading in GROUP]
         if len(columns) > 1:
             choices = listed((repr(self.headings[column]) for column in columns), "or")
             raise ValueError(

@@ -20,7 +20,7 @@ class NewEntry(NamedTuple):
     files: Path  # The bot's file or folder, which is copied.
     game: str
     file_name: str  # The name that the copy gets.
-    former_name: str = ""  # The name of an earlier entry that it also replaces.
+    former_names: Sequence[str] = ()  # The names of earlier entries that it also replaces.
 
 
 class Entry(NamedTuple):
@@ -48,12 +48,16 @@ def entries_by_name(submissions: Path, game: str) -> dict[str, list[Path]]:
 
 
 def enter(
-    submissions: Path, new: Sequence[NewEntry], files: dict[str, str] | None = None
+    submissions: Path,
+    new: Sequence[NewEntry],
+    files: dict[str, str] | None = None,
+    removed: Sequence[Path] = (),
 ) -> list[Entry]:
     """Put bots in the submissions folder, in place of any earlier entries of the same names.
 
-    `files` are texts, by file name, to write at the top of the folder in the same step. If
-    anything cannot be written, ArenaError is raised and no entry changes.
+    `files` are texts, by file name, to write at the top of the folder in the same step, and
+    `removed` are other entries to delete. If anything cannot be written, ArenaError is raised and
+    no entry changes.
     """
     try:
         submissions.mkdir(parents=True, exist_ok=True)
@@ -62,6 +66,7 @@ def enter(
             entries = drafts.add_bots(new)
             for name, text in (files or {}).items():
                 drafts.add_text(name, text)
+            drafts.remove(removed)
             drafts.put_in_place()
     except OSError as error:
         # A ladder tries an upload again after a MachineError, which would not cure a bad name.
@@ -97,7 +102,7 @@ class _Drafts:
             else:
                 shutil.copy(bot.files, draft)
             replaced: list[Path] = []
-            for name in (bot_paths.default_name(draft), bot.former_name):
+            for name in (bot_paths.default_name(draft), *bot.former_names):
                 replaced += present[bot.game].pop(name.casefold(), [])
             for index, path in enumerate(replaced):
                 self._removals.append(_Rename(old=path, new=draft.with_name(f".{index}")))
@@ -113,6 +118,11 @@ class _Drafts:
         if target.exists():
             self._removals.append(_Rename(old=target, new=self._hidden / f".{name}"))
         self._arrivals.append(_Rename(old=draft, new=target))
+
+    def remove(self, entries: Sequence[Path]) -> None:
+        """Have entries deleted, although no new bot has their names."""
+        for number, path in enumerate(entries):
+            self._removals.append(_Rename(old=path, new=self._hidden / f".removed-{number}"))
 
     def put_in_place(self) -> None:
         """Move the replaced files out and the drafts in, without being interrupted."""

@@ -1,6 +1,7 @@
 """What a viewer may see of a league. Every page is made from what passes through here."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from hashlib import sha256
 
@@ -54,11 +55,19 @@ def _aliases_by_bot(manifest: Manifest) -> dict[str, str]:
         """Return a key to sort by, so that the order of the aliases says nothing of the names."""
         return sha256(ascii((manifest.divisions[0].context, person.name)).encode()).digest()
 
-    aliases = {}
-    for number, person in enumerate(sorted(people_in(manifest), key=scrambled), 1):
+    numbers: dict[object, int] = {}  # A group has one number, and anybody else their own.
+    of_owners: dict[str, set[str]] = {}
+    for person in sorted(people_in(manifest), key=scrambled):
+        number = numbers.setdefault(person.group or person, len(numbers) + 1)
         alias = person.alias if manifest.anonymous else f"Entrant {number}"
-        for earlier_bots, bot in enumerate(person.bots):
-            aliases[bot] = alias + "'" * earlier_bots
+        for bot in person.bots:
+            of_owners.setdefault(bot, set()).add(alias)
+    aliases = {}
+    earlier_bots: Counter[str] = Counter()
+    for bot, owners_aliases in of_owners.items():
+        alias = " + ".join(sorted(owners_aliases))
+        aliases[bot] = alias + "'" * earlier_bots[alias]
+        earlier_bots[alias] += 1
     return aliases
 
 

@@ -11,6 +11,7 @@ from arena.common.errors import ArenaError
 from arena.common.observer import Observer
 from arena.common.text import listed
 from arena.config.division import DivisionConfig
+from arena.config.groups import key_of
 from arena.config.league import League
 from arena.config.roster import Roster
 from arena.config.variables import require_secrets
@@ -225,17 +226,28 @@ class Admission:
         people = list(self.frozen.people)
         for source in self.entries:
             name = source.name
-            owner = next((person for person in people if name in person.bots), None)
-            if not (owner := owner or Roster(people).find(name)):
-                people.append(owner := Person(name=name))
             games = {
                 config.terms.game.name for config in self.league.divisions if source in config.bots
             }
-            people[people.index(owner)] = owner._replace(
-                bots=tuple(dict.fromkeys((*owner.bots, name))),
-                problems=tuple(problem for problem in owner.problems if problem[0] not in games),
-            )
+            if not (owners := self._owners_of(name, people)):
+                people += (owners := [Person(name=name)])
+            for owner in owners:
+                # A group's entry counts before any that a member has of their own.
+                bots = (name, *owner.bots) if owner.group else (*owner.bots, name)
+                people[people.index(owner)] = owner._replace(
+                    bots=tuple(dict.fromkeys(bots)),
+                    problems=tuple(one for one in owner.problems if one[0] not in games),
+                )
         # With no bots to share out, this only gives a newcomer an alias.
         league = self.league._replace(divisions=(), roster=Roster(people), imported=())
         seed = self.league.seed or self._store.fact(SECRET_SEED) or ""
         return people_of(league, (), seed, self.frozen)
+
+    def _owners_of(self, entry: str, people: list[Person]) -> list[Person]:
+        """Return those of the frozen people whose entry this is."""
+        if owners := [person for person in people if entry in person.bots]:
+            return owners
+        if group := self.league.groups.with_entry(entry):
+            members = set(map(key_of, group.members))
+            return [person for person in people if key_of(person) in members]
+        return [owner] if (owner := Roster(people).find(entry)) else []

@@ -5,10 +5,11 @@ from hashlib import sha256
 from itertools import count
 
 from arena.common.errors import ArenaError
+from arena.config.groups import key_of
 from arena.config.league import League
 from arena.formats import format_of
 from arena.records.manifest import Division, Manifest, Person
-from arena.runner.entry_owners import EntryOwners
+from arena.runner.ownership import Ownership
 
 _COLOURS = (
     "Amber Azure Bronze Coral Crimson Golden Green Indigo Ivory Jade Lilac Ochre Olive Scarlet"
@@ -28,32 +29,13 @@ def people_of(
 
     In an anonymous league each gets an alias, which is kept from the `previous` run if possible.
     """
-    people = {_key(person): person for person in league.roster.people}
-    owners = EntryOwners(league.roster, league.imported, previous)
-
-    def owner_of(entry: str, *, may_be_new: bool) -> Person | None:
-        """Return whose entry this is. With `may_be_new`, that may be somebody off the roster."""
-        person = owners.on_roster(entry)
-        if not person and may_be_new:
-            person = owners.off_roster(entry)
-        return people.setdefault(_key(person), person) if person else None
-
+    ownership = Ownership(league, previous)
     for name, is_organisers in _entered_bots(league, divisions):
-        owner = owner_of(name, may_be_new=not is_organisers)
-        if owner and name not in owner.bots:
-            people[_key(owner)] = owner._replace(bots=(*owner.bots, name))
-    for record in league.imported:
-        if record.problem and (owner := owner_of(record.entry, may_be_new=True)):
-            problems = (*owner.problems, (record.game, record.problem))
-            people[_key(owner)] = owner._replace(problems=problems)
+        ownership.add_bot(name, is_organisers=is_organisers)
+    people = ownership.people(divisions)
     if league.anonymous:
-        return _with_aliases(list(people.values()), divisions, secret, previous)
-    return tuple(people.values())
-
-
-def _key(person: Person) -> tuple[str, str]:
-    """Return what tells one person from another, within a run and between runs."""
-    return person.name, person.id
+        return _with_aliases(people, divisions, secret, previous)
+    return tuple(people)
 
 
 def _entered_bots(league: League, divisions: Sequence[Division]) -> Iterator[tuple[str, bool]]:
@@ -75,24 +57,30 @@ def _entered_bots(league: League, divisions: Sequence[Division]) -> Iterator[tup
 def _with_aliases(
     people: list[Person], divisions: Sequence[Division], secret: str, previous: Manifest | None
 ) -> tuple[Person, ...]:
-    """Give everybody an alias: the roster's, else a label of their bots, else a made-up one."""
+    """Give everybody an alias: the roster's, else a label of their bots, else a made-up one.
+
+    Somebody with no alias on the roster takes their partner's, so that their entry needs only one.
+    """
     old_aliases = {}
     if previous and previous.people:
-        old_aliases = {_key(person): person.alias for person in previous.people}
+        old_aliases = {key_of(person): person.alias for person in previous.people}
     labels = {
         entrant.id.name: entrant.label for division in divisions for entrant in division.entrants
     }
     taken = {*(person.alias for person in people), *labels, *labels.values()}
+    of_group = {one.group: one.alias for one in reversed(people) if one.group and one.alias}
     with_aliases = []
     for person in people:
         alias = person.alias or next(filter(None, map(labels.get, person.bots)), "")
-        if not alias:
-            old_alias = old_aliases.get(_key(person))
+        if not (alias := alias or of_group.get(person.group, "")):
+            old_alias = old_aliases.get(key_of(person)) or old_aliases.get((person.name, ""))
             if old_alias and old_alias not in taken and _looks_made_up(old_alias):
                 alias = old_alias
             else:
                 alias = _make_up_alias(person, secret, taken)
         taken.add(alias)
+        if person.group:
+            of_group.setdefault(person.group, alias)
         with_aliases.append(person._replace(alias=alias))
     return tuple(with_aliases)
 
