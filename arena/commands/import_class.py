@@ -41,7 +41,7 @@ def import_class(download: Path, file: Path, game: str | None) -> Import:
     with BotCopies(Observer()) as scratch:
         harnesses = scratch.harnesses_of(divisions_for(league, game))
         folder = _unpacked(download, submissions, scratch.folder)
-        hand_ins, strays = sort_download(folder, league.roster)
+        hand_ins, strays = sort_download(folder, league.roster, in_harness=any(harnesses))
         if not hand_ins:
             contents = f": {'; '.join(strays[:5])}" if strays else "; it is empty"
             raise ArenaError(f"{download} holds nobody's work{contents}")

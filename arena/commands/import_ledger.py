@@ -77,6 +77,9 @@ class Ledger:
                     self.gone[name] = claim.entry
                     self._untouched.pop(name, None)
         heirs = {key_of(person): claim.entry for claim in entered for person in claim.people}
+        for claim in entered:
+            if not claim.people:  # Somebody off the roster is known as the download has them.
+                heirs[claim.entry, claim.works[0].hand_in.id] = claim.entry
         for name, record in list(self._untouched.items()):
             if record.members and name not in self._claimed:
                 self._drop_members(record, heirs)
@@ -143,6 +146,7 @@ class Ledger:
             problem=problem,
             roster_id=roster_id,
             is_late=is_late,
+            is_in_doubt=not claim.people and len(self._league.roster.called(hand_in.name)) == 1,
             group=claim.group,
             members=list(map(key_of, claim.people)) if is_downloads_group else (),
             files=files,

@@ -18,6 +18,7 @@ from arena.common.text import listed, slug, unknown
 from arena.config import bot_paths, imports
 from arena.config.division import DivisionConfig
 from arena.config.fields import parse_name
+from arena.config.groups import Group
 from arena.config.league import League, read_league
 from arena.handins.entering import Entry, NewEntry, enter, entries_by_name
 from arena.handins.programs import is_wrapped
@@ -57,10 +58,25 @@ def submit(
     """Submit a bot to the league in `file`, under `name` or else its own."""
     league = read_league(file, playable=False)
     submissions_of(league, file)  # This refuses a league that takes no submissions.
-    name = entry_name(league, normalize("NFC", source.name if name is None else name))
+    name = normalize("NFC", source.name if name is None else name)
+    group = _group_for(league, name)
+    name = group.entry if group else entry_name(league, name)
     in_harness = any(division.harness for division in league.divisions)
-    file_name = _file_name(source, name, in_harness)
+    file_name = _file_name(source, name, in_harness, is_safe=bool(group))
+    if group:
+        observer.note(f"{name} is the entry of {listed(league.groups.own_entries(group))}")
     return check_and_enter(source, league, name, file_name, game, observer)
+
+
+def _group_for(league: League, name: str) -> Group | None:
+    """Return the group that a name means, which may be a member's name. Raise if it is unclear."""
+    if not (group := league.groups.with_entry(name)):
+        return league.groups.shared_by(name)
+    others = [person for person in league.roster.numbered(name) if person not in group.members]
+    if others and name != group.entry:
+        choices = listed(map(repr, (group.entry, *map(league.roster.entry_name, others))), "or")
+        raise ArenaError(f"{name!r} is both a group and an id; use --name {choices}")
+    return group
 
 
 def check_and_enter(
@@ -188,13 +204,17 @@ def _enter(league: League, name: str, new_entries: list[NewEntry]) -> list[Entry
     assert league.submissions
     if not (games := [entry.game for entry in new_entries]):
         return []
+    if group := league.groups.with_entry(name):
+        own_entries = league.groups.own_entries(group)
+        new_entries = [entry._replace(former_names=own_entries) for entry in new_entries]
     # Another check may have changed the ledger since the league was read.
     with _locked(league.submissions):
+        before = list(imports.read_imports(league.submissions))
         ledger = [
             record._replace(problem="") if record.entry == name and record.game in games else record
-            for record in imports.read_imports(league.submissions)
+            for record in before
         ]
-        ledger_file = {imports.FILE: imports.encode(ledger)} if ledger else {}
+        ledger_file = {imports.FILE: imports.encode(ledger)} if ledger != before else {}
         return enter(league.submissions, new_entries, ledger_file)
 
 
@@ -226,15 +246,18 @@ def entry_name(league: League, name: str) -> str:
     return roster.entry_name(person) if (person := roster.find(name)) else name
 
 
-def _file_name(source: BotSource, name: str, in_harness: bool) -> str:
-    """Return the name of an entry's file or folder. Raise ArenaError unless `name` suits one."""
+def _file_name(source: BotSource, name: str, in_harness: bool, *, is_safe: bool) -> str:
+    """Return the name of an entry's file or folder. Raise ArenaError unless `name` suits one.
+
+    `is_safe` says that arena made the name, so that it may have any punctuation.
+    """
     is_folder = _becomes_folder(source)
     file_name = name if is_folder else name + source.path.suffix
     unaccented = "".join(letter for letter in name if not category(letter).startswith("M"))
     keeps_name = is_folder or Path(file_name).stem == name
     # An entry for a harness is stored in a folder, so its file may be of any kind.
     is_found = bot_paths.could_be_bot(Path(name if in_harness else file_name))
-    if not (_SAFE_NAME.fullmatch(unaccented) and keeps_name and is_found):
+    if not ((is_safe or _SAFE_NAME.fullmatch(unaccented)) and keeps_name and is_found):
         raise ArenaError(
             f"{name!r} cannot be a bot's name; choose one with --name: up to 100 letters, digits,"
             " spaces and _ . , ' ( ) + -, with a letter or digit first"

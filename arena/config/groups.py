@@ -80,12 +80,15 @@ class Groups:
         """Return the group whose entry this is, even if it is named as the group itself is."""
         if group := self._by_entry.get(entry.casefold()):
             return group
-        names = [] if self._roster.named(entry) else self._roster.groups_called(entry)
+        names = [] if self._roster.called(entry) else self._roster.groups_called(entry)
         return self.on_roster[names[0]] if len(names) == 1 else None
 
     def shared_by(self, name: str) -> Group | None:
         """Return the group of the person whom a name or an id means, if they are in one."""
-        return self.of(self._roster.find(name) or Person(name=name))
+        if person := self._roster.find(name):
+            return self.of(person)
+        ids = [id for member, id in self._from_downloads if member == name]
+        return self.of(Person(name=name, id=ids[0])) if len(ids) == 1 else None
 
     def own_entries(self, group: Group) -> list[str]:
         """Return the names that the entries of a group's members would have without the group."""

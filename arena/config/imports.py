@@ -21,6 +21,7 @@ class Imported(NamedTuple):
     # The id of the person on the roster whom it was matched to. It is None if there was no match.
     roster_id: str | None = None
     is_late: bool = False  # True if the download says that the entered hand-in was late.
+    is_in_doubt: bool = False  # True if its name fits one person, but the rest of it does not.
     group: str = ""  # The name of the group that shares the entry, if one does.
     # The name and the id of each member, if the group is the download's and not the roster's.
     members: Sequence[Sequence[str]] = ()

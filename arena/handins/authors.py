@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from arena.common.text import listed
 from arena.config.roster import Roster, safe_name
-from arena.handins.downloads import Author
+from arena.handins.sites.hand_ins import Author
 from arena.records.manifest import Person
 
 

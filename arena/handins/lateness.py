@@ -5,11 +5,15 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from arena.config import worksheet
-from arena.handins.downloads import HandIn
 from arena.handins.owners import Owner
+from arena.handins.sites.hand_ins import HandIn
 from arena.process.files import list_files
 from arena.records.games import BotError
 from arena.records.manifest import Person
+
+# A site may date files by when it packed them, so dates as close as this tell nothing.
+_SECONDS_OF_A_DOWNLOAD = 300
+_UNKNOWN = "one must, but nothing says which is the latest. To choose, take the other out"
 
 
 class Work(NamedTuple):
@@ -51,13 +55,14 @@ def latest_first(works: Sequence[Work]) -> tuple[list[Work], str]:
     if len(works) == 1:
         return list(works), ""
     clues = (
-        (_time_on_site, "it is the latest"),
-        (is_late, "it is the latest"),
-        (_date_of_files, "it is the latest, by the dates of the files"),
+        (_time_on_site, 0, "it is the latest"),
+        (is_late, 0, "it is the latest"),
+        (_date_of_files, _SECONDS_OF_A_DOWNLOAD, "it is the latest, by the dates of the files"),
+        (_date_of_files, 0, _UNKNOWN),
     )
-    for clue, reason in clues:
+    for clue, margin, reason in clues:
         timed = [(time, work) for work in works if (time := clue(work)) is not None]
         timed.sort(key=lambda pair: pair[0], reverse=True)
-        if len(timed) == len(works) and timed[0][0] > timed[1][0]:
+        if len(timed) == len(works) and timed[0][0] > timed[1][0] + margin:
             return [work for _, work in timed], reason
-    return list(works), "nothing says which is the latest; to choose, take the rest out"
+    return list(works), _UNKNOWN

@@ -13,7 +13,7 @@ from arena.config.roster import Roster, cell_of, number_in
 from arena.config.roster_columns import GROUP
 from arena.config.roster_groups import group_in
 from arena.handins.authors import AuthorMatcher
-from arena.handins.downloads import HandIn
+from arena.handins.sites.hand_ins import HandIn
 from arena.records.manifest import Person
 
 _MAIN_COLUMN = ""  # This stands for the heading of the column that gives each person's `id`.

@@ -9,9 +9,9 @@ from arena.common.text import listed
 from arena.config.groups import Group, entry_for_group, key_of
 from arena.config.league import League
 from arena.config.roster import safe_name
-from arena.handins.downloads import HandIn
 from arena.handins.lateness import Work
 from arena.handins.owners import Owner, owners_of
+from arena.handins.sites.hand_ins import HandIn
 from arena.records.manifest import Person
 
 

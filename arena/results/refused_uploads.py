@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from arena.common.text import listed, one_line, shorten, slug
+from arena.config.groups import Groups
 from arena.config.roster import Roster
 from arena.records.manifest import Manifest, Person
 from arena.records.terms import GameSpec
@@ -24,18 +25,24 @@ def people_with_refusals(store: Store) -> tuple[Person, ...]:
     manifest = store.manifest()
     uploads = read_ladder_uploads(store.folder)
     people = {person: person for person in people_in(manifest)}
-    owners = {bot: person for person in people for bot in person.bots}
+    owners: dict[str, list[Person]] = {}
+    for person in people:
+        for bot in person.bots:
+            owners.setdefault(bot, []).append(person)
     roster = Roster(list(people))
+    groups = Groups(roster)
     for name in [*uploads.removed, *uploads.verdicts]:
-        person = owners.get(name) or roster.find(name)
-        if not person and name in uploads.removed:
-            continue
-        person = person or Person(name)
-        problems = dict(person.problems)
-        for game in _games_without_bot(person, manifest):
-            verdicts = uploads.verdicts.get(name)
-            problems[game.name] = _problem_in(game, verdicts) if verdicts else _REMOVED
-        people[person] = person._replace(problems=tuple(problems.items()))
+        if group := groups.with_entry(name):
+            senders = list(group.members)
+        elif not (senders := owners.get(name, [])):
+            sender = roster.find(name) or (None if name in uploads.removed else Person(name))
+            senders = [sender] if sender else []
+        for person in senders:
+            problems = dict(person.problems)
+            for game in _games_without_bot(person, manifest):
+                verdicts = uploads.verdicts.get(name)
+                problems[game.name] = _problem_in(game, verdicts) if verdicts else _REMOVED
+            people[person] = person._replace(problems=tuple(problems.items()))
     return tuple(people.values())
 
 

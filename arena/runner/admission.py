@@ -137,7 +137,14 @@ class Admission:
         """Copy a late bot, and return it as an entrant."""
         bot = self.versions.counted_bot(division, self._copies.take(source))
         self.late[division].add(bot.id)
-        return entrant_of(bot)
+        entrant = entrant_of(bot)
+        for frozen in self.frozen.divisions:
+            for old in frozen.entrants if frozen.name == division else ():
+                if old.id == bot.id:  # These are added as a manifest is saved, and are no change.
+                    return entrant._replace(
+                        code=old.code, code_version=old.code_version, is_template=old.is_template
+                    )
+        return entrant
 
     def _with_upload(
         self, division: Division, config: DivisionConfig, source: BotSource

@@ -58,7 +58,7 @@ class EntryOwners:
             names = (listed.name, record.name) if record else (listed.name,)
             named = {person for name in names for person in self._roster.called(name)}
             people = [person for person in named if listed.id in person.ids]
-        elif record and self._name_counts[record.game, record.name] == 1:
+        elif record and not record.is_in_doubt and self._name_counts[record.game, record.name] == 1:
             people = self._roster.called(record.name)
         else:
             return None

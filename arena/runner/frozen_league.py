@@ -4,9 +4,11 @@ from math import inf
 from pathlib import Path
 
 from arena.config.division import DivisionConfig
+from arena.config.groups import Groups
 from arena.config.imports import read_imports
 from arena.config.league import League, UploadRules
 from arena.config.lineup import submitted_bots
+from arena.config.roster import Roster
 from arena.formats import format_of
 from arena.formats.event import Event
 from arena.formats.swiss import Swiss
@@ -39,6 +41,7 @@ def league_of_results(store: Store, file: Path) -> League:
         submissions=Path(inputs.submissions) if inputs and inputs.submissions else None,
         publish_logs=False,
         divisions=(),
+        groups=Groups(Roster(manifest.people or ())),
         uploads=UploadRules(closes=store.finality().frozen_at or -inf),
     )
     return as_frozen(league, manifest)

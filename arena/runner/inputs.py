@@ -73,6 +73,7 @@ class Inputs(NamedTuple):
             return beside(path) if is_inside or os.path.exists(beside(path)) else path
 
         return self._replace(
+            league_file=beside(self.league_file),
             submissions=moved(self.submissions) if self.submissions else None,
             roster_file=moved(self.roster_file) if self.roster_file else None,
             bots={moved(path): files for path, files in self.bots.items()},

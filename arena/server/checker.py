@@ -1,6 +1,6 @@
 """The checker is the helper process that starts the checks of uploads, and sees each to its end.
 
-An entrant's uploads are checked one at a time, in order. Different entrants' run side by side.
+An entry's uploads are checked one at a time, in order. Different entries' run side by side.
 """
 
 import os
@@ -102,14 +102,14 @@ class Checker:
                     self._uploads.mark(upload, "refused", _PASSED_OVER)
 
     def _start_checks(self) -> None:
-        """Start the check of each entrant's oldest upload, as far as there is room."""
+        """Start the check of each entry's oldest upload, as far as there is room."""
         queue = self._uploads.queue()
         if any(upload.account not in self._names for upload in queue):
             accounts = self._ladder.accounts.all()
             self._names |= {account.id: account.name.casefold() for account in accounts}
-        oldest = {upload.account: upload for upload in sorted(queue, reverse=True)}
+        oldest = {upload.owner: upload for upload in sorted(queue, reverse=True)}
         waiting = [
-            upload for upload in queue if upload is oldest[upload.account] and self._is_due(upload)
+            upload for upload in queue if upload is oldest[upload.owner] and self._is_due(upload)
         ]
         newest = max((upload for upload in waiting if not upload.is_heavy), default=None)
         for upload in waiting:
@@ -120,15 +120,18 @@ class Checker:
         """Tell whether an upload waits for nothing but room."""
         troubled_at = self._setbacks[upload.id].troubled_at
         is_resting = troubled_at and monotonic() < troubled_at + _SECONDS_AFTER_TROUBLE
-        return not is_resting and not self._is_being_checked(upload.account)
+        return not is_resting and not self._is_being_checked(upload)
 
-    def _is_being_checked(self, account: int) -> bool:
-        """Tell whether a check runs for an account, or for a removed one that had its name.
+    def _is_being_checked(self, upload: Upload) -> bool:
+        """Tell whether a check runs for an upload's entry or account, or a removed one of its name.
 
-        The latter ends by withdrawing the entry of that name, which must not be a newer upload.
+        The last ends by withdrawing the entry of that name, which must not be a newer upload.
         """
-        name = self._names.get(account, account)
-        return any(self._names.get(other, other) == name for other in self._running)
+        name = self._names.get(upload.account, upload.account)
+        return any(
+            check.upload.owner == upload.owner or self._names.get(other, other) == name
+            for other, check in self._running.items()
+        )
 
     def _has_room(self, upload: Upload, waiting: int, *, is_newest: bool) -> bool:
         places, loads = self._places, self._loads()

@@ -37,6 +37,10 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "ALTER TABLE uploads ADD COLUMN games TEXT DEFAULT '[]'",
         "ALTER TABLE uploads ADD COLUMN is_heavy INTEGER DEFAULT 0",
     ),
+    (
+        "ALTER TABLE uploads ADD COLUMN shared_entry TEXT NOT NULL DEFAULT '' COLLATE NOCASE",
+        "CREATE INDEX by_shared_entry ON uploads (shared_entry) WHERE shared_entry != ''",
+    ),
 )
 
 

@@ -89,21 +89,22 @@ class FrozenLadder:
             save_json(self._file, after)
 
     def late_versions(self) -> dict[str, set[str]]:
-        """Return the versions of the accepted uploads that are not yet played, by entrant."""
+        """Return the versions of the accepted uploads that are not yet played, by entry."""
         late: dict[str, set[str]] = {}
         if freezing := self._freezing():
-            for account, versions in self._accepted_since(freezing.settled):
-                if name := freezing.names.get(account):
+            for account, shared_entry, versions in self._accepted_since(freezing.settled):
+                if name := shared_entry or freezing.names.get(account):
                     late.setdefault(name, set()).update(versions.split())
         return late
 
-    def _accepted_since(self, checked: Checked) -> list[tuple[int, str]]:
-        """Return the account and the versions of each accepted upload that `checked` lacks."""
+    def _accepted_since(self, checked: Checked) -> list[tuple[int, str, str]]:
+        """Return the account, shared entry and versions of each accepted upload not `checked`."""
         rows = self._ladder.database.query(
-            "SELECT id, account, versions FROM uploads WHERE id >= ? AND status = 'accepted'",
+            "SELECT id, account, shared_entry, versions FROM uploads"
+            " WHERE id >= ? AND status = 'accepted'",
             min(checked.queued, default=checked.last + 1),
         )
-        return [(account, versions) for id, account, versions in rows if not checked.has(id)]
+        return [row[1:] for row in rows if not checked.has(row[0])]
 
     def mark_extension(self, entered: Checked) -> None:
         """Store until when a late upload may change the results, once they are frozen.

@@ -51,6 +51,9 @@ def _account_name(league: League, typed: str) -> str:
         raise ArenaError(
             f"the roster has several people called {typed!r}; write {choices}. Nobody was invited"
         )
+    if group := league.groups.with_entry(typed):
+        members = listed(map(repr, league.groups.own_entries(group)))
+        raise ArenaError(f"{typed!r} is a group; write its members, {members}. Nobody was invited")
     name = entry_name(league, typed)
     if name != safe_name(name) and not league.roster.named(name):
         raise ArenaError(

@@ -13,6 +13,7 @@ from arena.commands.ladder_requests import Requests, save_json
 from arena.commands.submit import submissions_of
 from arena.common import out_folder
 from arena.common.errors import ArenaError
+from arena.config import imports
 from arena.config.league import League, read_league
 from arena.handins.entering import entries_by_name
 from arena.records.history import Finality
@@ -22,7 +23,7 @@ from arena.runner.copies import stamp_of
 from arena.runner.frozen_league import as_frozen, has_place_for, with_present_entries
 from arena.server.accounts import Account, Accounts
 from arena.server.database import Database
-from arena.server.uploads import Uploads
+from arena.server.uploads import Upload, Uploads
 from arena.store.reader import Store
 
 _SECONDS_AFTER_A_MISTAKE = 2
@@ -44,7 +45,7 @@ class Ladder:
         self.file = file
         self.out = out.absolute()
         self._league = self._made_safe(last_good) if last_good else self.read_file()
-        self._stamps: object = None  # Those of the league file and the roster, when last read.
+        self._stamps: object = None  # Those of the files that `league` follows, when last read.
         self._read_again_at = inf
         self.folder = self.out / out_folder.LADDER
         self.database = Database(self.folder)
@@ -105,10 +106,11 @@ class Ladder:
     def league(self) -> League:
         """Return the league as its file last was without a mistake.
 
-        It is read again only when the file or the roster changes, so its list of entries may be
-        out of date.
+        It is read again only when the file, the roster or the ledger of imports changes, so its
+        list of entries may be out of date.
         """
-        stamps = [stamp_of(path) for path in (self.file, self._league.roster_file) if path]
+        ledger = self._league.submissions and self._league.submissions / imports.FILE
+        stamps = [stamp_of(path) for path in (self.file, self._league.roster_file, ledger) if path]
         if stamps != self._stamps or monotonic() > self._read_again_at:
             try:
                 self._league = self.read_file()
@@ -123,6 +125,19 @@ class Ladder:
         """Return the games in force by name. The last division that plays a game gives its spec."""
         divisions = (self._frozen_manifest() or self.league).divisions
         return {division.terms.game.name: division.terms.game for division in divisions}
+
+    def shared_entry(self, account: Account) -> str:
+        """Return the name of the entry that an entrant shares with their group, or "" if none."""
+        group = None if account.is_organiser else self.league.groups.shared_by(account.name)
+        return group.entry if group else ""
+
+    def entry_of(self, account: Account) -> str:
+        """Return the name of the entry that an entrant's uploads are for."""
+        return self.shared_entry(account) or account.name
+
+    def is_for_entry_of(self, account: Account, upload: Upload) -> bool:
+        """Tell whether an upload is for the entry that an entrant now has, whoever sent it."""
+        return upload.owner == (self.shared_entry(account).casefold() or account.id)
 
     def deadline(self, account: Account | None = None) -> float:
         """Return when uploads close for an account, or for the league if none is given.
@@ -145,7 +160,7 @@ class Ladder:
 
     def last_upload(self) -> int:
         """Return the id of the newest upload, or 0 if there is none. Ids only grow."""
-        return max((upload.id for upload in self.uploads.latest_by_account().values()), default=0)
+        return max((upload.id for upload in self.uploads.latest_by_owner().values()), default=0)
 
     def entries(self) -> dict[str, list[Path]]:
         """Return the paths of every game's entries in `submissions`, by case-folded name."""
@@ -162,17 +177,30 @@ class Ladder:
         return [path for paths in self.entries().values() for path in paths]
 
     def withdraw(self, name: str) -> None:
-        """Take an entrant's bot out of the league: now, or once frozen results are reopened."""
-        if self.finality().is_frozen:
-            self._removals.mkdir(exist_ok=True)
-            save_json(self._removals / f"{secrets.token_hex(8)}.json", name)
-        else:
-            self._delete_entries(name)
+        """Take an entrant's bot out of the league: now, or once frozen results are reopened.
+
+        A group's entry goes only with the last of its members.
+        """
+        league, entries = self.league, [name]
+        if group := league.groups.shared_by(name):
+            removed = {league.roster.spelling(name) for name in self.accounts.removed_names()}
+            if removed.issuperset(league.groups.own_entries(group)):
+                entries.append(group.entry)
+        for entry in entries:
+            if self.finality().is_frozen:
+                self._removals.mkdir(exist_ok=True)
+                save_json(self._removals / f"{secrets.token_hex(8)}.json", entry)
+            else:
+                self._delete_entries(entry)
 
     def waiting_removals(self) -> list[str]:
         """Return who was removed while the results were frozen, and has not been invited again."""
-        invited = {account.name.casefold() for account in self.accounts.all()}
         names = {json.loads(file.read_bytes()) for file in self._removals.glob("*.json")}
+        invited = {
+            name.casefold()
+            for account in (self.accounts.all() if names else ())
+            for name in (account.name, self.entry_of(account))
+        }
         return sorted(name for name in names if name.casefold() not in invited)
 
     def finish_removals(self) -> None:

@@ -158,15 +158,15 @@ def _uploaded_bots(ladder: Ladder, planned: Forecast, replaced: Versions) -> lis
     counts_as = {keep.version: keep.counts_as for keep in planned.store.history().keeps}
     uploaded = []
     for account in ladder.accounts.all():
-        if account.name in names:
-            uploads = ladder.uploads.sent_by(account)
+        if (entry := ladder.entry_of(account)) in names and entry not in uploaded:
+            uploads = ladder.uploads.for_entry(account, ladder.shared_entry(account))
             versions = {version for upload in uploads for version in upload.versions.split()}
             versions |= {counts_as[version] for version in versions & counts_as.keys()}
             # The checker enters a bot a moment before it stores the verdict, with the versions.
             if any(upload.status == "checking" for upload in uploads) or any(
-                bot.name == account.name and bot.version in versions for bot in playing
+                bot.name == entry and bot.version in versions for bot in playing
             ):
-                uploaded.append(account.name)
+                uploaded.append(entry)
     return uploaded
 
 
@@ -175,8 +175,9 @@ def _notice_of(
 ) -> Notice:
     names = list(dict.fromkeys(name for loss in losses for name in loss.names_to_keep))
     contexts = {division.context for division in after}
+    to_keep = {change.bot for loss in losses for change in loss.changes if change.to_keep}
     versions = {
-        division: {name: version for name, version in versions.items() if name in names}
+        division: {name: version for name, version in versions.items() if name in to_keep}
         for division, versions in replaced.items()
     }
     return Notice(

@@ -15,10 +15,15 @@ from arena.server.database import Database
 
 Status = Literal["queued", "checking", "accepted", "refused"]
 _DAY_SECONDS = 24 * 3600
+# This picks one entry's uploads: those for the shared entry ?2, or else the account ?1's own.
+OF_ENTRY = (
+    "((shared_entry != '' AND shared_entry = ?2)"
+    " OR (account = ?1 AND shared_entry = '' AND ?2 = ''))"
+)
 # Going back to an earlier version adds a row for the same file, which uses up no upload.
 _COUNT_SINCE = (
-    "SELECT count(*) FROM (SELECT min(time) AS time FROM uploads WHERE account = ? GROUP BY file)"
-    " WHERE time > ?"
+    f"SELECT count(*) FROM (SELECT min(time) AS time FROM uploads WHERE {OF_ENTRY} GROUP BY file)"
+    " WHERE time > ?3"
 )
 
 
@@ -35,6 +40,13 @@ class Upload(NamedTuple):
     versions: str  # The bot's versions in the league, separated by blanks.
     games: str  # A JSON list of the games that it entered, or was marked for if it was refused.
     is_heavy: bool  # True once its check has been seen to need much processor time or memory.
+    # The entry of the group that its sender was in. It stays, even if they change groups.
+    shared_entry: str
+
+    @property
+    def owner(self) -> str | int:
+        """Return what the uploads for one entry have in common."""
+        return self.shared_entry.casefold() or self.account
 
     @property
     def name(self) -> str:
@@ -65,14 +77,14 @@ class Uploads:
     def with_id(self, id: int) -> Upload | None:
         return next(iter(self._where("id = ?", id)), None)
 
-    def sent_by(self, account: Account) -> list[Upload]:
-        """Return an entrant's uploads, with the newest first."""
-        return self._where("account = ? ORDER BY id DESC", account.id)
+    def for_entry(self, account: Account, shared_entry: str) -> list[Upload]:
+        """Return the uploads for a shared entry, or else an entrant's own, newest first."""
+        return self._where(f"{OF_ENTRY} ORDER BY id DESC", account.id, shared_entry)
 
-    def latest_by_account(self) -> dict[int, Upload]:
-        """Return each entrant's newest upload, by the id of their account."""
-        latest = self._where("id IN (SELECT max(id) FROM uploads GROUP BY account)")
-        return {upload.account: upload for upload in latest}
+    def latest_by_owner(self) -> dict[str | int, Upload]:
+        """Return the newest upload for each entry, by its `owner`."""
+        newest = "SELECT max(id) FROM uploads GROUP BY account, shared_entry"
+        return {upload.owner: upload for upload in self._where(f"id IN ({newest}) ORDER BY id")}
 
     def path_of(self, upload: Upload) -> Path:
         return self._folder / upload.file
@@ -85,11 +97,12 @@ class Uploads:
         game: str | None,
         daily_limit: int,
         began: float | None = None,
+        shared_entry: str = "",
     ) -> Upload | None:
         """Save a file and queue it for its check. It is safely on the disk when this returns.
 
         `began` is when it began to arrive, if that was not just now. Return None, and keep
-        nothing, if the entrant has made `daily_limit` uploads in 24 hours.
+        nothing, if the entry has had `daily_limit` uploads in 24 hours.
         """
         file = f"{secrets.token_hex(8)}/{name}"
         path = self._folder / file
@@ -100,24 +113,32 @@ class Uploads:
                 shutil.copyfileobj(contents, saved)
             for written in (path, path.parent, self._folder):
                 flush_to_disk(written)
-            id = self._insert(account, file, game, daily_limit, began or time())
+            id = self._insert(account, shared_entry, file, game, daily_limit, began or time())
         finally:
             if not id:
                 shutil.rmtree(path.parent)
         return self.with_id(id) if id else None
 
     def _insert(
-        self, account: Account, file: str, game: str | None, daily_limit: int, began: float
+        self,
+        account: Account,
+        shared_entry: str,
+        file: str,
+        game: str | None,
+        daily_limit: int,
+        began: float,
     ) -> int | None:
         """Add an upload's row and return its id, or return None if it is over the daily limit."""
         # One transaction counts and inserts, so that uploads at the same moment keep the limit.
         with self._database.transaction() as connection:
-            [(made,)] = connection.execute(_COUNT_SINCE, (account.id, began - _DAY_SECONDS))
+            since = began - _DAY_SECONDS
+            [(made,)] = connection.execute(_COUNT_SINCE, (account.id, shared_entry, since))
             if made >= daily_limit:
                 return None
             return connection.execute(
-                "INSERT INTO uploads (account, file, game, time) VALUES (?, ?, ?, ?)",
-                (account.id, file, game, began),
+                "INSERT INTO uploads (account, shared_entry, file, game, time)"
+                " VALUES (?, ?, ?, ?, ?)",
+                (account.id, shared_entry, file, game, began),
             ).lastrowid
 
     def queue(self) -> list[Upload]:
@@ -130,16 +151,16 @@ class Uploads:
         if not pending:
             return []
         last_check = dict(self._database.query("SELECT id, last_check FROM accounts"))
-        earlier_uploads: Counter[int] = Counter()  # The count so far, by account.
+        earlier_uploads: Counter[str | int] = Counter()  # The count so far, by entry.
         sort_keys = {}
         for upload in pending:
             sort_keys[upload] = (
                 upload.status != "checking",
-                earlier_uploads[upload.account],
+                earlier_uploads[upload.owner],
                 last_check.get(upload.account, 0),
                 upload.id,
             )
-            earlier_uploads[upload.account] += 1
+            earlier_uploads[upload.owner] += 1
         return sorted(pending, key=sort_keys.__getitem__)
 
     def mark(

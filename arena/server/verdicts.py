@@ -73,7 +73,7 @@ def check(ladder: Ladder, upload: Upload) -> None:
         uploads.mark(upload, "refused", "Its entrant was removed.")
         return
     uploads.mark(upload, "checking")
-    name = account.name
+    name = upload.shared_entry or account.name
     league = ladder.read_league()
     # A check may last for minutes, in which it must not keep a core from the league's workers.
     league = league._replace(hosting=league.hosting._replace(pin=False))
@@ -96,7 +96,7 @@ def check(ladder: Ladder, upload: Upload) -> None:
         for path in (*entry.path.rglob("*"), entry.path, entry.path.parent):
             flush_to_disk(path)
     if not ladder.accounts.with_id(account.id):  # The entrant was removed during the check.
-        ladder.withdraw(name)
+        ladder.withdraw(account.name)
     reason = shorten(without_paths(_reason_for_verdict(submission)), _LONGEST_REASON)
     if closed and submission.entries:
         reason += f"\n{_reason_for_no_place(closed)}"

@@ -9,8 +9,9 @@ from collections.abc import Collection, Mapping, Sequence
 from time import time
 from typing import Literal, NamedTuple
 
+from arena.server.accounts import Account
 from arena.server.database import Database
-from arena.server.uploads import Upload
+from arena.server.uploads import OF_ENTRY, Upload
 
 # A version is "next" from its acceptance until the standings have it.
 State = Literal["playing", "next", "earlier"]
@@ -55,18 +56,19 @@ def versions_of(uploads: Sequence[Upload], playing: Mapping[str, Collection[str]
     return [Version(upload=upload, states=states[upload.file]) for upload in newest_first]
 
 
-def go_back(database: Database, earlier: Upload, game: str | None) -> bool:
+def go_back(database: Database, account: Account, earlier: Upload, game: str | None) -> bool:
     """Queue an earlier upload's file again, for one game or for all of its own.
 
-    Return False, and queue nothing, while the entrant's last return in that game awaits its check.
+    Return False, and queue nothing, while the entry's last return in that game awaits its check.
     No other limit keeps them from filling the queue.
     """
     with database.transaction() as connection:
         inserted = connection.execute(
-            "INSERT INTO uploads (account, file, game, time) SELECT ?1, ?2, ?3, ?4"
-            " WHERE NOT EXISTS (SELECT 1 FROM uploads WHERE account = ?1 AND game IS ?3"
+            "INSERT INTO uploads (account, shared_entry, game, file, time)"
+            " SELECT ?1, ?2, ?3, ?4, ?5"
+            f" WHERE NOT EXISTS (SELECT 1 FROM uploads WHERE {OF_ENTRY} AND game IS ?3"
             " AND status IN ('queued', 'checking')"
-            " AND id NOT IN (SELECT min(id) FROM uploads WHERE account = ?1 GROUP BY file))",
-            (earlier.account, earlier.file, game, time()),
+            f" AND id NOT IN (SELECT min(id) FROM uploads WHERE {OF_ENTRY} GROUP BY file))",
+            (account.id, earlier.shared_entry, game, earlier.file, time()),
         )
         return inserted.rowcount > 0

@@ -152,7 +152,11 @@ class LeagueWatch:
         is_closed = state.is_closed and (closes or inf) <= time()
         if not state.is_frozen:
             record_closing(self._store, closes, is_closed=is_closed)
-        guests = [Person(name=name) for name in state.entrants if not league.roster.named(name)]
+        guests = [
+            Person(name=name)
+            for name in state.entrants
+            if not (league.roster.spelling(name) or league.groups.shared_by(name))
+        ]
         return league._replace(
             roster=Roster([*league.roster.people, *guests]),
             is_open=not is_closed,

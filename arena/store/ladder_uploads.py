@@ -27,7 +27,7 @@ class Verdict(NamedTuple):
 class LadderUploads(NamedTuple):
     """These are a ladder's uploads, and the people who can no longer make any."""
 
-    verdicts: dict[str, list[Verdict]]  # By the entrant's name, with the newest first.
+    verdicts: dict[str, list[Verdict]]  # By the entry's name, with the newest first.
     removed: list[str]
 
 
@@ -38,10 +38,12 @@ def read_ladder_uploads(out: Path) -> LadderUploads:
         return LadderUploads(verdicts={}, removed=[])
     address = f"{path.absolute().as_uri()}?mode=rw"  # A killed writer's work may need rolling back.
     with explained(path), closing(sqlite3.connect(address, _LOCK_WAIT_SECONDS, uri=True)) as file:
-        is_first_format = file.execute("PRAGMA user_version").fetchone() == (1,)
+        [stored_format] = file.execute("PRAGMA user_version").fetchone()
+        is_first_format = stored_format == 1
+        entry = "coalesce(nullif(shared_entry, ''), name)" if stored_format > 2 else "name"
         games_column = "'[]'" if is_first_format else "games"
         rows = file.execute(
-            f"SELECT name, status, reason, game, {games_column} FROM uploads"
+            f"SELECT {entry}, status, reason, game, {games_column} FROM uploads"
             " JOIN accounts ON accounts.id = account ORDER BY uploads.id DESC"
         ).fetchall()
         removed = [] if is_first_format else file.execute("SELECT name FROM removed").fetchall()

@@ -1,6 +1,7 @@
 import pytest
 
 from arena.common.errors import ArenaError
+from arena.config.roster_columns import NamedColumns
 from arena.config.roster_file import read_roster
 
 PEOPLE = [("Zoë Example", "007"), ("李 样本", "12")]
@@ -61,3 +62,45 @@ def test_a_bad_roster_is_an_error_by_line(tmp_path, text, cause):
 def test_a_person_is_found_as_sites_spell_them(tmp_path, name, id, found):
     roster = read(tmp_path, 'name,id\n"O\'Example, Zoë",1\nSam Sample,2\nSam Sample,3\n')
     assert getattr(roster.find(name, id), "id", None) == found
+
+
+def groups_in(tmp_path, text):
+    (tmp_path / "class.csv").write_text(text)
+    roster = read_roster(tmp_path / "class.csv", NamedColumns(has_groups=True))
+    return [person.group for person in roster.people]
+
+
+def test_a_group_is_its_text_in_any_case_and_words_for_none_make_no_group(tmp_path):
+    cells = ["Group 1", "group  1", "10", "1 1", "11", "🦉", "A, B", "-", "N/A", "Default group"]
+    rows = "".join(f'P{number},"{cell}"\n' for number, cell in enumerate(cells))
+    assert groups_in(tmp_path, f"name,Team\n{rows}") == ["Group 1"] * 2 + cells[2:7] + [""] * 3
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("name,group\nA,x\nB,x\nA,y\n", ":4: A is in two groups: 'y' here, and 'x' on line 2"),
+        ("name,id,group\nA,1,x\nA,1,y\n", ":3: A is in two groups"),
+        ('name,group\nA,x\nB,"y, x"\n', ":3: B is in two groups"),
+        ('name,group\nA,"Member of more than one group, so unable"\n', ":2: A is in two groups"),
+        ("name,group\nA,1\nB,01\n", ":3: the group '01' may be the same as '1' on line 2"),
+        ("name,group\nA,Team 1\nB,Team1\n", ":3: the group 'Team1' may be the same"),
+        ("name,group,team\nA,1,2\n", ":1: the groups could be in the column 'group' or 'team'"),
+    ],
+)
+def test_a_doubt_about_groups_is_an_error_by_line(tmp_path, text, cause):
+    with pytest.raises(ArenaError, match=f"class.csv{cause}"):
+        groups_in(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "id", "handle"),
+    [
+        ("Name,SID,Email\nAnn Lee,007,a@example.org\n", "007", "A@example.org"),
+        ("Last Name,First Name,Username,Student ID\nLee,Ann,alee,007\n", "007", "alee"),
+        ("OrgDefinedId,Username,Last Name,First Name\n#007,#alee,Lee,Ann\n", "007", "alee"),
+        ("identifier,github_username,github_id,name\nAnn Lee,ALee,5,\n", "Ann Lee", "alee"),
+    ],
+)
+def test_the_rosters_of_course_sites_work_as_they_are(tmp_path, text, id, handle):
+    assert read(tmp_path, text).find(handle)[:2] == ("Ann Lee", id)

@@ -2,6 +2,7 @@
 
 from flask import Blueprint, Response, abort
 
+from arena.server.accounts import Account
 from arena.server.publisher import STANDINGS
 from arena.server.uploads import Upload
 from arena.server.web.uploading import queue_posted_file
@@ -14,6 +15,11 @@ def _as_json(upload: Upload) -> dict[str, object]:
     return {"id": upload.id, "status": upload.status, "reason": upload.reason or None}
 
 
+def _may_see(account: Account, upload: Upload) -> bool:
+    is_sender = account.id == upload.account
+    return account.is_organiser or is_sender or ladder().is_for_entry_of(account, upload)
+
+
 @routes.post("/submissions")
 def submit() -> tuple[dict[str, object], int]:
     """Queue an entrant's upload, and answer with its id before it is checked."""
@@ -22,10 +28,10 @@ def submit() -> tuple[dict[str, object], int]:
 
 @routes.get(f"/submissions/{ID}")
 def submission(id: int) -> dict[str, object]:
-    """Answer with an upload's status, for its entrant or an organiser."""
+    """Answer with an upload's status, for its entrant, their partners or an organiser."""
     account = visitor()
     upload = ladder().uploads.with_id(id)
-    if not (account and upload and (account.is_organiser or account.id == upload.account)):
+    if not (account and upload and _may_see(account, upload)):
         abort(404, "you have no such submission")
     return _as_json(upload)
 

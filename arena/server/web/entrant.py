@@ -13,7 +13,7 @@ from arena.results.visibility import without_paths
 from arena.server.accounts import Account
 from arena.server.closing import divisions_with_public_deals
 from arena.server.ladder import local_time
-from arena.server.placings import ratings_of
+from arena.server.placings import Placing, ratings_of
 from arena.server.publisher import PLACINGS
 from arena.server.versions import games_entered, go_back, versions_of
 from arena.server.web.errors import folders_on_full_disks
@@ -34,11 +34,24 @@ def _explain_fault(out: Path, game_id: str, bot_name: str) -> str:
     return without_paths(explain(faults[0].problem)) if faults else ""
 
 
+def placings_of(account: Account) -> tuple[str, list[Placing]]:
+    """Return the name and the placings of an entrant's bot.
+
+    One from before they were in a group is theirs until the group has its own.
+    """
+    by_bot = published(PLACINGS)
+    entry = ladder().entry_of(account)
+    if entry not in by_bot and account.name in by_bot:
+        entry = account.name
+    return entry, by_bot.get(entry, [])
+
+
 def entrant_page(account: Account, *, is_own: bool) -> str:
     """Render an entrant's placings and uploads, for the entrant if `is_own`, or an organiser."""
-    uploads = ladder().uploads.sent_by(account)
+    uploads = ladder().uploads.for_entry(account, ladder().shared_entry(account))
+    group = ladder().league.groups.shared_by(account.name)
     deadline = ladder().deadline(account)
-    placings = published(PLACINGS).get(account.name, [])
+    entry, placings = placings_of(account)
     with Store(ladder().out) as store:
         finality = store.finality()
         public_deals = [] if is_own else divisions_with_public_deals(store)
@@ -46,7 +59,7 @@ def entrant_page(account: Account, *, is_own: bool) -> str:
             division.name: division.terms.game.name for division in store.manifest().divisions
         }
     playing = {
-        game: [entry["version"] for entry in placings if game_of.get(entry["division"]) == game]
+        game: [one["version"] for one in placings if game_of.get(one["division"]) == game]
         for game in game_of.values()
     }
     versions = versions_of(uploads, playing)
@@ -54,6 +67,9 @@ def entrant_page(account: Account, *, is_own: bool) -> str:
     return render_page(
         "entrant.html",
         account=account,
+        entry=entry,
+        group=group,
+        senders={one.id: one.name for one in ladder().accounts.all()} if group else {},
         is_own=is_own,
         is_open=time() < deadline,
         closes=local_time(deadline),
@@ -68,12 +84,12 @@ def entrant_page(account: Account, *, is_own: bool) -> str:
         games=list(playing),
         game_of=game_of,
         placings=placings,
-        explain_fault=lambda game_id: _explain_fault(ladder().out, game_id, account.name),
+        explain_fault=lambda game_id: _explain_fault(ladder().out, game_id, entry),
         latest_upload=uploads[0] if uploads else None,
         versions=versions,
         shown=shown,
         queue_places={upload.id: place for place, upload in enumerate(ladder().uploads.queue(), 1)},
-        ratings=ratings_of(ladder().database, account.name),
+        ratings=ratings_of(ladder().database, entry),
         local_time=local_time,
     )
 
@@ -99,12 +115,12 @@ def upload_again(id: int) -> Response:
     """Go back to an earlier version: in the form's `game`, or else in all of its own."""
     account = signed_in()
     earlier = ladder().uploads.with_id(id)
-    if not earlier or earlier.account != account.id:
+    if not earlier or not ladder().is_for_entry_of(account, earlier):
         abort(404, "You have no such upload.")
     require_leave_to_upload(account)
     game = request.form.get("game")
     if not games_entered(earlier, [game] if game else ladder().games):
         abort(400, "That upload was never entered there, so you cannot go back to it.")
-    if not go_back(ladder().database, earlier, game or earlier.game):
+    if not go_back(ladder().database, account, earlier, game or earlier.game):
         abort(409, "You are already going back to a version. Wait for its check, and try again.")
     return redirect("/me", 303)

@@ -1,6 +1,6 @@
 """These routes give stored games, as data and as replays.
 
-A bot's output goes only to its owner and to organisers.
+A bot's output goes only to its owners and to organisers.
 """
 
 import re
@@ -29,7 +29,9 @@ _MAX_FRAMES = 20_000
 
 
 def _may_read_output(account: Account | None, bot_name: str) -> bool:
-    return account is not None and (account.is_organiser or account.name == bot_name)
+    if not account:
+        return False
+    return account.is_organiser or bot_name in (account.name, ladder().entry_of(account))
 
 
 def _as_seen_by(

@@ -3,7 +3,7 @@
 import io
 import tempfile
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping
 from time import time
 from typing import IO, Any, Literal, NamedTuple
 
@@ -21,17 +21,15 @@ from arena.server.accounts import Account
 from arena.server.closing import divisions_on_practice_deals, divisions_with_public_deals
 from arena.server.ladder import local_time
 from arena.server.notices import notices_of
-from arena.server.publisher import PLACINGS
 from arena.server.status import status_of
 from arena.server.uploads import Upload
-from arena.server.web.entrant import entrant_page
+from arena.server.web.entrant import entrant_page, placings_of
 from arena.server.web.errors import folders_on_full_disks, unnamed_proxy
 from arena.server.web.invitations import invite_form
 from arena.server.web.visit import (
     ID,
     ask_runner,
     ladder,
-    published,
     render_page,
     signed_in,
     signed_in_organiser,
@@ -48,6 +46,7 @@ class _EntrantRow(NamedTuple):
     """An entrant's row is what the overview shows of them."""
 
     account: Account
+    shared_entry: str
     has_working_bot: bool
     placings: list[Any]  # The bot's placing in each division that has not left it out.
     faults: int
@@ -72,27 +71,29 @@ def _update_finality() -> None:
         ask_runner(Request(action="look"))
 
 
-def _row_of(account: Account, placings: Sequence[Any], latest_upload: Upload | None) -> _EntrantRow:
+def _row_of(account: Account, latest_uploads: Mapping[str | int, Upload]) -> _EntrantRow:
     """Sum up how an entrant's bot is doing. It works if it plays, with fewer faults than games."""
+    _, placings = placings_of(account)
+    shared_entry = ladder().shared_entry(account)
     playing = [placing for placing in placings if not placing["left_out"]]
     faults = sum(count for placing in playing for _, count, _ in placing.get("faults", ()))
     games = sum(placing["rating"]["games"] for placing in playing if placing["rating"])
     return _EntrantRow(
         account=account,
+        shared_entry=shared_entry,
         has_working_bot=bool(playing) and (faults == 0 or faults < games),
         placings=playing,
         faults=faults,
-        latest_upload=latest_upload,
+        latest_upload=latest_uploads.get(shared_entry.casefold() or account.id),
     )
 
 
 @routes.get("")
 def overview() -> str:
     """Say how the results stand, and list the entrants, with those who lack a working bot first."""
-    placings = published(PLACINGS)
-    latest_uploads = ladder().uploads.latest_by_account()
+    latest_uploads = ladder().uploads.latest_by_owner()
     entrants = [
-        _row_of(account, placings.get(account.name, ()), latest_uploads.get(account.id))
+        _row_of(account, latest_uploads)
         for account in ladder().accounts.all()
         if not account.is_organiser
     ]
@@ -198,7 +199,7 @@ def remove_entrant(id: int) -> Response:
 def download_grades() -> Response:
     text = io.StringIO()
     with Store(ladder().out) as store:
-        write_rows(text, *grades_of(LeagueResults(store)), "excel")
+        write_rows(text, *grades_of(LeagueResults(store), with_copies=False), "excel")
     file = io.BytesIO(text.getvalue().encode())
     return _attachment(file, "grades.csv")
 

@@ -52,10 +52,12 @@ def queue_file(account: Account, name: str, contents: IO[bytes], game: str | Non
     require_leave_to_upload(account)
     daily_limit = ladder().league.uploads.a_day
     began = arrival_of(request.environ).began
-    upload = ladder().uploads.add(account, name, contents, game, daily_limit, began)
+    shared_entry = ladder().shared_entry(account)
+    upload = ladder().uploads.add(account, name, contents, game, daily_limit, began, shared_entry)
     if not upload:
         uploads = counted(daily_limit, "upload")
-        abort(429, f"You have made {uploads} in 24 hours, which is the limit.")
+        who = "Your group has" if shared_entry else "You have"
+        abort(429, f"{who} made {uploads} in 24 hours, which is the limit.")
     return upload
 
 
