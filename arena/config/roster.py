@@ -44,7 +44,8 @@ def number_in(id: str) -> str:
 
 def group_key(name: str) -> str:
     """Return the same text for names that may well be one group's, as "1" and "Group01"."""
-    name = re.sub(r"(?<!\d)0+(?=\d)", "", name.casefold())
+    name = normalize("NFKC", name).casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    name = re.sub(r"(?<!\d)0+(?=\d)", "", name)
     name = re.sub(r"(?<!\d)\s+|\s+(?!\d)", "", name)
     return re.sub(r"^(group|team)(?=\d+$)", "", name)
 

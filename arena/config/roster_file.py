@@ -23,6 +23,8 @@ _MAX_NAME = 100
 _ROWS_ABOVE_HEADINGS = 20
 _DELIMITERS = ",;\t|"
 USUAL_COLUMNS = NamedColumns()
+# Canvas puts a row about the assignments above the people, and a spreadsheet its sums below them.
+_NO_PERSON = ("points-possible", "total", "grand-total")
 _TEST_STUDENT = ("Student, Test", "Test Student")  # Canvas adds this row for its Student View.
 # Normalizing a run of accents takes time that grows with the square of its length.
 _RUN_OF_ACCENTS = re.compile(r"(?<![^\w\x00-\u02ff])[^\w\x00-\u02ff]{300}")
@@ -220,8 +222,8 @@ def _read_person(row: _Row, columns: Columns) -> Person | None:
     other_ids = [cells[column] for column in columns.other_ids]
     if columns.are_brightspace:
         id, *other_ids = (text.removeprefix("#") for text in (id, *other_ids))
-    if not (name or id) or slug(name) == "points-possible" or cells == headings:
-        return None  # Canvas puts rows about the assignments above the people.
+    if not (name or id) or slug(name) in _NO_PERSON or cells == headings:
+        return None
     person = Person(
         name=name,
         id=id,

@@ -16,7 +16,8 @@ _SEVERAL_IN_MOODLE = "member-of-more-than-one-group"
 
 def group_in(cell: str) -> str:
     """Return the group that a cell names, or "" if it says that there is none."""
-    name = " ".join(cell.split())
+    # A column of numbers that has gaps is often saved with decimals.
+    name = re.sub(r"^(\d+)\.0+$", r"\1", " ".join(cell.split()))
     is_symbol = not slug(name) and bool(name.strip("-\N{EN DASH}\N{EM DASH}?. "))
     return name if is_symbol or not _NO_GROUP.fullmatch(slug(name)) else ""
 

@@ -19,6 +19,7 @@ def read(tmp_path, text):
         "\ufeffName ;ID\r\nZoe\u0308  Example; 007\r\n;\r\n\r\n李 样本;12",
         "Course list, winter\n\nsep=,\nid\tname\n007\tZoë Example\n12\t李 样本\n",
         'First name,Surname,"ID number",Group\nZoë,Example,"=""007""",a\n李,样本,12,\n',
+        "name,id,points\nZoë Example,007,1\n李 样本,12,2\nTotal,,3\n",
         "Student,ID,Bot\n,,Manual\n  Points Possible,,10\nZoë Example,007,\n李 样本,12,\n",
     ],
 )
@@ -84,6 +85,7 @@ def test_a_group_is_its_text_in_any_case_and_words_for_none_make_no_group(tmp_pa
         ('name,group\nA,x\nB,"y, x"\n', ":3: B is in two groups"),
         ('name,group\nA,"Member of more than one group, so unable"\n', ":2: A is in two groups"),
         ("name,group\nA,1\nB,01\n", ":3: the group '01' may be the same as '1' on line 2"),
+        ("name,group\nA,1.0\nB,\uff11\n", ":3: the group '\uff11' may be the same as '1' "),
         ("name,group\nA,Team 1\nB,Team1\n", ":3: the group 'Team1' may be the same"),
         ("name,group,team\nA,1,2\n", ":1: the groups could be in the column 'group' or 'team'"),
     ],
