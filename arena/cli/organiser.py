@@ -13,7 +13,7 @@ from arena.cli.output import BOT_FAILED, complain, show
 @click.command()
 @click.argument("folder", metavar="DIR", type=PATH)
 @click.option("--game", metavar="GAME", help="For this game [Anirac and Prime Rummy].")
-@click.option("--class", "for_class", is_flag=True, help="With a roster and reference bots.")
+@click.option("--class", "for_class", is_flag=True, help="With a harness, a roster and a mark.")
 def init(folder: Path, game: str | None, for_class: bool) -> None:
     """Make a working league with the house bots."""
     import shlex
@@ -24,9 +24,30 @@ def init(folder: Path, game: str | None, for_class: bool) -> None:
     show(f"Made {league_file}, with the house bots. Next:")
     show(f"  cd {shlex.quote(str(folder))}")
     if for_class:
+        show(f"  give students the folder {starters.CLASS_HARNESS}/, to fill in {starters.HAND_IN}")
         show("  save your course site's list of people as class.csv")
         show("  arena import DOWNLOAD.zip --to league.yaml")
     show("  arena run league.yaml")
+
+
+@click.command("new-harness")
+@click.argument("folder", metavar="DIR", type=PATH)
+@click.option("--game", metavar="GAME", help="For this game [any].")
+def new_harness(folder: Path, game: str | None) -> None:
+    """Write a harness, and a template for entrants to fill in."""
+    import json
+    import shlex
+
+    from arena.commands import starters
+
+    command = starters.new_harness(folder, game)
+    show(f"Wrote the harness {folder / 'main.py'}, and the template {folder / starters.HAND_IN}.")
+    show("Entrants fill in the template, and try it with:")
+    show(f"  cd {shlex.quote(str(folder))}")
+    show(f"  {command}")
+    show("To run a league's submissions in it, add these lines to the league file:")
+    show(f"  harness: {json.dumps(f'{folder}/', ensure_ascii=False)}")
+    show(f"  hand_in: {starters.HAND_IN}")
 
 
 @click.command()
@@ -243,4 +264,4 @@ def games(game: str | None) -> None:
     show("\n".join(games.describe(game) if game else games.describe_all()))
 
 
-COMMANDS = (init, run, freeze, standings, export, report, replay, rate, games)
+COMMANDS = (init, new_harness, run, freeze, standings, export, report, replay, rate, games)

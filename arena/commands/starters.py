@@ -1,4 +1,4 @@
-"""`arena init`, `new` and `new-game` write a league, a bot and a game to start from."""
+"""`arena init` and the `new` commands write a league, a bot, a harness or a game to start from."""
 
 import json
 import os
@@ -18,6 +18,11 @@ from arena.records.terms import GameSpec
 _PACKAGE = Path(__file__).parent.parent
 _STARTERS = _PACKAGE / "starters"
 _RANDOM_BOT = "bots/random_bot.py"
+HAND_IN = "agent.py"  # This is the name of a new harness's template.
+CLASS_HARNESS = "harness"
+_CLASS_TIME = "100ms"
+_MARK_FOR_SCORES = "20 * (faults == 0) + 80 * score"
+_MARK_FOR_POINTS = "points"  # Only the teacher knows how many points are good.
 
 
 def shipped(in_repository: str, in_wheel: str) -> Path:
@@ -39,7 +44,8 @@ def init(folder: Path, game: str | None = None, *, for_class: bool = False) -> P
     league = folder / "league.yaml"
     submissions = folder / ("entries" if for_class else "submissions")
     roster = folder / "class.csv"
-    for path in (league, folder / "bots", submissions):
+    harness = folder / CLASS_HARNESS
+    for path in (league, folder / "bots", submissions, *([harness] if for_class else [])):
         if path.exists():
             raise ArenaError(f"{folder} already has {path.name}; name a new folder")
     if game or for_class:
@@ -49,8 +55,10 @@ def init(folder: Path, game: str | None = None, *, for_class: bool = False) -> P
     shutil.copytree(house_bots(), folder / "bots", ignore=shutil.ignore_patterns("__pycache__"))
     league.write_text(text, "utf-8")
     submissions.mkdir()
-    if for_class and not roster.exists():
-        roster.write_text("name,id,alias\n")
+    if for_class:
+        new_harness(harness, game or "anirac", time=_CLASS_TIME)
+        if not roster.exists():
+            roster.write_text("name,id,alias\n")
     return league
 
 
@@ -58,6 +66,10 @@ def _league_text(game_name: str, folder: Path, *, for_class: bool) -> str:
     """Return the text of a league file for one game, which is to be saved in `folder`."""
     game = GameOptions().terms(game_name).game
     if game.source is not None:
+        if folder.resolve().is_relative_to(_real_path(game_name)):
+            raise ArenaError(
+                f"every bot can read the game's folder, so make the league outside {game_name}"
+            )
         game_name = _game_path_from(folder, game_name)
     specialists = _specialists(game)
     opponents = specialists or ["bots/mcts.py"]
@@ -74,18 +86,20 @@ def _league_text(game_name: str, folder: Path, *, for_class: bool) -> str:
     }
     if not for_class:
         return _filled(_STARTERS / "game-league.yaml", fillings)
+    fillings["TIME"] = _CLASS_TIME
+    fillings["MARK"] = _MARK_FOR_POINTS if game.rank_by == "points" else _MARK_FOR_SCORES
     # With one side, all get the same deals anyway, and nobody meets a reference bot.
     fillings["FORMAT"] = "bots" if game.has_one_side else "format: gauntlet\ndeals: common\nagainst"
     return _filled(_STARTERS / "class-league.yaml", fillings)
 
 
+def _real_path(typed_path: str) -> Path:
+    return Path(typed_path.strip()).expanduser().resolve()
+
+
 def _game_path_from(folder: Path, typed_path: str) -> str:
-    """Return the path of a user's game as a league file in `folder` must write it."""
-    path = Path(typed_path.strip()).expanduser().resolve()
-    if folder.resolve().is_relative_to(path):
-        raise ArenaError(
-            f"every bot can read the game's folder, so make the league outside {typed_path}"
-        )
+    """Return the path of a user's game as a league file or a command in `folder` must write it."""
+    path = _real_path(typed_path)
     relative = os.path.relpath(path, folder.resolve())
     return f"{relative}/" if path.is_dir() else relative
 
@@ -103,10 +117,14 @@ def _filled(template: Path, fillings: dict[str, str]) -> str:
     return re.sub("@([A-Z]+)@", lambda mark: fillings[mark[1]], template.read_text("utf-8"))
 
 
-def _write_new(file: Path, text: str) -> None:
-    """Write a file, and make its folder. Raise ArenaError rather than overwrite anything."""
+def _refuse_to_overwrite(file: Path) -> None:
     if os.path.lexists(file):
         raise ArenaError(f"{file} already exists; choose another name")
+
+
+def _write_new(file: Path, text: str) -> None:
+    """Write a file, and make its folder. Raise ArenaError rather than overwrite anything."""
+    _refuse_to_overwrite(file)
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(text, "utf-8")
 
@@ -139,6 +157,30 @@ def new_for_game(file: Path, spec: GameSpec) -> None:
     _write_starter(file, _template_for(file), load_game(spec), f" --game {shlex.quote(typed_name)}")
 
 
+def new_harness(folder: Path, game: str | None, time: str | None = None) -> str:
+    """Write a harness and its template in `folder`.
+
+    Return the command that tries the template from there, which the template names too. A `time`
+    is put into that command.
+    """
+    if folder.exists() and not folder.is_dir():
+        raise ArenaError(f"{folder} is a file; name a new folder")
+    program = folder / "main.py"
+    _refuse_to_overwrite(program)
+    flags = f" --harness . --hand-in {HAND_IN}"
+    game_class = None
+    if game:
+        choice = GameChoice(game)
+        game_class = choice.game_class
+        is_path = choice.source is not None
+        flags += f" --game {shlex.quote(_game_path_from(folder, game) if is_path else game)}"
+    if time:
+        flags += f" --time {time}"
+    _write_starter(folder / HAND_IN, _STARTERS / "agent.py.txt", game_class, flags)
+    _write_new(program, (_STARTERS / "harness.py.txt").read_text("utf-8"))
+    return f"arena check {HAND_IN}{flags}"
+
+
 def _template_for(file: Path) -> Path:
     """Return the starter in the language of a file's suffix. Raise ArenaError if there is none."""
     templates = {path.suffixes[0]: path for path in _STARTERS.glob("bot.*.txt")}
@@ -147,16 +189,17 @@ def _template_for(file: Path) -> Path:
     return templates[file.suffix]
 
 
-def _write_starter(
-    file: Path, template: Path, game: Game | type[Game] | None, game_flag: str
-) -> None:
-    """Write a starter whose comments describe a game, or any game if it is None."""
+def _write_starter(file: Path, template: Path, game: Game | type[Game] | None, flags: str) -> None:
+    """Write a starter whose comments describe a game, or any game if it is None.
+
+    `flags` follow the file's name in the command that tries it.
+    """
     game_help = "any game."
     view_help = "The view holds what this seat may know."
     if game:
         game_help = f"{game.name}. {game.move_help}".strip()
         view_help = game.view_help or view_help
-    fillings = {"GAME": game_help, "VIEW": view_help, "CHECK": shlex.quote(file.name) + game_flag}
+    fillings = {"GAME": game_help, "VIEW": view_help, "CHECK": shlex.quote(file.name) + flags}
     comments = {mark: _as_comment(text, file.suffix) for mark, text in fillings.items()}
     _write_new(file, _filled(template, comments))
 

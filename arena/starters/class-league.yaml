@@ -1,9 +1,15 @@
 # A class: `arena import`, `arena run`, `arena grades` and `arena feedback`.
 name: My class
 game: @GAME@
-time: 100ms
+time: @TIME@
 
-# `arena import` puts the students' bots here.
+# Students fill in harness/agent.py, and harness/main.py plays with it.
+harness: harness/
+hand_in: agent.py
+# A student may instead hand in a whole bot, in any language.
+whole_programs: true
+
+# `arena import` puts the students' files here.
 submissions: entries
 
 # A row for each person. Replace this file with your course site's list.
@@ -11,6 +17,9 @@ roster: class.csv
 
 # The report shows people only by their aliases.
 anonymous: true
+
+# Each student's mark comes from the columns of `arena grades`. Changing it plays no game.
+mark: @MARK@
 
 rounds: @ROUNDS@
 
