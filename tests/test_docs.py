@@ -1,5 +1,6 @@
 """The docs' own commands and code, run as a reader would."""
 
+import csv
 import json
 import os
 import re
@@ -7,6 +8,7 @@ import shlex
 import shutil
 import sys
 import venv
+import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,7 +42,7 @@ class Example(NamedTuple):
 
 def blocks_of(page):
     """Return a page's fenced blocks, with each continued command joined into one line."""
-    fenced = r"(?:[Ss]ave this as\s+`(\S+)`:\s+)?```(\w+)\n(.*?)```"
+    fenced = r"(?:[Ss]ave this as\s+`([^`]+)`:\s+)?```(\w+)\n(.*?)```"
     return [
         Block(file, language, text.replace("\\\n", ""))
         for file, language, text in re.findall(fenced, page.read_text(), re.DOTALL)
@@ -79,6 +81,7 @@ def follow(space, page, programs=PROGRAMS, skip=(), compare=False):
     env = space.env | {"PATH": f"{programs}:{os.environ['PATH']}"}
     for block in blocks_of(ROOT / "docs" / page):
         if block.file:
+            (folder / block.file).parent.mkdir(parents=True, exist_ok=True)
             (folder / block.file).write_text(block.text)
         for example in examples_in(block):
             if example.command.startswith("cd "):
@@ -176,13 +179,14 @@ def test_the_shipped_leagues_are_valid_and_only_the_balance_study_needs_a_compil
     assert {bot.path.suffix for bot in bots if not bot.is_installed} == languages
 
 
-def test_the_page_on_a_class_leads_from_a_download_to_feedback(space):
-    assert "Wrote 2 pages" in follow(space, "class.md")
-    grades = (space.folder / "empty/my-class/grades.csv").read_text()
-    assert (
-        re.search(r"Student One,007,Owl,anirac,\d,[\d.]+,[\d.]+,60,0,,", grades)
-        and "no bot" in grades
-    )
+def test_the_page_on_a_class_leads_from_the_template_to_the_gradebook(space):
+    follow(space, "class.md", compare=True)
+    course = space.folder / "empty/my-class"
+    marks = [row["Grade"] for row in csv.DictReader((course / "marks.csv").open())]
+    assert float(marks[0]) > 0 and marks[1] == "0"
+    assert len(zipfile.ZipFile(course / "feedback.zip").namelist()) == 2
+    command = re.search("Try it with: (.*)", (course / "harness/agent.py").read_text())[1]
+    assert f"$ {command}\n" in (ROOT / "docs/class.md").read_text()
 
 
 def test_the_guide_to_versus_prints_what_it_shows(space):
