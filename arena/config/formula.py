@@ -48,7 +48,7 @@ _METHODS: dict[str, tuple[dict[str, float | None], str]] = {
     "mean": ({}, "{0}.mean()"),
     "median": ({}, "{0}.median()"),
     "min": ({}, "{0}.min()"),
-    "round": ({"decimals": 0}, "({0} * 10 ** {1}).round() / 10 ** {1}"),
+    "round": ({"decimals": 0}, "{0}.mul(10 ** {1}).round() / 10 ** {1}"),
     "std": ({}, "{0}.std()"),
     "where": ({"cond": None, "other": None}, "{0}.where({1} != 0, {2})"),
 }

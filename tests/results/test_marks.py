@@ -53,6 +53,9 @@ def a_class(scripted, roster, entries, **keys):
         ("`vs runner`.where(not late, 0.5).round(1)", [0.3, 0.5]),
         ("10 * (name not in ['Ann', 'Cy']) + (0 < faults < 2)", [0, 10]),
         ("essay.fillna(1) + ok + sqrt(faults * 2)", [8.5, 3]),
+        ("faults.mask(faults.between(1, 2), 7 // 2 + 7 % 4) + (-faults).abs()", [0, 8]),
+        ("faults.mean() + faults.median() + faults.min() + faults.std()", [3.41, 3.41]),
+        ("abs(-1) + ceil(0.1) + floor(1.9) + log(exp(faults)) + log10(+100)", [5, 7]),
         ("1.005", [1.01, 1.01]),
         ("essay > 5", [1, "`essay` is empty"]),
         ("2 / faults", ["`mark` comes to inf, as after a division by zero", 1]),
@@ -151,7 +154,7 @@ def test_marks_from_a_run_to_frozen_results(scripted):
     a_class(scripted, roster, {}, mark="essay.fillna(1)")
     assert "out of date, since `mark` has changed" in run_grades(out).stderr
     again = scripted.play()
-    assert again.games == first.games and any("0 to play" in note for note in again.said)
+    assert again.games == first.games and any("nothing to play" in note for note in again.said)
     assert [row["mark"] for row in grades(out)] == [5, 6, 0, 0, 1]
     assert "out of date" not in run_grades(out).stderr
 
