@@ -99,6 +99,7 @@ def test_grades_have_a_row_for_each_person_and_equal_bots_get_equal_scores(leagu
         "vs reference",
         "vs first",
         "Group",
+        *"group late mark same_as".split(),
     ]
     equal = [grades[id] for id in ("007", "102", "103", "104")]
     assert (

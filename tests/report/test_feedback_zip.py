@@ -10,7 +10,7 @@ from arena.cli import teacher
 from arena.commands.import_class import import_class
 from arena.common.errors import ArenaError
 from tests.results.test_marks import a_class, grades
-from tests.support import zipped
+from tests.support import script, zipped
 
 pytestmark = pytest.mark.usefixtures("trusted_games")
 
@@ -26,22 +26,22 @@ def pages_for(site, out, name="feedback.zip"):
     return owners, done.stderr
 
 
-def imported(scripted, roster, files):
-    league = a_class(scripted, roster, {}, groups=True, mark="87.65 - 10 * late")
-    import_class(scripted.folder / scripted.write("download.zip", zipped(files)), league, None)
-    return scripted.play().out
+def imported(space, roster, files):
+    league = a_class(space, roster, {}, groups=True, rounds=1, mark="87.65 - 10 * late")
+    import_class(space.folder / space.write("download.zip", zipped(files)), league, None)
+    return space.play().out
 
 
-def test_moodle_finds_each_partner_by_their_own_number(scripted):
+def test_moodle_finds_each_partner_by_their_own_number(space):
     roster = (
         "Identifier,Full name,Group\nParticipant 11,Ann_9_Lee,Red\nParticipant 12,Bob Ray,Red\n"
     )
     files = {
-        "Bob Ray_12_assignsubmission_file/bot.py": "x = 1",
-        "Cy Yu_13_assignsubmission_file/bot.py": "x = 2",
+        "Bob Ray_12_assignsubmission_file/bot.py": script(),
+        "Cy Yu_13_assignsubmission_file/bot.py": script(),
     }
-    scripted.write("entries/anirac/Guest.py", "")
-    owners, warnings = pages_for("moodle", out := imported(scripted, roster, files))
+    space.write("entries/anirac/Guest.py", script())
+    owners, warnings = pages_for("moodle", out := imported(space, roster, files))
     assert owners == {
         "Ann-9-Lee_11_assignsubmission_file_feedback.html": "Ann_9_Lee",
         "Bob Ray_12_assignsubmission_file_feedback.html": "Bob Ray",
@@ -60,11 +60,11 @@ def test_moodle_finds_each_partner_by_their_own_number(scripted):
             pages_for(site, out, name)
 
 
-def test_canvas_needs_the_number_of_a_file_that_was_handed_in(scripted):
+def test_canvas_needs_the_number_of_a_file_that_was_handed_in(space):
     roster = 'Student,ID,Section,group\n"Lee, Ann",11,A,Red\n"Ray, Bob",12,A,Red\n'
     roster += "Anon,13,A,\nAbsent 2,14,A,\n"
-    files = {"raybob_LATE_12_900_bot.py": "x = 1", "anon_13_901_bot.py": "x = 1 # Mine"}
-    owners, warnings = pages_for("canvas", out := imported(scripted, roster, files))
+    files = {"raybob_LATE_12_900_bot.py": script(), "anon_13_901_bot.py": "# Mine\n" + script()}
+    owners, warnings = pages_for("canvas", out := imported(space, roster, files))
     assert owners == {
         "leeann_11_900_feedback.html": "Lee, Ann",
         "raybob_12_900_feedback.html": "Ray, Bob",

@@ -33,13 +33,13 @@ def grades(out, *words):
     return json.loads(run_grades(out, "--format", "json", *words).stdout)
 
 
-def a_class(scripted, roster, entries, **keys):
-    scripted.write("class.csv", roster)
+def a_class(space, roster, entries, **keys):
+    space.write("class.csv", roster)
     for name, code in entries.items():
-        scripted.write(f"entries/anirac/{name}.py", code)
+        space.write(f"entries/anirac/{name}.py", code)
     usual = {"submissions": "entries", "roster": "class.csv", "format": "gauntlet"}
-    scripted.league(None, against=[scripted.bot("runner")], **usual | keys)
-    return scripted.folder / "league.yaml"
+    space.league(None, against=[space.bot("runner")], **usual | keys)
+    return space.folder / "league.yaml"
 
 
 @pytest.mark.parametrize(
