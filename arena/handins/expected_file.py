@@ -139,10 +139,9 @@ class ExpectedFile:
             raise refusal(cause, list_briefly([file.shown for file in files]), hint)
         if self._bad_zips:
             raise self._bad_zips[0]
-        names = list_briefly([file.shown for file in self.files])
-        raise refusal(
-            f"it has no {self._wanted}", f"only {names}" if names else "it is empty", hint
-        )
+        names = [file.shown for file in self.files]
+        contents = f"only {list_briefly(names)}" if names else "it is empty"
+        raise refusal(f"it has no {self._wanted}", contents, hint)
 
     def _rank_by_name(self, file: EntryFile) -> tuple[int, ...]:
         """Rank a file that has the hand-in's name. Work comes before an untouched template."""

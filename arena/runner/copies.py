@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from arena.process.scratch import Scratch
 from arena.process.staging import stage
 from arena.records.manifest import Entrant
 from arena.records.terms import Bot, BotSource, Engine, Harness, HarnessCopy
-from arena.runner.harnesses import copy_harness, fit_source, stage_fitted
+from arena.runner.harnesses import copy_harness, fit_source, stage_fitted, warning_of_shared_folder
 
 _MAX_NAMED = 5
 
@@ -59,8 +60,9 @@ class BotCopies(Scratch):
         """Copy a bot whose path holds its files, in its harness if it has one and needs it."""
         if source.harness:
             harness = self.harness(source.harness)
-            if fitted := self.fit(source, (harness,)):
-                return stage_fitted(source, fitted.folder, harness, self.folder)
+            with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
+                if fitted := fit_source(source, (harness,), Path(scratch), self._observer.note):
+                    return stage_fitted(source, fitted.folder, harness, self.folder)
         unwrapped = unwrap(source, self.folder, self._observer.note)
         return stage(with_bot_file(unwrapped), self.folder)
 
@@ -72,6 +74,8 @@ class BotCopies(Scratch):
         """Return a harness's copy, making it on the first call. Raise ArenaError if that fails."""
         if harness not in self._harnesses:
             self._harnesses[harness] = copy_harness(harness, self.folder)
+            if harness.private:
+                self._observer.warn(warning_of_shared_folder(harness))
         return self._harnesses[harness]
 
     def harnesses_of(self, divisions: Iterable[DivisionConfig]) -> Harnesses:

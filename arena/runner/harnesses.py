@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from arena.common.errors import ArenaError
-from arena.common.text import one_line
+from arena.common.text import listed, one_line
 from arena.config.bots import apply_bot_file, with_options_as_arguments
 from arena.config.revisions import checked_out
 from arena.handins.fitting import Fitted, Harnesses, fit_for_storing
@@ -57,6 +57,15 @@ def _without_private(source: BotSource, harness: Harness, scratch: Path) -> BotS
     with reading():
         copy_files(list_files(source.path, [], without=private), folder)
     return source._replace(path=folder)
+
+
+def warning_of_shared_folder(harness: Harness) -> str:
+    """Return the warning for a harness whose folder also holds the league's own files."""
+    names = listed([path.name for path in harness.private])
+    return (
+        f"{harness.place}: its bots get every file in {harness.name}/ but {names}, and any new"
+        " file there changes them all; give the harness a folder of its own"
+    )
 
 
 def fit_source(

@@ -1,0 +1,67 @@
+"""Real bots play in harnesses here, and their games outlive a change of the harness."""
+
+from arena.commands.submit import submit
+from arena.common.observer import Observer
+from arena.records.terms import BotSource
+from tests.support import script
+
+MAIN = "from arena.sdk import run\nimport game_agent\nrun(game_agent.choose)\n"
+FIRST = "def choose(turn):\n    return turn.legal[0]\n"
+LAST = "def choose(turn):\n    return turn.legal[-1]\n"
+LOADER = """\
+import json, os
+from arena.sdk import run
+index = json.load(open(os.environ["ARENA_ENTRY"]))
+run(lambda turn: turn.legal[index])
+"""
+CLASS = {"submissions": "entries", "harness": "course/", "hand_in": "game_agent.py"}
+
+
+def test_a_league_of_entries_and_checkpoints_keeps_its_games_with_one_keep(space):
+    space.write("course/main.py", MAIN)
+    space.write("course/game_agent.py", FIRST)
+    space.write("entries/anirac/ann.py", FIRST)
+    space.write("entries/anirac/bob/Game_Agent.py", LAST)
+    space.write("entries/anirac/cy/notes.txt", "")
+    space.write("saved/last.json", "-1")
+    checkpoints = {"path": "saved/*", "harness": space.write("loader.py", LOADER)}
+    first = space.play([checkpoints, space.bot("house")], rounds=1, **CLASS)
+    assert len(first.games) == 12 and not any(game["faults"] for game in first.games)
+    assert "anirac: cy is left out: it has no game_agent.py" in first.said
+
+    space.write("course/main.py", MAIN + "# tidied\n")
+    space.write("entries/anirac/bob/Game_Agent.py", LAST + "# improved\n")
+    said = space.arena("run", "league.yaml", "--out", "out", "--dry-run").stdout
+    assert said.count("the harness course changed (main.py differs)") == 1
+    assert "--keep course --keep bob\n" in said
+    kept = space.play(keep=["course/"])
+    assert "keeping the stored games of the harness course, from before it changed" in kept.said
+    same = [game for game in kept.games if game in first.games]
+    assert same == [game for game in first.games if "bob" not in game["bots"]]
+
+
+def test_submit_stores_only_the_entry_in_the_form_that_each_game_needs(space):
+    space.write("course/main.py", MAIN)
+    divisions = [
+        {"game": "anirac", "harness": "course", "hand_in": "game_agent.py", "whole_programs": True},
+        {"game": "prisoners-dilemma", "harness": "course", "hand_in": "weights.json"},
+    ]
+    file = space.folder / space.league([], game=None, submissions="entries", divisions=divisions)
+    space.write("ann/mine.py", LAST)
+    space.write("ann/main.py", MAIN + "# changed")
+    space.write("bob.py", script())
+    for path in ("ann", "bob.py"):
+        source = BotSource(path[:3], space.folder / path, is_exact=True)
+        passed, refused = submit(source, file, None, None, Observer()).results
+        assert not passed.problem and refused.problem.cause == "it has no weights.json"
+    entries = space.folder / "entries"
+    stored = [str(path.relative_to(entries)) for path in sorted(entries.rglob("*.*"))]
+    assert stored == ["anirac/ann/game_agent.py", "anirac/bob.py"]
+
+
+def test_an_author_checks_their_file_in_the_folder_that_was_handed_out(space):
+    space.write("course/main.py", '"""A bot for anirac."""\n' + MAIN)
+    space.write("course/game_agent.py", LAST)
+    flags = ("--harness", ".", "--hand-in", "game_agent.py", "--rule", "size=4")
+    said = space.arena("check", "game_agent.py", *flags, cwd=space.folder / "course").stdout
+    assert said.startswith("OK: game_agent played") and said.count("OK") == 1
