@@ -20,7 +20,7 @@ _MAX_NAMED = 6
 # Browsers, course sites and file managers add these to the stem of a second file of one name.
 # A ladder writes `_` for a blank or a bracket.
 _COPY_MARKS = r"(?: ?\(\d{1,3}\)|_{1,2}\d{1,3}_|[- ]\d{1,3}|(?: -)? copy)*"
-_SELDOM_THE_WORK = ("__init__.py", "setup.py")
+_PACKAGING = ("__init__.py", "setup.py")
 
 
 class EntryFile(NamedTuple):
@@ -131,7 +131,7 @@ class ExpectedFile:
             files = _best(files, self._rank_by_name)
             if all(has_same_text(file.path, files[0].path) for file in files[1:]):
                 return files[0]
-        elif len(files := _best(self.with_suffix(), self._rank_by_suffix)) == 1:
+        elif len(files := self._stand_ins()) == 1:
             return files[0]
         hint = f"Hand in one file called {self._wanted.name}."
         if files:
@@ -160,10 +160,17 @@ class ExpectedFile:
             self.is_notebook(file),
         )
 
-    def _rank_by_suffix(self, file: EntryFile) -> tuple[int, ...]:
-        """Rank a file of another name. Tests and the harness's files count only if alone."""
-        is_aside = file.is_test or self.has_harness_name(file) or file.path.name in _SELDOM_THE_WORK
-        return is_aside, self.is_notebook(file)
+    def _stand_ins(self) -> list[EntryFile]:
+        """Return the files of other names that could be the hand-in. Scripts beat notebooks."""
+        files = self.with_suffix()
+        if len(files) == 1 and not any(map(self.is_harness_file, self.files)):
+            return files
+        work = [
+            file
+            for file in files
+            if not (file.is_test or self.has_harness_name(file) or file.path.name in _PACKAGING)
+        ]
+        return _best(work, lambda file: (self.is_notebook(file),))
 
 
 def _best(files: list[EntryFile], rank: Callable[[EntryFile], tuple[int, ...]]) -> list[EntryFile]:

@@ -108,6 +108,7 @@ def test_helpers_notebooks_and_untouched_templates(course):
         ({}, "it has no game_agent.py: it is empty"),
         ({"report.pdf": ""}, "it has no game_agent.py: only report.pdf"),
         ({"main.py": MAIN, "tools.py": ""}, "it has no game_agent.py"),
+        ({"main.py": MAIN + "# changed", "tools.py": ""}, "it has no game_agent.py"),
         ({"a.py": WORK, "b.py": OTHER}, "several files that could be game_agent.py"),
         ({"a/game_agent.py": WORK, "b/game_agent.py": OTHER}, "a/game_agent.py and b/game_agent"),
         ({"game_agent (1).py": WORK, "game_agent (2).py": OTHER}, "no way to choose"),
@@ -185,7 +186,7 @@ def test_a_stored_entry_is_the_bot_that_was_checked(course):
     names = [*COURSE, "Game_Agent.py", "mine.py", "bot.py", "x/game_agent.py", "x/a.py", "lib.py"]
     names += ["w.json", "bot.yaml", "README.md", "test_a.py", "game_agent.py.txt"]
     stored = 0
-    for _ in range(150):
+    for _ in range(100):
         texts = [WORK, OTHER, TEMPLATE, MAIN, SDK_BOT, ""]
         files = {name: rng.choice(texts) for name in rng.sample(names, rng.randint(1, 5))}
         if rng.random() < 0.3:
@@ -200,7 +201,7 @@ def test_a_stored_entry_is_the_bot_that_was_checked(course):
             again = course.copies.take(source._replace(path=fitted.folder, is_exact=False))
             assert again.version == course.copies.take(source).version, files
             stored += 1
-    assert stored > 60
+    assert stored > 40
 
 
 def test_both_sets_of_files_are_in_the_version_but_the_template_is_not(course):

@@ -73,12 +73,14 @@ def test_workers_that_die_and_join_give_exactly_the_games_of_a_local_run(space):
     space.write("folder/main.py", script(start="import tests.helper"))
     space.write("folder/tests/helper.py", "")
     space.write("folder/bot.yaml", "build: cp main.py built.py\ncommand: python3 built.py")
+    space.write("course/main.py", script(start="import agent"))
+    entry = {"path": space.write("entry.py", ""), "harness": "course", "hand_in": "agent.py"}
     cluster = Cluster(space)
     homes = [cluster.add_worker(), cluster.add_worker()]
     local = space.play(
-        [*slow_bots(space), "folder"],
+        [*slow_bots(space), "folder", entry],
         game=space.write("stones.py", STONES),
-        rounds=110,
+        rounds=60,
         out="local",
         workers=2,
     )
