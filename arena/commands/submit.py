@@ -38,6 +38,7 @@ class Submission(NamedTuple):
     kept_by_game: dict[str, list[Path]]  # The earlier entries of its name that stay.
     versions: tuple[str, ...] = ()  # The bot's version under each engine and harness in the league.
     marked_for: tuple[str, ...] = ()  # The games of its mark, if that kept it out of others.
+    notes: tuple[str, ...] = ()  # Each choice that was made in fitting it to a harness.
 
     @property
     def kept(self) -> list[Path]:
@@ -50,6 +51,7 @@ class _Form(NamedTuple):
 
     entry: NewEntry  # What is stored if it passes. That never holds a harness.
     bots: dict[str, Bot]  # What is checked, by the name of the division.
+    notes: tuple[str, ...]
 
 
 def submit(
@@ -133,6 +135,7 @@ def check_and_enter(
         kept_by_game=_entries_that_stay(league, name, passed_games),
         versions=tuple(bot.version for bot in terms_by_bot),
         marked_for=marked_for,
+        notes=tuple(dict.fromkeys(note for form in forms.values() for note in form.notes)),
     )
 
 
@@ -170,7 +173,8 @@ def _form_for(
         stored = source._replace(path=files, is_exact=False) if fitted or harness else source
         bot = copies.take(stored._replace(engine=division.engine, harness=harness))
         bots[division.terms.division] = bot
-    return _Form(NewEntry(files, divisions[0].terms.game.name, file_name), bots)
+    entry = NewEntry(files, divisions[0].terms.game.name, file_name)
+    return _Form(entry, bots, notes=fitted.notes if fitted else ())
 
 
 def _game_names(divisions: Sequence[DivisionConfig]) -> list[str]:

@@ -24,6 +24,7 @@ from arena.records.tuning import Parameter, spell_values
 from arena.results.standings import LeagueResults
 from arena.runner.copies import BotCopies
 from arena.runner.duel import games_in_a_round, open_duel
+from arena.runner.harness_check import require_working_harnesses
 from arena.runner.keep_check import check_keeps
 from arena.runner.losses import loss_of_tuning, opponents_of
 from arena.runner.runner import Runner, open_pool
@@ -85,6 +86,9 @@ def tune(
             if against:
                 opponent = versions.counted_bot(opponents_of(terms.division), bots[1])
             check_keeps(versions, store, observer)
+            starting = filter(None, (tuned.start, opponent))
+            trials = [Trial(copy, setup.context.terms) for copy in starting]
+            require_working_harnesses(trials, copies.folder, runner.try_bots)
             _require_that_it_takes_values(tuned, setup.context.terms, runner)
             if opponent:
                 require_fit([opponent], setup.context.terms, runner)

@@ -71,7 +71,7 @@ class BotCopies(Scratch):
         return fit_source(source, harnesses, self.folder, self._observer.note)
 
     def harness(self, harness: Harness) -> HarnessCopy:
-        """Return a harness's copy, making it on the first call. Raise ArenaError if that fails."""
+        """Return a harness's copy, making it on the first call. Raise HarnessError if it fails."""
         if harness not in self._harnesses:
             self._harnesses[harness] = copy_harness(harness, self.folder)
             if harness.private:

@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from arena.common.errors import ArenaError
+from arena.common.errors import HarnessError
 from arena.common.text import listed, one_line
 from arena.config.bots import apply_bot_file, with_options_as_arguments
 from arena.config.revisions import checked_out
@@ -18,7 +18,7 @@ from arena.records.terms import Bot, BotSource, Engine, Harness, HarnessCopy
 
 
 def copy_harness(harness: Harness, copies: Path) -> HarnessCopy:
-    """Copy a harness into `copies`. Raise ArenaError if it is no bot, so no entry is blamed."""
+    """Copy a harness into `copies`. Raise HarnessError if it is no bot, so no entry is blamed."""
     # The protocol stays empty unless the harness's bot.yaml names one.
     source = BotSource(
         name=harness.name,
@@ -35,7 +35,7 @@ def copy_harness(harness: Harness, copies: Path) -> HarnessCopy:
     except BotError as error:
         problem = error.problem
         message = f"{harness.place}: {harness.name} cannot be used: {problem.detail}"
-        raise ArenaError(f"{message}\n{problem.hint}".strip()) from None
+        raise HarnessError(f"{message}\n{problem.hint}".strip()) from None
     folder = (copies / bot.files).absolute()
     return HarnessCopy(
         named=harness,

@@ -31,6 +31,7 @@ class _BotFiles(NamedTuple):
     name: str
     stamp: str  # A hash of the files' names, sizes and times, which is quick to take.
     contents: str  # A hash of their names and contents.
+    kind: str = "bot"  # What a message calls it. It may also be a harness.
 
 
 class Inputs(NamedTuple):
@@ -102,13 +103,18 @@ def inputs_of(league: League, store: Store) -> Inputs | None:
         for bot in division.bots
         if not (bot.is_installed or bot.revision)
     }
+    bots = {path: _files_of(name, path, known.get(path)) for path, name in names.items()}
+    for harness in {harness for division in league.divisions for harness in division.harnesses}:
+        if not (harness.private or harness.revision):
+            path = str(harness.path)
+            bots[path] = _files_of(harness.name, path, known.get(path))._replace(kind="harness")
     return Inputs(
         out=os.path.abspath(store.folder),
         league_file=os.path.abspath(league.file),
         submissions=os.path.abspath(league.submissions) if league.submissions else None,
         games=sorted({division.terms.game.name for division in league.divisions}),
         roster_file=os.path.abspath(league.roster_file) if league.roster_file else None,
-        bots={path: _files_of(name, path, known.get(path)) for path, name in names.items()},
+        bots=bots,
         people=_people_in(league.roster_file, league.roster_columns),
         refused=_refusals_in(league.submissions),
         roster_columns=league.roster_columns,
@@ -136,9 +142,9 @@ def changes_since_last_run(store: Store) -> Iterator[str]:
 def _changes_of_bots(inputs: Inputs) -> Iterator[str]:
     for path, before in inputs.bots.items():
         if not os.path.lexists(path):
-            yield f"the bot {before.name} is gone"
+            yield f"the {before.kind} {before.name} is gone"
         elif _files_of(before.name, path, before).contents != before.contents:
-            yield f"the bot {before.name} has changed"
+            yield f"the {before.kind} {before.name} has changed"
     if inputs.submissions:
         for game in inputs.games:
             for entry in submitted_paths(Path(inputs.submissions), game):
@@ -172,7 +178,7 @@ def _files_of(name: str, path: str, known: _BotFiles | None) -> _BotFiles:
             [(key, status.st_size, status.st_ctime_ns) for key, status in statuses.items()]
         )
         if known and known.stamp == stamp:
-            return known._replace(name=name)
+            return known._replace(name=name, kind="bot")
         return _BotFiles(name, stamp, digest({key: hash_of(file) for key, file in files.items()}))
     except (BotError, OSError):  # A run leaves such a bot out, and says why.
         return _BotFiles(name, stamp="", contents="")

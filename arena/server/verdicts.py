@@ -6,13 +6,14 @@ from arena.commands.check import explain
 from arena.commands.submit import Submission, check_and_enter
 from arena.common.errors import ArenaError, GameError, MachineError
 from arena.common.observer import Observer
-from arena.common.text import listed, shorten
+from arena.common.text import listed, one_line, shorten
 from arena.records.terms import BotSource
 from arena.results.visibility import without_paths
 from arena.server.ladder import Ladder
 from arena.server.uploads import Upload, flush_to_disk
 
 _LONGEST_REASON = 20_000
+_MOST_NOTES = 10
 
 
 def _reason_for_verdict(submission: Submission) -> str:
@@ -21,9 +22,10 @@ def _reason_for_verdict(submission: Submission) -> str:
     division_of = {
         result.problem: result.terms.division for result in submission.results if result.problem
     }
+    notes = [f"Note: {one_line(note)}." for note in submission.notes[:_MOST_NOTES]]
     if not submission.entries:
         failures = [f"In {place}: {explain(problem)}" for problem, place in division_of.items()]
-        return "\n\n".join([*failures, *_fate_of_earlier_entries(submission)])
+        return "\n\n".join([*failures, *notes, *_fate_of_earlier_entries(submission)])
     lines = [f"It is entered for {listed(entry.game for entry in submission.entries)}."]
     if submission.marked_for:
         lines.append(
@@ -32,7 +34,7 @@ def _reason_for_verdict(submission: Submission) -> str:
         )
     for problem, division in division_of.items():
         lines.append(f"It does not play {division}: {problem.detail}")
-    return "\n".join([*lines, *_fate_of_earlier_entries(submission)])
+    return "\n".join([*lines, *notes, *_fate_of_earlier_entries(submission)])
 
 
 def _fate_of_earlier_entries(submission: Submission) -> list[str]:

@@ -3,6 +3,8 @@
 from arena.commands.submit import submit
 from arena.common.observer import Observer
 from arena.records.terms import BotSource
+from arena.runner.inputs import changes_since_last_run
+from arena.store.reader import Store
 from tests.support import script
 
 MAIN = "from arena.sdk import run\nimport game_agent\nrun(game_agent.choose)\n"
@@ -31,6 +33,8 @@ def test_a_league_of_entries_and_checkpoints_keeps_its_games_with_one_keep(space
 
     space.write("course/main.py", MAIN + "# tidied\n")
     space.write("entries/anirac/bob/Game_Agent.py", LAST + "# improved\n")
+    with Store(first.out) as store:
+        assert "the harness course has changed" in changes_since_last_run(store)
     said = space.arena("run", "league.yaml", "--out", "out", "--dry-run").stdout
     assert said.count("the harness course changed (main.py differs)") == 1
     assert "--keep course --keep bob\n" in said

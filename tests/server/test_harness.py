@@ -31,5 +31,5 @@ def test_entrants_fill_in_the_template_and_the_organiser_keeps_a_changed_harness
     wait_until(lambda: "the harness course changed" in site.overview())
     notice = site.overview().partition('name="notice" value="')[2].partition('"')[0]
     site.organise("keep", notice=notice)
-    wait_until(lambda: "keeping the stored games of the harness course" in site.log)
+    wait_until(lambda: "the stored games of course go on counting" in site.log)
     wait_until(lambda: space.export() == games)
