@@ -171,7 +171,8 @@ class _Matcher:
     def group_of(self, hand_in: HandIn) -> Owner | None:
         """Return the owner of a hand-in that is named after a group, or None if it is not."""
         name = hand_in.group or hand_in.name
-        if not (groups := self._roster.groups_called(name)):
+        has_no_name = hand_in.site == "Canvas" and name == hand_in.id  # It goes by its number.
+        if has_no_name or not (groups := self._roster.groups_called(name)):
             return None
         with_id = [one for one in self._roster.numbered(hand_in.id) if self.is_id_of(hand_in, one)]
         # Canvas's number for a group's hand-in is that of one of its members.

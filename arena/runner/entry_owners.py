@@ -38,6 +38,8 @@ class EntryOwners:
 
     def former_group(self, entry: str) -> list[Person]:
         """Return those on the roster who shared an entry, if the roster has lost their group."""
+        if (record := self._records.get(entry)) and not record.group:
+            return []
         earlier = self._earlier_owners.get(entry, [])
         cause = group_is_gone(entry)[1]
         was_shared = any(

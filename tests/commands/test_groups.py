@@ -169,6 +169,9 @@ def test_canvas_says_who_is_later_and_who_was_late(space):
     people = course.people()
     assert [name for name in people if people[name].late] == ["Ann Lee", "Bob Ray"]
     assert people["Bob Ray"].receipts == (("anirac", "Canvas", "2", "90"),)
+    course.take({"1_95_bot.py": "anonymous"})  # This is the person 1, and not the group 1.
+    assert course.entries() == {"Owls": "anonymous", "Group 1": "d"}
+    course.take({"leeann_LATE_1_96_bot.py": "a"})
     course.take({"owls_2_99_notes.pdf": ""})  # The late bot still plays.
     assert course.people()["Bob Ray"].late == ("anirac",)
 
