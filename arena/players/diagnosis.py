@@ -243,7 +243,7 @@ def _told_to_entrant(problem: Problem, fitting: Fitting) -> Problem:
         hint = "It is too slow, or loops."
         if problem.last_input == GREETING:
             hint = f"{hint} {_RUNS_AT_IMPORT}"
-    elif NO_INPUT in line.error or line.error == EXIT_NOTE:
+    elif NO_INPUT in line.error or line.error.startswith(EXIT_NOTE):
         hint = "Take that call out."
         if problem.last_input == GREETING:
             hint = _RUNS_AT_IMPORT

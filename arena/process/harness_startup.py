@@ -129,7 +129,8 @@ def _showing_its_line(end: Callable[[Any], object], owners: _Owners) -> Callable
             import traceback
 
             stack = "".join(traceback.format_stack(sys._getframe(1)))
-            sys.stderr.write(f"Traceback (most recent call last):\n{stack}{EXIT_NOTE}\n")
+            note = f"{EXIT_NOTE}: {code}" if isinstance(code, str) else EXIT_NOTE
+            sys.stderr.write(f"Traceback (most recent call last):\n{stack}{note}\n")
         end(code)
 
     return exit

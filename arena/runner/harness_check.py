@@ -140,7 +140,9 @@ class _HarnessCheck:
     def _do_entries_confirm(self, suspicion: Problem) -> bool:
         """Tell whether entries fail as the harness did without them, and none is seen to work."""
         # Otherwise the harness may only have missed a file that entrants are meant to bring.
-        is_plain = bool(_UNREADABLE.search(suspicion.quote)) or self._fills_gap()
+        is_plain = (
+            suspicion.kind == "start" or _UNREADABLE.search(suspicion.quote) or self._fills_gap()
+        )
         alike = 0
         for batch in self._batches():
             for bot, problem in zip(
@@ -177,7 +179,7 @@ def _explain(problem: Problem, fitting: Fitting) -> str:
         file = fitting.harness if is_lone_file else PurePosixPath(fitting.harness, line.file)
         place, said = f"{file}:{line.number}", line.error or said
     cause = problem.cause if problem.cause.startswith("it") else f"it {problem.cause}"
-    parts = [f"{place}: the harness fails even with no entry in it: {cause}"]
+    parts = [f"{place}: the harness fails even with no entrant's code in it: {cause}"]
     output = problem.output.replace(f"{USED}\n", "").rstrip()
     if said and "\n" not in said:
         parts[0] += f": {said}"
