@@ -137,7 +137,7 @@ def _sort_by_name(
             strays.append(f"{path.name}: it is a link")
         elif name := moodle.NAME.fullmatch(path.name):
             moodle.add(hand_in_of(name["person"], name["id"] or "", "Moodle"), path, name)
-        elif (name := canvas.NAME.fullmatch(path.name)) and path.is_file():
+        elif (name := canvas.match(path.name, roster)) and path.is_file():
             if canvas.is_test_student(name, roster):
                 strays.append(f"{path.name}: it is from Canvas's Test Student")
             else:

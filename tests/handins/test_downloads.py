@@ -169,3 +169,10 @@ def test_an_absent_person_with_an_earlier_entry_is_not_called_a_stranger(scripte
     ann = take(scripted, {moodle("Bob Ray", 32, "main.py"): ""})["Ann Lee"]
     assert ann.detail == "nothing of theirs is in the download"
     assert ann.notes == ["their earlier entry stays"]
+
+
+def test_the_number_in_a_groups_name_is_not_taken_for_canvass_id(scripted):
+    roster = "Student,ID,group\nAnn Lee,1,pair_2\nBob Ray,2,1\nCat Fox,3,1\nDan Poe,4,pair_2\n"
+    set_up(scripted, roster, groups=True)
+    entries = take(scripted, {"1_3_80_one.py": "", "pair_2_4_81_two.py": ""})
+    assert {name: entries[name].detail for name in entries} == {"1": "one.py", "pair_2": "two.py"}

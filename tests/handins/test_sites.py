@@ -14,6 +14,8 @@ from arena.handins.archives import Allowance, unpack
 from arena.handins.downloads import sort_download
 from arena.handins.sites import blackboard, gradescope
 from arena.handins.sites.hand_ins import Author
+from tests.commands.test_class import set_up, take
+from tests.handins.test_downloads import grades
 from tests.support import zipped
 
 NAMES = "name,id\nAnn Lee,007\nBob Ray,102\nZoë Fox,103\n"
@@ -119,11 +121,11 @@ def test_gradescope_gives_authors_and_times(sort, under, newline):
 
 
 def test_gradescopes_grades_say_which_submission_is_late(sort):
-    grades = (
+    roster = (
         "Name,SID,Submission ID,Lateness (H:M:S)\n"
         "Ann Lee,007,11,00:00:00\nBob Ray,102,10,00:10:00\nZoë Fox,103,12,01:00:00\nCat Poe,104\n"
     )
-    hand_ins, _ = sort(EXPORT, grades)
+    hand_ins, _ = sort(EXPORT, roster)
     assert [name for name in hand_ins if hand_ins[name].parts[0].is_late] == ["Zoë Fox"]
 
 
@@ -319,3 +321,27 @@ def test_an_unpacked_file_keeps_its_date_if_that_is_one(tmp_path):
     unpack(tmp_path / "d.zip", tmp_path / "d", Allowance())
     assert (tmp_path / "d/dated").stat().st_mtime == datetime(*date).timestamp()
     assert (tmp_path / "d/undated").read_text() == "text"
+
+
+@pytest.mark.parametrize(
+    ("roster", "files", "games"),
+    [
+        (
+            "Name,SID,Email\nAnn Lee,007,\nRob Ray,102,\nZ Fox,,zoe@example.edu\nCat Poe,104,\n",
+            EXPORT,
+            {"Ann Lee", "Rob Ray", "Z Fox"},
+        ),
+        (CLASSROOM, {"a-submissions/a-equipe-un/main.py": ""}, {"Ann Lee", "Bob Ray"}),
+        ("Last Name,First Name,Username\nLee,Annie,a_lee\nLee,Ann,alee2\n", ANN, {"Annie Lee"}),
+        (
+            "OrgDefinedId,Last Name,First Name\n#1,Lee,Ann\n#71,Ray,Bob\n",
+            {"71-900 - Ann Lee - Jan 9, 2030 105 AM/main.py": "", "index.html": ""},
+            {"Ann Lee"},
+        ),
+    ],
+    ids=["gradescope", "classroom", "blackboard", "brightspace"],
+)
+def test_a_sites_download_and_roster_give_its_authors_their_games(scripted, roster, files, games):
+    set_up(scripted, roster)
+    take(scripted, files)
+    assert {name for name, row in grades(scripted).items() if row["games"]} == games

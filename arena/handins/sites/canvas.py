@@ -9,11 +9,23 @@ from pathlib import Path
 from arena.config.roster import Roster
 from arena.handins.sites.hand_ins import HandIn, Part
 
-NAME = re.compile(
-    r"(?:(?P<person>.*?)_)??(?P<late>LATE_|late_)?(?P<id>\d+|anon_\w{5})_"
+_AFTER_PERSON = (
+    r"(?P<late>LATE_|late_)?(?P<id>\d+|anon_\w{5})_"
     r"(?:(?P<file_number>\d+)_(?P<file_name>.+)|(?:text|link)\.html)"
 )
+NAME = re.compile(rf"(?:(?P<person>.*?)_)??{_AFTER_PERSON}")
 _MAX_DIGITS = 18  # Python refuses to convert a very long number.
+
+
+def match(file_name: str, roster: Roster) -> re.Match[str] | None:
+    """Match a file's name to `NAME`. Its first number is no id if it ends the name of a group."""
+    name = NAME.fullmatch(file_name)
+    if not name or roster.groups_called(name["person"] or ""):
+        return name
+    group = file_name[: name.end("id")]
+    if not roster.groups_called(group):
+        return name
+    return re.fullmatch(f"(?P<person>{re.escape(group)})_{_AFTER_PERSON}", file_name) or name
 
 
 def add(hand_in: HandIn, path: Path, name: re.Match[str]) -> None:
