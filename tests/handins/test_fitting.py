@@ -204,6 +204,15 @@ def test_a_stored_entry_is_the_bot_that_was_checked(course):
     assert stored > 40
 
 
+def test_an_entry_for_divisions_with_different_harnesses_is_stored_as_it_came(course):
+    parts = (course.harness, course.harness._replace(hand_in="tools.py"))
+    harnesses = tuple(map(course.copies.harness, parts))
+    files = {"game_agent.py": WORK, "tools.py": OTHER}
+    stored = course.copies.fit(course.source(files), harnesses)
+    assert list_files(stored.folder).keys() == files.keys()
+    assert not course.copies.fit(course.source({"bot.py": SDK_BOT}), (harnesses[0], None))
+
+
 def test_both_sets_of_files_are_in_the_version_but_the_template_is_not(course):
     def version(harness_files, work=WORK):
         return course.take(
