@@ -225,13 +225,14 @@ def test_authors_are_matched_only_where_nothing_contradicts_it(space):
 #02,#sam1,Sam,Sam,
 #03,#sam2,Sam,Sam,
 #04,#cfox,Fox,Cy,
+#05,#dorr,Orr,Di,
 """
     cases = {
         Author("Ann Lee", id="01"): "01",
         Author("Annie", email="ann@EXAMPLE.org"): "01",
         Author(login="SAM2"): "03",
         Author("Sam Sam", id="02"): "02",
-        Author("Cy Fox", email="other@example.org"): "04",
+        Author("Di Orr", email="other@example.org"): "05",
         Author("Sam Sam"): None,
         Author("Cy Fox", id="01"): None,
         Author("Cy Fox", id="99"): None,
@@ -241,6 +242,17 @@ def test_authors_are_matched_only_where_nothing_contradicts_it(space):
     owners = owners_of(hand_ins, read_league(Course(space, roster).file, playable=False).roster)
     assert [owner.person and owner.person.id for owner in owners] == list(cases.values())
     assert all("not matched" in owner.note for owner in owners if not owner.person)
+
+
+def test_an_authors_namesake_who_is_not_on_the_roster_never_plays_for_them(space):
+    course = Course(space, "name,email\nAnn,A@example.org\nBob,\n", groups=False)
+    files = gradescope(["Ann"], ["Bob"], ["Ann"], ["Bob"])
+    head, mark, tail = files["submission_metadata.yml"].partition("submission_3")
+    files["submission_metadata.yml"] = head + mark + tail.replace("@", "2@")
+    said = course.take(files)
+    assert "another author also fits Ann" in said["Ann (A2@example.org)"]
+    assert course.entries()["Ann"] == "1" and len(course.entries()) == 4
+    assert (course.bots()["Ann"], course.bots()["Bob"]) == ("Ann", None)
 
 
 def test_the_league_names_the_rosters_columns(space):
