@@ -9,7 +9,8 @@ from arena.records.manifest import Person
 
 # Moodle's worksheet has the last two for people in no group, who must not become one.
 _NO_GROUP = re.compile(
-    r"|none|n-a|no-group|no-groups|no-team|default-group|not-a-member-of-any-group.*"
+    r"|none|n-a|na|no-group|no-groups|no-team|alone|solo|individual|unassigned|tbd"
+    r"|default-group|not-a-member-of-any-group.*"
 )
 _SEVERAL_IN_MOODLE = "member-of-more-than-one-group"
 

@@ -73,8 +73,9 @@ def groups_in(tmp_path, text):
 
 def test_a_group_is_its_text_in_any_case_and_words_for_none_make_no_group(tmp_path):
     cells = ["Group 1", "group  1", "10", "1 1", "11", "🦉", "A, B", "-", "N/A", "Default group"]
+    cells += ["NA", "solo", "Individual", "TBD"]
     rows = "".join(f'P{number},"{cell}"\n' for number, cell in enumerate(cells))
-    assert groups_in(tmp_path, f"name,Team\n{rows}") == ["Group 1"] * 2 + cells[2:7] + [""] * 3
+    assert groups_in(tmp_path, f"name,Team\n{rows}") == ["Group 1"] * 2 + cells[2:7] + [""] * 7
 
 
 @pytest.mark.parametrize(
