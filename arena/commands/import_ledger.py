@@ -10,6 +10,7 @@ from pathlib import Path
 from arena.config.groups import key_of
 from arena.config.imports import Imported
 from arena.config.league import League
+from arena.config.roster import Roster
 from arena.handins.lateness import Work
 from arena.handins.sharing import Claim
 from arena.process.files import hash_of, list_files
@@ -21,12 +22,14 @@ def hash_of_entry(entry: Path) -> str:
     return digest(sorted((name, hash_of(file)) for name, file in list_files(entry).items()))
 
 
-def _receipts_of(claim: Claim) -> Iterator[tuple[str, str, str, str, str]]:
+def _receipts_of(claim: Claim, roster: Roster) -> Iterator[tuple[str, str, str, str, str]]:
     """Yield the site's numbers for each of a claim's hand-ins, after whom they belong to."""
     for hand_in, owner in claim.works:
         if hand_in.site == "Canvas" and hand_in.parts:
             file = str(max(part.order for part in hand_in.parts))
-            for person in owner.people or claim.people:
+            # Canvas passes feedback on to partners only if it knows them as a group.
+            is_groups = hand_in.name != hand_in.id and roster.groups_called(hand_in.name)
+            for person in claim.people if is_groups else owner.people:
                 yield (*key_of(person), hand_in.site, hand_in.id, file)
             if not claim.people:
                 yield (claim.entry, hand_in.id, hand_in.site, hand_in.id, file)
@@ -136,7 +139,8 @@ class Ledger:
         if earlier and not claim.people:  # They may have been taken off the roster since.
             roster_id = earlier.roster_id
         replaced = self._untouched.pop(entry.casefold(), None)
-        receipts = (*(replaced.receipts if replaced else ()), *_receipts_of(claim))
+        new_receipts = _receipts_of(claim, self._league.roster)
+        receipts = (*(replaced.receipts if replaced else ()), *new_receipts)
         is_downloads_group = claim.group and not any(person.group for person in claim.people)
         self._new[entry.casefold()] = Imported(
             game=self._game,

@@ -39,7 +39,7 @@ def _spellings(name: str) -> set[str]:
 
 def number_in(id: str) -> str:
     """Return an id without any words before its number, as in Moodle's "Participant 12345"."""
-    return re.sub(r"^\D+ (?=\d+$)", "", id)
+    return re.sub(r"^(\D+\s|Teilnehmer/in)(?=\d+$)", "", id)  # German has no blank there.
 
 
 def group_key(name: str) -> str:

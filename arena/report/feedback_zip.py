@@ -8,57 +8,46 @@ pass over any other name.
 import io
 import re
 import zipfile
-from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from arena.common.errors import ArenaError
-from arena.config.roster import safe_name
+from arena.config.roster import cell_of, number_in, safe_name
 from arena.records.manifest import Person, Receipt
 from arena.report.feedback import feedback_pages, refuse_publishing
 from arena.results.refused_uploads import people_with_refusals
 from arena.store.reader import Store
 
 _COMMENT = b"Feedback pages from arena"  # A zip with this comment may be replaced.
-_PARTICIPANT = re.compile(r"\D+\s(\d+)")  # As in "Participant 12345", in any language.
 # Canvas lists a page under the name of the file that was handed in, such as bot.py.
 _CANVAS_NOTE = "<!-- This is a web page. To read it, rename it to feedback.html and open it. -->\n"
-
-
-class _Names(NamedTuple):
-    """These are the names of one person's page. It has one for each assignment of theirs."""
-
-    stems: list[str]
-    is_known: bool  # True if they hold the site's number for the person.
-    is_taken: bool  # True if the site will hand the page out.
 
 
 def write_feedback_zip(store: Store, file: Path, site: str) -> tuple[list[Person], list[Person]]:
     """Write the zip for "moodle" or "canvas". Return all people, and those whom it cannot reach."""
     people = people_with_refusals(store)
-    all_names = [
-        _moodle_names(person) if site == "moodle" else _canvas_names(person, people)
-        for person in people
-    ]
-    if not any(names.is_known for names in all_names):
+    # A page has one name for each game, and none if the site cannot hand it out.
+    all_stems = list(map(_moodle_stems if site == "moodle" else _canvas_stems, people))
+    if not any(all_stems):
+        other_way = ", or make its grading worksheet the `roster`" if site == "moodle" else ""
         raise ArenaError(
-            f"these results have nobody's number in {site.title()}; `arena import` its download, or"
-            " make its own list of the class the `roster`, and run the league again"
+            f"these results have nobody's number in {site.title()}; `arena import` its download"
+            f"{other_way}, and run the league again"
         )
     _check_place(file, store)
     packed, taken = io.BytesIO(), set()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.comment = _COMMENT
-        for names, page in zip(all_names, feedback_pages(store, people), strict=True):
-            for stem in names.stems:
+        pages = feedback_pages(store, people)
+        for person, stems, page in zip(people, all_stems, pages, strict=True):
+            for stem in stems or [_plain(f"{person.name} {person.id}")]:
                 while stem.casefold() in taken:
                     stem += "+"
                 taken.add(stem.casefold())
                 archive.writestr(f"{stem}.html", _CANVAS_NOTE + page if site == "canvas" else page)
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_bytes(packed.getbuffer())
-    pairs = zip(people, all_names, strict=True)
-    return list(people), [person for person, names in pairs if not names.is_taken]
+    pairs = zip(people, all_stems, strict=True)
+    return list(people), [person for person, stems in pairs if not stems]
 
 
 def _check_place(file: Path, store: Store) -> None:
@@ -82,38 +71,34 @@ def _receipts(person: Person, site: str) -> list[Receipt]:
     return [receipt for receipt in person.receipts if receipt.site == site]
 
 
-def _moodle_names(person: Person) -> _Names:
+def _plain(text: str) -> str:
+    """Return a text without the characters that mean something to a site or a file system."""
+    return re.sub(r'[_<>:"|?*]', "-", safe_name(text)).lstrip("~")
+
+
+def _moodle_stems(person: Person) -> list[str]:
     """Name a page by the person's number in the download, or else in the grading worksheet."""
-    name = re.sub(r'[_<>:"|?*]', "-", safe_name(person.name)).lstrip("~")
     numbers = [receipt.user for receipt in _receipts(person, "Moodle")]
-    identifier = dict(person.columns).get("Identifier", person.id)
-    if not numbers and (participant := _PARTICIPANT.fullmatch(identifier)):
-        numbers = [participant[1]]
-    numbers = [number for number in dict.fromkeys(numbers) if number.isdecimal()]
-    stems = [f"{name}_{number}_assignsubmission_file_feedback" for number in numbers]
-    return _Names(stems or [name], is_known=bool(stems), is_taken=bool(stems))
+    identifier = cell_of(person, ["identifier"]) or person.id
+    if not numbers and number_in(identifier) != identifier:
+        numbers = [number_in(identifier)]
+    return [
+        f"{_plain(person.name)}_{number}_assignsubmission_file_feedback"
+        for number in dict.fromkeys(numbers)
+        if number.isdecimal()
+    ]
 
 
-def _canvas_names(person: Person, people: Sequence[Person]) -> _Names:
-    """Name a page by a file that the person handed in, or else by one of their group's."""
+def _canvas_stems(person: Person) -> list[str]:
+    """Name a page by a file that the person handed in, or that their group in Canvas did."""
     # A part that is only digits would be taken for the user's number, and "anon" has a meaning.
     name = "".join(filter(str.isalpha, safe_name(person.name))).lower()
     if name in ("", "anon"):
         name = "student"
-    cells = dict(person.columns)
-    own_number = cells.get("ID", person.id) if "Section" in cells else ""  # Canvas's own export.
-    own_number = own_number if own_number.isdecimal() else ""
-    partners = [other for other in people if person.group and other.group == person.group]
-    by_game: dict[str, Receipt] = {}
-    for owner in (person, *partners):
-        for receipt in _receipts(owner, "Canvas"):
-            if re.fullmatch(r"(\d+|anon_\w+)_[1-9]\d*", f"{receipt.user}_{receipt.file}"):
-                by_game.setdefault(receipt.game, receipt)
-    stems = [
+    return [
         f"{receipt.user}_{receipt.file}_{name}feedback"
         if receipt.user.startswith("anon_")
-        else f"{name}_{own_number or receipt.user}_{receipt.file}_feedback"
-        for receipt in by_game.values()
+        else f"{name}_{receipt.user}_{receipt.file}_feedback"
+        for receipt in _receipts(person, "Canvas")
+        if re.fullmatch(r"(\d+|anon_\w+)_[1-9]\d*", f"{receipt.user}_{receipt.file}")
     ]
-    unreachable = "_".join(filter(None, (name, own_number, "feedback")))
-    return _Names(stems or [unreachable], is_known=bool(stems or own_number), is_taken=bool(stems))

@@ -33,9 +33,8 @@ def imported(space, roster, files):
 
 
 def test_moodle_finds_each_partner_by_their_own_number(space):
-    roster = (
-        "Identifier,Full name,Group\nParticipant 11,Ann_9_Lee,Red\nParticipant 12,Bob Ray,Red\n"
-    )
+    roster = "Identifier,Full name,Group\nParticipant 11,Ann_9_Lee,Red\n"
+    roster += "Participant 12,Bob Ray,Red\nTeilnehmer/in14,Di Orr,Red\n"
     files = {
         "Bob Ray_12_assignsubmission_file/bot.py": script(),
         "Cy Yu_13_assignsubmission_file/bot.py": script(),
@@ -46,6 +45,7 @@ def test_moodle_finds_each_partner_by_their_own_number(space):
         "Ann-9-Lee_11_assignsubmission_file_feedback.html": "Ann_9_Lee",
         "Bob Ray_12_assignsubmission_file_feedback.html": "Bob Ray",
         "Cy Yu_13_assignsubmission_file_feedback.html": "Cy Yu",
+        "Di Orr_14_assignsubmission_file_feedback.html": "Di Orr",
         "Guest.html": "Guest",
     }
     assert warnings.endswith("send them yourself:\n  Guest\n")
@@ -61,20 +61,21 @@ def test_moodle_finds_each_partner_by_their_own_number(space):
 
 
 def test_canvas_needs_the_number_of_a_file_that_was_handed_in(space):
-    roster = 'Student,ID,Section,group\n"Lee, Ann",11,A,Red\n"Ray, Bob",12,A,Red\n'
-    roster += "Anon,13,A,\nAbsent 2,14,A,\n"
-    files = {"raybob_LATE_12_900_bot.py": script(), "anon_13_901_bot.py": "# Mine\n" + script()}
+    # These ids are the university's. Canvas knows the group Red, but not Blue.
+    roster = 'name,id,Section,group\n"Lee, Ann",501,A,Red\n"Ray, Bob",502,A,Red\n'
+    roster += "Anon,503,A,Blue\nPartner,504,A,Blue\nAbsent_2,505,A,\n"
+    files = {"red_LATE_12_900_bot.py": script(), "anon_13_901_bot.py": "# Mine\n" + script()}
     owners, warnings = pages_for("canvas", out := imported(space, roster, files))
     assert owners == {
-        "leeann_11_900_feedback.html": "Lee, Ann",
+        "leeann_12_900_feedback.html": "Lee, Ann",
         "raybob_12_900_feedback.html": "Ray, Bob",
         "student_13_901_feedback.html": "Anon",
-        "absent_14_feedback.html": "Absent 2",
+        "Partner 504.html": "Partner",
+        "Absent-2 505.html": "Absent_2",
     }
-    assert warnings.endswith("send them yourself:\n  Absent 2\n")
+    assert warnings.endswith("send them yourself:\n  Partner\n  Absent_2\n")
     assert [(row["group"], row["late"], row["mark"], row["same_as"]) for row in grades(out)] == [
-        ("Red", True, 77.65, "Anon"),
-        ("Red", True, 77.65, "Anon"),
-        ("", False, 87.65, "Red"),
+        *[("Red", True, 77.65, "Blue")] * 2,
+        *[("Blue", False, 87.65, "Red")] * 2,
         ("", False, 0, ""),
     ]
