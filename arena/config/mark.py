@@ -1,12 +1,13 @@
 """This module checks, before any game, that a league's `mark` can be worked out for everybody."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from arena.common.text import listed, listed_briefly, unknown
 from arena.config import grade_columns
 from arena.config.division import DivisionConfig
 from arena.config.formula import Formula, Use
 from arena.config.roster import Roster
+from arena.config.roster_columns import plain_heading
 from arena.formats.gauntlet import Gauntlet
 from arena.measures import MEASURES
 
@@ -30,6 +31,7 @@ def parse_mark(
             _check_cells(use, rows)
         elif use.column in arenas and use.column != "mark":
             _check_kind(use)
+            _check_no_lookalike(use.column, of_roster, has_groups=has_groups)
             if use.column in ("elo", "score", *results):
                 _check_divisions(use, filled)
         elif not (use.column.startswith("vs ") and any(map(_lacks_reference, divisions))):
@@ -66,6 +68,17 @@ def _check_kind(use: Use) -> None:
         raise ValueError(f'`{use.column}` is a text; compare it with one, as in {use.column} == ""')
     if use.column not in grade_columns.TEXTS and use.is_text:
         raise ValueError(f"`{use.column}` is a number, and cannot be compared with a text")
+
+
+def _check_no_lookalike(column: str, of_roster: Iterable[str], *, has_groups: bool) -> None:
+    """Raise ValueError if the roster has a column such as `Late`, which may have been meant."""
+    if column == "late" or (column == "group" and not has_groups):
+        for heading in of_roster:
+            if plain_heading(heading) == column:
+                raise ValueError(
+                    f"`{column}` could be arena's column, or the roster's `{heading}`; write"
+                    f" `{heading}` for the roster's, or give that another heading"
+                )
 
 
 def _check_divisions(use: Use, filled: dict[str, list[str]]) -> None:

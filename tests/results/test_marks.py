@@ -89,7 +89,7 @@ def test_any_text_is_a_mark_or_a_plain_error(parts):
 
 
 def test_a_mistake_is_told_by_its_line_before_any_game(scripted):
-    roster = "name,essay,lab\nAnn,7,1\nBob,,EX\n"
+    roster = "name,essay,lab,Late,Group\nAnn,7,1\nBob,,EX\n"
     for expression, cause in {
         "100 * scoer": "unknown column 'scoer'; did you mean 'score'?",
         "`vs runer`": "did you mean 'vs runner'?",
@@ -101,6 +101,8 @@ def test_a_mistake_is_told_by_its_line_before_any_game(scripted):
         "lab.fillna(0)": "`lab` is not a number for Bob",
         "name * 999999999": "`name` is a text",
         "late == 'yes'": "`late` is a number",
+        "50 - 10 * late": "could be arena's column, or the roster's `Late`",
+        "group == 'A'": "could be arena's column, or the roster's `Group`",
         "score.clip(low=1)": "should end in .clip(lower, upper)",
         "max(score, 0)": "write (A).clip(LOWEST, HIGHEST)",
         "score.to_csv('here')": "unknown method 'to_csv'",
