@@ -182,4 +182,6 @@ class Visibility:
             left_out=self.problem(name, entrant.left_out) if entrant.left_out else None,
             file="",
             label="",
+            code="",  # Equal hashes would show whose code is the same.
+            code_version="",
         )

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from arena.handins.likeness import code_hash
 from arena.handins.limits import OverLimit, run_limited
+from arena.handins.sources import is_test
 from arena.records.manifest import Division, Entrant, Manifest
 from arena.records.terms import Bot
 from arena.runner.copies import BotCopies
@@ -60,9 +61,12 @@ def with_code_hashes(
 
 
 def _own_files(bot: Bot, copy: Path) -> tuple[Path, ...]:
-    """Return the files in a bot's copy that are not its harness's."""
-    of_harness = {copy / name for name in bot.fitting.harness_files} if bot.fitting else set()
-    return tuple(sorted(file for file in set(copy.rglob("*")) - of_harness if file.is_file()))
+    """Return the files in a bot's copy, but for its harness's and any tests beside its hand-in."""
+    names = {file.relative_to(copy) for file in copy.rglob("*") if file.is_file()}
+    if fitting := bot.fitting:
+        tests = {name for name in names if any(is_test(Path(part)) for part in name.parts)}
+        names -= {*map(Path, fitting.harness_files), *(tests - {Path(fitting.entry)})}
+    return tuple(copy / name for name in sorted(names))
 
 
 def _limited_hash(files: tuple[Path, ...]) -> str:

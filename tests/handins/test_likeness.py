@@ -4,6 +4,8 @@ import pytest
 
 from arena.handins.likeness import MAX_BYTES, code_hash
 from arena.handins.limits import OverLimit
+from arena.results.public_store import PublicStore
+from arena.store.reader import Store
 from tests.report.test_feedback import feedback, words_of
 from tests.results.test_marks import grades, run_grades
 
@@ -70,7 +72,9 @@ def test_copies_and_templates_under_a_harness(space):
         "Ann/main.py": "print('my own harness')",
         "Bobby/mine.py": "# By Bobby\n" + choose.format(" - 1 "),
         "Cy.py": choose.format(0),
-        "Dee.py": "# By Dee\n" + choose.format(0),
+        "Dee/agent.py": "# By Dee\n" + choose.format(0),
+        "Dee/test_agent.py": "import agent",
+        "Ann/tests/rules.py": "import agent",
     }.items():
         space.write(f"entries/anirac/{name}", code)
     keys = {"submissions": "entries", "harness": "course", "hand_in": "agent.py", "rounds": 1}
@@ -80,6 +84,9 @@ def test_copies_and_templates_under_a_harness(space):
     assert [row["same_as"] for row in rows.values()] == ["Bobby", "Ann", "", ""]
     assert [name for name in rows if "template" in rows[name]["problem"]] == ["Cy", "Dee"]
     assert "file names:\n  Ann; Bobby\n" in run_grades(out).stdout
+    with Store(out) as store:
+        (public,) = PublicStore(store).manifest().divisions
+    assert not any(entrant.code for entrant in public.entrants)
     pages = feedback(out)
     assert "Bobby" not in pages["Ann"].read_text() and "the template" not in words_of(pages["Ann"])
     assert "is the template" in words_of(pages["Dee"])
