@@ -332,6 +332,7 @@ def test_an_unpacked_file_keeps_its_date_if_that_is_one(tmp_path):
             {"Ann Lee", "Rob Ray", "Z Fox"},
         ),
         (CLASSROOM, {"a-submissions/a-equipe-un/main.py": ""}, {"Ann Lee", "Bob Ray"}),
+        ("Name,GitHub Username\nZoë Fox,zf\n", {"a-submissions/a-zf/main.py": ""}, {"Zoë Fox"}),
         ("Last Name,First Name,Username\nLee,Annie,a_lee\nLee,Ann,alee2\n", ANN, {"Annie Lee"}),
         (
             "OrgDefinedId,Last Name,First Name\n#1,Lee,Ann\n#71,Ray,Bob\n",
@@ -339,7 +340,7 @@ def test_an_unpacked_file_keeps_its_date_if_that_is_one(tmp_path):
             {"Ann Lee"},
         ),
     ],
-    ids=["gradescope", "classroom", "blackboard", "brightspace"],
+    ids=["gradescope", "classroom", "own roster", "blackboard", "brightspace"],
 )
 def test_a_sites_download_and_roster_give_its_authors_their_games(scripted, roster, files, games):
     set_up(scripted, roster)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from arena.common.errors import ArenaError
-from arena.config.roster import Roster
+from arena.config.roster import Roster, cell_of
 from arena.config.roster_file import read_roster
 from arena.handins.sites.hand_ins import Author, HandIn, Part, Reading, contents_of, name_as_text
 
@@ -109,12 +109,11 @@ def _owners_by_slug(roster: Roster) -> tuple[dict[str, _Owner], dict[str, _Owner
     members: dict[str, list[Author]] = {}
     people = []
     for person in roster.people:
-        cells = dict(person.columns)
-        if login := cells.get("github_username"):
+        if login := cell_of(person, ["githubusername"]):
             email = person.id if "@" in person.id else ""
             author = Author(name=person.name, id=person.id, email=email, login=login)
             people.append((login, _Owner((author,))))
-            if team := cells.get("group_name") or person.group:
+            if team := cell_of(person, ["groupname"]) or person.group:
                 members.setdefault(team, []).append(author)
     teams = [(team, _Owner(tuple(authors), team)) for team, authors in members.items()]
     return _by_unique_slug(teams), _by_unique_slug(people)

@@ -14,7 +14,7 @@ from typing import BinaryIO
 import yaml
 
 from arena.config.document import MAX_DEPTH, Node
-from arena.config.roster import Roster
+from arena.config.roster import Roster, cell_of
 from arena.handins.sites.hand_ins import (
     Author,
     HandIn,
@@ -76,11 +76,10 @@ def _late_submissions(roster: Roster) -> set[str]:
 
     The export itself does not say when the assignment was due.
     """
-    rows = (dict(person.columns) for person in roster.people)
     return {
-        f"submission_{row.get('Submission ID')}"
-        for row in rows
-        if re.search("[1-9]", row.get("Lateness (H:M:S)", ""))
+        f"submission_{cell_of(person, ['submissionid'])}"
+        for person in roster.people
+        if re.search("[1-9]", cell_of(person, ["latenesshms"]))
     }
 
 
