@@ -35,6 +35,8 @@ RANDOM = str(BOTS / "random_bot.py")
 ARENA = (sys.executable, "-m", "arena")
 STONES = re.search(r"```python\n(.*?)```", (ROOT / "docs/own-games.md").read_text(), re.DOTALL)[1]
 SMALL_ANIRAC = {"game": "anirac", "rules": {"size": 4}}
+# The test process keeps these children for its next job, and they end when it does.
+LASTING_HELPERS = re.compile(r"resource_tracker|arena\.handins\.limits")
 
 _SCRIPT = """\
 import os, random, sys, time
@@ -248,12 +250,16 @@ class Workspace:
         found = []
         for process in psutil.process_iter():
             with suppress(psutil.Error, OSError):
-                # The tracker that multiprocess starts for this very process lasts as long as it.
-                if process.ppid() == os.getpid() and "resource_tracker" in str(process.cmdline()):
+                if process.ppid() == os.getpid() and LASTING_HELPERS.search(str(process.cmdline())):
                     continue
                 if str(self.temp) in " ".join([*process.cmdline(), *process.environ().values()]):
                     found.append(process)
         return found
 
     def assert_nothing_left(self):
-        wait_until(lambda: not self.processes() and not list(self.temp.glob("arena-*")), 15)
+        def left():
+            return [*self.processes(), *self.temp.glob("arena-*")]
+
+        with suppress(AssertionError):
+            wait_until(lambda: not left(), 15)
+        assert left() == []

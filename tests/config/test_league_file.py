@@ -54,7 +54,8 @@ def names(league):
     ],
 )
 def test_a_file_as_it_is_really_saved_equals_a_clean_one(read, text, encoding):
-    assert read(text, encoding) == read(CLEAN)
+    # `groups` is an index over the roster and the bots, and those are compared.
+    assert read(text, encoding)._replace(groups=None) == read(CLEAN)._replace(groups=None)
 
 
 def test_defaults(read):
