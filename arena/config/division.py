@@ -102,10 +102,10 @@ def read_division(
     )
 
 
-def keeping_private(division: DivisionConfig, file: Path | None) -> DivisionConfig:
-    """Return a division whose harnesses are copied without `file`, even if it lies in one."""
-    bots = tuple(bot._replace(harness=keeping_out(bot.harness, [file])) for bot in division.bots)
-    return division._replace(bots=bots, harness=keeping_out(division.harness, [file]))
+def keeping_private(division: DivisionConfig, paths: list[Path | None]) -> DivisionConfig:
+    """Return a division whose harnesses are copied without `paths`, even if those lie in one."""
+    bots = tuple(bot._replace(harness=keeping_out(bot.harness, paths)) for bot in division.bots)
+    return division._replace(bots=bots, harness=keeping_out(division.harness, paths))
 
 
 def read_rounds(fields: Fields) -> int | None:

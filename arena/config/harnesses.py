@@ -59,6 +59,15 @@ def _parse_hand_in(text: str) -> str:
     return str(path)
 
 
+def secrets_of_game(fields: Fields, folder: Path) -> list[Path]:
+    """Return where a division's book, and its game's `private` folder, would be."""
+    paths = []
+    for key, inside in (("book", ""), ("game", "private")):
+        if key in fields.nodes and isinstance(text := fields.nodes[key].value, str):
+            paths.append(bot_paths.locate(text, folder) / inside)
+    return [path for path in paths if os.path.exists(path)]
+
+
 def keeping_out(harness: Harness | None, paths: Iterable[Path | None]) -> Harness | None:
     """Return a harness whose copy lacks these files and folders, even if they lie inside it."""
     if not harness:
@@ -66,4 +75,4 @@ def keeping_out(harness: Harness | None, paths: Iterable[Path | None]) -> Harnes
     root = Path(os.path.realpath(harness.path))
     real_paths = (Path(os.path.realpath(path)) for path in paths if path)
     inside = {path for path in real_paths if root in path.parents}
-    return harness._replace(private=tuple(sorted(inside.union(harness.private))))
+    return harness._replace(private=tuple(sorted(inside)))

@@ -15,6 +15,7 @@ from arena.config.division import DIVISION_KEYS, DivisionConfig, keeping_private
 from arena.config.document import Node
 from arena.config.fields import Fields, FileMistakes, checked_fields, parse_name
 from arena.config.groups import Groups
+from arena.config.harnesses import secrets_of_game
 from arena.config.imports import Imported, read_imports
 from arena.config.mark import parse_mark
 from arena.config.roster import Roster
@@ -99,8 +100,7 @@ def _read_top_level(top: Fields, folder: Path, default_name: str, *, playable: b
     """Return the league that the outermost mapping describes. Paths are relative to `folder`."""
     submissions = top.get("submissions", partial(_parse_folder, folder=folder), None)
     roster_file, roster_columns = _read_roster_setting(top, folder)
-    divisions = _read_divisions(top, folder, submissions, playable=playable)
-    divisions = [keeping_private(division, roster_file) for division in divisions]
+    divisions = _read_divisions(top, folder, submissions, roster_file, playable=playable)
     bots = [bot for division in divisions for bot in division.bots]
     must_be_withheld = "seed" in top.nodes or any(bot.env for bot in bots)
     if must_be_withheld and (file := top.mistakes.file):
@@ -198,7 +198,7 @@ def _read_upload_rules(top: Fields) -> UploadRules:
 
 
 def _read_divisions(
-    top: Fields, folder: Path, submissions: Path | None, *, playable: bool
+    top: Fields, folder: Path, submissions: Path | None, roster_file: Path | None, *, playable: bool
 ) -> list[DivisionConfig]:
     """Return the divisions that can be read. Without `divisions`, the top level is the only one."""
     if not top.is_mapping:
@@ -221,7 +221,10 @@ def _read_divisions(
             fields_by_name[name] = fields
     if are_all_read:
         check_stages(divisions, fields_by_name, may_grow=bool(submissions))
-    return list(divisions.values())
+    private = [top.mistakes.file, submissions, roster_file]
+    for fields in fields_by_name.values():
+        private += secrets_of_game(fields, folder)
+    return [keeping_private(division, private) for division in divisions.values()]
 
 
 def _division_fields(node: Node, top: Fields) -> Fields:

@@ -1,6 +1,5 @@
 """These readers say who plays in a division, and check that enough bots do."""
 
-import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from arena.config import bot_paths, ranges
 from arena.config.bots import read_bots
 from arena.config.engines import read_engine
 from arena.config.fields import Fields, parse_name
-from arena.config.harnesses import keeping_out, read_harness
+from arena.config.harnesses import read_harness
 from arena.formats.gauntlet import Gauntlet
 from arena.records.terms import BotSource, Engine, GameSpec, Harness
 
@@ -46,8 +45,7 @@ def read_lineup(
 ) -> Lineup:
     """Read a division's `bots`, `against` and `from`, and add the entries in `submissions`."""
     sources = _read_sources(fields)
-    private = [fields.mistakes.file, submissions, *_secrets_of_game(fields, folder)]
-    harness = keeping_out(read_harness(fields, folder), private)
+    harness = read_harness(fields, folder)
     references, has_all_references = _read_references(
         fields, folder, game, format_name, submissions
     )
@@ -61,7 +59,6 @@ def read_lineup(
             fields.require("bots", "a list of bot files or folders")
     bots = [*references, *_without_references(fields, bots, references)]
     engine = read_engine(fields, Engine())
-    bots = [bot._replace(harness=keeping_out(bot.harness, private)) for bot in bots]
     if game and submissions:
         bots += submitted_bots(submissions, game.name, engine, harness)
     return Lineup(
@@ -73,15 +70,6 @@ def read_lineup(
         takes_submissions=bool(submissions),
         is_complete=has_all_bots and has_all_references,
     )
-
-
-def _secrets_of_game(fields: Fields, folder: Path) -> list[Path]:
-    """Return where a division's book, and its game's `private` folder, would be."""
-    paths = []
-    for key, inside in (("book", ""), ("game", "private")):
-        if key in fields.nodes and isinstance(text := fields.nodes[key].value, str):
-            paths.append(bot_paths.locate(text, folder) / inside)
-    return [path for path in paths if os.path.exists(path)]
 
 
 def submitted_bots(

@@ -250,6 +250,19 @@ def test_a_harness_around_the_league_leaves_out_what_is_private(course):
             assert files - {".entry/w.json"} == {*COURSE, "w.json"}
 
 
+def test_a_harness_around_the_league_leaves_out_the_books_of_other_divisions(course):
+    league = "submissions: entries\nharness: .\nhand_in: game_agent.py\ngame: anirac\n"
+    league += "divisions: [{name: open}, {name: final, book: final.txt}]\n"
+    folder = course.write(
+        COURSE | {"league.yaml": league, "final.txt": "a1\n", "entries/anirac/ann.py": WORK}
+    )
+    divisions = read_league(folder / "league.yaml", playable=False).divisions
+    assert len(course.copies.harnesses_of(divisions)) == 1
+    for division in divisions:
+        bot = course.copies.take(division.bots[0])
+        assert list_files(course.copies.folder / bot.files).keys() == COURSE.keys()
+
+
 @pytest.mark.parametrize(
     ("lines", "words"),
     [
