@@ -143,6 +143,16 @@ class ExpectedFile:
         contents = f"only {list_briefly(names)}" if names else "it is empty"
         raise refusal(f"it has no {self._wanted}", contents, hint)
 
+    def passed_over_for(self, chosen: EntryFile) -> list[EntryFile]:
+        """Return the files that may hold the author's work, if `chosen` is only the template."""
+        if not self._is_template(chosen):
+            return []
+        return [
+            file
+            for file in self.with_suffix()
+            if self._may_be_work(file) and not self._is_template(file)
+        ]
+
     def _rank_by_name(self, file: EntryFile) -> tuple[int, ...]:
         """Rank a file that has the hand-in's name. Work comes before an untouched template."""
         folder = file.path.parent.relative_to(file.top)
@@ -165,12 +175,11 @@ class ExpectedFile:
         files = self.with_suffix()
         if len(files) == 1 and not any(map(self.is_harness_file, self.files)):
             return files
-        work = [
-            file
-            for file in files
-            if not (file.is_test or self.has_harness_name(file) or file.path.name in _PACKAGING)
-        ]
+        work = list(filter(self._may_be_work, files))
         return _best(work, lambda file: (self.is_notebook(file),))
+
+    def _may_be_work(self, file: EntryFile) -> bool:
+        return not (file.is_test or self.has_harness_name(file) or file.path.name in _PACKAGING)
 
 
 def _best(files: list[EntryFile], rank: Callable[[EntryFile], tuple[int, ...]]) -> list[EntryFile]:

@@ -95,6 +95,8 @@ def _around(
         root = root.parent
     if chosen.path.name != wanted.name:
         notes.append(f"{chosen.path.name} is taken as {wanted}")
+    if work := [file.shown for file in entry.passed_over_for(chosen)]:
+        notes.append(f"the untouched template runs, and not {list_briefly(work)}")
     rivals = [file for file in entry.by_name() if file != chosen]
     others, outside = {}, []
     for file in (file for file in entry.files if file != chosen):

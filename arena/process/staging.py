@@ -29,7 +29,7 @@ from arena.records.terms import Bot, BotSource, Engine, Fitting, HarnessCopy, Hi
 
 _MAX_NEIGHBOURS = 200
 _PROSE_SUFFIXES = (".md", ".rst", ".pdf", ".doc", ".docx", ".odt")  # A report is not the entry.
-_ASIDE = ".entry"  # The folder for a lone file whose name the harness needs.
+ASIDE = ".entry"  # The folder for a lone file whose name the harness needs.
 
 
 def digest(*parts: object) -> str:
@@ -183,7 +183,7 @@ def _placed(files: dict[str, Path], harness: HarnessCopy) -> tuple[dict[str, Pat
         return files, work[0] if len(work) == 1 else "."
     ((name, file),) = files.items()
     if Clashes(harness.hashes).reason(name):  # The harness must still be able to reach it.
-        name = f"{_ASIDE}/{name}"
+        name = f"{ASIDE}/{name}"
     return {name: file}, name
 
 

@@ -19,7 +19,13 @@ from arena.process.scratch import Scratch
 from arena.process.staging import stage
 from arena.records.manifest import Entrant
 from arena.records.terms import Bot, BotSource, Engine, Harness, HarnessCopy
-from arena.runner.harnesses import copy_harness, fit_source, stage_fitted, warning_of_shared_folder
+from arena.runner.harnesses import (
+    copy_harness,
+    fit_source,
+    stage_fitted,
+    warning_of_shared_folder,
+    warning_of_unused_entry,
+)
 
 _MAX_NAMED = 5
 
@@ -42,6 +48,7 @@ class BotCopies(Scratch):
         self._copies: dict[BotSource, Bot] = {}
         self._stamps: dict[BotSource, object] = {}  # Each path's stamp when it was copied.
         self._harnesses: dict[Harness, HarnessCopy] = {}
+        self._warnings: set[str] = set()  # Those that were given about unused entries.
 
     def take(self, source: BotSource) -> Bot:
         """Return a bot's copy, making it on the first call. Raise BotError if that fails."""
@@ -62,9 +69,16 @@ class BotCopies(Scratch):
             harness = self.harness(source.harness)
             with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
                 if fitted := fit_source(source, (harness,), Path(scratch), self._observer.note):
-                    return stage_fitted(source, fitted.folder, harness, self.folder)
+                    bot = stage_fitted(source, fitted.folder, harness, self.folder)
+                    self._warn_once(warning_of_unused_entry(bot, source.harness, self.folder))
+                    return bot
         unwrapped = unwrap(source, self.folder, self._observer.note)
         return stage(with_bot_file(unwrapped), self.folder)
+
+    def _warn_once(self, warning: str) -> None:
+        if warning and warning not in self._warnings:
+            self._warnings.add(warning)
+            self._observer.warn(warning)
 
     def fit(self, source: BotSource, harnesses: Harnesses) -> Fitted | None:
         """Return a bot's own files as an entry for these harnesses, or None for a whole program."""

@@ -14,10 +14,10 @@ from arena.players.code_lines import entrants_line, harness_line
 from arena.players.diagnosis import name_missing_from_entry
 from arena.process.child import spell_status
 from arena.process.forms import spell_command
-from arena.process.variables import ENTRY_VARIABLE
 from arena.protocol import GREETING
 from arena.records.games import Problem
 from arena.records.terms import Bot, Fitting, Terms
+from arena.runner.harnesses import is_entry_named
 from arena.runner.stand_ins import USED, is_python, with_stand_in, with_template
 from arena.workers.jobs import Trial
 
@@ -25,7 +25,6 @@ TryBots = Callable[[list[Trial]], list[Problem | None]]
 
 _EXITED_CLEANLY = spell_status(0)
 _ENTRIES_AT_ONCE = 4
-_MAX_SEARCHED_BYTES = 2**20
 # No value from an entry can cause these errors in a harness's line.
 _SLIP = re.compile(
     r"\b(Syntax|Indentation|Tab|Name|UnboundLocal|Import|ModuleNotFound|Reference)Error\b"
@@ -125,17 +124,7 @@ class _HarnessCheck:
 
     def _fills_gap(self) -> bool:
         """Tell whether the harness names the file that was replaced, and so lacked no other."""
-        sample, entry = self._bots[0], self._fitting.entry
-        if entry == ".":
-            return False
-        mention = re.compile(rf"{ENTRY_VARIABLE}|\b{re.escape(PurePosixPath(entry).stem)}\b")
-        files = [self._copies / sample.files / name for name in self._fitting.harness_files]
-        texts = (
-            file.read_text(errors="replace")
-            for file in files
-            if file.stat().st_size < _MAX_SEARCHED_BYTES
-        )
-        return bool(self._fitting.template) or any(map(mention.search, texts))
+        return is_entry_named(self._bots[0], self._copies)
 
     def _do_entries_confirm(self, suspicion: Problem) -> bool:
         """Tell whether entries fail as the harness did without them, and none is seen to work."""

@@ -1,8 +1,9 @@
 """This module reads a harness once, and fits each of its entries to that copy."""
 
+import re
 import tempfile
 from collections.abc import Callable
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from arena.common.errors import HarnessError
 from arena.common.text import listed, one_line
@@ -12,9 +13,13 @@ from arena.handins.fitting import Fitted, Harnesses, fit_for_storing
 from arena.handins.limits import read_hand_in
 from arena.handins.programs import unwrap
 from arena.process.files import copy_files, hash_of, list_files, reading
-from arena.process.staging import refuse_linked_submission, stage
+from arena.process.forms import spell_command
+from arena.process.staging import ASIDE, refuse_linked_submission, stage
+from arena.process.variables import ENTRY_VARIABLE
 from arena.records.games import BotError
 from arena.records.terms import Bot, BotSource, Engine, Harness, HarnessCopy
+
+_MAX_SEARCHED_BYTES = 2**20
 
 
 def copy_harness(harness: Harness, copies: Path) -> HarnessCopy:
@@ -65,6 +70,42 @@ def warning_of_shared_folder(harness: Harness) -> str:
     return (
         f"{harness.place}: its bots get every file in {harness.name}/ but {names}, and any new"
         " file there changes them all; give the harness a folder of its own"
+    )
+
+
+def is_entry_named(bot: Bot, copies: Path) -> bool:
+    """Tell whether a bot's harness seems to load the entry's file, by its name or its variable."""
+    assert bot.fitting
+    entry = PurePosixPath(bot.fitting.entry)
+    if bot.fitting.template:
+        return True
+    if not entry.name:
+        return False
+    by_name = "" if entry.is_relative_to(ASIDE) else rf"|\b{re.escape(entry.stem)}\b"
+    mention = re.compile(ENTRY_VARIABLE + by_name)
+    files = [copies / bot.files / name for name in bot.fitting.harness_files]
+    texts = (
+        file.read_text(errors="replace")
+        for file in files
+        if file.stat().st_size < _MAX_SEARCHED_BYTES
+    )
+    return any(map(mention.search, texts))
+
+
+def warning_of_unused_entry(bot: Bot, harness: Harness, copies: Path) -> str:
+    """Return a warning if a file of the harness's may play in the entry's place, or else ""."""
+    assert bot.fitting
+    suffix = PurePosixPath(bot.fitting.entry).suffix
+    # The harness's own program is no template.
+    command = spell_command(bot.command)
+    rivals = [name for name in bot.fitting.harness_files if name.endswith(suffix)]
+    rivals = [name for name in rivals if name not in command.split()]
+    if not (suffix and rivals) or ENTRY_VARIABLE in command or is_entry_named(bot, copies):
+        return ""
+    return (
+        f"{harness.place}: {harness.name} does not seem to load {harness.hand_in or 'an entry'},"
+        f" so its own files may play instead; name its template with `hand_in` (--hand-in), such"
+        f" as {rivals[0]}, or have it read {ENTRY_VARIABLE}"
     )
 
 

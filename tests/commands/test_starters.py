@@ -25,11 +25,10 @@ def test_a_template_names_the_command_that_tries_it_in_a_game_of_the_users_own(s
     assert "OK" in space.arena(*command, "--time", "5s", cwd=template.parent).stdout
 
 
-def test_a_new_harness_plays_the_entry_and_not_its_template_even_without_hand_in(space):
+@pytest.mark.parametrize("file", ["my bot v1.2.py", "agent.py"])
+def test_a_new_harness_plays_the_entry_and_not_its_template_even_without_hand_in(space, file):
     starters.new_harness(space.folder / "kit", "anirac")
-    mine = space.write(
-        "my bot.py", "def choose(turn):\n    print('mine')\n    return turn.legal[0]"
-    )
+    mine = space.write(file, "def choose(turn):\n    print('mine')\n    return turn.legal[0]")
     bots = [{"path": mine, "name": "mine", "harness": "kit"}, space.bot("other")]
     played = space.play(bots, rounds=1)
     assert played.row("mine").faults == 0 and "mine" in played.logs_of("mine")[0]

@@ -122,6 +122,30 @@ def test_the_template_never_plays_for_a_missing_or_unclear_hand_in(course, files
     assert words in refusal.value.problem.detail
 
 
+def test_a_template_that_was_handed_in_beside_the_work_is_noted(course):
+    course.take(COURSE)
+    assert not course.said
+    course.take({**COURSE, "final.py": WORK, "test_final.py": ""})
+    assert course.said == ["ann: the untouched template runs, and not final.py"]
+
+
+@pytest.mark.parametrize(
+    ("name", "hand_in"),
+    [("game_agent.py", ""), ("mine.py", ""), ("game_agent.py", "game_agnet.py")],
+)
+def test_a_harness_that_would_play_its_template_for_everybody_is_warned_of(course, name, hand_in):
+    def warnings():
+        return [text for text in course.said if "does not seem to load" in text]
+
+    for main in (MAIN + "os.environ['ARENA_ENTRY']", MAIN):
+        assert not warnings()
+        path = course.write({"main.py": main, "game_agent.py": TEMPLATE})
+        for work in (WORK, OTHER):
+            course.take({name: work}, path=path, hand_in=hand_in)
+    [warning] = warnings()
+    assert "`hand_in` (--hand-in), such as game_agent.py" in warning
+
+
 def test_no_file_of_an_entry_takes_the_place_of_the_harness(course):
     for name in (
         *("tools/__init__.py", "tools.pyc", "tools.cpython-311-x86_64-linux-gnu.so", "lib.py"),
