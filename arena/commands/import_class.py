@@ -45,7 +45,8 @@ def import_class(download: Path, file: Path, game: str | None) -> Import:
         if not hand_ins:
             contents = f": {'; '.join(strays[:5])}" if strays else "; it is empty"
             raise ArenaError(f"{download} holds nobody's work{contents}")
-        intake = Intake(league, game, entries_by_name(submissions, game), harnesses, scratch.folder)
+        present = entries_by_name(submissions, game, any(harnesses))
+        intake = Intake(league, game, present, harnesses, scratch.folder)
         entries = intake.take_all(claims_of(hand_ins, league, game))
         ledger = {imports.FILE: imports.encode(intake.ledger)}
         enter(submissions, intake.new_entries, ledger, intake.removed)

@@ -125,7 +125,8 @@ class Intake:
         if replaced := self._ledger.replaced_by(name):
             notes.append(f"it takes the place of {listed(replaced)}")
         if status != "unchanged":
-            self.new_entries.append(NewEntry(files=bot.folder, game=self._game, file_name=name))
+            in_harness = any(self._harnesses)
+            self.new_entries.append(NewEntry(bot.folder, self._game, name, in_harness=in_harness))
         status = "changed" if replaced else status
         return ImportedEntry(name=name, status=status, detail=bot.program, notes=notes)
 

@@ -173,7 +173,7 @@ def _form_for(
         stored = source._replace(path=files, is_exact=False) if fitted or harness else source
         bot = copies.take(stored._replace(engine=division.engine, harness=harness))
         bots[division.terms.division] = bot
-    entry = NewEntry(files, divisions[0].terms.game.name, file_name)
+    entry = NewEntry(files, divisions[0].terms.game.name, file_name, in_harness=any(harnesses))
     return _Form(entry, bots, notes=fitted.notes if fitted else ())
 
 
@@ -195,12 +195,12 @@ def _entries_that_stay(
 ) -> dict[str, list[Path]]:
     """Return a name's entries in each of the league's games but `entered_games`."""
     assert league.submissions
-    return {
-        game: paths
+    entries = {
+        game: entries_by_name(league.submissions, game, league.has_harness_for(game))
         for game in _game_names(league.divisions)
         if game not in entered_games
-        and (paths := entries_by_name(league.submissions, game).get(name.casefold()))
     }
+    return {game: paths for game in entries if (paths := entries[game].get(name.casefold()))}
 
 
 def _enter(league: League, name: str, new_entries: list[NewEntry]) -> list[Entry]:

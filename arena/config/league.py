@@ -68,6 +68,10 @@ class League(NamedTuple):
     groups: Groups = NO_GROUPS
     mark: str = ""  # The expression that gives each person's mark, if the league has one.
 
+    def has_harness_for(self, game: str) -> bool:
+        """Tell whether a harness runs a game's submissions, so that a file of data may be one."""
+        return any(one.harness and one.terms.game.name == game for one in self.divisions)
+
 
 def read_league(path: Path, *, playable: bool = True) -> League:
     """Read a league file, or raise an ArenaError that lists every mistake in it.

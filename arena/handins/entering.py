@@ -21,6 +21,7 @@ class NewEntry(NamedTuple):
     game: str
     file_name: str  # The name that the copy gets.
     former_names: Sequence[str] = ()  # The names of earlier entries that it also replaces.
+    in_harness: bool = False  # True if the game has a harness, so that it may replace data.
 
 
 class Entry(NamedTuple):
@@ -36,13 +37,13 @@ class _Rename(NamedTuple):
     new: Path
 
 
-def entries_by_name(submissions: Path, game: str) -> dict[str, list[Path]]:
+def entries_by_name(submissions: Path, game: str, in_harness: bool) -> dict[str, list[Path]]:
     """Return the paths of a game's entries, by the case-folded name of the bot.
 
     Names are folded because some file systems take Bot.py and bot.py for one file.
     """
     entries: dict[str, list[Path]] = {}
-    for path in bot_paths.submitted_paths(submissions, game):
+    for path in bot_paths.submitted_paths(submissions, game, in_harness=in_harness):
         entries.setdefault(bot_paths.default_name(path).casefold(), []).append(path)
     return entries
 
@@ -90,8 +91,8 @@ class _Drafts:
 
     def add_bots(self, new: Sequence[NewEntry]) -> list[Entry]:
         """Copy the bots to the hidden folder, and return the entries that they will become."""
-        games = {bot.game for bot in new}
-        present = {game: entries_by_name(self._submissions, game) for game in games}
+        games = {bot.game: bot.in_harness for bot in new}
+        present = {game: entries_by_name(self._submissions, game, games[game]) for game in games}
         entries = []
         for number, bot in enumerate(new):
             target = self._folder_of(bot.game) / bot.file_name

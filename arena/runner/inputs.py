@@ -5,7 +5,7 @@ Only files are looked at again. The league file is not, since reading it runs th
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -46,6 +46,7 @@ class Inputs(NamedTuple):
     people: dict[str, str]  # A hash of each person's row in the roster, by their name.
     refused: dict[str, str]  # Why each person's latest hand-in was not entered, by their name.
     roster_columns: NamedColumns = USUAL_COLUMNS
+    games_in_harness: Sequence[str] = ()  # Those of `games` whose submissions have a harness.
 
     def read_roster(self) -> Roster | None:
         """Read the roster as it is now, if there is one. Raise ArenaError if it has a mistake."""
@@ -108,16 +109,18 @@ def inputs_of(league: League, store: Store) -> Inputs | None:
         if not (harness.private or harness.revision):
             path = str(harness.path)
             bots[path] = _files_of(harness.name, path, known.get(path))._replace(kind="harness")
+    games = sorted({division.terms.game.name for division in league.divisions})
     return Inputs(
         out=os.path.abspath(store.folder),
         league_file=os.path.abspath(league.file),
         submissions=os.path.abspath(league.submissions) if league.submissions else None,
-        games=sorted({division.terms.game.name for division in league.divisions}),
+        games=games,
         roster_file=os.path.abspath(league.roster_file) if league.roster_file else None,
         bots=bots,
         people=_people_in(league.roster_file, league.roster_columns),
         refused=_refusals_in(league.submissions),
         roster_columns=league.roster_columns,
+        games_in_harness=list(filter(league.has_harness_for, games)),
     )
 
 
@@ -147,7 +150,8 @@ def _changes_of_bots(inputs: Inputs) -> Iterator[str]:
             yield f"the {before.kind} {before.name} has changed"
     if inputs.submissions:
         for game in inputs.games:
-            for entry in submitted_paths(Path(inputs.submissions), game):
+            in_harness = game in inputs.games_in_harness
+            for entry in submitted_paths(Path(inputs.submissions), game, in_harness=in_harness):
                 if os.path.abspath(entry) not in inputs.bots:
                     yield f"the bot {default_name(entry)} is new"
 

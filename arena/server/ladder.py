@@ -168,7 +168,8 @@ class Ladder:
             return {}
         entries: dict[str, list[Path]] = {}
         for game in self.games:
-            for name, paths in entries_by_name(submissions, game).items():
+            in_harness = self.league.has_harness_for(game)
+            for name, paths in entries_by_name(submissions, game, in_harness).items():
                 entries.setdefault(name, []).extend(paths)
         return entries
 

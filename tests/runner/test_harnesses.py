@@ -63,6 +63,18 @@ def test_submit_stores_only_the_entry_in_the_form_that_each_game_needs(space):
     assert stored == ["anirac/ann/game_agent.py", "anirac/bob.py"]
 
 
+def test_a_file_of_data_among_the_submissions_is_noticed_and_replaced_as_any_entry_is(space):
+    space.write("entries/anirac/ann.json", "0")
+    keys = {"submissions": "entries", "harness": space.write("loader.py", LOADER), "rounds": 1}
+    played = space.play([space.bot("house")], **keys)
+    space.write("entries/anirac/bob.json", "0")
+    with Store(played.out) as store:
+        assert list(changes_since_last_run(store)) == ["the bot bob is new"]
+    source = BotSource("ann", space.folder / space.write("better.json", "-1"), is_exact=True)
+    [entry] = submit(source, space.folder / "league.yaml", None, None, Observer()).entries
+    assert entry.replaced and not (space.folder / "entries/anirac/ann.json").exists()
+
+
 def test_an_author_checks_their_file_in_the_folder_that_was_handed_out(space):
     space.write("course/main.py", '"""A bot for anirac."""\n' + MAIN)
     space.write("course/game_agent.py", LAST)
