@@ -37,7 +37,7 @@ def _parse_harness(text: str, folder: Path) -> Harness:
     """Return the harness at a path, or at a PATH@REV."""
     if bot := revision_in(text, folder):
         check_revision(bot)
-        return Harness(name=bot.name, path=bot.path, revision=bot.revision)
+        return Harness(name=f"{bot.path.name}@{bot.revision}", path=bot.path, revision=bot.revision)
     path = bot_paths.locate(text, folder)
     if not os.path.exists(path):
         raise ValueError(bot_paths.explain_missing(text, path, "harness"))

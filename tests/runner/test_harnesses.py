@@ -75,6 +75,22 @@ def test_a_file_of_data_among_the_submissions_is_noticed_and_replaced_as_any_ent
     assert entry.replaced and not (space.folder / "entries/anirac/ann.json").exists()
 
 
+def test_a_harness_at_a_revision_is_taken_from_git_and_kept_by_the_name_that_was_typed(space):
+    def commit(text):
+        space.write("loader.py", text)
+        space.run("git", "add", "loader.py")
+        space.run("git", "-c", "user.name=a", "-c", "user.email=a@b", "commit", "-m", "Load")
+        space.write("loader.py", "broken(")
+
+    space.run("git", "init")
+    commit(LOADER)
+    checkpoint = {"path": space.write("last.json", "-1"), "harness": "loader.py@HEAD"}
+    first = space.play([checkpoint, space.bot("house")], rounds=1)
+    assert len(first.games) == 2 and not any(game["faults"] for game in first.games)
+    commit(LOADER + "# tidied\n")
+    assert space.play(keep=["loader.py@HEAD"]).games == first.games
+
+
 def test_an_author_checks_their_file_in_the_folder_that_was_handed_out(space):
     space.write("course/main.py", '"""A bot for anirac."""\n' + MAIN)
     space.write("course/game_agent.py", LAST)
