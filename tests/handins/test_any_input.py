@@ -10,16 +10,18 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from arena.commands.import_class import _Intake
+from arena.commands.intake import Intake
 from arena.common.errors import ArenaError
 from arena.config.league import read_league
 from arena.config.roster import Roster
 from arena.config.roster_file import read_roster
 from arena.handins.archives import Allowance, BadArchive, unpack
 from arena.handins.downloads import HandIn, sort_download
+from arena.handins.fitting import Harnesses
 from arena.handins.gathering import Gathered, gather
 from arena.handins.notebooks import script_of
 from arena.handins.owners import owners_of
+from arena.handins.sharing import claims_of
 from arena.records.manifest import Person
 from tests.commands.test_class import set_up
 from tests.support import notebook, zipped
@@ -132,7 +134,7 @@ def cost_of(work):
 
 @pytest.mark.parametrize("row", ["P {n},{n},", "Same Name,{n},7"])
 def test_work_grows_in_step_with_the_class(scripted, monkeypatch, row):
-    monkeypatch.setattr(_Intake, "_gather", lambda *_: Gathered(None, "it is empty", []))
+    monkeypatch.setattr(Intake, "_gather", lambda *_: Gathered(None, "it is empty", []))
 
     def cost_for(size):
         rows = [row.format(n=1000 + n) for n in range(size)]
@@ -141,7 +143,8 @@ def test_work_grows_in_step_with_the_class(scripted, monkeypatch, row):
 
         def work():
             league = read_league(scripted.folder / "league.yaml", playable=False)
-            assert len(_Intake(league, "anirac", {}, scripted.folder).take_all(hand_ins)) == size
+            intake = Intake(league, "anirac", {}, Harnesses(), scripted.folder)
+            assert len(intake.take_all(claims_of(hand_ins, league, "anirac"))) == size
 
         return cost_of(work)
 

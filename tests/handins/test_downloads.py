@@ -175,4 +175,5 @@ def test_the_number_in_a_groups_name_is_not_taken_for_canvass_id(scripted):
     roster = "Student,ID,group\nAnn Lee,1,pair_2\nBob Ray,2,1\nCat Fox,3,1\nDan Poe,4,pair_2\n"
     set_up(scripted, roster, groups=True)
     entries = take(scripted, {"1_3_80_one.py": "", "pair_2_4_81_two.py": ""})
-    assert {name: entries[name].detail for name in entries} == {"1": "one.py", "pair_2": "two.py"}
+    programs = {name: entries[name].detail for name in entries}
+    assert programs == {"Group 1": "one.py", "pair_2": "two.py"}

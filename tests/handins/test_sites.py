@@ -333,7 +333,11 @@ def test_an_unpacked_file_keeps_its_date_if_that_is_one(tmp_path):
         ),
         (CLASSROOM, {"a-submissions/a-equipe-un/main.py": ""}, {"Ann Lee", "Bob Ray"}),
         ("Name,GitHub Username\nZoë Fox,zf\n", {"a-submissions/a-zf/main.py": ""}, {"Zoë Fox"}),
-        ("Last Name,First Name,Username\nLee,Annie,a_lee\nLee,Ann,alee2\n", ANN, {"Annie Lee"}),
+        (
+            "Last Name,First Name,Username\nLee,Annie,a_lee\nLee,Al,alee2\n",
+            attempt("Ann Lee", "a_lee", "09-10-00-00", "main.py"),
+            {"Annie Lee"},
+        ),
         (
             "OrgDefinedId,Last Name,First Name\n#1,Lee,Ann\n#71,Ray,Bob\n",
             {"71-900 - Ann Lee - Jan 9, 2030 105 AM/main.py": "", "index.html": ""},
