@@ -1,6 +1,7 @@
 """Standings, pairs and grades as tables for the terminal."""
 
 import shlex
+from collections import Counter
 from textwrap import indent
 from typing import Any
 
@@ -170,8 +171,11 @@ def show_grades(results: LeagueResults, columns: list[str], rows: list[list[Any]
     show_table([shown, *cells], names=on_left)
     if with_problems := [grade for grade in grades if grade["problem"]]:
         show("\nProblems:")
+    name_counts = Counter((grade["name"], grade["division"]) for grade in grades)
     for grade in with_problems:
-        lines = f"  {grade['name']} ({grade['division']}): {grade['problem']}".split("\n")
+        name, division = grade["name"], grade["division"]
+        details = [grade["id"], division] if name_counts[name, division] > 1 else [division]
+        lines = f"  {name} ({', '.join(filter(None, details))}): {grade['problem']}".split("\n")
         show("\n    ".join(map(one_line, lines)))
     if "same_as" in filled:
         show("\nThe same code, but for comments, layout and file names:")

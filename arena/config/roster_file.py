@@ -222,7 +222,7 @@ def _read_person(row: _Row, columns: Columns) -> Person | None:
     other_ids = [cells[column] for column in columns.other_ids]
     if columns.are_brightspace:
         id, *other_ids = (text.removeprefix("#") for text in (id, *other_ids))
-    if not (name or id) or slug(name) in _NO_PERSON or cells == headings:
+    if not (name or id) or slug(name or id) in _NO_PERSON or cells == headings:
         return None
     person = Person(
         name=name,

@@ -82,6 +82,8 @@ def resolve(name: str, folder: str = ".") -> str:
         return f"{name.rstrip('/')}/"
     if os.path.isdir(path):
         raise ArenaError(f"the folder {name} has no game.py")
+    if "/" in name:
+        raise ArenaError(f"there is no game at {name}; give the path of its folder or its .py file")
     raise ArenaError(unknown("game", name, [*built_in_names(), *installed_games()]))
 
 

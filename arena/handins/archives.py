@@ -109,6 +109,9 @@ def unpack(file: Path, target: Path, allowance: Allowance) -> None:
             target.mkdir(parents=True)
             for path, member in members.items():
                 _extract(archive, member, target / path)
+    except UnicodeEncodeError:
+        cure = "run arena in a UTF-8 locale, such as LC_ALL=C.UTF-8"
+        raise BadArchive(f"has a file whose name this locale cannot spell; {cure}") from None
     except _UNREADABLE as error:
         raise BadArchive(f"is not a zip that can be read ({error})") from None
     except OSError as error:

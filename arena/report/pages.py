@@ -4,6 +4,7 @@ import re
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
+from urllib.parse import unquote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Undefined
 from markupsafe import Markup, escape
@@ -59,6 +60,7 @@ def _environment() -> Environment:
         "duration": text.duration,
         "megabytes": text.megabytes,
         "spell": spell,
+        "unquote": unquote,
         "file_name": file_name,
         "listed": text.listed,
         "points": text.spell_points,

@@ -12,6 +12,7 @@ from arena.stats.misfit import Misfit
 
 _REPEAT_SHARE = 0.5
 _MOST_CIRCLES_NAMED = 3
+_FEWEST_FAILING = 3  # Fewer entries than this may well all be broken.
 
 
 def cautions(games: Games, measure: Measure, groups: Mapping[int, int]) -> Iterator[str]:
@@ -37,7 +38,24 @@ def cautions(games: Games, measure: Measure, groups: Mapping[int, int]) -> Itera
             yield f"{text}: with no luck in the game or those bots, more rounds add nothing"
     if caution := dead_stones_caution(games):
         yield caution
+    if _do_all_entries_fail(games):
+        yield (
+            f"every game of every entry had a fault, so the harness {games.division.harness} may be"
+            " to blame; try `arena check` on an entry that is known to work"
+        )
     yield from measure.cautions(games)
+
+
+def _do_all_entries_fail(games: Games) -> bool:
+    """Tell whether several entries played in a harness, and none finished a game cleanly."""
+    if not games.division.harness:
+        return False
+    # Only somebody's own entry has a hash of its code.
+    names = {one.id.name for one in games.division.entrants if one.code and not one.is_template}
+    entries = [number for number, name in enumerate(games.names) if name in names]
+    is_entry = np.isin(games.bots, entries)
+    failing = np.unique(games.bots[is_entry & games.at_fault])
+    return len(failing) >= _FEWEST_FAILING and not games.is_clean[is_entry.any(axis=1)].any()
 
 
 def misfit_caution(misfit: Misfit, names: Sequence[object]) -> str | None:

@@ -5,7 +5,9 @@ Only the marks' cells are replaced. A CSV writer would quote and space the other
 
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 from unicodedata import normalize
@@ -17,9 +19,16 @@ from arena.results.marks import spell_mark
 
 MOST_NAMED = 20
 _MOODLE_GRADE = "Grade"
+_MOODLE_MAXIMUM = "maximum grade"
 _MOODLE_NEEDS = ("Identifier", "Last modified (grade)")  # Its importer refuses a file without.
 _CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*) \(\d+\)")
 _CANVAS_EXCUSED = "EX"
+_CANVAS_MAXIMUM = "Points Possible"
+_OUT_OF_RANGE = {
+    "moodle": "Moodle skips a mark below 0 or above the maximum, so `mark` should end in"
+    " .clip(0, MAXIMUM). It would skip these",
+    "canvas": f"these marks are below 0 or above the column's {_CANVAS_MAXIMUM}",
+}
 
 
 class _Cell(NamedTuple):
@@ -123,25 +132,39 @@ class Gradebook:
             f"these are excused in {file}, and stay so": [
                 person for person, row in rows.items() if self._is_excused(row)
             ],
-            "Moodle skips a mark below 0 or above the maximum, so `mark` should end in"
-            " .clip(0, MAXIMUM). It would skip these": [
-                person for person in rows if self._is_out_of_range(person, marks.get(person, 0))
+            _OUT_OF_RANGE[self._site]: [
+                person
+                for person, row in rows.items()
+                if not self._is_excused(row) and self._is_out_of_range(row, marks.get(person, 0))
             ],
         }
+        name_counts = Counter(name for name, _ in {*rows, *marks})
         for warning, people in people_by_warning.items():
-            if people:
-                yield f"{warning}: {listed_briefly([name for name, _ in people], MOST_NAMED)}"
+            names = [f"{name} ({id})" if name_counts[name] > 1 else name for name, id in people]
+            if names:
+                yield f"{warning}: {listed_briefly(names, MOST_NAMED)}"
         yield from self._warnings_of_headings()
 
-    def _is_out_of_range(self, person: tuple[str, str], mark: float) -> bool:
-        if self._site != "moodle":
-            return False
-        for number, heading in enumerate(self._headings):
-            if heading.casefold() == "maximum grade":
-                maximum = self._text_in(self._rows[person], number).replace(",", ".")
-                if re.fullmatch(r"\d+(\.\d\d?)?", maximum) and mark > float(maximum):
-                    return True
-        return mark < 0
+    def _is_out_of_range(self, row: list[_Cell], mark: float) -> bool:
+        maximum = self._maximum_for(row).replace(",", ".")
+        is_known = re.fullmatch(r"\d+(\.\d\d?)?", maximum)
+        return mark < 0 or bool(is_known and mark > float(maximum))
+
+    def _maximum_for(self, row: list[_Cell]) -> str:
+        """Return the text of the highest mark that the site expects in a row, if the file says."""
+        if self._site == "canvas":
+            return self._points_possible
+        headings = [heading.casefold() for heading in self._headings]
+        if _MOODLE_MAXIMUM not in headings:
+            return ""
+        return self._text_in(row, headings.index(_MOODLE_MAXIMUM))
+
+    @cached_property
+    def _points_possible(self) -> str:
+        """Return the column's maximum from the row that Canvas puts above the people."""
+        first_person = min(line for line, _, _ in self._roster.people)
+        above = map(self._row, range(self._roster.heading_line + 1, first_person))
+        return next((self._text_in(row) for row in above if row[0].text == _CANVAS_MAXIMUM), "")
 
     def _warnings_of_headings(self) -> Iterator[str]:
         """Yield a warning if the file is not the one that the site gives out and takes back."""

@@ -1,6 +1,7 @@
 """This is the bot's side of the protocol: it reads the referee's lines, and answers them."""
 
 import os
+import random
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,6 +20,7 @@ def run(choose: Callable[[Turn], str], finished: Callable[[Result], object] | No
     is given, is called with a `Result` after each game, and no move is charged for its time.
     """
     announced = _load_announced_game()
+    _seed_for_entry(0)  # NumPy loads its generator at first use, which no move should pay for.
     view: dict[str, str] = {}
     legal: list[str] = []
     points: list[float] | None = None
@@ -100,8 +102,21 @@ def _take_seat(announced: str | None, name: str, pairs: dict[str, str]) -> GameS
     seat = int(pairs.pop("seat"))
     players = int(pairs.pop("players"))
     seed = int(pairs.pop("seed"))
+    _seed_for_entry(seed)
     load_game = partial(_load_game, announced, name, players, tuple(pairs.items()))
     return GameSoFar(load_game, seat, players, seed)
+
+
+def _seed_for_entry(seed: int) -> None:
+    """In a harness, seed `random` and any NumPy, so that equal entries play equal games.
+
+    An entry seldom sees `turn.rng`, and a course's own code never does.
+    """
+    if "ARENA_ENTRY" not in os.environ:
+        return
+    random.seed(f"entry {seed}")
+    if numpy := sys.modules.get("numpy"):
+        numpy.random.seed(random.getrandbits(32))
 
 
 @cache

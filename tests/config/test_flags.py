@@ -166,6 +166,7 @@ def test_the_flag_offers_every_protocol():
         ("--mount absent", "--mount: there is no file or folder"),
         ("--protocol uci", "--protocol uci is for the built-in game chess, not anirac"),
         ("--game anirak", "unknown game 'anirak'; did you mean 'anirac'?"),
+        ("--game ../lost/", "there is no game at ../lost/"),
         ("--game prime-rummy --players 3 --resign 1:1", "--resign and --draw need a game of two"),
     ],
 )

@@ -20,6 +20,7 @@ def read(tmp_path, text):
         "Course list, winter\n\nsep=,\nid\tname\n007\tZoë Example\n12\t李 样本\n",
         'First name,Surname,"ID number",Group\nZoë,Example,"=""007""",a\n李,样本,12,\n',
         "name,id,points\nZoë Example,007,1\n李 样本,12,2\nTotal,,3\n",
+        "id,name,points\n007,Zoë Example,1\n12,李 样本,2\nTotal,,3\n",
         "Student,ID,Bot\n,,Manual\n  Points Possible,,10\nZoë Example,007,\n李 样本,12,\n",
     ],
 )

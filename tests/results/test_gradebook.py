@@ -58,6 +58,9 @@ def test_canvass_export_keeps_its_other_rows_and_needs_a_column_and_a_division(s
     done = run_grades(out, "--format", "canvas", "--division", "Two", "--column", "bot")
     assert done.stdout == CANVAS.format("87.5", ";;0")
     assert "no row in class.csv: Stranger" in done.stderr and "stay so: Ray, Bob" in done.stderr
+    assert "Points Possible" not in done.stderr
+    done = run_grades(out, "--format", "canvas", "--division", "Two", "--column", "essay")
+    assert "above the column's Points Possible: Lee, Ann\n" in done.stderr
     for words, message in {
         ("--column", "Bot"): "name --division 'One' or 'Two'",
         ("--division", "Too"): "did you mean 'Two'",

@@ -97,3 +97,32 @@ def test_an_author_checks_their_file_in_the_folder_that_was_handed_out(space):
     flags = ("--harness", ".", "--hand-in", "game_agent.py", "--rule", "size=4")
     said = space.arena("check", "game_agent.py", *flags, cwd=space.folder / "course").stdout
     assert said.startswith("OK: game_agent played") and said.count("OK") == 1
+
+
+def a_gauntlet(space, main, entries):
+    space.write("course/main.py", main)
+    space.write("course/game_agent.py", FIRST)
+    for name, code in entries.items():
+        space.write(f"entries/anirac/{name}.py", code)
+    space.league(None, format="gauntlet", deals="common", against=[space.bot("house")], **CLASS)
+    return space.play()
+
+
+def test_copies_of_an_entry_that_trusts_to_luck_play_the_same_games(space):
+    lucky = (
+        "import numpy, random\n"
+        "def choose(turn):\n"
+        "    return random.choice([random.choice(turn.legal), numpy.random.choice(turn.legal)])\n"
+    )
+    played = a_gauntlet(space, MAIN, {"ann": lucky, "bob": lucky})
+    ann, bob = ([game["moves"] for game in played.games_of(name)] for name in ("ann", "bob"))
+    assert ann == bob and len(set(map(str, ann))) == 4
+
+
+def test_a_harness_is_suspected_only_while_no_entry_finishes_a_game(space):
+    misreads = MAIN.replace("run(game_agent.choose)", "run(lambda t: game_agent.choose(t)[0])")
+    entries = dict.fromkeys(("ann", "bob", "cy"), LAST)
+    [warning] = a_gauntlet(space, misreads, entries).warnings
+    assert "the harness course may be to blame" in warning
+    works = "def choose(turn):\n    return turn.legal\n"
+    assert "to blame" not in str(a_gauntlet(space, misreads, {"dee": works}).warnings)
