@@ -85,6 +85,7 @@ class Division(NamedTuple):
     fixed_meetings: tuple[tuple[tuple[int, ...], int], ...] = ()
     harness: str = ""  # The name of the harness that runs its submissions, if it has one.
     hand_in: str = ""  # The file that such a submission must hold, if the league names one.
+    whole_programs: bool = False  # True if a submission that is a whole bot needs no harness.
 
     @property
     def name(self) -> str:

@@ -122,6 +122,8 @@ def _check_command(division: Division) -> str:
         words += ["--harness", division.harness]
     if division.hand_in:
         words += ["--hand-in", division.hand_in]
+    if division.whole_programs:
+        words.append("--whole-programs")
     with suppress(ArenaError, ValueError):  # The game may no longer be installed.
         game = load_game(spec)
         default_rules = type(game)(spec.players).rules

@@ -81,8 +81,8 @@ def is_entry_named(bot: Bot, copies: Path) -> bool:
         return True
     if not entry.name:
         return False
-    by_name = "" if entry.is_relative_to(ASIDE) else rf"|\b{re.escape(entry.stem)}\b"
-    mention = re.compile(ENTRY_VARIABLE + by_name)
+    by_name = "" if entry.is_relative_to(ASIDE) else f"|{_mention_of(entry)}"
+    mention = re.compile(ENTRY_VARIABLE + by_name, re.MULTILINE)
     files = [copies / bot.files / name for name in bot.fitting.harness_files]
     texts = (
         file.read_text(errors="replace")
@@ -90,6 +90,15 @@ def is_entry_named(bot: Bot, copies: Path) -> bool:
         if file.stat().st_size < _MAX_SEARCHED_BYTES
     )
     return any(map(mention.search, texts))
+
+
+def _mention_of(entry: PurePosixPath) -> str:
+    """Return a pattern for a file's name in code. A name such as `agent` is common in prose too."""
+    word = rf"\b{re.escape(entry.stem)}\b"
+    if entry.suffix != ".py":
+        return word
+    imported = rf"^[ \t]*(from \S+ )?import [^#\n]*{word}|\bfrom \S*{word}\S* import|import {word}"
+    return rf"{imported}|{word}(\.py|['\"])|-m {word}"
 
 
 def warning_of_unused_entry(bot: Bot, harness: Harness, copies: Path) -> str:

@@ -156,6 +156,8 @@ def _with_harness(division: Division, league: League) -> Division:
     config = configs[division.name]
     while config.sources:  # A qualifier keeps the harness that it came with.
         config = configs[config.sources[0][0]]
-    if not config.harness:
+    if not (harness := config.harness):
         return division
-    return division._replace(harness=config.harness.name, hand_in=config.harness.hand_in)
+    return division._replace(
+        harness=harness.name, hand_in=harness.hand_in, whole_programs=harness.whole_programs
+    )

@@ -131,13 +131,13 @@ def test_a_template_that_was_handed_in_beside_the_work_is_noted(course):
 
 @pytest.mark.parametrize(
     ("name", "hand_in"),
-    [("game_agent.py", ""), ("mine.py", ""), ("game_agent.py", "game_agnet.py")],
+    [("game_agent.py", ""), ("mine.py", ""), ("game_agent.py", "agent.py")],
 )
 def test_a_harness_that_would_play_its_template_for_everybody_is_warned_of(course, name, hand_in):
     def warnings():
         return [text for text in course.said if "does not seem to load" in text]
 
-    for main in (MAIN + "os.environ['ARENA_ENTRY']", MAIN):
+    for main in (MAIN + "os.environ['ARENA_ENTRY']", MAIN + "# The agent is mine.\n"):
         assert not warnings()
         path = course.write({"main.py": main, "game_agent.py": TEMPLATE})
         for work in (WORK, OTHER):

@@ -1,5 +1,7 @@
 """Real bots play in harnesses here, and their games outlive a change of the harness."""
 
+import re
+
 from arena.commands.submit import submit
 from arena.common.observer import Observer
 from arena.records.terms import BotSource
@@ -99,12 +101,13 @@ def test_an_author_checks_their_file_in_the_folder_that_was_handed_out(space):
     assert said.startswith("OK: game_agent played") and said.count("OK") == 1
 
 
-def a_gauntlet(space, main, entries):
+def a_gauntlet(space, main, entries, **keys):
     space.write("course/main.py", main)
     space.write("course/game_agent.py", FIRST)
     for name, code in entries.items():
         space.write(f"entries/anirac/{name}.py", code)
-    space.league(None, format="gauntlet", deals="common", against=[space.bot("house")], **CLASS)
+    keys |= {"format": "gauntlet", "deals": "common", "against": [space.bot("house")]}
+    space.league(None, **CLASS, **keys)
     return space.play()
 
 
@@ -126,3 +129,13 @@ def test_a_harness_is_suspected_only_while_no_entry_finishes_a_game(space):
     assert "the harness course may be to blame" in warning
     works = "def choose(turn):\n    return turn.legal\n"
     assert "to blame" not in str(a_gauntlet(space, misreads, {"dee": works}).warnings)
+
+
+def test_the_command_on_a_feedback_page_tries_a_whole_program_too(space):
+    a_gauntlet(space, MAIN, {"ann": script()}, whole_programs=True)
+    space.arena("feedback", "out", "pages")
+    [command] = re.findall(
+        "arena (check YOUR_BOT[^<]*)", (space.folder / "pages/ann.html").read_text()
+    )
+    words = command.replace("YOUR_BOT", "entries/anirac/ann.py").split()
+    assert "--harness" in words and space.arena(*words).stdout.startswith("OK")
