@@ -25,7 +25,10 @@ def test_a_plan_made_without_a_store_is_what_a_run_then_plays(scripted):
     played = scripted.play()
     assert (plan.workload.stored, plan.workload.planned) == (0, len(played.games))
     with Store(played.out) as store:
-        assert store.manifest().divisions == (plan.division,)
+        [division] = store.manifest().divisions
+    # Only a run reads the bots' code, to tell copies.
+    entrants = tuple(entrant._replace(code="", code_version="") for entrant in division.entrants)
+    assert division._replace(entrants=entrants) == plan.division
 
 
 def test_a_plan_is_compared_with_the_last_run_without_writing(scripted):

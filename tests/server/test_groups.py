@@ -29,6 +29,14 @@ def test_partners_share_an_entry_its_limit_and_its_logs_until_they_part(space):
     def entry():
         return (space.folder / "entries/anirac/Owls/bot.py").read_text()
 
+    def game_of_anns_upload():
+        ids = [game["id"] for game in site.ask("/api/games").json["games"]]
+        return next((id for id in ids if "by Ann" in site.ask(f"/api/games/{id}", "Ann").text), "")
+
+    def grades():
+        text = site.ask("/organiser/grades.csv", Cookie=site.cookie("Boss")[0]).text
+        return {row["name"]: row for row in csv.DictReader(io.StringIO(text.lstrip("\ufeff")))}
+
     anns, bobs = (script(go=f"print('info by {who}', flush=True)") for who in ("Ann", "Bob"))
     first, second = site.upload("Ann", anns), site.upload("Bob", bobs)
     assert site.verdict("Bob", first)["status"] == site.verdict("Ann", second)["status"]
@@ -40,13 +48,13 @@ def test_partners_share_an_entry_its_limit_and_its_logs_until_they_part(space):
     assert (post("Cy", "/me/uploads/1/again"), post("Bob", "/me/uploads/1/again")) == (404, 303)
     wait_until(lambda: entry() == anns and "Playing now" in page("Bob"))
     assert "by Ann" in page("Bob") and "Ann and Bob" in page("Ann")
+    game = wait_until(game_of_anns_upload)  # Until then, the standings may be those of Bob's.
+    wait_until(lambda: grades()["Ann"]["games"] == "2")
     site.wait_for_games(2)
     assert site.rows().keys() == {"Owls", "bot0"}
-    game = wait_until(lambda: site.ask("/api/games").json["games"])[0]["id"]
     logs = {who: site.ask(f"/api/games/{game}", who).json["logs"] for who in ("Ann", "Bob", "Cy")}
     assert logs["Ann"] == logs["Bob"] != logs["Cy"] == [None, None]
-    grades = site.ask("/organiser/grades.csv", Cookie=site.cookie("Boss")[0]).text
-    rows = {row["name"]: row for row in csv.DictReader(io.StringIO(grades.lstrip("\ufeff")))}
+    rows = grades()
     assert list(rows) == ["Ann", "Bob", "Cy", "Di", "Ed"]
     assert rows["Ann"]["rank"] == rows["Bob"]["rank"] != "" and "refused" in rows["Ed"]["problem"]
 
