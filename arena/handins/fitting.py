@@ -15,6 +15,7 @@ from arena.handins.sources import COMPILED_SUFFIXES, PROGRAM_SUFFIXES, suffix_of
 from arena.handins.whole_programs import is_whole_program
 from arena.process.clashes import Clashes
 from arena.process.files import has_same_text, reading, refusal
+from arena.process.staging import is_report
 from arena.records.games import BotError
 from arena.records.terms import HarnessCopy
 
@@ -128,6 +129,9 @@ def _any_files(entry: ExpectedFile, folder: Path, harness: HarnessCopy, notes: l
     own = {name: file for name, file in files.items() if not _is_copy(name, file, harness)} or files
     if len(own) > 1 and not (own := _without_clashes(own, harness, notes)):
         raise refusal("it has only files whose names the harness needs", list_briefly(list(files)))
+    # A lone .md file may be the entry itself, as a prompt is.
+    if all(is_report(name) and suffix_of(Path(name)) != ".md" for name in own):
+        raise refusal("it has only a report", list_briefly(list(own)))
     if len(own) > 1:
         return own
     # Staging finds a place for a lone file, even if the harness has one of its name.

@@ -10,7 +10,7 @@ from signal import SIGKILL
 
 from arena.common.errors import MachineError
 from arena.common.text import megabytes, shorten
-from arena.players.code_lines import STACK_HEADING, entrants_line
+from arena.players.code_lines import STACK_HEADING, entrants_line, harness_line
 from arena.players.connection import Connection
 from arena.process.child import Child, spell_status
 from arena.process.harness_startup import EXIT_NOTE, NO_INPUT
@@ -36,6 +36,10 @@ _DEBUGGER = "To find where, give it `arena replay OUT ID --transcript SEAT` in a
 _ONLY_DEFINES = (
     "If it only defines a function or a class, it needs a `harness` (--harness) to call that, or"
     " the SDK's `run(choose)` at its end. A bot must read its input until `quit`."
+)
+_DOES_NOT_FIT = (
+    "The error shows in the harness, so {} does not fit it: keep the template's names and types,"
+    " close every bracket, and add no `main`."
 )
 _RUNS_AT_IMPORT = (
     "Code outside functions runs as the file is imported; put your own trials under"
@@ -131,7 +135,10 @@ def _hint_for_late_move(connection: Connection, limits: Limits, prompt: str) -> 
         return "It is not reading its input."
     half_the_limit = limits.time.base_ms / 2000
     if connection.cpu_seconds > half_the_limit or limits.time.increment_ms is not None:
-        return "It is too slow, or loops. Stop well before the time in `go`: see turn.time_left()."
+        return (
+            "It is too slow, or loops. Stop well before the time in `go` (in the SDK, see"
+            " turn.time_left())."
+        )
     return f"If it printed its move, {_FLUSH}; if not, it is too slow or is stuck waiting."
 
 
@@ -234,6 +241,8 @@ def _told_to_entrant(problem: Problem, fitting: Fitting) -> Problem:
         hint = f"{fitting.entry} must define `{name}`, outside any `if __name__ == ...` block."
         return problem._replace(quote=problem.quote.partition(". Did you mean")[0], hint=hint)
     if not (line := entrants_line(problem.output, fitting)):
+        if problem.kind == "build" and harness_line(problem.output, fitting):
+            return problem._replace(hint=problem.hint or _DOES_NOT_FIT.format(fitting.entry))
         return problem._replace(hint="") if problem.hint == _ONLY_DEFINES else problem
     hint = problem.hint
     if problem.kind == "timeout":

@@ -51,7 +51,8 @@ def default_commands(path: Path) -> tuple[Command, Command | None]:
         return (file,), None
     raise refusal(
         "it is not a .py, .js, .sh, .c or .cpp file, and is not executable",
-        hint="For any other language, make a folder with a bot.yaml.",
+        hint="For any other language, make a folder with a bot.yaml. Data, such as a checkpoint,"
+        " needs a `harness` (--harness) to load it.",
     )
 
 

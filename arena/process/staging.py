@@ -28,7 +28,7 @@ from arena.records.games import BotError
 from arena.records.terms import Bot, BotSource, Engine, Fitting, HarnessCopy, HiddenText
 
 _MAX_NEIGHBOURS = 200
-_PROSE_SUFFIXES = (".md", ".rst", ".pdf", ".doc", ".docx", ".odt")  # A report is not the entry.
+_PROSE_SUFFIXES = (".md", ".rst", ".pdf", ".doc", ".docx", ".odt")
 ASIDE = ".entry"  # The folder for a lone file whose name the harness needs.
 
 
@@ -150,6 +150,7 @@ def _stage_in_harness(source: BotSource, harness: HarnessCopy, copies: Path) -> 
         is_template=harness.template is not None and has_same_text(draft / entry, harness.template),
         has_own_command=bool(source.command),
         template=harness.template,
+        has_hand_in=bool(harness.hand_in),
     )
     # A cluster's worker checks this name against the files, in the order in which they are listed.
     copy_name = digest(dict(sorted((own | laid_over).items(), key=lambda item: item[0].split("/"))))
@@ -174,12 +175,17 @@ def _stage_in_harness(source: BotSource, harness: HarnessCopy, copies: Path) -> 
     )
 
 
+def is_report(name: str) -> bool:
+    """Tell whether a file in an entry is for people to read, and not for its harness."""
+    return Path(name).suffix.lower() in _PROSE_SUFFIXES
+
+
 def _placed(files: dict[str, Path], harness: HarnessCopy) -> tuple[dict[str, Path], str]:
     """Return a fitted entry's files by their names in the copy, and the entry's own path there."""
     if harness.hand_in:
         return files, harness.hand_in
     if len(files) > 1:
-        work = [name for name in files if Path(name).suffix.lower() not in _PROSE_SUFFIXES]
+        work = [name for name in files if not is_report(name)]
         return files, work[0] if len(work) == 1 else "."
     ((name, file),) = files.items()
     if Clashes(harness.hashes).reason(name):  # The harness must still be able to reach it.

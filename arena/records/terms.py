@@ -216,6 +216,7 @@ class Fitting(NamedTuple):
     is_template: bool  # True if the hand-in is the template, untouched.
     has_own_command: bool = False  # True if the bot's `command` takes the place of the harness's.
     template: Path | None = None  # The template, in a copy of the harness on the runner's machine.
+    has_hand_in: bool = True  # False if the entrant chooses the name, and so the kind, of the file.
 
 
 class BotSource(NamedTuple):

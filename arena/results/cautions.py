@@ -12,7 +12,7 @@ from arena.stats.misfit import Misfit
 
 _REPEAT_SHARE = 0.5
 _MOST_CIRCLES_NAMED = 3
-_FEWEST_FAILING = 3  # Fewer entries than this may well all be broken.
+_FEWEST_FAILING = 2  # One entry that fails says nothing of its harness.
 
 
 def cautions(games: Games, measure: Measure, groups: Mapping[int, int]) -> Iterator[str]:

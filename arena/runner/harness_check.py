@@ -31,6 +31,7 @@ _SLIP = re.compile(
     r"|Cannot find module"
 )
 _UNREADABLE = re.compile(r"\b(Syntax|Indentation|Tab)Error\b")
+_PARSED_TEXT = re.compile(r'File "<(string|unknown)>"')  # Python names what `eval` reads so.
 # A gap that is empty, or not yet filled in, causes such errors.
 _UNFILLED = re.compile(
     r"NotImplemented|undefined|undeclared|not declared|implicit declaration|cannot find|\bnull\b"
@@ -77,8 +78,21 @@ class _HarnessCheck:
     def run(self) -> None:
         """Raise HarnessError if the harness is broken."""
         problem = self._python_suspicion() if is_python(self._bots[0]) else self._suspicion()
-        if problem and self._do_entries_confirm(problem):
+        if problem and not self._may_be_wrong_kind(problem) and self._do_entries_confirm(problem):
             raise HarnessError(_explain(problem, self._fitting))
+
+    def _may_be_wrong_kind(self, problem: Problem) -> bool:
+        """Tell whether a sound loader may fail so, on a kind of file that it was not written for.
+
+        Without `hand_in`, the stand-in is of whatever kind an entrant chose to hand in.
+        """
+        if self._fitting.has_hand_in or problem.kind == "start":
+            return False
+        stem = re.escape(PurePosixPath(self._fitting.entry).stem)
+        if stem and re.search(rf"(?<!\w){stem}(?!\w)", problem.quote):
+            return True
+        is_slip = _SLIP.search(problem.quote) and not _PARSED_TEXT.search(problem.output)
+        return not (is_slip or problem.kind == "build")
 
     def _try(self, bots: list[Bot], *, rehearses: bool = False) -> list[Problem | None]:
         trials = [Trial(bot, self._terms, is_kept=False, rehearses=rehearses) for bot in bots]

@@ -39,7 +39,7 @@ def names_of_bots(bots: Iterable[Bot | BotSource]) -> set[str]:
 
 
 def _spellings(harness: str) -> set[str]:
-    return {harness, f"{harness}/"}
+    return {f"{start}{harness}{end}" for start in ("", "./") for end in ("", "/")}
 
 
 def check_names_to_keep(

@@ -303,3 +303,9 @@ def test_a_mistake_in_the_keys_is_named_by_its_line(tmp_path, lines, words):
     with pytest.raises(ArenaError) as error:
         read_league(tmp_path / "league.yaml", playable=False)
     assert words in str(error.value)
+
+
+def test_a_report_alone_is_no_entry_for_a_loader(course):
+    with pytest.raises(BotError, match="only a report"):
+        course.take({"Report.PDF": "%PDF", "slides.docx": ""}, hand_in="")
+    assert course.take({"prompt.md": "Win."}, hand_in="").fitting.entry == "prompt.md"

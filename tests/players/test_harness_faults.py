@@ -95,6 +95,15 @@ def test_a_build_names_the_entrants_line(space):
     assert "status 1: agent.c, line 2: error" in played.row("slip").problem
 
 
+@needs("cc")
+def test_a_build_that_fails_in_the_harness_says_that_the_entry_does_not_fit(space):
+    space.write("course/bot.yaml", "build: cc -o bot main.c\ncommand: ./bot\n")
+    space.write("course/main.c", '#include "agent.h"\nint main(void) { return choose(); }\n')
+    bots = entries(space, "course", {"own_main": "int main(void) { return 0; }\n"}, "agent.h")
+    played = space.play([*bots, RANDOM, space.bot("other")], rounds=1)
+    assert "agent.h does not fit it" in played.row("own_main").problem
+
+
 def traceback(*frames, error):
     lines = [f'  File "{file}", line {number}, in f\n    code()\n' for file, number in frames]
     return f"Traceback (most recent call last):\n{''.join(lines)}{error}\n"

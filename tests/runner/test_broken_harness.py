@@ -14,6 +14,7 @@ HARNESS = f"import agent\n{SDK}run(lambda turn: agent.choose(turn.legal))\n"
 MAKES_ONE = f"import agent\nchoose = agent.make().choose\n{SDK}run(choose)\n"
 GOOD = "def choose(legal):\n    return legal[0]\n"
 UNFINISHED = "raise NotImplementedError\n"
+ENTRY = "open(__import__('os').environ['ARENA_ENTRY']).read()"
 FAKE = """\
 import os, sys
 sys.stderr.write('Traceback (most recent call last):\\n  File "main.py", line 1, in <module>\\n')
@@ -67,6 +68,10 @@ def test_a_broken_loader_of_data_is_named(space):
         (HARNESS, GOOD, "def chose(legal): ...\n", "agent.py"),
         (HARNESS, None, GOOD, "misnamed.py"),
         ("import os\nfloat(open(os.environ['ARENA_ENTRY']).read())\n", None, "x", "weights.txt"),
+        (f"import json\njson.loads({ENTRY})\n", None, GOOD, "agent.py"),
+        (f"import ast\nast.literal_eval({ENTRY})\n", None, "(", "weights.txt"),
+        (f"import sys\n{ENTRY} == 'weights' or sys.exit()\n", None, "x", "weights.txt"),
+        ("import agent\n", None, "x", "agent.txt"),
     ],
 )
 def test_a_lone_entry_cannot_make_a_harness_seem_broken(space, harness, template, entry, file):

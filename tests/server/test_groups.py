@@ -37,7 +37,7 @@ def test_partners_share_an_entry_its_limit_and_its_logs_until_they_part(space):
         text = site.ask("/organiser/grades.csv", Cookie=site.cookie("Boss")[0]).text
         return {row["name"]: row for row in csv.DictReader(io.StringIO(text.lstrip("\ufeff")))}
 
-    anns, bobs = (script(go=f"print('info by {who}', flush=True)") for who in ("Ann", "Bob"))
+    anns, bobs = (script(go=f"print('by {who}', flush=True)") for who in ("Ann", "Bob"))
     first, second = site.upload("Ann", anns), site.upload("Bob", bobs)
     assert site.verdict("Bob", first)["status"] == site.verdict("Ann", second)["status"]
     assert entry() == bobs and site.ask("/api/submissions/1", "Cy").status == 404
