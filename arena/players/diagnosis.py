@@ -242,7 +242,8 @@ def _told_to_entrant(problem: Problem, fitting: Fitting) -> Problem:
         return problem._replace(quote=problem.quote.partition(". Did you mean")[0], hint=hint)
     if not (line := entrants_line(problem.output, fitting)):
         if problem.kind == "build" and harness_line(problem.output, fitting):
-            return problem._replace(hint=problem.hint or _DOES_NOT_FIT.format(fitting.entry))
+            hint = f"{_DOES_NOT_FIT.format(fitting.entry)} {problem.hint}"
+            return problem._replace(hint=hint.strip())
         return problem._replace(hint="") if problem.hint == _ONLY_DEFINES else problem
     hint = problem.hint
     if problem.kind == "timeout":
