@@ -15,6 +15,7 @@ import click
 from arena.cli import author, designer, ladder, organiser, teacher
 from arena.cli.output import BAD_INPUT, INTERRUPTED, complain, discard
 from arena.common.errors import ArenaError, require_unix
+from arena.common.garbage import collect_less_often
 from arena.version import VERSION
 
 _COMMANDS_BY_JOB = {
@@ -29,6 +30,7 @@ _COMMANDS_BY_JOB = {
 def _set_up_process() -> None:
     """Make SIGTERM act as Ctrl-C does, print UTF-8, and show warnings as plain lines."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    collect_less_often()
     # Arrays here are small, and a numeric library's threads would only crowd the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 
 from arena.common import text
 from arena.protocol import spell
+from arena.report.template_cache import template_cache
 
 STATIC = Path(__file__).parent / "static"
 
@@ -47,6 +48,7 @@ def _environment() -> Environment:
     """Return the Jinja environment that renders the report's templates, with its filters."""
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        bytecode_cache=template_cache(),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -15,6 +15,7 @@ from threading import Thread
 from time import monotonic
 from typing import Literal, NamedTuple
 
+from arena.common.garbage import collect_less_often
 from arena.config.league import League
 from arena.process.scratch import Scratch
 from arena.server.ladder import Ladder
@@ -89,6 +90,7 @@ def _end_with_runner() -> None:
 
 def _run_helper(job: str, league_file: str, out: str, listener_descriptor: str, proxy: str) -> None:
     """Do one helper's job in this process, for ever. Each job imports only what it needs."""
+    collect_less_often()
     last_good = pickle.load(sys.stdin.buffer)
     Thread(target=_end_with_runner, daemon=True).start()
     warnings.showwarning = lambda text, *_, **__: print(f"warning: {text}", file=sys.stderr)
