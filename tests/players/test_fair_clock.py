@@ -30,7 +30,7 @@ SHORT = {"rules": {"size": 4, "max_plies": 6}, "rounds": 1}
 
 
 def keep_cores_busy(space):
-    for _ in range(min(32, 2 * psutil.cpu_count())):
+    for _ in range(min(32, 4 * psutil.cpu_count())):
         space.start(
             sys.executable,
             "-c",
@@ -48,11 +48,11 @@ def test_a_busy_machine_times_out_only_the_bots_that_overrun(space, sandbox):
         space.bot("sleepy", go="time.sleep(0.4)"),
         RANDOM,
     ]
-    played = space.play(bots, time="50ms", rounds=2, workers=2, sandbox=sandbox)
+    played = space.play(bots, time="50ms", rounds=3, workers=2, sandbox=sandbox)
     assert played.faults_of("careful") == played.faults_of("random_bot") == []
     for name in ("careless", "sleepy"):
         against_random = [game for game in played.games_of(name) if "random_bot" in game["bots"]]
-        assert [game["fault"]["kind"] for game in against_random] == ["timeout"] * 4
+        assert [game["fault"]["kind"] for game in against_random] == ["timeout"] * 6
 
 
 @pytest.mark.parametrize(
