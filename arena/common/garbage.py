@@ -7,9 +7,10 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 def collect_less_often() -> None:
-    """Spare a process most searches of its libraries' objects, as it loads them and as it ends.
+    """Make this process collect garbage less often, and skip the last collection as it exits.
 
-    Those searches find next to nothing, and take a tenth of a short command's time.
+    Collections mostly go through the objects of imported libraries, and so free next to nothing.
+    They would take a tenth of a short command's time.
     """
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)

@@ -21,7 +21,7 @@ class NewEntry(NamedTuple):
     game: str
     file_name: str  # The name that the copy gets.
     former_names: Sequence[str] = ()  # The names of earlier entries that it also replaces.
-    in_harness: bool = False  # True if the game has a harness, so that it may replace data.
+    in_harness: bool = False  # True if the game has a harness, whose entries may be data files.
 
 
 class Entry(NamedTuple):

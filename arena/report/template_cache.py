@@ -11,6 +11,8 @@ from arena.version import VERSION
 
 
 class _TemplateCache(FileSystemBytecodeCache):
+    """This is Jinja's cache on disk, except that a failure to write to it is no error."""
+
     def dump_bytecode(self, bucket: Bucket) -> None:
         with suppress(OSError):  # A full or read-only cache must not cost anybody their report.
             super().dump_bytecode(bucket)

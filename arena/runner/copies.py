@@ -48,7 +48,7 @@ class BotCopies(Scratch):
         self._copies: dict[BotSource, Bot] = {}
         self._stamps: dict[BotSource, object] = {}  # Each path's stamp when it was copied.
         self._harnesses: dict[Harness, HarnessCopy] = {}
-        self._warnings: set[str] = set()  # Those that were given about unused entries.
+        self._warnings: set[str] = set()  # The warnings that `_warn_once` has already given.
 
     def take(self, source: BotSource) -> Bot:
         """Return a bot's copy, making it on the first call. Raise BotError if that fails."""

@@ -31,7 +31,8 @@ _SLIP = re.compile(
     r"|Cannot find module"
 )
 _UNREADABLE = re.compile(r"\b(Syntax|Indentation|Tab)Error\b")
-_PARSED_TEXT = re.compile(r'File "<(string|unknown)>"')  # Python names what `eval` reads so.
+# A traceback gives these file names to text that `eval` or `ast.literal_eval` was reading.
+_PARSED_TEXT = re.compile(r'File "<(string|unknown)>"')
 # A gap that is empty, or not yet filled in, causes such errors.
 _UNFILLED = re.compile(
     r"NotImplemented|undefined|undeclared|not declared|implicit declaration|cannot find|\bnull\b"
@@ -82,7 +83,7 @@ class _HarnessCheck:
             raise HarnessError(_explain(problem, self._fitting))
 
     def _may_be_wrong_kind(self, problem: Problem) -> bool:
-        """Tell whether a sound loader may fail so, on a kind of file that it was not written for.
+        """Tell whether a problem may only mean that a sound loader got the wrong kind of file.
 
         Without `hand_in`, the stand-in is of whatever kind an entrant chose to hand in.
         """

@@ -93,21 +93,30 @@ def is_entry_named(bot: Bot, copies: Path) -> bool:
 
 
 def _mention_of(entry: PurePosixPath) -> str:
-    """Return a pattern for a file's name in code. A name such as `agent` is common in prose too."""
+    """Return a pattern for the code that loads a file.
+
+    A Python module's bare name is not enough, since a word such as `agent` is common in prose.
+    """
     word = rf"\b{re.escape(entry.stem)}\b"
     if entry.suffix != ".py":
         return word
-    imported = rf"^[ \t]*(from \S+ )?import [^#\n]*{word}|\bfrom \S*{word}\S* import|import {word}"
-    return rf"{imported}|{word}(\.py|['\"])|-m {word}"
+    ways_to_load = (
+        rf"^[ \t]*(from \S+ )?import [^#\n]*{word}",  # import os, agent
+        rf"\bfrom \S*{word}\S* import",  # from agent import choose
+        rf"import {word}",  # try: import agent
+        rf"{word}(\.py|['\"])",  # run_path("agent.py"), import_module("agent")
+        rf"-m {word}",  # python -m agent
+    )
+    return "|".join(ways_to_load)
 
 
 def warning_of_unused_entry(bot: Bot, harness: Harness, copies: Path) -> str:
     """Return a warning if a file of the harness's may play in the entry's place, or else ""."""
     assert bot.fitting
     suffix = PurePosixPath(bot.fitting.entry).suffix
-    # The harness's own program is no template.
     command = spell_command(bot.command)
     rivals = [name for name in bot.fitting.harness_files if name.endswith(suffix)]
+    # The harness's own program is no template.
     rivals = [name for name in rivals if name not in command.split()]
     if not (suffix and rivals) or ENTRY_VARIABLE in command or is_entry_named(bot, copies):
         return ""

@@ -86,22 +86,26 @@ def test_a_file_that_only_defines_a_function_is_told_of_harnesses(space):
     assert "`harness`" in problem and "SDK's `run(choose)`" in problem
 
 
+def build_problem(space, build, main, file, code):
+    """Return what a run says of one entry that fails to build in a C harness."""
+    space.write("course/bot.yaml", f"build: {build}\ncommand: ./bot\n")
+    space.write("course/main.c", f"{main}\nint main(void) {{ return choose(); }}\n")
+    bots = entries(space, "course", {"slip": code}, file)
+    return space.play([*bots, RANDOM, space.bot("other")], rounds=1).row("slip").problem
+
+
 @needs("cc")
 def test_a_build_names_the_entrants_line(space):
-    space.write("course/bot.yaml", 'build: cc -o bot main.c "$ARENA_ENTRY"\ncommand: ./bot\n')
-    space.write("course/main.c", "int choose(void);\nint main(void) { return choose(); }\n")
-    bots = entries(space, "course", {"slip": "int choose(void) {\n return x;\n}\n"}, "agent.c")
-    played = space.play([*bots, RANDOM, space.bot("other")], rounds=1)
-    assert "status 1: agent.c, line 2: error" in played.row("slip").problem
+    build, code = 'cc -o bot main.c "$ARENA_ENTRY"', "int choose(void) {\n return x;\n}\n"
+    problem = build_problem(space, build, "int choose(void);", "agent.c", code)
+    assert "status 1: agent.c, line 2: error" in problem
 
 
 @needs("cc")
 def test_a_build_that_fails_in_the_harness_says_that_the_entry_does_not_fit(space):
-    space.write("course/bot.yaml", "build: cc -o bot main.c\ncommand: ./bot\n")
-    space.write("course/main.c", '#include "agent.h"\nint main(void) { return choose(); }\n')
-    bots = entries(space, "course", {"own_main": "int main(void) { return 0; }\n"}, "agent.h")
-    played = space.play([*bots, RANDOM, space.bot("other")], rounds=1)
-    assert "agent.h does not fit it" in played.row("own_main").problem
+    code = "int main(void) { return 0; }\n"
+    problem = build_problem(space, "cc -o bot main.c", '#include "agent.h"', "agent.h", code)
+    assert "agent.h does not fit it" in problem
 
 
 def traceback(*frames, error):
