@@ -4,6 +4,7 @@ The estimates count lines of Python, so they are the same on any machine and und
 clock counts only for code that is far slower than its lines suggest, such as a library's.
 """
 
+import gc
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -107,10 +108,13 @@ def _lines_run_by(action: Callable[[], object]) -> int:
         lines += 1
         return count
 
-    earlier = sys.gettrace()
+    earlier, was_collecting = sys.gettrace(), gc.isenabled()
+    gc.disable()  # A collection runs other objects' finalisers, whose lines would be counted.
     sys.settrace(count)
     try:
         action()
     finally:
         sys.settrace(earlier)
+        if was_collecting:
+            gc.enable()
     return lines

@@ -1,5 +1,6 @@
 """`arena balance` is tried with the house bots, on games whose answers are known."""
 
+import gc
 import json
 import re
 from importlib import import_module
@@ -111,6 +112,17 @@ def test_effort_is_counted_in_lines_unless_the_clock_shows_far_more(monkeypatch)
 
     assert effort_with(0) == effort_with(1e-6)
     assert effort_with(0.03).step_seconds == pytest.approx(0.01)
+
+
+def test_code_that_the_garbage_collector_runs_is_no_effort_of_the_game(monkeypatch, request):
+    game = load_game(GameOptions().terms(str(STONES)).game)
+    monkeypatch.setattr("arena.referee.effort.perf_counter", lambda: 0)
+    undisturbed = effort_of(game)
+    thresholds = gc.get_threshold()
+    request.addfinalizer(lambda: (gc.callbacks.pop(), gc.set_threshold(*thresholds)))
+    gc.callbacks.append(lambda *_: None)
+    gc.set_threshold(1, 10**6)
+    assert effort_of(game) == undisturbed and gc.isenabled()
 
 
 def test_mcts_guesses_again_for_each_playout_where_only_the_moves_are_secret(monkeypatch):
