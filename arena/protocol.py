@@ -52,10 +52,12 @@ def game_line_parts(
     )
 
 
-def go_line(time_ms: int, increment_ms: int | None, moves_to_go: int | None = None) -> str:
+def go_line(
+    time_ms: int, increment_ms: int | None, moves_to_go: int | None = None, bank_ms: int = 0
+) -> str:
     """Return the line that asks for a move. Only a game clock has an increment."""
     if increment_ms is None:
-        return f"go time={time_ms}\n"
+        return f"go time={time_ms} bank={bank_ms}\n" if bank_ms else f"go time={time_ms}\n"
     moves = f" moves={moves_to_go}" if moves_to_go else ""
     return f"go time={time_ms} increment={increment_ms}{moves}\n"
 

@@ -4,10 +4,11 @@ import os
 import warnings
 from collections.abc import Mapping
 
-from arena.games import Game
+from arena.games import Game, HostedGame
 from arena.games.spec import GameChoice, load_game
 from arena.records.terms import GameSpec
 from arena.referee.conformance import examine
+from arena.referee.hosted_trials import examine_hosted
 
 __all__ = ["check_game"]
 
@@ -33,7 +34,10 @@ def check_game(
     """
     cautions = []
     for variant, spec in _variants(game, players, rules):
-        cautions += examine(variant, spec, games, seed)
+        if isinstance(variant, HostedGame):
+            cautions += examine_hosted(variant, games, seed)
+        else:
+            cautions += examine(variant, spec, games, seed)
     for caution in dict.fromkeys(cautions):
         warnings.warn(caution, stacklevel=2)
 

@@ -8,6 +8,7 @@ from unittest.mock import patch
 from arena.commands.run import run_league
 from arena.games import steps
 from arena.games.blame import blaming
+from arena.games.hosted import Request
 from arena.games.spec import load_game
 from arena.players.arena_protocol import ArenaDialect, ArenaDriver
 from arena.players.player import Answer
@@ -46,7 +47,9 @@ class ScriptedPlayer(ArenaDriver):
     def ask(self, prompt, limit):
         self.heard += prompt
         names = self._names
-        if self.game.lists_moves:
+        if isinstance(self.state, Request):
+            legal = self.state.offer.listed or [""]
+        elif self.game.lists_moves:
             legal = steps.legal_moves(self.state, self.seat)
         else:
             legal = [prompt.splitlines()[-2].removeprefix("example ")]

@@ -14,7 +14,7 @@ from arena.config import ranges
 if TYPE_CHECKING:
     from arena.results.standings import LeagueResults
 
-_KINDS = ("turns", "dice", "simultaneous", "solo", "teams", "orders")
+_KINDS = ("turns", "dice", "simultaneous", "solo", "teams", "orders", "hosted")
 _WORK = ranges.Range(low=1, high=10**9)
 
 
@@ -31,7 +31,11 @@ def new_game(file: Path, kind: str) -> None:
 
     starters.new_game(file, kind)
     show(f"Wrote {file}. It works as it is; change its rules into yours.")
-    show(f"Next: arena balance {shlex.quote(str(file))}")
+    quoted = shlex.quote(str(file))
+    if kind == "hosted":  # The house bots that `balance` uses cannot search such a game.
+        show(f"Next: arena new bot.py --game {quoted} && arena balance {quoted} --bot bot.py")
+    else:
+        show(f"Next: arena balance {quoted}")
 
 
 @click.command()
@@ -50,6 +54,7 @@ def new_game(file: Path, kind: str) -> None:
 @GAME_OPTIONS["players"]
 @GAME_OPTIONS["rules"]
 @click.option("--time", metavar="TIME", help="A clock, such as 100ms [none; with --bot, 1s].")
+@GAME_OPTIONS["time_bank"]
 @GAME_OPTIONS["seed"]
 @click.option(
     "--openings",

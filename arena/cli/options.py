@@ -51,6 +51,9 @@ GAME_OPTIONS = {
     "players": click.option("--players", type=int, metavar="N", help="Seats at the table."),
     "rules": click.option("--rule", "rules", multiple=True, metavar="KEY=VALUE", help="An option."),
     "time": click.option("--time", metavar="TIME", help="Such as 100ms, or 10s+100ms [1s]."),
+    "time_bank": click.option(
+        "--time-bank", metavar="TIME", help="A reserve for moves that run over, such as 60s."
+    ),
     "seed": click.option("--seed", metavar="SEED", help="Fixes the deals and the bots' seeds."),
     "openings": click.option(
         "--openings", type=within(ranges.OPENINGS), metavar="N", help="Random plies at the start."
@@ -79,8 +82,8 @@ _SEARCH_LIMIT = _at_least(ranges.SEARCH_LIMIT)
 _ENGINE_OPTIONS = {
     "protocol": click.option(
         "--protocol",
-        type=click.Choice(["arena", "uci", "gtp"]),
-        help="What the bots speak [arena].",
+        type=click.Choice(["arena", "uci", "gtp", "kaggle", "pettingzoo"]),
+        help="What the bots speak [to suit the game].",
     ),
     "nodes": click.option(
         "--nodes",

@@ -22,12 +22,13 @@ from arena.stats.sequential import Details
 
 
 def _describe_score(result: CheckResult) -> str:
-    """Say how a checked bot did against, or with, the random moves of the other seats."""
+    """Say how a checked bot did against, or with, whoever filled the other seats."""
     game = result.terms.game
     score = MEASURES[game.rank_by].describe_result(result.points / result.games)
     if game.players == 1:
         return score
-    return f"{score} {'with' if game.has_one_side else 'against'} random moves"
+    others = "itself" if result.met_itself else "random moves"
+    return f"{score} {'with' if game.has_one_side else 'against'} {others}"
 
 
 def show_checks(name: str, results: list[CheckResult]) -> None:

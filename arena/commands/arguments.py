@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from arena.commands.guess_game import likely_games
+from arena.commands.guess_game import likely_games, meant_for
 from arena.common.errors import ArenaError
 from arena.config import bot_paths
 from arena.config.book import Book
@@ -16,11 +16,13 @@ from arena.config.league import read_hosting
 from arena.config.revisions import revision_in
 from arena.config.terms import read_terms
 from arena.config.variables import read_secrets, require_secrets
+from arena.games.hooks import hooks_class_of
+from arena.games.spec import GameChoice
 from arena.records.terms import BotSource, Engine, GameSpec, Hosting, Terms
 
 _HERE = Path()  # Paths in flags are relative to the current folder.
 # An empty value leaves these at their defaults, so that a script can pass an unset variable.
-_MAY_BE_EMPTY = ("time", "startup", "memory", "python", "harness", "hand_in")
+_MAY_BE_EMPTY = ("time", "time_bank", "startup", "memory", "python", "harness", "hand_in")
 
 
 class GameOptions:
@@ -72,7 +74,7 @@ class GameOptions:
 
     def installed(self, text: str) -> BotSource | None:
         """Return the engine that `text` names by its command, as `gnugo --mode gtp` does."""
-        if self.protocol in (None, "arena") or os.path.exists(text):
+        if self.protocol not in ("uci", "gtp") or os.path.exists(text):
             return None
         try:
             return installed_bot(text)
@@ -82,9 +84,15 @@ class GameOptions:
     def bot(self, text: str) -> BotSource:
         """Return the bot that a command, a PATH@REV or a path names, with the flags applied."""
         bot = self.installed(text) or revision_in(text, _HERE) or bot_at(text)
-        (bot,) = with_bot_settings([bot], self._fields(), _HERE, Engine())
+        (bot,) = with_bot_settings([bot], self._fields(), _HERE, self.usual_engine(bot))
         require_secrets([bot])
         return bot
+
+    def usual_engine(self, bot: BotSource) -> Engine:
+        """Return how a bot is spoken to without `--protocol`, which depends on its game."""
+        if not (game := self.game or meant_for(bot)):
+            return Engine()
+        return Engine(protocol=hooks_class_of(GameChoice(game).game_class).bot_protocol)
 
     def terms(self, name: str) -> Terms:
         """Return the terms that the flags give to the game called `name`."""

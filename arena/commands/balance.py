@@ -8,7 +8,7 @@ from math import inf, prod
 from pathlib import Path
 from time import monotonic
 
-from arena.commands.arguments import GameOptions, bot_at
+from arena.commands.arguments import GameOptions
 from arena.commands.balance_study import Plan, plan_study, self_play
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
@@ -20,6 +20,7 @@ from arena.config.league import League, read_workers
 from arena.games.blame import blaming
 from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
+from arena.games.traits import traits_of
 from arena.records.terms import GameSpec, Terms
 from arena.referee.conformance import examine, no_sample
 from arena.report.site import check_place
@@ -67,9 +68,14 @@ def balance(
         raise ArenaError("--work takes the place of --time, and is only for the house bots")
     flags = Flags({"rounds": rounds, "workers": workers})
     rounds, workers = read_rounds(flags), read_workers(flags)
-    source = bot_at(bot) if bot else None
+    source = options.bot(bot) if bot else None
     variants = [_checked(terms, options, observer) for terms in _variants(options, varied)]
     game_name = variants[0].game.name
+    if not bot and traits_of(load_game(variants[0].game)).is_hosted:
+        raise ArenaError(
+            f"{game_name} is a hosted game, which the house bots cannot search; name the bot that"
+            " plays it with --bot"
+        )
     out = out or Path("reports") / f"{slug(game_name)}-balance"
     _refuse_league_folder(out)
     check_place(out)
@@ -161,6 +167,8 @@ def _checked(terms: Terms, options: GameOptions, observer: Observer) -> Terms:
     The game's default random openings are dropped if it says that they would distort its balance.
     """
     game = load_game(terms.game)
+    if traits_of(game).is_hosted:  # Each of its calls is checked as it is made.
+        return terms
     with blaming(game.name):
         examine(game, terms.game, _GAMES_CHECKED, 0)  # A run gives its other warnings itself.
         if warning := no_sample(game):

@@ -1,7 +1,7 @@
 """`arena check` tries a bot under league conditions, against random moves."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from random import Random
 from textwrap import indent
@@ -14,6 +14,7 @@ from arena.common.observer import Observer
 from arena.common.text import shorten
 from arena.config.book import Book
 from arena.games.blame import blaming
+from arena.games.hosted import NoRandomMove
 from arena.games.spec import load_game
 from arena.measures import MEASURES
 from arena.players.bot import BotPlayer, retire
@@ -50,6 +51,7 @@ class CheckResult(NamedTuple):
     startup: float = 0.0  # The seconds that it took to get ready.
     slowest: float = 0.0  # The seconds of its slowest move.
     peak_memory: int = 0  # The most bytes that it held.
+    met_itself: bool = False  # True if the game offers no random moves to play against.
 
 
 def explain(problem: Problem) -> str:
@@ -141,21 +143,37 @@ def require_working_harness(bots: Sequence[Bot], terms: Terms, starter: BotStart
 def _start_and_play(
     bot: Bot, terms: Terms, starter: BotStarter, seed: str, games: int | None, book: Book | None
 ) -> CheckResult:
+    """Play a bot against random moves or, in a hosted game that offers none, against itself."""
     try:
-        player = starter.start(bot, terms)
+        with _running(bot, terms, starter, 1) as players, suppress(NoRandomMove):
+            return _play_games(players, terms, seed, games, book)
+        with _running(bot, terms, starter, terms.game.players) as players:
+            return _play_games(players, terms, seed, games, book)
     except BotError as error:
         return CheckResult(terms=terms, problem=error.problem)
+
+
+@contextmanager
+def _running(bot: Bot, terms: Terms, starter: BotStarter, copies: int) -> Iterator[list[BotPlayer]]:
+    """Yield so many processes of a bot for a block that plays the game, and end them after it."""
+    players: list[BotPlayer] = []
     try:
-        with blaming(terms.game.name, OSError):
-            return _play_games(player, terms, seed, games, book)
+        for _ in range(copies):
+            players.append(starter.start(bot, terms))
+        with blaming(terms.game.name, OSError, BotError):
+            yield players
     finally:
-        retire([player])
+        retire(players)
 
 
 def _play_games(
-    player: BotPlayer, terms: Terms, seed: str, games: int | None, book: Book | None
+    copies: list[BotPlayer], terms: Terms, seed: str, games: int | None, book: Book | None
 ) -> CheckResult:
-    """Play a running bot in each seat in turn, until it makes a fault or has played enough."""
+    """Play a running bot in each seat in turn, until it makes a fault or has played enough.
+
+    Its opponents are its other `copies` or, if there are none, random movers.
+    """
+    player, *opponents = copies
     game = load_game(terms.game)
     seats = range(game.players)
     rng = Random(seed)
@@ -170,18 +188,19 @@ def _play_games(
             break
         line = book.line_for(seed.encode(), number) if book else None
         deal = draw_deal(game, terms.openings, seed.encode(), number, line)
-        players: list[Player] = [RandomMover(rng) for _ in seats]
-        players[seat] = player
+        players: list[Player] = [*opponents] or [RandomMover(rng) for _ in seats[1:]]
+        players.insert(seat, player)
         seeds = [rng.getrandbits(31) for _ in seats]
         player.log.take()  # A fault is to show only its own game's output.
         record = referee.play(GamePlan(number, tuple(seats), seeds, *deal), players)
-        if record.fault:
+        # A hosted game may reject a random move, and that is no fault of the bot's.
+        if fault := next((fault for fault in record.faults if players[fault.seat] in copies), None):
             return CheckResult(
                 terms=terms,
-                problem=record.fault.problem,
+                problem=fault.problem,
                 games=number + 1,
                 points=points,
-                seat=seat,
+                seat=fault.seat,
             )
         side = next(side for side in terms.game.sides if seat in side)
         points += MEASURES[terms.game.rank_by].side_result(record, side)
@@ -197,6 +216,7 @@ def _play_games(
         startup=player.startup_seconds,
         slowest=slowest,
         peak_memory=player.peak_memory,
+        met_itself=bool(opponents),
     )
 
 

@@ -11,12 +11,14 @@ from arena.common.errors import ArenaError
 from arena.common.text import one_line, slug
 from arena.config.bots import with_bot_file
 from arena.games import lookup
-from arena.games.base import OPENSPIEL
+from arena.games.base import KAGGLE, OPENSPIEL, PETTINGZOO
 from arena.players.protocols import PROTOCOLS
 from arena.records.games import BotError
 from arena.records.terms import BotSource
 
 _STARTERS_FLAG = re.compile(r"Try it with: arena check .{1,100}? (--game .{1,200})")
+# A PettingZoo game may be any module, so a bot's file may name only those that come with it.
+_SAFE_LIBRARY_GAME = re.compile(rf"({OPENSPIEL}|{KAGGLE})[\w-]+|{PETTINGZOO}classic\.\w+_v\d+")
 
 
 def likely_games(bots: Sequence[BotSource]) -> Sequence[str]:
@@ -63,7 +65,7 @@ def meant_for(bot: BotSource) -> str | None:
         return parent_name
     source = _skim_source(bot.path)
     for mark in marks_in(source):
-        if mark in lookup.built_in_names() or re.fullmatch(rf"{OPENSPIEL}[\w-]+", mark):
+        if mark in lookup.built_in_names() or _SAFE_LIBRARY_GAME.fullmatch(mark):
             return mark
     words = slug(source)
     mentioned = [name for name in lookup.FIRST_GAMES if name in words]

@@ -11,6 +11,7 @@ from arena.common.text import spell_points
 from arena.games import Game
 from arena.games.blame import blaming
 from arena.games.spec import load_game
+from arena.games.traits import traits_of
 from arena.players.bot import retire
 from arena.players.human import HumanPlayer, Terminal
 from arena.records.games import RESIGNED, BotError, GameRecord
@@ -33,6 +34,8 @@ def play(
         terms = choose_terms(options, [source], copies, observer)
         bot = copies.take(source)
         game = load_game(terms.game)
+        if traits_of(game).is_hosted:
+            raise ArenaError(f"{game.name} is a hosted game, which only bots can play")
         if seat >= game.players:
             raise ArenaError(f"--seat must be from 0 to {game.players - 1}")
         plan = _plan_game(game, terms.game, options)

@@ -13,6 +13,7 @@ from arena.common.text import listed, slug
 from arena.games.base import Game
 from arena.games.lookup import built_in_names, is_package
 from arena.games.spec import GameChoice, load_game
+from arena.games.traits import traits_of
 from arena.records.terms import GameSpec
 
 _PACKAGE = Path(__file__).parent.parent
@@ -72,12 +73,13 @@ def _league_text(game_name: str, folder: Path, *, for_class: bool) -> str:
             )
         game_name = _game_path_from(folder, game_name)
     specialists = _specialists(game)
-    opponents = specialists or ["bots/mcts.py"]
+    is_hosted = traits_of(load_game(game)).is_hosted
+    opponents = specialists or ([] if is_hosted else ["bots/mcts.py"])
     if for_class:
         bots = [_RANDOM_BOT, *opponents[-2:]]
     else:
         bots = [_RANDOM_BOT, *opponents]
-        for copy in range(game.places - len(bots)):  # More random bots fill a large table.
+        for copy in range(max(2, game.places) - len(bots)):  # More random bots fill a large table.
             bots.append(f"{{name: random_bot {copy + 2}, path: {_RANDOM_BOT}}}")
     fillings = {
         "GAME": json.dumps(game_name.strip(), ensure_ascii=False),

@@ -9,7 +9,13 @@ from arena.common.errors import ArenaError
 from arena.common.text import parse_switch
 from arena.config import bot_paths
 from arena.config.document import Node
-from arena.config.engines import check_protocol, installed_command, parse_protocol, read_engine
+from arena.config.engines import (
+    check_protocol,
+    installed_command,
+    parse_protocol,
+    read_engine,
+    usual_engine,
+)
 from arena.config.fields import Fields, FileMistakes, checked_fields, parse_name, text_of
 from arena.config.harnesses import HARNESS_KEYS, read_harness
 from arena.config.revisions import check_revision, revision_in
@@ -38,7 +44,7 @@ def read_bots(
     bots: dict[str, BotSource] = {}
     lines: dict[str, int] = {}
     is_complete = True
-    division_engine = read_engine(division, Engine())
+    division_engine = read_engine(division, usual_engine(game))
     for node in division.items(key):
         if node.value == "":
             continue

@@ -16,11 +16,12 @@ from arena.formats.gauntlet import Gauntlet
 from arena.formats.round_robin import RoundRobin
 from arena.formats.swiss import Swiss, most_pairings
 from arena.measures import MEASURES
-from arena.records.terms import BotSource, Engine, GameSpec, Harness, Terms
+from arena.records.terms import BotSource, Engine, GameSpec, Harness, Terms, TimeControl
 
 DIVISION_KEYS = (
     *("name", "game", "bots", "rules", "players", "format", "rounds", "games"),
-    *("openings", "time", "startup", "memory", "anchor", "rank_by", "against", "deals"),
+    *("openings", "time", "time_bank", "startup", "memory"),
+    *("anchor", "rank_by", "against", "deals"),
     *("protocol", "nodes", "depth", "book", "book_plies", "adjudicate", "pairings", "from"),
     *HARNESS_KEYS,
 )
@@ -92,7 +93,7 @@ def read_division(
         games=games,
         anchor=anchor,
         rank_by=rank_by,
-        bots=lineup.bots,
+        bots=tuple(_with_bank(bot, terms.limits.time) for bot in lineup.bots),
         against=lineup.against,
         book=book,
         engine=lineup.engine,
@@ -100,6 +101,11 @@ def read_division(
         sources=lineup.sources,
         harness=lineup.harness,
     )
+
+
+def _with_bank(bot: BotSource, division_time: TimeControl) -> BotSource:
+    """Return a bot whose own `time`, if it has one, comes with the division's time bank."""
+    return bot._replace(time=bot.time.with_bank_of(division_time)) if bot.time else bot
 
 
 def keeping_private(division: DivisionConfig, paths: list[Path | None]) -> DivisionConfig:

@@ -8,10 +8,17 @@ from pathlib import Path
 from arena.common.text import one_line, slug, unknown
 from arena.config import ranges
 from arena.config.fields import Fields
+from arena.games.hooks import hooks_of
+from arena.games.spec import load_game
 from arena.players.protocols import PROTOCOLS, misfit
 from arena.records.terms import Command, Engine, GameSpec
 
 GAMES_FOLDER = "/usr/games"  # Debian puts engines there, and leaves it off root's PATH.
+
+
+def usual_engine(game: GameSpec | None) -> Engine:
+    """Return how a game's bots are spoken to where nothing says otherwise."""
+    return Engine(protocol=hooks_of(load_game(game)).bot_protocol) if game else Engine()
 
 
 def read_engine(fields: Fields, defaults: Engine) -> Engine:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from arena.common.text import counted, unknown
 from arena.config import bot_paths, ranges
 from arena.config.bots import read_bots
-from arena.config.engines import read_engine
+from arena.config.engines import read_engine, usual_engine
 from arena.config.fields import Fields, parse_name
 from arena.config.harnesses import read_harness
 from arena.formats.gauntlet import Gauntlet
@@ -58,7 +58,7 @@ def read_lineup(
         if not submissions and "from" not in fields.misspelt:
             fields.require("bots", "a list of bot files or folders")
     bots = [*references, *_without_references(fields, bots, references)]
-    engine = read_engine(fields, Engine())
+    engine = read_engine(fields, usual_engine(game))
     if game and submissions:
         bots += submitted_bots(submissions, game.name, engine, harness)
     return Lineup(

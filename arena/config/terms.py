@@ -12,10 +12,13 @@ from arena.config.book import Book, read_book
 from arena.config.bot_paths import locate
 from arena.config.fields import Fields, text_of
 from arena.config.units import parse_duration, parse_memory, parse_time
+from arena.games import HostedGame
 from arena.games.blame import blaming
+from arena.games.hooks import hooks_of
 from arena.games.spec import GameChoice, load_game
 from arena.measures import MEASURES
-from arena.records.terms import Adjudication, GameSpec, Limits, Terms
+from arena.records.terms import Adjudication, GameSpec, Limits, Terms, TimeControl
+from arena.referee.hosted_trials import lists_first_moves
 
 
 def read_terms(fields: Fields, folder: Path) -> tuple[Terms | None, Book | None]:
@@ -26,10 +29,15 @@ def read_terms(fields: Fields, folder: Path) -> tuple[Terms | None, Book | None]
     limits = _read_limits(fields)
     openings = fields.get("openings", ranges.OPENINGS.parse, None)
     game = _read_game(fields, folder)
+    usual_time = hooks_of(load_game(game)).time_control() if game else limits.time
+    limits = limits._replace(time=_read_time(fields, usual_time))
     if not game:
         return None, None
     if openings is None:
         openings = load_game(game).openings
+    if isinstance(hosted := load_game(game), HostedGame):
+        _check_hosted(fields, hosted, openings)
+        return Terms(division=game.name, game=game, openings=openings, limits=limits), None
     book = _read_book(fields, folder, game)
     terms = Terms(
         division=game.name,
@@ -43,12 +51,36 @@ def read_terms(fields: Fields, folder: Path) -> tuple[Terms | None, Book | None]
 
 
 def _read_limits(fields: Fields) -> Limits:
+    """Return the limits on start-up and memory. The time's default depends on the game."""
     defaults = Limits()
     return Limits(
-        time=fields.get("time", parse_time, defaults.time),
         startup_ms=fields.get("startup", parse_duration, defaults.startup_ms),
         memory=fields.get("memory", parse_memory, defaults.memory),
     )
+
+
+def _read_time(fields: Fields, usual: TimeControl) -> TimeControl:
+    """Return the time control. `time` and `time_bank` each default to their part of `usual`."""
+    time = fields.get("time", parse_time, usual)
+    bank_ms = fields.get("time_bank", partial(parse_duration, least=0), usual.bank_ms)
+    if time.is_game_clock and bank_ms and "time_bank" in fields.given:
+        fields.complain(
+            "time_bank", f"it adds to a limit for each move, and {time} is a game clock"
+        )
+    return time.with_bank_of(usual._replace(bank_ms=bank_ms))
+
+
+def _check_hosted(fields: Fields, game: HostedGame, openings: int) -> None:
+    """Record a mistake for each setting that a hosted game cannot serve."""
+    refusal = f"{game.name} is a hosted game, which"
+    if "book" in fields.nodes:
+        fields.complain("book", f"{refusal} cannot start from an opening book")
+    if any(key in fields.nodes for key in ("adjudicate", *Adjudication._fields)):
+        fields.complain("adjudicate", f"{refusal} cannot be adjudicated, since it ends itself")
+    with blaming(game.name):
+        has_no_choices = openings and not lists_first_moves(game)
+    if has_no_choices:
+        fields.complain("openings", f"{refusal} does not list its moves, so none can be drawn")
 
 
 def _read_game(fields: Fields, folder: Path) -> GameSpec | None:

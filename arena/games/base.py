@@ -16,7 +16,10 @@ from arena.records.terms import Sides, as_teams, sides_of
 
 T = TypeVar("T")
 MAX_PLIES = 100_000  # A game must end within this many moves.
-OPENSPIEL = "openspiel:"  # The start of the name of each of OpenSpiel's games.
+# The name of each game from one of these libraries starts so.
+OPENSPIEL = "openspiel:"
+KAGGLE = "kaggle:"
+PETTINGZOO = "pettingzoo:"
 
 
 class IllegalMove(ValueError):

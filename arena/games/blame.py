@@ -16,6 +16,13 @@ FILE_MODULE = "arena_game_"  # The start of the module name that a user's game f
 STUCK_SECONDS = 20
 
 
+class _HostCalls:
+    """This counts the waits for a bot that hosted games have begun, and those that have ended."""
+
+    begun = 0
+    ended = 0
+
+
 class GameStuck(GameError):
     """One call of a game's code has taken too long. The message shows where it had got to."""
 
@@ -67,6 +74,16 @@ def _outermost_game_call(frame: FrameType | None) -> FrameType | None:
 
 
 @contextmanager
+def outside_the_game() -> Iterator[None]:
+    """Mark a wait for a bot within a hosted game's call. The game's time starts anew after it."""
+    _HostCalls.begun += 1
+    try:
+        yield
+    finally:
+        _HostCalls.ended += 1
+
+
+@contextmanager
 def stopping_when_stuck() -> Iterator[None]:
     """Raise StuckInterrupt inside any call of a game's code that lasts over `STUCK_SECONDS`.
 
@@ -74,15 +91,16 @@ def stopping_when_stuck() -> Iterator[None]:
     more than a second between two looks, which allows for a machine that is paused. Nothing is
     watched off the main thread, or if a caller is using the timer.
     """
-    last_call: FrameType | None = None
+    last_call: tuple[FrameType | None, int] = (None, 0)
     last_look = charged = 0.0
 
     def look(_: int, frame: FrameType | None) -> None:
         """Handle a tick of the timer: raise if one call of the game has lasted too long."""
         nonlocal last_call, last_look, charged
-        call = _outermost_game_call(frame)
+        is_waiting = _HostCalls.begun > _HostCalls.ended
+        call = (None if is_waiting else _outermost_game_call(frame), _HostCalls.ended)
         now = monotonic() - own_wait()
-        charged = charged + min(1, now - last_look) if call and call is last_call else 0
+        charged = charged + min(1, now - last_look) if call[0] and call == last_call else 0
         last_call, last_look = call, now
         if charged >= STUCK_SECONDS:
             raise StuckInterrupt(f"one call has taken over {STUCK_SECONDS} s")

@@ -9,6 +9,7 @@ from typing import BinaryIO, ClassVar, TypeVar
 
 from arena.games.base import Game, State
 from arena.games.outcome import Outcome
+from arena.records.terms import Limits, TimeControl
 
 # A line of an opening book: its offset in the file, its setup if it has one, and its moves.
 BookLine = tuple[int, str | None, Sequence[str]]
@@ -22,6 +23,7 @@ class Hooks:
     """This is the companion of one game. The defaults suit a game with no hooks of its own."""
 
     engine_protocol = ""  # The protocol that engines for this game speak.
+    bot_protocol = "arena"  # The protocol of a bot that is given none.
     asks_for_opinions = False  # Whether the players' final opinions can change the outcome.
     hides_move_count = False  # Whether a seat's secret moves in a row are announced as one.
     move_noun = "move"  # What the game's players count its length in.
@@ -31,6 +33,10 @@ class Hooks:
 
     def __init__(self, game: Game) -> None:
         self.game = game
+
+    def time_control(self) -> TimeControl:
+        """Return the limit for a move and the time bank that apply where a league sets none."""
+        return Limits().time
 
     def balance_caveat(self, openings: int) -> str:
         """Say why games that start with `openings` random plies cannot show fairness, if so."""
@@ -96,10 +102,14 @@ def hooks_for(game_class: type[Game]) -> Callable[[HooksClass], HooksClass]:
     return register
 
 
+def hooks_class_of(game_class: type[Game]) -> type[Hooks]:
+    """Return the class of a game's hooks, for what is known before its options are chosen."""
+    return next((_registered[base] for base in game_class.__mro__ if base in _registered), Hooks)
+
+
 def hooks_of(game: Game) -> Hooks:
     """Return a game's own hooks, or the defaults if it has none."""
     hooks: Hooks | None = game.__dict__.get(_CACHE_KEY)
     if hooks is None:
-        inherited = (_registered[base] for base in type(game).__mro__ if base in _registered)
-        hooks = game.__dict__[_CACHE_KEY] = next(inherited, Hooks)(game)
+        hooks = game.__dict__[_CACHE_KEY] = hooks_class_of(type(game))(game)
     return hooks

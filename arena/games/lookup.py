@@ -2,7 +2,7 @@
 
 A name is first resolved to a *reference*, whose form says where the game is: `anirac` is built in,
 `stones.py` is a file, `hangman/` is a folder, `package.module:Class` is installed, and
-`openspiel:hex` is OpenSpiel's.
+`openspiel:hex` is another library's, which the adapter of that name brings in.
 
 Bots import this module, so whatever only plugins need is imported when they are used.
 """
@@ -15,7 +15,7 @@ from typing import TypeGuard
 
 from arena.common.errors import ArenaError
 from arena.common.text import slug, unknown
-from arena.games.base import OPENSPIEL, Game
+from arena.games.base import KAGGLE, OPENSPIEL, PETTINGZOO, Game
 from arena.games.blame import blaming
 from arena.protocol import RESERVED_KEYS
 
@@ -24,6 +24,7 @@ ENTRY_POINTS = "arena.games"  # The group in which an installed package offers i
 FIRST_GAMES = ("anirac", "prime-rummy")
 # This variable tells a bot's SDK which game to load before it says `ready`.
 GAME_VARIABLE = "ARENA_GAME"
+LIBRARIES = (OPENSPIEL, KAGGLE, PETTINGZOO)
 
 
 @cache
@@ -44,7 +45,7 @@ def installed_games() -> dict[str, str]:
 
 def is_file(reference: str) -> bool:
     """Say whether a reference names a user's game file."""
-    return reference.lower().endswith(".py")
+    return reference.lower().endswith(".py") and not reference.startswith(LIBRARIES)
 
 
 def is_folder(reference: str) -> bool:
@@ -54,7 +55,7 @@ def is_folder(reference: str) -> bool:
 
 def is_package(reference: str) -> bool:
     """Say whether a reference names a game in another installed package."""
-    is_arenas = reference in built_in_names() or reference.startswith(OPENSPIEL)
+    is_arenas = reference in built_in_names() or reference.startswith(LIBRARIES)
     return not (is_arenas or is_file(reference) or is_folder(reference))
 
 
@@ -64,8 +65,10 @@ def resolve(name: str, folder: str = ".") -> str:
     This raises ArenaError if there is no such game.
     """
     name = name.strip()
-    if name.lower().startswith(OPENSPIEL):
-        return OPENSPIEL + name[len(OPENSPIEL) :].strip().lower()
+    if name.lower().startswith(LIBRARIES):
+        library, _, rest = name.partition(":")
+        reference = f"{library.lower()}:{rest.strip()}"
+        return reference if reference.startswith(PETTINGZOO) else reference.lower()
     if is_file(name):
         return name
     path = os.path.join(folder, os.path.expanduser(name))
@@ -102,10 +105,10 @@ def load_class(reference: str, source: bytes | None = None) -> type[Game]:
 
     `source`, if it is given, is used in place of the file or the packed folder.
     """
-    if reference.startswith(OPENSPIEL):
-        from arena.games.adapters.openspiel import game_class
-
-        return game_class(reference.removeprefix(OPENSPIEL))
+    if reference.startswith(LIBRARIES):
+        library, _, name = reference.partition(":")
+        adapted: type[Game] = import_module(f"arena.games.adapters.{library}").game_class(name)
+        return adapted
     if reference in built_in_names():
         built_in: type[Game] = import_module(f"arena.games.{reference.replace('-', '_')}").GAME
         return built_in

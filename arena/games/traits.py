@@ -7,6 +7,7 @@ counts only in the form that the interface gives it. The rest of arena reads the
 from typing import NamedTuple
 
 from arena.games.base import Game, declared_teams
+from arena.games.hosted import HostedGame
 from arena.records.terms import Sides, sides_of
 
 # A game's traits are cached in its `__dict__`, under a key that no attribute's name can equal.
@@ -22,6 +23,7 @@ class Traits(NamedTuple):
     lists_moves: bool  # Whether states list their legal moves. If not, moves are free-form.
     has_chance: bool  # Whether states draw public luck in mid-game.
     plays_on: bool  # Whether a stand-in finishes the game of a seat that has made a fault.
+    is_hosted: bool  # Whether the game runs its own loop.
     is_plain: bool  # Whether the referee's quick loop will do, provided that seats move in turn.
 
     @property
@@ -43,7 +45,8 @@ def fix_traits(game: Game, teams: Sides) -> Traits:
     """
     sides = sides_of(teams, game.players)
     has_one_side = len(sides) == 1
-    lists_moves = game.lists_moves is not False
+    is_hosted = isinstance(game, HostedGame)
+    lists_moves = game.lists_moves is not False and not is_hosted  # There each request decides.
     has_chance = game.has_chance is True
     plays_on = game.plays_on is True
     traits = game.__dict__[_CACHE_KEY] = Traits(
@@ -53,6 +56,7 @@ def fix_traits(game: Game, teams: Sides) -> Traits:
         lists_moves=lists_moves,
         has_chance=has_chance,
         plays_on=plays_on,
+        is_hosted=is_hosted,
         is_plain=lists_moves and not (teams or has_chance or plays_on or has_one_side),
     )
     return traits

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from arena.games.outcome import PointsOutcome
+from arena.games.spec import load_game
+from arena.games.traits import traits_of
 from arena.measures.base import (
     DARKEST_SHADE,
     BotPair,
@@ -117,7 +119,9 @@ class Elo(Measure):
         """Return what scores the rounds between two bots, by shares, in `versus` or `tune`."""
         outcome = random_outcome(game) if game.places > 2 else None
         is_pairwise = isinstance(outcome, PointsOutcome) and outcome.rule == "pairs"
-        return _ShareScorer(game, is_pairwise=is_pairwise)
+        # A hosted game cannot be tried. Most place every side, and the test is valid either way.
+        is_hosted = game.places > 2 and traits_of(load_game(game)).is_hosted
+        return _ShareScorer(game, is_pairwise=is_pairwise or is_hosted)
 
     def spell_rating(self, rating: float) -> str:
         return str(round(rating))

@@ -182,12 +182,20 @@ class _LeadScorer(DuelScorer):
         """Return NEW's mean points less OLD's in a round. Without points, shares are scaled up."""
         new_points, old_points = list[float](), list[float]()
         for record, is_new in games:
-            by_seat = record.points or [
-                share * len(self._sides) * clear_win for share in record.scores
-            ]
+            by_seat = record.points or self._points_after_fault(record, games, clear_win)
             for side_is_new, points in zip(is_new, side_points(by_seat, self._sides), strict=True):
                 (new_points if side_is_new else old_points).append(points)
         return fmean(new_points) - fmean(old_points)
+
+    def _points_after_fault(
+        self, record: GameRecord, games: Sequence[DuelGame], clear_win: float
+    ) -> list[float]:
+        """Return points for each seat in a game that a fault ended before it had any."""
+        if len(self._sides) > 1:
+            return [share * len(self._sides) * clear_win for share in record.scores]
+        # A lone side always has the whole share, and the other bot's points may be below zero.
+        others = (points for game in games for points in game.record.points or ())
+        return [min(others, default=0.0) - clear_win] * len(record.scores)
 
     def new_test(self, hypotheses: Hypotheses) -> PointsTest:
         """Return a sequential test of NEW's lead in points that has seen no round."""

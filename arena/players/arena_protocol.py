@@ -10,6 +10,7 @@ from arena import protocol
 from arena.common.text import shorten
 from arena.games import Game, Outcome, SimultaneousState, State, steps
 from arena.games.hooks import hooks_of
+from arena.games.hosted import Request
 from arena.games.outcome import points_of
 from arena.games.traits import traits_of
 from arena.players import diagnosis
@@ -130,9 +131,10 @@ class ArenaDriver(Driver):
         """Send the queued lines, the view, the legal moves and `go`, and return the answer."""
         left_ms = self.clock.left_ms
         if left_ms != self._go_ms:
-            _, increment_ms, period = self.clock.control
+            _, increment_ms, period, _ = self.clock.control
             moves_to_go = self.clock.moves_to_go if period else None
-            self._go = _go_line(int(left_ms), increment_ms, moves_to_go)
+            time_ms = self.clock.announced_ms
+            self._go = _go_line(int(time_ms), increment_ms, moves_to_go, int(left_ms - time_ms))
             self._go_ms = -1 if period else left_ms  # A count of moves changes every time.
         while self._unsynced:
             lines = self._unsynced[0]
@@ -146,7 +148,7 @@ class ArenaDriver(Driver):
         if self.dialect.skips_legal:
             prompt = f"{self._unsent}{view}{self._go}"
         elif not self._lists_turns:
-            prompt = f"{self._unsent}{view}{self._legal_or_example()}\n{self._go}"
+            prompt = f"{self._unsent}{view}{self._legal_or_example()}{self._go}"
         elif self._keeps_list:
             self.offered = list(state.legal_moves())
             prompt = f"{self._unsent}{view}legal {' '.join(self.offered)}\n{self._go}"
@@ -160,10 +162,16 @@ class ArenaDriver(Driver):
             return self._handle_silence(silence, left_ms / 1000)
 
     def _legal_or_example(self) -> str:
-        """Return a simultaneous game's `legal` line, or a free-form game's `example` line."""
+        """Return a simultaneous game's `legal` line, or a free-form game's `example` line.
+
+        A hosted game may give either, or neither.
+        """
+        state = self.state
         if traits_of(self.game).lists_moves:
-            return f"legal {' '.join(steps.legal_moves(self.state, self.seat))}"
-        return f"example {steps.random_move(self.game, self.state, self.seat, self._example_rng)}"
+            return f"legal {' '.join(steps.legal_moves(state, self.seat))}\n"
+        if isinstance(state, Request) and (state.offer.listed or not state.offer.example):
+            return f"legal {' '.join(state.offer.listed)}\n" if state.offer.listed else ""
+        return f"example {steps.random_move(self.game, state, self.seat, self._example_rng)}\n"
 
     def _handle_silence(self, silence: Silence, limit: float) -> TimedAnswer:
         """Get an answer to the last prompt after all, or raise. Only a process can be silent."""
@@ -261,7 +269,10 @@ class ArenaBot(ArenaDriver, BotPlayer):
     def reject(self, move: str, reason: str) -> Problem:
         """End the process for an illegal move, and return the problem to show its author."""
         move, reason = self._masked_refusal(move, reason)
-        if traits_of(self.game).lists_moves:
+        offer = self.state.offer if isinstance(self.state, Request) else None
+        if offer and (self.dialect.skips_legal or not offer.listed):
+            hint = self.game.move_help
+        elif offer or traits_of(self.game).lists_moves:
             hint = "Choose one of the moves in the `legal` line."
             if len(move.split()) > 1:
                 reason = "a move is one word"

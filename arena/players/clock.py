@@ -10,32 +10,40 @@ _pack_single, _unpack_single = Struct("f").pack, Struct("f").unpack
 class Clock:
     """A clock holds the time that a seat has left, and the number of moves that it has made.
 
-    Under a limit for each move it stands still, and `left_ms` is always that limit.
+    Under a limit for each move it stands still, and `left_ms` is always that limit. With a bank,
+    `left_ms` is the limit and what is left of the bank together.
     """
 
     __slots__ = ("control", "left_ms", "moves_made", "runs_down")
 
     def __init__(self, control: TimeControl) -> None:
         self.control = control
-        self.runs_down = control.increment_ms is not None  # True if moves are to be charged.
-        self.left_ms: float = control.base_ms
+        self.runs_down = control.is_game_clock or bool(control.bank_ms)  # Moves are to be charged.
+        self.left_ms: float = control.base_ms + control.bank_ms
         self.moves_made = 0  # The moves that were charged in this game.
 
     def reset(self) -> None:
         """Set the clock for the start of a game."""
-        self.left_ms = self.control.base_ms
+        self.left_ms = self.control.base_ms + self.control.bank_ms
         self.moves_made = 0
 
     def charge(self, seconds: float) -> None:
         """Take off a move's time, and add what the move earns. The clock must run down."""
-        base_ms, increment_ms, period = self.control
+        base_ms, increment_ms, period, bank_ms = self.control
         self.moves_made += 1
         # The time is rounded as a record keeps it, so that a transcript shows the same clocks.
         left_ms = self.left_ms - 1000 * _unpack_single(_pack_single(seconds))[0]
         left_ms = (left_ms if left_ms > 0 else 0) + (increment_ms or 0)
+        if bank_ms:
+            left_ms = min(self.left_ms, left_ms + base_ms)
         if period and self.moves_made % period == 0:
             left_ms += base_ms
         self.left_ms = left_ms
+
+    @property
+    def announced_ms(self) -> float:
+        """Return the time that a bot is told it has for a move, which leaves out any bank."""
+        return self.control.base_ms if self.control.bank_ms else self.left_ms
 
     @property
     def moves_to_go(self) -> int | None:

@@ -74,7 +74,10 @@ def diagnose(
         return _crash(connection, is_greeting)
     if is_greeting:
         cause = f"did not say `ready` within {spell_milliseconds(limits.startup_ms)}"
-    elif limits.time.increment_ms is None:
+    elif bank_ms := limits.time.bank_ms:
+        bank = spell_milliseconds(bank_ms)
+        cause = f"ran over its {limits.time.without_bank()} a move, and used up its bank of {bank}"
+    elif not limits.time.is_game_clock:
         cause = f"did not answer within {limits.time}"
     else:
         cause = f"ran out of time on its {limits.time} clock"
@@ -134,7 +137,7 @@ def _hint_for_late_move(connection: Connection, limits: Limits, prompt: str) -> 
     if _has_unread_input(connection.child):
         return "It is not reading its input."
     half_the_limit = limits.time.base_ms / 2000
-    if connection.cpu_seconds > half_the_limit or limits.time.increment_ms is not None:
+    if connection.cpu_seconds > half_the_limit or limits.time.is_game_clock:
         return (
             "It is too slow, or loops. Stop well before the time in `go` (in the SDK, see"
             " turn.time_left())."

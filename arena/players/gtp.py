@@ -56,7 +56,7 @@ class GtpDriver(Driver):
         """Take a seat in a new game, and queue the commands that set the engine up for it."""
         super().start(game, state, seat, seed, players)
         seconds = max(1, self.clock.control.base_ms // 1000)
-        stones = self.clock.control.moves if self.clock.runs_down else 1
+        stones = self.clock.control.moves if self.clock.control.is_game_clock else 1
         self._unsent_set_up = [
             f"boardsize {game.rules['size']}",
             "clear_board",
@@ -97,8 +97,9 @@ class GtpDriver(Driver):
         clock = self.clock
         colour = _COLOURS[self.seat]
         limit = max(_LEAST_LIMIT, clock.left_ms / 1000)
-        stones = (clock.moves_to_go or 0) if clock.runs_down else 1
-        self._unsent_play.append(f"time_left {colour} {max(1, int(limit))} {stones}")
+        stones = (clock.moves_to_go or 0) if clock.control.is_game_clock else 1
+        seconds_left = max(1, int(clock.announced_ms / 1000))
+        self._unsent_play.append(f"time_left {colour} {seconds_left} {stones}")
         spent = self._flush(self._unsent_play, limit)
         answer, seconds = self._ask(f"genmove {colour}\n", max(_LEAST_LIMIT, limit - spent))
         self._has_just_moved = True

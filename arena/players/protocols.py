@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from arena.games.base import KAGGLE, PETTINGZOO
 from arena.players.arena_protocol import ArenaBot, ArenaDialect, ArenaDriver
 from arena.players.bot import BotPlayer
 from arena.players.gtp import GtpDialect, GtpDriver, GtpEngine
 from arena.players.player import Channel, Dialect, Driver
 from arena.players.uci import UciDialect, UciDriver, UciEngine
-from arena.records.terms import TimeControl
+from arena.process.forms import PYTHON
+from arena.records.games import BotError, Problem
+from arena.records.terms import Bot, Command, TimeControl
 
 
 class Protocol(NamedTuple):
@@ -18,12 +21,20 @@ class Protocol(NamedTuple):
     dialect: type[Dialect]
     bot: type[BotPlayer]
     game: str | None = None  # The only built-in game that it can carry, or None for any game.
+    library: str = ""  # The start of the name of every game that it can carry.
+    loader: str = ""  # The module that runs a bot's Python file, if that only defines an agent.
 
 
 PROTOCOLS = {
     "arena": Protocol(driver=ArenaDriver, dialect=ArenaDialect, bot=ArenaBot),
     "uci": Protocol(driver=UciDriver, dialect=UciDialect, bot=UciEngine, game="chess"),
     "gtp": Protocol(driver=GtpDriver, dialect=GtpDialect, bot=GtpEngine, game="go"),
+    "kaggle": Protocol(
+        ArenaDriver, ArenaDialect, ArenaBot, library=KAGGLE, loader="arena.sdk.kaggle_agent"
+    ),
+    "pettingzoo": Protocol(
+        ArenaDriver, ArenaDialect, ArenaBot, library=PETTINGZOO, loader="arena.sdk.pettingzoo_agent"
+    ),
 }
 
 
@@ -32,10 +43,23 @@ def misfit(protocol: str, game: str) -> str | None:
 
     `game` is a reference and not a name, so that a user's game is never taken for a built-in one.
     """
+    if not game.startswith(library := PROTOCOLS[protocol].library):
+        return f"{protocol} is for a game named {library}NAME, not {game}"
     only_game = PROTOCOLS[protocol].game
     if only_game in (None, game):
         return None
     return f"{protocol} is for the built-in game {only_game}, not {game}"
+
+
+def command_of(bot: Bot) -> Command:
+    """Return the command that starts a bot. Raise BotError if its protocol cannot load it."""
+    if not (loader := PROTOCOLS[bot.engine.protocol].loader):
+        return bot.command
+    if isinstance(bot.command, str) or bot.command[0] != PYTHON:
+        cause = f"a {bot.engine.protocol} agent is a .py file, or a folder with a main.py"
+        hint = "A bot that speaks arena's own protocol needs `protocol: arena` (--protocol arena)."
+        raise BotError(Problem(kind="start", cause=cause, hint=hint))
+    return (PYTHON, "-P", "-m", loader, *bot.command[1:])
 
 
 def driver_for(stored_dialect: Sequence[str], time: TimeControl, channel: Channel) -> Driver:

@@ -29,6 +29,12 @@ class Surroundings(NamedTuple):
     can_see: Callable[[Path], bool]  # This is asked only about a path that exists.
 
 
+def is_house_searcher(bot: Bot, folder: Path) -> bool:
+    """Tell whether a bot is a copy of mcts.py, which moves at random where it cannot search."""
+    file = folder / "mcts.py"
+    return bot.neighbours is not None and file.is_file() and b"turn.sample(" in file.read_bytes()
+
+
 def time_warnings(bot: Bot, time: TimeControl) -> Iterator[str]:
     """Yield a warning if the bot's protocol cannot tell it its time."""
     if bot.engine.protocol != "gtp" or not time.base_ms % 1000:
@@ -43,7 +49,7 @@ def time_warnings(bot: Bot, time: TimeControl) -> Iterator[str]:
 
 def path_warnings(bot: Bot, surroundings: Surroundings) -> Iterator[str]:
     """Yield a warning for each path in a bot's options and arguments that it will not find."""
-    is_engine = bot.engine.protocol != "arena"
+    is_engine = bot.engine.protocol in ("uci", "gtp")
     for setting, value in _settings_of(bot):
         for text in _paths_in(value):
             if os.path.isabs(text):

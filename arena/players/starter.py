@@ -8,11 +8,17 @@ from pathlib import Path
 from arena.common.errors import ArenaError
 from arena.games import folders, lookup
 from arena.games.spec import load_game, package_path
+from arena.games.traits import traits_of
 from arena.players import diagnosis
 from arena.players.bot import BotPlayer
 from arena.players.connection import Connection
-from arena.players.protocols import PROTOCOLS, misfit
-from arena.players.setup_warnings import Surroundings, path_warnings, time_warnings
+from arena.players.protocols import PROTOCOLS, command_of, misfit
+from arena.players.setup_warnings import (
+    Surroundings,
+    is_house_searcher,
+    path_warnings,
+    time_warnings,
+)
 from arena.process import sdk_copy
 from arena.process.build import built_folder
 from arena.process.files import hash_of
@@ -56,6 +62,11 @@ class BotStarter:
         """Return a new process of `bot` that is ready to play, or raise BotError."""
         if cause := misfit(bot.engine.protocol, terms.game.reference):
             raise BotError(Problem(kind="start", cause=f"its protocol {cause}"))
+        game = load_game(terms.game)
+        if traits_of(game).is_hosted and is_house_searcher(bot, self.copies / bot.files):
+            cause = f"it searches positions, and the hosted game {game.name} gives out none"
+            raise BotError(Problem(kind="start", cause=cause))
+        command = command_of(bot)
         try:
             folder = self._folder(bot, rebuild)
         except BotError as error:
@@ -94,7 +105,7 @@ class BotStarter:
         def connect() -> Connection:
             """Start a new process of the bot, and return the connection to it."""
             child = self._launcher.spawn(
-                bot.command,
+                command,
                 bot.args,
                 folder,
                 env,
@@ -106,7 +117,6 @@ class BotStarter:
             )
             return Connection(child, log, limits, self._while_waiting)
 
-        game = load_game(terms.game)
         player = PROTOCOLS[bot.engine.protocol].bot(bot, game, limits, connect, self._warn_once)
         player.launch()
         return player

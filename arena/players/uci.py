@@ -79,7 +79,7 @@ class UciDriver(Driver):
             self._tell("ucinewgame\nisready\n", None)
         clock = self.clock
         limits = self.dialect.search_limits
-        if clock.runs_down:
+        if clock.control.is_game_clock:
             white, black = self._clocks
             moves_to_go = f" movestogo {clock.moves_to_go}" if clock.control.moves else ""
             limits = (
@@ -88,7 +88,7 @@ class UciDriver(Driver):
                 f"{moves_to_go}{limits}"
             )
         elif not limits:
-            limits = f" movetime {move_time(clock.left_ms)}"
+            limits = f" movetime {move_time(clock.announced_ms)}"
         return self._ask(f"{self._position}{self._moves}\ngo{limits}\n", clock.left_ms / 1000)
 
     def farewell(self) -> str:

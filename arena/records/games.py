@@ -84,6 +84,11 @@ class GameRecord(NamedTuple):
     points: Sequence[float] | None = None  # Each seat's points, if the game gave any.
     # Each outcome of chance, with the number of moves made before it.
     chance: Sequence[tuple[int, str]] = ()
+    # A hosted game's fingerprint. Its setup is only a seed, which it may never have used.
+    checksum: int | None = None
+    # The name and the compressed contents of each file of a hosted game. The store keeps them
+    # apart, so a record that is read from there has none.
+    attachments: Sequence[tuple[str, bytes]] = ()
 
     @property
     def fault(self) -> Fault | None:
@@ -98,6 +103,8 @@ class GameRecord(NamedTuple):
     @property
     def fingerprint(self) -> int:
         """Return a checksum that games share if they have the same setup, moves and luck."""
+        if self.checksum is not None:
+            return self.checksum
         return crc32(f"{self.setup}{' '.join(self.moves)}{self.chance or ''}".encode())
 
     @property

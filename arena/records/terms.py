@@ -39,17 +39,39 @@ class TimeControl(NamedTuple):
     base_ms: int  # The limit for a move, or what a game clock starts with.
     increment_ms: int | None = None  # What a game clock gains after each move.
     moves: int | None = None  # The number of moves after which the clock gains `base_ms` again.
+    bank_ms: int = 0  # A reserve for the whole game, by which moves may run over their limit.
 
     def __str__(self) -> str:
+        if self.bank_ms:
+            return f"{self.without_bank()} with a bank of {spell_milliseconds(self.bank_ms)}"
         if self.moves:
             gain = f"+{spell_milliseconds(self.increment_ms)}" if self.increment_ms else ""
             return f"{self.moves}/{spell_milliseconds(self.base_ms)}{gain}"
-        return "+".join(spell_milliseconds(part) for part in self if part is not None)
+        return "+".join(spell_milliseconds(part) for part in self[:2] if part is not None)
 
     @property
     def stored(self) -> tuple[int | None, ...]:
-        """Return the fields that are hashed and stored. `moves` is among them only if it is set."""
-        return self if self.moves else (self.base_ms, self.increment_ms)
+        """Return the fields that are hashed and stored. The last two count only if they are set."""
+        return self if self.bank_ms else self[: 3 if self.moves else 2]
+
+    @property
+    def is_game_clock(self) -> bool:
+        """Tell whether the time is for a whole game, and not for each move."""
+        return self.increment_ms is not None
+
+    def without_bank(self) -> "TimeControl":
+        """Return the part of this control that the key `time` sets."""
+        return self._replace(bank_ms=0)
+
+    def with_bank_of(self, other: "TimeControl") -> "TimeControl":
+        """Return this control with the bank of `other`. A game clock takes no bank."""
+        return self if self.is_game_clock else self._replace(bank_ms=other.bank_ms)
+
+    def in_words(self) -> str:
+        """Return a phrase such as "1s a move, and a bank of 60s"."""
+        phrase = f"{self.without_bank()} {'a game' if self.is_game_clock else 'a move'}"
+        bank = f", and a bank of {spell_milliseconds(self.bank_ms)}" if self.bank_ms else ""
+        return phrase + bank
 
     def typical_move(self) -> float:
         """Return the seconds that a move may take. A game clock is spread over `moves`, or 20."""

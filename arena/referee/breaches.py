@@ -138,7 +138,7 @@ def check_refusal(game: Game, state: State, seat: int, move: str, error: Excepti
 
 
 @lru_cache(maxsize=1024)
-def _flaw_in_outcome(scores: tuple[float, ...], ending: str, players: int) -> str:
+def flaw_in_outcome(scores: tuple[float, ...], ending: str, players: int) -> str:
     """Say what is wrong with an outcome's scores or its ending, or return "" if nothing is."""
     if len(scores) != players or min(scores) < 0 or not abs(sum(scores) - 1) < 1e-6:
         return f"set the scores {scores}, which are not {players} shares that sum to 1"
@@ -161,7 +161,7 @@ def check_record(game: Game, state: State, setup: str, moves: Sequence[str]) -> 
             raise Breach(
                 state, "apply", "must end with Outcome.from_points: the game ranks by points"
             )
-        if flaw := _flaw_in_outcome(tuple(outcome.scores), outcome.ending, game.players):
+        if flaw := flaw_in_outcome(tuple(outcome.scores), outcome.ending, game.players):
             raise Breach(state, "apply", flaw)
     if not isinstance(setup, str):
         raise Breach(game, "deal", f"must return text, not {shorten(repr(setup), 60)}")

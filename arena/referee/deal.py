@@ -16,6 +16,8 @@ from typing import NamedTuple
 from arena.common.errors import ArenaError
 from arena.games import Game, steps
 from arena.games.chance import Luck
+from arena.games.traits import traits_of
+from arena.protocol import SECRET_MOVE
 from arena.records.terms import Opening, Sides, Table
 from arena.referee.breaches import play_own_moves, random_step
 
@@ -51,6 +53,8 @@ def draw_deal(
         return _deal_for_line(game, line, rng)
     if not openings:
         return game.deal(rng), [], luck
+    if traits_of(game).is_hosted:  # Its host draws each move once the game has listed the choices.
+        return game.deal(rng), [SECRET_MOVE] * openings, luck
     for _ in range(_OPENING_TRIES):
         setup = game.deal(rng)
         state = steps.start(game, setup, luck)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain, repeat
 from typing import Any
 
-from arena.games import Game, IllegalMove, Outcome, SimultaneousState, State, steps
+from arena.games import Game, HostedGame, IllegalMove, Outcome, SimultaneousState, State, steps
 from arena.games.base import MAX_PLIES
 from arena.games.hooks import hooks_of
 from arena.games.outcome import points_of
@@ -17,6 +17,7 @@ from arena.records.terms import Adjudication
 from arena.referee import breaches
 from arena.referee.adjudicator import Adjudicator
 from arena.referee.deal import GamePlan
+from arena.referee.hosted import HostedPlay
 from arena.referee.stepwise import StepwiseGame, announce_move, endless_game, outcome_by_opinions
 
 # Records share this empty mapping, so that a worker sends it to the runner only once.
@@ -27,7 +28,8 @@ class Referee:
     """A referee plays games of one kind, one after another.
 
     A game of plain turns takes the loop here, which is written for speed. Any other kind is a
-    `StepwiseGame`. The two loops must give equal records for a game that both can play.
+    `StepwiseGame`. The two loops must give equal records for a game that both can play. A hosted
+    game brings its own loop, and is a `HostedPlay`.
     """
 
     def __init__(
@@ -76,6 +78,8 @@ class Referee:
                 self._is_plain = not isinstance(state, SimultaneousState)
             if self._is_plain:
                 return self._play_plain(plan, players, state, adjudicator)
+        if isinstance(self.game, HostedGame):
+            return HostedPlay(self.game, plan, players, self._sandboxed).play()
         return StepwiseGame(self.game, plan, players, adjudicator, self._sandboxed).play()
 
     def _play_plain(
@@ -180,6 +184,6 @@ class Referee:
         fields = (
             number, seating, seeds, setup, len(opening), moves, movers, seconds, scores,
             outcome.ending, (fault,) if fault else (), infos, _EMPTY, _EMPTY, self._sandboxed,
-            points, (),
+            points, (), None, (),
         )  # fmt: skip
         return tuple.__new__(GameRecord, fields)

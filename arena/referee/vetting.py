@@ -30,11 +30,16 @@ def vet(spec: GameSpec, warn: Callable[[str], None], *, to_replay: bool = False)
     """Play a user's game at random, and pass `warn` whatever is playable but unwise.
 
     This raises GameError for a game that cannot be played or, with `to_replay`, for one whose
-    stored games could not be replayed. Built-in games and OpenSpiel's are taken on trust.
+    stored games could not be replayed. Built-in games and OpenSpiel's are taken on trust. So is
+    a hosted game, each of whose calls is checked as it is made.
     """
     if not is_users_own(spec):
         return
     game = load_game(spec)
+    if traits_of(game).is_hosted:
+        for warning in ignored_traits(game):
+            warn(f"{spec.name}: {warning}")
+        return
     with blaming(spec.name):
         randomness = outside_randomness(game, spec)
         warnings = [unhidden_secret(game), _failing_copy(game), *ignored_traits(game)]
@@ -47,11 +52,13 @@ def vet(spec: GameSpec, warn: Callable[[str], None], *, to_replay: bool = False)
 
 
 def random_outcome(spec: GameSpec) -> Outcome | None:
-    """Return the outcome of one game of random moves, or None if that game is very long.
+    """Return the outcome of one game of random moves, or None if it is very long or hosted.
 
     It shows what kind of outcome the game gives, such as whether it has points.
     """
     game = load_game(spec)
+    if traits_of(game).is_hosted:
+        return None
     rng = Random(0)
     with blaming(spec.name):
         positions = RandomWalk(game, rng).positions(game.deal(rng), _LUCK)

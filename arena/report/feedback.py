@@ -9,9 +9,11 @@ from typing import Any
 
 from arena.common.errors import ArenaError
 from arena.config.roster import safe_name
+from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.protocol import spell
 from arena.records.manifest import Division, Person
+from arena.records.terms import spell_milliseconds
 from arena.report.bot_page import BotPage
 from arena.report.feedback_games import OwnGame
 from arena.report.pages import is_arenas_page, render
@@ -117,7 +119,8 @@ def _check_command(division: Division) -> str:
     """Return the `arena check` command that tries a bot with a division's rules and harness."""
     terms, spec = division.terms, division.terms.game
     name = spec.name if spec.source is None else spec.reference
-    words = ["arena", "check", "YOUR_BOT", "--game", name, "--time", str(terms.limits.time)]
+    time = terms.limits.time
+    words = ["arena", "check", "YOUR_BOT", "--game", name, "--time", str(time.without_bank())]
     if division.harness:
         words += ["--harness", division.harness]
     if division.hand_in:
@@ -126,6 +129,8 @@ def _check_command(division: Division) -> str:
         words.append("--whole-programs")
     with suppress(ArenaError, ValueError):  # The game may no longer be installed.
         game = load_game(spec)
+        if time.bank_ms != hooks_of(game).time_control().bank_ms and not time.is_game_clock:
+            words += ["--time-bank", spell_milliseconds(time.bank_ms)]
         default_rules = type(game)(spec.players).rules
         if len(game.seats) > 1:
             words += ["--players", str(spec.players)]

@@ -205,7 +205,8 @@ def _settings(terms: Terms) -> dict[str, object]:
         "`deals`": terms.common_deals,
         "`book`": terms.book,
         "`adjudicate`": terms.adjudicate,
-        "`time`": terms.limits.time,
+        "`time`": terms.limits.time.without_bank(),
+        "`time_bank`": terms.limits.time.bank_ms,
         "`startup`": terms.limits.startup_ms,
         "`memory`": terms.limits.memory,
     }

@@ -6,6 +6,7 @@ from arena.common.observer import Observer
 from arena.common.text import counted
 from arena.games.blame import blaming
 from arena.games.spec import load_game
+from arena.games.traits import traits_of
 from arena.records.games import GameRecord
 from arena.records.terms import GameSpec, Terms
 from arena.results.replayable import first_difference
@@ -21,6 +22,11 @@ def check_keeps(versions: Versions, store: Store, observer: Observer) -> None:
     Raises ArenaError, which names the game, if one of them would go otherwise under the new code.
     """
     for game in versions.kept_games:
+        if traits_of(load_game(game)).is_hosted:
+            observer.warn(
+                f"--keep {game.name}: a hosted game cannot be replayed, so it is not checked"
+            )
+            continue
         # Games under other rules or limits may count again later, so they are replayed too.
         for context in store.contexts():
             terms = store.terms_of(context)

@@ -3,12 +3,13 @@
 import os
 import random
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache, partial
 
 from arena.common.errors import ArenaError
 from arena.games import Game, lookup
+from arena.games.base import KAGGLE, PETTINGZOO
 from arena.protocol import decode_pairs
 from arena.sdk.turn import GameSoFar, Result, Turn
 
@@ -19,20 +20,31 @@ def run(choose: Callable[[Turn], str], finished: Callable[[Result], object] | No
     `choose` is called with a `Turn` for each move, and returns the move as text. `finished`, if it
     is given, is called with a `Result` after each game, and no move is charged for its time.
     """
+    converse(sys.stdin, _send, choose, finished, "ready sync=game" if finished else "ready")
+
+
+def converse(
+    lines: Iterable[str],
+    send: Callable[[str], None],
+    choose: Callable[[Turn], str],
+    finished: Callable[[Result], object] | None = None,
+    greeting: str = "ready",
+) -> None:
+    """Do as `run` does, but read the referee's `lines` and answer through `send`."""
     announced = _load_announced_game()
     _seed_for_entry(0)  # NumPy loads its generator at first use, which no move should pay for.
     view: dict[str, str] = {}
     legal: list[str] = []
     points: list[float] | None = None
-    for line in sys.stdin:
+    for line in lines:
         word, *rest = line.split() or [""]
         if word == "arena":
-            _send("ready sync=game" if finished else "ready")
+            send(greeting)
         elif word == "game":
             game_so_far = _take_seat(announced, rest[0], decode_pairs(rest[1:]))
             points = None
             if finished:
-                _send("ready")
+                send("ready")
         elif word == "played":
             # A free-form move is the rest of the line, with its own blanks.
             move = line.strip().partition(" ")[2].partition(" ")[2]
@@ -50,16 +62,16 @@ def run(choose: Callable[[Turn], str], finished: Callable[[Result], object] | No
         elif word == "go":
             clock = {key: int(text) for key, text in decode_pairs(rest).items() if text.isdigit()}
             increment = clock["increment"] / 1000 if "increment" in clock else None
+            time, bank = clock["time"] / 1000, clock.get("bank", 0) / 1000
             move = choose(
-                Turn(
-                    game_so_far, view, legal, clock["time"] / 1000, increment, clock.get("moves", 0)
-                )
+                Turn(game_so_far, view, legal, time, increment, clock.get("moves", 0), bank)
             )
             if not isinstance(move, str) or (not legal and "\n" in move.strip()):
                 raise TypeError(
                     f"your function must return a move, as one line of text, not {move!r}"
                 )
-            _send(f"move {move}")
+            send(f"move {move}")
+            legal = []  # A hosted game may list no moves the next time.
         elif word == "points":
             points = list(map(float, rest))
         elif word == "result" and finished:
@@ -81,7 +93,8 @@ def _load_announced_game() -> str | None:
     It is loaded before the bot says `ready`, while no move's clock is running.
     """
     reference = os.environ.get(lookup.GAME_VARIABLE)
-    if reference:
+    # Such an engine is slow to load, and has no rules that a bot could search.
+    if reference and not reference.startswith((KAGGLE, PETTINGZOO)):
         if lookup.is_package(reference) and os.path.isfile(f"{reference}/game.py"):
             reference += "/"  # A person has named a folder without its slash.
         # The game may lack a file or a library, and this bot may never ask for its rules.

@@ -66,6 +66,7 @@ class Turn:
         memory: A dict for the bot's own use, which lasts for one game.
         time: The seconds that this move may take or, under a game clock, that are left on it.
         increment: The seconds that the clock gains after each move, or None without a game clock.
+        bank: The seconds that are left in the time bank, by which this move may run over `time`.
     """
 
     def __init__(
@@ -76,6 +77,7 @@ class Turn:
         time: float,
         increment: float | None,
         moves_to_go: int = 0,
+        bank: float = 0.0,
     ) -> None:
         """Hold what the bot knows at one move, start timing it, and budget its thinking time."""
         self._started = monotonic()
@@ -90,6 +92,7 @@ class Turn:
         self.legal = legal
         self.time = time
         self.increment = increment
+        self.bank = bank
         if increment is None:
             fair_share = time
         else:

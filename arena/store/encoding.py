@@ -81,7 +81,7 @@ def encode_game(game: GameRecord) -> EncodedGame:
         fault_kind = faults[0].problem.kind
         if len(faults) > 1:
             more_faults = json.dumps([(fault.seat, fault.problem.kind) for fault in faults[1:]])
-    if faults or game.infos or game.logs or game.dialects or game.chance:
+    if faults or game.infos or game.logs or game.dialects or game.chance or game.checksum:
         remarks = _encode_remarks(game)
     text = " ".join(moves)
     # Blanks cannot separate free-form moves that are empty or hold one, so each gets a line.
@@ -105,6 +105,7 @@ def _encode_remarks(game: GameRecord) -> str:
 
     Its items are the first fault's problem, the infos, the logs and the dialects. Format 2 adds a
     fifth, but only where there is chance, or anything other than one fault that ended the game.
+    A hosted game always has that fifth item, with its checksum.
     """
     faults = game.faults
     remarks: list[object] = [
@@ -113,7 +114,9 @@ def _encode_remarks(game: GameRecord) -> str:
         game.logs,
         game.dialects,
     ]
-    if game.chance or len(faults) > 1 or (faults and faults[0].ply != len(game.moves)):
+    if game.checksum is not None:
+        remarks.append({"faults": faults, "checksum": game.checksum})
+    elif game.chance or len(faults) > 1 or (faults and faults[0].ply != len(game.moves)):
         remarks.append({"faults": faults, "chance": game.chance})
     return json.dumps(remarks, separators=(",", ":"))
 
@@ -152,6 +155,7 @@ def decode_game(row: Sequence[Any]) -> GameRecord:
         bool(sandboxed),
         json.loads(f"[{points}]") if points else None,
         list(map(tuple, extras.get("chance", ()))),
+        extras.get("checksum"),
     )
 
 

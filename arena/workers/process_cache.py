@@ -46,7 +46,8 @@ class SeatedPlayers(NamedTuple):
 
 def has_secret_luck(game: Game) -> bool:
     """Tell whether a process that met a deal twice could know what is to come."""
-    return bool(game.hidden or traits_of(game).has_chance)
+    traits = traits_of(game)
+    return bool(game.hidden or traits.has_chance or traits.is_hosted)
 
 
 def processes_for_a_place(terms: Terms) -> int:

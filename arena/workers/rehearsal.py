@@ -1,8 +1,10 @@
 """A rehearsal is one game against random moves, which is not stored."""
 
+from contextlib import suppress
 from random import Random
 
 from arena.games.blame import blaming
+from arena.games.hosted import NoRandomMove
 from arena.games.spec import load_game
 from arena.players.bot import retire
 from arena.players.player import Player
@@ -26,7 +28,8 @@ def try_apart(trial: Trial, starter: BotStarter) -> Problem | None:
         game = load_game(trial.terms.game)
         seats = range(game.players)
         players: list[Player] = [player, *(RandomMover(Random(seat)) for seat in seats[1:])]
-        with blaming(game.name, OSError):
+        fault = None
+        with blaming(game.name, OSError), suppress(NoRandomMove):
             plan = GamePlan(0, tuple(seats), list(seats), *draw_deal(game, 0, b"", 0))
             fault = Referee(game, adjudicate=trial.terms.adjudicate).play(plan, players).fault
         return fault.problem if fault else None

@@ -145,7 +145,7 @@ class Worker:
             if failed_starts:
                 # The failed start counts, or a bot that never starts would hold up its worker.
                 started = before_seating
-                if traits_of(game).plays_on:
+                if traits_of(game).plays_on or traits_of(game).is_hosted:
                     record = referee.play(plan, players)
                 else:
                     record = referee.unplayed(plan, failed_starts)

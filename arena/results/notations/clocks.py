@@ -15,7 +15,7 @@ def clocks_after(game: StoredGame) -> Iterator[float | None]:
     clocks = [Clock(bot.time or game.terms.limits.time) for bot in game.seated]
     for ply, (seat, seconds) in enumerate(zip(record.movers, record.seconds, strict=True)):
         clock = clocks[seat]
-        if clock.runs_down and ply >= record.opening:
+        if clock.control.is_game_clock and ply >= record.opening:
             clock.charge(seconds)
             yield clock.left_ms / 1000
         else:

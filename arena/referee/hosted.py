@@ -1,0 +1,244 @@
+"""This referee is the host of a game that runs its own loop, and answers that game's calls."""
+
+import random
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import accumulate
+from operator import attrgetter
+from random import Random
+from zlib import crc32
+
+from arena.games import Drawing, IllegalMove, Outcome
+from arena.games.base import MAX_PLIES, spelling
+from arena.games.blame import Breach, outside_the_game
+from arena.games.hosted import BotFault, Host, HostedGame, Legal, Offer, Request, View
+from arena.games.outcome import points_of, with_points
+from arena.games.settling import forfeit, settle
+from arena.games.traits import traits_of
+from arena.players.player import Player
+from arena.protocol import flaw_in_free_move
+from arena.records.games import BotError, Fault, GameRecord, Problem
+from arena.referee import hosted_breaches
+from arena.referee.attachments import Attachments
+from arena.referee.deal import GamePlan
+
+
+@dataclass(slots=True)
+class _Move:
+    seat: int
+    text: str
+    seconds: float = 0.0
+    info: str = ""
+    is_rejected: bool = False  # The game has since found it illegal, so the record lacks it.
+
+
+class _Answers(dict[int, str]):
+    """These are the moves from `ask_all`, by seat.
+
+    A game that expects a move from every seat then ends as after any fault, and not with a
+    KeyError, by which one bad bot could stop a whole league.
+    """
+
+    def __init__(self, faults: Mapping[int, Fault]) -> None:
+        self._faults = faults
+
+    def __missing__(self, seat: int) -> str:
+        if seat in self._faults:
+            raise BotFault(seat, self._faults[seat].problem.kind)
+        raise KeyError(seat)
+
+
+@contextmanager
+def _seeded_generators(seed: int) -> Iterator[None]:
+    """Seed Python's and NumPy's shared generators, for an engine that takes no seed of its own."""
+    numpy_random = sys.modules["numpy"].random if "numpy" in sys.modules else None
+    generator_before = random.getstate()
+    random.seed(seed)
+    if numpy_random:
+        numpy_before = numpy_random.get_state()
+        numpy_random.seed(seed % 2**32)
+    try:
+        yield
+    finally:
+        random.setstate(generator_before)
+        if numpy_random:
+            numpy_random.set_state(numpy_before)
+
+
+class HostedPlay(Host):
+    """A hosted play is one hosted game in progress."""
+
+    def __init__(
+        self, game: HostedGame, plan: GamePlan, players: Sequence[Player], sandboxed: bool = False
+    ) -> None:
+        self.seed = int(plan.setup)
+        self._game = game
+        self._plan = plan
+        self._players = players
+        self._sandboxed = sandboxed
+        self._moves: list[_Move] = []
+        self._faults: dict[int, Fault] = {}  # By seat. Until the end, a ply counts rejected moves.
+        self._attachments = Attachments()
+        self._opening_rng = Random(f"opening {plan.setup}") if plan.opening else None
+        self._opening = 0  # How many moves have been made at random.
+        self._checksum = 0  # This covers all that the bots were sent, and what they answered.
+        # The host's own trouble, such as an order to stop. A game's `except` must not hide it.
+        self._interruption: BaseException | None = None
+
+    def play(self) -> GameRecord:
+        """Have the game played to its end, and return its record."""
+        for seat, player in enumerate(self._players):
+            player.clock.reset()
+            player.start(self._game, Request(), seat, self._plan.seeds[seat], self._players)
+        outcome = self._run()
+        for player in self._players:
+            player.finish(outcome)
+        return self._record(outcome)
+
+    def _run(self) -> Outcome:
+        """Run the game's own loop, and return the outcome that counts."""
+        game = self._game
+        try:
+            with _seeded_generators(self.seed):
+                outcome = game.run(self)
+        except BotFault as fault:
+            if fault.seat not in self._faults:
+                raise Breach(game, "run", "raised BotFault itself; use host.reject") from None
+            return self._cut_short()
+        finally:
+            if self._interruption:
+                raise self._interruption.with_traceback(None) from None
+        hosted_breaches.check_outcome(game, outcome)
+        return settle(game, outcome, self._faults)
+
+    def _cut_short(self) -> Outcome:
+        """Return the outcome of a game that has let a fault end it."""
+        game = self._game
+        outcome = forfeit(game, self._faults)
+        if len(traits_of(game).sides) == 1 and game.lowest_points is not None:
+            return with_points(*outcome, [float(game.lowest_points)] * game.players)
+        return outcome
+
+    def ask(self, seat: int, view: View, legal: Legal = None) -> str:
+        """Return a seat's move, or raise BotFault."""
+        return self.ask_all({seat: (view, legal)})[seat]
+
+    def ask_all(self, requests: Mapping[int, tuple[View, Legal]]) -> dict[int, str]:
+        """Return the move of each seat that makes no fault. Each thinks alone, on its own clock."""
+        if self._interruption:
+            raise self._interruption
+        asked = hosted_breaches.checked_requests(self._game, requests)
+        if len(self._moves) >= MAX_PLIES:
+            raise Breach(self._game, "run", f"did not end within {MAX_PLIES:,} moves")
+        if self._opening >= len(self._plan.opening) or not all(
+            request.offer.listed for request, _ in asked.values()
+        ):
+            self._opening_rng = None
+        answers = _Answers(self._faults)
+        for seat, (request, is_strict) in asked.items():
+            if seat not in self._faults and (move := self._move_of(seat, request, is_strict)):
+                self._moves.append(move)
+                answers[seat] = move.text
+                course = f"{seat} {request.view_text(seat)} {move.text}\n"
+                self._checksum = crc32(course.encode(errors="replace"), self._checksum)
+        return answers
+
+    def _move_of(self, seat: int, request: Request, is_strict: bool) -> _Move | None:
+        """Return a seat's move, or record its fault. If `is_strict`, the move must be listed."""
+        if self._opening_rng:
+            self._opening += 1
+            return _Move(seat, request.random_move(seat, self._opening_rng))
+        player = self._players[seat]
+        player.replace_state(request)
+        with self._dealing_with_bot():
+            try:
+                (text, info), seconds = player.choose()
+            except BotError as error:
+                self._blame(seat, error.problem, len(self._moves))
+                return None
+            text = text or ""
+            try:
+                move = _checked_move(text, request.offer, is_strict)
+            except IllegalMove as error:
+                self._blame(seat, player.reject(text, str(error)), len(self._moves))
+                return None
+        if player.clock.runs_down:
+            player.clock.charge(seconds)
+        return _Move(seat, move, seconds, info)
+
+    @contextmanager
+    def _dealing_with_bot(self) -> Iterator[None]:
+        """Keep the block's time and its errors from being taken for the game's."""
+        try:
+            with outside_the_game():
+                yield
+        except BaseException as error:
+            self._interruption = error
+            raise
+
+    def _blame(self, seat: int, problem: Problem, ply: int) -> None:
+        self._faults[seat] = Fault(seat, problem, ply)
+
+    def reject(self, seat: int, reason: str) -> None:
+        """Take a seat's last move out of the record as illegal, and raise BotFault."""
+        seat = hosted_breaches.checked_seat(self._game, seat)
+        if seat not in self._faults:
+            plies = (ply for ply, move in enumerate(self._moves) if move.seat == seat)
+            if (ply := max(plies, default=-1)) < self._opening:
+                why = "was one of its own random opening" if ply >= 0 else "was never asked for"
+                raise Breach(self._game, "run", f"rejected a move by seat {seat} that {why}")
+            self._moves[ply].is_rejected = True
+            with self._dealing_with_bot():
+                problem = self._players[seat].reject(self._moves[ply].text, str(reason))
+            self._blame(seat, problem, ply)
+        raise BotFault(seat, self._faults[seat].problem.kind)
+
+    def show(self, position: str | Drawing) -> None:
+        """Add a position to the replay, after the moves so far."""
+        self._attachments.show(len(self._moves), position)
+
+    def attach(self, name: str, data: str | bytes) -> None:
+        """Keep a file with the game."""
+        self._attachments.attach(name, data)
+
+    def _record(self, outcome: Outcome) -> GameRecord:
+        plan = self._plan
+        moves = [move for move in self._moves if not move.is_rejected]
+        # This turns a ply that counts rejected moves into the record's.
+        plies = [0, *accumulate(not move.is_rejected for move in self._moves)]
+        faults = [fault._replace(ply=plies[fault.ply]) for fault in self._faults.values()]
+        # The seed is no part of the checksum, since a game without luck makes no use of it.
+        course: list[object] = [outcome, points_of(outcome)]
+        if not self._moves:  # Then only the seed and the seating tell two games apart.
+            course += [plan.setup, plan.seating]
+        return GameRecord(
+            number=plan.number,
+            seating=plan.seating,
+            seeds=plan.seeds,
+            setup=plan.setup,
+            opening=self._opening,
+            moves=[move.text for move in moves],
+            movers=[move.seat for move in moves],
+            seconds=[move.seconds for move in moves],
+            scores=tuple(map(float, outcome.scores)),
+            ending=outcome.ending,
+            faults=tuple(sorted(faults, key=attrgetter("ply", "seat"))),
+            infos={ply: move.info for ply, move in enumerate(moves) if move.info},
+            logs={},
+            dialects={},
+            sandboxed=self._sandboxed,
+            points=points_of(outcome),
+            checksum=crc32(ascii(course).encode(), self._checksum),
+            attachments=self._attachments.packed(plies),
+        )
+
+
+def _checked_move(move: str, offer: Offer, is_strict: bool) -> str:
+    """Return a bot's move as the game is to get it, or raise IllegalMove."""
+    if is_strict:
+        return spelling(move, offer.listed or ())
+    if flaw := flaw_in_free_move(move):
+        raise IllegalMove(flaw)
+    return move
