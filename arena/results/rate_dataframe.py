@@ -3,12 +3,15 @@
 import warnings
 from collections.abc import Hashable, Sequence
 from itertools import chain
+from math import inf, isnan, nan
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from arena.common.errors import ArenaError
 from arena.common.text import listed, listed_briefly
+from arena.games.outcome import PAIRS, shares_by
 from arena.results.cautions import misfit_caution
 from arena.results.gaps import gaps_in
 from arena.stats import ratings
@@ -33,6 +36,7 @@ def rate(games: pd.DataFrame, anchor: object = None) -> pd.DataFrame:
     `separated`. The last two are as in the standings, but are missing with over 1,000 bots.
     `games` has `bots` and `scores`, each a list by seat. Games that share a `deal` are taken to
     share their luck, and those with `points` are rated by each pair's result.
+    Without `scores`, the order of the `points` decides each game, and None or NaN comes last.
     The bot named as `anchor` gets 1500; otherwise the mean does.
     A warning names any results that one rating for each bot cannot describe.
     """
@@ -114,8 +118,11 @@ def _by_seat(games: pd.DataFrame) -> tuple[list[object], Ints, Floats]:
     """
     if not isinstance(games, pd.DataFrame):
         raise CannotRate(f"expected a DataFrame of games, not {type(games).__name__}")
-    if absent := [f"`{column}`" for column in ("bots", "scores") if column not in games]:
-        raise CannotRate(f"the games have no column {listed(absent, 'or')}")
+    if "bots" not in games:
+        raise CannotRate("the games have no column `bots`")
+    if "scores" not in games and "points" not in games:
+        raise CannotRate("the games have no column `scores` or `points`")
+    results = "scores" if "scores" in games else "points"
     for column in ("bots", "scores", "deal", "division", "points"):
         if column in games and isinstance(games[column], pd.DataFrame):
             raise CannotRate(f"the games have more than one column `{column}`")
@@ -127,28 +134,38 @@ def _by_seat(games: pd.DataFrame) -> tuple[list[object], Ints, Floats]:
             raise CannotRate(f"row {games.index[int(bad.argmax())]}: {cause}")
 
     sizes = []
-    for column in ("bots", "scores"):
+    for column in ("bots", results):
         cells = games[column].tolist()
         size = [len(cell) if _is_list(cell) else -1 for cell in cells]
         sizes.append(np.array(size))
         refuse(sizes[-1] < 0, f"`{column}` is not a list; parse a CSV's with json.loads")
-    refuse(sizes[0] != sizes[1], "`bots` and `scores` differ in length")
+    refuse(sizes[0] != sizes[1], f"`bots` and `{results}` differ in length")
     refuse(sizes[0] < 2, "a game needs at least two bots")
     seated = np.arange(sizes[0].max()) < sizes[0][:, None]
     bots, scores = np.full(seated.shape, EMPTY), np.zeros(seated.shape)
     try:
         flat = pd.Series(list(chain.from_iterable(games["bots"])), dtype=object)
         bots[seated], names = pd.factorize(flat, sort=True)
-        scores[seated] = np.array(list(chain.from_iterable(games["scores"])), float)
+        shares = games["scores"] if results == "scores" else map(_shares_of, games["points"])
+        scores[seated] = np.array(list(chain.from_iterable(shares)), float)
     except (TypeError, ValueError, OverflowError) as error:
-        raise CannotRate(f"`bots` must hold names, and `scores` numbers: {error}") from None
+        raise CannotRate(f"`bots` must hold names, and `{results}` numbers: {error}") from None
     refuse(((bots == EMPTY) & seated).sum(axis=1) > 0, "a bot has no name")
     refuse(~(scores.min(axis=1) >= 0), "a score is missing or negative")
     total = scores.sum(axis=1)
-    refuse(np.abs(total - 1) > _SUM_TOLERANCE, "`scores` must be shares that sum to 1")
+    refuse(
+        np.abs(total - 1) > _SUM_TOLERANCE,
+        "`scores` must be shares that sum to 1; call the column `points` if it holds rewards",
+    )
     if len(names) > MAX_BOTS:
         raise CannotRate(f"{len(names):,} bots is over the limit of {MAX_BOTS:,}")
     return list(names), bots, scores / total[:, None]
+
+
+def _shares_of(points: Sequence[Any]) -> tuple[float, ...]:
+    """Return the shares that a game's points earn. A seat with none made a fault, and is last."""
+    numbers = [nan if number is None or number is pd.NA else float(number) for number in points]
+    return shares_by(PAIRS, [-inf if isnan(number) else number for number in numbers])
 
 
 def _deals(games: pd.DataFrame) -> Ints | None:
