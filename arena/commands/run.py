@@ -1,6 +1,6 @@
 """`arena run` plays the games of a league that its output folder lacks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from textwrap import indent
@@ -9,9 +9,9 @@ from arena.commands.freeze import is_frozen
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
 from arena.common.out_folder import RESULTS
-from arena.common.text import unknown
+from arena.common.text import slug, unknown
 from arena.config.bot_paths import stray_submissions
-from arena.config.league import League, read_league, require_secrets_of
+from arena.config.league import UNNAMED, League, LeagueSource, read_league, require_secrets_of
 from arena.report.site import check_place
 from arena.results.finality import describe_frozen
 from arena.results.standings import LeagueResults
@@ -23,14 +23,19 @@ from arena.runner.versions import check_names_to_keep, names_of_bots
 from arena.store.reader import SECRET_SEED, EmptyStore, Store
 
 
-def default_out(file: Path) -> Path:
-    """Return the output folder for a league file, where the user names none."""
-    return Path("reports") / file.stem
+def default_out(source: LeagueSource) -> Path:
+    """Return the output folder for a league, where the user names none.
+
+    It is called after a league file's stem, or after a mapping's `name`.
+    """
+    if isinstance(source, Mapping):
+        return Path("reports") / (slug(str(source.get("name") or "")) or slug(UNNAMED))
+    return Path("reports") / source.stem
 
 
 @contextmanager
 def run_league(
-    file: Path,
+    source: LeagueSource,
     out: Path,
     observer: Observer,
     *,
@@ -39,17 +44,17 @@ def run_league(
     keep: Sequence[str] = (),
     cluster: str | None = None,
 ) -> Iterator[LeagueResults]:
-    """Read a league file and play it as `play_league` does. `workers` overrides the file's.
+    """Read a league and play it as `play_league` does. `workers` overrides the league's own.
 
     If `out` is frozen, nothing is played, and the observer is told what now differs from it.
     """
     if is_frozen(out):
         with Store(out, observer.warn) as store:
-            for line in _frozen_report(file, store, redo, keep):
+            for line in _frozen_report(source, store, redo, keep):
                 observer.note(line)
             yield LeagueResults(store)
         return
-    league = _read_checked(file, observer, redo, keep)
+    league = _read_checked(source, observer, redo, keep)
     league = league._replace(workers=workers or league.workers)
     with play_league(league, out, observer, redo=redo, keep=keep, cluster=cluster) as results:
         yield results
@@ -73,10 +78,10 @@ def dry_run(
 
 
 def _read_checked(
-    file: Path, observer: Observer, redo: Sequence[str], keep: Sequence[str]
+    source: LeagueSource, observer: Observer, redo: Sequence[str], keep: Sequence[str]
 ) -> League:
-    """Read a league file, and raise ArenaError if a flag is wrong for it or a secret is unset."""
-    league = read_league(file)
+    """Read a league, and raise ArenaError if a flag is wrong for it or a secret is unset."""
+    league = read_league(source)
     names = {bot.name for division in league.divisions for bot in division.bots}
     for name in redo:
         if name not in names:
@@ -96,14 +101,16 @@ def _seed_for_reading(league: League, store: Store) -> str:
     return league.seed or store.fact(SECRET_SEED) or ""
 
 
-def _frozen_report(file: Path, store: Store, redo: Sequence[str], keep: Sequence[str]) -> list[str]:
+def _frozen_report(
+    source: LeagueSource, store: Store, redo: Sequence[str], keep: Sequence[str]
+) -> list[str]:
     """Return lines that say that a folder is frozen, and how the league now differs from it."""
     if redo or keep:
         flag = "--redo" if redo else "--keep"
         raise ArenaError(f"{flag} can change nothing, since {describe_frozen(store.folder)}")
     lines = [f"Nothing is played, since {describe_frozen(store.folder)}."]
     try:
-        league = read_league(file, playable=False)
+        league = read_league(source, playable=False)
         differences = differences_from_frozen(league, _seed_for_reading(league, store), store)
     except ArenaError as error:
         return [*lines, f"The league can no longer be read:\n{indent(str(error), '  ')}"]

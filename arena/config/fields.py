@@ -1,6 +1,7 @@
 """Settings are read through `Fields`, which parses their text and records each mistake.
 
-The readers in this package take `Fields`, and do not know whether a file or flags filled them.
+The readers in this package take `Fields`, and do not know whether a file, a Python mapping or
+flags filled them.
 """
 
 from abc import ABC, abstractmethod
@@ -31,14 +32,37 @@ class Mistakes(ABC):
         """Record a mistake. This may raise ArenaError to stop the reading."""
 
 
-class FileMistakes(Mistakes):
-    """This gathers a YAML file's mistakes, so that the user sees all of them at once."""
+class GatheredMistakes(Mistakes):
+    """This gathers a document's mistakes, so that the user sees all of them at once."""
+
+    def __init__(self) -> None:
+        self._mistakes: set[tuple[int, str]] = set()
+
+    def add(self, line: int, cause: str) -> None:
+        """Record a mistake, and stop the reading with ArenaError once there are too many."""
+        self._mistakes.add((line, cause))
+        if len(self._mistakes) >= _MAX_MISTAKES_SHOWN:
+            self.raise_if_any(f"\nstopped after {counted(_MAX_MISTAKES_SHOWN, 'mistake')}")
+
+    def raise_if_any(self, ending: str = "") -> None:
+        """Raise an ArenaError that lists the mistakes in order, and closes with `ending`."""
+        if self._mistakes:
+            lines = [self._describe(line, cause) for line, cause in sorted(self._mistakes)]
+            raise ArenaError("\n".join(lines) + ending)
+
+    @abstractmethod
+    def _describe(self, line: int, cause: str) -> str:
+        """Return the message for one mistake, which says where it is."""
+
+
+class FileMistakes(GatheredMistakes):
+    """This gathers a YAML file's mistakes, and names each one's line."""
 
     file: Path
 
     def __init__(self, file: Path) -> None:
+        super().__init__()
         self.file = file
-        self._mistakes: set[tuple[int, str]] = set()
 
     def read_file(self) -> Node:
         """Return the file's tree and record its mistakes. Raise ArenaError if it is unreadable."""
@@ -51,17 +75,8 @@ class FileMistakes(Mistakes):
             self.add(line, cause)
         return root
 
-    def add(self, line: int, cause: str) -> None:
-        """Record a mistake, and stop the reading with ArenaError once there are too many."""
-        self._mistakes.add((line, cause))
-        if len(self._mistakes) >= _MAX_MISTAKES_SHOWN:
-            self.raise_if_any(f"\nstopped after {counted(_MAX_MISTAKES_SHOWN, 'mistake')}")
-
-    def raise_if_any(self, ending: str = "") -> None:
-        """Raise an ArenaError that lists the mistakes by line, and closes with `ending`."""
-        if self._mistakes:
-            lines = [f"{self.file}:{line}: {cause}" for line, cause in sorted(self._mistakes)]
-            raise ArenaError("\n".join(lines) + ending)
+    def _describe(self, line: int, cause: str) -> str:
+        return f"{self.file}:{line}: {cause}"
 
 
 class Fields:

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from arena.config.fields import Fields, FileMistakes, checked_fields, parse_name
 from arena.config.groups import Groups
 from arena.config.harnesses import secrets_of_game
 from arena.config.imports import Imported, read_imports
+from arena.config.mapping import MappingMistakes
 from arena.config.mark import parse_mark
 from arena.config.roster import Roster
 from arena.config.roster_columns import NamedColumns
@@ -31,8 +32,12 @@ LEAGUE_KEYS = (
     *("seed", "workers", "sandbox", "submissions", "python", "publish_logs", "pin"),
     *("roster", "anonymous", "closes", "upload_size", "uploads_a_day", "groups", "mark"),
 )
+UNNAMED = "Unnamed league"  # A mapping has no file to be named after.
 NO_ROSTER = Roster()
 NO_GROUPS = Groups(NO_ROSTER)
+
+
+LeagueSource = Path | Mapping[str, object]  # A league file, or the keys that one would hold.
 
 
 class UploadRules(NamedTuple):
@@ -73,19 +78,27 @@ class League(NamedTuple):
         return any(one.harness and one.terms.game.name == game for one in self.divisions)
 
 
-def read_league(path: Path, *, playable: bool = True) -> League:
-    """Read a league file, or raise an ArenaError that lists every mistake in it.
+def read_league(source: LeagueSource, *, playable: bool = True) -> League:
+    """Read a league file or a mapping, or raise an ArenaError that lists every mistake in it.
 
-    Unless the league must be `playable`, its divisions may still lack bots.
+    A mapping's paths are relative to the current folder. Unless the league must be `playable`,
+    its divisions may still lack bots.
     """
-    mistakes = FileMistakes(path)
+    mistakes: FileMistakes | MappingMistakes
+    if isinstance(source, Mapping):
+        mistakes = MappingMistakes(source)
+        root, file, folder, name = mistakes.read_tree(), None, Path.cwd(), UNNAMED
+    else:
+        mistakes = FileMistakes(source)
+        file = source.absolute()
+        root, folder, name = mistakes.read_file(), file.parent, source.stem
     keys = (*LEAGUE_KEYS, "divisions", *DIVISION_KEYS)
-    top = checked_fields(mistakes.read_file(), "a league file", keys, mistakes)
-    league = _read_top_level(top, path.absolute().parent, path.stem, playable=playable)
+    top = checked_fields(root, "a league file", keys, mistakes)
+    league = _read_top_level(top, folder, name, playable=playable)
     mistakes.raise_if_any()
     mark = _read_mark(top, league)  # Its columns are known only if all the rest is right.
     mistakes.raise_if_any()
-    return league._replace(file=path.absolute(), mark=mark)
+    return league._replace(file=file, mark=mark)
 
 
 def _read_mark(top: Fields, league: League) -> str:
