@@ -7,11 +7,16 @@ from arena.version import VERSION
 
 TYPE_CHECKING = False  # Type checkers honour this name, and it spares importing `typing`.
 if TYPE_CHECKING:
-    from arena.api import Results, load, rate, run
+    from arena.api import Results, load, rate, run, versus
     from arena.common.errors import ArenaError
 
 __version__ = VERSION
-__all__ = ["ArenaError", "Results", "load", "rate", "run"]
+__all__ = ["ArenaError", "Results", "load", "rate", "run", "versus"]
+
+
+def __dir__() -> list[str]:
+    """List the public names before they are loaded, so that a notebook can complete them."""
+    return sorted({*globals(), *__all__})
 
 
 def __getattr__(name: str) -> object:

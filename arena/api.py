@@ -1,14 +1,27 @@
-"""This module is the Python API: `arena.run`, `arena.load` and `arena.rate`."""
+"""This module is the Python API: `arena.run`, `arena.versus`, `arena.load` and `arena.rate`."""
 
+import json
 import os
 import warnings
+from collections.abc import Mapping
 from functools import cached_property
+from inspect import currentframe
 from pathlib import Path
+from traceback import walk_stack
+from typing import Any
 
 import pandas as pd
 
+from arena.cli import author
+from arena.cli.keywords import parse_call
+from arena.cli.options import PLAYING_OPTIONS
+from arena.commands.arguments import GameOptions
+from arena.commands.check import explain
 from arena.commands.run import default_out, run_league
+from arena.common.errors import ArenaError
 from arena.common.observer import Observer
+from arena.records.games import BotError
+from arena.report.notebook import standings_html
 from arena.report.site import write_report
 from arena.results.export import GAME_COLUMNS, exported_games
 from arena.results.pairs import Pair, pairs_of
@@ -16,7 +29,7 @@ from arena.results.rate_dataframe import rate
 from arena.results.standings import LeagueResults, Row
 from arena.store.reader import Store
 
-__all__ = ["Results", "load", "rate", "run"]
+__all__ = ["Results", "load", "rate", "run", "versus"]
 
 # These columns may hold None, from which pandas would guess the wrong type.
 _DECIMALS = "elo low high score above_next points points_low points_high".split()
@@ -35,9 +48,14 @@ class Results:
         self.standings = rows.astype(_STANDINGS_TYPES)
         pairs = [pair for standings in results.divisions for pair in pairs_of(standings).values()]
         self.pairs = pd.DataFrame(pairs, columns=list(Pair._fields))
+        self._html = standings_html(results)  # Its store is closed by the time that it is shown.
 
     def __repr__(self) -> str:
         return f"<arena.Results in {self._out}: games, standings, pairs>"
+
+    def _repr_html_(self) -> str:
+        """Return the standings as a notebook shows them."""
+        return self._html
 
     @cached_property
     def games(self) -> pd.DataFrame:
@@ -51,15 +69,44 @@ class _Warner(Observer):
     """This observer turns a run's warnings into Python's, and says nothing else."""
 
     def warn(self, text: str) -> None:
-        warnings.warn(text, stacklevel=1)
+        # Python shows a text once for each line that it is charged to, so that must be the user's.
+        modules = [frame.f_globals.get("__name__") for frame, _ in walk_stack(currentframe())]
+        warnings.warn(text, stacklevel=len(modules) - modules[::-1].index(__name__) + 1)
 
 
-def run(file: str | os.PathLike[str], out: str | os.PathLike[str] | None = None) -> Results:
-    """Play what `out` lacks of the league in `file`, and write its report."""
-    folder = default_out(Path(file)) if out is None else Path(out)
-    with run_league(Path(file), folder, _Warner()) as results:
+def run(
+    file: str | os.PathLike[str] | Mapping[str, Any], out: str | os.PathLike[str] | None = None
+) -> Results:
+    """Play what `out` lacks of a league, and write its report.
+
+    `file` is a league file, or a mapping with the same keys, whose paths are relative to the
+    current folder. `out` defaults to `reports/` and the file's stem or the mapping's `name`.
+    """
+    source = file if isinstance(file, Mapping) else Path(file)
+    folder = default_out(source) if out is None else Path(out)
+    with run_league(source, folder, _Warner()) as results:
         write_report(results, unless_current=True)
         return Results(results)
+
+
+def versus(
+    new: str | os.PathLike[str], old: str | os.PathLike[str], **flags: Any
+) -> dict[str, Any]:
+    """Test whether the bot `new` is stronger than `old`. Return what `arena versus --json` prints.
+
+    Each flag of that command is a keyword, as in `game="anirac", max_games=200`. A flag that can be
+    repeated takes a list or a dict, as in `rules={"size": 5}`. Raise ArenaError for a mistake, or
+    if either bot cannot play.
+    """
+    arguments = parse_call(author.versus, {"new": new, "old": old}, flags)
+    del arguments["as_json"]
+    options = GameOptions(**{key: arguments.pop(key) for key in PLAYING_OPTIONS})
+    try:
+        with author.play_versus(_Warner(), options=options, **arguments) as (verdict, results):
+            report = write_report(results, unless_current=True)
+    except BotError as error:
+        raise ArenaError(explain(error.problem)) from None
+    return dict(json.loads(author.json_with_report(verdict.public_fields(), report)))
 
 
 def load(out: str | os.PathLike[str]) -> Results:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +22,8 @@ from arena.config import ranges
 
 if TYPE_CHECKING:
     from arena.commands.arguments import GameOptions
+    from arena.commands.versus import VersusResult
+    from arena.common.observer import Observer
     from arena.results.standings import LeagueResults
 
 _CHANCE = click.FloatRange(1e-9, 0.5, max_open=True)
@@ -41,19 +43,21 @@ def _resumable(out: Path | None) -> Iterator[None]:
         raise
 
 
-def _write_report(results: "LeagueResults", fields: dict[str, Any] | None) -> None:
-    """Write the report, and print its path: as JSON among `fields` if given, or else on a line."""
+def json_with_report(fields: dict[str, Any], report: Path) -> str:
+    """Return what `--json` prints: the fields that apply, and the path of the report."""
     import json
 
+    fields = {key: value for key, value in fields.items() if value is not None}
+    return json.dumps(fields | {"report": str(report)})
+
+
+def _write_report(results: "LeagueResults", fields: dict[str, Any] | None) -> None:
+    """Write the report, and print its path: as JSON among `fields` if given, or else on a line."""
     from arena.report.site import write_report
 
     sys.stdout.flush()
     report = write_report(results, unless_current=True)
-    if fields:
-        fields = {key: value for key, value in fields.items() if value is not None}
-        show(json.dumps(fields | {"report": str(report)}))
-    else:
-        show(f"Report: {report}")
+    show(json_with_report(fields, report) if fields else f"Report: {report}")
 
 
 @click.command()
@@ -108,7 +112,34 @@ def check(bot: str, options: "GameOptions") -> None:
 @_out_option
 @keep_option
 @json_option
-def versus(
+def versus(as_json: bool, **arguments: Any) -> None:
+    """Play until it is clear whether NEW is stronger than OLD.
+
+    PATH@REV is a bot as of a git revision, as in bot.py@HEAD. The exit status is 0 only if NEW
+    is accepted.
+    """
+    from arena.cli.progress import watching
+    from arena.cli.verdicts import spell_faults, spell_verdict
+
+    with (
+        _resumable(arguments["out"]),
+        watching() as observer,
+        play_versus(observer, **arguments) as (verdict, results),
+    ):
+        folder = results.store.folder
+        if as_json:
+            for line in spell_faults(verdict, folder):
+                complain(line)
+        else:
+            show(spell_verdict(verdict, arguments["elo0"], arguments["elo1"], folder))
+        _write_report(results, verdict.public_fields() if as_json else None)
+    if verdict.verdict != "accepted":
+        sys.exit(BOT_FAILED)
+
+
+def play_versus(
+    observer: "Observer",
+    *,
     new: str,
     old: str,
     options: "GameOptions",
@@ -123,15 +154,8 @@ def versus(
     workers: int | None,
     out: Path | None,
     keep: tuple[str, ...],
-    as_json: bool,
-) -> None:
-    """Play until it is clear whether NEW is stronger than OLD.
-
-    PATH@REV is a bot as of a git revision, as in bot.py@HEAD. The exit status is 0 only if NEW
-    is accepted.
-    """
-    from arena.cli.progress import watching
-    from arena.cli.verdicts import spell_faults, spell_verdict
+) -> AbstractContextManager[tuple["VersusResult", "LeagueResults"]]:
+    """Return the test that these flags ask for. The command and `arena.versus` both play it."""
     from arena.commands import versus
     from arena.commands.arguments import read_options, with_options
     from arena.stats.sequential import Hypotheses
@@ -141,30 +165,17 @@ def versus(
     )
     new_bot = with_options(options.bot(new), read_options("--new-option", new_option))
     old_bot = with_options(options.bot(old), read_options("--old-option", old_option))
-    with (
-        _resumable(out),
-        watching() as observer,
-        versus.versus(
-            new_bot,
-            old_bot,
-            options,
-            hypotheses,
-            observer,
-            max_games=max_games,
-            workers=workers,
-            out=out,
-            keep=keep,
-        ) as (verdict, results),
-    ):
-        if as_json:
-            for line in spell_faults(verdict, results.store.folder):
-                complain(line)
-        else:
-            show(spell_verdict(verdict, elo0, elo1, results.store.folder))
-        fields = verdict.public_fields()
-        _write_report(results, fields if as_json else None)
-    if verdict.verdict != "accepted":
-        sys.exit(BOT_FAILED)
+    return versus.versus(
+        new_bot,
+        old_bot,
+        options,
+        hypotheses,
+        observer,
+        max_games=max_games,
+        workers=workers,
+        out=out,
+        keep=keep,
+    )
 
 
 @click.command()
