@@ -52,6 +52,7 @@ def new_game(file: Path, kind: str) -> None:
     help="The strongest house bot's playouts or positions a move [to suit the game].",
 )
 @GAME_OPTIONS["players"]
+@GAME_OPTIONS["teams"]
 @GAME_OPTIONS["rules"]
 @click.option("--time", metavar="TIME", help="A clock, such as 100ms [none; with --bot, 1s].")
 @GAME_OPTIONS["time_bank"]

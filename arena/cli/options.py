@@ -49,6 +49,13 @@ GAME_OPTIONS = {
         "--game", metavar="GAME", help="A name from `arena games`, a file or a folder."
     ),
     "players": click.option("--players", type=int, metavar="N", help="Seats at the table."),
+    "teams": click.option(
+        "--team",
+        "teams",
+        multiple=True,
+        metavar="A,B",
+        help="Agents that one bot plays.",
+    ),
     "rules": click.option("--rule", "rules", multiple=True, metavar="KEY=VALUE", help="An option."),
     "time": click.option("--time", metavar="TIME", help="Such as 100ms, or 10s+100ms [1s]."),
     "time_bank": click.option(

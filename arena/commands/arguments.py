@@ -22,7 +22,7 @@ from arena.records.terms import BotSource, Engine, GameSpec, Hosting, Terms
 
 _HERE = Path()  # Paths in flags are relative to the current folder.
 # An empty value leaves these at their defaults, so that a script can pass an unset variable.
-_MAY_BE_EMPTY = ("time", "time_bank", "startup", "memory", "python", "harness", "hand_in")
+_MAY_BE_EMPTY = ("time", "time_bank", "teams", "startup", "memory", "python", "harness", "hand_in")
 
 
 class GameOptions:

@@ -1,11 +1,11 @@
 """`arena games` lists the games that can be played, and their options."""
 
 from collections.abc import Iterator
+from importlib import import_module
 
 from arena.common.errors import ArenaError, GameError
 from arena.common.text import listed
 from arena.games import Option, lookup
-from arena.games.base import OPENSPIEL
 from arena.games.spec import GameChoice
 from arena.protocol import spell
 
@@ -20,15 +20,14 @@ def describe_all() -> Iterator[str]:
             cause = str(error).splitlines()[-1] if isinstance(error, GameError) else error
             yield f"{name}: cannot be loaded: {cause}"
         yield ""
-    yield "Also: FILE.py, a folder with game.py, and openspiel:NAME (`arena games openspiel`)."
+    yield "Also: FILE.py, and a folder with game.py or game.yaml."
+    yield "`arena games LIBRARY` lists those of openspiel, kaggle or pettingzoo."
 
 
 def describe(name: str) -> Iterator[str]:
-    """Yield the lines that describe one game or, for `openspiel`, the names of its games."""
-    if f"{name.rstrip(':')}:" == OPENSPIEL:
-        from arena.games.adapters.openspiel import playable_names
-
-        yield from (OPENSPIEL + short_name for short_name in playable_names())
+    """Yield the lines that describe one game or, for a library such as `kaggle`, list its games."""
+    if f"{(library := name.rstrip(':'))}:" in lookup.LIBRARIES:
+        yield from import_module(f"arena.games.adapters.{library}").listing()
         return
     game_class = GameChoice(name).game_class
     noun = "players" if max(game_class.seats) > 1 else "player"

@@ -5,12 +5,15 @@ import os
 import re
 import shlex
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from arena.commands.arguments import GameOptions
 from arena.common.errors import ArenaError
 from arena.common.text import listed, slug
+from arena.config.bot_paths import default_name
 from arena.games.base import Game
+from arena.games.hooks import hooks_class_of, hooks_of
 from arena.games.lookup import built_in_names, is_package
 from arena.games.spec import GameChoice, load_game
 from arena.games.traits import traits_of
@@ -73,14 +76,14 @@ def _league_text(game_name: str, folder: Path, *, for_class: bool) -> str:
             )
         game_name = _game_path_from(folder, game_name)
     specialists = _specialists(game)
-    is_hosted = traits_of(load_game(game)).is_hosted
-    opponents = specialists or ([] if is_hosted else ["bots/mcts.py"])
+    weakest, *opponents = _house_bots_for(game)
     if for_class:
-        bots = [_RANDOM_BOT, *opponents[-2:]]
+        bots = [weakest, *opponents[-2:]]
     else:
-        bots = [_RANDOM_BOT, *opponents]
+        bots = [weakest, *opponents]
+        name = default_name(Path(weakest.rpartition(":")[2]))
         for copy in range(max(2, game.places) - len(bots)):  # More random bots fill a large table.
-            bots.append(f"{{name: random_bot {copy + 2}, path: {_RANDOM_BOT}}}")
+            bots.append(f"{{name: {name} {copy + 2}, path: {weakest}}}")
     fillings = {
         "GAME": json.dumps(game_name.strip(), ensure_ascii=False),
         "ROUNDS": "50" if specialists and load_game(game).hidden else "10",
@@ -104,6 +107,17 @@ def _game_path_from(folder: Path, typed_path: str) -> str:
     path = _real_path(typed_path)
     relative = os.path.relpath(path, folder.resolve())
     return f"{relative}/" if path.is_dir() else relative
+
+
+def _house_bots_for(spec: GameSpec) -> Sequence[str]:
+    """Return the bots that a new league starts with, the random one first."""
+    game = load_game(spec)
+    if not traits_of(game).is_hosted:
+        return [_RANDOM_BOT, *(_specialists(spec) or ["bots/mcts.py"])]
+    hooks = hooks_of(game)
+    if bots := [_RANDOM_BOT] if hooks.bot_protocol == "arena" else hooks.stock_bots():
+        return bots
+    raise ArenaError(f"no house bot can play {game.name}; write a league with your own")
 
 
 def _specialists(game: GameSpec) -> list[str]:
@@ -147,16 +161,19 @@ def new(file: Path, game: str | None) -> str:
 
     Return the text to append to a command that plays it: a blank and `--game GAME`, or nothing.
     """
-    template = _template_for(file)
+    game_class = GameChoice(game).game_class if game else None
     game_flag = f" --game {shlex.quote(game)}" if game else ""
-    _write_starter(file, template, GameChoice(game).game_class if game else None, game_flag)
+    _write_starter(file, _template_for(file, game_class), game_class, game_flag)
     return game_flag
 
 
 def new_for_game(file: Path, spec: GameSpec) -> None:
     """Write a starter bot that is marked for a league's game, which may be the league's own."""
     typed_name = spec.name if is_package(spec.reference) else spec.reference
-    _write_starter(file, _template_for(file), load_game(spec), f" --game {shlex.quote(typed_name)}")
+    game = load_game(spec)
+    _write_starter(
+        file, _template_for(file, type(game)), game, f" --game {shlex.quote(typed_name)}"
+    )
 
 
 def new_harness(folder: Path, game: str | None, time: str | None = None) -> str:
@@ -183,9 +200,15 @@ def new_harness(folder: Path, game: str | None, time: str | None = None) -> str:
     return f"arena check {HAND_IN}{flags}"
 
 
-def _template_for(file: Path) -> Path:
-    """Return the starter in the language of a file's suffix. Raise ArenaError if there is none."""
-    templates = {path.suffixes[0]: path for path in _STARTERS.glob("bot.*.txt")}
+def _template_for(file: Path, game_class: type[Game] | None) -> Path:
+    """Return a game's starter in the language of a file's suffix, or raise ArenaError."""
+    protocol = hooks_class_of(game_class).bot_protocol if game_class else "arena"
+    stem = "bot" if protocol == "arena" else protocol
+    templates = {path.suffixes[0]: path for path in _STARTERS.glob(f"{stem}.*.txt")}
+    if game_class and not templates:
+        raise ArenaError(
+            f"a bot for {game_class.name} speaks its referee's protocol, so it has no starter here"
+        )
     if file.suffix not in templates:
         raise ArenaError(f"name a file that ends in {listed(sorted(templates), 'or')}, not {file}")
     return templates[file.suffix]

@@ -19,7 +19,7 @@ from arena.measures import MEASURES
 from arena.records.terms import BotSource, Engine, GameSpec, Harness, Terms, TimeControl
 
 DIVISION_KEYS = (
-    *("name", "game", "bots", "rules", "players", "format", "rounds", "games"),
+    *("name", "game", "bots", "rules", "players", "teams", "format", "rounds", "games"),
     *("openings", "time", "time_bank", "startup", "memory"),
     *("anchor", "rank_by", "against", "deals"),
     *("protocol", "nodes", "depth", "book", "book_plies", "adjudicate", "pairings", "from"),

@@ -15,7 +15,7 @@ from arena.config.fields import Fields, Mistakes, Parsed
 
 _NO_LINE = 0
 # A flag that is repeated for each item has a singular name.
-_SINGULARS = {"rules": "rule", "options": "option", "mounts": "mount", "secrets": "secret"}
+_PLURALS = ("rules", "options", "mounts", "secrets", "teams")
 # A mistake in one of these starts with this text, in place of the flag and a colon. Most of
 # them name their subject themselves, and a game is not always given by a flag.
 _MESSAGE_STARTS = {"game": "", "rules": "", "book": "", "adjudicate": "", "protocol": "--protocol "}
@@ -60,7 +60,7 @@ class Flags(Fields):
 
     def spell(self, key: str) -> str:
         """Return the flag that stands for a league file's key, as a message names it."""
-        return "--" + _SINGULARS.get(key, key).replace("_", "-")
+        return "--" + (key.removesuffix("s") if key in _PLURALS else key).replace("_", "-")
 
     def complain(self, key: str, cause: str, item: Node | None = None) -> NoReturn:
         """Raise a FlagError that says what is wrong with the flag for `key`."""

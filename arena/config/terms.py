@@ -11,6 +11,7 @@ from arena.config import ranges
 from arena.config.book import Book, read_book
 from arena.config.bot_paths import locate
 from arena.config.fields import Fields, text_of
+from arena.config.teams import with_teams
 from arena.config.units import parse_duration, parse_memory, parse_time
 from arena.games import HostedGame
 from arena.games.blame import blaming
@@ -77,6 +78,9 @@ def _check_hosted(fields: Fields, game: HostedGame, openings: int) -> None:
         fields.complain("book", f"{refusal} cannot start from an opening book")
     if any(key in fields.nodes for key in ("adjudicate", *Adjudication._fields)):
         fields.complain("adjudicate", f"{refusal} cannot be adjudicated, since it ends itself")
+    if hooks_of(game).keeps_clocks:
+        for key in fields.given.keys() & fields.nodes.keys() & {"time", "time_bank"}:
+            fields.complain(key, f"the referee of {game.name} keeps the clocks itself")
     with blaming(game.name):
         has_no_choices = openings and not lists_first_moves(game)
     if has_no_choices:
@@ -102,10 +106,11 @@ def _read_game(fields: Fields, folder: Path) -> GameSpec | None:
         players = None
     rules = _read_rules(rule_fields, choice)
     try:
-        return choice.specify(players, rules)
+        game = choice.specify(players, rules)
     except ValueError as error:
         fields.complain("rules" if rules else "game", str(error))
         return None
+    return with_teams(fields, game)
 
 
 def _shows_to_bots(choice: GameChoice, league_file: Path | None) -> bool:

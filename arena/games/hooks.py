@@ -5,7 +5,7 @@ any name, even if it is a subclass of a built-in game.
 """
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from typing import BinaryIO, ClassVar, TypeVar
+from typing import BinaryIO, ClassVar, NamedTuple, TypeVar
 
 from arena.games.base import Game, State
 from arena.games.outcome import Outcome
@@ -19,11 +19,24 @@ BookReader = Callable[[BinaryIO], Iterator[BookLine]]
 _CACHE_KEY = "arena hooks"
 
 
+class ViewerPage(NamedTuple):
+    """A viewer page is an engine's own HTML replay, in three pieces that are to be joined.
+
+    Only the middle one differs between games, so a report needs the large viewer only once.
+    """
+
+    before: str
+    game: str
+    after: str
+
+
 class Hooks:
     """This is the companion of one game. The defaults suit a game with no hooks of its own."""
 
     engine_protocol = ""  # The protocol that engines for this game speak.
     bot_protocol = "arena"  # The protocol of a bot that is given none.
+    keeps_clocks = False  # Whether the game times the bots itself, so that `time` means nothing.
+    takes_teams = False  # Whether a league may put the seats into teams, by their names.
     asks_for_opinions = False  # Whether the players' final opinions can change the outcome.
     hides_move_count = False  # Whether a seat's secret moves in a row are announced as one.
     move_noun = "move"  # What the game's players count its length in.
@@ -37,6 +50,14 @@ class Hooks:
     def time_control(self) -> TimeControl:
         """Return the limit for a move and the time bank that apply where a league sets none."""
         return Limits().time
+
+    def stock_bots(self) -> Sequence[str]:
+        """Return the opponents that come with a hosted game, as a league file names them."""
+        return ()
+
+    def viewer_page(self, files: Mapping[str, bytes]) -> ViewerPage | None:
+        """Return the page on which an engine shows a hosted game, given the game's `files`."""
+        return None
 
     def balance_caveat(self, openings: int) -> str:
         """Say why games that start with `openings` random plies cannot show fairness, if so."""

@@ -134,6 +134,8 @@ def _check_command(division: Division) -> str:
         default_rules = type(game)(spec.players).rules
         if len(game.seats) > 1:
             words += ["--players", str(spec.players)]
+        for side in spec.teams if hooks_of(game).takes_teams else ():
+            words += ["--team", ",".join(map(game.seat_name, side))]
         for key, value in spec.rules:
             if default_rules.get(key) != value:
                 words += ["--rule", f"{key}={spell(value)}"]

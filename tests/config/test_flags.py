@@ -25,6 +25,7 @@ VALUES = {
     "players": ([2, 2, 3], [0, 7]),
     "rules": ([{"size": 5}, {"size": 4, "swap": "yes"}], [{"size": 20}, {"sise": 5}]),
     "time": (["100 ms", "10s+0.1s", "40/1m", ""], ["100", "0ms", "2h", "~"]),
+    "teams": ([[]], [["a,b"]]),
     "time_bank": (["60s", "0s", ""], ["60", "2h"]),
     "startup": (["2s", ""], ["0s", "null"]),
     "memory": (["512MB", "1g", ""], ["1MB", "lots"]),
@@ -83,7 +84,7 @@ def as_flags(settings):
             yield f"{flag}={':'.join(map(str, value.values()))}"
         elif key in ("rules", "options"):
             yield from (f"{flag[:-1]}={name}={text}" for name, text in value.items())
-        elif key in ("mounts", "secrets"):
+        elif key in ("mounts", "secrets", "teams"):
             yield from (f"{flag[:-1]}={item}" for item in value)
         else:
             yield flag if value is True else f"{flag}={value}"

@@ -75,6 +75,11 @@ def playable_names() -> list[str]:
     return sorted(kind.short_name for kind in pyspiel.registered_games() if not _obstacle(kind))
 
 
+def listing() -> list[str]:
+    """Return the lines that `arena games openspiel` prints."""
+    return [OPENSPIEL + name for name in playable_names()]
+
+
 def game_class(name: str) -> type[Game]:
     """Make a `Game` class for OpenSpiel's game `name`, or raise ArenaError with the reason."""
     kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
