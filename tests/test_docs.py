@@ -150,6 +150,10 @@ def test_the_page_on_own_games_builds_a_working_one(space):
     assert [(row["bot"], row["faults"]) for row in rows] == [("mcts", 0), ("random_bot", 0)]
 
 
+def test_the_page_on_hosted_games_prints_what_it_shows(space):
+    assert "nearest (40 games)" in follow(space, "hosted-games.md", compare=True)
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):

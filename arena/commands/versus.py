@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from math import isnan
 from pathlib import Path
 from typing import NamedTuple
 
@@ -125,6 +126,8 @@ def results_of_duels(store: Store, observer: Observer) -> LeagueResults:
 
 def _check_bounds(hypotheses: Hypotheses) -> None:
     elo0, elo1 = hypotheses.elo0, hypotheses.elo1
+    if isnan(hypotheses.alpha + hypotheses.beta):  # No range of click's refuses it.
+        raise ArenaError("--alpha and --beta must be numbers")
     if not -MAX_ELO <= elo0 < elo1 <= MAX_ELO:
         raise ArenaError(f"--elo1 must be above --elo0, and both within ±{MAX_ELO}")
     if hypotheses.is_normalised and max(abs(elo0), abs(elo1)) > MAX_NORMALISED_ELO:

@@ -34,7 +34,8 @@ def test_every_command_takes_it(space, monkeypatch, trusted_games, kind):
 
     arena("new", "entries/starter.py", "--game", game)
     assert "OK" in arena("check", "entries/starter.py", "--game", game)
-    searcher = {"path": MCTS, "args": ["--think", "2"]}
+    is_hosted = kind == "hosted"  # Neither a search nor a person can play such a game.
+    searcher = space.bot("other") if is_hosted else {"path": MCTS, "args": ["--think", "2"]}
     space.league([RANDOM, searcher, "entries/starter.py"], game=game, rounds=1, workers=1)
     arena("run", "league.yaml", "--out", "out")
     rows = json.loads(arena("standings", "out", "--format", "json"))
@@ -52,7 +53,7 @@ def test_every_command_takes_it(space, monkeypatch, trusted_games, kind):
     assert json.loads(verdict)["games"] == 4
     tuned = arena("tune", space.bot("plain"), "--param", "x=1:0:5", "--games", "12", *duel)
     assert json.loads(tuned)["games"] == 12
-    assert "resigned" in arena("play", RANDOM, "--game", game)  # Nothing is typed.
+    assert is_hosted or "resigned" in arena("play", RANDOM, "--game", game)  # Nothing is typed.
 
 
 def test_a_starter_for_ones_own_game_is_not_checked_at_another(space):
