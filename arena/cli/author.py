@@ -70,7 +70,7 @@ def new(file: Path, game: str | None) -> None:
     from arena.commands import starters
 
     game_flag = starters.new(file, game)
-    show(f"Wrote {file}. It plays legally as it is; put your strategy in its `choose` function.")
+    show(f"Wrote {file}. It plays legally as it is; put your strategy in its function.")
     show(f"Next: arena check {shlex.quote(str(file))}{game_flag}")
 
 

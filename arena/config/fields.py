@@ -104,6 +104,13 @@ class Fields:
         """Tell whether a key sets anything, or leaves its setting at the default."""
         return not node.is_empty or (key in _NAMING_KEYS and node.value != "")
 
+    def sets(self, key: str) -> bool:
+        """Tell whether a setting is meant for this mapping, and is no default for several.
+
+        The only division of a file without `divisions` has no keys of its own, and inherits all.
+        """
+        return key in self.nodes and (key in self.given or not self.given)
+
     def spell(self, key: str) -> str:
         """Return the name by which a message refers to a setting."""
         return f"`{key}`"

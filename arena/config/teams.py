@@ -14,7 +14,7 @@ def with_teams(fields: Fields, spec: GameSpec) -> GameSpec:
         return spec
     game = load_game(spec)
     if not hooks_of(game).takes_teams:
-        if "teams" in fields.given:  # The other divisions may be the ones that it is meant for.
+        if fields.sets("teams"):  # The other divisions may be the ones that it is meant for.
             fields.complain("teams", f"only a PettingZoo game takes them, and {spec.name} is none")
         return spec
     try:

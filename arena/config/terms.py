@@ -64,7 +64,7 @@ def _read_time(fields: Fields, usual: TimeControl) -> TimeControl:
     """Return the time control. `time` and `time_bank` each default to their part of `usual`."""
     time = fields.get("time", parse_time, usual)
     bank_ms = fields.get("time_bank", partial(parse_duration, least=0), usual.bank_ms)
-    if time.is_game_clock and bank_ms and "time_bank" in fields.given:
+    if time.is_game_clock and bank_ms and fields.sets("time_bank"):
         fields.complain(
             "time_bank", f"it adds to a limit for each move, and {time} is a game clock"
         )
@@ -79,7 +79,7 @@ def _check_hosted(fields: Fields, game: HostedGame, openings: int) -> None:
     if any(key in fields.nodes for key in ("adjudicate", *Adjudication._fields)):
         fields.complain("adjudicate", f"{refusal} cannot be adjudicated, since it ends itself")
     if hooks_of(game).keeps_clocks:
-        for key in fields.given.keys() & fields.nodes.keys() & {"time", "time_bank"}:
+        for key in filter(fields.sets, ("time", "time_bank")):
             fields.complain(key, f"the referee of {game.name} keeps the clocks itself")
     with blaming(game.name):
         has_no_choices = openings and not lists_first_moves(game)

@@ -117,12 +117,12 @@ def test_a_bank_covers_a_slow_move_once_in_any_game(space):
     assert [fault["detail"].partition(".")[0] for fault in played.faults_of("always")] == [
         "ran over its 40ms a move, and used up its bank of 700ms"
     ] * 2
-    game = played.games[0]
-    transcript = played.transcript(game, game["bots"].index("once"))
+    game = next(game for game in played.games if game["bots"][0] == "once")
+    transcript = played.transcript(game, 0)
     banks = [int(line.partition("bank=")[2]) for line in transcript.splitlines() if "bank=" in line]
     assert banks[0] == 700 and banks[1] <= 600
 
 
 def test_a_bank_needs_a_limit_for_each_move(scripted):
-    with pytest.raises(ArenaError, match="time_bank: it needs a limit for each move"):
+    with pytest.raises(ArenaError, match="time_bank: it adds to a limit for each move"):
         scripted.play(scripted.plain_bots(2), time="10s+1s", time_bank="5s")
