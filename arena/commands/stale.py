@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from arena.common import out_folder
-from arena.config.document import Unreadable, read_document
+from arena.common.document import Unreadable, read_document
 from arena.results.finality import describe_frozen
 from arena.runner.inputs import changes_since_last_run, stored_inputs
 from arena.store.reader import Store

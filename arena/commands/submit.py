@@ -13,11 +13,11 @@ from arena.commands.check import CheckResult, examine_all, open_starter
 from arena.commands.guess_game import meant_for
 from arena.commands.marks import marked_games
 from arena.common.errors import ArenaError
+from arena.common.fields import parse_name
 from arena.common.observer import Observer
 from arena.common.text import listed, slug, unknown
 from arena.config import bot_paths, imports
 from arena.config.division import DivisionConfig
-from arena.config.fields import parse_name
 from arena.config.groups import Group
 from arena.config.league import League, read_league
 from arena.handins.entering import Entry, NewEntry, enter, entries_by_name

@@ -5,10 +5,11 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from arena.common.document import Node
 from arena.common.errors import ArenaError
+from arena.common.fields import Fields, FileMistakes, checked_fields, parse_name, text_of
 from arena.common.text import parse_switch
 from arena.config import bot_paths
-from arena.config.document import Node
 from arena.config.engines import (
     check_protocol,
     installed_command,
@@ -16,7 +17,6 @@ from arena.config.engines import (
     read_engine,
     usual_engine,
 )
-from arena.config.fields import Fields, FileMistakes, checked_fields, parse_name, text_of
 from arena.config.harnesses import HARNESS_KEYS, read_harness
 from arena.config.revisions import check_revision, revision_in
 from arena.config.units import parse_time

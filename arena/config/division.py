@@ -4,10 +4,10 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.common.fields import Fields, parse_name
 from arena.common.text import slug, unknown
 from arena.config import ranges
 from arena.config.book import Book
-from arena.config.fields import Fields, parse_name
 from arena.config.harnesses import HARNESS_KEYS, keeping_out
 from arena.config.lineup import check_playable, check_qualifiers, read_lineup
 from arena.config.terms import read_terms, refuse_adjudication

@@ -5,9 +5,9 @@ import shlex
 import shutil
 from pathlib import Path
 
+from arena.common.fields import Fields
 from arena.common.text import one_line, slug, unknown
 from arena.config import ranges
-from arena.config.fields import Fields
 from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.players.protocols import PROTOCOLS, misfit

@@ -9,9 +9,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from arena.common.document import Node
 from arena.common.errors import ArenaError
-from arena.config.document import Node
-from arena.config.fields import Fields, Mistakes, Parsed
+from arena.common.fields import Fields, Mistakes, Parsed
 
 _NO_LINE = 0
 # A flag that is repeated for each item has a singular name.

@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from unicodedata import normalize
 
+from arena.common.fields import Fields
 from arena.common.housekeeping import LITTER
 from arena.common.text import parse_switch
 from arena.config import bot_paths
-from arena.config.fields import Fields
 from arena.config.revisions import check_revision, revision_in
 from arena.records.terms import Harness
 

@@ -7,13 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.common.document import Node
 from arena.common.errors import ArenaError
+from arena.common.fields import Fields, FileMistakes, checked_fields, parse_name
 from arena.common.text import parse_switch
 from arena.config import ranges
 from arena.config.bot_paths import locate
 from arena.config.division import DIVISION_KEYS, DivisionConfig, keeping_private, read_division
-from arena.config.document import Node
-from arena.config.fields import Fields, FileMistakes, checked_fields, parse_name
 from arena.config.groups import Groups
 from arena.config.harnesses import secrets_of_game
 from arena.config.imports import Imported, read_imports

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.common.fields import Fields, parse_name
 from arena.common.text import counted, unknown
 from arena.config import bot_paths, ranges
 from arena.config.bots import read_bots
 from arena.config.engines import read_engine, usual_engine
-from arena.config.fields import Fields, parse_name
 from arena.config.harnesses import read_harness
 from arena.formats.gauntlet import Gauntlet
 from arena.records.terms import BotSource, Engine, GameSpec, Harness

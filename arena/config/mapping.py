@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping, Set
 from datetime import datetime
 from numbers import Number
 
+from arena.common.document import MAX_DEPTH, MAX_VALUES, Node
 from arena.common.errors import ArenaError
-from arena.config.document import MAX_DEPTH, MAX_VALUES, Node
-from arena.config.fields import GatheredMistakes
+from arena.common.fields import GatheredMistakes
 
 _Place = tuple[str | int, ...]  # The keys and indices that lead to a value.
 

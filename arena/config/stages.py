@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 
+from arena.common.fields import Fields
 from arena.common.text import counted, unknown
 from arena.config.division import DivisionConfig
-from arena.config.fields import Fields
 from arena.records.terms import BotSource, Engine
 
 _Divisions = Mapping[str, DivisionConfig]

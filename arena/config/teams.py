@@ -1,8 +1,8 @@
 """This reader puts a game's seats into the teams that a division lists by name."""
 
+from arena.common.document import Node
+from arena.common.fields import Fields, text_of
 from arena.common.text import listed, unknown
-from arena.config.document import Node
-from arena.config.fields import Fields, text_of
 from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.records.terms import GameSpec, as_teams

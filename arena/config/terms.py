@@ -6,13 +6,14 @@ A division of a league file and a command's flags both go through `read_terms`.
 from functools import partial
 from pathlib import Path
 
+from arena.common.fields import Fields, text_of
+from arena.common.quantities import parse_duration
 from arena.common.text import listed
 from arena.config import ranges
 from arena.config.book import Book, read_book
 from arena.config.bot_paths import locate
-from arena.config.fields import Fields, text_of
 from arena.config.teams import with_teams
-from arena.config.units import parse_duration, parse_memory, parse_time
+from arena.config.units import parse_memory, parse_time
 from arena.games import HostedGame
 from arena.games.blame import blaming
 from arena.games.hooks import hooks_of

@@ -3,52 +3,21 @@
 import re
 from contextlib import suppress
 from datetime import datetime
-from fractions import Fraction
 from zoneinfo import ZoneInfo
 
-from arena.common.text import parse_whole, shorten
+from arena.common.quantities import parse_duration, quantity
+from arena.common.text import parse_whole
 from arena.records.terms import TimeControl
 
-_MILLISECONDS = {
-    name: size
-    for size, names in {
-        1: "ms msec millisecond milliseconds",
-        1000: "s sec secs second seconds",
-        60_000: "m min mins minute minutes",
-        3_600_000: "h hour hours",
-    }.items()
-    for name in names.split()
-}
 _BYTES = {
     letter + ending: 1024**power
     for power, letter in enumerate("kmg", 1)
     for ending in ("", "b", "ib")
 }
-_HOUR_MS = 3_600_000
 _MOMENT = (
     r"(?P<date>\d{4}-\d\d-\d\d)[ T]+(?P<hour>\d\d?):(?P<rest>[\d:.]+)"
     r" *(?P<offset>[+-][\d:]+|Z)? *(?P<zone>[A-Za-z][\w/+-]{,60})?"
 )
-
-
-def _quantity(text: str, units: dict[str, int], examples: str) -> Fraction:
-    """Return a number times the size of its unit. `examples` show the form in a message."""
-    shown = shorten(text.strip(), 40)
-    match = re.fullmatch(r"(\d{1,12}\.?\d{0,9}|\.\d{1,9})\s*([a-z]*)", text.strip().lower())
-    if match and not match[2]:
-        raise ValueError(f"{shown} needs a unit, as in {examples}")
-    if not match or match[2] not in units:
-        advice = "; write decimals with a point, and no commas" if "," in text else ""
-        raise ValueError(f"expected something like {examples}, not {shown!r}{advice}")
-    return Fraction(match[1]) * units[match[2]]
-
-
-def parse_duration(text: str, least: int = 1) -> int:
-    """Return a duration in milliseconds, which must be from `least` of them to an hour."""
-    amount = _quantity(text, _MILLISECONDS, "100ms or 2s")
-    if not least <= amount <= _HOUR_MS:
-        raise ValueError(f"must be from {least}ms to 1h, not {text.strip()}")
-    return round(amount)
 
 
 def parse_time(text: str) -> TimeControl:
@@ -69,7 +38,7 @@ def parse_time(text: str) -> TimeControl:
 
 def parse_memory(text: str) -> int:
     """Return a bot's limit of memory, in bytes."""
-    amount = _quantity(text, _BYTES, "512MB or 1GB")
+    amount = quantity(text, _BYTES, "512MB or 1GB")
     if not 2**24 <= amount <= 2**40:
         raise ValueError(f"must be from 16MB to 1024GB, not {text.strip()}")
     return round(amount)
@@ -77,7 +46,7 @@ def parse_memory(text: str) -> int:
 
 def parse_size(text: str) -> int:
     """Return the limit on the size of an upload, in bytes."""
-    amount = _quantity(text, _BYTES, "20MB")
+    amount = quantity(text, _BYTES, "20MB")
     if not 2**10 <= amount <= 2**28:
         raise ValueError(f"must be from 1KB to 256MB, not {text.strip()}")
     return round(amount)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable
 
 from arena.common.errors import ArenaError
-from arena.config.fields import Fields, text_of
+from arena.common.fields import Fields, text_of
 from arena.games.lookup import GAME_VARIABLE
 from arena.process.variables import OWN_NAMES
 from arena.records.terms import BotSource, HiddenText

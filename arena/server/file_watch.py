@@ -6,10 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 
+from arena.common.document import Node
 from arena.common.errors import ArenaError
+from arena.common.fields import FileMistakes
 from arena.config.bot_paths import locate
-from arena.config.document import Node
-from arena.config.fields import FileMistakes
 from arena.config.league import League
 from arena.games.lookup import is_file
 from arena.process.files import list_files

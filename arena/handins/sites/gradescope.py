@@ -13,7 +13,7 @@ from typing import BinaryIO
 
 import yaml
 
-from arena.config.document import MAX_DEPTH, Node
+from arena.common.document import MAX_DEPTH, Node
 from arena.config.roster import Roster, cell_of
 from arena.handins.sites.hand_ins import (
     Author,

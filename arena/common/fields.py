@@ -1,6 +1,6 @@
 """Settings are read through `Fields`, which parses their text and records each mistake.
 
-The readers in this package take `Fields`, and do not know whether a file, a Python mapping or
+The readers of settings take `Fields`, and do not know whether a file, a Python mapping or
 flags filled them.
 """
 
@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TypeVar
 from unicodedata import normalize
 
+from arena.common.document import Node, Unreadable, read_document
 from arena.common.errors import ArenaError
 from arena.common.text import counted, nearest, shorten, unknown
-from arena.config.document import Node, Unreadable, read_document
 
 Parsed = TypeVar("Parsed")
 Default = TypeVar("Default")
