@@ -20,6 +20,7 @@ BOT_FOLDER = "/bot"  # A build runs here. For a bot, it is a link to `OWN_COPY`.
 OWN_COPY = "/tmp/.bot"  # A bot runs here. The dot keeps it clear of the bot's own names in /tmp.
 LIBRARY_FOLDER = "/arena"  # The path at which a bot sees the SDK.
 _SEED = "/.seed"
+_KAGGLE_FOLDER = "/kaggle_simulations"  # Kaggle's agents open their files under `agent` in here.
 FILL_OWN_COPY = f"command -p cp -RP {_SEED}/. ."  # This runs in the sandbox, before the bot.
 # No mount may lie in these.
 OWN_FOLDERS = (BOT_FOLDER, OWN_COPY, ORIGINAL, _SEED, LIBRARY_FOLDER, "/proc", "/dev", "/sys")
@@ -199,6 +200,7 @@ def _temp_options(temp_bytes: int, missing: list[str]) -> list[str]:
 def _own_copy_options(layout: Layout) -> list[str]:
     """Return the options that make a bot's folder in /tmp, with the files that are not copied."""
     words = ["--ro-bind", str(layout.seed), _SEED, "--symlink", OWN_COPY, BOT_FOLDER]
+    words += ["--dir", _KAGGLE_FOLDER, "--symlink", OWN_COPY, f"{_KAGGLE_FOLDER}/agent"]
     if layout.seed != layout.original:
         words += ["--ro-bind", str(layout.original), ORIGINAL]
     for folder in sorted({Path(), *(parent for name in layout.bound for parent in name.parents)}):
