@@ -225,6 +225,7 @@ def _write_starter(file: Path, template: Path, game: Game | type[Game] | None, f
         game_help = f"{game.name}. {game.move_help}".strip()
         view_help = game.view_help or view_help
     fillings = {"GAME": game_help, "VIEW": view_help, "CHECK": shlex.quote(file.name) + flags}
+    fillings["NAME"] = game.name if game else ""
     comments = {mark: _as_comment(text, file.suffix) for mark, text in fillings.items()}
     _write_new(file, _filled(template, comments))
 
