@@ -14,6 +14,7 @@ from arena.config.engines import check_protocol, parse_option
 from arena.config.flags import FlagError, Flags, parse_pairs
 from arena.config.league import read_hosting
 from arena.config.revisions import revision_in
+from arena.config.stock_bots import stock_bot, why_not_in_stock
 from arena.config.terms import read_terms
 from arena.config.variables import read_secrets, require_secrets
 from arena.games.hooks import hooks_class_of
@@ -82,8 +83,14 @@ class GameOptions:
             return None
 
     def bot(self, text: str) -> BotSource:
-        """Return the bot that a command, a PATH@REV or a path names, with the flags applied."""
-        bot = self.installed(text) or revision_in(text, _HERE) or bot_at(text)
+        """Return the bot that `text` names in any of the usual ways, with the flags applied."""
+        as_data = bool(self.harness)
+        bot = (
+            stock_bot(text, _HERE)
+            or self.installed(text)
+            or revision_in(text, _HERE, as_data=as_data)
+            or bot_at(text, as_data=as_data)
+        )
         (bot,) = with_bot_settings([bot], self._fields(), _HERE, self.usual_engine(bot))
         require_secrets([bot])
         return bot
@@ -123,6 +130,9 @@ class GameOptions:
         if not candidates:
             # The game that `--players` and `--rule` fit is the one whose error gives the cause.
             raise next((error for error in errors if not _rules_out_game(error)), errors[0])
+        for bot in bots:
+            if cause := why_not_in_stock(bot, candidates[0].game):
+                raise ArenaError(cause if self.game else f"{cause}; name the game with --game")
         return candidates
 
 
@@ -131,12 +141,13 @@ def _rules_out_game(error: ArenaError) -> bool:
     return isinstance(error, FlagError) and error.key in ("players", "rules")
 
 
-def bot_at(text: str) -> BotSource:
+def bot_at(text: str, *, as_data: bool = False) -> BotSource:
     """Return the bot at a path that the user typed. Raise ArenaError if nothing is there."""
     path = bot_paths.locate(text, _HERE)
     if not os.path.exists(path):
         raise ArenaError(bot_paths.explain_missing(text, path))
-    return BotSource(name=bot_paths.default_name(path), path=path.absolute(), is_exact=True)
+    name = bot_paths.default_name(path, as_data=as_data)
+    return BotSource(name=name, path=path.absolute(), is_exact=True)
 
 
 def read_options(flag: str, texts: Sequence[str]) -> tuple[tuple[str, str], ...]:

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from functools import partial
 from glob import glob, has_magic
 from pathlib import Path
 from unicodedata import normalize
@@ -34,10 +35,21 @@ def could_be_bot(path: Path, *, in_harness: bool = False) -> bool:
     )
 
 
-def default_name(path: Path) -> str:
-    """Return the name of a bot that is given none: its folder's name, or its file's stem."""
+def is_tarball(path: Path) -> bool:
+    """Tell whether a path is named as a .tar.gz is."""
+    return path.name.lower().endswith((".tar.gz", ".tgz"))
+
+
+def default_name(path: Path, *, as_data: bool = False) -> str:
+    """Return the name of a bot that is given none: its folder's name, or its file's stem.
+
+    A .tar.gz loses both suffixes, unless a harness or a command takes it `as_data`. Stored games
+    know such a bot by the longer name.
+    """
     path = Path(os.path.abspath(path))
     name = path.name if path.is_dir() else path.stem
+    if is_tarball(path) and not (as_data or path.is_dir()) and name.lower().endswith(".tar"):
+        name = Path(name).stem
     return normalize("NFC", name.encode(errors="replace").decode())
 
 
@@ -53,16 +65,19 @@ def is_glob(text: str, folder: Path) -> bool:
     return has_magic(text) and not os.path.exists(locate(text, folder))
 
 
-def expand(text: str, folder: Path, *, in_harness: bool = False) -> list[tuple[str, Path]]:
+def expand(
+    text: str, folder: Path, *, in_harness: bool = False, as_data: bool = False
+) -> list[tuple[str, Path]]:
     """Return the name and path of each bot that a path or glob means. Raise ValueError for none.
 
     Matches that would share a name, as `*/bot.py` gives, are named after their folders.
     """
+    name_of = partial(default_name, as_data=as_data)
     if not is_glob(text, folder):
         path = locate(text, folder)
         if not os.path.exists(path):
             raise ValueError(explain_missing(text, path))
-        return [(default_name(path), path)]
+        return [(name_of(path), path)]
 
     def is_asked_for(match: str) -> bool:
         """Tell whether the pattern spells out the suffix of an entry, as `*.md` does."""
@@ -78,10 +93,9 @@ def expand(text: str, folder: Path, *, in_harness: bool = False) -> list[tuple[s
     ]
     if not paths:
         raise ValueError(f"no bot matches {text!r}; paths are relative to the league file")
-    name_counts = Counter(map(default_name, paths))
+    name_counts = Counter(map(name_of, paths))
     return [
-        (default_name(path.parent if name_counts[default_name(path)] > 1 else path), path)
-        for path in paths
+        (name_of(path.parent if name_counts[name_of(path)] > 1 else path), path) for path in paths
     ]
 
 

@@ -19,6 +19,7 @@ from arena.config.engines import (
 )
 from arena.config.harnesses import HARNESS_KEYS, read_harness
 from arena.config.revisions import check_revision, revision_in
+from arena.config.stock_bots import is_stock, stock_bot, why_not_in_stock
 from arena.config.units import parse_time
 from arena.config.variables import read_env, read_secrets
 from arena.process.mounts import checked_mount
@@ -52,7 +53,7 @@ def read_bots(
         if not isinstance(node.value, dict):  # A bare path stands for {path: ...}.
             mapping = Node(line=node.line, value={"path": node})
         entry = checked_fields(mapping, "a bot", BOT_KEYS, division.mistakes)
-        entry_bots = _read_entry(entry, folder, division_engine)
+        entry_bots = _read_entry(entry, folder, division_engine, game)
         if submissions and any(bot.secrets and _lies_in(submissions, bot) for bot in entry_bots):
             entry.complain(
                 "secrets", "a submission cannot have any, since its author could read them"
@@ -84,7 +85,9 @@ def _is_glob_match_of(bot: BotSource, earlier: BotSource) -> bool:
     return is_from_glob and bot == earlier._replace(is_exact=False, label="")
 
 
-def _read_entry(entry: Fields, folder: Path, division_engine: Engine) -> list[BotSource]:
+def _read_entry(
+    entry: Fields, folder: Path, division_engine: Engine, game: GameSpec | None
+) -> list[BotSource]:
     """Return the bots that one item of a list means: several for a glob, none for a mistake."""
     if "harness" in entry.nodes:
         entry.require("path", "the file or folder that the harness runs")
@@ -95,6 +98,11 @@ def _read_entry(entry: Fields, folder: Path, division_engine: Engine) -> list[Bo
     command = _read_command(entry, "command")
     if command and "path" not in entry.nodes and "path" not in entry.misspelt:
         bots = _find_installed(entry, command)
+    elif bot := stock_bot(entry.get("path", str, ""), folder):
+        if game and (cause := why_not_in_stock(bot, game)):
+            entry.mistakes.add(entry.nodes["path"].line, cause)
+            return []
+        bots = [bot]
     else:
         bots = [bot._replace(command=command) for bot in _find_on_disk(entry, folder)]
     bots = _with_names(bots, entry)
@@ -121,7 +129,9 @@ def with_bot_settings(
     secrets = read_secrets(fields)
     harness = read_harness(fields, folder)
     return [
-        bot._replace(
+        bot
+        if is_stock(bot)  # Flags and a division's keys are meant for the user's own bots.
+        else bot._replace(
             engine=engine,
             mounts=mounts,
             network=network,
@@ -137,11 +147,13 @@ def _find_on_disk(entry: Fields, folder: Path) -> list[BotSource]:
     if not (text := entry.get("path", str, "")):
         return []
     is_glob = bot_paths.is_glob(text, folder)
+    in_harness = "harness" in entry.nodes
+    as_data = in_harness or "command" in entry.nodes
     try:
-        if not is_glob and (bot := revision_in(text, folder)):
+        if not is_glob and (bot := revision_in(text, folder, as_data=as_data)):
             check_revision(bot)
             return [bot]
-        matches = bot_paths.expand(text, folder, in_harness="harness" in entry.nodes)
+        matches = bot_paths.expand(text, folder, in_harness=in_harness, as_data=as_data)
     except (ValueError, ArenaError) as error:
         entry.mistakes.add(entry.nodes["path"].line, str(error))
         return []

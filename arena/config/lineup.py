@@ -78,7 +78,7 @@ def submitted_bots(
     """Return a game's entries, as the bots of a division with this engine and harness."""
     return [
         BotSource(
-            name=bot_paths.default_name(path),
+            name=bot_paths.default_name(path, as_data=bool(harness)),
             path=path,
             submitted=True,
             engine=engine,

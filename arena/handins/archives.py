@@ -1,27 +1,40 @@
-"""This module unpacks a stranger's zip, within limits of size and only into its own folder."""
+"""This module unpacks a stranger's zip or .tar.gz, within limits and only into its own folder."""
 
 import lzma
 import os
 import shutil
 import stat
+import tarfile
 import zlib
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from errno import EDQUOT, ENOSPC
+from functools import partial
 from pathlib import Path, PurePosixPath
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from typing import IO, NamedTuple
+from zipfile import BadZipFile, ZipFile
 
 from arena.common.housekeeping import LITTER
 from arena.common.text import megabytes, shorten
+from arena.config.bot_paths import is_tarball
 from arena.process.files import MAX_DEPTH, MAX_FILES
 
 _ENCRYPTED_FLAG = 1
-_UNREADABLE = (BadZipFile, EOFError, ValueError, NotImplementedError, zlib.error, lzma.LZMAError)
+_UNREADABLE = (
+    BadZipFile,
+    tarfile.TarError,
+    EOFError,
+    ValueError,
+    NotImplementedError,
+    zlib.error,
+    lzma.LZMAError,
+)
 
 
 class BadArchive(Exception):
-    """A zip is refused. The message is the rest of a sentence that starts with the zip's name."""
+    """An archive is refused. The message is the rest of a sentence that starts with its name."""
 
 
 @dataclass
@@ -42,6 +55,19 @@ class Allowance:
             raise BadArchive(f"unpacks to more than the limit of {limit}")
 
 
+class _Member(NamedTuple):
+    """This is one file or folder in an archive."""
+
+    name: str
+    size: int
+    open: Callable[[], IO[bytes] | None]
+    is_folder: bool
+    is_link: bool
+    time: float | None = None  # It may be all that shows which of two partners handed in later.
+    is_encrypted: bool = False
+    is_executable: bool = False
+
+
 def _open_zip(file: Path) -> ZipFile:
     """Open a zip, and read its names as UTF-8 if they can be. macOS does not mark them as such."""
     try:
@@ -50,20 +76,48 @@ def _open_zip(file: Path) -> ZipFile:
         return ZipFile(file)
 
 
-def _members_to_unpack(archive: ZipFile) -> dict[PurePosixPath, ZipInfo]:
-    """Return a zip's members by path, without litter and virtual environments.
+def _zip_members(archive: ZipFile) -> Iterator[_Member]:
+    for member in archive.infolist():
+        time = None
+        with suppress(ValueError):
+            time = datetime(*member.date_time).timestamp()
+        yield _Member(
+            name=member.filename,
+            size=member.file_size,
+            open=partial(archive.open, member),
+            is_folder=member.filename.endswith(("/", "\\")),
+            is_link=stat.S_ISLNK(member.external_attr >> 16),
+            time=time,
+            is_encrypted=bool(member.flag_bits & _ENCRYPTED_FLAG),
+        )
+
+
+def _tar_members(archive: tarfile.TarFile) -> Iterator[_Member]:
+    for member in archive:
+        if member.size < 0:
+            raise tarfile.ReadError("a file's size is negative")
+        yield _Member(
+            name=member.name,
+            size=member.size,
+            open=partial(archive.extractfile, member),
+            is_folder=member.isdir(),
+            is_link=not (member.isfile() or member.isdir()),  # A device is no better than a link.
+            is_executable=bool(member.mode & stat.S_IXUSR),  # An agent may start its own program.
+        )
+
+
+def _members_to_unpack(all_members: Iterable[_Member]) -> dict[PurePosixPath, _Member]:
+    """Return an archive's members by path, without litter and virtual environments.
 
     Raise BadArchive if a path leads outside or too deep, or if a member is a link or encrypted.
     """
-    members = {
-        PurePosixPath(member.filename.replace("\\", "/")): member for member in archive.infolist()
-    }
+    members = {PurePosixPath(member.name.replace("\\", "/")): member for member in all_members}
     environments = {
         path.parent for path in members if path.name == "pyvenv.cfg" and len(path.parts) > 1
     }
     wanted = {}
     for path, member in members.items():
-        quoted_name = repr(shorten(member.filename, 80))
+        quoted_name = repr(shorten(member.name, 80))
         has_drive_letter = str(path)[1:3] == ":/"
         if path.is_absolute() or ".." in path.parts or has_drive_letter:
             raise BadArchive(f"holds a path that leads out of it: {quoted_name}")
@@ -73,47 +127,52 @@ def _members_to_unpack(archive: ZipFile) -> dict[PurePosixPath, ZipInfo]:
             continue
         if environments and not environments.isdisjoint((path, *path.parents)):
             continue
-        unix_mode = member.external_attr >> 16
-        if stat.S_ISLNK(unix_mode):
+        if member.is_link:
             raise BadArchive(f"holds a link, {quoted_name}; remove it")
-        if member.flag_bits & _ENCRYPTED_FLAG:
+        if member.is_encrypted:
             raise BadArchive("needs a password; zip it without one")
         wanted[path] = member
     return wanted
 
 
-def _extract(archive: ZipFile, member: ZipInfo, target: Path) -> None:
-    """Write one file or folder of a zip at `target`."""
-    if member.filename.endswith(("/", "\\")):
+def _extract(member: _Member, target: Path) -> None:
+    """Write one file or folder of an archive at `target`."""
+    if member.is_folder:
         target.mkdir(parents=True, exist_ok=True)
         return
     target.parent.mkdir(parents=True, exist_ok=True)
-    with archive.open(member) as packed, target.open("wb") as unpacked:
+    packed = member.open()
+    assert packed, "only a link has no contents"
+    with packed, target.open("wb") as unpacked:
         shutil.copyfileobj(packed, unpacked)
-    # The date may be all that shows which of two partners handed in later.
-    with suppress(ValueError):
-        time = datetime(*member.date_time).timestamp()
-        os.utime(target, (time, time))
+    if member.is_executable:
+        target.chmod(0o755)
+    if member.time is not None:
+        os.utime(target, (member.time, member.time))
 
 
 def unpack(file: Path, target: Path, allowance: Allowance) -> None:
-    """Unpack a zip into the new folder `target`, or raise BadArchive.
+    """Unpack a zip or a .tar.gz into the new folder `target`, or raise BadArchive.
 
-    A full disk is not the zip's fault, and so raises OSError.
+    A full disk is not the archive's fault, and so raises OSError.
     """
     try:
-        with _open_zip(file) as archive:
-            members = _members_to_unpack(archive)
+        with tarfile.open(file) if is_tarball(file) else _open_zip(file) as archive:
+            members = _members_to_unpack(
+                _zip_members(archive) if isinstance(archive, ZipFile) else _tar_members(archive)
+            )
             # A member never yields more than its stated size, so the limit can be checked first.
-            allowance.spend(sum(member.file_size for member in members.values()), len(members))
+            allowance.spend(sum(member.size for member in members.values()), len(members))
             target.mkdir(parents=True)
             for path, member in members.items():
-                _extract(archive, member, target / path)
+                _extract(member, target / path)
     except UnicodeEncodeError:
         cure = "run arena in a UTF-8 locale, such as LC_ALL=C.UTF-8"
         raise BadArchive(f"has a file whose name this locale cannot spell; {cure}") from None
     except _UNREADABLE as error:
-        raise BadArchive(f"is not a zip that can be read ({error})") from None
+        kind = ".tar.gz" if is_tarball(file) else "zip"
+        reason = str(error).partition(":\n")[0]  # tarfile goes on to list all that it has tried.
+        raise BadArchive(f"is not a {kind} that can be read ({reason})") from None
     except OSError as error:
         if error.errno in (ENOSPC, EDQUOT):
             raise

@@ -44,7 +44,8 @@ def entries_by_name(submissions: Path, game: str, in_harness: bool) -> dict[str,
     """
     entries: dict[str, list[Path]] = {}
     for path in bot_paths.submitted_paths(submissions, game, in_harness=in_harness):
-        entries.setdefault(bot_paths.default_name(path).casefold(), []).append(path)
+        name = bot_paths.default_name(path, as_data=in_harness)
+        entries.setdefault(name.casefold(), []).append(path)
     return entries
 
 

@@ -29,7 +29,7 @@ def script_of(notebook: Path) -> str:
     Raise ValueError if the notebook is too large, unreadable or without code. The message is the
     rest of a sentence that starts with the notebook's name.
     """
-    cells = _code_cells(notebook)
+    cells = code_cells(notebook)
     plain_cells = list(map(as_plain_python, cells))
     if needs_ipython(cells, plain_cells, notebook.parent):
         return _IPYTHON_SCRIPT.format(cells="".join(map(_as_list_item, cells)))
@@ -41,7 +41,7 @@ def script_of(notebook: Path) -> str:
 def note_on(notebook: Path) -> str:
     """Say which bot plays, if a notebook starts several. Otherwise, return ""."""
     try:
-        cells = _code_cells(notebook)
+        cells = code_cells(notebook)
     except ValueError:  # `script_of` reports this.
         return ""
     with_ipython = needs_ipython(cells, list(map(as_plain_python, cells)), notebook.parent)
@@ -49,7 +49,8 @@ def note_on(notebook: Path) -> str:
     return note and f"{notebook.name} {note}"
 
 
-def _code_cells(notebook: Path) -> list[str]:
+def code_cells(notebook: Path) -> list[str]:
+    """Return the source of each code cell, or raise ValueError as `script_of` does."""
     if notebook.stat().st_size > MAX_BYTES:
         raise ValueError("is over the limit of 50 MB; clear its outputs")
     try:

@@ -1,4 +1,4 @@
-"""This module makes an ordinary bot of a zip, a notebook, a project or a plain folder.
+"""This module makes an ordinary bot of an archive, a notebook, a project or a plain folder.
 
 An ordinary bot is a single program, or a folder with a main.py or a bot.yaml. A hand-in that is
 neither is called wrapped.
@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.common.text import one_line
+from arena.config.bot_paths import is_tarball
 from arena.config.bots import BOT_FILE
-from arena.handins import notebooks
+from arena.handins import kaggle_notebooks, notebooks
 from arena.handins.archives import Allowance
 from arena.handins.limits import read_hand_in
 from arena.handins.projects import PROJECT_SUFFIXES, find_project, own_files
@@ -34,13 +35,16 @@ class Found(NamedTuple):
     notes: tuple[str, ...] = ()  # Each choice that was made, which its author may not expect.
 
 
-def find_bot(folder: Path) -> Found:
+def find_bot(folder: Path, protocol: str = "arena") -> Found:
     """Find the one bot in or under a folder, and make its folder an ordinary bot.
 
     `folder` must be arena's own copy, because it is changed. Call this only under `read_hand_in`.
     Raise BotError if the folder holds no bot, or several.
     """
     program, unused = locate(folder)
+    if protocol == "kaggle" and suffix_of(program) == ".ipynb":
+        kaggle_notebooks.write_agent(program)
+        return Found(folder=program.parent, program=program.name, unused=unused)
     notes = tuple(filter(None, (_note_on_project(program), _note_on_notebook(program))))
     bot = make_runnable(program, folder)
     unused = [path for path in unused if not path.is_relative_to(bot)]
@@ -68,8 +72,14 @@ def _note_on_notebook(program: Path) -> str:
 
 
 def is_wrapped(source: BotSource) -> bool:
-    """Return whether a bot must be unwrapped before it can run. A glob's matches never are."""
+    """Return whether a bot must be unwrapped before it can run.
+
+    Of a glob's matches and of submissions, only a .tar.gz is.
+    """
     path = source.path
+    if is_tarball(path) and path.is_file():
+        is_refused = source.submitted and path.is_symlink()
+        return not (source.command or is_refused or _runs_by_itself(path))
     if not source.is_exact or not (path.is_dir() or path.is_file()):
         return False
     if path.is_dir():
@@ -117,7 +127,7 @@ def _unwrap_in(source: BotSource, folder: Path) -> tuple[Path, tuple[str, ...]]:
     """Unwrap a bot in a new folder. Return the folder that is the ordinary bot, and any notes."""
     _copy_or_unzip(source, folder)
     if not source.command:
-        found = find_bot(folder)
+        found = find_bot(folder, source.engine.protocol)
         return found.folder, found.notes
     # The user's command needs no search. It runs below any folders that only wrap a zip.
     while len(children := visible_in(folder)) == 1 and children[0].is_dir():
@@ -127,7 +137,9 @@ def _unwrap_in(source: BotSource, folder: Path) -> tuple[Path, tuple[str, ...]]:
 
 def _copy_or_unzip(source: BotSource, target: Path) -> None:
     """Put a wrapped bot's files in a new folder, without the file of the league's secrets."""
-    if not source.path.is_dir() and source.path.suffix.lower() == ".zip":
+    if not source.path.is_dir() and (
+        source.path.suffix.lower() == ".zip" or is_tarball(source.path)
+    ):
         unzip(source.path, target, Allowance())
         return
     files = list_files(source.path, [])

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.config.bot_paths import is_tarball
 from arena.config.bots import BOT_FILE
 from arena.handins import projects
 from arena.handins.archives import Allowance, BadArchive, unpack
@@ -42,17 +43,28 @@ def locate(folder: Path) -> Located:
 
     Raise BotError if there is no program, or there are several.
     """
+    allowance = Allowance()
     try:
-        located = _search(folder, Allowance(), depth=0)
+        located = _search(folder, allowance, depth=0)
     except BotError:
         if project := _locate_project(folder):
             return project
         raise
     if not located or _may_be_side_script(located.program):
         located = _locate_project(folder) or located
-    if not located:
+    if not (located := located or _locate_in_tarball(folder, allowance)):
         raise _no_program_refusal(folder)
     return located
+
+
+def _locate_in_tarball(folder: Path, allowance: Allowance) -> Located | None:
+    """Look in a folder's only .tar.gz. This comes last, since one beside a program is its data."""
+    tarballs = [path for path in folder.rglob("[!.]*") if is_tarball(path) and path.is_file()]
+    if len(tarballs) != 1:
+        return None
+    inner = Path(tempfile.mkdtemp(prefix=".", dir=folder)) / "tar"
+    unzip(tarballs[0], inner, allowance)
+    return _search(inner, allowance, depth=1)
 
 
 def _may_be_side_script(program: Path) -> bool:
@@ -183,11 +195,12 @@ def _search(folder: Path, allowance: Allowance, depth: int) -> Located | None:
 
 
 def unzip(file: Path, target: Path, allowance: Allowance) -> None:
-    """Unpack a zip that was handed in, and raise BotError if it is refused."""
+    """Unpack a zip or a .tar.gz that was handed in, and raise BotError if it is refused."""
     try:
         unpack(file, target, allowance)
     except BadArchive as error:
-        raise refusal("its zip was refused", quote=f"{file.name} {error}") from None
+        kind = ".tar.gz" if is_tarball(file) else "zip"
+        raise refusal(f"its {kind} was refused", quote=f"{file.name} {error}") from None
 
 
 def _no_program_refusal(folder: Path) -> BotError:

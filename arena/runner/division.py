@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from arena.config.bot_paths import default_name
 from arena.config.division import DivisionConfig
+from arena.config.stock_bots import is_stock
 from arena.formats.base import Bots, Format
 from arena.records.games import BotError, Problem
 from arena.records.identity import Context
@@ -142,7 +143,8 @@ def _copy_bots(
 
 def _is_renamed(source: BotSource) -> bool:
     """Return whether the league gives a bot another name than its path would."""
-    return source.name.removesuffix(f"@{source.revision}") != default_name(source.path)
+    usual_name = default_name(source.path, as_data=bool(source.harness or source.command))
+    return source.name.removesuffix(f"@{source.revision}") != usual_name and not is_stock(source)
 
 
 def _with_withdrawals(division: Division, store: Store) -> Division:

@@ -1,0 +1,49 @@
+"""This module takes a Kaggle agent out of its notebook.
+
+Such a notebook writes its agent to a file with `%%writefile`. Its other cells install libraries,
+play trial games and draw them, and are no part of what its author submits.
+"""
+
+from pathlib import Path
+
+from arena.common.cells import CELL_MAGIC, as_plain_python, file_written_by
+from arena.handins.notebooks import code_cells
+from arena.process.files import refusal
+
+_USUAL_NAMES = ("main.py", "submission.py")
+_KAGGLE_FOLDER = "/kaggle/working/"  # A notebook runs there on Kaggle.
+
+
+def write_agent(notebook: Path) -> None:
+    """Replace a notebook with the files that it writes, of which the agent becomes main.py.
+
+    If it writes no Python file, its own code is the agent. Raise BotError if it cannot be read.
+    """
+    try:
+        cells = code_cells(notebook)
+    except ValueError as error:
+        raise refusal("its notebook was refused", f"{notebook.name} {error}") from None
+    files = _files_written_by(cells)
+    scripts = [name for name in reversed(files) if name.endswith(".py")]
+    if agents := [*filter(files.__contains__, _USUAL_NAMES), *scripts]:
+        files["main.py"] = files[agents[0]]
+    else:
+        files["main.py"] = "".join(f"{as_plain_python(cell)}\n\n" for cell in cells)
+    notebook.unlink()  # A change in its outputs must not make a new version.
+    for name, text in files.items():
+        file = notebook.parent / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, "utf-8", "replace")
+
+
+def _files_written_by(cells: list[str]) -> dict[str, str]:
+    """Return the text of each file that the cells write in or under the notebook's folder."""
+    files: dict[str, str] = {}
+    for cell in cells:
+        path = Path(file_written_by(cell).removeprefix(_KAGGLE_FOLDER))
+        magic = CELL_MAGIC.match(cell)
+        if magic and path.name and not path.is_absolute() and ".." not in path.parts:
+            appends = not {"-a", "--append"}.isdisjoint(magic["arguments"].split())
+            earlier = files.get(str(path), "") if appends else ""
+            files[str(path)] = earlier + cell[magic.end() :].removesuffix("\n") + "\n"
+    return files
