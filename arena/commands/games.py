@@ -30,8 +30,11 @@ def describe(name: str) -> Iterator[str]:
         yield from import_module(f"arena.games.adapters.{library}").listing()
         return
     game_class = GameChoice(name).game_class
-    noun = "players" if max(game_class.seats) > 1 else "player"
-    yield f"{game_class.name} ({listed(game_class.seats, 'or')} {noun})"
+    if seats := game_class.seats:
+        noun = "players" if max(seats) > 1 else "player"
+        yield f"{game_class.name} ({listed(seats, 'or')} {noun})"
+    else:  # Only its rules can tell.
+        yield game_class.name
     if game_class.summary():
         yield f"  {game_class.summary()}"
     for key, option in game_class.options.items():

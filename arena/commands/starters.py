@@ -12,9 +12,9 @@ from arena.commands.arguments import GameOptions
 from arena.common.errors import ArenaError
 from arena.common.text import listed, slug
 from arena.config.bot_paths import default_name
-from arena.games.base import Game
+from arena.games.base import PETTINGZOO, Game
 from arena.games.hooks import hooks_class_of, hooks_of
-from arena.games.lookup import built_in_names, is_package
+from arena.games.lookup import built_in_names, environment_file, is_package
 from arena.games.spec import GameChoice, load_game
 from arena.games.traits import traits_of
 from arena.records.terms import GameSpec
@@ -77,13 +77,16 @@ def _league_text(game_name: str, folder: Path, *, for_class: bool) -> str:
         game_name = _game_path_from(folder, game_name)
     specialists = _specialists(game)
     weakest, *opponents = _house_bots_for(game)
+    is_foreign = weakest == _RANDOM_BOT and hooks_of(load_game(game)).bot_protocol != "arena"
+    keys = f"path: {weakest}, protocol: arena" if is_foreign else f"path: {weakest}"
+    bots = [f"{{{keys}}}" if is_foreign else weakest]
     if for_class:
-        bots = [weakest, *opponents[-2:]]
+        bots += opponents[-2:]
     else:
-        bots = [weakest, *opponents]
+        bots += opponents
         name = default_name(Path(weakest.rpartition(":")[2]))
         for copy in range(max(2, game.places) - len(bots)):  # More random bots fill a large table.
-            bots.append(f"{{name: {name} {copy + 2}, path: {weakest}}}")
+            bots.append(f"{{name: {name} {copy + 2}, {keys}}}")
     fillings = {
         "GAME": json.dumps(game_name.strip(), ensure_ascii=False),
         "ROUNDS": "50" if specialists and load_game(game).hidden else "10",
@@ -104,6 +107,8 @@ def _real_path(typed_path: str) -> Path:
 
 def _game_path_from(folder: Path, typed_path: str) -> str:
     """Return the path of a user's game as a league file or a command in `folder` must write it."""
+    if file := environment_file(typed_path.strip()):
+        return PETTINGZOO + _game_path_from(folder, file)
     path = _real_path(typed_path)
     relative = os.path.relpath(path, folder.resolve())
     return f"{relative}/" if path.is_dir() else relative
@@ -195,8 +200,11 @@ def new_harness(folder: Path, game: str | None, time: str | None = None) -> str:
         flags += f" --game {shlex.quote(_game_path_from(folder, game) if is_path else game)}"
     if time:
         flags += f" --time {time}"
-    _write_starter(folder / HAND_IN, _STARTERS / "agent.py.txt", game_class, flags)
-    _write_new(program, (_STARTERS / "harness.py.txt").read_text("utf-8"))
+    template, harness = "agent.py.txt", "harness.py.txt"
+    if game_class and hooks_class_of(game_class).bot_protocol == "pettingzoo":
+        template, harness = "pettingzoo.py.txt", "pettingzoo-harness.py.txt"
+    _write_starter(folder / HAND_IN, _STARTERS / template, game_class, flags)
+    _write_new(program, (_STARTERS / harness).read_text("utf-8"))
     return f"arena check {HAND_IN}{flags}"
 
 

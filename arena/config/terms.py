@@ -3,9 +3,12 @@
 A division of a league file and a command's flags both go through `read_terms`.
 """
 
+import json
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from arena.common.document import Node
 from arena.common.fields import Fields, text_of
 from arena.common.quantities import parse_duration
 from arena.common.text import listed
@@ -16,7 +19,7 @@ from arena.config.teams import with_teams
 from arena.config.units import parse_memory, parse_time
 from arena.games import HostedGame
 from arena.games.blame import blaming
-from arena.games.hooks import hooks_of
+from arena.games.hooks import hooks_class_of, hooks_of
 from arena.games.spec import GameChoice, load_game
 from arena.measures import MEASURES
 from arena.records.terms import Adjudication, GameSpec, Limits, Terms, TimeControl
@@ -99,7 +102,8 @@ def _read_game(fields: Fields, folder: Path) -> GameSpec | None:
         fields.complain(
             "game", "every bot can read a game's folder, so the league must lie outside it"
         )
-    if players and players not in choice.game_class.seats:
+    has_fixed_seats = not hooks_class_of(choice.game_class).rules_are_keywords
+    if players and has_fixed_seats and players not in choice.game_class.seats:
         seats = listed(choice.game_class.seats, "or")
         fields.complain(
             "players", f"{choice.game_class.name} is for {seats} players, not {players}"
@@ -125,13 +129,33 @@ def _shows_to_bots(choice: GameChoice, league_file: Path | None) -> bool:
 def _read_rules(rule_fields: Fields, choice: GameChoice) -> dict[str, object]:
     """Return the values of the game's options that are set, without those that it refuses."""
     rules = {}
-    for name, node in rule_fields.nodes.items():
+    are_keywords = hooks_class_of(choice.game_class).rules_are_keywords
+    read = _keyword_text if are_keywords else text_of
+    for name, node in (rule_fields.given if are_keywords else rule_fields.nodes).items():
         with blaming(choice.game_class.name):
             try:
-                rules[name] = choice.game_class.parse_option(name, text_of(node))
+                rules[name] = choice.game_class.parse_option(name, read(node))
             except ValueError as error:
                 rule_fields.mistakes.add(rule_fields.key_lines[name], str(error))
     return rules
+
+
+def _keyword_text(node: Node) -> str:
+    """Return a keyword argument as text: a single value as typed, and any other as JSON."""
+    is_typed = isinstance(node.value, str) and (node.quoted or not node.is_empty)
+    return text_of(node) if is_typed else json.dumps(_typed_value(node))
+
+
+def _typed_value(node: Node) -> object:
+    """Return what a node holds, with numbers, switches and nulls in place of their text."""
+    if isinstance(node.value, list):
+        return list(map(_typed_value, node.value))
+    if isinstance(node.value, dict):
+        return {key: _typed_value(item) for key, item in node.value.items()}
+    if not node.quoted:
+        with suppress(ValueError):
+            return None if node.is_empty else json.loads(node.value.lower())
+    return node.value
 
 
 def _read_book(fields: Fields, folder: Path, game: GameSpec) -> Book | None:

@@ -37,6 +37,8 @@ class Hooks:
     bot_protocol = "arena"  # The protocol of a bot that is given none.
     keeps_clocks = False  # Whether the game times the bots itself, so that `time` means nothing.
     takes_teams = False  # Whether a league may put the seats into teams, by their names.
+    # Whether rules are an engine's keyword arguments. They may be lists or null, and add seats.
+    rules_are_keywords = False
     asks_for_opinions = False  # Whether the players' final opinions can change the outcome.
     hides_move_count = False  # Whether a seat's secret moves in a row are announced as one.
     move_noun = "move"  # What the game's players count its length in.

@@ -90,6 +90,17 @@ def resolve(name: str, folder: str = ".") -> str:
     raise ArenaError(unknown("game", name, [*built_in_names(), *installed_games()]))
 
 
+def environment_file(reference: str, folder: str = ".") -> str | None:
+    """Return the path, from `folder`, of the user's own file that a PettingZoo reference names."""
+    if not reference.startswith(PETTINGZOO):
+        return None
+    name = reference.removeprefix(PETTINGZOO)
+    if name.endswith(".py"):
+        return name
+    is_beside = "." not in name and os.path.isfile(os.path.join(folder, f"{name}.py"))
+    return f"{name}.py" if is_beside else None
+
+
 def read_source(path: str) -> bytes:
     """Return the contents of a game file, or raise ArenaError if it cannot be read."""
     try:
@@ -107,7 +118,8 @@ def load_class(reference: str, source: bytes | None = None) -> type[Game]:
     """
     if reference.startswith(LIBRARIES):
         library, _, name = reference.partition(":")
-        adapted: type[Game] = import_module(f"arena.games.adapters.{library}").game_class(name)
+        make = import_module(f"arena.games.adapters.{library}").game_class
+        adapted: type[Game] = make(name) if source is None else make(name, source)
         return adapted
     if reference in built_in_names():
         built_in: type[Game] = import_module(f"arena.games.{reference.replace('-', '_')}").GAME

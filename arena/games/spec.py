@@ -8,7 +8,7 @@ from pathlib import Path
 
 from arena.common.errors import ArenaError
 from arena.games import folders, lookup
-from arena.games.base import Game
+from arena.games.base import PETTINGZOO, Game
 from arena.games.blame import blaming
 from arena.games.traits import fix_traits, traits_of
 from arena.records.terms import GameSpec
@@ -28,6 +28,10 @@ class GameChoice:
             path = folder / Path(self.reference).expanduser()
             self.source = lookup.read_source(str(path))
             self.reference = path.name
+        elif file := lookup.environment_file(self.reference, str(folder)):
+            path = folder / Path(file).expanduser()
+            self.source = lookup.read_source(str(path))
+            self.reference = PETTINGZOO + path.name
         elif lookup.is_folder(self.reference):
             self.folder = (folder / Path(self.reference).expanduser()).resolve()
             self.source = folders.pack(self.folder)

@@ -169,7 +169,7 @@ class BotStarter:
             if not (folder := self._launcher.library / f"game-{game.revision}").exists():
                 folders.unpack(game.source, folder, with_private=False)
             return f"{self._launcher.library_for_bots}/{folder.name}/"
-        if game.source is not None:
+        if game.source is not None and lookup.is_file(game.reference):
             name = f"game-{game.revision}.py"
             if not (self._launcher.library / name).exists():
                 sdk_copy.add_file(self._launcher.library, name, game.source)

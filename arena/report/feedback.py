@@ -131,7 +131,8 @@ def _check_command(division: Division) -> str:
         game = load_game(spec)
         if time.bank_ms != hooks_of(game).time_control().bank_ms and not time.is_game_clock:
             words += ["--time-bank", spell_milliseconds(time.bank_ms)]
-        default_rules = type(game)(spec.players).rules
+        are_keywords = hooks_of(game).rules_are_keywords  # Such a game lists no default.
+        default_rules = {} if are_keywords else type(game)(spec.players).rules
         if len(game.seats) > 1:
             words += ["--players", str(spec.players)]
         for side in spec.teams if hooks_of(game).takes_teams else ():

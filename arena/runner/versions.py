@@ -309,7 +309,7 @@ def gained_rules(before: GameSpec, after: GameSpec) -> tuple[tuple[str, Value], 
     return tuple(
         (key, value)
         for key, value in after.rules
-        if key not in known and value == options[key].default
+        if key not in known and key in options and value == options[key].default
     )
 
 
