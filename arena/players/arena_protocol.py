@@ -97,7 +97,6 @@ class ArenaDriver(Driver):
     dialect: ArenaDialect
     _unsent = ""  # The lines that are held back.
     _unsynced: tuple[str, ...] = ()  # Earlier texts, each ending in a `game` line to be answered.
-    _last_prompt = ""
     _go = ""  # The latest `go` line.
     _go_ms = -1.0  # The time left for which that line may be used again.
 
@@ -155,7 +154,7 @@ class ArenaDriver(Driver):
         else:
             prompt = f"{self._unsent}{view}legal{state.legal_text()}\n{self._go}"
         self._unsent = ""
-        self._last_prompt = prompt
+        self.last_prompt = prompt
         try:
             return self._ask(prompt, left_ms / 1000)
         except Silence as silence:
@@ -254,7 +253,7 @@ class ArenaBot(ArenaDriver, BotPlayer):
 
     def _handle_silence(self, silence: Silence, limit: float) -> TimedAnswer:
         """Ask a new process if the bot exited between games. Otherwise raise its fault."""
-        prompt = self._last_prompt
+        prompt = self.last_prompt
         if self._relaunch_if_exited(silence, prompt):
             prompt = _from_last_game_line(prompt)
             try:
@@ -284,4 +283,4 @@ class ArenaBot(ArenaDriver, BotPlayer):
             quote = "`move` came with no move after it"
         answer = shorten(f"move {move}".rstrip(), 200)
         problem = super().reject(move, reason)._replace(quote=quote, hint=hint, answer=answer)
-        return self._dismiss(problem, _from_last_game_line(self._last_prompt))
+        return self._dismiss(problem, _from_last_game_line(self.last_prompt))

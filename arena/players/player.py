@@ -32,6 +32,7 @@ class Player(ABC):
     # The legal moves that the player listed for its latest choice, if it kept them. The referee
     # need not check a move that is among them.
     offered: Sequence[str] = ()
+    last_prompt = ""  # The lines of the latest request for a move, in arena's own protocol.
 
     def __init__(self, time: TimeControl = _ONE_SECOND) -> None:
         self.clock = Clock(time)  # The referee resets and charges it, and the player reads it.
