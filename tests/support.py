@@ -145,7 +145,7 @@ class Played(Observer):
 
     def transcript(self, game, seat):
         with Store(self.out) as store:
-            return transcript(store.find_game(game["id"]), seat)
+            return transcript(store.with_attachments(store.find_game(game["id"])), seat)
 
     def logs_of(self, bot):
         with Store(self.out) as store:

@@ -201,8 +201,14 @@ def report(out: Path) -> None:
 @click.option("--transcript", type=int, metavar="SEAT", help="Print a seat's input.")
 @click.option("--html", type=PATH, metavar="FILE", help="Write the replay as one web page.")
 @click.option("--positions", is_flag=True, help="Show the position after every move.")
+@click.option("--file", metavar="NAME", help="Print a file that a hosted game attached.")
 def replay(
-    out: Path, game_id: str, transcript: int | None, html: Path | None, positions: bool
+    out: Path,
+    game_id: str,
+    transcript: int | None,
+    html: Path | None,
+    positions: bool,
+    file: str | None,
 ) -> None:
     """Show a stored game, or the input that one seat got.
 
@@ -212,11 +218,13 @@ def replay(
     """
     from arena.commands.replay import narrate
     from arena.games.blame import blaming
-    from arena.results import playback
+    from arena.results import hosted_playback, playback
     from arena.store.reader import Store
 
+    if file is not None and transcript is not None:
+        raise click.UsageError("give either --file or --transcript")
     with Store(out) as store:
-        stored = store.find_game(game_id)
+        stored = store.with_attachments(store.find_game(game_id))
         if html:
             from arena.report.replay_page import write_replay
 
@@ -229,6 +237,12 @@ def replay(
         with blaming(stored.terms.game.name):
             text = playback.transcript(stored, transcript)
         sys.stdout.write(text)
+    elif file is not None:
+        contents = hosted_playback.file_of(stored, file)
+        if sys.stdout.isatty():  # A bot's control characters must not reach the terminal.
+            show(contents.decode(errors="replace"))
+        else:
+            sys.stdout.buffer.write(contents)
     elif not html:
         with blaming(stored.terms.game.name):
             text = "\n".join(narrate(stored, every_position=positions))

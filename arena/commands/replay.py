@@ -9,15 +9,18 @@ from collections.abc import Iterator
 from math import isnan
 from textwrap import indent
 
-from arena.common.text import duration, spell_points
-from arena.games import SimultaneousState
+from arena.common.text import duration, shorten, spell_points
+from arena.games import Drawing, Game, SimultaneousState
 from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.records.games import ADJUDICATED, GameRecord
+from arena.results.hosted_playback import game_of, notes_on, steps_of
 from arena.results.outcome_words import tell_outcome
 from arena.results.playback import positions
 from arena.results.telling import MoveTeller, ToldMove
 from arena.store.reader import StoredGame
+
+_LONGEST_MOVE = 200  # A hosted game's move is cut here, unless every position is wanted.
 
 
 def narrate(stored: StoredGame, *, every_position: bool) -> Iterator[str]:
@@ -26,19 +29,23 @@ def narrate(stored: StoredGame, *, every_position: bool) -> Iterator[str]:
     The final position is always shown, and so is the first if it was dealt or set up.
     """
     record = stored.record
-    game = load_game(stored.terms.game)
+    game = game_of(stored)
     names = [bot.name for bot in stored.seated]
     seat_labels = [f"{game.seat_name(seat)} ({name})" for seat, name in enumerate(names)]
     yield f"{stored.terms.division}: {', '.join(seat_labels)}"
     if hooks_of(game).engine_protocol:  # Chess and Go are long, so the outcome also comes first.
         last_state, _ = deque(positions(stored), maxlen=1).pop()
         yield tell_outcome(game, stored, last_state).outcome
-    yield from _narrate_moves(stored, every_position=every_position)
+    if stored.is_hosted:
+        yield from _narrate_hosted(game, stored, every_position=every_position)
+    else:
+        yield from _narrate_moves(stored, every_position=every_position)
     yield from _narrate_result(record, names)
     for fault in record.faults:
         problem = fault.problem
         yield f"Fault ({problem.kind}): {seat_labels[fault.seat]} {problem.detail}"
-        yield f"\nIts last input:\n{indent(problem.last_input.rstrip(), '  > ')}"
+        if problem.last_input or not stored.is_hosted:  # A referee command writes the input.
+            yield f"\nIts last input:\n{indent(problem.last_input.rstrip(), '  > ')}"
     for seat, log in record.outputs.items():
         yield f"\nOutput of {seat_labels[seat]}:\n{indent(log.rstrip(), '  ')}"
 
@@ -75,6 +82,29 @@ def _narrate_moves(stored: StoredGame, *, every_position: bool) -> Iterator[str]
     if is_simultaneous or hooks.engine_protocol or record.ending == ADJUDICATED:
         outcome = tell_outcome(game, stored, state)
         yield from filter(None, (outcome.outcome, outcome.caution))
+
+
+def _narrate_hosted(game: Game, stored: StoredGame, *, every_position: bool) -> Iterator[str]:
+    """Yield a hosted game's moves, the positions that it showed, and the names of its files."""
+    record, steps = stored.record, list(steps_of(stored))
+    with_position = [step for step in steps if step.position is not None]
+    for step in steps:
+        for ply in step.plies:
+            seat, time = game.seat_name(record.movers[ply]), _spell_time(record, ply)
+            move = (
+                record.moves[ply] if every_position else shorten(record.moves[ply], _LONGEST_MOVE)
+            )
+            notes = "; ".join(record.infos.get(ply, "").splitlines())
+            yield f"{ply + 1:4}. {seat:7} {move:11} {time:>8}  {notes}".rstrip()
+        if step.position is None:
+            continue
+        is_start = step is steps[0] and bool(record.moves)
+        if every_position or is_start or step is with_position[-1]:
+            is_drawn = isinstance(step.position, Drawing)
+            yield f"\n{'(A drawing, which --html shows.)' if is_drawn else step.position}\n"
+    yield from notes_on(stored)
+    if names := stored.attached.file_names:
+        yield f"Files, which --file NAME prints: {', '.join(names)}"
 
 
 def _tell_in_turn(turn: int, told: ToldMove) -> str:

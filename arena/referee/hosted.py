@@ -18,7 +18,7 @@ from arena.games.outcome import points_of, with_points
 from arena.games.settling import forfeit, settle
 from arena.games.traits import traits_of
 from arena.players.player import Player
-from arena.protocol import flaw_in_free_move
+from arena.protocol import flaw_in_free_move, game_line_parts
 from arena.records.games import BotError, Fault, GameRecord, Problem
 from arena.referee import hosted_breaches
 from arena.referee.attachments import Attachments
@@ -152,12 +152,16 @@ class HostedPlay(Host):
             return _Move(seat, request.random_move(seat, self._opening_rng))
         player = self._players[seat]
         player.replace_state(request)
+        player.last_prompt = ""
         with self._dealing_with_bot():
             try:
                 (text, info), seconds = player.choose()
             except BotError as error:
                 self._blame(seat, error.problem, len(self._moves))
                 return None
+            finally:
+                if player.last_prompt:
+                    self._attachments.note_prompt(seat, player.last_prompt)
             text = text or ""
             try:
                 move = _checked_move(text, request.offer, is_strict)
@@ -197,11 +201,23 @@ class HostedPlay(Host):
 
     def show(self, position: str | Drawing) -> None:
         """Add a position to the replay, after the moves so far."""
+        if not isinstance(position, str | Drawing):
+            kind = type(position).__name__
+            raise Breach(self._game, "run", f"must show text or a Drawing, not {kind}")
         self._attachments.show(len(self._moves), position)
 
     def attach(self, name: str, data: str | bytes) -> None:
         """Keep a file with the game."""
+        if not isinstance(name, str) or not isinstance(data, str | bytes | bytearray):
+            kinds = f"{type(name).__name__} and {type(data).__name__}"
+            raise Breach(self._game, "run", f"must attach a name and text or bytes, not {kinds}")
         self._attachments.attach(name, data)
+
+    def _game_line(self, seat: int) -> str:
+        """Return the line that told a seat's bot of this game."""
+        game = self._game
+        before, after = game_line_parts(game.name, seat, game.players, game.rules)
+        return f"{before}{self._plan.seeds[seat]}{after}"
 
     def _record(self, outcome: Outcome) -> GameRecord:
         plan = self._plan
@@ -213,6 +229,7 @@ class HostedPlay(Host):
         course: list[object] = [outcome, points_of(outcome)]
         if not self._moves:  # Then only the seed and the seating tell two games apart.
             course += [plan.setup, plan.seating]
+        game_lines = {seat: self._game_line(seat) for seat in self._faults}
         return GameRecord(
             number=plan.number,
             seating=plan.seating,
@@ -231,7 +248,7 @@ class HostedPlay(Host):
             sandboxed=self._sandboxed,
             points=points_of(outcome),
             checksum=crc32(ascii(course).encode(), self._checksum),
-            attachments=self._attachments.packed(plies),
+            attachments=self._attachments.packed(plies, game_lines),
         )
 
 

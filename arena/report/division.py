@@ -129,11 +129,17 @@ class DivisionReport:
         """Write the division's replays, plots and pages into a new folder in `parent`."""
         folder = parent / self.folder
         folder.mkdir()
-        if not self.facts.missing:
+        if not self.facts.missing or self._is_hosted:
             self.replays.write(self.standings, folder, self._share)
         for name, make in self.pages(site).items():
             if text := make():
                 (folder / name).write_text(text, "utf-8")
+
+    @property
+    def _is_hosted(self) -> bool:
+        """Tell whether the games are hosted ones, whose replays need none of the game's code."""
+        first_round = self.games.stored_round(0) if len(self.games) else {}
+        return any(game.is_hosted for game in first_round.values())
 
     def pages(self, site: dict[str, object]) -> dict[str, Callable[[], str | None]]:
         """Return, by file name, a function that makes each page or plot. None means no file."""

@@ -6,8 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.formats.base import stage_in
-from arena.games.folders import has_private_files
-from arena.games.lookup import is_folder
 from arena.records.terms import GameSpec
 from arena.report.division import DivisionReport
 from arena.report.selection import first_rounds_first
@@ -16,6 +14,7 @@ from arena.results.export import write_rows
 from arena.results.notations import NOTATIONS
 from arena.results.pairs import Pair
 from arena.results.standings import Row, Standings
+from arena.results.visibility import is_private
 from arena.store.reader import StoredGame
 
 MAX_GAMES_BYTES = 5_000_000  # For each file of games. Its divisions share them equally.
@@ -64,8 +63,7 @@ def withheld_from(game: GameSpec) -> dict[str, str]:
 
     A game with private files may take its setups from them.
     """
-    is_private = game.source and is_folder(game.reference) and has_private_files(game.source)
-    return {"setup": ""} if is_private else {}
+    return {"setup": ""} if is_private(game) else {}
 
 
 def _write_games_csv(divisions: Sequence[DivisionReport], pages: Path) -> GamesFile:

@@ -14,6 +14,7 @@ from arena.games.spec import load_game
 from arena.protocol import spell
 from arena.records.manifest import Division, Person
 from arena.records.terms import spell_milliseconds
+from arena.report.attached_files import Shelf
 from arena.report.bot_page import BotPage
 from arena.report.feedback_games import OwnGame
 from arena.report.pages import is_arenas_page, render
@@ -32,6 +33,7 @@ from arena.store.reader import Store
 MAX_LOSSES = 6
 MAX_FRAMES = 4000
 MAX_BYTES = 2_000_000
+MAX_ATTACHED = 3_000_000  # The bytes of hosted games' files, with any viewer.
 _TITLE = "<title>Feedback · "
 
 
@@ -59,13 +61,15 @@ def feedback_pages(store: Store, people: Sequence[Person]) -> Iterator[str]:
         _DivisionFeedback(*pair, public) for pair in zip(manifest.divisions, standings, strict=True)
     ]
     for person in people:
-        replays = ReplaySet(MAX_FRAMES, MAX_BYTES)
+        shelf = Shelf(MAX_ATTACHED)
+        replays = ReplaySet(shelf, MAX_FRAMES, MAX_BYTES)
         sections = [
             divisions[number].section_for(person, bot, replays)
             for number, bot in divisions_of(person, manifest)
         ]
         data = {
             "replays": replays.data(),
+            "blobs": shelf.blobs,
             "first": next(iter(replays.games), None),
             "embedded": True,
         }

@@ -4,14 +4,16 @@ from pathlib import Path
 
 from arena.common.errors import GameError
 from arena.games.blame import GameStuck
+from arena.report.attached_files import Shelf
 from arena.report.replays import ReplaySet, TooLarge, compact
 from arena.report.selection import rounds_by_interest
 from arena.results.standings import Standings
 from arena.results.visibility import without_paths
 
-# These two limits are for the whole report, and its divisions share them equally.
+# These three limits are for the whole report, and its divisions share them equally.
 MAX_FRAMES = 36_000
 MAX_BYTES = 12_000_000
+MAX_ATTACHED = 40_000_000  # The bytes of hosted games' files, apart from their engines' viewers.
 _FRAMES_IN_A_FILE = 4000
 _GAMES_IN_A_FILE = 100
 _MAX_SKIPPED = 20
@@ -30,13 +32,14 @@ class ReplayFiles:
         games, rounds = standings.games, rounds_by_interest(standings)
         ends = [*games.round_starts[1:].tolist(), len(games)]
         frames_left, bytes_left, skipped = MAX_FRAMES * share, MAX_BYTES * share, 0
+        shelf = Shelf(MAX_ATTACHED * share, folder.parent / "attached")
         for number in range(len(ends)):
-            replays = ReplaySet(frames_left, bytes_left)
+            replays = ReplaySet(shelf, frames_left, bytes_left)
             while skipped < _MAX_SKIPPED and (index := next(rounds, None)) is not None:
                 rows = range(games.round_starts[index], ends[index])
                 try:
                     if stored := games.stored_round(rows[0]):
-                        replays.add_round(list(stored.values()))
+                        replays.add_round(list(map(games.store.with_attachments, stored.values())))
                         self.rows.update(rows)
                 except TooLarge:
                     skipped += 1

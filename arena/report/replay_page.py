@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from arena.common.errors import ArenaError
+from arena.report.attached_files import Shelf
 from arena.report.pages import is_arenas_page, render
 from arena.report.replays import ReplaySet
 from arena.results.visibility import Visibility
@@ -17,10 +18,11 @@ def write_replay(store: Store, stored: StoredGame, file: Path) -> None:
         and not is_arenas_page(file, "<title>Replay · ", "<style>")
     ):
         raise ArenaError(f"{file} exists, and is not one of arena's replays; choose another name")
-    manifest, replays = store.manifest(), ReplaySet()
+    manifest, shelf = store.manifest(), Shelf()
+    replays = ReplaySet(shelf)
     records = store.round(stored.table, stored.record.round)
-    games = [stored._replace(record=record) for record in records]
+    games = [store.with_attachments(stored._replace(record=record)) for record in records]
     replays.add_round(list(map(Visibility(manifest, also=stored.table.bots).game, games)))
-    data = {"replays": replays.data(), "first": stored.id}
+    data = {"replays": replays.data(), "blobs": shelf.blobs, "first": stored.id}
     page = render("single.html", league=manifest, name=stored.terms.division, data=data)
     file.write_text(page, "utf-8")

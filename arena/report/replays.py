@@ -3,15 +3,17 @@
 import json
 from collections.abc import Sequence
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
 from arena.common.errors import ArenaError
 from arena.common.text import one_line, shorten
-from arena.games import Game
+from arena.games import Drawing, Game, State
 from arena.games.blame import blaming
 from arena.games.hooks import hooks_of
-from arena.games.spec import load_game
+from arena.games.hosted import Request
+from arena.referee.attachments import MAX_POSITION_TEXT
 from arena.results.export import exported_fault
+from arena.results.hosted_playback import game_of, notes_on, steps_of
 from arena.results.notations import NOTATIONS
 from arena.results.outcome_words import tell_outcome
 from arena.results.playback import positions
@@ -19,7 +21,13 @@ from arena.results.telling import MoveTeller, ToldMove
 from arena.results.visibility import without_paths
 from arena.store.reader import StoredGame
 
-MAX_POSITION_TEXT = 20_000
+# A hosted game's moves are cut so that all have about this many characters, within these bounds.
+_MOVES_TEXT = 100_000
+_SHORTEST_CUT, _LONGEST_CUT = 80, 2000
+_NO_ROOM = (
+    "There was no room here for this game's files. The organiser can make a page with them:"
+    " arena replay OUT {id} --html FILE"
+)
 
 # A frame lists its parts. Each is an index into the set's `parts`, or `[start, length]` for a
 # stretch that is the same as in the frame before.
@@ -28,6 +36,22 @@ Frame = list[int | list[int]]
 
 class TooLarge(Exception):
     """A round's replays would take a `ReplaySet` past its limits."""
+
+
+class FileKeeper(Protocol):
+    """A file keeper makes hosted games' files available to a replay page."""
+
+    def add(self, game: Game, stored: StoredGame) -> dict[str, Any] | None:
+        """Return the `files` and `pages` of a game's replay, or None if they have no room."""
+
+
+class _Course(NamedTuple):
+    """The course of a game is its moves and positions, as a replay shows them."""
+
+    moves: list[ToldMove]
+    stops: list[int]  # The number of moves before each frame.
+    last_state: State
+    positions: dict[str, Any]  # What the page needs to draw the frames.
 
 
 def why_not_replayed(error: ArenaError) -> str:
@@ -78,7 +102,8 @@ def _download(stored: StoredGame) -> tuple[str, str] | None:
 class ReplaySet:
     """This holds replays that share one list of parts, which are SVG shapes or lines of text."""
 
-    def __init__(self, max_frames: float = inf, max_bytes: float = inf) -> None:
+    def __init__(self, files: FileKeeper, max_frames: float = inf, max_bytes: float = inf) -> None:
+        self._files = files
         self._max_frames, self._max_bytes = max_frames, max_bytes
         self._parts: dict[str, int] = {}
         self.games: dict[str, dict[str, Any]] = {}
@@ -92,9 +117,10 @@ class ReplaySet:
     def add_round(self, games: Sequence[StoredGame]) -> None:
         """Add the replays of all these games, or of none.
 
-        Raises TooLarge, or GameError for a game that cannot be shown.
+        Hosted games must come with their attachments. This raises TooLarge, or GameError for a
+        game that cannot be shown.
         """
-        game = load_game(games[0].terms.game)
+        game = game_of(games[0])
         parts, size, frames = len(self._parts), self._bytes, self.frames
         fewest = sum(len(stored.record.moves) // game.players for stored in games)
         if frames + fewest > self._max_frames:
@@ -107,6 +133,11 @@ class ReplaySet:
                 self._parts.popitem()
             self._bytes, self.frames = size, frames
             raise
+        for stored in games:
+            if stored.attached.file_names:
+                replay = self.games[stored.id]
+                no_room = {"notes": [*replay["notes"], _NO_ROOM.format(id=stored.id)]}
+                replay |= self._files.add(game, stored) or no_room
 
     def _spend(self, size: int) -> None:
         """Count `size` more bytes, and raise TooLarge if either limit has been passed."""
@@ -114,8 +145,8 @@ class ReplaySet:
         if self._bytes > self._max_bytes or self.frames > self._max_frames:
             raise TooLarge
 
-    def _replay(self, game: Game, stored: StoredGame) -> dict[str, Any]:
-        """Play a stored game through, and return its frames with all else that the page shows."""
+    def _played_course(self, game: Game, stored: StoredGame) -> _Course:
+        """Play a stored game through, and have it draw each position for each viewer."""
         record, viewers = stored.record, _viewers(game)
         size, stops = None, []
         teller = MoveTeller(game, record)
@@ -134,7 +165,39 @@ class ReplaySet:
             self._spend(0)
             stops.append(len(moves))
             moves += teller.tell_step(state, step)
-        hooks = hooks_of(game)
+        return _Course(moves, stops, state, {"size": size, "views": views})
+
+    def _hosted_course(self, game: Game, stored: StoredGame) -> _Course:
+        """Read what a hosted game showed. Each position stays until the game shows the next."""
+        record, state = stored.record, Request()
+        teller = MoveTeller(game, record)
+        cut = min(_LONGEST_CUT, max(_SHORTEST_CUT, _MOVES_TEXT // (len(record.moves) or 1)))
+        moves: list[ToldMove] = []
+        parts: list[str] = []
+        size, sizes, stops, frames = None, [], [], []
+        for plies, position in steps_of(stored):
+            for ply in plies:
+                moves += teller.tell_step(
+                    state, {record.movers[ply]: shorten(record.moves[ply], cut)}
+                )
+            earlier = parts
+            if isinstance(position, Drawing):
+                size, parts = (position.width, position.height), position.shapes
+            elif position is not None:
+                size, parts = None, position.splitlines()
+            frames.append(self._encode(parts, earlier))
+            sizes.append(size)
+            stops.append(plies.stop)
+            self.frames += 1
+            self._spend(0)
+        shown = {"sizes": sizes, "views": [frames], "notes": notes_on(stored)}
+        return _Course(moves, stops, state, shown)
+
+    def _replay(self, game: Game, stored: StoredGame) -> dict[str, Any]:
+        """Return a stored game's frames, with all else that the page shows."""
+        record, hooks = stored.record, hooks_of(game)
+        follow = self._hosted_course if stored.is_hosted else self._played_course
+        moves, stops, state, shown = follow(game, stored)
         replay = {
             "bots": [one_line(bot.name) for bot in stored.seated],
             "seats": [game.seat_name(seat) for seat in range(game.players)],
@@ -143,7 +206,7 @@ class ReplaySet:
             **tell_outcome(game, stored, state)._asdict(),
             "faults": [exported_fault(fault) | {"ply": fault.ply} for fault in record.faults],
             "chance": record.chance,
-            "stops": stops if len(stops) <= len(moves) else None,  # The moves before each frame.
+            "stops": None if stops == list(range(len(stops))) else stops,
             "secretMoves": bool(game.secret_moves),
             "opening": record.opening,
             "dealNoun": "opening" if hooks.engine_protocol else "deal",
@@ -153,8 +216,7 @@ class ReplaySet:
             "infos": record.infos if hooks.engine_protocol == "uci" else {},
             "logs": record.outputs,
             "download": _download(stored),
-            "size": size,
-            "views": views,
+            **shown,
         }
         self._spend(len(compact({stored.id: replay})))
         return replay

@@ -13,6 +13,7 @@ from arena.records.terms import TimeControl
 from arena.referee.deal import GamePlan
 from arena.referee.referee import Referee
 from arena.referee.vetting import is_users_own
+from arena.results.hosted_playback import kept_input
 from arena.results.replayable import require_replayable
 from arena.store.reader import StoredGame
 
@@ -112,7 +113,12 @@ class _StoredPlayer(Player):
 
 
 def transcript(stored: StoredGame, seat: int) -> str:
-    """Return the input that a seat got. The referee itself writes it again, so it cannot differ."""
+    """Return the input that a seat got. The referee itself writes it again, so it cannot differ.
+
+    A hosted game's is read from its attachments instead, and raises ArenaError if it is not there.
+    """
+    if stored.is_hosted:
+        return kept_input(stored, seat)
     terms, record = stored.terms, stored.record
     game = _game_to_replay(stored)
     players = [

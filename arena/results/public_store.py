@@ -80,8 +80,14 @@ class PublicStore(Store):
             for record in self._store.records(real_table, rounds)
         )
 
+    def with_attachments(self, game: StoredGame) -> StoredGame:
+        real_game = game._replace(table=self._real_tables[game.table.id])
+        attached = self.visibility.attached(self._store.with_attachments(real_game))
+        return game._replace(attached=attached)
+
     def as_owner_sees(self, game: StoredGame, own: Collection[str]) -> StoredGame:
         """Return a public game again, with the names and output of the `own` bots restored."""
         table = self._real_tables[game.table.id]
         records = {record.number: record for record in self._store.round(table, game.record.round)}
-        return self.visibility.game(StoredGame(game.terms, table, records[game.record.number]), own)
+        real_game = StoredGame(game.terms, table, records[game.record.number])
+        return self.visibility.game(self._store.with_attachments(real_game), own)

@@ -5,11 +5,18 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from hashlib import sha256
 
+from arena.common.errors import ArenaError
 from arena.common.text import printable
 from arena.formats import format_of
+from arena.games.folders import has_private_files
+from arena.games.hooks import hooks_of
+from arena.games.lookup import is_folder
+from arena.games.spec import load_game
 from arena.records.games import GameRecord, Problem
 from arena.records.manifest import Division, Entrant, Manifest, Person
-from arena.records.terms import BotId
+from arena.records.terms import BotId, GameSpec
+from arena.referee.attachments import NOTES, POSITIONS
+from arena.store.attachments import Attached
 from arena.store.reader import StoredGame
 
 _QUOTED_FOLDERS = re.compile(r"""(?<=["'])/[^"'\n]*/""")
@@ -34,6 +41,19 @@ def _private_file(entrant: Entrant) -> str:
     if program and program[1] not in (entrant.id.name, "bot"):
         return program[0][2:].rstrip()
     return ""
+
+
+def is_private(game: GameSpec) -> bool:
+    """Tell whether a game is a folder with files that bots may not read."""
+    return bool(game.source and is_folder(game.reference) and has_private_files(game.source))
+
+
+def _starts_bots(game: GameSpec) -> bool:
+    """Tell whether a hosted game starts the bots itself, and so may hear more than their moves."""
+    try:
+        return hooks_of(load_game(game)).keeps_clocks
+    except ArenaError:
+        return is_folder(game.reference)
 
 
 def people_in(manifest: Manifest) -> tuple[Person, ...]:
@@ -153,12 +173,34 @@ class Visibility:
             },
         )
 
+    def attached(self, stored: StoredGame, own: Collection[str] = ()) -> Attached:
+        """Return a hosted game's positions, and its files if the viewer may have them.
+
+        Arena cannot edit an engine's file. So it counts as the output of each bot that could have
+        put in more than its recorded moves.
+        """
+        attached, spec, names = stored.attached, stored.terms.game, stored.attached.file_names
+        withheld = ""
+        if names:
+            quoted = [
+                fault.seat for fault in stored.record.faults if fault.problem.kind == "illegal"
+            ]
+            heard = range(spec.players) if _starts_bots(spec) else quoted
+            if is_private(spec):
+                withheld = "This game's files are not shown, since they may hold its private data."
+            elif not all(self._shows_output(stored.seated[seat].name, own) for seat in heard):
+                withheld = "This game's files are not shown, since they may hold a bot's output."
+        shown = [*(() if withheld else names), POSITIONS, NOTES]
+        packed = {name: attached.packed[name] for name in shown if name in attached.packed}
+        return Attached(packed, attached.is_dropped, withheld)
+
     def game(self, stored: StoredGame, own: Collection[str] = ()) -> StoredGame:
         """Return a stored game as the viewer may see it."""
         table = stored.table
         return stored._replace(
             table=table._replace(bots=self.bots(table.bots, own)),
             record=self.record(stored.record, table.bots, own),
+            attached=self.attached(stored, own),
         )
 
     def division(self, division: Division) -> Division:

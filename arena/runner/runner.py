@@ -160,6 +160,8 @@ class Runner:
         for table, records in finished:
             self.store.add(table, records)
         for table, records in finished:
+            if records and records[0].checksum is not None:  # A source may hold on to its records.
+                records = [record._replace(attachments=()) for record in records]
             source.take(table, records)
 
     def _commit(self, source: RoundSource) -> None:

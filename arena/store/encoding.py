@@ -1,7 +1,7 @@
 """This module turns records into what the store keeps, and back.
 
-Whatever a release has written must stay readable for good. Both released formats, 1 and 2, hold
-JSON, and no migration rewrites it, so every decoder here must read the JSON of either:
+Whatever a release has written must stay readable for good. Every format holds JSON, and no
+migration rewrites it, so every decoder here must read the JSON of all:
 
 - A manifest and its terms are stored by field name. A field may be added with a default, but never
   renamed, and a decoder must allow for its absence.
@@ -10,6 +10,7 @@ JSON, and no migration rewrites it, so every decoder here must read the JSON of 
 """
 
 import json
+import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -44,6 +45,7 @@ from arena.records.tuning import Parameter, Tuning
 DETAILS = "setup, opening, moves, movers, times, seeds, remarks"  # The columns of `details`.
 _NO_REMARKS = "[null, {}, {}, {}]"
 _STORED_ENTRANT_NAMES = {"id": "member"}
+_MAX_PLAIN_MOVES = 1000  # A hosted game's moves are compressed if they have more characters.
 
 # These are plain tuples, since they are made for every game, and pickled if they cannot be saved.
 # A game is its number, its `ResultKind`, the rest of its row of `games`, and its `DETAILS`.
@@ -87,6 +89,9 @@ def encode_game(game: GameRecord) -> EncodedGame:
     # Blanks cannot separate free-form moves that are empty or hold one, so each gets a line.
     if text.count(" ") >= max(1, len(moves)) or not text.isprintable() or not all(moves):
         text = "".join(f"{move}\n" for move in moves)
+    kept: str | bytes = text
+    if game.checksum is not None and len(text) > _MAX_PLAIN_MOVES:
+        kept = zlib.compress(text.encode(), 1)
     seating = _join_numbers(game.seating)
     scores = _join_numbers(tuple(game.scores))
     points = _join_numbers(tuple(game.points)) if game.points else None
@@ -96,7 +101,7 @@ def encode_game(game: GameRecord) -> EncodedGame:
         game.number,
         (seating, scores, game.ending, fault_seat, fault_kind, game.sandboxed, more_faults),
         (len(moves), game.fingerprint, points),
-        (game.setup, game.opening, text, bytes(game.movers), packed_times, packed_seeds, remarks),
+        (game.setup, game.opening, kept, bytes(game.movers), packed_times, packed_seeds, remarks),
     )
 
 
@@ -132,6 +137,8 @@ def decode_game(row: Sequence[Any]) -> GameRecord:
     setup, opening, text, movers, times, seeds, remarks = details
     problem, infos, logs, dialects, *added = json.loads(remarks or _NO_REMARKS)
     extras = added[0] if added else {}
+    if type(text) is bytes:
+        text = zlib.decompress(text).decode()
     moves = text.split("\n")[:-1] if text.endswith("\n") else text.split()
     faults = extras.get("faults", ())
     if problem and not faults:

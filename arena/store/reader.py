@@ -16,10 +16,12 @@ from arena.records.history import Finality, History
 from arena.records.manifest import Manifest, Pick
 from arena.records.terms import BotId, Terms
 from arena.store import encoding
+from arena.store.attachments import Attached, decode_attachments
 from arena.store.connection import LockWait, connect, connect_to_nothing, explained
 from arena.store.schema import NUMBER_BITS
 
 ROWS_AT_ONCE = 20_000
+_RECORDS_AT_ONCE = 200  # A game of free-form moves can have a megabyte of them.
 ALL_ROUNDS = range(2**31)
 # These are the names of facts.
 FRESH_DEALS = "fresh deals"  # Text that joins a closed ladder's seed, so that shared deals are new.
@@ -58,6 +60,12 @@ class StoredGame(NamedTuple):
     table: StoredTable
     record: GameRecord
     stage: int | None = None  # The stage that it belongs to, in a Swiss or a knockout.
+    attached: Attached = Attached()  # This is empty until `Store.with_attachments` fills it.
+
+    @property
+    def is_hosted(self) -> bool:
+        """Tell whether the game ran its own loop, and so cannot be played again."""
+        return self.record.checksum is not None
 
     @property
     def id(self) -> str:
@@ -192,8 +200,10 @@ class Store:
         sql = "SELECT count(*) FROM games WHERE id >= ? AND id < ?"
         return int(self.query(sql, ids.start, ids.stop)[0][0])
 
-    def chunks(self, columns: str, table: StoredTable, rounds: range) -> Iterator[list[Any]]:
-        """Yield the stored games of these rounds in order, as lists of at most `ROWS_AT_ONCE` rows.
+    def chunks(
+        self, columns: str, table: StoredTable, rounds: range, most: int = ROWS_AT_ONCE
+    ) -> Iterator[list[Any]]:
+        """Yield the stored games of these rounds in order, as lists of `most` rows or fewer.
 
         A row has the game's number, and then `columns` from `games`, `details` and `ways`.
         """
@@ -203,21 +213,28 @@ class Store:
             f"SELECT games.id - ?, {columns} FROM games JOIN details USING (id) JOIN ways"
             " ON ways.id = way WHERE games.id >= ? AND games.id < ? ORDER BY games.id LIMIT ?"
         )
-        while rows := self.query(sql, first, ids.start, ids.stop, ROWS_AT_ONCE):
+        while rows := self.query(sql, first, ids.start, ids.stop, most):
             yield rows
-            if len(rows) < ROWS_AT_ONCE:
+            if len(rows) < most:
                 break
             last_number = rows[-1][0]
             ids = range(first + last_number + 1, ids.stop)
 
     def records(self, table: StoredTable, rounds: range) -> Iterator[GameRecord]:
         """Yield the stored games of these rounds, in order."""
-        for rows in self.chunks(_WHOLE_GAME, table, rounds):
+        for rows in self.chunks(_WHOLE_GAME, table, rounds, _RECORDS_AT_ONCE):
             yield from map(encoding.decode_game, rows)
 
     def round(self, table: StoredTable, number: int) -> list[GameRecord]:
         """Return the stored games of one round. Rounds are numbered from 0."""
         return list(self.records(table, range(number, number + 1)))
+
+    def with_attachments(self, game: StoredGame) -> StoredGame:
+        """Return a game with all that it has shown and attached, if it is a hosted one."""
+        sql = "SELECT contents FROM attachments WHERE id = ?"
+        row_id = (game.table.id << NUMBER_BITS) + game.record.number
+        rows = self.query(sql, row_id) if game.is_hosted else []
+        return game._replace(attached=decode_attachments(rows[0][0])) if rows else game
 
     def find_game(self, id: str) -> StoredGame:
         """Return the game with this id, whether or not it still counts, or raise ArenaError."""

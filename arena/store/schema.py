@@ -46,6 +46,14 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "ALTER TABLE games ADD COLUMN points TEXT",
         "ALTER TABLE ways ADD COLUMN more_faults TEXT",
     ),
+    (
+        # Hosted games' positions and files can be large, and only a replay reads them.
+        "CREATE TABLE attachments (id INTEGER PRIMARY KEY REFERENCES games, contents BLOB)",
+        """CREATE TABLE claims (
+            id INTEGER NOT NULL REFERENCES attachments, queue INTEGER NOT NULL,
+            weight INTEGER NOT NULL, size INTEGER NOT NULL, PRIMARY KEY (id, queue)
+        ) WITHOUT ROWID""",
+    ),
 )
 
 

@@ -18,13 +18,16 @@ from arena.records.games import GameRecord, game_numbers
 from arena.records.history import History
 from arena.records.manifest import Manifest
 from arena.records.terms import BotId, GameRange, Table
-from arena.store import encoding
+from arena.store import attachments, encoding
+from arena.store.attachments import EncodedAttachments
 from arena.store.connection import connect, explained
 from arena.store.encoding import EncodedGame, EncodedTable
 from arena.store.reader import AMENDED, FINAL, HISTORY, PARTS, REOPENED, SECRET_SEED, Store
 from arena.store.schema import NUMBER_BITS
 
 _SECONDS_BETWEEN_COMMITS = 0.5
+
+_Pending = tuple[EncodedTable, list[EncodedGame], list[EncodedAttachments]]
 
 
 class Writer(Store):
@@ -35,7 +38,9 @@ class Writer(Store):
     """
 
     def __init__(self, folder: Path, warn: Callable[[str], None] = warnings.warn) -> None:
-        self._pending_games: list[tuple[EncodedTable, list[EncodedGame]]] = []
+        self._pending_games: list[_Pending] = []
+        self._attached_bytes: float | None = None  # At least what attachments take, once known.
+        self._tables_in_play: set[int] = set()  # Those with attachments since the last manifest.
         self._pending_streaks: dict[tuple[str, BotId], int] = {}  # By context and bot.
         self._unsaved_file = folder / out_folder.UNSAVED
         with _explaining_bad_folder(folder):
@@ -63,7 +68,11 @@ class Writer(Store):
     def _recover_unsaved_games(self) -> None:
         """Commit any games that the last run had to leave beside the database."""
         if self._unsaved_file.exists():
-            self._pending_games = pickle.loads(self._unsaved_file.read_bytes())
+            unsaved = pickle.loads(self._unsaved_file.read_bytes())
+            # Before format 3, an entry had no attachments.
+            self._pending_games = [
+                (table, games, added[0] if added else []) for table, games, *added in unsaved
+            ]
             self.commit()
             self._unsaved_file.unlink()
 
@@ -126,6 +135,7 @@ class Writer(Store):
                 self._set_fact(HISTORY, encoding.encode(history))
             self._database.executemany("INSERT OR REPLACE INTO contexts VALUES (?, ?)", contexts)
             self._mark_changed()
+        self._tables_in_play.clear()
 
     def save_parts(self, parts_by_bot: Mapping[BotId, Mapping[str, str]]) -> None:
         """Store the hash of each file and setting of some bots."""
@@ -165,7 +175,12 @@ class Writer(Store):
     def add(self, table: Table, records: list[GameRecord]) -> None:
         """Keep games for the next commit. A game that is already stored stays as it is."""
         games = list(map(encoding.encode_game, records))
-        self._pending_games.append((encoding.encode_table(table), games))
+        attached = [
+            attachments.encode_attachments(table, record)
+            for record in records
+            if record.attachments
+        ]
+        self._pending_games.append((encoding.encode_table(table), games, attached))
 
     def set_timeout_streak(self, context: str, bot: BotId, timeouts: int) -> None:
         """Keep for the next commit in how many games in a row a bot has timed out."""
@@ -188,14 +203,24 @@ class Writer(Store):
                 streak = (context, encoding.encode_bots([bot]), timeouts)
                 self._database.execute("INSERT OR REPLACE INTO strikes VALUES (?, ?, ?)", streak)
             self._mark_changed()
+        added = sum(
+            attachments.size_on_disk(contents)
+            for _, _, attached in self._pending_games
+            for _, contents, _, _ in attached
+        )
         self._pending_games = []
         self._pending_streaks = {}
+        if added:
+            self._make_room(added)
         self._committed_at = monotonic()
 
     def _insert_pending_games(self) -> None:
         kind_id = cache(self._kind_id)
-        for table, games in self._pending_games:
+        for table, games, attached in self._pending_games:
             first = self._table_id(table) << NUMBER_BITS
+            if attached:
+                attachments.insert(self._database, first, attached)
+                self._tables_in_play.add(first >> NUMBER_BITS)
             self._database.executemany(
                 "INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?)",
                 [(first + number, kind_id(kind), *summary) for number, kind, summary, _ in games],
@@ -204,6 +229,28 @@ class Writer(Store):
                 "INSERT OR IGNORE INTO details VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 [(first + number, *details) for number, _, _, details in games],
             )
+
+    def _make_room(self, added: int) -> None:
+        """Drop some games' attachments, if `added` more bytes have taken them past their room."""
+        if self._attached_bytes is not None:
+            self._attached_bytes += added
+        if self._attached_bytes is None or self._attached_bytes > attachments.ROOM:
+            self._attached_bytes = self.query(attachments.USED)[0][0]
+        if self._attached_bytes > attachments.ROOM:
+            current = self._current_tables()
+            with explained(self.path):  # Choosing only reads, and so keeps no reader waiting.
+                rows = self._lock_wait.retry(lambda: attachments.surplus(self._database, current))
+            with self._transaction():
+                attachments.drop(self._database, rows)
+            self._attached_bytes = None
+
+    def _current_tables(self) -> set[int]:
+        """Return the ids of the tables whose games count, or are played so that they will."""
+        current, manifest = set(self._tables_in_play), self.last_manifest()
+        for division in manifest.divisions if manifest else ():
+            bots, tables = set(division.playing), self.tables(division.context)
+            current.update(table.id for table in tables if bots.issuperset(table.bots))
+        return current
 
     def _table_id(self, table: EncodedTable) -> int:
         """Return the id of a table's row, adding the row if it is new."""
@@ -232,8 +279,8 @@ class Writer(Store):
             for table in self.tables(context):
                 if bot in table.bots:
                     ids = (table.id << NUMBER_BITS, (table.id + 1) << NUMBER_BITS)
-                    self._database.execute("DELETE FROM games WHERE id >= ? AND id < ?", ids)
-                    self._database.execute("DELETE FROM details WHERE id >= ? AND id < ?", ids)
+                    for name in ("games", "details", "attachments", "claims"):
+                        self._database.execute(f"DELETE FROM {name} WHERE id >= ? AND id < ?", ids)
             streak = (context, encoding.encode_bots([bot]))
             self._database.execute("DELETE FROM strikes WHERE context = ? AND member = ?", streak)
             self._mark_changed()

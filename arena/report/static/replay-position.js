@@ -30,16 +30,44 @@ function showText(lines, oldLines) {
   byId("text").replaceChildren(...pieces.slice(1));
 }
 
+// Return the width and height of a frame's picture, or nothing if the frame is text.
+// Only a hosted game has `sizes`, since it may show both kinds.
+function sizeOfFrame(index) {
+  return game.sizes ? game.sizes[index] : game.size;
+}
+
+// Return whether the game has any position to show. A hosted game need not.
+function hasPositions() {
+  return game.views[0].some((items) => items.length);
+}
+
+// Show the position of the present frame.
+function showPosition() {
+  const size = sizeOfFrame(frame);
+  const parts = partsAt(chosenViewer(), frame);
+  byId("picture").toggleAttribute("hidden", !size);
+  byId("text").hidden = Boolean(size) || !hasPositions();
+  if (size) {
+    byId("picture").setAttribute("viewBox", `0 0 ${size.join(" ")}`);
+    showPicture(parts);
+  } else {
+    showText(parts, frame ? partsAt(chosenViewer(), frame - 1) : []);
+  }
+}
+
 // Size the box and the font of a position in text, so that the first, middle and last frames fit.
 function fitText() {
   let columns = 1;
   let rows = 1;
-  for (const sample of [0, Math.floor(movesMadeAt.length / 2), lastFrame()]) {
+  const texts = [...movesMadeAt.keys()].filter((index) => !sizeOfFrame(index));
+  if (!texts.length) return;
+  for (const sample of [texts[0], texts[Math.floor(texts.length / 2)], texts.at(-1)]) {
     const lines = partsAt(chosenViewer(), sample);
     rows = Math.max(rows, lines.length);
     columns = lines.reduce((longest, line) => Math.max(longest, line.length), columns);
   }
   const box = byId("text");
+  box.hidden = false; // It has no width otherwise.
   // A character is 0.62 em wide, and the box may take a little under half of the window's height.
   const sizeForWidth = (box.clientWidth - TEXT_PADDING) / (0.62 * columns);
   const sizeForHeight = (0.47 * innerHeight - TEXT_PADDING) / (LINE_HEIGHT * rows);

@@ -37,7 +37,7 @@ function numberOfFrame(index) {
 // Say who made a move, and what it was.
 function spellMove(ply) {
   const mover = game.movers[ply];
-  const deed = deedAsSeen(ply);
+  const deed = deedAsSeen(ply).replace(/(?<=^.{120}).{2,}/u, "…"); // The list has more of it.
   if (ply < game.opening) return `in the opening, ${game.seats[mover]} ${deed}; no bot chose it`;
   if (game.times[ply] === null) return `a stand-in for ${spellSeat(mover)} ${deed}`;
   return `${spellSeat(mover)} ${deed}`;
@@ -59,11 +59,12 @@ function showStatus(plies) {
   const status = byId("status");
   const moveCount = movesMadeAt[frame];
   if (frame) {
-    const unit = game.stops ? "Turn" : "Move";
+    const unit = !game.stops ? "Move" : game.sizes ? "Step" : "Turn";
     const [number, last] = [frame, lastFrame()].map((index) => parseInt(numberOfFrame(index)));
-    status.textContent = `${unit} ${number} of ${last}: ${plies.map(spellMove).join("; ")}.`;
+    const deeds = plies.length ? `: ${plies.map(spellMove).join("; ")}` : "";
+    status.textContent = `${unit} ${number} of ${last}${deeds}.`;
   } else {
-    status.textContent = "The start.";
+    status.textContent = game.sizes && !lastFrame() ? "No move is recorded." : "The start.";
   }
   for (const ply of plies) {
     if (remarkOn(ply)) status.append(" ", element("span", remarkOn(ply), "muted"));
@@ -80,10 +81,11 @@ function showStatus(plies) {
 // Return the item in the list of moves for a ply that leads to a frame. A click on it goes there.
 function moveItem(ply, index) {
   const item = document.createElement("li");
+  const deed = deedAsSeen(ply).replace(/^plays /, "");
   item.append(
     element("span", numberOfFrame(index), "muted"),
     element("span", game.seats[game.movers[ply]]),
-    element("strong", deedAsSeen(ply).replace(/^plays /, "")),
+    game.sizes && deed.length > 40 ? element("span", deed, "free-form") : element("strong", deed),
     element("span", spellMoveTime(ply), "muted small"),
   );
   if (remarkOn(ply)) item.append(element("span", remarkOn(ply), "info muted small lines"));
@@ -108,7 +110,8 @@ function highlightMoves(plies) {
   const list = byId("moves");
   list.querySelectorAll("[aria-current]").forEach((item) => item.removeAttribute("aria-current"));
   plies.forEach((ply) => list.children[ply].setAttribute("aria-current", "step"));
-  list.scrollTop = frame ? list.children[plies[0]].offsetTop - list.clientHeight / 2 : 0;
+  if (plies.length) list.scrollTop = list.children[plies[0]].offsetTop - list.clientHeight / 2;
+  else if (!frame) list.scrollTop = 0;
 }
 
 // Return a card that opens to show what a seat's bot printed.

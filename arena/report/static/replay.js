@@ -12,7 +12,10 @@ let addressTimer;
 
 // Return the address that leads to the game, the move and the seat that are shown.
 function currentAddress() {
-  const address = `#game=${gameId}&move=${movesMadeAt[frame]}`;
+  let address = `#game=${gameId}&move=${movesMadeAt[frame]}`;
+  // A hosted game may show several positions with no move between them.
+  const further = frame - frameAfter(movesMadeAt[frame]);
+  if (further) address += `&further=${further}`;
   return viewingSeat() >= 0 ? `${address}&seat=${viewingSeat()}` : address;
 }
 
@@ -40,9 +43,7 @@ async function copyLink(event) {
 // Show a frame, or the nearest one that the game has, and bring the rest of the page into line.
 function showFrame(wantedFrame) {
   frame = Math.max(0, Math.min(lastFrame(), wantedFrame));
-  const parts = partsAt(chosenViewer(), frame);
-  if (game.size) showPicture(parts);
-  else showText(parts, frame ? partsAt(chosenViewer(), frame - 1) : []);
+  showPosition();
   byId("scrub").value = frame;
   byId("cursor").setAttribute("transform", `translate(${graphX(movesMadeAt[frame])})`);
   const plies = pliesOfFrame(frame);
@@ -87,7 +88,7 @@ function togglePlaying() {
 // Show the list of moves and the position as the chosen viewer sees them.
 function showView() {
   showMoves();
-  if (!game.size) fitText();
+  fitText();
   showFrame(frame);
 }
 
@@ -111,7 +112,7 @@ function groupChance(events) {
 function openGame(parameters) {
   game = games.get(gameId);
   checkpoints = [];
-  // A game has `stops` only if some frame follows several moves that were made at once.
+  // A game has `stops` unless each frame follows exactly one move.
   movesMadeAt = game.stops ?? game.views[0].map((_, index) => index);
   game.chanceAfter ??= groupChance(game.chance);
   byId("title").textContent = game.sides.map(([seat]) => game.bots[seat]).join(" v ");
@@ -119,10 +120,9 @@ function openGame(parameters) {
   showIdAndDownload();
   byId("raw-choice").hidden = !Object.keys(game.infos).length;
   byId("sides").replaceChildren(...game.bots.map(seatItem));
-  // A game has a `size` only if it is drawn.
-  byId("picture").toggleAttribute("hidden", !game.size);
-  byId("text").hidden = Boolean(game.size);
-  if (game.size) byId("picture").setAttribute("viewBox", `0 0 ${game.size.join(" ")}`);
+  byId("replay").classList.toggle("no-positions", !hasPositions());
+  byId("controls").hidden = !lastFrame() && Boolean(game.sizes);
+  showAttached();
   offerViewers(parameters);
   byId("scrub").max = lastFrame();
   byId("siblings").replaceChildren(...sameDealLinks());
@@ -130,6 +130,7 @@ function openGame(parameters) {
   showGraph();
   const move = parameters.get("move");
   frame = frameAfter(move === "fault" ? game.faults[0]?.ply : parseInt(move));
+  frame += parseInt(parameters.get("further")) || 0;
   showView();
 }
 

@@ -60,7 +60,8 @@ def make_app(ladder: Ladder) -> Flask:
 
     @app.after_request
     def add_headers(answer: Response) -> Response:
-        answer.headers.update(_SECURITY_HEADERS)
+        for name, value in _SECURITY_HEADERS.items():
+            answer.headers.setdefault(name, value)  # A hosted game's page has its own policy.
         answer.headers.setdefault("Cache-Control", "no-store")
         return answer
 

@@ -5,17 +5,21 @@ A bot's output goes only to its owners and to organisers.
 
 import re
 from collections.abc import Iterator, Sequence
+from io import BytesIO
 from itertools import islice
 from typing import Any
 
-from flask import Blueprint, abort, request, url_for
+from flask import Blueprint, Response, abort, request, send_file, url_for
 
 from arena.common.errors import ArenaError
 from arena.formats.base import stage_in
+from arena.games import Game
 from arena.records.manifest import Manifest
+from arena.report import attached_files
 from arena.report.downloads import withheld_from
 from arena.report.replays import ReplaySet, TooLarge, why_not_replayed
 from arena.results.export import exported_game
+from arena.results.hosted_playback import game_of
 from arena.results.visibility import Visibility
 from arena.server.accounts import Account
 from arena.server.publisher import TABLES, PublishedTable
@@ -26,6 +30,8 @@ routes = Blueprint("games", __name__)
 _GAMES_ON_A_PAGE = 100
 _ROUNDS_READ_AT_ONCE = 100
 _MAX_FRAMES = 20_000
+# This gives an answer an origin of its own, even if somebody opens its address outside a frame.
+_SANDBOX = f"sandbox allow-scripts; {attached_files.FRAME_POLICY}; frame-ancestors 'self'"
 
 
 def _may_read_output(account: Account | None, bot_name: str) -> bool:
@@ -44,10 +50,12 @@ def _as_seen_by(
     bots = [bot for game in games for bot in game.table.bots]
     visibility = Visibility(manifest._replace(publish_logs=False), also=bots)
     readable = {bot.name for bot in bots if _may_read_output(account, bot.name)}
+    is_organiser = bool(account and account.is_organiser)
     return [
         game._replace(
             table=game.table._replace(bots=visibility.bots(game.table.bots)),
             record=visibility.record(game.record, game.table.bots, readable),
+            attached=game.attached if is_organiser else visibility.attached(game, readable),
         )
         for game in games
     ]
@@ -136,6 +144,28 @@ def show_game(id: str) -> dict[str, object]:
     return _exported(shown) | {"logs": logs}
 
 
+class _FileLinks:
+    """This gives a replay the addresses of a hosted game's files, which are fetched on demand."""
+
+    def add(self, game: Game, stored: StoredGame) -> dict[str, Any]:
+        """Return the `files` and `pages` of a game's replay."""
+        files = attached_files.unpacked_files(stored)
+        return {
+            "files": [
+                {
+                    "name": attached_files.download_name(name),
+                    "size": len(contents),
+                    "url": url_for(".attached_file", id=stored.id, name=name),
+                }
+                for name, contents in files.items()
+            ],
+            "pages": [
+                {"title": page.title, "url": url_for(".attached_page", id=stored.id, number=number)}
+                for number, page in enumerate(attached_files.pages_of(game, files))
+            ],
+        }
+
+
 @routes.get("/replays/<id>")
 def replay(id: str) -> dict[str, object]:
     """Answer the replay page with the data for a game, and for the other games of its round."""
@@ -143,8 +173,9 @@ def replay(id: str) -> dict[str, object]:
         manifest = store.manifest()
         game = _find_or_404(store, id)
         records = store.round(game.table, game.record.round)
-    games = _as_seen_by(visitor(), manifest, [game._replace(record=record) for record in records])
-    replays = ReplaySet(_MAX_FRAMES)
+        games = [store.with_attachments(game._replace(record=record)) for record in records]
+    games = _as_seen_by(visitor(), manifest, games)
+    replays = ReplaySet(_FileLinks(), _MAX_FRAMES)
     try:
         replays.add_round(games)
     except TooLarge:
@@ -152,3 +183,42 @@ def replay(id: str) -> dict[str, object]:
     except ArenaError as error:
         abort(422, why_not_replayed(error))
     return replays.data()
+
+
+def _with_visible_files(id: str) -> StoredGame:
+    """Return a game with those of its attachments that the visitor may have."""
+    with Store(ladder().out) as store:
+        manifest = store.manifest()
+        game = store.with_attachments(_find_or_404(store, id))
+    [shown] = _as_seen_by(visitor(), manifest, [game])
+    if shown.attached.withheld:
+        abort(403, shown.attached.withheld)
+    return shown
+
+
+@routes.get("/replays/<id>/files/<name>")
+def attached_file(id: str, name: str) -> Response:
+    """Answer with a file that a hosted game attached, to be saved and never shown."""
+    attached = _with_visible_files(id).attached
+    if name not in attached.file_names:
+        abort(404, "the game has no such file")
+    answer = send_file(
+        BytesIO(attached.read(name)),
+        "application/octet-stream",
+        as_attachment=True,
+        download_name=attached_files.download_name(name),
+    )
+    answer.headers.update({"Content-Security-Policy": _SANDBOX, "Cache-Control": "no-store"})
+    return answer
+
+
+@routes.get("/replays/<id>/pages/<int:number>")
+def attached_page(id: str, number: int) -> Response:
+    """Answer with one of a hosted game's own pages, in a sandbox."""
+    stored = _with_visible_files(id)
+    files = attached_files.unpacked_files(stored)
+    pages = attached_files.pages_of(game_of(stored), files) if files else []
+    if number >= len(pages):
+        abort(404, "the game has no such page")
+    page = "".join([attached_files.frame_start(), *pages[number].pieces])
+    return Response(page.encode(errors="replace"), headers={"Content-Security-Policy": _SANDBOX})
