@@ -17,6 +17,7 @@ from arena.commands.versus import MAX_ELO, VersusResult
 from arena.common.text import counted, duration, megabytes
 from arena.measures import MEASURES
 from arena.records.games import Problem
+from arena.records.terms import REFEREES_TIME
 from arena.results.finality import describe_frozen
 from arena.stats.sequential import Details
 
@@ -31,6 +32,18 @@ def _describe_score(result: CheckResult) -> str:
     return f"{score} {'with' if game.has_one_side else 'against'} {others}"
 
 
+def _describe_times(result: CheckResult) -> str:
+    """Return a line for each time that a check has measured. Under a referee, it measures none."""
+    limits = result.terms.limits
+    if limits.time == REFEREES_TIME:
+        return ""
+    return (
+        f"  start-up time  {duration(result.startup)}"
+        f" (limit {duration(limits.startup_ms / 1000)})\n"
+        f"  slowest move   {duration(result.slowest)} (limit {limits.time})\n"
+    )
+
+
 def show_checks(name: str, results: list[CheckResult]) -> None:
     """Print how the bot called `name` fared in each game that it was checked at."""
     failed_games = {result.terms.game.name for result in results if result.problem}
@@ -42,10 +55,7 @@ def show_checks(name: str, results: list[CheckResult]) -> None:
         if problem is None:
             show(
                 f"OK: {name} played {counted(result.games, 'game')} of {division}, from every"
-                f" seat, and scored {_describe_score(result)}.\n"
-                f"  start-up time  {duration(result.startup)}"
-                f" (limit {duration(limits.startup_ms / 1000)})\n"
-                f"  slowest move   {duration(result.slowest)} (limit {limits.time})\n"
+                f" seat, and scored {_describe_score(result)}.\n{_describe_times(result)}"
                 f"  peak memory    {megabytes(result.peak_memory)}"
                 f" (limit {megabytes(limits.memory)})"
             )

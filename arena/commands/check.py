@@ -17,7 +17,7 @@ from arena.games.blame import blaming
 from arena.games.hosted import NoRandomMove
 from arena.games.spec import load_game
 from arena.measures import MEASURES
-from arena.players.bot import BotPlayer, retire
+from arena.players.bot import BotPlayer, ReadyBot, retire
 from arena.players.code_lines import entrants_line
 from arena.players.player import Player
 from arena.players.random_mover import RandomMover
@@ -154,9 +154,9 @@ def _start_and_play(
 
 
 @contextmanager
-def _running(bot: Bot, terms: Terms, starter: BotStarter, copies: int) -> Iterator[list[BotPlayer]]:
+def _running(bot: Bot, terms: Terms, starter: BotStarter, copies: int) -> Iterator[list[ReadyBot]]:
     """Yield so many processes of a bot for a block that plays the game, and end them after it."""
-    players: list[BotPlayer] = []
+    players: list[ReadyBot] = []
     try:
         for _ in range(copies):
             players.append(starter.start(bot, terms))
@@ -167,7 +167,7 @@ def _running(bot: Bot, terms: Terms, starter: BotStarter, copies: int) -> Iterat
 
 
 def _play_games(
-    copies: list[BotPlayer], terms: Terms, seed: str, games: int | None, book: Book | None
+    copies: list[ReadyBot], terms: Terms, seed: str, games: int | None, book: Book | None
 ) -> CheckResult:
     """Play a running bot in each seat in turn, until it makes a fault or has played enough.
 
@@ -191,7 +191,8 @@ def _play_games(
         players: list[Player] = [*opponents] or [RandomMover(rng) for _ in seats[1:]]
         players.insert(seat, player)
         seeds = [rng.getrandbits(31) for _ in seats]
-        player.log.take()  # A fault is to show only its own game's output.
+        for copy in copies:
+            copy.log.take()  # A fault is to show only its own game's output.
         record = referee.play(GamePlan(number, tuple(seats), seeds, *deal), players)
         # A hosted game may reject a random move, and that is no fault of the bot's.
         if fault := next((fault for fault in record.faults if players[fault.seat] in copies), None):
@@ -205,9 +206,10 @@ def _play_games(
         side = next(side for side in terms.game.sides if seat in side)
         points += MEASURES[terms.game.rank_by].side_result(record, side)
         slowest = max(slowest, *record.seconds, 0)
-        if player.has_ended:  # An engine may fail when it is asked for its final opinion.
-            player.launch()
-    player.measure()
+        if isinstance(player, BotPlayer) and player.has_ended:
+            player.launch()  # An engine may fail when it is asked for its final opinion.
+    if isinstance(player, BotPlayer):
+        player.measure()
     return CheckResult(
         terms=terms,
         problem=None,

@@ -13,7 +13,7 @@ from arena.common.errors import ArenaError
 from arena.common.observer import Observer
 from arena.measures import MEASURES
 from arena.records.games import Problem
-from arena.records.terms import Bot, BotSource, Terms
+from arena.records.terms import REFEREES_TIME, Bot, BotSource, Terms
 from arena.results.dead_stones import dead_stones_caution
 from arena.results.standings import LeagueResults
 from arena.runner.copies import BotCopies, pin_warning
@@ -149,7 +149,8 @@ def prepare_duel(
     """Settle the game and its limits, copy the bots, and tell the user what will be played."""
     terms = choose_terms(options, sources, copies, observer)._replace(seeds_by_seat=True)
     bots = [copy_of(source, copies) for source in sources]
-    observer.note(f"playing {terms.game.name} at {terms.limits.time}; --time changes that")
+    advice = "" if terms.limits.time == REFEREES_TIME else "; --time changes that"
+    observer.note(f"playing {terms.game.name} at {terms.limits.time}{advice}")
     for warning in filter(None, map(pin_warning, bots)):
         observer.warn(warning)
     return terms, bots

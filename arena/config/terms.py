@@ -19,10 +19,11 @@ from arena.config.teams import with_teams
 from arena.config.units import parse_memory, parse_time
 from arena.games import HostedGame
 from arena.games.blame import blaming
+from arena.games.folders import is_index
 from arena.games.hooks import hooks_class_of, hooks_of
 from arena.games.spec import GameChoice, load_game
 from arena.measures import MEASURES
-from arena.records.terms import Adjudication, GameSpec, Limits, Terms, TimeControl
+from arena.records.terms import REFEREES_TIME, Adjudication, GameSpec, Limits, Terms, TimeControl
 from arena.referee.hosted_trials import lists_first_moves
 
 
@@ -35,7 +36,9 @@ def read_terms(fields: Fields, folder: Path) -> tuple[Terms | None, Book | None]
     openings = fields.get("openings", ranges.OPENINGS.parse, None)
     game = _read_game(fields, folder)
     usual_time = hooks_of(load_game(game)).time_control() if game else limits.time
-    limits = limits._replace(time=_read_time(fields, usual_time))
+    # A referee's clocks apply even where the league gives a `time` for its other divisions.
+    time = usual_time if usual_time == REFEREES_TIME else _read_time(fields, usual_time)
+    limits = limits._replace(time=time)
     if not game:
         return None, None
     if openings is None:
@@ -99,9 +102,10 @@ def _read_game(fields: Fields, folder: Path) -> GameSpec | None:
     if not choice:
         return None
     if _shows_to_bots(choice, fields.mistakes.file):
-        fields.complain(
-            "game", "every bot can read a game's folder, so the league must lie outside it"
-        )
+        reason = "every bot can read a game's folder"
+        if is_index(choice.source):
+            reason = "a change to any file in a referee's folder makes it a new game"
+        fields.complain("game", f"{reason}, so the league must lie outside it")
     has_fixed_seats = not hooks_class_of(choice.game_class).rules_are_keywords
     if players and has_fixed_seats and players not in choice.game_class.seats:
         seats = listed(choice.game_class.seats, "or")

@@ -5,8 +5,10 @@ import os
 import shutil
 import tempfile
 from base64 import b64decode, b64encode
+from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
+from typing import TypeGuard
 
 from arena.common import out_folder
 from arena.common.errors import ArenaError
@@ -14,7 +16,28 @@ from arena.common.housekeeping import LITTER, cache_folder
 
 MAX_BYTES = 20 * 2**20
 MAX_FILES = 5000
+DESCRIPTION = "game.yaml"  # The file that makes a folder a referee's.
+_INDEX_START = b'{"game.yaml": "{'  # Base 64 has no braces, so no packed folder starts so.
 _PRIVATE = "private/"  # The part of a game's folder that bots are never given.
+
+
+def walk(folder: Path, max_bytes: int) -> Iterator[Path]:
+    """Yield the files and subfolders of a game's folder, or raise ArenaError if it is too large."""
+    size = count = 0
+    for parent, subfolders, names in os.walk(folder, followlinks=True):
+        skipped = set(LITTER)
+        if out_folder.RESULTS in names:  # A run's own output is no part of the game.
+            skipped.update(out_folder.ALL)
+        subfolders[:] = [name for name in subfolders if name not in skipped]
+        files = [Path(parent, name) for name in names if name not in skipped]
+        for path in filter(Path.is_file, files):
+            size += path.stat().st_size
+            count += 1
+            if size > max_bytes or count > MAX_FILES:
+                limit = f"{max_bytes // 2**20:,} MB or {MAX_FILES:,} files"
+                raise ArenaError(f"the game folder {folder} is over the limit of {limit}")
+            yield path
+        yield from (Path(parent, name) for name in subfolders)
 
 
 def pack(folder: Path) -> bytes:
@@ -22,22 +45,22 @@ def pack(folder: Path) -> bytes:
 
     This raises ArenaError if the folder is too large.
     """
-    files: dict[str, str] = {}
-    size = 0
-    for parent, subfolders, names in os.walk(folder, followlinks=True):
-        skipped = set(LITTER)
-        if out_folder.RESULTS in names:  # A run's own output is no part of the game.
-            skipped.update(out_folder.ALL)
-        subfolders[:] = [name for name in subfolders if name not in skipped]
-        for path in (Path(parent, name) for name in names if name not in skipped):
-            size += path.stat().st_size if path.is_file() else 0
-            if size > MAX_BYTES or len(files) == MAX_FILES:
-                raise ArenaError(
-                    f"the game folder {folder} is over the limit of 20 MB or {MAX_FILES:,} files"
-                )
-            if path.is_file():
-                files[str(path.relative_to(folder))] = b64encode(path.read_bytes()).decode()
+    files = {
+        str(path.relative_to(folder)): b64encode(path.read_bytes()).decode()
+        for path in walk(folder, MAX_BYTES)
+        if path.is_file()
+    }
     return json.dumps(files, sort_keys=True).encode()
+
+
+def has_referee(folder: str | Path) -> bool:
+    """Say whether a folder holds a referee. Beside a `game.py`, a `game.yaml` is only data."""
+    return Path(folder, DESCRIPTION).is_file() and not Path(folder, "game.py").is_file()
+
+
+def is_index(source: bytes | None) -> TypeGuard[bytes]:
+    """Say whether a game's source is the index of a referee's folder, and not packed code."""
+    return source is not None and source.startswith(_INDEX_START)
 
 
 def has_private_files(packed: bytes) -> bool:

@@ -71,8 +71,10 @@ def resolve(name: str, folder: str = ".") -> str:
         return reference if reference.startswith(PETTINGZOO) else reference.lower()
     if is_file(name):
         return name
+    if os.path.basename(name) == "game.yaml":
+        name = f"{os.path.dirname(name) or '.'}/"
     path = os.path.join(folder, os.path.expanduser(name))
-    has_game = os.path.isfile(f"{path}/game.py")
+    has_game = os.path.isfile(f"{path}/game.py") or os.path.isfile(f"{path}/game.yaml")
     is_written_as_path = has_game and "/" in name
     if not is_written_as_path:  # A game's name wins over a folder's.
         if slug(name) in FIRST_GAMES:
@@ -84,7 +86,7 @@ def resolve(name: str, folder: str = ".") -> str:
     if has_game:
         return f"{name.rstrip('/')}/"
     if os.path.isdir(path):
-        raise ArenaError(f"the folder {name} has no game.py")
+        raise ArenaError(f"the folder {name} has no game.py, nor a game.yaml")
     if "/" in name:
         raise ArenaError(f"there is no game at {name}; give the path of its folder or its .py file")
     raise ArenaError(unknown("game", name, [*built_in_names(), *installed_games()]))
@@ -124,6 +126,12 @@ def load_class(reference: str, source: bytes | None = None) -> type[Game]:
     if reference in built_in_names():
         built_in: type[Game] = import_module(f"arena.games.{reference.replace('-', '_')}").GAME
         return built_in
+    if source and is_folder(reference):
+        from arena.games.folders import is_index
+
+        if is_index(source):
+            refereed: type[Game] = import_module("arena.games.adapters.referee").game_class(source)
+            return refereed
     with blaming(reference):
         if is_file(reference) or is_folder(reference):
             loaded: object = _run_file_or_folder(reference, source)

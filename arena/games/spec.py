@@ -10,6 +10,7 @@ from arena.common.errors import ArenaError
 from arena.games import folders, lookup
 from arena.games.base import PETTINGZOO, Game
 from arena.games.blame import blaming
+from arena.games.referees import files
 from arena.games.traits import fix_traits, traits_of
 from arena.records.terms import GameSpec
 
@@ -22,7 +23,7 @@ class GameChoice:
 
     def __init__(self, name: str, folder: Path = Path()) -> None:
         self.reference = lookup.resolve(name, str(folder))
-        self.source: bytes | None = None  # The contents of a user's file, or a packed folder.
+        self.source: bytes | None = None  # The contents of a user's file, or a folder's.
         self.folder: Path | None = None  # The game's own folder, if it is one.
         if lookup.is_file(self.reference):
             path = folder / Path(self.reference).expanduser()
@@ -34,7 +35,8 @@ class GameChoice:
             self.reference = PETTINGZOO + path.name
         elif lookup.is_folder(self.reference):
             self.folder = (folder / Path(self.reference).expanduser()).resolve()
-            self.source = folders.pack(self.folder)
+            is_referee = folders.has_referee(self.folder)
+            self.source = files.take(self.folder) if is_referee else folders.pack(self.folder)
             self.reference = f"{self.folder.name}/"
         self.game_class = lookup.load_class(self.reference, self.source)
 
@@ -63,6 +65,8 @@ def _revision(game_class: type[Game], reference: str, source: bytes | None) -> s
     """Return the game's `revision`, joined to a hash of its code if that is a user's."""
     if lookup.is_package(reference):
         source = Path(sys.modules[game_class.__module__].__file__ or "").read_bytes()
+    elif folders.is_index(source):
+        source = files.identity(source)
     if source is None:
         return str(game_class.revision)
     return f"{game_class.revision}-{sha256(source).hexdigest()[:16]}"

@@ -9,7 +9,7 @@ from arena.games import Game
 from arena.players import diagnosis
 from arena.players.connection import Connection, Silence
 from arena.players.listener import Reader
-from arena.players.player import Driver, TimedAnswer
+from arena.players.player import Driver, Player, TimedAnswer
 from arena.process.harness_startup import WHERE_SIGNAL
 from arena.process.log import Log
 from arena.process.monitor import LOOK_EVERY
@@ -23,17 +23,32 @@ _QUIT_SECONDS_EACH = 0.02  # More time for each bot that quits at once, as they 
 _WHERE_SECONDS = 0.2  # The longest wait for a late harness to say where it is.
 
 
-class BotPlayer(Driver):
+class ReadyBot(Player):
+    """A ready bot can take a seat. The defaults suit one that has no process between its games."""
+
+    bot: Bot
+    log: Log  # What the bot has written besides its answers. Whoever stores it takes it.
+    startup_seconds = 0.0  # The time that the greeting took.
+    stored_dialect: Sequence[str] = ()  # The dialect in the form that a game's record keeps.
+
+    @property
+    def has_ended(self) -> bool:
+        """Tell whether the bot can play no more games."""
+        return False
+
+    @property
+    @abstractmethod
+    def peak_memory(self) -> int:
+        """Return the most memory, in bytes, that the bot has been seen to hold."""
+
+
+class BotPlayer(Driver, ReadyBot):
     """A bot player is a driver that runs a bot's process, and is its own channel to that.
 
     A subclass speaks one protocol. The player can take a seat once `launch` has returned.
     """
 
-    # `launch` sets these for each process.
-    log: Log  # What the bot has written besides its answers. Whoever stores it takes it.
-    startup_seconds: float  # The time that the greeting took.
-    stored_dialect: Sequence[str]  # The dialect in the form that a game's record keeps.
-    _connection: Connection
+    _connection: Connection  # `launch` sets this for each process.
 
     def __init__(
         self,
@@ -191,9 +206,9 @@ class EnginePlayer(BotPlayer):
         return seconds
 
 
-def retire(players: Sequence[BotPlayer]) -> None:
+def retire(players: Sequence[ReadyBot]) -> None:
     """Tell bots to quit, give them a moment to do so, and leave nothing of them running."""
-    running = [player for player in players if not player.has_ended]
+    running = [bot for bot in players if isinstance(bot, BotPlayer) and not bot.has_ended]
     grace_starts = monotonic() + _QUIT_SECONDS_EACH * len(running)
     for player in running:
         player.ask_to_quit()

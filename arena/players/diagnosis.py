@@ -49,6 +49,9 @@ _MISSING_NAME = re.compile(
     r"module '(?P<module>[\w.]+)' has no attribute '(?P<name>\w+)'"
     r"|cannot import name '(?P<imported>\w+)' from '(?P<source>[\w.]+)'"
 )
+MACHINE_OUT_OF_MEMORY = (
+    "the machine ran out of memory, and ended a bot; lower `workers` or `memory`"
+)
 EXIT_SECONDS = 0.5  # The time that a silent bot is given to exit, and so show its status.
 
 
@@ -65,7 +68,7 @@ def diagnose(
     `kind` is the kind of fault. `add_output` completes the problem once the bot has been ended.
     """
     if kind == "memory":
-        return _out_of_memory(limits)
+        return out_of_memory(limits)
     if kind == "flood":
         when = "before `ready`" if is_greeting else "for one move"
         hint = "Look for a loop that prints, and send debug output to stderr."
@@ -95,9 +98,7 @@ def _crash(connection: Connection, is_greeting: bool) -> Problem:
     status = connection.child.wait(EXIT_SECONDS)
     if status == -SIGKILL and out_of_memory_kills() > connection.kills_before:
         connection.child.end()
-        raise MachineError(
-            "the machine ran out of memory, and ended a bot; lower `workers` or `memory`"
-        )
+        raise MachineError(MACHINE_OUT_OF_MEMORY)
     cause = "closed its stdout" if status is None else spell_status(status)
     if is_greeting:
         cause += " before saying `ready`"
@@ -208,7 +209,8 @@ def diagnose_sync(kind: str, connection: Connection, limits: Limits) -> Problem:
     )
 
 
-def _out_of_memory(limits: Limits) -> Problem:
+def out_of_memory(limits: Limits) -> Problem:
+    """Return the problem of a bot that has gone over its limit of memory."""
     return Problem(kind="memory", cause=f"used more than its {megabytes(limits.memory)} of memory")
 
 
@@ -228,7 +230,7 @@ def add_output(problem: Problem, output: str, bot: Bot, limits: Limits) -> Probl
         quote = shorten(error_lines[-1], 300) if error_lines else ""
         fatal = [line for line in lines if line.lower().startswith(("fatal error", "what():"))]
         if any(_OUT_OF_MEMORY.search(line) for line in (quote, *fatal)):
-            problem = _out_of_memory(limits)._replace(last_input=problem.last_input, output=output)
+            problem = out_of_memory(limits)._replace(last_input=problem.last_input, output=output)
         else:
             problem = problem._replace(quote=quote)
     if problem.kind in ("crash", "build"):

@@ -1,18 +1,23 @@
 """A starter gets bots ready to play on this machine: built, given their game, and started."""
 
 import os
+import re
 from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
+from textwrap import indent
 
-from arena.common.errors import ArenaError
+from arena.common.errors import ArenaError, GameError
 from arena.games import folders, lookup
+from arena.games.blame import failure_message
+from arena.games.referees import files
 from arena.games.spec import load_game, package_path
 from arena.games.traits import traits_of
 from arena.players import diagnosis
-from arena.players.bot import BotPlayer
+from arena.players.bot import ReadyBot
 from arena.players.connection import Connection
 from arena.players.protocols import PROTOCOLS, command_of, misfit
+from arena.players.refereed import RefereedBot, Venue
 from arena.players.setup_warnings import (
     Surroundings,
     is_house_searcher,
@@ -21,14 +26,22 @@ from arena.players.setup_warnings import (
 )
 from arena.process import sdk_copy
 from arena.process.build import built_folder
+from arena.process.child import Child, Streams
 from arena.process.files import hash_of
+from arena.process.handover import Stubs
 from arena.process.harness_startup import NAME_VARIABLE
 from arena.process.launcher import Launcher
 from arena.process.mounts import hash_mounts
+from arena.process.outside import ProgramFailed, working_copy
 from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, Fitting, GameSpec, Terms
 
 _MOST_PATHS_NAMED = 8  # For one bot, whose command may be a stranger's.
+
+
+def _option_variable(name: str) -> str:
+    """Return the variable that carries an option to a bot whose protocol is its referee's."""
+    return "ARENA_OPTION_" + re.sub(r"[^A-Z0-9]", "_", name.upper())
 
 
 class BotStarter:
@@ -53,13 +66,17 @@ class BotStarter:
         self.copies = copies
         self._while_waiting = while_waiting
         self._folders: dict[tuple[str, str], Path] = {}
+        self._venues: dict[bytes, Venue] = {}  # By the index of the referee's folder.
         self._retries_builds = retries_builds
         self._warn = warn
         self._warnings_given: set[str] = set()
         self._examined: set[tuple[str, str]] = set()  # The bots whose paths have been looked at.
 
-    def start(self, bot: Bot, terms: Terms, *, rebuild: bool = False) -> BotPlayer:
-        """Return a new process of `bot` that is ready to play, or raise BotError."""
+    def start(self, bot: Bot, terms: Terms, *, rebuild: bool = False) -> ReadyBot:
+        """Return a new process of `bot` that is ready to play, or raise BotError.
+
+        A bot whose game has a referee of its own is only built, since that referee starts it.
+        """
         if cause := misfit(bot.engine.protocol, terms.game.reference):
             raise BotError(Problem(kind="start", cause=f"its protocol {cause}"))
         game = load_game(terms.game)
@@ -74,7 +91,12 @@ class BotStarter:
             raise BotError(
                 diagnosis.add_output(problem, problem.output, bot, terms.limits)
             ) from None
-        env = {lookup.GAME_VARIABLE: self._share_rules(terms.game), **dict(bot.env)}
+        index = terms.game.source if folders.is_index(terms.game.source) else None
+        if index:
+            env = {_option_variable(name): value for name, value in bot.engine.options}
+        else:
+            env = {lookup.GAME_VARIABLE: self._share_rules(terms.game)}
+        env |= dict(bot.env)
         for name, value in bot.secrets:
             if not value.strip():  # The faults that would follow are not the bot's doing.
                 raise ArenaError(f"{bot.name} needs the secret {name}, which is not set")
@@ -102,11 +124,11 @@ class BotStarter:
             for warning in islice(path_warnings(bot, surroundings), _MOST_PATHS_NAMED):
                 self._warn_once(log.clean(warning))
 
-        def connect() -> Connection:
-            """Start a new process of the bot, and return the connection to it."""
-            child = self._launcher.spawn(
+        def spawn(streams: Streams | None = None, more_args: tuple[str, ...] = ()) -> Child:
+            """Start a new process of the bot."""
+            return self._launcher.spawn(
                 command,
-                bot.args,
+                bot.args + more_args,
                 folder,
                 env,
                 limits.memory,
@@ -114,12 +136,34 @@ class BotStarter:
                 mounts=mounts,
                 network=bot.network,
                 entry=bot.fitting.entry if bot.fitting else None,
+                streams=streams,
             )
-            return Connection(child, log, limits, self._while_waiting)
+
+        if index:
+            self._launcher.require_runnable(command, folder, env, program)
+            return RefereedBot(bot, limits, log, self._venue(index), spawn, self._warn_once)
+
+        def connect() -> Connection:
+            """Start a new process of the bot, and return the connection to it."""
+            return Connection(spawn(), log, limits, self._while_waiting)
 
         player = PROTOCOLS[bot.engine.protocol].bot(bot, game, limits, connect, self._warn_once)
         player.launch()
         return player
+
+    def _venue(self, index: bytes) -> Venue:
+        """Return the place where a referee runs. The first call builds it, or raises GameError."""
+        if index not in self._venues:
+            launcher, description = self._launcher, files.description_in(index)
+            try:
+                folder = working_copy(
+                    files.kept(index), description.build, launcher, self._while_waiting
+                )
+            except ProgramFailed as failure:
+                cause = f"Its build {failure}.\n{indent(failure.log, '  ')}".rstrip()
+                raise GameError(failure_message(description.name, cause)) from None
+            self._venues[index] = Venue(launcher, folder, Stubs(launcher), self._while_waiting)
+        return self._venues[index]
 
     def _harness_variables(self, fitting: Fitting, env: dict[str, str]) -> dict[str, str]:
         """Return the variables that make Python run the start-up module before a harness."""

@@ -4,12 +4,13 @@ import os
 import select
 import shutil
 import signal
+import stat
 import subprocess
 import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from arena.common.errors import MachineError
 from arena.process import usage
@@ -18,6 +19,13 @@ from arena.process.watchdog import remove_folder
 
 _LAUNCHED = b"\x06"  # The launch script prints this byte just before it runs the command.
 _LAUNCH_TIMEOUT_MS = 60_000
+
+
+class Streams(NamedTuple):
+    """These open files become a command's stdin and stdout, in place of pipes to arena."""
+
+    stdin: int
+    stdout: int | None  # With None, what the command prints joins its stderr.
 
 
 class Child:
@@ -52,6 +60,7 @@ class Child:
         env: dict[str, str],
         scratch: Scratch,
         files_for_prefix: Iterable[int] = (),
+        streams: Streams | None = None,
     ) -> Self:
         """Start `command` in `folder`, and return once it is about to run.
 
@@ -60,20 +69,25 @@ class Child:
         fails, which is never the command's fault.
         """
         pipe_ends: list[int] = []
+        given = [file for file in streams or () if file is not None]
         try:
+            for file in given:
+                with suppress(OSError):
+                    if stat.S_ISFIFO(os.fstat(file).st_mode):
+                        os.fchmod(file, 0o666)
             for _ in range(3):
                 pipe_ends += os.pipe()
                 with suppress(OSError):  # A sandbox's own user must be able to open /dev/stdin.
                     os.fchmod(pipe_ends[-1], 0o666)
             child_stdin, stdin, stdout, child_stdout, stderr, child_stderr = pipe_ends
-            script = _launch_script(child_stdin, child_stdout, setup)
+            script = _launch_script(child_stdin, child_stdout, setup, streams)
             scratch.expect_launch()
             process = subprocess.Popen(
                 [*prefix, "bash", "-c", script, "bot", *command],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=child_stderr,
-                pass_fds=(child_stdin, child_stdout, *files_for_prefix),
+                pass_fds=(child_stdin, child_stdout, *given, *files_for_prefix),
                 cwd=folder,
                 env=env | scratch.mark,  # Any user could read bubblewrap's `--setenv` in `ps`.
                 start_new_session=True,
@@ -157,14 +171,18 @@ class Child:
                 remove_folder(self.own_folder)  # This is slower, but removes any folder.
 
 
-def _launch_script(stdin: int, stdout: int, setup: str) -> str:
+def _launch_script(stdin: int, stdout: int, setup: str, streams: Streams | None) -> str:
     """Return a shell script that connects the pipes, runs `setup`, and becomes its arguments.
 
     bubblewrap would hold a stdin or stdout open for as long as it lives, and hide that the bot
     closed them. So the pipes pass through it under other numbers, and are put in place here.
     """
     connect = f"exec <&{stdin} >&{stdout} {stdin}<&- {stdout}>&-"
-    return f"{connect}; {setup}; printf '\\006'; exec \"$@\""
+    redirect = ""
+    if streams:
+        output = "2" if streams.stdout is None else f"{streams.stdout} {streams.stdout}>&-"
+        redirect = f"exec <&{streams.stdin} {streams.stdin}<&- >&{output}; "
+    return f"{connect}; {setup}; printf '\\006'; {redirect}exec \"$@\""
 
 
 def _close_all(descriptors: Iterable[int]) -> None:

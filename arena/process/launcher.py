@@ -12,7 +12,7 @@ from typing import Self
 
 from arena.common.errors import ArenaError, MachineError
 from arena.process import sandbox, sdk_copy, syscalls, usage
-from arena.process.child import Child
+from arena.process.child import Child, Streams
 from arena.process.files import MAX_BYTES
 from arena.process.forms import PYTHON, command_line, spell_command, with_display
 from arena.process.installs import (
@@ -53,7 +53,8 @@ class Launcher:
         self._python = find_python(hosting.python or sys.executable)
         self._filter: Path | None = None  # The file that holds the seccomp filter, if one is used.
         self._layouts: dict[Path, Layout] = {}  # These are kept by the bot's folder.
-        self.scratch = Scratch()
+        self.cleanup = ExitStack()  # This is closed with the launcher.
+        self.scratch = self.cleanup.enter_context(Scratch())
         self.library = self.scratch.folder / "library"  # The folder that bots import the SDK from.
         self.sandboxed = hosting.sandbox is not False
         self.warnings = [] if usage.KNOWS_WAITS else [usage.NO_WAITS]
@@ -69,7 +70,7 @@ class Launcher:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.scratch.close()
+        self.cleanup.close()
 
     def _try_sandbox(self, *, is_required: bool) -> None:
         """Set up the sandbox and warn of its gaps, or go on without one if that is allowed."""
@@ -134,6 +135,7 @@ class Launcher:
         mounts: Sequence[Path] = (),
         network: bool = False,
         entry: str | None = None,
+        streams: Streams | None = None,
     ) -> Child:
         """Start a bot's command in a copy of `folder`, or with `building` its build in `folder`.
 
@@ -176,9 +178,35 @@ class Launcher:
                 env=variables,
                 scratch=self.scratch,
                 files_for_prefix=files_for_prefix,
+                streams=streams,
             )
         child.own_folder = own_folder
         return child
+
+    def require_runnable(
+        self, command: Command, folder: Path, env: Mapping[str, str], program: Path | None
+    ) -> None:
+        """Raise the BotError that `spawn` would, if it could not run a bot's command."""
+        path = self._environment(command, env, self._installs_for(command, program), 0)["PATH"]
+        words = command_line(command, (), str(self._python.program))
+        if problem := _why_unrunnable(command, words, folder, path, building=False):
+            raise BotError(problem)
+
+    def spawn_outside(self, command: Command, folder: Path, env: Mapping[str, str]) -> Child:
+        """Start a command of the organiser's own in `folder`, with no sandbox and no limits."""
+        variables = {name: os.environ[name] for name in os.environ if name not in self._secrets}
+        # As for a bot, `python` is found even where no environment has been activated.
+        path = variables.get("PATH", os.defpath)
+        variables["PATH"] = f"{path}{os.pathsep}{self._python.program.parent}"
+        words = command_line(command, (), str(self._python.program))
+        return Child.launch(
+            words,
+            prefix=[],
+            setup=":",
+            folder=folder,
+            env={**variables, **env},
+            scratch=self.scratch,
+        )
 
     def _copy_for_one_process(self, folder: Path) -> Path:
         """Return a new copy of a bot's folder, for a process that has no sandbox."""

@@ -19,9 +19,10 @@ class Scratch:
     the processes that it was told to `watch`, and any that have `mark` in their environment.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, parent: str | None = None) -> None:
+        """Open a folder in `parent`, which by default is the user's temporary folder."""
         name = watchdog.FOLDER_PREFIX + os.urandom(watchdog.NAME_DIGITS // 2).hex()
-        self.folder = Path(tempfile.gettempdir()).resolve() / name
+        self.folder = Path(parent or tempfile.gettempdir()).resolve() / name
         self.mark = {watchdog.MARK_VARIABLE: self.folder.name}
         self._watchdog = subprocess.Popen(
             [sys.executable, "-P", watchdog.__file__, self.folder],

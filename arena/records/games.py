@@ -15,6 +15,7 @@ FAULT_KINDS = {
     "crash": "stopped before the game was over",
     "memory": "used more memory than allowed",
     "flood": "wrote over 1 MB to stdout for one move",
+    "forfeit": "was reported for a fault by the game's own referee",
 }
 
 

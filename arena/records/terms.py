@@ -42,6 +42,8 @@ class TimeControl(NamedTuple):
     bank_ms: int = 0  # A reserve for the whole game, by which moves may run over their limit.
 
     def __str__(self) -> str:
+        if self == REFEREES_TIME:
+            return "the referee's limits"
         if self.bank_ms:
             return f"{self.without_bank()} with a bank of {spell_milliseconds(self.bank_ms)}"
         if self.moves:
@@ -69,6 +71,8 @@ class TimeControl(NamedTuple):
 
     def in_words(self) -> str:
         """Return a phrase such as "1s a move, and a bank of 60s"."""
+        if self == REFEREES_TIME:
+            return "the time that the referee allows"
         phrase = f"{self.without_bank()} {'a game' if self.is_game_clock else 'a move'}"
         bank = f", and a bank of {spell_milliseconds(self.bank_ms)}" if self.bank_ms else ""
         return phrase + bank
@@ -78,6 +82,9 @@ class TimeControl(NamedTuple):
         if self.increment_ms is None:
             return self.base_ms / 1000
         return (self.base_ms / (self.moves or 20) + self.increment_ms) / 1000
+
+
+REFEREES_TIME = TimeControl(0)  # This stands for the limits of a referee that keeps its own clocks.
 
 
 class Limits(NamedTuple):

@@ -35,7 +35,7 @@ def _play(game: HostedGame, number: int, players: Sequence[Player]) -> GameRecor
 def lists_first_moves(game: HostedGame) -> bool:
     """Start a game, and tell whether it lists the legal moves in its first request."""
     onlookers = [_Onlooker() for _ in range(game.players)]
-    with suppress(_Enough):
+    with suppress(_Enough, NoRandomMove):
         _play(game, 0, onlookers)
     requests = (onlooker.state for onlooker in onlookers)
     return any(isinstance(request, Request) and request.offer.listed for request in requests)

@@ -6,6 +6,7 @@ from itertools import chain, repeat
 from typing import Any
 
 from arena.games import Game, HostedGame, IllegalMove, Outcome, SimultaneousState, State, steps
+from arena.games.adapters.referee import RefereeGame
 from arena.games.base import MAX_PLIES
 from arena.games.hooks import hooks_of
 from arena.games.outcome import points_of
@@ -18,6 +19,7 @@ from arena.referee import breaches
 from arena.referee.adjudicator import Adjudicator
 from arena.referee.deal import GamePlan
 from arena.referee.hosted import HostedPlay
+from arena.referee.program import ProgramPlay
 from arena.referee.stepwise import StepwiseGame, announce_move, endless_game, outcome_by_opinions
 
 # Records share this empty mapping, so that a worker sends it to the runner only once.
@@ -78,6 +80,8 @@ class Referee:
                 self._is_plain = not isinstance(state, SimultaneousState)
             if self._is_plain:
                 return self._play_plain(plan, players, state, adjudicator)
+        if isinstance(self.game, RefereeGame):
+            return ProgramPlay(self.game, plan, players, self._sandboxed).play()
         if isinstance(self.game, HostedGame):
             return HostedPlay(self.game, plan, players, self._sandboxed).play()
         return StepwiseGame(self.game, plan, players, adjudicator, self._sandboxed).play()

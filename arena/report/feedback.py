@@ -13,7 +13,7 @@ from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.protocol import spell
 from arena.records.manifest import Division, Person
-from arena.records.terms import spell_milliseconds
+from arena.records.terms import REFEREES_TIME, spell_milliseconds
 from arena.report.attached_files import Shelf
 from arena.report.bot_page import BotPage
 from arena.report.feedback_games import OwnGame
@@ -124,7 +124,9 @@ def _check_command(division: Division) -> str:
     terms, spec = division.terms, division.terms.game
     name = spec.name if spec.source is None else spec.reference
     time = terms.limits.time
-    words = ["arena", "check", "YOUR_BOT", "--game", name, "--time", str(time.without_bank())]
+    words = ["arena", "check", "YOUR_BOT", "--game", name]
+    if time != REFEREES_TIME:
+        words += ["--time", str(time.without_bank())]
     if division.harness:
         words += ["--harness", division.harness]
     if division.hand_in:

@@ -11,6 +11,7 @@ from arena.common.errors import ArenaError
 from arena.common.fields import FileMistakes
 from arena.config.bot_paths import locate
 from arena.config.league import League
+from arena.games.folders import has_referee
 from arena.games.lookup import is_file
 from arena.process.files import list_files
 from arena.records.games import BotError
@@ -33,7 +34,12 @@ def files_named_in(league_file: Path) -> list[Path]:
     for key, text in _texts_in(top):
         if key in ("game", "book", "roster"):
             path = locate(text, league_file.absolute().parent)
-            if key != "game" or is_file(path.name) or os.path.isfile(path / "game.py"):
+            if (
+                key != "game"
+                or is_file(path.name)
+                or os.path.isfile(path / "game.py")
+                or has_referee(path)
+            ):
                 paths.append(path)
     return paths
 

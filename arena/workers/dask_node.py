@@ -9,8 +9,10 @@ import tempfile
 import threading
 from collections import deque
 from pathlib import Path
+from typing import NamedTuple
 
 from arena.common.errors import ArenaError
+from arena.games.referees.files import keep
 from arena.process.files import copy_files, move_into_place
 from arena.process.machine import usual_workers
 from arena.process.scratch import Scratch
@@ -33,6 +35,13 @@ class Message(bytes):
 
     def __repr__(self) -> str:
         return "<a job of arena's>"
+
+
+class RefereeParcel(NamedTuple):
+    """This parcel holds the files of a game's own referee, which are kept in the cache."""
+
+    source: bytes  # The index of the referee's folder.
+    contents: Parcel
 
 
 class _Node:
@@ -99,7 +108,9 @@ class _Node:
         self._scratch.close()
 
 
-def perform(run: str, number: int, message: bytes, *parcels: tuple[str, Parcel]) -> bytes:
+def perform(
+    run: str, number: int, message: bytes, *parcels: tuple[str, Parcel] | RefereeParcel
+) -> bytes:
     """Do one job of a run as a Dask task, and return its pickled replies.
 
     `message` holds the hosting and the job, and each parcel comes with its hash. Pickling them
@@ -115,8 +126,11 @@ def perform(run: str, number: int, message: bytes, *parcels: tuple[str, Parcel])
         node = _nodes[run]
         node.busy += 1
     try:
-        for files, parcel in parcels:
-            node.receive(files, parcel)
+        for parcel in parcels:
+            if isinstance(parcel, RefereeParcel):
+                keep(parcel.source, parcel.contents.__getitem__)
+            else:
+                node.receive(*parcel)
         return pickle.dumps(node.perform(number, job))
     finally:
         with _lock:

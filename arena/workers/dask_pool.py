@@ -9,12 +9,15 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import Any
 
 from arena.common.errors import ArenaError, missing_extra
+from arena.games.folders import is_index
+from arena.games.referees.files import contents_of
 from arena.process.files import list_files
 from arena.records.terms import Hosting
 from arena.version import VERSION
@@ -149,8 +152,10 @@ class DaskPool(Pool):
         """Send a job and its bots' files to `worker`. Its replies will carry `number`."""
         if isinstance(job, Trial):
             bots = [job.bot]
+            sources = {job.terms.game.source}
         else:
             bots = [bot for games in job.ranges for bot in games.table.bots]
+            sources = {games.table.terms.game.source for games in job.ranges}
         try:
             future = self._client.submit(
                 dask_node.perform,
@@ -158,6 +163,7 @@ class DaskPool(Pool):
                 number,
                 dask_node.Message(pickle.dumps((self._hosting, job))),
                 *map(self._parcel, sorted({bot.files for bot in bots})),
+                *map(self._referee_parcel, filter(is_index, sources)),
                 key=f"arena-job-{self._run}-{number}",
                 workers=[worker],  # Dask's choice might be a worker that is not yet checked.
             )
@@ -172,15 +178,21 @@ class DaskPool(Pool):
         """Return a future of a bot's files, which Dask sends to each worker once and can remake."""
         if files not in self._parcels:
             paths = list_files(self._copies / files)
-            parcel = pickle.dumps(
-                (files, {name: path.read_bytes() for name, path in paths.items()})
-            )
-            with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", "Sending large graph")
-                self._parcels[files] = self._client.submit(
-                    pickle.loads, parcel, key=f"arena-bot-{files}"
-                )
+            parcel = (files, {name: path.read_bytes() for name, path in paths.items()})
+            self._parcels[files] = self._upload(parcel, f"arena-bot-{files}")
         return self._parcels[files]
+
+    def _referee_parcel(self, source: bytes) -> Any:
+        """Return a future of the files of the referee whose folder has this index."""
+        if (name := sha256(source).hexdigest()) not in self._parcels:
+            parcel = dask_node.RefereeParcel(source, contents_of(source))
+            self._parcels[name] = self._upload(parcel, f"arena-referee-{name}")
+        return self._parcels[name]
+
+    def _upload(self, parcel: object, key: str) -> Any:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            return self._client.submit(pickle.loads, pickle.dumps(parcel), key=key)
 
     def collect(self, timeout: float) -> list[tuple[int, Reply]]:
         """Wait for replies, and return each with its job's number. A lost worker's jobs fail."""

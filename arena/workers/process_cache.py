@@ -9,7 +9,7 @@ from arena.common.errors import MachineError
 from arena.games import Game
 from arena.games.spec import load_game
 from arena.games.traits import traits_of
-from arena.players.bot import BotPlayer, retire
+from arena.players.bot import BotPlayer, ReadyBot, retire
 from arena.players.player import Absentee, Player
 from arena.players.starter import BotStarter
 from arena.process.machine import usable_memory, usable_tasks
@@ -40,7 +40,7 @@ class SeatedPlayers(NamedTuple):
     """These are the players that fill the seats of one game."""
 
     players: list[Player]  # Every seat's player, in order.
-    bots: dict[int, BotPlayer]  # The players that have a process, by seat.
+    bots: dict[int, ReadyBot]  # The players that have a process, by seat.
     failed_starts: list[Fault]  # A fault for each seat that an absentee fills.
 
 
@@ -83,8 +83,8 @@ class ProcessCache:
         self._spare_memory = MEMORY_SHARE * usable_memory() / hosting.workers
         self._terms_numbers: dict[Terms, int] = {}
         self._table: Table | None = None
-        self._running: dict[ProcessKey, BotPlayer] = {}  # Least recently seated first.
-        self._at_table: dict[ProcessKey, BotPlayer] = {}  # The processes at the present table.
+        self._running: dict[ProcessKey, ReadyBot] = {}  # Least recently seated first.
+        self._at_table: dict[ProcessKey, ReadyBot] = {}  # The processes at the present table.
         self._seated: dict[tuple[tuple[int, ...], int], SeatedPlayers] = {}  # The present table's.
         self._tables_met: dict[ProcessKey, str] = {}  # The table whose common deals each has seen.
         self._next_patrol = self._next_idle_patrol = 0.0
@@ -127,7 +127,7 @@ class ProcessCache:
         for seat, key in enumerate(keys):
             player = self._running.pop(key, None) or self._start(table, seating[seat], keys)
             seated.players.append(player)
-            if isinstance(player, BotPlayer):
+            if isinstance(player, ReadyBot):
                 seated.bots[seat] = self._running[key] = self._at_table[key] = player
                 if table.terms.common_deals and has_secret_luck(player.game):
                     self._tables_met[key] = table.key
@@ -146,7 +146,7 @@ class ProcessCache:
             keys.append(ProcessKey(terms_number, bots[place], copy, rotation))
         return keys
 
-    def _start(self, table: Table, place: int, needed: list[ProcessKey]) -> BotPlayer | Absentee:
+    def _start(self, table: Table, place: int, needed: list[ProcessKey]) -> ReadyBot | Absentee:
         """Start the bot at a table's `place`, without retiring any of the `needed` processes."""
         self._make_room(needed, newcomers=1)
         bot = table.bots[place]
@@ -156,7 +156,7 @@ class ProcessCache:
             if error.problem.kind not in FAULT_KINDS:  # The bot passed its trial elsewhere.
                 raise MachineError(f"a worker cannot run {bot.name}: {error}") from None
             return Absentee(error.problem)
-        if bot.name in self.ponderers:
+        if bot.name in self.ponderers and isinstance(player, BotPlayer):
             player.restrain()
         return player
 
@@ -210,6 +210,8 @@ class ProcessCache:
             self._next_idle_patrol = now + _LOOK_AT_IDLE_EVERY
             players = self._running
         for key, player in players.items():
+            if not isinstance(player, BotPlayer):
+                continue
             player.inspect_if_due(now)
             if player.ponders:
                 self.ponderers.add(key.bot.name)

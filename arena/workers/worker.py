@@ -10,7 +10,7 @@ from arena.games.blame import blaming
 from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.games.traits import traits_of
-from arena.players.bot import BotPlayer
+from arena.players.bot import ReadyBot
 from arena.players.starter import BotStarter
 from arena.process.launcher import Launcher
 from arena.records.games import BotError, GameRecord
@@ -162,7 +162,7 @@ class Worker:
                 cache.drop_failed()
             yield record, monotonic() - started
 
-    def _with_logs_and_dialects(self, record: GameRecord, bots: dict[int, BotPlayer]) -> GameRecord:
+    def _with_logs_and_dialects(self, record: GameRecord, bots: dict[int, ReadyBot]) -> GameRecord:
         """Return the record with each seat's log and dialect added. The logs start afresh."""
         logs = {}
         dialects = {}

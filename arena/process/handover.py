@@ -1,0 +1,81 @@
+"""A referee starts a bot by running a stub, which hands its stdin and stdout over to arena.
+
+The worker then starts the bot as it starts any other. So the bot's secrets are in no file, its
+stderr and its memory are in arena's sight, and its life does not hang on a referee's thread.
+"""
+
+import os
+import re
+import shlex
+import socket
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.process.launcher import Launcher
+from arena.process.scratch import Scratch
+
+# A referee may split a bot's command at blanks, or give it to a shell. A socket's path is short.
+_PLAIN_AND_SHORT = re.compile(r"[\w./-]{,80}", re.ASCII)
+_STUB = Path(__file__).with_name("bot_stub.py")
+_MAX_REQUEST_BYTES = 2**17
+
+
+class Handover(NamedTuple):
+    """A handover is one stub's request that a bot be started."""
+
+    seat: int
+    args: tuple[str, ...]  # The words that the referee has put after the bot's program.
+    stdin: int
+    stdout: int
+    stub: socket.socket  # This becomes readable when the stub has been killed.
+
+    def close(self, status: int) -> None:
+        """Let go of the streams, and have the stub exit as a bot with this status has."""
+        os.close(self.stdin)
+        os.close(self.stdout)
+        with self.stub, suppress(OSError):
+            self.stub.send(bytes([status if status >= 0 else 128 - status]))
+
+
+class Stubs:
+    """This is one worker's folder of stubs, with a stub for each seat."""
+
+    def __init__(self, launcher: Launcher) -> None:
+        scratch = launcher.scratch
+        if not _PLAIN_AND_SHORT.fullmatch(str(scratch.folder)):
+            scratch = launcher.cleanup.enter_context(Scratch("/tmp"))
+        self.folder = Path(tempfile.mkdtemp(prefix="", dir=scratch.folder))
+        self._address = self.folder / "socket"
+
+    def program(self, seat: int) -> str:
+        """Return the path of the stub for a seat, which is one plain word."""
+        if not (path := self.folder / f"player{seat + 1}").exists():
+            words = shlex.join(map(str, (sys.executable, "-IS", _STUB, self._address, seat)))
+            path.write_text(f'#!/bin/sh\nexec {words} "$@"\n')
+            path.chmod(0o700)
+        return str(path)
+
+    @contextmanager
+    def listening(self) -> Iterator[socket.socket]:
+        """Yield the socket at which the stubs of one game arrive."""
+        self._address.unlink(missing_ok=True)
+        with socket.socket(socket.AF_UNIX) as listener:
+            listener.bind(str(self._address))
+            listener.listen()
+            yield listener
+
+
+def accept(listener: socket.socket) -> Handover | None:
+    """Return the request of a stub that has arrived, or None if it was killed before making it."""
+    stub, _ = listener.accept()
+    stub.settimeout(10)  # The request follows at once, unless the referee has paused the stub.
+    with suppress(OSError, ValueError):
+        request, (stdin, stdout), _, _ = socket.recv_fds(stub, _MAX_REQUEST_BYTES, 2)
+        seat, *args = request.decode(errors="surrogateescape").split("\0")
+        return Handover(int(seat), tuple(args), stdin, stdout, stub)
+    stub.close()
+    return None

@@ -1,0 +1,133 @@
+"""A referee is the organiser's own program, so it and its build run outside the sandbox."""
+
+import fcntl
+import platform
+import re
+import selectors
+import shutil
+import tempfile
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from time import monotonic, sleep
+from typing import Self
+
+from arena.common.text import megabytes
+from arena.process.child import spell_status
+from arena.process.launcher import Launcher
+from arena.process.log import Log, Pipe
+from arena.process.mask import Mask
+from arena.process.staging import digest
+from arena.process.watchdog import remove_folder
+from arena.records.terms import Command, spell_milliseconds
+
+MAX_OUTPUT_BYTES = 64 * 2**20
+BUILD_MS = 3_600_000
+EXIT_SECONDS = 0.01  # A process that has closed its pipes is usually about to exit.
+_POLL_SECONDS = 0.02
+_LONGEST_GAP = 2  # A longer gap between looks is a pause of the machine, and is not charged.
+
+
+class ProgramFailed(Exception):
+    """An outside program has failed. The message can follow its name."""
+
+    def __init__(self, cause: str, log: str) -> None:
+        super().__init__(cause)
+        self.log = log  # The start and the end of all that it printed.
+
+
+class OutsideProgram:
+    """This is a running program of the organiser's. Leaving its `with` block ends it."""
+
+    def __init__(
+        self, launcher: Launcher, command: Command, folder: Path, env: Mapping[str, str]
+    ) -> None:
+        self.child = launcher.spawn_outside(command, folder, env)
+        self.child.close_input()
+        self.output = bytearray()  # All of its stdout.
+        self.log = Log(Mask(()), noise=re.compile(re.escape(f"{folder}/")))
+        # Each key's data is called when its file can be read. A caller may add files of its own.
+        self.events = selectors.PollSelector()
+        read = selectors.EVENT_READ
+        self.events.register(self.child.stdout, read, lambda: self._read("stdout"))
+        self.events.register(self.child.stderr, read, lambda: self._read("stderr"))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.child.end()
+
+    def _read(self, name: Pipe) -> bool:
+        """Take in what has arrived on a pipe, and tell whether there was anything."""
+        pipe = self.child.stdout if name == "stdout" else self.child.stderr
+        if chunk := self.child.read(pipe):
+            self.log.add(chunk, name)
+            self.output += chunk if name == "stdout" else b""
+        elif chunk is not None and pipe in self.events.get_map():
+            self.events.unregister(pipe)
+            self.child.wait(EXIT_SECONDS)
+        if len(self.output) > MAX_OUTPUT_BYTES:
+            raise self.failure(f"wrote over {megabytes(MAX_OUTPUT_BYTES)} to stdout")
+        return bool(chunk)
+
+    def finish(self, limit_ms: int, while_waiting: Callable[[], None]) -> None:
+        """Serve `events` until the program exits. Raise ProgramFailed unless it does so well."""
+        seconds_left = limit_ms / 1000
+        looked = monotonic()
+        while (status := self.child.status()) is None:
+            if seconds_left < 0:
+                raise self.failure(
+                    f"did not end within its limit of {spell_milliseconds(limit_ms)}"
+                )
+            for key, _ in self.events.select(_POLL_SECONDS):
+                key.data()
+            while_waiting()
+            before, looked = looked, monotonic()
+            seconds_left -= min(looked - before, _LONGEST_GAP)
+        while self._read("stdout"):
+            pass
+        self._read("stderr")
+        if status:
+            raise self.failure(spell_status(status))
+
+    def failure(self, cause: str) -> ProgramFailed:
+        """Return the error to raise for a failure of this program."""
+        self.log.finish()
+        return ProgramFailed(cause, self.log.take())
+
+
+def working_copy(
+    files: Path, build: Command | None, launcher: Launcher, while_waiting: Callable[[], None]
+) -> Path:
+    """Return a new copy of a referee's cached `files`, with all that its `build` makes of them.
+
+    This raises ProgramFailed if the build fails.
+    """
+    folder = _built(files, build, launcher, while_waiting) if build else files
+    copy = Path(tempfile.mkdtemp(prefix="referee-", dir=launcher.scratch.folder))
+    return shutil.copytree(folder, copy, symlinks=True, dirs_exist_ok=True)
+
+
+def _built(
+    files: Path, build: Command, launcher: Launcher, while_waiting: Callable[[], None]
+) -> Path:
+    """Return the cached build of some files. Of all who want it at once, only one makes it."""
+    # It is made where it stays, since a build may write its own path into what it makes.
+    folder = files.with_name(f"built-{digest(files.name, build, platform.machine())}")
+    finished = folder.with_suffix(".done")
+    with folder.with_suffix(".lock").open("w") as lock:
+        while not (finished.exists() and folder.exists()):
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                while_waiting()
+                sleep(_POLL_SECONDS)
+                continue
+            if not (finished.exists() and folder.exists()):
+                finished.unlink(missing_ok=True)
+                remove_folder(folder)  # An earlier build may have failed, or been killed.
+                shutil.copytree(files, folder)
+                with OutsideProgram(launcher, build, folder, {}) as program:
+                    program.finish(BUILD_MS, while_waiting)
+                finished.touch()
+    return folder
