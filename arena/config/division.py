@@ -16,7 +16,15 @@ from arena.formats.gauntlet import Gauntlet
 from arena.formats.round_robin import RoundRobin
 from arena.formats.swiss import Swiss, most_pairings
 from arena.measures import MEASURES
-from arena.records.terms import BotSource, Engine, GameSpec, Harness, Terms, TimeControl
+from arena.records.terms import (
+    REFEREES_TIME,
+    BotSource,
+    Engine,
+    GameSpec,
+    Harness,
+    Terms,
+    TimeControl,
+)
 
 DIVISION_KEYS = (
     *("name", "game", "bots", "rules", "players", "teams", "format", "rounds", "games"),
@@ -77,6 +85,10 @@ def read_division(
     if playable:
         check_playable(fields, lineup, game, anchor)
     check_qualifiers(fields, lineup, game)
+    if terms.limits.time == REFEREES_TIME and any(bot.time for bot in lineup.bots):
+        fields.complain(
+            "bots", f"the referee of {game.name} keeps the clocks, so none has a `time`"
+        )
     _check_pairings(fields, pairings, lineup.known_size(playable=playable))
     _check_format(fields, format_name, game)
     rank_by = fields.get("rank_by", partial(_parse_rank_by, game=game), game.rank_by)

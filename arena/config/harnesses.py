@@ -11,6 +11,7 @@ from arena.common.housekeeping import LITTER
 from arena.common.text import parse_switch
 from arena.config import bot_paths
 from arena.config.revisions import check_revision, revision_in
+from arena.games.folders import has_referee
 from arena.records.terms import Harness
 
 HARNESS_KEYS = ("harness", "hand_in", "whole_programs")
@@ -60,11 +61,12 @@ def _parse_hand_in(text: str) -> str:
 
 
 def secrets_of_game(fields: Fields, folder: Path) -> list[Path]:
-    """Return where a division's book, and its game's `private` folder, would be."""
+    """Return where a division's book, and its game's referee or `private` folder, would be."""
     paths = []
     for key, inside in (("book", ""), ("game", "private")):
         if key in fields.nodes and isinstance(text := fields.nodes[key].value, str):
-            paths.append(bot_paths.locate(text, folder) / inside)
+            path = bot_paths.locate(text, folder)
+            paths.append(path if has_referee(path) else path / inside)
     return [path for path in paths if os.path.exists(path)]
 
 
