@@ -2,9 +2,11 @@
 
 import json
 import re
+import shutil
 from collections.abc import Mapping, Sequence
 from copy import copy
 from hashlib import sha256
+from random import Random, SystemRandom
 from typing import Any, ClassVar
 
 from arena.common.errors import ArenaError, missing_extra
@@ -45,6 +47,8 @@ def _sample_of(name: str) -> Any:
     folder = folder_of(name)
     if not (folder / f"{folder.name}.py").exists():
         raise _CannotRun(name, "the library has only its viewer")
+    if name == "lux_ai_2021" and not shutil.which("node"):  # It would only warn, and deal nothing.
+        raise _CannotRun(name, "it needs the program node, which is not installed")
     try:
         with quietly():
             env = library().make(kaggle_library.load(name))
@@ -204,8 +208,12 @@ class KaggleGame(HostedGame):
         env.interpreter = self._parts["interpreter"]
         env.info, env.logs = {}, []
         env.id = sha256(str(host.seed).encode()).hexdigest()[:32]  # Kaggle's names the machine.
-        env.reset(self.players)
-        return Episode(env, host).play()
+        # The bandits of `mab` draw on the system's generator, which would not repeat a deal.
+        names = env.interpreter.__globals__
+        generators = {key: Random(host.seed) for key in names if type(names[key]) is SystemRandom}
+        with kaggle_library.trusting_schemas(), kaggle_library.replacing(names, **generators):
+            env.reset(self.players)
+            return Episode(env, host).play()
 
 
 @hooks_for(KaggleGame)

@@ -7,11 +7,11 @@ Bots use this module too.
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import AbstractContextManager, contextmanager, redirect_stderr, redirect_stdout
 from functools import cache, partial
 from importlib import import_module, reload
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any, TextIO
 
 PACKAGE = "kaggle_environments"
@@ -33,7 +33,17 @@ def quietly() -> Iterator[None]:
 
 
 @contextmanager
-def _finding_only(*folders: str) -> Iterator[None]:
+def replacing(names: dict[str, Any], **replacements: object) -> Iterator[None]:
+    """Give some of a module's `names` other values for the block."""
+    before = {name: names[name] for name in replacements}
+    names.update(replacements)
+    try:
+        yield
+    finally:
+        names.update(before)
+
+
+def _finding_only(*folders: str) -> AbstractContextManager[None]:
     """Have the library find only these folders when it lists its environments.
 
     A release that finds them in another way loads them all, and so is only slower.
@@ -44,11 +54,22 @@ def _finding_only(*folders: str) -> Iterator[None]:
         is_environments = str(path).endswith(os.path.join(PACKAGE, "envs"))
         return list(folders) if is_environments else list_all(path)
 
-    vars(os)["listdir"] = list_some
-    try:
-        yield
-    finally:
-        vars(os)["listdir"] = list_all
+    return replacing(vars(os), listdir=list_some)
+
+
+def trusting_schemas() -> AbstractContextManager[None]:
+    """Have the library check values against its schemas, without checking each schema again.
+
+    Those repeated checks take three quarters of the time of a game of ConnectX.
+    """
+    import jsonschema  # An agent may do without it, and without the library.
+
+    def validate(value: object, schema: object) -> None:
+        validator = jsonschema.validators.validator_for(schema)(schema)
+        if error := jsonschema.exceptions.best_match(validator.iter_errors(value)):
+            raise error
+
+    return replacing(vars(library().utils), jsonschema=SimpleNamespace(validate=validate))
 
 
 @cache
