@@ -7,6 +7,7 @@ import re
 import sqlite3
 import subprocess
 import sys
+import tarfile
 import time
 import zipfile
 from contextlib import closing, suppress
@@ -79,6 +80,16 @@ def zipped(files):
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, contents in files.items():
             archive.writestr(name, contents)
+    return packed.getvalue()
+
+
+def tarred(files, **attributes):
+    with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w:gz") as archive:
+        for name, text in files.items():
+            member = tarfile.TarInfo(name)
+            for key, value in {"size": len(text), **attributes}.items():
+                setattr(member, key, value)
+            archive.addfile(member, io.BytesIO(text.encode()))
     return packed.getvalue()
 
 
