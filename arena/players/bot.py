@@ -152,7 +152,7 @@ class BotPlayer(Driver, ReadyBot):
         return move, self.log.clean(reason)
 
     def _ask_where(self) -> None:
-        """Have a late Python harness log the lines that it is running, and then exit."""
+        """Have a late Python harness or Kaggle agent log the lines that it is running, and exit."""
         child, listener = self._connection.child, self._connection.listener
         child.signal(WHERE_SIGNAL, ())
         deadline = monotonic() + _WHERE_SECONDS
@@ -163,7 +163,10 @@ class BotPlayer(Driver, ReadyBot):
     def _dismiss(self, problem: Problem, last_input: str) -> Problem:
         """End the process after a fault, and return the problem with its input and output added."""
         harness_files = self.bot.fitting.harness_files if self.bot.fitting else ()
-        if problem.kind == "timeout" and any(name.endswith(".py") for name in harness_files):
+        can_tell = self.bot.engine.protocol == "kaggle" or any(
+            name.endswith(".py") for name in harness_files
+        )
+        if problem.kind == "timeout" and can_tell:
             self._ask_where()
         self._connection.listener.log_remainder()
         self._connection.child.end()

@@ -59,6 +59,16 @@ def entrants_line(output: str, fitting: Fitting) -> CodeLine | None:
     return _first_line(output, is_entrants)
 
 
+def running_line(output: str) -> CodeLine | None:
+    """Return the bot's own line that was running, if a late bot has logged its stack."""
+    _, heading, stack = output.rpartition(STACK_HEADING)
+    return (
+        _first_line(heading + stack, lambda file: not file.startswith(("/", "<", "library/")))
+        if heading
+        else None
+    )
+
+
 def harness_line(output: str, fitting: Fitting) -> CodeLine | None:
     """Return the harness's line that was running when a bot failed, if the output shows one."""
     return _first_line(output, lambda file: file in fitting.harness_files)

@@ -10,7 +10,7 @@ from signal import SIGKILL
 
 from arena.common.errors import MachineError
 from arena.common.text import megabytes, shorten
-from arena.players.code_lines import STACK_HEADING, entrants_line, harness_line
+from arena.players.code_lines import STACK_HEADING, entrants_line, harness_line, running_line
 from arena.players.connection import Connection
 from arena.process.child import Child, spell_status
 from arena.process.harness_startup import EXIT_NOTE, NO_INPUT
@@ -44,6 +44,10 @@ _DOES_NOT_FIT = (
 _RUNS_AT_IMPORT = (
     "Code outside functions runs as the file is imported; put your own trials under"
     ' `if __name__ == "__main__":`.'
+)
+_KAGGLE_CLOCK = (
+    "It is too slow, or loops. A turn may take configuration.actTimeout seconds, and what is left"
+    " of observation.remainingOverageTime."
 )
 _MISSING_NAME = re.compile(
     r"module '(?P<module>[\w.]+)' has no attribute '(?P<name>\w+)'"
@@ -235,6 +239,10 @@ def add_output(problem: Problem, output: str, bot: Bot, limits: Limits) -> Probl
             problem = problem._replace(quote=quote)
     if problem.kind in ("crash", "build"):
         problem = problem._replace(hint=_hint_from_output(output, bot) or problem.hint)
+    if problem.kind == "timeout" and bot.engine.protocol == "kaggle":
+        line = running_line(output)
+        quote = f"{line}: this line was running" if line else problem.quote
+        return problem._replace(quote=quote, hint=_KAGGLE_CLOCK)
     return _told_to_entrant(problem, bot.fitting) if bot.fitting else problem
 
 
@@ -310,6 +318,8 @@ def _hint_from_output(output: str, bot: Bot) -> str:
         return "If this game lists no moves, turn.legal is empty; turn.random_move() gives one."
     if "$'" in output and "\\r'" in output:
         return "The script has Windows line endings; save it with LF."
+    if "name '__file__' is not defined" in output and bot.engine.protocol == "kaggle":
+        return 'Kaggle sets no __file__ either; configuration["__raw_path__"] is the agent\'s path.'
     if "No module named" in complaints:
         return "Do without that library, or have it installed in the league's `python`."
     if "must return a move" in output:

@@ -1,8 +1,10 @@
 """This program runs a Kaggle agent's file as a bot, and calls the agent as Kaggle's runner does."""
 
+import faulthandler
 import os
 import random
 import re
+import signal
 import sys
 import traceback
 from contextlib import suppress
@@ -130,6 +132,9 @@ def main() -> None:
     """Play as the agent whose file is the first argument. Any others are left for the agent."""
     streams = take_over_streams()
     del sys.argv[0]
+    # With this signal, arena asks a late bot where it is.
+    signal.signal(signal.SIGWINCH, lambda *_: os._exit(1))
+    faulthandler.register(signal.SIGWINCH, all_threads=False, chain=True)
     try:
         serve(streams, Agent(Path(sys.argv[0]).absolute()).choose)
     except BaseException as error:  # An agent's `exit()` is a fault too.

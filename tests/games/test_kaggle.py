@@ -264,6 +264,14 @@ def test_a_slow_first_move_comes_out_of_the_bank(agents):
     assert (record.points, record.faults) == ((1, -1), ())
 
 
+def test_a_late_agent_is_told_its_line(agents):
+    terms = terms_of("connectx", time="500ms", time_bank="0s")
+    file = agents.write("def agent():\n    while True: pass")
+    record = play(terms, [*agents.start(terms, file), *scripts("")])
+    assert record.fault.problem.quote == "main.py, line 2: this line was running"
+    assert (replay_of(record)["statuses"], record.scores) == (["TIMEOUT", "DONE"], (0, 1))
+
+
 @needs_sandbox
 def test_an_agent_finds_kaggles_folder_and_library(agents):
     code = """
