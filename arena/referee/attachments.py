@@ -18,9 +18,9 @@ POSITIONS = ".positions"  # A JSON list of `[ply, text]` or `[ply, [width, heigh
 NOTES = ".notes"  # Sentences on what was left out, one on each line.
 INPUT = ".input {seat}"  # All that a seat was sent, if it made a fault.
 
-MAX_FILE = 64 * 2**20  # The bytes of one file.
 MAX_FILES = 20
-MAX_PACKED = 16 * 2**20  # The bytes of all of a game's files, once they are compressed.
+MAX_BYTES = 64 * 2**20  # This is for one file, and for all of a game's together.
+MAX_PACKED = 16 * 2**20  # This is for the same, once they are compressed.
 MAX_NAME = 100
 MAX_POSITIONS = 10_000
 MAX_POSITION_TEXT = 20_000
@@ -47,6 +47,7 @@ class Attachments:
         self._shown = 0  # The characters in all positions so far.
         self._past_limit: tuple[int, Position] | None = None  # The latest one that had no room.
         self._files: dict[str, bytes] = {}  # The contents are compressed.
+        self._sizes: dict[str, int] = {}  # The files' sizes before that.
         self._notes: dict[str, str] = {}  # By the name of what each is about.
         self._prompts: dict[int, list[str]] = defaultdict(list)  # By seat.
         self._sent: dict[int, int] = defaultdict(int)  # The characters in those.
@@ -72,19 +73,20 @@ class Attachments:
     def attach(self, name: str, data: str | bytes) -> None:
         """Add a file, in place of any of the same name."""
         name = _plain_name(name)
-        self._files.pop(name, None)
-        self._notes.pop(name, None)
+        for by_name in (self._files, self._sizes, self._notes):
+            by_name.pop(name, None)
         if len(self._files) >= MAX_FILES or len(self._notes) >= MAX_FILES:
             self._notes[NOTES] = f"Only the first {MAX_FILES} files of a game are kept."
             return
         contents = data.encode(errors="replace") if isinstance(data, str) else data
-        if len(contents) > MAX_FILE:
-            self._notes[name] = f"{name} was not kept: a file may have {megabytes(MAX_FILE)}."
+        if len(contents) + sum(self._sizes.values()) > MAX_BYTES:
+            limit = megabytes(MAX_BYTES)
         elif len(packed := _packed(contents)) + sum(map(len, self._files.values())) > MAX_PACKED:
-            limit = f"a game's files may have {megabytes(MAX_PACKED)}, when compressed"
-            self._notes[name] = f"{name} was not kept: {limit}."
+            limit = f"{megabytes(MAX_PACKED)} when compressed"
         else:
-            self._files[name] = packed
+            self._files[name], self._sizes[name] = packed, len(contents)
+            return
+        self._notes[name] = f"{name} was not kept, since a game's files may have {limit}."
 
     def note_prompt(self, seat: int, prompt: str) -> None:
         """Remember what a seat was sent, in case it makes a fault. Nothing is copied until then."""

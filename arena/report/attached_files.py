@@ -115,6 +115,8 @@ class Shelf:
         size = sum(len(blob.text) for blob in (new - viewers if self._folder else new))
         cost = max(size, _COST_OF_UNPACKING * sum(map(len, files.values())), _LEAST_COST)
         if cost > self._room:
+            if not self._folder and sum(len(blob.text) for blob in new & viewers) > self._room:
+                self._room = 0  # The viewer alone is too large.
             self._refusals += 1  # Each takes time, and the next game is probably as large.
             return None
         self._room -= cost

@@ -13,7 +13,7 @@ from arena.results.visibility import without_paths
 # These three limits are for the whole report, and its divisions share them equally.
 MAX_FRAMES = 36_000
 MAX_BYTES = 12_000_000
-MAX_ATTACHED = 40_000_000  # The bytes of hosted games' files, apart from their engines' viewers.
+MAX_ATTACHED = 60_000_000  # The bytes of hosted games' files, apart from their engines' viewers.
 _FRAMES_IN_A_FILE = 4000
 _GAMES_IN_A_FILE = 100
 _MAX_SKIPPED = 20

@@ -83,9 +83,8 @@ def file_of(stored: StoredGame, name: str) -> bytes:
     """Return a file that a game attached, or raise ArenaError."""
     if name in (names := stored.attached.file_names):
         return stored.attached.read(name)
-    has = f"It has {listed(names)}." if names else ""
-    message = " ".join([f"game {stored.id} has no file {name!r}.", *notes_on(stored), has])
-    raise ArenaError(message.rstrip(" ."))
+    others = f"; it has {listed(names)}" if names else ""
+    raise ArenaError("\n".join([f"game {stored.id} has no file {name!r}{others}", *notes_on(stored)]))
 
 
 def kept_input(stored: StoredGame, seat: int) -> str:

@@ -36,9 +36,9 @@ function sizeOfFrame(index) {
   return game.sizes ? game.sizes[index] : game.size;
 }
 
-// Return whether the game has any position to show. A hosted game need not.
-function hasPositions() {
-  return game.views[0].some((items) => items.length);
+// Return the first frame that has a position, or -1. A hosted game may show one late, or never.
+function firstPosition() {
+  return game.views[0].findIndex((items) => items.length);
 }
 
 // Show the position of the present frame.
@@ -46,10 +46,14 @@ function showPosition() {
   const size = sizeOfFrame(frame);
   const parts = partsAt(chosenViewer(), frame);
   byId("picture").toggleAttribute("hidden", !size);
-  byId("text").hidden = Boolean(size) || !hasPositions();
+  byId("text").hidden = Boolean(size) || firstPosition() < 0;
   if (size) {
     byId("picture").setAttribute("viewBox", `0 0 ${size.join(" ")}`);
     showPicture(parts);
+  } else if (game.sizes && frame < firstPosition()) {
+    const link = element("button", "Go to the first position");
+    link.onclick = () => stepTo(firstPosition());
+    byId("text").replaceChildren(link);
   } else {
     showText(parts, frame ? partsAt(chosenViewer(), frame - 1) : []);
   }
@@ -59,7 +63,10 @@ function showPosition() {
 function fitText() {
   let columns = 1;
   let rows = 1;
-  const texts = [...movesMadeAt.keys()].filter((index) => !sizeOfFrame(index));
+  const first = firstPosition();
+  const isText = (index) => index >= first && !sizeOfFrame(index);
+  const texts = [...movesMadeAt.keys()].filter(isText);
+  byId("text").style.height = "";
   if (!texts.length) return;
   for (const sample of [texts[0], texts[Math.floor(texts.length / 2)], texts.at(-1)]) {
     const lines = partsAt(chosenViewer(), sample);

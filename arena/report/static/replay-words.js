@@ -85,7 +85,7 @@ function moveItem(ply, index) {
   item.append(
     element("span", numberOfFrame(index), "muted"),
     element("span", game.seats[game.movers[ply]]),
-    game.sizes && deed.length > 40 ? element("span", deed, "free-form") : element("strong", deed),
+    game.sizes && deed.length > 12 ? element("span", deed, "free-form") : element("strong", deed),
     element("span", spellMoveTime(ply), "muted small"),
   );
   if (remarkOn(ply)) item.append(element("span", remarkOn(ply), "info muted small lines"));

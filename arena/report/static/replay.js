@@ -120,7 +120,7 @@ function openGame(parameters) {
   showIdAndDownload();
   byId("raw-choice").hidden = !Object.keys(game.infos).length;
   byId("sides").replaceChildren(...game.bots.map(seatItem));
-  byId("replay").classList.toggle("no-positions", !hasPositions());
+  byId("replay").classList.toggle("no-positions", firstPosition() < 0);
   byId("controls").hidden = !lastFrame() && Boolean(game.sizes);
   showAttached();
   offerViewers(parameters);
