@@ -84,7 +84,9 @@ def file_of(stored: StoredGame, name: str) -> bytes:
     if name in (names := stored.attached.file_names):
         return stored.attached.read(name)
     others = f"; it has {listed(names)}" if names else ""
-    raise ArenaError("\n".join([f"game {stored.id} has no file {name!r}{others}", *notes_on(stored)]))
+    raise ArenaError(
+        "\n".join([f"game {stored.id} has no file {name!r}{others}", *notes_on(stored)])
+    )
 
 
 def kept_input(stored: StoredGame, seat: int) -> str:
