@@ -8,11 +8,12 @@ import inspect
 import os
 import random
 import sys
+import traceback
 from collections.abc import Callable
 from functools import lru_cache
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
-from types import ModuleType
+from types import ModuleType, TracebackType
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ from arena.sdk.agents import serve, take_over_streams
 from arena.sdk.turn import Turn
 
 _BY_NAME = ("agent", "action_space", "action_mask", "memory")
+_LOADERS_FILES = ("<frozen ", os.path.dirname(__file__) + os.sep)
 _SHAPE = "act(observation) or act(observation, agent)"
 
 
@@ -112,10 +114,21 @@ def _seeded_space(description: str, rng: random.Random) -> Any:
     return space
 
 
+def show_error(
+    kind: type[BaseException], error: BaseException, frames: TracebackType | None
+) -> None:
+    """Print a traceback that starts at the bot's own code, without the loader's lines above it."""
+    own = frames
+    while own and own.tb_frame.f_code.co_filename.startswith(_LOADERS_FILES):
+        own = own.tb_next
+    traceback.print_exception(kind, error, own)
+
+
 def main() -> None:
     """Load the agent, which goes on its start-up clock, and then play games with it."""
     streams = take_over_streams()
     sys.stdout = sys.stderr  # This one is not buffered, so a line is logged with its own game.
+    sys.excepthook = show_error
     del sys.argv[0]
     if sys.argv[0] == "-c":  # So starts the script of a notebook that calls `display`.
         sys.argv[:2] = ["main.py"]

@@ -20,7 +20,9 @@ from arena.referee.hosted import HostedPlay
 from tests.scripted import ScriptedPlayer
 
 pytest.importorskip("pettingzoo", reason="needs pettingzoo")
-pytestmark = pytest.mark.filterwarnings("ignore:The old environment creation API")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:The old environment creation", "ignore:.*precision lowered"
+)
 
 RELAY_FILE = Path(__file__).with_name("zoo_env.py")
 RELAY = f"pettingzoo:{RELAY_FILE}"
@@ -199,6 +201,7 @@ def test_rules_are_typed_and_settle_the_seats(scripted):
     assert repr((env.laps, env.bonus, env.extra)) == "((1, 2), 1.0, None)"
     assert game.seat_names == ("runner_0", "runner_1")
     assert game.rules == game_of(RELAY, laps="[1,2]", extra="None", bonus="1.0").rules
+    assert game_of(RELAY, extra=".5").rules == {"extra": 0.5}
     assert game_of("pettingzoo:classic.texas_holdem_v4", players=4).rules == {"num_players": 4}
 
 
@@ -247,13 +250,13 @@ def test_an_unknown_environment_is_explained(name, message):
 
 
 def test_a_change_to_an_environment_gives_a_new_revision(scripted, monkeypatch):
+    from arena.games.adapters.pettingzoo import game_class
+
     monkeypatch.syspath_prepend(scripted.folder)
     revisions = set()
     for number in range(2):
         for file in ("beside.py", "installed_zoo/relay.py"):
             scripted.write(file, f"{RELAY_FILE.read_text()}\n# {number}\n")
-        from arena.games.adapters.pettingzoo import game_class
-
         revisions.add(game_class("installed_zoo.relay").revision)
         revisions.add(league_game(scripted, "game: pettingzoo:beside").revision)
     assert len(revisions) == 4

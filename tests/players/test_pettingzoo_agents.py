@@ -1,6 +1,7 @@
 """Files that define `act` play PettingZoo's games, as real processes."""
 
 import shutil
+import sys
 
 import pytest
 
@@ -63,12 +64,14 @@ def test_an_agents_mistakes_are_explained(space):
         "silent.py", "def act(observation, deterministic=True): assert deterministic is True"
     )
     bots = ["sdk.py", "greedy.py", "silent.py", {"path": RANDOM, "protocol": "arena"}]
+    bots.append(space.write("typo.py", "def act(observation) pass"))
     played = space.play(bots, game=TICTACTOE, rounds=1)
     with Store(played.out) as store:
         entrants = store.manifest().divisions[0].entrants
-    quotes = {entrant.id.name: entrant.left_out.quote for entrant in entrants if entrant.left_out}
-    assert "needs `protocol: arena`" in quotes["sdk"]
-    assert "act(observation, agent, reward) cannot be called" in quotes["greedy"]
+    problems = {entrant.id.name: entrant.left_out for entrant in entrants}
+    assert problems["typo"].output.lstrip().startswith('File "typo.py", line 1')
+    assert "needs `protocol: arena`" in problems["sdk"].quote
+    assert "act(observation, agent, reward) cannot be called" in problems["greedy"].quote
     assert [fault["kind"] for fault in played.faults_of("silent")] == ["illegal"] * 2
     assert not played.faults_of("random_bot")
 
@@ -99,6 +102,13 @@ def test_a_new_class_plays_an_environment_of_the_teachers_own(space, monkeypatch
     course.arena("submit", "harness/agent.py", "--to", "league.yaml", "--name", "Ada")
     played = course.play()
     assert [game["faults"] for game in played.games] == [[], []]
+
+
+def test_a_missing_extra_is_named(space):
+    code = "import sys; sys.modules['pettingzoo'] = None; from arena.cli import main; main()"
+    done = space.run(sys.executable, "-c", code, "games", "pettingzoo", status=None)
+    assert done.returncode
+    assert "needs arena's `pettingzoo` extra" in done.stderr
 
 
 def test_the_guide_rates_a_folder_of_checkpoints(space):

@@ -157,8 +157,7 @@ class PettingZooGame(HostedGame):
             key: keywords.as_argument(value, self.defaults.get(key))
             for key, value in self.rules.items()
         }
-        with quietly():
-            return type(self).maker(**arguments, **self._rendering)
+        return type(self).maker(**arguments, **self._rendering)
 
     def _try_environment(self) -> list[Any]:
         """Return the environment's agents, and find out which seeds and rendering it takes."""
@@ -203,7 +202,7 @@ class PettingZooGame(HostedGame):
         """Play one episode. A stand-in follows a fault, unless that settles who has won."""
         sides = traits_of(self).sides
         plays_on = self.rank_by == "points" or len(sides) > 2
-        with closing(self._make()) as env:
+        with quietly(), closing(self._make()) as env:
             points = Episode(env, host, sides, plays_on).play(host.seed % self._seeds)
         return Outcome.from_points(points, "finished")
 

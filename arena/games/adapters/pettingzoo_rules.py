@@ -5,6 +5,7 @@ A rule's value is stored as a number, a switch or text, so a list or None is kep
 
 import inspect
 import json
+import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -18,6 +19,7 @@ REFUSED = {
     "seed": "arena seeds each game itself, from the league's `seed`",
     "seat": "the bots' protocol uses that name",
 }
+_YAML_DECIMAL = re.compile(r"[-+]?(\d+\.\d*|\.\d+)")  # JSON lacks forms such as .5.
 _SPELLINGS = {"none": "null", "null": "null", "~": "null", "true": "true", "false": "false"}
 
 
@@ -51,7 +53,7 @@ def stored_value(value: object, default: object) -> Value:
     argument = as_argument(value, default)
     if isinstance(argument, bool | int | float):
         return argument
-    return spell(value) if isinstance(argument, str) else json.dumps(argument, sort_keys=True)
+    return spell(value) if isinstance(argument, str) else json.dumps(argument)
 
 
 def as_argument(value: object, default: object) -> Any:
@@ -64,7 +66,7 @@ def as_argument(value: object, default: object) -> Any:
     except ValueError:
         if text.startswith(("[", "{")):
             raise ValueError(f'expected JSON, such as [1, "a"], not {text!r}') from None
-        argument = text
+        argument = float(text) if _YAML_DECIMAL.fullmatch(text) else text
     if argument is None:
         return None
     if isinstance(default, bool):
