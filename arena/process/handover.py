@@ -8,6 +8,7 @@ import os
 import re
 import shlex
 import socket
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -50,11 +51,12 @@ class Stubs:
             scratch = launcher.cleanup.enter_context(Scratch("/tmp"))
         self.folder = Path(tempfile.mkdtemp(prefix="", dir=scratch.folder))
         self._address = self.folder / "socket"
+        self._stub = _compiled_stub(self.folder) or (sys.executable, "-IS", _STUB)
 
     def program(self, seat: int) -> str:
         """Return the path of the stub for a seat, which is one plain word."""
         if not (path := self.folder / f"player{seat + 1}").exists():
-            words = shlex.join(map(str, (sys.executable, "-IS", _STUB, self._address, seat)))
+            words = shlex.join(map(str, (*self._stub, self._address, seat)))
             path.write_text(f'#!/bin/sh\nexec {words} "$@"\n')
             path.chmod(0o700)
         return str(path)
@@ -67,6 +69,19 @@ class Stubs:
             listener.bind(str(self._address))
             listener.listen()
             yield listener
+
+
+def _compiled_stub(folder: Path) -> tuple[Path] | None:
+    """Return the command of a stub that is compiled in `folder`, or None if none can be."""
+    if sys.platform != "linux":  # On macOS, `cc` may only offer to install a compiler.
+        return None
+    program = folder / "stub"
+    try:
+        command = ("cc", "-o", program, _STUB.with_suffix(".c"))
+        subprocess.run(command, check=True, capture_output=True, timeout=60)
+    except (OSError, subprocess.SubprocessError):
+        return None
+    return (program,)
 
 
 def accept(listener: socket.socket) -> Handover | None:
