@@ -1,7 +1,6 @@
 """A refereed bot speaks its referee's protocol. Arena only starts it, watches it and logs it."""
 
 import re
-import select
 import selectors
 from collections.abc import Callable
 from pathlib import Path
@@ -163,9 +162,7 @@ class RefereedProcess:
 
     def _has_crashed(self, status: int) -> bool:
         """Tell whether the bot's exit was its own doing, and not due to its input having ended."""
-        poller = select.poll()
-        poller.register(self._handover.stdin, select.POLLHUP)
-        if not poller.poll(0):
+        if self._handover.may_get_input():
             return True
         last_words = self._player.log.kept[-1000:].decode(errors="replace")
         return status not in (0, -SIGPIPE) and not _HUNG_UP_ON.search(last_words)

@@ -1,7 +1,6 @@
 """A starter gets bots ready to play on this machine: built, given their game, and started."""
 
 import os
-import re
 from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
@@ -37,11 +36,6 @@ from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, Fitting, GameSpec, Terms
 
 _MOST_PATHS_NAMED = 8  # For one bot, whose command may be a stranger's.
-
-
-def _option_variable(name: str) -> str:
-    """Return the variable that carries an option to a bot whose protocol is its referee's."""
-    return "ARENA_OPTION_" + re.sub(r"[^A-Z0-9]", "_", name.upper())
 
 
 class BotStarter:
@@ -92,10 +86,7 @@ class BotStarter:
                 diagnosis.add_output(problem, problem.output, bot, terms.limits)
             ) from None
         index = terms.game.source if folders.is_index(terms.game.source) else None
-        if index:
-            env = {_option_variable(name): value for name, value in bot.engine.options}
-        else:
-            env = {lookup.GAME_VARIABLE: self._share_rules(terms.game)}
+        env = {} if index else {lookup.GAME_VARIABLE: self._share_rules(terms.game)}
         env |= dict(bot.env)
         for name, value in bot.secrets:
             if not value.strip():  # The faults that would follow are not the bot's doing.

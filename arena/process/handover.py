@@ -6,8 +6,10 @@ stderr and its memory are in arena's sight, and its life does not hang on a refe
 
 import os
 import re
+import select
 import shlex
 import socket
+import stat
 import subprocess
 import sys
 import tempfile
@@ -33,6 +35,13 @@ class Handover(NamedTuple):
     stdin: int
     stdout: int
     stub: socket.socket  # This becomes readable when the stub has been killed.
+
+    def may_get_input(self) -> bool:
+        """Tell whether the referee can still write to the bot's stdin. A file's is all written."""
+        mode = os.fstat(self.stdin).st_mode
+        poller = select.poll()
+        poller.register(self.stdin, select.POLLHUP | getattr(select, "POLLRDHUP", 0))
+        return (stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode)) and not poller.poll(0)
 
     def close(self, status: int) -> None:
         """Let go of the streams, and have the stub exit as a bot with this status has."""

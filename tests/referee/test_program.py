@@ -15,7 +15,7 @@ from arena.process import outside
 from arena.process.launcher import Launcher
 from arena.process.staging import stage
 from arena.records.games import BotError
-from arena.records.terms import REFEREES_TIME, BotSource, Engine, Hosting, Limits, Terms
+from arena.records.terms import REFEREES_TIME, BotSource, Hosting, Limits, Terms
 from arena.referee.deal import GamePlan
 from arena.referee.referee import Referee
 from tests.support import Workspace, needs_sandbox, wait_until
@@ -178,11 +178,10 @@ def test_a_bot_sees_neither_the_seed_nor_the_referees_folder(bench):
     assert "HOME=/tmp" in seen and SEED not in seen and "referee.py" not in seen
 
 
-def test_a_bots_options_are_variables_and_a_seed_may_have_31_bits(bench):
-    keys = {"command": "{bots} cat; echo {seed31}", "each": "{bot} |"}
-    options = {"engine": Engine(options=(("max-depth", "6"),))}
-    record = bench.game("true", "echo $ARENA_OPTION_MAX_DEPTH", source=options, **keys)
-    assert record.points == (6, 12345)
+def test_a_seed_may_have_31_bits_and_a_wrong_answer_to_a_file_is_no_crash(bench):
+    keys = {"command": "{bots} <referee.py >answer; echo -{seed31}", "each": "{bot}"}
+    record = bench.game("echo wrong", **keys)
+    assert record.points == (-12345,) and kinds(record) == {0: "forfeit"}
 
 
 def test_bots_end_with_the_game_though_the_referee_kills_only_their_shells(bench):
