@@ -120,7 +120,8 @@ def _house_bots_for(spec: GameSpec) -> Sequence[str]:
     if not traits_of(game).is_hosted:
         return [_RANDOM_BOT, *(_specialists(spec) or ["bots/mcts.py"])]
     hooks = hooks_of(game)
-    if bots := [_RANDOM_BOT] if hooks.bot_protocol == "arena" else hooks.stock_bots():
+    speaks_arenas = hooks.bot_protocol == "arena" and not hooks.keeps_clocks
+    if bots := [_RANDOM_BOT] if speaks_arenas else hooks.stock_bots():
         return bots
     raise ArenaError(f"no house bot can play {game.name}; write a league with your own")
 
@@ -196,6 +197,7 @@ def new_harness(folder: Path, game: str | None, time: str | None = None) -> str:
     if game:
         choice = GameChoice(game)
         game_class = choice.game_class
+        _refuse_referee(game_class)
         is_path = choice.source is not None
         flags += f" --game {shlex.quote(_game_path_from(folder, game) if is_path else game)}"
     if time:
@@ -208,15 +210,20 @@ def new_harness(folder: Path, game: str | None, time: str | None = None) -> str:
     return f"arena check {HAND_IN}{flags}"
 
 
+def _refuse_referee(game_class: type[Game] | None) -> None:
+    """Raise ArenaError for a game whose bots speak the protocol of its own referee."""
+    if game_class and hooks_class_of(game_class).keeps_clocks:
+        raise ArenaError(
+            f"a bot for {game_class.name} speaks its referee's protocol, so it has no starter here"
+        )
+
+
 def _template_for(file: Path, game_class: type[Game] | None) -> Path:
     """Return a game's starter in the language of a file's suffix, or raise ArenaError."""
     protocol = hooks_class_of(game_class).bot_protocol if game_class else "arena"
     stem = "bot" if protocol == "arena" else protocol
     templates = {path.suffixes[0]: path for path in _STARTERS.glob(f"{stem}.*.txt")}
-    if game_class and not templates:
-        raise ArenaError(
-            f"a bot for {game_class.name} speaks its referee's protocol, so it has no starter here"
-        )
+    _refuse_referee(game_class)
     if file.suffix not in templates:
         raise ArenaError(f"name a file that ends in {listed(sorted(templates), 'or')}, not {file}")
     return templates[file.suffix]

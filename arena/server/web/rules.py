@@ -14,6 +14,7 @@ from markupsafe import Markup
 
 from arena.commands import starters
 from arena.common.errors import ArenaError
+from arena.games.folders import is_index
 from arena.games.lookup import built_in_names
 from arena.games.spec import load_game
 from arena.protocol import spell
@@ -96,6 +97,7 @@ def rules() -> str:
         divisions=divisions,
         games=[(name, _rules_of(spec)) for name, spec in _games_in(divisions).items()],
         languages=_LANGUAGES,
+        refereed={terms.game.name for terms in divisions if is_index(terms.game.source)},
         harnesses={name: _harnesses_for(name) for name in _games_in(divisions)},
         has_template=lambda harness: _template_of(harness) is not None,
         protocol=_html(_manual("protocol")),
@@ -107,7 +109,7 @@ def rules() -> str:
 def starter(number: int, suffix: str) -> Response:
     """Send a starter bot in the language of `suffix`. `number` counts the games from 0."""
     games = list(_games_in(_terms_in_force()).values())
-    if number >= len(games) or suffix not in _LANGUAGES:
+    if number >= len(games) or suffix not in _LANGUAGES or is_index(games[number].source):
         abort(404)
     spec = games[number]
     with tempfile.TemporaryDirectory() as folder:
