@@ -218,11 +218,16 @@ def _refuse_referee(game_class: type[Game] | None) -> None:
         )
 
 
-def _template_for(file: Path, game_class: type[Game] | None) -> Path:
-    """Return a game's starter in the language of a file's suffix, or raise ArenaError."""
+def templates_of(game_class: type[Game] | None) -> dict[str, Path]:
+    """Return the starters for a game, or for any game, by the suffixes of their languages."""
     protocol = hooks_class_of(game_class).bot_protocol if game_class else "arena"
     stem = "bot" if protocol == "arena" else protocol
-    templates = {path.suffixes[0]: path for path in _STARTERS.glob(f"{stem}.*.txt")}
+    return {path.suffixes[0]: path for path in _STARTERS.glob(f"{stem}.*.txt")}
+
+
+def _template_for(file: Path, game_class: type[Game] | None) -> Path:
+    """Return a game's starter in the language of a file's suffix, or raise ArenaError."""
+    templates = templates_of(game_class)
     _refuse_referee(game_class)
     if file.suffix not in templates:
         raise ArenaError(f"name a file that ends in {listed(sorted(templates), 'or')}, not {file}")

@@ -8,6 +8,7 @@ import pytest
 from arena.commands import starters
 from arena.commands.games import describe
 from arena.store.reader import Store
+from tests.server.site import Site
 from tests.support import RANDOM, ROOT, Workspace
 from tests.test_docs import follow
 
@@ -102,6 +103,18 @@ def test_a_new_class_plays_an_environment_of_the_teachers_own(space, monkeypatch
     course.arena("submit", "harness/agent.py", "--to", "league.yaml", "--name", "Ada")
     played = course.play()
     assert [game["faults"] for game in played.games] == [[], []]
+
+
+def test_a_ladder_offers_only_the_starter_that_it_takes(space):
+    pytest.importorskip("flask", reason="needs flask")
+    site = Site(space, bots=[], game=TICTACTOE)
+    site.invite("Ann")
+    site.start()
+    rules = site.ask("/rules", "Ann").text
+    assert "Starter in Python" in rules and "Starter in C" not in rules
+    assert site.ask("/starters/0/bot.c", "Ann").status == 404
+    starter = site.ask("/starters/0/bot.py", "Ann").text
+    assert site.verdict("Ann", site.upload("Ann", starter, "bot.py"))["status"] == "accepted"
 
 
 def test_a_missing_extra_is_named(space):

@@ -50,6 +50,12 @@ def _rules_of(spec: GameSpec) -> Markup:
     return _html("\n\n".join(filter(None, [description, game.move_help, game.view_help])))
 
 
+def _languages_for(spec: GameSpec) -> dict[str, str]:
+    """Return the languages in which a game has a starter, by their files' suffixes."""
+    templates = {} if is_index(spec.source) else starters.templates_of(type(load_game(spec)))
+    return {suffix: name for suffix, name in _LANGUAGES.items() if f".{suffix}" in templates}
+
+
 def _terms_in_force() -> list[Terms]:
     """Return the terms that each division plays under. The files may say something else by now."""
     with Store(ladder().out) as store:
@@ -96,7 +102,7 @@ def rules() -> str:
         "rules.html",
         divisions=divisions,
         games=[(name, _rules_of(spec)) for name, spec in _games_in(divisions).items()],
-        languages=_LANGUAGES,
+        languages={name: _languages_for(spec) for name, spec in _games_in(divisions).items()},
         refereed={terms.game.name for terms in divisions if is_index(terms.game.source)},
         harnesses={name: _harnesses_for(name) for name in _games_in(divisions)},
         has_template=lambda harness: _template_of(harness) is not None,
@@ -109,7 +115,7 @@ def rules() -> str:
 def starter(number: int, suffix: str) -> Response:
     """Send a starter bot in the language of `suffix`. `number` counts the games from 0."""
     games = list(_games_in(_terms_in_force()).values())
-    if number >= len(games) or suffix not in _LANGUAGES or is_index(games[number].source):
+    if number >= len(games) or suffix not in _languages_for(games[number]):
         abort(404)
     spec = games[number]
     with tempfile.TemporaryDirectory() as folder:
