@@ -4,7 +4,9 @@ import json
 import os
 import re
 import shutil
+import site
 import subprocess
+import sys
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -40,8 +42,12 @@ class Install(NamedTuple):
     libraries: tuple[Path, ...] = ()  # The folders that Python finds only through the user's home.
 
 
-def find_python(python: str) -> Install:
-    """Ask the interpreter `python` where its files are. Raise ArenaError if it cannot be run."""
+def _ask_python(python: str) -> tuple[str, list[str], str | None]:
+    """Return an interpreter's program, its prefixes, and its user's own library if it has one."""
+    # This process can answer for its own Python, unless a flag has changed where it looks.
+    if python == sys.executable and not (sys.flags.no_site or sys.flags.no_user_site):
+        user_site = site.getusersitepackages() if site.ENABLE_USER_SITE else None
+        return python, [sys.prefix, sys.base_prefix], user_site
     try:
         answer = subprocess.run(
             [python, "-c", _ASK_PYTHON], capture_output=True, check=True, timeout=60, cwd="/"
@@ -50,6 +56,12 @@ def find_python(python: str) -> Install:
     except (OSError, subprocess.SubprocessError, ValueError) as error:
         reason = error.strerror if isinstance(error, OSError) else "it does not act like Python"
         raise ArenaError(f"cannot run {python}, the league's `python`: {reason}") from None
+    return program, prefixes, user_site
+
+
+def find_python(python: str) -> Install:
+    """Ask the interpreter `python` where its files are. Raise ArenaError if it cannot be run."""
+    program, prefixes, user_site = _ask_python(python)
     libraries = (Path(user_site),) if user_site and os.path.isdir(user_site) else ()
     parts = [Path(root, part) for root in sorted(set(prefixes)) for part in _PYTHON_PARTS]
     return Install(

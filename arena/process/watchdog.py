@@ -5,13 +5,13 @@ starts, and `forget ID` when it has ended. `launch` says that some process will 
 mark in its environment. The input ends when the parent does, however it dies.
 
 A watchdog can be killed too. So each one starts by clearing up what earlier ones have left.
+
+Every command and every worker starts a watchdog, so this module imports as little as it can.
 """
 
 import fcntl
-import glob
 import os
 import signal
-import subprocess
 import sys
 import time
 from contextlib import suppress
@@ -22,19 +22,35 @@ NAME_DIGITS = 16  # So many random hexadecimal digits follow the prefix.
 LOCK_FILE = ".owner"  # A folder's owner keeps this file in it locked for as long as it lives.
 
 
+def _marked_processes(mark: str) -> list[int]:
+    """Return the ids of the processes that have inherited `mark`."""
+    found = []
+    if sys.platform == "linux":  # Importing psutil would take longer than the whole search.
+        entry = f"{MARK_VARIABLE}={mark}".encode()
+        for pid in filter(str.isdigit, os.listdir("/proc")):
+            with suppress(OSError), open(f"/proc/{pid}/environ", "rb") as variables:
+                if entry in variables.read().split(b"\0"):
+                    found.append(int(pid))
+    else:
+        import psutil
+
+        for process in psutil.process_iter():
+            with suppress(psutil.Error, OSError):
+                if process.environ().get(MARK_VARIABLE) == mark:
+                    found.append(process.pid)
+    return found
+
+
 def kill_marked(mark: str) -> bool:
     """Kill the processes that have inherited `mark`, and return whether there were any.
 
     This finds even those that have left their process group.
     """
-    import psutil
-
     killed_any = False
-    for process in psutil.process_iter():
-        with suppress(psutil.Error, OSError):
-            if process.environ().get(MARK_VARIABLE) == mark:
-                process.kill()
-                killed_any = True
+    for pid in _marked_processes(mark):
+        with suppress(OSError):
+            os.kill(pid, signal.SIGKILL)
+            killed_any = True
     return killed_any
 
 
@@ -43,17 +59,29 @@ def remove_folder(folder: str | os.PathLike[str]) -> None:
     # `command -p` finds the system's own programs, whatever the user's PATH holds.
     remove = 'command -p rm -rf -- "$0"'
     script = f'{remove} || {{ command -p chmod -R u+rwx "$0"; {remove}; }}'
-    subprocess.run(["/bin/sh", "-c", script, folder], capture_output=True)
+    command = ["/bin/sh", "-c", f"exec >/dev/null 2>&1; {script}", os.fspath(folder)]
+    with suppress(ChildProcessError):  # A process that ignores SIGCHLD waits, but gets no status.
+        os.waitpid(os.posix_spawn(command[0], command, os.environ), 0)
+
+
+def _scratch_folders(temporary: str) -> list[str]:
+    """Return the paths in `temporary` that are named as a scratch's folder is."""
+    folders = []
+    with suppress(OSError):  # A folder that all may write to need not be one that they may list.
+        for name in os.listdir(temporary):
+            digits = name.removeprefix(FOLDER_PREFIX)
+            is_random = len(digits) == NAME_DIGITS and set(digits) <= set("0123456789abcdef")
+            if name.startswith(FOLDER_PREFIX) and is_random:
+                folders.append(os.path.join(temporary, name))
+    return folders
 
 
 def sweep_abandoned(temporary: str) -> None:
     """Remove this user's folders in `temporary` whose owners have died, and end their processes."""
-    names = FOLDER_PREFIX + "[0-9a-f]" * NAME_DIGITS
-    for lock_file in glob.glob(f"{glob.escape(temporary)}/{names}/{LOCK_FILE}"):
-        folder = os.path.dirname(lock_file)
+    for folder in _scratch_folders(temporary):
         with suppress(OSError):  # The owner lives, or another watchdog has come first.
             if os.lstat(folder).st_uid == os.getuid():
-                with open(lock_file, "r+b") as lock:
+                with open(os.path.join(folder, LOCK_FILE), "r+b") as lock:
                     fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
                     _kill_all_marked(os.path.basename(folder))
                     remove_folder(folder)

@@ -4,7 +4,6 @@ An entry's uploads are checked one at a time, in order. Different entries' run s
 """
 
 import os
-import sys
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,8 +12,6 @@ from warnings import warn
 
 from arena.common.errors import ArenaError
 from arena.process.child import spell_status
-from arena.process.installs import find_python
-from arena.process.sdk_copy import keep_compiled
 from arena.server.check_places import Load, Places
 from arena.server.check_process import TROUBLE, CheckProcess
 from arena.server.ladder import Ladder
@@ -185,8 +182,6 @@ def check_for_ever(ladder: Ladder) -> None:
     try:
         with suppress(OSError):  # Such an upload is checked again, whatever its status says.
             ladder.uploads.requeue_unfinished()
-        with suppress(ArenaError, OSError):  # Each check then compiles the SDK for itself.
-            keep_compiled(find_python(ladder.league.hosting.python or sys.executable).program)
         while True:
             try:
                 checker.step()
