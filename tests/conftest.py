@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import sys
+from contextlib import closing, nullcontext
 
 import pytest
 from hypothesis import settings
@@ -9,11 +11,13 @@ from hypothesis import settings
 from arena.process.machine import usable_cores
 from tests.scripted import ScriptedWorkspace
 from tests.support import Workspace
+from tests.warm.servers import ForkServers
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 # Hundreds of commands are run, and each would compile arena again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -21,6 +25,20 @@ def private_build_cache(tmp_path_factory):
     """Keep the tests' builds out of the user's own cache."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def fork_servers(private_build_cache):
+    """Give every workspace the servers from which it forks its commands and workers."""
+    with closing(ForkServers()) as Workspace.servers:
+        yield Workspace.servers
+
+
+@pytest.fixture(autouse=True)
+def cold_starts(request, fork_servers):
+    """Start a new Python for every process of a test that is marked `cold`."""
+    with fork_servers.turned_off() if request.node.get_closest_marker("cold") else nullcontext():
         yield
 
 

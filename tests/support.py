@@ -36,6 +36,7 @@ RANDOM = str(BOTS / "random_bot.py")
 ARENA = (sys.executable, "-m", "arena")
 STONES = re.search(r"```python\n(.*?)```", (ROOT / "docs/own-games.md").read_text(), re.DOTALL)[1]
 SMALL_ANIRAC = {"game": "anirac", "rules": {"size": 4}}
+PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
 # The test process keeps these children for its next job, and they end when it does.
 LASTING_HELPERS = re.compile(r"resource_tracker|arena\.handins\.limits")
 
@@ -168,6 +169,7 @@ class Played(Observer):
 
 class Workspace:
     run_league = staticmethod(run_league)
+    servers = None  # These are the session's `ForkServers`, which a fixture sets.
     workers = 1  # Each takes as long to start as most tests' games take.
 
     def __init__(self, folder):
@@ -222,14 +224,24 @@ class Workspace:
             "keep": keep,
             "cluster": cluster,
         }
-        with self.run_league(self.folder / "league.yaml", played.out, played, **options) as results:
+        with (
+            self.servers.forked_workers(),
+            self.run_league(self.folder / "league.yaml", played.out, played, **options) as results,
+        ):
             played.rows, played.warnings = results.rows, results.warnings
             played.games = self.export(out)
         return played
 
-    def run(self, *command, status=0, **options):
-        options = {"cwd": self.folder, "env": self.env, "timeout": 600} | options
-        done = subprocess.run(command, capture_output=True, text=True, **options)
+    def run(self, *command, status=0, input=None, timeout=600, **options):
+        options = {"cwd": self.folder, "env": self.env} | PIPES | options
+        if input is not None:
+            options["stdin"] = subprocess.PIPE
+        with self.servers.popen(command, **options) as process:
+            try:
+                said = process.communicate(input, timeout)
+            finally:
+                process.kill()
+        done = subprocess.CompletedProcess(command, process.returncode, *said)
         assert status is None or done.returncode == status, done.stdout + done.stderr
         return done
 
@@ -237,13 +249,14 @@ class Workspace:
         return self.run(*ARENA, *words, **options)
 
     def start(self, *command, **options):
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        options = {"cwd": self.folder, "env": self.env, "start_new_session": True} | pipes | options
-        self._started.append(subprocess.Popen(command, **options))
+        options = {"cwd": self.folder, "env": self.env, "start_new_session": True} | PIPES | options
+        self._started.append(self.servers.popen(command, **options))
         return self._started[-1]
 
     def start_run(self, *words):
-        return self.start(*ARENA, "run", "league.yaml", "--out", "out", *words)
+        """Start a run that is never a fork, so that a test can signal it and see its children."""
+        with self.servers.turned_off():
+            return self.start(*ARENA, "run", "league.yaml", "--out", "out", *words)
 
     def export(self, out="out"):
         with Store(self.folder / out) as store:

@@ -1,0 +1,134 @@
+"""A fork server imports arena once, and then forks a process for each request.
+
+It runs as `python -m tests.warm.server KIND LISTENER WORKERS`. KIND says what to import, LISTENER
+is its socket's descriptor, and WORKERS is the address of the server that forks workers. It ends
+when its input does.
+"""
+
+import ctypes
+import fcntl
+import gc
+import os
+import pickle
+import runpy
+import select
+import signal
+import socket
+import sys
+import tempfile
+from contextlib import suppress
+from importlib import import_module
+from multiprocessing.connection import Connection
+
+from tests.warm import client
+
+PRELOADED = {
+    "workers": "multiprocess.spawn arena.workers.worker_process arena.games.anirac pyseccomp",
+    "commands": """
+        arena.cli arena.cli.events arena.cli.progress arena.cli.tables arena.cli.verdicts
+        arena.commands.balance arena.commands.check arena.commands.import_class arena.commands.run
+        arena.commands.tune arena.commands.versus arena.games.anirac arena.report.contents
+        arena.server.checker arena.server.inviting arena.server.publisher arena.server.serving
+        arena.server.web.app matplotlib.backends.backend_agg matplotlib.backends.backend_svg
+        matplotlib.style numpy.random pyseccomp rich.cells
+    """,
+}
+MOST_DESCRIPTORS = 16
+
+
+def preload(kind):
+    for name in PRELOADED[kind].split():
+        # An extra may be missing. A module that is broken fails again in the fork that needs it.
+        with suppress(Exception):
+            import_module(name)
+    gc.freeze()  # A collection in a fork would otherwise copy most of the server's memory.
+
+
+def serve(listener):
+    """Fork for each request. Only a fork returns, with its request and the descriptors sent."""
+    while listener in select.select([listener, sys.stdin], [], [])[0]:
+        caller, _ = listener.accept()
+        if os.fork() == 0:
+            listener.close()
+            return supervise(caller)
+        caller.close()
+        with suppress(ChildProcessError):
+            while os.waitpid(-1, os.WNOHANG)[0]:
+                pass
+    os._exit(0)
+
+
+def supervise(caller):
+    """Fork the process that the caller wants, and send the caller its exit status in the end."""
+    _, descriptors, *_ = socket.recv_fds(caller, 1, MOST_DESCRIPTORS)
+    with Connection(caller.detach()) as connection:
+        request = pickle.loads(connection.recv_bytes())
+        if (pid := os.fork()) == 0:
+            # The caller may signal the process as soon as it has the id, so this comes first.
+            os.setsid()
+            signal.pthread_sigmask(signal.SIG_SETMASK, request.blocked_signals)
+            connection.send(os.getpid())
+            return request, descriptors
+        for descriptor in descriptors:
+            os.close(descriptor)
+        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        with suppress(OSError):  # The caller has been killed.
+            connection.send(status)
+    os._exit(0)
+
+
+def renumber(descriptors, numbers):
+    """Give each of the descriptors the number that the caller knows it by."""
+    out_of_the_way = [fcntl.fcntl(old, fcntl.F_DUPFD, max(numbers) + 1) for old in descriptors]
+    for old in descriptors:
+        os.close(old)
+    for old, number in zip(out_of_the_way, numbers, strict=True):
+        os.dup2(old, number)
+        os.close(old)
+
+
+def take_environment(env):
+    """Replace this process's variables, and let `Workspace.processes` see its TMPDIR."""
+    # Other processes see only the variables that a process began with, so one is overwritten.
+    getenv = ctypes.CDLL(None).getenv
+    getenv.restype = ctypes.c_void_p
+    folder = os.fsencode(env.get("TMPDIR", ""))[: client.LABEL_BYTES]
+    ctypes.memmove(getenv(client.LABEL_VARIABLE.encode()), folder, len(folder))
+    os.environ.clear()
+    os.environ.update(env)
+    tempfile.tempdir = None
+
+
+def run_as_python(words):
+    """Do what `python [-P] -m MODULE ...` or `python -c CODE ...` does."""
+    del sys.path[0]
+    if words[0] == "-P":
+        words = words[1:]
+    else:
+        sys.path.insert(0, os.getcwd())
+    option, target, *arguments = words
+    sys.argv = [option, *arguments]
+    if option == "-c":
+        exec(target, {})
+    else:
+        if target != "arena":  # Python warns of a module that is run after it was imported.
+            sys.modules.pop(target, None)
+        runpy.run_module(target, run_name="__main__", alter_sys=True)
+
+
+def main(kind, descriptor, workers_address):
+    listener = socket.socket(fileno=int(descriptor))
+    preload(kind)
+    own_address = listener.getsockname()
+    request, descriptors = serve(listener)
+    if request.words[:2] == ["-m", "arena"]:
+        client.fork_helpers_from(own_address)
+        client.fork_workers_from(workers_address)
+    renumber(descriptors, request.descriptor_numbers)
+    take_environment(request.env)
+    os.chdir(request.cwd)
+    run_as_python(request.words)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

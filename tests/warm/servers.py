@@ -1,0 +1,107 @@
+"""These are the fork servers of one pytest process, and the rule for what they may start.
+
+Most of a short command's time goes into imports, and a fork of a server has them all behind it. It
+is a real process, with its own folder, variables, streams, signals and exit status. But it is not
+its caller's child, nor in its caller's process group, and `ps` shows the server's command line. A
+test that looks at any of those is marked `cold`.
+"""
+
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+from contextlib import ExitStack, contextmanager, nullcontext
+from itertools import cycle
+from pathlib import Path
+
+from tests.warm import client
+
+ROOT = Path(__file__).parents[2]
+# Nothing reads these variables as it is imported, so a fork may have other values than its server.
+READ_LATER = {"TMPDIR", "PYTEST_CURRENT_TEST", "ARENA_TOKEN", "no_proxy"}
+PLAIN_OPTIONS = {"cwd", "env", "stdin", "stdout", "stderr", "text", "start_new_session"}
+
+
+def read_at_start(env):
+    """Return the variables that may affect Python's start, or an import."""
+    variables = {"PYTHONHASHSEED": "random"} | dict(env)
+    return {name: value for name, value in variables.items() if name not in READ_LATER}
+
+
+class ForkServers:
+    """This class starts each server when it is first needed, and ends them all when it closes."""
+
+    def __init__(self):
+        self._is_on = sys.platform == "linux"
+        self._env = dict(os.environ)
+        self._addresses = {}
+        self._resources = ExitStack()
+        # A socket's path must be short, and pytest's own folders are not.
+        self._folder = Path(self._resources.enter_context(tempfile.TemporaryDirectory()))
+        # All forks of a server share its hash seed. With two servers in turn, a test that compares
+        # two commands still notices an answer that depends on the order of a set.
+        self._turns = cycle(("first", "second"))
+
+    def close(self):
+        self._resources.close()
+
+    @contextmanager
+    def turned_off(self):
+        """Give every process a cold start within this context."""
+        was_on, self._is_on = self._is_on, False
+        try:
+            yield
+        finally:
+            self._is_on = was_on
+
+    def popen(self, command, **options):
+        """Start a command as Popen does, but fork `python -m arena` in ordinary surroundings."""
+        is_arena = tuple(command[:3]) == (sys.executable, "-m", "arena")
+        is_plain = options.keys() <= PLAIN_OPTIONS and self._suits(options["env"])
+        if is_arena and is_plain and not hides_a_module(options["cwd"]):
+            address = self._address(next(self._turns), "commands", self._workers_address())
+            return client.ForkedPopen(address, command, **options)
+        return subprocess.Popen(command, **options)
+
+    def forked_workers(self):
+        """Return a context in which this process forks its workers, in ordinary surroundings."""
+        if self._suits(os.environ):
+            return client.fork_workers_from(self._workers_address())
+        return nullcontext()
+
+    def _suits(self, env):
+        return self._is_on and read_at_start(env) == read_at_start(self._env)
+
+    def _workers_address(self):
+        return self._address("workers", "workers", "", PYTHONHASHSEED="0")
+
+    def _address(self, name, kind, workers_address, **variables):
+        """Return the address of the server called `name`, which is started if need be."""
+        if name not in self._addresses:
+            self._addresses[name] = self._start(name, kind, workers_address, variables)
+        return self._addresses[name]
+
+    def _start(self, name, kind, workers_address, variables):
+        """Start a server, and return its address. Callers can queue there while it imports."""
+        address = str(self._folder / name)
+        with socket.socket(socket.AF_UNIX) as listener:
+            listener.bind(address)
+            listener.listen()
+            arguments = [kind, str(listener.fileno()), workers_address]
+            process = subprocess.Popen(
+                [sys.executable, "-m", "tests.warm.server", *arguments],
+                cwd=ROOT,
+                env=self._env | variables | {client.LABEL_VARIABLE: " " * client.LABEL_BYTES},
+                pass_fds=[listener.fileno()],
+                start_new_session=True,
+                # A fork keeps the server's stream objects, which must not take a pipe for a file.
+                **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE),
+            )
+        self._resources.enter_context(process)
+        return address
+
+
+def hides_a_module(folder):
+    """Tell whether a command in `folder` would import one of its files in place of a library."""
+    return any(file.stem in sys.modules for file in Path(folder).glob("*.py"))
