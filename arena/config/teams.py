@@ -5,7 +5,8 @@ from arena.common.fields import Fields, text_of
 from arena.common.text import listed, unknown
 from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
-from arena.records.terms import GameSpec, as_teams
+from arena.records.sides import as_teams
+from arena.records.terms import GameSpec
 
 
 def with_teams(fields: Fields, spec: GameSpec) -> GameSpec:

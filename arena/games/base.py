@@ -12,7 +12,7 @@ from arena.games.drawing import Drawing
 from arena.games.options import Option
 from arena.games.outcome import Outcome
 from arena.protocol import encode_pairs
-from arena.records.terms import Sides, as_teams, sides_of
+from arena.records.sides import Sides, as_teams, sides_of
 
 T = TypeVar("T")
 MAX_PLIES = 100_000  # A game must end within this many moves.

@@ -5,11 +5,13 @@ any name, even if it is a subclass of a built-in game.
 """
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from typing import BinaryIO, ClassVar, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, BinaryIO, ClassVar, NamedTuple, TypeVar
 
 from arena.games.base import Game, State
 from arena.games.outcome import Outcome
-from arena.records.terms import Limits, TimeControl
+
+if TYPE_CHECKING:
+    from arena.records.terms import TimeControl
 
 # A line of an opening book: its offset in the file, its setup if it has one, and its moves.
 BookLine = tuple[int, str | None, Sequence[str]]
@@ -49,8 +51,10 @@ class Hooks:
     def __init__(self, game: Game) -> None:
         self.game = game
 
-    def time_control(self) -> TimeControl:
+    def time_control(self) -> "TimeControl":
         """Return the limit for a move and the time bank that apply where a league sets none."""
+        from arena.records.terms import Limits  # Bots import this module, and never need these.
+
         return Limits().time
 
     def stock_bots(self) -> Sequence[str]:

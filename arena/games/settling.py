@@ -7,7 +7,7 @@ from arena.games.base import Game
 from arena.games.outcome import Outcome, PointsOutcome, points_of, shares_by, with_points
 from arena.games.traits import traits_of
 from arena.records.games import FAULT_ENDING
-from arena.records.terms import Sides
+from arena.records.sides import Sides
 
 
 def side_points(points: Sequence[float], sides: Sides) -> list[float]:

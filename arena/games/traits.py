@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from arena.games.base import Game, declared_teams
 from arena.games.hosted import HostedGame
-from arena.records.terms import Sides, sides_of
+from arena.records.sides import Sides, sides_of
 
 # A game's traits are cached in its `__dict__`, under a key that no attribute's name can equal.
 _CACHE_KEY = "arena traits"

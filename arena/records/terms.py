@@ -2,31 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from arena.records.sides import Sides, sides_of
 
 Value = bool | int | float | str  # The value of one of a game's options.
 # Text is a shell command line; a tuple is a program and its arguments.
 Command = str | tuple[str, ...]
-Sides = tuple[tuple[int, ...], ...]  # The seats that each bot of a table fills.
-
-
-def as_teams(value: Any, players: int) -> Sides:
-    """Return a game's `teams` attribute as sides, or () if it does not describe teams.
-
-    To describe teams, it must put each seat in exactly one, and at least two seats together.
-    """
-    if not isinstance(value, tuple | list):
-        return ()
-    if not all(isinstance(team, tuple | list | range) and team for team in value):
-        return ()
-    seats = [seat for team in value for seat in team]
-    is_whole = all(type(seat) is int for seat in seats) and sorted(seats) == list(range(players))
-    return tuple(map(tuple, value)) if is_whole and len(value) < players else ()
-
-
-def sides_of(teams: Sides, players: int) -> Sides:
-    """Return the seats of each side. Without teams, each seat is a side of its own."""
-    return teams or tuple((seat,) for seat in range(players))
 
 
 def spell_milliseconds(milliseconds: int) -> str:

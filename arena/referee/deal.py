@@ -18,7 +18,8 @@ from arena.games import Game, steps
 from arena.games.chance import Luck
 from arena.games.traits import traits_of
 from arena.protocol import SECRET_MOVE
-from arena.records.terms import Opening, Sides, Table
+from arena.records.sides import Sides
+from arena.records.terms import Opening, Table
 from arena.referee.breaches import play_own_moves, random_step
 
 _OPENING_TRIES = 1000
