@@ -59,7 +59,8 @@ def test_it_finds_the_best_value_and_tests_it_on_other_games(space, tab):
 def test_neither_workers_nor_a_stop_change_the_result(space):
     bot = space.bot("mine", start=READS, go=SKILL)
     words = (bot, *RUMMY, "--param", "aim=0.2:0:1", "--games", "300", "--against", RANDOM)
-    run = space.start(*ARENA, "tune", *words, "--out", "out", "--workers", "1")
+    with space.servers.turned_off():
+        run = space.start(*ARENA, "tune", *words, "--out", "out", "--workers", "1")
     wait_until(lambda: space.stored() > 60)
     run.send_signal(signal.SIGINT)
     assert "run the same command again" in run.communicate()[1]

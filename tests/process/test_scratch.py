@@ -6,6 +6,7 @@ import sys
 import tempfile
 
 import psutil
+import pytest
 
 from arena.process.scratch import Scratch
 from tests.server.site import Site
@@ -60,6 +61,7 @@ def test_a_temporary_folder_without_locks_works_and_is_never_swept(monkeypatch):
 
 
 @needs_sandbox
+@pytest.mark.cold
 def test_a_ladders_helpers_end_with_it_though_its_watchdogs_are_dead(space):
     site = Site(space).start()
     site.wait_for_games(4)

@@ -18,6 +18,7 @@ from tests.support import needs_sandbox, script, wait_until
 pytestmark = needs_sandbox
 
 
+@pytest.mark.cold
 def test_no_upload_or_game_is_lost_to_kill_9(space):
     site, rng = Site(space, rounds=40), Random(1)
     site.invite(*"abcd")

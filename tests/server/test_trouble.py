@@ -7,6 +7,8 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import pytest
+
 from tests.server.site import Site
 from tests.support import needs_sandbox, script, wait_until
 
@@ -59,6 +61,7 @@ def test_an_endless_build_holds_up_neither_the_site_nor_a_game(space):
     site.wait_for_text("Final standings")
 
 
+@pytest.mark.cold
 def test_the_last_good_league_stays_in_force_in_every_process(space):
     space.write("class.csv", "name,id\nAnn Test,1\n")
     site = Site(space, roster="class.csv")

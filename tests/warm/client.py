@@ -85,7 +85,8 @@ def fork_helpers_from(address):
     """Have a ladder in this process take its helpers from the server at `address`."""
     from arena.server import helpers
 
-    helpers.subprocess = copy_of(subprocess, Popen=partial(ForkedPopen, address))
+    popen = partial(ForkedPopen, address)
+    helpers.subprocess = SimpleNamespace(**vars(subprocess) | {"Popen": popen})
 
 
 def fork_workers_from(address):
@@ -103,11 +104,10 @@ def fork_workers_from(address):
             return self.returncode
 
     undo = ExitStack()
-    undo.callback(vars(popen_spawn_posix).update, util=util, Popen=popen_spawn_posix.Popen)
-    vars(popen_spawn_posix).update(util=copy_of(util, spawnv_passfds=spawn), Popen=Popen)
+    for module, name, stand_in in (
+        (util, "spawnv_passfds", spawn),
+        (popen_spawn_posix, "Popen", Popen),
+    ):
+        undo.callback(setattr, module, name, getattr(module, name))
+        setattr(module, name, stand_in)
     return undo
-
-
-def copy_of(module, **changes):
-    """Return a stand-in for a module, so that a change reaches only the code that is given it."""
-    return SimpleNamespace(**vars(module) | changes)

@@ -23,7 +23,10 @@ from multiprocessing.connection import Connection
 from tests.warm import client
 
 PRELOADED = {
-    "workers": "multiprocess.spawn arena.workers.worker_process arena.games.anirac pyseccomp",
+    "workers": """
+        arena.games.anirac arena.workers.worker_process multiprocess.connection
+        multiprocess.resource_tracker multiprocess.spawn pyseccomp
+    """,
     "commands": """
         arena.cli arena.cli.events arena.cli.progress arena.cli.tables arena.cli.verdicts
         arena.commands.balance arena.commands.check arena.commands.import_class arena.commands.run
