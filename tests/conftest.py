@@ -5,9 +5,13 @@ import shutil
 import sys
 from contextlib import closing, nullcontext
 
+# As in arena's own commands, numpy's threads would only spin. This must come before its import.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 import pytest
 from hypothesis import settings
 
+from arena.common.garbage import collect_less_often
 from arena.process.machine import usable_cores
 from tests.scripted import ScriptedWorkspace
 from tests.support import Workspace
@@ -18,6 +22,7 @@ settings.load_profile("quick")
 # Hundreds of commands are run, and each would compile arena again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+collect_less_often()
 
 
 @pytest.fixture(scope="session", autouse=True)

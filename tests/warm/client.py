@@ -1,17 +1,12 @@
-"""This module asks a fork server for a process, in the places where Python would be started."""
+"""This module asks a fork server for a process, and stands in for Popen while that runs."""
 
 import os
 import pickle
 import signal
 import socket
 import subprocess
-from contextlib import ExitStack
-from functools import partial
 from multiprocessing.connection import Connection
-from types import SimpleNamespace
 from typing import NamedTuple
-
-from multiprocess import popen_spawn_posix, util
 
 # A server starts with this variable, which each fork overwrites with a label for itself.
 LABEL_VARIABLE = "FORK_LABEL"
@@ -24,6 +19,7 @@ class Request(NamedTuple):
     env: dict[str, str]
     descriptor_numbers: list[int]
     blocked_signals: set[int]
+    caller: int  # The id of the process that asks.
 
 
 class Fork:
@@ -38,9 +34,10 @@ class Fork:
             env=dict(os.environ if env is None else env),
             descriptor_numbers=list(descriptors),
             blocked_signals=signal.pthread_sigmask(signal.SIG_BLOCK, ()),
+            caller=os.getpid(),
         )
         with socket.socket(socket.AF_UNIX) as server:
-            server.connect(address)
+            server.connect(os.fspath(address))
             socket.send_fds(server, [b"!"], list(descriptors.values()))
             self._connection = Connection(server.detach())
         self._connection.send_bytes(pickle.dumps(request))
@@ -79,35 +76,3 @@ class ForkedPopen(subprocess.Popen):
         if self._fork.status(timeout) is None:
             raise subprocess.TimeoutExpired(self.args, timeout)
         return self.poll()
-
-
-def fork_helpers_from(address):
-    """Have a ladder in this process take its helpers from the server at `address`."""
-    from arena.server import helpers
-
-    popen = partial(ForkedPopen, address)
-    helpers.subprocess = SimpleNamespace(**vars(subprocess) | {"Popen": popen})
-
-
-def fork_workers_from(address):
-    """Have `multiprocess` take its workers from the server at `address`, until the result exits."""
-    forks = {}
-
-    def spawn(_program, command, passed):
-        fork = Fork(address, command[command.index("-c") :], {number: number for number in passed})
-        forks[fork.pid] = fork
-        return fork.pid
-
-    class Popen(popen_spawn_posix.Popen):
-        def poll(self, flag=os.WNOHANG):
-            self.returncode = forks[self.pid].status(0 if flag else None)
-            return self.returncode
-
-    undo = ExitStack()
-    for module, name, stand_in in (
-        (util, "spawnv_passfds", spawn),
-        (popen_spawn_posix, "Popen", Popen),
-    ):
-        undo.callback(setattr, module, name, getattr(module, name))
-        setattr(module, name, stand_in)
-    return undo

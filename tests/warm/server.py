@@ -1,8 +1,7 @@
 """A fork server imports arena once, and then forks a process for each request.
 
-It runs as `python -m tests.warm.server KIND LISTENER WORKERS`. KIND says what to import, LISTENER
-is its socket's descriptor, and WORKERS is the address of the server that forks workers. It ends
-when its input does.
+It runs as `python -m tests.warm.server KIND LISTENER`. KIND says what to import, and LISTENER is
+its socket's descriptor. It ends when its input does.
 """
 
 import ctypes
@@ -19,6 +18,7 @@ import tempfile
 from contextlib import suppress
 from importlib import import_module
 from multiprocessing.connection import Connection
+from pathlib import Path
 
 from tests.warm import client
 
@@ -27,13 +27,15 @@ PRELOADED = {
         arena.games.anirac arena.workers.worker_process multiprocess.connection
         multiprocess.resource_tracker multiprocess.spawn pyseccomp
     """,
+    "repeaters": "arena.referee.repeatability",
+    "readers": "arena.handins.likeness arena.handins.programs",
     "commands": """
         arena.cli arena.cli.events arena.cli.progress arena.cli.tables arena.cli.verdicts
         arena.commands.balance arena.commands.check arena.commands.import_class arena.commands.run
         arena.commands.tune arena.commands.versus arena.games.anirac arena.report.contents
         arena.server.checker arena.server.inviting arena.server.publisher arena.server.serving
         arena.server.web.app matplotlib.backends.backend_agg matplotlib.backends.backend_svg
-        matplotlib.style numpy.random pyseccomp rich.cells
+        matplotlib.style numpy.random pyseccomp rich.cells tests.warm.stand_ins
     """,
 }
 MOST_DESCRIPTORS = 16
@@ -103,7 +105,9 @@ def take_environment(env):
 
 
 def run_as_python(words):
-    """Do what `python [-P] -m MODULE ...` or `python -c CODE ...` does."""
+    """Do what `python [-P] -m MODULE ...` or `python [-P] -c CODE ...` does."""
+    if words[0] == "-Pc":
+        words = ["-P", "-c", *words[1:]]
     del sys.path[0]
     if words[0] == "-P":
         words = words[1:]
@@ -119,18 +123,34 @@ def run_as_python(words):
         runpy.run_module(target, run_name="__main__", alter_sys=True)
 
 
-def main(kind, descriptor, workers_address):
+def run_command(words, address):
+    """Run one of arena's commands, which in turn forks all the Pythons that it needs."""
+    from tests.warm import stand_ins
+
+    servers = address.parent
+    with (
+        stand_ins.forked_helpers(address),
+        stand_ins.forked_readers(servers),
+        stand_ins.forked_repeaters(servers),
+        stand_ins.forked_workers(servers),
+    ):
+        run_as_python(words)
+
+
+def main(kind, descriptor):
     listener = socket.socket(fileno=int(descriptor))
+    address = Path(listener.getsockname())
     preload(kind)
-    own_address = listener.getsockname()
     request, descriptors = serve(listener)
-    if request.words[:2] == ["-m", "arena"]:
-        client.fork_helpers_from(own_address)
-        client.fork_workers_from(workers_address)
     renumber(descriptors, request.descriptor_numbers)
     take_environment(request.env)
     os.chdir(request.cwd)
-    run_as_python(request.words)
+    if kind == "readers":  # A reader refuses its jobs unless it is its caller's child.
+        os.getppid = lambda: request.caller
+    if request.words[:2] == ["-m", "arena"]:
+        run_command(request.words, address)
+    else:
+        run_as_python(request.words)
 
 
 if __name__ == "__main__":

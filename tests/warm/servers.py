@@ -15,7 +15,8 @@ from contextlib import ExitStack, contextmanager, nullcontext
 from itertools import cycle
 from pathlib import Path
 
-from tests.warm import client
+from arena.referee import repeatability
+from tests.warm import client, stand_ins
 
 ROOT = Path(__file__).parents[2]
 # Nothing reads these variables as it is imported, so a fork may have other values than its server.
@@ -35,13 +36,14 @@ class ForkServers:
     def __init__(self):
         self._is_on = sys.platform == "linux"
         self._env = dict(os.environ)
-        self._addresses = {}
+        self._started = set()
         self._resources = ExitStack()
         # A socket's path must be short, and pytest's own folders are not.
         self._folder = Path(self._resources.enter_context(tempfile.TemporaryDirectory()))
         # All forks of a server share its hash seed. With two servers in turn, a test that compares
         # two commands still notices an answer that depends on the order of a set.
-        self._turns = cycle(("first", "second"))
+        self._turns = cycle(("commands-a", "commands-b"))
+        self._resources.enter_context(stand_ins.with_popen(repeatability, self._popen_repeater))
 
     def close(self):
         self._resources.close()
@@ -60,46 +62,58 @@ class ForkServers:
         is_arena = tuple(command[:3]) == (sys.executable, "-m", "arena")
         is_plain = options.keys() <= PLAIN_OPTIONS and self._suits(options["env"])
         if is_arena and is_plain and not hides_a_module(options["cwd"]):
-            address = self._address(next(self._turns), "commands", self._workers_address())
-            return client.ForkedPopen(address, command, **options)
+            self._start_for_commands(name := next(self._turns))
+            return client.ForkedPopen(self._folder / name, command, **options)
         return subprocess.Popen(command, **options)
 
     def forked_workers(self):
         """Return a context in which this process forks its workers, in ordinary surroundings."""
         if self._suits(os.environ):
-            return client.fork_workers_from(self._workers_address())
+            self._start("workers", hash_seed="0")
+            return stand_ins.forked_workers(self._folder)
         return nullcontext()
+
+    def _popen_repeater(self, command, **options):
+        """Start a process that repeats a game for this one, as a fork in ordinary surroundings."""
+        if self._suits(os.environ):
+            self._start_repeaters()
+            return stand_ins.forked_repeater(self._folder, command, **options)
+        return subprocess.Popen(command, **options)
 
     def _suits(self, env):
         return self._is_on and read_at_start(env) == read_at_start(self._env)
 
-    def _workers_address(self):
-        return self._address("workers", "workers", "", PYTHONHASHSEED="0")
+    def _start_for_commands(self, name):
+        """Start a server of commands, and all the servers that a command may call."""
+        self._start(name)
+        self._start("readers")
+        self._start("workers", hash_seed="0")
+        self._start_repeaters()
 
-    def _address(self, name, kind, workers_address, **variables):
-        """Return the address of the server called `name`, which is started if need be."""
-        if name not in self._addresses:
-            self._addresses[name] = self._start(name, kind, workers_address, variables)
-        return self._addresses[name]
+    def _start_repeaters(self):
+        for seed in stand_ins.REPEATER_SEEDS:
+            self._start(f"repeaters-{seed}", hash_seed=seed)
 
-    def _start(self, name, kind, workers_address, variables):
-        """Start a server, and return its address. Callers can queue there while it imports."""
-        address = str(self._folder / name)
+    def _start(self, name, hash_seed="random"):
+        """Start a server unless it runs. Callers can queue at its socket while it imports."""
+        if name in self._started:
+            return
+        self._started.add(name)
+        kind = name.partition("-")[0]
+        variables = {"PYTHONHASHSEED": hash_seed, client.LABEL_VARIABLE: " " * client.LABEL_BYTES}
         with socket.socket(socket.AF_UNIX) as listener:
-            listener.bind(address)
+            listener.bind(str(self._folder / name))
             listener.listen()
-            arguments = [kind, str(listener.fileno()), workers_address]
             process = subprocess.Popen(
-                [sys.executable, "-m", "tests.warm.server", *arguments],
+                [sys.executable, "-m", "tests.warm.server", kind, str(listener.fileno())],
                 cwd=ROOT,
-                env=self._env | variables | {client.LABEL_VARIABLE: " " * client.LABEL_BYTES},
+                env=self._env | variables,
                 pass_fds=[listener.fileno()],
                 start_new_session=True,
                 # A fork keeps the server's stream objects, which must not take a pipe for a file.
                 **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE),
             )
         self._resources.enter_context(process)
-        return address
 
 
 def hides_a_module(folder):
