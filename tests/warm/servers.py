@@ -35,6 +35,7 @@ class ForkServers:
 
     def __init__(self):
         self._is_on = sys.platform == "linux"
+        self._owner = os.getpid()
         self._env = dict(os.environ)
         self._started = set()
         self._resources = ExitStack()
@@ -81,6 +82,9 @@ class ForkServers:
         return subprocess.Popen(command, **options)
 
     def _suits(self, env):
+        """Tell whether a fork can stand in for a process with the variables `env`."""
+        if os.getpid() != self._owner:  # A test's own fork would start servers unknown to pytest.
+            return False
         return self._is_on and read_at_start(env) == read_at_start(self._env)
 
     def _start_for_commands(self, name):
