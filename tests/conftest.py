@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 from contextlib import closing, nullcontext
+from unittest import mock
 
 # As in arena's own commands, numpy's threads would only spin. This must come before its import.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -38,6 +39,13 @@ def fork_servers(private_build_cache):
     """Give every workspace the servers from which it forks its commands and workers."""
     with closing(ForkServers()) as Workspace.servers:
         yield Workspace.servers
+
+
+@pytest.fixture(autouse=True)
+def unchanged_variables():
+    """Undo a library's changes to the environment, which would make all later starts cold."""
+    with mock.patch.dict(os.environ):
+        yield
 
 
 @pytest.fixture(autouse=True)

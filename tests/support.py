@@ -127,11 +127,14 @@ def as_released(found, released):
 
 
 def wait_until(condition, seconds=60):
+    """Return the first true value of `condition`. One that takes long is asked less often."""
     deadline = time.monotonic() + seconds
-    while not (value := condition()):
+    while True:
+        asked = time.monotonic()
+        if value := condition():
+            return value
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
-    return value
+        time.sleep(min(0.02 + 10 * (time.monotonic() - asked), 0.2))
 
 
 class Played(Observer):

@@ -120,7 +120,8 @@ def test_no_command_line_holds_a_secret(space, keyed):
         open_starter(options.hosting, copies, Observer()) as starter,
     ):
         player = starter.start(copies.take(options.bot(str(path))), options.terms("anirac"))
-        lines = repr([child.cmdline() for child in psutil.Process().children(recursive=True)])
+        children = psutil.Process().children(recursive=True)
+        lines = repr([child.as_dict(["cmdline"]) for child in children])  # A zombie has none.
         retire([player])
     assert "bwrap" in lines
     assert_hidden(lines)
