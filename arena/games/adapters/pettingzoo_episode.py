@@ -10,7 +10,7 @@ from arena.games.adapters.pettingzoo_actions import Choice
 from arena.games.adapters.pettingzoo_display import position_text
 from arena.games.base import IllegalMove
 from arena.games.hosted import BotFault, Host
-from arena.records.terms import Sides
+from arena.records.sides import Sides
 
 
 class Episode:
