@@ -28,7 +28,7 @@ import random, sys
 for line in sys.stdin:
     print(random.randrange(10), flush=True)
 """
-SHELL_REFEREE = 'for bot; do echo | "$bot"; done\n'
+SHELL_REFEREE = 'for bot; do echo | "$bot" | cat; done\n'
 
 
 def write_league(folder: Path, game: dict[str, str], bot: str, games: int) -> list[str]:
