@@ -199,6 +199,10 @@ class KaggleGame(HostedGame):
                 settings[key] = int(value) if is_whole else value
         return settings
 
+    def seat_name(self, seat: int) -> str:
+        """Return a seat's name in Kaggle's viewers, which count from 1."""
+        return f"Player {seat + 1}"
+
     def run(self, host: Host) -> Outcome:
         """Deal a game from the host's seed, and play it."""
         env = copy(self.blank)
