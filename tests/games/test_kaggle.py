@@ -29,6 +29,7 @@ from arena.referee.referee import Referee
 from arena.runner.copies import BotCopies
 from tests.scripted import ScriptedPlayer
 from tests.support import needs_sandbox, notebook, tarred
+from tests.test_docs import follow
 
 pytestmark = pytest.mark.skipif(
     not find_spec(kaggle_library.PACKAGE), reason="needs the kaggle extra"
@@ -419,3 +420,7 @@ def test_a_league_takes_each_form_of_agent(space):
     played = space.play(bots, game="kaggle:connectx", rounds=1, submissions="entries")
     assert {row.bot for row in played.rows} == {"a", "b", "ada", "book", "random"}
     assert len(played.games) == 20 and not any(game["faults"] for game in played.games)
+
+
+def test_the_guide_works(space):
+    assert "kaggle:connectx (10 games)" in follow(space, "kaggle.md", compare=True)
