@@ -22,10 +22,15 @@ class GameFacts(NamedTuple):
     move_noun: str = "move"  # What the game's players count its length in.
     plies_in_a_move: int = 1
     is_for_points: bool = False  # Whether the game ranks by points.
+    records_moves: bool = True  # A game that starts the bots itself tells arena of no move.
 
     def spell_length(self, plies: int) -> str:
         """Spell a number of plies as the game's players count, such as "41 moves" for 81."""
         return counted(-(-plies // self.plies_in_a_move), self.move_noun)
+
+    def after(self, plies: int) -> str:
+        """Return a clause such as ", after 41 moves", or nothing if the moves are not known."""
+        return f", after {self.spell_length(plies)}" if self.records_moves else ""
 
 
 def facts_of(terms: Terms) -> GameFacts:
@@ -42,6 +47,7 @@ def facts_of(terms: Terms) -> GameFacts:
                 move_noun=hooks_of(game).move_noun,
                 plies_in_a_move=hooks_of(game).plies_in_a_move,
                 is_for_points=is_for_points,
+                records_moves=not hooks_of(game).keeps_clocks,
             )
     except ArenaError as error:
         seats = [listed(f"Seat {seat}" for seat in side) for side in sides]

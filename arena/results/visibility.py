@@ -174,25 +174,26 @@ class Visibility:
         )
 
     def attached(self, stored: StoredGame, own: Collection[str] = ()) -> Attached:
-        """Return a hosted game's positions, and its files if the viewer may have them.
-
-        Arena cannot edit an engine's file. So it counts as the output of each bot that could have
-        put in more than its recorded moves.
-        """
-        attached, spec, names = stored.attached, stored.terms.game, stored.attached.file_names
+        """Return a hosted game's positions, and its files if the viewer may have them."""
+        attached, names = stored.attached, stored.attached.file_names
         withheld = ""
-        if names:
-            quoted = [
-                fault.seat for fault in stored.record.faults if fault.problem.kind == "illegal"
-            ]
-            heard = range(spec.players) if _starts_bots(spec) else quoted
-            if is_private(spec):
-                withheld = "This game's files are not shown, since they may hold its private data."
-            elif not all(self._shows_output(stored.seated[seat].name, own) for seat in heard):
-                withheld = "This game's files are not shown, since they may hold a bot's output."
+        if names and is_private(stored.terms.game):
+            withheld = "This game's files are not shown, since they may hold its private data."
+        elif names and not self._shows_files(stored, own):
+            withheld = "This game's files are not shown, since they may hold a bot's output."
         shown = [*(() if withheld else names), POSITIONS, NOTES]
         packed = {name: attached.packed[name] for name in shown if name in attached.packed}
         return Attached(packed, attached.is_dropped, withheld)
+
+    def _shows_files(self, stored: StoredGame, own: Collection[str]) -> bool:
+        """Tell whether the viewer may read all that bots could have put into a game's files."""
+        names = [bot.name for bot in stored.seated]
+        if not _starts_bots(stored.terms.game):  # The game heard only moves, legal or not.
+            illegal = [fault for fault in stored.record.faults if fault.problem.kind == "illegal"]
+            return all(self._shows_output(names[fault.seat], own) for fault in illegal)
+        if any(name in own for name in names):  # Those who played have no other replay.
+            return all(name in own or name not in self._aliases for name in names)
+        return all(self._shows_output(name, own) for name in names)
 
     def game(self, stored: StoredGame, own: Collection[str] = ()) -> StoredGame:
         """Return a stored game as the viewer may see it."""

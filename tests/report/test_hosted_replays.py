@@ -14,6 +14,7 @@ from arena.report.replay_page import write_replay
 from arena.report.site import write_report
 from arena.results.public_store import PublicStore
 from arena.results.standings import LeagueResults
+from arena.results.visibility import Visibility
 from arena.store.reader import Store
 from tests.report.hosted import CONTAINED, GAME, PROBE
 from tests.scripted import ScriptedWorkspace
@@ -125,6 +126,20 @@ def test_files_are_withheld_if_they_may_hold_what_is_not_published(
         attached = public.with_attachments(public.find_game(played.games[0]["id"])).attached
     files = {"chat.html", "chat.json"} if is_shown else set()
     assert (set(attached.packed), not attached.withheld) == ({".positions", *files}, is_shown)
+
+
+@pytest.mark.parametrize(
+    ("own", "is_private", "is_shown"),
+    [((), False, False), (["probe"], False, True), (["probe"], True, False)],
+)
+def test_those_who_played_get_a_referees_files_unless_their_rival_is_unnamed(
+    chat, monkeypatch, own, is_private, is_shown
+):
+    monkeypatch.setattr(Hooks, "keeps_clocks", True)
+    with Store(chat.out) as store:
+        stored = store.with_attachments(store.find_game(chat.games[0]["id"]))
+        visibility = Visibility(store.manifest()._replace(publish_logs=False), private=is_private)
+    assert bool(visibility.attached(stored, own).file_names) == is_shown
 
 
 def test_the_terminal_tells_the_game(chat):

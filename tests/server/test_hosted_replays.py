@@ -8,7 +8,7 @@ def test_a_games_page_is_sandboxed_in_its_frame_and_at_its_own_address(space, br
     moves = {"probe": PROBE, "polite": "hello", "rude": "rude"}
     bots = [space.bot(name, start=f"legal = [{move!r}]") for name, move in moves.items()]
     game = space.write("chat.py", GAME)
-    site = Site(space, bots, game=game, rounds=1, publish_logs=False).start()
+    site = Site(space, bots, game=game, rounds=1).start()
     site.invite("Boss", "--organiser")
     site.wait_for_games(6)
     site.wait_for_pages()

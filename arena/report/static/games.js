@@ -68,7 +68,7 @@ function addRow(game) {
   addCell("name wrap", element("strong", result), ...faultLines(game));
   addCell("name wrap", ...sideLines(game));
   addCell("name roomy", game.ending);
-  addCell("roomy", Math.ceil(game.plies / listing.pliesInAMove));
+  addCell("roomy", listing.hasMoves ? Math.ceil(game.plies / listing.pliesInAMove) : "–");
 }
 
 // Add rows until the table shows `count` of the matching games, or all of them.

@@ -37,7 +37,8 @@ function numberOfFrame(index) {
 // Say who made a move, and what it was.
 function spellMove(ply) {
   const mover = game.movers[ply];
-  const deed = deedAsSeen(ply).replace(/(?<=^.{120}).{2,}/u, "…"); // The list has more of it.
+  let deed = deedAsSeen(ply);
+  if (game.sizes) deed = deed.replace(/(?<=^.{60}).{2,}/u, "…"); // The list has more of it.
   if (ply < game.opening) return `in the opening, ${game.seats[mover]} ${deed}; no bot chose it`;
   if (game.times[ply] === null) return `a stand-in for ${spellSeat(mover)} ${deed}`;
   return `${spellSeat(mover)} ${deed}`;
@@ -58,13 +59,14 @@ function remarkOn(ply) {
 function showStatus(plies) {
   const status = byId("status");
   const moveCount = movesMadeAt[frame];
+  const isResultOnly = game.sizes && !lastFrame();
   if (frame) {
     const unit = !game.stops ? "Move" : game.sizes ? "Step" : "Turn";
     const [number, last] = [frame, lastFrame()].map((index) => parseInt(numberOfFrame(index)));
     const deeds = plies.length ? `: ${plies.map(spellMove).join("; ")}` : "";
     status.textContent = `${unit} ${number} of ${last}${deeds}.`;
   } else {
-    status.textContent = game.sizes && !lastFrame() ? "No move is recorded." : "The start.";
+    status.textContent = isResultOnly ? "No move is recorded." : "The start.";
   }
   for (const ply of plies) {
     if (remarkOn(ply)) status.append(" ", element("span", remarkOn(ply), "muted"));
@@ -72,20 +74,25 @@ function showStatus(plies) {
   }
   status.append(` ${spellChanceAfter(moveCount)}`);
   for (const { ply, seat, kind } of game.faults) {
-    if (ply !== moveCount) continue;
+    if (ply !== moveCount || isResultOnly) continue;
     status.append(element("span", ` Next, ${game.bots[seat]} makes its fault: ${kind}.`, "fault"));
   }
   if (frame === lastFrame()) status.append(" ", element("strong", game.outcome));
 }
 
+// Return a move as the list has it. A hosted game's may be long, and then gets a row to itself.
+function deedElement(deed) {
+  if (!game.sizes || deed.length <= 12) return element("strong", deed);
+  return element("span", deed, deed.length > 30 ? "free-form long" : "free-form");
+}
+
 // Return the item in the list of moves for a ply that leads to a frame. A click on it goes there.
 function moveItem(ply, index) {
   const item = document.createElement("li");
-  const deed = deedAsSeen(ply).replace(/^plays /, "");
   item.append(
     element("span", numberOfFrame(index), "muted"),
     element("span", game.seats[game.movers[ply]]),
-    game.sizes && deed.length > 12 ? element("span", deed, "free-form") : element("strong", deed),
+    deedElement(deedAsSeen(ply).replace(/^plays /, "")),
     element("span", spellMoveTime(ply), "muted small"),
   );
   if (remarkOn(ply)) item.append(element("span", remarkOn(ply), "info muted small lines"));

@@ -45,19 +45,17 @@ def _as_seen_by(
 ) -> list[StoredGame]:
     """Return the games without the output that a visitor may not read. None is the public.
 
-    Every bot goes by its public name, even for its owner. A hosted game's files are as public as
-    in a report, since they may be all the replay that it has.
+    Every bot goes by its public name, even for its owner.
     """
     bots = [bot for game in games for bot in game.table.bots]
     visibility = Visibility(manifest._replace(publish_logs=False), also=bots)
     readable = {bot.name for bot in bots if _may_read_output(account, bot.name)}
-    as_in_report = Visibility(manifest, also=bots)
     is_organiser = bool(account and account.is_organiser)
     return [
         game._replace(
             table=game.table._replace(bots=visibility.bots(game.table.bots)),
             record=visibility.record(game.record, game.table.bots, readable),
-            attached=game.attached if is_organiser else as_in_report.attached(game, readable),
+            attached=game.attached if is_organiser else visibility.attached(game, readable),
         )
         for game in games
     ]
