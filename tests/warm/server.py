@@ -4,6 +4,7 @@ It runs as `python -m tests.warm.server KIND LISTENER`. KIND says what to import
 its socket's descriptor. It ends when its input does.
 """
 
+import atexit
 import ctypes
 import fcntl
 import gc
@@ -137,9 +138,37 @@ def run_command(words, address):
         run_as_python(words)
 
 
+class QuickExit:
+    """This context ends a fork after its exit handlers, without taking every module apart.
+
+    That would cost more than a short command does. An uncaught exception still ends it as usual.
+    """
+
+    def __init__(self):
+        self._status = None
+        atexit.register(self._end)  # The first handler to be registered is the last to run.
+
+    def __enter__(self):
+        pass
+
+    def __exit__(self, _kind, error, _traceback):
+        if error is None:
+            self._status = 0
+        elif isinstance(error, SystemExit) and isinstance(error.code, int):
+            self._status = error.code
+
+    def _end(self):
+        if self._status is not None:
+            with suppress(OSError, ValueError):  # Python's own exit then reports the failure.
+                sys.stdout.flush()
+                sys.stderr.flush()
+                os._exit(self._status)
+
+
 def main(kind, descriptor):
     listener = socket.socket(fileno=int(descriptor))
     address = Path(listener.getsockname())
+    quick_exit = QuickExit()
     preload(kind)
     request, descriptors = serve(listener)
     renumber(descriptors, request.descriptor_numbers)
@@ -147,10 +176,11 @@ def main(kind, descriptor):
     os.chdir(request.cwd)
     if kind == "readers":  # A reader refuses its jobs unless it is its caller's child.
         os.getppid = lambda: request.caller
-    if request.words[:2] == ["-m", "arena"]:
-        run_command(request.words, address)
-    else:
-        run_as_python(request.words)
+    with quick_exit:
+        if request.words[:2] == ["-m", "arena"]:
+            run_command(request.words, address)
+        else:
+            run_as_python(request.words)
 
 
 if __name__ == "__main__":
