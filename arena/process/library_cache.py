@@ -31,7 +31,8 @@ class LibraryCache:
         files = self._read()
         if not files:
             return False
-        for folder in sorted({parent for name in files for parent in Path(name).parents}):
+        innermost = {Path(folder) for folder in set(map(os.path.dirname, files))}
+        for folder in sorted(innermost.union(*(folder.parents for folder in innermost))):
             (library / folder).mkdir(exist_ok=True)
             (library / folder).chmod(0o755)  # A sandbox may run as a user of its own.
         for name, (contents, date) in files.items():

@@ -11,6 +11,9 @@ from typing import Self
 
 from arena.process import watchdog
 
+# On Linux the watchdog needs no library, and starts sooner if it looks for none.
+_FLAGS = ("-P", "-S") if sys.platform == "linux" else ("-P",)
+
 
 class Scratch:
     """A scratch opens a temporary `folder`, and starts the watchdog process that will clear up.
@@ -25,7 +28,7 @@ class Scratch:
         self.folder = Path(parent or tempfile.gettempdir()).resolve() / name
         self.mark = {watchdog.MARK_VARIABLE: self.folder.name}
         self._watchdog = subprocess.Popen(
-            [sys.executable, "-P", watchdog.__file__, self.folder],
+            [sys.executable, *_FLAGS, watchdog.__file__, self.folder],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,

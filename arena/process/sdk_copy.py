@@ -25,15 +25,11 @@ for name in lookup.FIRST_GAMES:
 
 def copy_sdk(library: Path, python: Path, scratch: Scratch) -> None:
     """Copy the parts of arena that bots import into `library`, with bytecode for `python`."""
-    files = {
-        str(file.relative_to(_PACKAGE.parent)): file
-        for pattern in _SDK
-        for file in _PACKAGE.glob(pattern)
-    }
-    cache = LibraryCache(python, _PACKAGE, files.values())
+    sources = [file for pattern in _SDK for file in _PACKAGE.glob(pattern)]
+    cache = LibraryCache(python, _PACKAGE, sources)
     if cache.restore(library):
         return
-    copy_files(files, library)
+    copy_files({str(file.relative_to(_PACKAGE.parent)): file for file in sources}, library)
     # Sandboxed bots cannot write bytecode, and would each compile the SDK again. A Python too
     # old for the SDK fails here, and can still run bots that do not import it.
     if _run_python(python, library, scratch, "-c", _WARM_UP):
