@@ -78,7 +78,9 @@ class Points(Measure):
     def cautions(self, games: PlayedGames) -> Iterator[str]:
         """Yield a warning if some games lack points, or if a fault pays better than playing."""
         assert games.points is not None
-        if without_points := int(np.isnan(games.points).any(axis=1).sum()):
+        if np.isnan(games.points).all() and not games.at_fault.any(axis=1).all():
+            yield "the game gives no points to rank by; `rank_by: elo` ranks these same games"
+        elif without_points := int(np.isnan(games.points).any(axis=1).sum()):
             yield f"{without_points:,} games have no points, and count only against a bot at fault"
         at_fault, clean = games.points[games.at_fault], games.points[games.is_clean]
         if at_fault.size and clean.size and at_fault.mean() > clean.mean():

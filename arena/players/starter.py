@@ -1,6 +1,7 @@
 """A starter gets bots ready to play on this machine: built, given their game, and started."""
 
 import os
+import shutil
 from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
@@ -31,7 +32,7 @@ from arena.process.handover import Stubs
 from arena.process.harness_startup import NAME_VARIABLE
 from arena.process.launcher import Launcher
 from arena.process.mounts import hash_mounts
-from arena.process.outside import ProgramFailed, working_copy
+from arena.process.outside import ProgramFailed, built_referee
 from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, Fitting, GameSpec, Terms
 
@@ -147,13 +148,15 @@ class BotStarter:
         if index not in self._venues:
             launcher, description = self._launcher, files.description_in(index)
             try:
-                folder = working_copy(
+                built = built_referee(
                     files.kept(index), description.build, launcher, self._while_waiting
                 )
             except ProgramFailed as failure:
                 cause = f"Its build {failure}.\n{indent(failure.log, '  ')}".rstrip()
                 raise GameError(failure_message(description.name, cause)) from None
-            self._venues[index] = Venue(launcher, folder, Stubs(launcher), self._while_waiting)
+            stubs = Stubs(launcher)  # Programs may run in its folder, so the referee joins it.
+            folder = shutil.copytree(built, stubs.folder / "referee", symlinks=True)
+            self._venues[index] = Venue(launcher, folder, stubs, self._while_waiting)
         return self._venues[index]
 
     def _harness_variables(self, fitting: Fitting, env: dict[str, str]) -> dict[str, str]:

@@ -8,6 +8,7 @@ import os
 import re
 import select
 import shlex
+import shutil
 import socket
 import stat
 import subprocess
@@ -18,11 +19,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.common.errors import ArenaError
 from arena.process.launcher import Launcher
 from arena.process.scratch import Scratch
 
 # A referee may split a bot's command at blanks, or give it to a shell. A socket's path is short.
-_PLAIN_AND_SHORT = re.compile(r"[\w./-]{,80}", re.ASCII)
+_PLAIN_AND_SHORT = re.compile(r"[\w./-]{,57}", re.ASCII)
+_OTHER_TEMP_FOLDERS = ("/tmp", "/var/tmp", "/dev/shm")
 _STUB = Path(__file__).with_name("bot_stub.py")
 _MAX_REQUEST_BYTES = 2**17
 
@@ -55,10 +58,7 @@ class Stubs:
     """This is one worker's folder of stubs, with a stub for each seat."""
 
     def __init__(self, launcher: Launcher) -> None:
-        scratch = launcher.scratch
-        if not _PLAIN_AND_SHORT.fullmatch(str(scratch.folder)):
-            scratch = launcher.cleanup.enter_context(Scratch("/tmp"))
-        self.folder = Path(tempfile.mkdtemp(prefix="", dir=scratch.folder))
+        self.folder = Path(tempfile.mkdtemp(prefix="", dir=_scratch_for_stubs(launcher).folder))
         self._address = self.folder / "socket"
         self._stub = _compiled_stub(self.folder) or (sys.executable, "-IS", _STUB)
 
@@ -80,6 +80,27 @@ class Stubs:
             yield listener
 
 
+def _scratch_for_stubs(launcher: Launcher) -> Scratch:
+    """Return the launcher's scratch folder or, if no stub could be run there, a new one."""
+    if _suits_stubs(launcher.scratch.folder.parent):
+        return launcher.scratch
+    for parent in _OTHER_TEMP_FOLDERS:
+        if _suits_stubs(Path(parent)):
+            return launcher.cleanup.enter_context(Scratch(parent))
+    raise ArenaError(
+        "a referee needs a temporary folder in which programs may run; set TMPDIR to one that is"
+        " not mounted `noexec`, and has a short path with no blank"
+    )
+
+
+def _suits_stubs(folder: Path) -> bool:
+    return (
+        bool(_PLAIN_AND_SHORT.fullmatch(str(folder)))
+        and os.access(folder, os.W_OK)
+        and not os.statvfs(folder).f_flag & getattr(os, "ST_NOEXEC", 0)
+    )
+
+
 def _compiled_stub(folder: Path) -> tuple[Path] | None:
     """Return the command of a stub that is compiled in `folder`, or None if none can be."""
     if sys.platform != "linux":  # On macOS, `cc` may only offer to install a compiler.
@@ -97,9 +118,24 @@ def accept(listener: socket.socket) -> Handover | None:
     """Return the request of a stub that has arrived, or None if it was killed before making it."""
     stub, _ = listener.accept()
     stub.settimeout(10)  # The request follows at once, unless the referee has paused the stub.
-    with suppress(OSError, ValueError):
+    try:
         request, (stdin, stdout), _, _ = socket.recv_fds(stub, _MAX_REQUEST_BYTES, 2)
-        seat, *args = request.decode(errors="surrogateescape").split("\0")
-        return Handover(int(seat), tuple(args), stdin, stdout, stub)
-    stub.close()
-    return None
+    except (OSError, ValueError):
+        stub.close()
+        return None
+    if stat.S_ISREG(os.fstat(stdin).st_mode):
+        stdin = _swapped_for_copy(stdin)
+    seat, *args = request.decode(errors="surrogateescape").split("\0")
+    return Handover(int(seat), tuple(args), stdin, stdout, stub)
+
+
+def _swapped_for_copy(file: int) -> int:
+    """Close an open file, and return a nameless copy of what was left to read in it.
+
+    Through /proc, a bot could open the file itself again, and rewrite its referee's input.
+    """
+    with open(file, "rb") as original, tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(original, copy)
+        copy.seek(0)
+        os.fchmod(copy.fileno(), 0o444)  # A sandbox's own user must be able to open /dev/stdin.
+        return os.dup(copy.fileno())

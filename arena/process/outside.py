@@ -5,7 +5,6 @@ import platform
 import re
 import selectors
 import shutil
-import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from time import monotonic, sleep
@@ -96,22 +95,15 @@ class OutsideProgram:
         return ProgramFailed(cause, self.log.take())
 
 
-def working_copy(
+def built_referee(
     files: Path, build: Command | None, launcher: Launcher, while_waiting: Callable[[], None]
 ) -> Path:
-    """Return a new copy of a referee's cached `files`, with all that its `build` makes of them.
+    """Return the cached folder with a referee's `files`, and all that its `build` makes of them.
 
-    This raises ProgramFailed if the build fails.
+    Of all who want it at once, only one makes it. This raises ProgramFailed if the build fails.
     """
-    folder = _built(files, build, launcher, while_waiting) if build else files
-    copy = Path(tempfile.mkdtemp(prefix="referee-", dir=launcher.scratch.folder))
-    return shutil.copytree(folder, copy, symlinks=True, dirs_exist_ok=True)
-
-
-def _built(
-    files: Path, build: Command, launcher: Launcher, while_waiting: Callable[[], None]
-) -> Path:
-    """Return the cached build of some files. Of all who want it at once, only one makes it."""
+    if not build:
+        return files
     # It is made where it stays, since a build may write its own path into what it makes.
     folder = files.with_name(f"built-{digest(files.name, build, platform.machine())}")
     finished = folder.with_suffix(".done")

@@ -84,6 +84,10 @@ class ProgramPlay(HostedPlay):
                 raise referee.failure(str(error)) from None
             if result.points is None and traits_of(game).ranks_by_points:
                 raise referee.failure("gave no `points`, and the game ranks by them")
+            if result.faulty and not self._processes:
+                raise referee.failure(
+                    "reported a fault, but started no bot. It must run each {bot} as a program"
+                )
         return result
 
     def _start_bot(self, listener: socket, referee: OutsideProgram, running: ExitStack) -> None:

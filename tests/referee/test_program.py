@@ -1,17 +1,20 @@
 """A referee of the organiser's starts real bots through their stubs, in each usual convention."""
 
+import os
 import signal
 import tempfile
 from contextlib import contextmanager, suppress
+from types import SimpleNamespace
 
 import psutil
 import pytest
 import yaml
 
-from arena.common.errors import GameError
+from arena.common.errors import ArenaError, GameError
 from arena.games.spec import GameChoice, load_game
 from arena.players.starter import BotStarter
 from arena.process import outside
+from arena.process.handover import Stubs
 from arena.process.launcher import Launcher
 from arena.process.staging import stage
 from arena.records.games import BotError
@@ -54,6 +57,7 @@ points = [int(run.stdout or -1) for run in runs]
 ranks = [sum(other > mine for other in points) for mine in points]
 print(json.dumps({"ranks": ranks, "errors": [int(run.returncode > 0) for run in runs], %s}))
 """
+RANKS_ONLY = """true {bots}; echo '{"ranks": [0, 1]}'"""
 
 
 def answering(number):
@@ -99,7 +103,7 @@ def opened(folder, sandbox):
         with Launcher(Hosting(sandbox=sandbox)) as launcher:
             patch.undo()
             launcher.scratch.mark["BENCH"] = str(bench.temp)  # By this, its processes are known.
-            bench.warnings = []
+            bench.launcher, bench.warnings = launcher, []
             bench.starter = BotStarter(
                 launcher, launcher.scratch.folder, warn=bench.warnings.append
             )
@@ -184,6 +188,35 @@ def test_a_seed_may_have_31_bits_and_a_wrong_answer_to_a_file_is_no_crash(bench)
     assert record.points == (-12345,) and kinds(record) == {0: "forfeit"}
 
 
+def test_a_bot_can_open_a_file_that_is_its_stdin_but_cannot_rewrite_it(bench):
+    keys = {"command": "echo 5 >in; chmod 666 in; {bots} <in >out; cat in", "each": "{bot}"}
+    assert bench.game("cat /dev/stdin >&2; echo 9 >/proc/self/fd/0", **keys).points == (5,)
+    assert bench.players[0].log.take().startswith("5\n")
+
+
+def test_a_referee_that_starts_no_bot_can_blame_none(bench):
+    with pytest.raises(GameError, match="reported a fault, but started no bot"):
+        bench.game("true", command="true {bots}; echo -1")
+
+
+def test_a_seat_with_a_fault_needs_no_points_and_gets_the_lowest(bench):
+    result = """'{"points": [null, -7], "errors": [1, 0]}'"""
+    keys = {"command": f"{{bots}} echo {result}", "each": "{bot};", "result": "json"}
+    record = bench.game("true", "true", lowest_points=-100, **keys)
+    assert (record.points, record.scores) == ((-100, -7), (0, 1))
+
+
+def test_stubs_avoid_a_folder_in_which_no_program_may_run(bench, monkeypatch):
+    usable = ["/var/tmp"]
+    monkeypatch.setattr(os, "ST_NOEXEC", 1, raising=False)
+    monkeypatch.setattr(os, "statvfs", lambda path: SimpleNamespace(f_flag=str(path) not in usable))
+    monkeypatch.setattr("arena.process.handover._compiled_stub", lambda _: None)
+    assert Stubs(bench.launcher).folder.is_relative_to(os.path.realpath("/var/tmp"))
+    usable.clear()
+    with pytest.raises(ArenaError, match="set TMPDIR"):
+        Stubs(bench.launcher)
+
+
 def test_bots_end_with_the_game_though_the_referee_kills_only_their_shells(bench):
     referee = """import subprocess, sys
 for bot in sys.argv[1:]:
@@ -243,6 +276,13 @@ def test_a_league_builds_its_referee_once_starts_it_only_for_games_and_resumes(s
         played = space.play(workers=2)
         assert [row.bot for row in played.rows] == ["high", "low"]
         assert calls.read_text().split() == ["build", *["run"] * 4]
+
+
+def test_a_ranking_by_points_says_so_if_the_referee_gives_none(space):
+    write_league(space, {"a": "true", "b": "true"}, result="json", command=RANKS_ONLY)
+    league = space.folder / "league.yaml"
+    league.write_text(f"{league.read_text()}rank_by: points\n")
+    assert "gives no points to rank by" in " ".join(space.play().warnings)
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])

@@ -40,6 +40,7 @@ def game_class(source: bytes) -> type[RefereeGame]:
         "description": description,
         "name": description.name,
         "seats": description.seats,
+        "lowest_points": description.lowest_points,
         "options": {name: Option(default) for name, default in description.options},
     }
     if description.rank_by:

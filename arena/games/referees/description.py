@@ -12,7 +12,7 @@ from arena.common.quantities import parse_duration
 from arena.common.text import parse_whole, slug, unknown
 from arena.records.terms import Command, Value
 
-KEYS = ("name", "seats", "command", "each", "build", "result", "options", "rank_by", "limit")
+KEYS = "name seats command each build result options rank_by lowest_points limit".split()
 OWN_WORDS = ("bots", "bot", "n", "seed", "seed31", "replay", "python")  # No rule may have these.
 RULE_NAME = r"[A-Za-z_][\w-]*"
 _MOST_SEATS = 64
@@ -29,6 +29,7 @@ class Description(NamedTuple):
     result: str
     options: tuple[tuple[str, Value], ...]
     rank_by: str | None
+    lowest_points: float | None
     limit_ms: int
 
     def to_text(self) -> str:
@@ -63,6 +64,7 @@ def read_description(file: Path) -> Description:
         result=fields.get("result", lambda text: _one_of(text, "lines", "json"), "lines"),
         options=_read_options(fields),
         rank_by=fields.get("rank_by", lambda text: _one_of(text, "elo", "points"), None),
+        lowest_points=fields.get("lowest_points", _parse_points, None),
         limit_ms=fields.get("limit", parse_duration, 600_000),
     )
     mistakes.raise_if_any()
@@ -100,6 +102,12 @@ def _parse_each(text: str) -> str:
         raise ValueError("it needs {bot}, as in -p{n} {bot}")
     shlex.split(text)  # This raises ValueError for a quote that is not closed.
     return text.strip()
+
+
+def _parse_points(text: str) -> float:
+    if type(points := _typed(text)) not in (int, float):
+        raise ValueError(f"expected a number, not {text!r}")
+    return float(points)
 
 
 def _one_of(text: str, *choices: str) -> str:

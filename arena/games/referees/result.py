@@ -64,24 +64,34 @@ def _objects_in(output: bytes) -> Iterator[dict[str, Any]]:
 def _read_json(output: bytes, players: int) -> Result:
     """Return the result in the last line that is an object with `ranks` or `points`."""
     for result in _objects_in(output):
-        ranks, points = _by_seat(result, "ranks", players), _by_seat(result, "points", players)
-        if ranks or points:
+        if result.get("ranks") is not None or result.get("points") is not None:
             errors = _by_seat(result, "errors", players) or ()
-            return Result(ranks, points, frozenset(seat for seat, bad in enumerate(errors) if bad))
+            faulty = frozenset(seat for seat, error in enumerate(errors) if error)
+            ranks, points = (_by_seat(result, key, players, faulty) for key in ("ranks", "points"))
+            return Result(ranks, points, faulty)
     raise BadResult("printed no result. It must print a line of JSON with `ranks` or `points`")
 
 
-def _by_seat(result: dict[str, Any], key: str, players: int) -> tuple[float, ...] | None:
-    """Return the numbers under a key, or None if it is absent. Raise BadResult for others."""
-    if (numbers := result.get(key)) is None:
+def _by_seat(
+    result: dict[str, Any], key: str, players: int, faulty: Collection[int] = ()
+) -> tuple[float, ...] | None:
+    """Return the numbers under a key, or None if it is absent. Raise BadResult for others.
+
+    A `faulty` seat comes last anyway, so it may have null or an infinity, which is read as 0.
+    """
+    if (values := result.get(key)) is None:
         return None
     if not (
-        isinstance(numbers, list)
-        and len(numbers) == players
-        and all(isinstance(number, int | float) and abs(number) < 1e300 for number in numbers)
+        isinstance(values, list)
+        and len(values) == players
+        and all(_is_number(value) or seat in faulty for seat, value in enumerate(values))
     ):
         raise BadResult(
-            f"gave {shorten(json.dumps(numbers), 60)} as `{key}`, and not a list with a number"
+            f"gave {shorten(json.dumps(values), 60)} as `{key}`, and not a list with a number"
             f" for each of {counted(players, 'seat')}"
         )
-    return tuple(map(float, numbers))
+    return tuple(float(value) if _is_number(value) else 0.0 for value in values)
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and abs(value) < 1e300
