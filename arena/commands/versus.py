@@ -11,6 +11,8 @@ from arena.commands.cached_output import out_or_cache
 from arena.commands.check import cannot_play, choose_terms, copy_of
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
+from arena.games.spec import load_game
+from arena.games.traits import traits_of
 from arena.measures import MEASURES
 from arena.records.games import Problem
 from arena.records.terms import REFEREES_TIME, Bot, BotSource, Terms
@@ -200,7 +202,9 @@ def _warn_if_suspect(played: VersusRounds) -> None:
     if watch.is_mirrored and new.version != old.version:
         warn(f"{new.name} and {old.name} made the same moves in every game")
     if 2 * watch.repeats > watch.games and played.setup.measure.repeats_mislead:
+        is_hosted = traits_of(load_game(played.setup.game)).is_hosted
+        remedy = "more --openings" if is_hosted else "more --openings or a larger --book"
         warn(
             f"{watch.repeats:,} games repeat an earlier one move for move, so the result is less"
-            " sure than it looks; use more --openings or a larger --book to vary the games"
+            f" sure than it looks; use {remedy} to vary the games"
         )

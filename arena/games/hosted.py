@@ -45,7 +45,10 @@ Legal = Sequence[str] | Offer | None
 class Host(ABC):
     """A host stands between one hosted game and its bots. It keeps the clocks and the record."""
 
-    seed: int  # The deal, which is below 2^63. It is the same in each game of a round.
+    @property
+    @abstractmethod
+    def seed(self) -> int:
+        """Return the deal, which is below 2^63. It is the same in each game of a round."""
 
     @abstractmethod
     def ask(self, seat: int, view: View, legal: Legal = None) -> str:

@@ -14,6 +14,7 @@ from arena.games import Drawing, IllegalMove, Outcome
 from arena.games.base import MAX_PLIES, spelling
 from arena.games.blame import Breach, outside_the_game
 from arena.games.hosted import BotFault, Host, HostedGame, Legal, Offer, Request, View
+from arena.games.lookup import LIBRARIES
 from arena.games.outcome import points_of, with_points
 from arena.games.settling import forfeit, settle
 from arena.games.traits import traits_of
@@ -73,7 +74,7 @@ class HostedPlay(Host):
     def __init__(
         self, game: HostedGame, plan: GamePlan, players: Sequence[Player], sandboxed: bool = False
     ) -> None:
-        self.seed = int(plan.setup)
+        self._has_luck = False  # Whether the game has read its seed, or drawn from `random`.
         self._game = game
         self._plan = plan
         self._players = players
@@ -87,6 +88,12 @@ class HostedPlay(Host):
         # The host's own trouble, such as an order to stop. A game's `except` must not hide it.
         self._interruption: BaseException | None = None
 
+    @property
+    def seed(self) -> int:
+        """Return the deal, and note that the game may have luck."""
+        self._has_luck = True
+        return int(self._plan.setup)
+
     def play(self) -> GameRecord:
         """Have the game played to its end, and return its record."""
         for seat, player in enumerate(self._players):
@@ -99,10 +106,11 @@ class HostedPlay(Host):
 
     def _run(self) -> Outcome:
         """Run the game's own loop, and return the outcome that counts."""
-        game = self._game
+        game, seed = self._game, int(self._plan.setup)
         try:
-            with _seeded_generators(self.seed):
+            with _seeded_generators(seed):
                 outcome = game.run(self)
+                self._has_luck |= random.random() != Random(seed).random()
         except BotFault as fault:
             if fault.seat not in self._faults:
                 raise Breach(game, "run", "raised BotFault itself; use host.reject") from None
@@ -219,16 +227,22 @@ class HostedPlay(Host):
         before, after = game_line_parts(game.name, seat, game.players, game.rules)
         return f"{before}{self._plan.seeds[seat]}{after}"
 
+    def _fingerprint(self, outcome: Outcome) -> int:
+        """Return the checksum that a game shares with its repeats."""
+        course: list[object] = [outcome, points_of(outcome)]
+        if not self._moves:  # Then only the seed and the seating tell two games apart.
+            course += [self._plan.setup, self._plan.seating]
+        # Luck may show in no view. But an adapter reads the seed even for a game without luck.
+        elif self._has_luck and not self._game.name.startswith(LIBRARIES):
+            course.append(self._plan.setup)
+        return crc32(ascii(course).encode(), self._checksum)
+
     def _record(self, outcome: Outcome) -> GameRecord:
         plan = self._plan
         moves = [move for move in self._moves if not move.is_rejected]
         # This turns a ply that counts rejected moves into the record's.
         plies = [0, *accumulate(not move.is_rejected for move in self._moves)]
         faults = [fault._replace(ply=plies[fault.ply]) for fault in self._faults.values()]
-        # The seed is no part of the checksum, since a game without luck makes no use of it.
-        course: list[object] = [outcome, points_of(outcome)]
-        if not self._moves:  # Then only the seed and the seating tell two games apart.
-            course += [plan.setup, plan.seating]
         game_lines = {seat: self._game_line(seat) for seat in self._faults}
         return GameRecord(
             number=plan.number,
@@ -247,7 +261,7 @@ class HostedPlay(Host):
             dialects={},
             sandboxed=self._sandboxed,
             points=points_of(outcome),
-            checksum=crc32(ascii(course).encode(), self._checksum),
+            checksum=self._fingerprint(outcome),
             attachments=self._attachments.packed(plies, game_lines),
         )
 

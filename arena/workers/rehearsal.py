@@ -28,10 +28,11 @@ def try_apart(trial: Trial, starter: BotStarter) -> Problem | None:
         game = load_game(trial.terms.game)
         seats = range(game.players)
         players: list[Player] = [player, *(RandomMover(Random(seat)) for seat in seats[1:])]
-        fault = None
         with blaming(game.name, OSError), suppress(NoRandomMove):
             plan = GamePlan(0, tuple(seats), list(seats), *draw_deal(game, 0, b"", 0))
-            fault = Referee(game, adjudicate=trial.terms.adjudicate).play(plan, players).fault
-        return fault.problem if fault else None
+            faults = Referee(game, adjudicate=trial.terms.adjudicate).play(plan, players).faults
+            # A hosted game may reject a random move, and that is no fault of the bot's.
+            return next((fault.problem for fault in faults if fault.seat == 0), None)
+        return None
     finally:
         retire([player])

@@ -3,17 +3,20 @@
 import random
 import time
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 from arena.common.errors import GameError, MachineError
 from arena.games import BotFault, HostedGame, Outcome, blame
 from arena.games.blame import blaming
-from arena.records.terms import TimeControl
+from arena.records.terms import Limits, Terms, TimeControl
 from arena.referee.deal import GamePlan, draw_deal
 from arena.referee.referee import Referee
 from arena.store.encoding import decode_game, encode_game
 from arena.testing import check_game
+from arena.workers import rehearsal
+from arena.workers.jobs import Trial
 from tests.scripted import ScriptedPlayer
 
 DIGITS = list("0123456789")
@@ -204,6 +207,27 @@ def test_games_that_go_alike_on_different_seeds_are_repeats():
     assert first.fingerprint == second.fingerprint != other.fingerprint
     number, kind, (_, fingerprint, points), details = encode_game(first)[:4]
     assert decode_game((number, *kind, points, *details)).fingerprint == fingerprint
+
+
+@pytest.mark.parametrize("rng_of", [lambda host: Random(host.seed), lambda host: random])
+def test_games_with_luck_that_no_bot_sees_are_no_repeats(rng_of):
+    def run(game, host):
+        host.ask(0, {}, DIGITS)
+        return Outcome.win(rng_of(host).randrange(2), 2, "won")
+
+    records = [play(game_of(run), "move = '1'", "", round_number=number) for number in range(3)]
+    assert len({record.fingerprint for record in records}) == 3
+
+
+def test_a_rehearsal_does_not_blame_its_bot_for_a_random_move(monkeypatch):
+    def run(game, host):
+        host.ask(1, {}, DIGITS)
+        host.reject(1, "no digit will do")
+
+    monkeypatch.setattr(rehearsal, "load_game", lambda spec: game_of(run))
+    trial = Trial(None, Terms("mine", None, 0, Limits()), is_kept=False, rehearses=True)
+    starter = SimpleNamespace(start=lambda bot, terms: ScriptedPlayer(""))
+    assert rehearsal.try_apart(trial, starter) is None
 
 
 def test_a_bank_shrinks_by_what_moves_run_over_and_never_grows():
