@@ -10,8 +10,10 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+from matplotlib.transforms import offset_copy
 
 from arena.common.text import one_line
 from arena.records.tuning import Tuning
@@ -20,6 +22,8 @@ from arena.results.standings import Standings
 from arena.stats.rounds import Floats
 
 _WIDTH = 5.4  # Inches. Narrow, so that the text is still legible on a phone.
+_DOTS_PER_INCH = 72  # An SVG file measures in points.
+_PADDING = 4  # Points.
 # Each colour in the light theme, and what replaces it in the dark one.
 _THEME = {"#1d2430": "#e4e8ee", "#d9dee6": "#39424f", "#1f63c6": "#7ab0ff", "#a9b1bd": "#636e7e"}
 _INK, _GRID, _ACCENT, _MUTED = _THEME
@@ -33,12 +37,33 @@ _STYLE: dict[Any, Any] = {
     "font.size": 11,
     "font.sans-serif": ["DejaVu Sans"],
     "axes.axisbelow": True,
+    "axes.titley": 1.0,  # No plot has a title, and finding a place for one is slow.
     "axes.edgecolor": _GRID,
     "grid.color": _GRID,
     **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), _INK),
     **dict.fromkeys(("axes.spines.top", "axes.spines.right", "axes.spines.left"), False),
     **dict.fromkeys(("xtick.major.size", "xtick.minor.size", "ytick.major.size"), 0),
 }
+
+
+def _fit(axes: Axes, figure: Figure) -> None:
+    """Make the axes as large as their labels, and any legend below them, allow.
+
+    Matplotlib's own layouts measure everything several times, which takes longer than drawing.
+    """
+    width, height = figure.bbox.size
+    renderer = RendererSVG(width, height, io.StringIO())  # type: ignore[no-untyped-call]
+    inner = axes.bbox
+    outer = axes.get_tightbbox(renderer, bbox_extra_artists=list(axes.texts)) or inner
+    legend_top = max((box.get_window_extent(renderer).y1 for box in figure.legends), default=0)
+    left = (inner.x0 - outer.x0 + _PADDING) / width
+    right = (outer.x1 - inner.x1 + _PADDING) / width
+    bottom = (inner.y0 - outer.y0 + _PADDING + legend_top) / height
+    top = (outer.y1 - inner.y1 + _PADDING) / height
+    # A label of very wide letters is cut off, or it could leave the axes no room at all.
+    figure.subplots_adjust(
+        left=min(left, 0.65), right=1 - min(right, 0.3), bottom=bottom, top=1 - top
+    )
 
 
 @contextmanager
@@ -49,8 +74,10 @@ def _plot(height: float, svg: io.StringIO) -> Iterator[Axes]:
         matplotlib.rcParams.update(_STYLE)
         # The browser draws the text, with fonts of its own.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure = Figure((_WIDTH, height), layout="constrained")
-        yield figure.subplots()
+        figure = Figure((_WIDTH, height), dpi=_DOTS_PER_INCH)
+        axes = figure.subplots()
+        yield axes
+        _fit(axes, figure)
         figure.savefig(svg, format="svg", transparent=True, metadata={"Date": None})
 
 
@@ -86,12 +113,10 @@ def rating_plot(standings: Standings, names: list[str]) -> str:
         for place, gap in enumerate(standings.gaps):
             if gap.is_break:
                 axes.axhline(place + 0.5, color=_INK, linewidth=0.9, linestyle=(0, (4, 3)))
-        figures = axes.secondary_yaxis("right")
-        figures.set_yticks(
-            places,
-            [measure.spell_rating(measure.for_export(rating)) for rating in ratings.tolist()],
-        )
-        figures.spines["right"].set_visible(False)
+        beside = offset_copy(axes.get_yaxis_transform(), x=_PADDING, units="dots")
+        for place, rating in enumerate(ratings.tolist()):
+            text = measure.spell_rating(measure.for_export(rating))
+            axes.text(1, place, text, transform=beside, verticalalignment="center_baseline")
         axes.plot(ratings, places, "o", color=_INK, markersize=4.5)
         _leave_out_outliers(axes, ratings, margins)
         axes.set_yticks(places, list(map(_label, names)))
@@ -156,7 +181,7 @@ def settling_plot(standings: Standings, names: list[str]) -> str | None:
         axes.set(xlabel="Games counted", ylabel=standings.measure.axis_label)
         axes.grid(linewidth=0.7)
         handles = [*lines, *others[:1]]
-        axes.figure.legend(handles, labels, loc="outside lower center", ncols=2, frameon=False)
+        axes.figure.legend(handles, labels, loc="lower center", ncols=2, frameon=False)
     return _themed(svg)
 
 

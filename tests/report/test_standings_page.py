@@ -141,6 +141,13 @@ def test_a_hopeless_bot_does_not_make_the_others_look_level(scripted, tab, capsy
     assert "off the scale" in plot.read_text() and plot.read_text().count("dasharray") == 2
 
 
+def test_a_name_of_very_wide_letters_leaves_room_for_the_plot(scripted):
+    played = scripted.play([{"path": scripted.bot("a"), "name": "‱" * 20}, scripted.bot("b")])
+    scripted.arena("report", "out")
+    (plot,) = played.out.glob("report/*/ratings.svg")
+    assert "‱" in plot.read_text()
+
+
 def test_tables_can_be_read_on_a_phone_and_by_keyboard(scripted, tab, capsys):
     digits = {"random_bot": "8"} | {f"copy number {number}": "5" for number in range(12)}
     divisions = [{"name": "All"}, {"name": "Test", "format": "gauntlet"}]
