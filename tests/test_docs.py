@@ -70,6 +70,14 @@ def assert_prints_what_is_shown(example, printed):
         assert any(line.startswith(start) for line in lines), f"{shown!r} is not in:\n{printed}"
 
 
+def words_to_run(line, programs):
+    """Return the command that runs a shell line. This install's arena may need no shell."""
+    if programs == PROGRAMS and re.fullmatch(r"arena [\w ./:=,+'-]+", line):
+        # With -P, as with the installed script, nothing is imported from the present folder.
+        return [sys.executable, "-P", "-m", "arena", *shlex.split(line)[1:]]
+    return ["bash", "-c", line]
+
+
 def follow(space, page, programs=PROGRAMS, skip=(), compare=False):
     """Run a page's `$` lines and save its files, in order, and return the last command's stdout.
 
@@ -88,7 +96,8 @@ def follow(space, page, programs=PROGRAMS, skip=(), compare=False):
                 folder /= example.command.removeprefix("cd ")
             elif not example.command.startswith(skip):
                 status = 1 if "FAILED" in example.shown else 0
-                done = space.run("bash", "-c", example.command, cwd=folder, env=env, status=status)
+                words = words_to_run(example.command, programs)
+                done = space.run(*words, cwd=folder, env=env, status=status)
                 output = done.stdout
                 if compare:
                     assert_prints_what_is_shown(example, done.stderr + done.stdout)

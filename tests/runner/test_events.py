@@ -10,7 +10,7 @@ from arena.common.errors import ArenaError
 from arena.runner.runner import Runner
 from arena.store.reader import Store
 from arena.store.writer import Writer
-from tests.support import EXAMPLES, wait_until
+from tests.support import ARENA, EXAMPLES, wait_until
 
 OPEN = {"name": "Open", "format": "swiss", "pairings": 3}
 FINALS = {"name": "Finals", "format": "knockout", "from": {"Open": 4}}
@@ -98,7 +98,7 @@ def test_a_slow_tie_holds_up_no_other_division(space):
     slow = {"name": "Slow", "format": "knockout", "bots": [space.bot("slow", go=waits), "bot0.py"]}
     divisions = [slow | {"time": "200s", "rounds": 1}, OPEN, FINALS]
     space.league(space.plain_bots(4), divisions=divisions, workers=3, sandbox=False)
-    run = space.start_run()
+    run = space.start(*ARENA, "run", "league.yaml", "--out", "out")
     wait_until(
         lambda: (
             space.stored()

@@ -177,7 +177,7 @@ def main(kind, descriptor):
     if kind == "readers":  # A reader refuses its jobs unless it is its caller's child.
         os.getppid = lambda: request.caller
     with quick_exit:
-        if request.words[:2] == ["-m", "arena"]:
+        if client.runs_arena(request.words):
             run_command(request.words, address)
         else:
             run_as_python(request.words)

@@ -20,7 +20,7 @@ from tests.warm import client, stand_ins
 
 ROOT = Path(__file__).parents[2]
 # Nothing reads these variables as it is imported, so a fork may have other values than its server.
-READ_LATER = {"TMPDIR", "PYTEST_CURRENT_TEST", "ARENA_TOKEN", "no_proxy"}
+READ_LATER = {"TMPDIR", "PATH", "PYTEST_CURRENT_TEST", "ARENA_TOKEN", "no_proxy"}
 PLAIN_OPTIONS = {"cwd", "env", "stdin", "stdout", "stderr", "text", "start_new_session"}
 
 
@@ -60,7 +60,7 @@ class ForkServers:
 
     def popen(self, command, **options):
         """Start a command as Popen does, but fork `python -m arena` in ordinary surroundings."""
-        is_arena = tuple(command[:3]) == (sys.executable, "-m", "arena")
+        is_arena = command[0] == sys.executable and client.runs_arena(command[1:])
         is_plain = options.keys() <= PLAIN_OPTIONS and self._suits(options["env"])
         if is_arena and is_plain and not hides_a_module(options["cwd"]):
             self._start_for_commands(name := next(self._turns))
