@@ -22,11 +22,6 @@ class Request(NamedTuple):
     caller: int  # The id of the process that asks.
 
 
-def runs_arena(words):
-    """Tell whether Python's arguments are those of an `arena` command."""
-    return [word for word in words if word != "-P"][:2] == ["-m", "arena"]
-
-
 class Fork:
     """A fork is a process in a session of its own, which a server has made for this process."""
 

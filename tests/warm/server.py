@@ -125,7 +125,7 @@ def run_as_python(words):
 
 
 def run_command(words, address):
-    """Run one of arena's commands, which in turn forks all the Pythons that it needs."""
+    """Run a command or a ladder's helper, which in turn forks all the Pythons that it needs."""
     from tests.warm import stand_ins
 
     servers = address.parent
@@ -177,7 +177,7 @@ def main(kind, descriptor):
     if kind == "readers":  # A reader refuses its jobs unless it is its caller's child.
         os.getppid = lambda: request.caller
     with quick_exit:
-        if client.runs_arena(request.words):
+        if kind == "commands":
             run_command(request.words, address)
         else:
             run_as_python(request.words)

@@ -60,7 +60,7 @@ class ForkServers:
 
     def popen(self, command, **options):
         """Start a command as Popen does, but fork `python -m arena` in ordinary surroundings."""
-        is_arena = command[0] == sys.executable and client.runs_arena(command[1:])
+        is_arena = [word for word in command if word != "-P"][:3] == [sys.executable, "-m", "arena"]
         is_plain = options.keys() <= PLAIN_OPTIONS and self._suits(options["env"])
         if is_arena and is_plain and not hides_a_module(options["cwd"]):
             self._start_for_commands(name := next(self._turns))
