@@ -17,6 +17,7 @@ from arena.config.revisions import revision_in
 from arena.config.stock_bots import stock_bot, why_not_in_stock
 from arena.config.terms import read_terms
 from arena.config.variables import read_secrets, require_secrets
+from arena.games.base import KAGGLE
 from arena.games.hooks import hooks_class_of
 from arena.games.spec import GameChoice
 from arena.records.terms import BotSource, Engine, GameSpec, Hosting, Terms
@@ -85,6 +86,9 @@ class GameOptions:
     def bot(self, text: str) -> BotSource:
         """Return the bot that `text` names in any of the usual ways, with the flags applied."""
         as_data = bool(self.harness)
+        is_kaggle = (self.game or "").startswith(KAGGLE)
+        if is_kaggle and text.isidentifier() and not os.path.exists(text):
+            raise ArenaError(f"there is no bot at {text!r}; Kaggle's own would be {KAGGLE}{text}")
         bot = (
             stock_bot(text, _HERE)
             or self.installed(text)

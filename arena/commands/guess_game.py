@@ -17,6 +17,8 @@ from arena.records.games import BotError
 from arena.records.terms import BotSource
 
 _STARTERS_FLAG = re.compile(r"Try it with: arena check .{1,100}? (--game .{1,200})")
+_KAGGLE_AGENT = re.compile(r"(?m)^(from|import) kaggle_environments|^def \w+\(obs\w*, *conf\w*\)")
+_OWN_PROTOCOL = re.compile(r"arena|stdin|input\(|\bready\b|__main__")
 # A PettingZoo game may be any module, so a bot's file may name only those that come with it.
 _SAFE_LIBRARY_GAME = re.compile(rf"({OPENSPIEL}|{KAGGLE})[\w-]+|{PETTINGZOO}classic\.\w+_v\d+")
 
@@ -40,6 +42,12 @@ def likely_games(bots: Sequence[BotSource]) -> Sequence[str]:
             raise ArenaError(
                 f"{bot.name} is a bot for {one_line(marks[0])}, which is not built in. Name that"
                 f" game's file or folder, as in {one_line(flag[1])}"
+            )
+        if not bot.harness and _KAGGLE_AGENT.search(source) and not _OWN_PROTOCOL.search(source):
+            environment = re.search(r"kaggle_environments\.envs\.(\w+)", source)
+            flag_text = f"--game {KAGGLE}{environment[1] if environment else 'connectx'}"
+            raise ArenaError(
+                f"{bot.name} seems to be a Kaggle agent; name its game, as in {flag_text}"
             )
     return lookup.FIRST_GAMES
 

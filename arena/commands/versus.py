@@ -11,6 +11,8 @@ from arena.commands.cached_output import out_or_cache
 from arena.commands.check import cannot_play, choose_terms, copy_of
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
+from arena.common.text import listed_briefly
+from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.games.traits import traits_of
 from arena.measures import MEASURES
@@ -33,6 +35,7 @@ from arena.workers.jobs import Trial
 
 MAX_ELO = 1000
 MAX_NORMALISED_ELO = 200
+_FILES_NAMED = 5
 
 
 class VersusResult(NamedTuple):
@@ -153,6 +156,9 @@ def prepare_duel(
     bots = [copy_of(source, copies) for source in sources]
     advice = "" if terms.limits.time == REFEREES_TIME else "; --time changes that"
     observer.note(f"playing {terms.game.name} at {terms.limits.time}{advice}")
+    if options.openings is None and (plies := hooks_of(load_game(terms.game)).duel_openings()):
+        terms = terms._replace(openings=plies)
+        observer.note(f"each round starts with {plies} random moves; --openings changes that")
     for warning in filter(None, map(pin_warning, bots)):
         observer.warn(warning)
     return terms, bots
@@ -201,6 +207,11 @@ def _warn_if_suspect(played: VersusRounds) -> None:
     warn = played.setup.observer.warn
     if watch.is_mirrored and new.version != old.version:
         warn(f"{new.name} and {old.name} made the same moves in every game")
+    if old.not_in_git and played.test.verdict == "accepted":
+        warn(
+            f"{old.name} played without {listed_briefly(old.not_in_git, _FILES_NAMED)}, which git"
+            " does not hold. If it uses any of that, the result is wrong"
+        )
     if 2 * watch.repeats > watch.games and played.setup.measure.repeats_mislead:
         is_hosted = traits_of(load_game(played.setup.game)).is_hosted
         remedy = "more --openings" if is_hosted else "more --openings or a larger --book"

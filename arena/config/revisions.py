@@ -91,7 +91,7 @@ def _check_out_bot(source: BotSource, path: Path, scratch: Path) -> BotSource | 
         and LITTER.isdisjoint(Path(name).parts)
         and not (folder / name / RESULTS).exists()  # No copy of a bot has an output folder.
     )
-    return source._replace(path=bot_path, revision="", not_in_git=not_in_git)
+    return source._replace(path=bot_path, revision="", not_in_git=not_in_git, in_working_tree=path)
 
 
 def _check_out(git_dir: Path, tree: Path, revision: str, copy: Path, wanted: Path) -> Path:

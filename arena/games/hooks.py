@@ -57,6 +57,14 @@ class Hooks:
 
         return Limits().time
 
+    def duel_openings(self) -> int:
+        """Return the random plies that `versus` and `tune` give a hosted game that has no luck.
+
+        A league plays such a game as its engine would. But a test of two bots that use no luck
+        would see only two different games, and yet be sure of its verdict.
+        """
+        return 0
+
     def stock_bots(self) -> Sequence[str]:
         """Return the opponents that come with a hosted game, as a league file names them."""
         return ()

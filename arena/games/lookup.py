@@ -89,6 +89,8 @@ def resolve(name: str, folder: str = ".") -> str:
         raise ArenaError(f"the folder {name} has no game.py, nor a game.yaml")
     if "/" in name:
         raise ArenaError(f"there is no game at {name}; give the path of its folder or its .py file")
+    if _is_kaggles(name):
+        raise ArenaError(f"unknown game {name!r}; did you mean '{KAGGLE}{name}'?")
     raise ArenaError(unknown("game", name, [*built_in_names(), *installed_games()]))
 
 
@@ -101,6 +103,15 @@ def environment_file(reference: str, folder: str = ".") -> str | None:
         return name
     is_beside = "." not in name and os.path.isfile(os.path.join(folder, f"{name}.py"))
     return f"{name}.py" if is_beside else None
+
+
+def _is_kaggles(name: str) -> bool:
+    """Say whether kaggle-environments is installed and has this game, without importing it."""
+    from importlib.util import find_spec
+
+    library = find_spec("kaggle_environments")
+    folders = (library.submodule_search_locations or ()) if library else ()
+    return any(os.path.isfile(f"{folder}/envs/{name}/{name}.py") for folder in folders)
 
 
 def read_source(path: str) -> bytes:

@@ -310,6 +310,11 @@ def _hint_from_output(output: str, bot: Bot) -> str:
             "It uses a file that lay beside it, but a one-file bot is copied alone."
             " Make it a folder bot: a folder with main.py, or with a bot.yaml."
         )
+    if bot.fitting and any(map(is_missed, bot.fitting.harness_neighbours)):
+        return (
+            "It uses a file that lay beside its harness, but a one-file harness is copied alone."
+            " Put both in a folder, with the harness as its main.py."
+        )
     if program := re.search(r"(?<!\S)(\S+): command not found", output):
         return f"Install {program[1]}; or, if it is a file of the bot's own, write ./{program[1]}."
     if "cannot make a state from a view" in output:

@@ -110,7 +110,7 @@ def _stage_files(source: BotSource, copies: Path) -> Bot:
             if source.withheld and file.samefile(source.withheld)
         }
         copied = copy_files({name: files[name] for name in files if name not in withheld}, draft)
-        neighbours = _neighbours_of(path)
+        neighbours = None if path.is_dir() else _neighbours_of(source.in_working_tree or path)
     copy_name = digest(copied)
     move_into_place(draft, copies / copy_name)
     hashes = {name: withheld.get(name) or copied[name] for name in files}
@@ -151,6 +151,7 @@ def _stage_in_harness(source: BotSource, harness: HarnessCopy, copies: Path) -> 
         has_own_command=bool(source.command),
         template=harness.template,
         has_hand_in=bool(harness.hand_in),
+        harness_neighbours=harness.neighbours,
     )
     # A cluster's worker checks this name against the files, in the order in which they are listed.
     copy_name = digest(dict(sorted((own | laid_over).items(), key=lambda item: item[0].split("/"))))
@@ -207,14 +208,12 @@ def _files_to_copy(path: Path) -> tuple[dict[str, Path], list[str]]:
     return files, skipped
 
 
-def _neighbours_of(path: Path) -> tuple[str, ...] | None:
-    """Return the names that lie beside a one-file bot, or None for a folder.
+def _neighbours_of(path: Path) -> tuple[str, ...]:
+    """Return the names that lie beside a one-file bot.
 
     They are not copied, and knowing them lets a failed import be explained.
     """
-    if path.is_dir():
-        return None
-    entries = islice(path.parent.iterdir(), _MAX_NEIGHBOURS)
+    entries = islice(path.parent.glob("*"), _MAX_NEIGHBOURS)
     return tuple(entry.name for entry in entries if entry != path)
 
 

@@ -206,6 +206,7 @@ class HarnessCopy(NamedTuple):
     command: Command
     build: Command | None
     protocol: str  # The protocol that its bot.yaml names, if any.
+    neighbours: tuple[str, ...] = ()  # The names that lay beside a harness of one file.
 
     @property
     def hand_in(self) -> str:
@@ -228,6 +229,7 @@ class Fitting(NamedTuple):
     has_own_command: bool = False  # True if the bot's `command` takes the place of the harness's.
     template: Path | None = None  # The template, in a copy of the harness on the runner's machine.
     has_hand_in: bool = True  # False if the entrant chooses the name, and so the kind, of the file.
+    harness_neighbours: tuple[str, ...] = ()  # The names that lay beside a harness of one file.
 
 
 class BotSource(NamedTuple):
@@ -243,6 +245,7 @@ class BotSource(NamedTuple):
     submitted: bool = False  # True if it comes from the league's submissions.
     withheld: Path | None = None  # A file with the league's secrets. No copy may hold it.
     not_in_git: tuple[str, ...] = ()  # The files that the working tree has and `revision` lacks.
+    in_working_tree: Path | None = None  # Where the user has it, if `path` is a revision's copy.
     # True if named on its own, so it may be a zip, a notebook or a plain folder.
     is_exact: bool = False
     label: str = ""  # The name to show in public, if it is not `name`.

@@ -49,6 +49,7 @@ def copy_harness(harness: Harness, copies: Path) -> HarnessCopy:
         command=bot.command,
         build=bot.build,
         protocol=source.engine.protocol,
+        neighbours=bot.neighbours or (),
     )
 
 

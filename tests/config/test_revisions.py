@@ -48,3 +48,20 @@ def test_a_needed_file_that_git_ignores_is_named(space):
     commit(space, "repo")
     done = space.arena("versus", "repo/bot", "repo/bot@HEAD", "--game", "anirac", status=1)
     assert "It needs tables.py, which git lacks" in done.stderr
+
+
+def test_a_lone_file_at_a_revision_is_told_that_its_neighbours_are_not_copied(space):
+    space.write("repo/bot.py", script(start="import tables"))
+    space.write("repo/tables.py", "")
+    commit(space, "repo")
+    done = space.arena("check", "repo/bot.py@HEAD", "--game", "anirac", status=1)
+    assert "a one-file bot is copied alone" in done.stderr
+
+
+def test_a_win_over_a_revision_that_lacks_files_comes_with_a_warning(space):
+    space.write("repo/main.py", script(go="move = legal[-os.path.exists('weights')]"))
+    commit(space, "repo")
+    space.write("repo/weights", "")
+    space.example("hosted", "from_points(winnings", "from_points([bids[0], bids[1]]")
+    flags = ("--game", "hosted_game.py", "--rule", "prizes=1", "--elo1", "300", "--workers", "1")
+    assert "played without weights" in space.arena("versus", "repo", "repo@HEAD", *flags).stderr
