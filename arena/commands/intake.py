@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.commands.import_ledger import Ledger, hash_of_entry
+from arena.commands.submit import divisions_for
 from arena.common.text import listed
 from arena.config.imports import Imported
 from arena.config.league import League
@@ -58,6 +59,7 @@ class Intake:
         self._game = game
         self._present = present
         self._harnesses = harnesses
+        self._protocol = divisions_for(league, game)[0].engine.protocol
         self._scratch = scratch
         self._ledger = Ledger(league, game, present)
         self.new_entries: list[NewEntry] = []
@@ -83,7 +85,7 @@ class Intake:
         """Make a bot of a hand-in's files under the limits, or say why that cannot be done."""
         folder = Path(tempfile.mkdtemp(dir=self._scratch))
         try:
-            return read_hand_in(gather, work.hand_in, folder, self._harnesses)
+            return read_hand_in(gather, work.hand_in, folder, self._harnesses, self._protocol)
         except BotError as error:
             return Gathered(bot=None, problem=error.problem.detail, notes=[])
 

@@ -21,7 +21,9 @@ class Gathered(NamedTuple):
     notes: list[str]  # Which files were left out or renamed, and which choices were made.
 
 
-def gather(hand_in: HandIn, folder: Path, harnesses: Harnesses = (None,)) -> Gathered:
+def gather(
+    hand_in: HandIn, folder: Path, harnesses: Harnesses = (None,), protocol: str = "arena"
+) -> Gathered:
     """Copy a hand-in's files to an empty folder, and find the bot there.
 
     Its own copy may be made beside `folder`. Call this only under `read_hand_in`.
@@ -34,8 +36,8 @@ def gather(hand_in: HandIn, folder: Path, harnesses: Harnesses = (None,)) -> Gat
             if hand_in.other_form and not hand_in.parts:
                 cause = f"it is {hand_in.other_form}, which arena does not read"
                 raise refusal(cause, hint="Hand in the bot as a file.")
-            parts = _with_own_names(hand_in, renamed)
-            bot = _make_bot(_latest_of_each_name(parts, unused), folder, harnesses, unused)
+            parts = _latest_of_each_name(_with_own_names(hand_in, renamed), unused)
+            bot = _make_bot(parts, folder, harnesses, protocol, unused)
     except BotError as error:
         problem = error.problem.detail
     notes = [*(f"not used: {text}" for text in unused), *renamed, *(bot.notes if bot else ())]
@@ -62,7 +64,9 @@ def _latest_of_each_name(parts: list[Part], unused: list[str]) -> list[Part]:
     return list(latest.values())
 
 
-def _make_bot(parts: list[Part], folder: Path, harnesses: Harnesses, unused: list[str]) -> Found:
+def _make_bot(
+    parts: list[Part], folder: Path, harnesses: Harnesses, protocol: str, unused: list[str]
+) -> Found:
     """Copy the parts to `folder`, and find the bot. What will not run is added to `unused`."""
     for part in parts:
         files = list_files(part.path, [])
@@ -71,7 +75,7 @@ def _make_bot(parts: list[Part], folder: Path, harnesses: Harnesses, unused: lis
     programs = _keep_latest_programs(parts, folder, unused)
     if fitted := fit_for_storing(folder, harnesses):
         return Found(fitted.folder, fitted.program, unused=[], notes=fitted.notes)
-    bot = find_bot(folder)
+    bot = find_bot(folder, protocol)
     list_files(bot.folder)  # This refuses a bot that its zips have made too large.
     if bot.folder == folder and bot.program != BOT_FILE:
         others = [path for path in programs if path.name != bot.program]
