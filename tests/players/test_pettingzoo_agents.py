@@ -112,6 +112,8 @@ def test_a_ladder_offers_only_the_starter_that_it_takes(space):
     site.start()
     rules = site.ask("/rules", "Ann").text
     assert "Starter in Python" in rules and "Starter in C" not in rules
+    assert "act(observation)" in rules and "bot.py</code>" not in rules
+    assert "The protocol" not in rules
     assert site.ask("/starters/0/bot.c", "Ann").status == 404
     starter = site.ask("/starters/0/bot.py", "Ann").text
     assert site.verdict("Ann", site.upload("Ann", starter, "bot.py"))["status"] == "accepted"

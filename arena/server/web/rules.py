@@ -15,8 +15,10 @@ from markupsafe import Markup
 from arena.commands import starters
 from arena.common.errors import ArenaError
 from arena.games.folders import is_index
+from arena.games.hooks import hooks_of
 from arena.games.lookup import built_in_names
 from arena.games.spec import load_game
+from arena.players.protocols import PROTOCOLS
 from arena.protocol import spell
 from arena.records.terms import GameSpec, Harness, Terms
 from arena.results.visibility import without_paths
@@ -47,13 +49,25 @@ def _rules_of(spec: GameSpec) -> Markup:
         return _html(manual)
     game = load_game(spec)
     description = inspect.cleandoc(type(game).__doc__ or game.summary())
-    return _html("\n\n".join(filter(None, [description, game.move_help, game.view_help])))
+    view_help = game.view_help if _kind_of_bot(spec) == "arena" else ""  # An agent gets no view.
+    return _html("\n\n".join(filter(None, [description, game.move_help, view_help])))
 
 
 def _languages_for(spec: GameSpec) -> dict[str, str]:
     """Return the languages in which a game has a starter, by their files' suffixes."""
     templates = {} if is_index(spec.source) else starters.templates_of(type(load_game(spec)))
     return {suffix: name for suffix, name in _LANGUAGES.items() if f".{suffix}" in templates}
+
+
+def _kind_of_bot(spec: GameSpec) -> str:
+    """Return the protocol of a game's uploads, or "referee" if the game talks to bots itself."""
+    hooks = hooks_of(load_game(spec))
+    if hooks.keeps_clocks:
+        return "referee"
+    divisions = ladder().league_in_force.divisions
+    protocols = (one.engine.protocol for one in divisions if one.terms.game.name == spec.name)
+    protocol = next(protocols, hooks.bot_protocol)
+    return protocol if PROTOCOLS[protocol].loader else "arena"
 
 
 def _terms_in_force() -> list[Terms]:
@@ -103,7 +117,7 @@ def rules() -> str:
         divisions=divisions,
         games=[(name, _rules_of(spec)) for name, spec in _games_in(divisions).items()],
         languages={name: _languages_for(spec) for name, spec in _games_in(divisions).items()},
-        refereed={terms.game.name for terms in divisions if is_index(terms.game.source)},
+        kinds={name: _kind_of_bot(spec) for name, spec in _games_in(divisions).items()},
         harnesses={name: _harnesses_for(name) for name in _games_in(divisions)},
         has_template=lambda harness: _template_of(harness) is not None,
         protocol=_html(_manual("protocol")),
