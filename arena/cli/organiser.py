@@ -24,7 +24,9 @@ def init(folder: Path, game: str | None, for_class: bool) -> None:
     show(f"Made {league_file}, with the house bots. Next:")
     show(f"  cd {shlex.quote(str(folder))}")
     if for_class:
-        show(f"  give students the folder {starters.CLASS_HARNESS}/, to fill in {starters.HAND_IN}")
+        handout = f"the folder {starters.CLASS_HARNESS}/, to fill in {starters.HAND_IN}"
+        has_harness = starters.class_needs_harness(game)
+        show(f"  give students {handout if has_harness else starters.CLASS_STARTER}")
         show("  save your course site's list of people as class.csv")
         show("  arena import DOWNLOAD.zip --to league.yaml")
     show("  arena run league.yaml")

@@ -12,8 +12,8 @@ from arena.commands.arguments import GameOptions
 from arena.common.errors import ArenaError
 from arena.common.text import listed, slug
 from arena.config.bot_paths import default_name
-from arena.games.base import PETTINGZOO, Game
-from arena.games.hooks import hooks_class_of, hooks_of
+from arena.games.base import KAGGLE, PETTINGZOO, Game
+from arena.games.hooks import Hooks, hooks_class_of, hooks_of
 from arena.games.lookup import built_in_names, environment_file, is_package
 from arena.games.spec import GameChoice, load_game
 from arena.games.traits import traits_of
@@ -24,7 +24,15 @@ _STARTERS = _PACKAGE / "starters"
 _RANDOM_BOT = "bots/random_bot.py"
 HAND_IN = "agent.py"  # This is the name of a new harness's template.
 CLASS_HARNESS = "harness"
-_CLASS_TIME = "100ms"
+CLASS_STARTER = "main.py"  # A class gets this in place of a harness, if it hands in Kaggle agents.
+_HARNESS_KEYS = """\
+# Students fill in harness/agent.py, and harness/main.py plays with it.
+harness: harness/
+hand_in: agent.py
+# A student may instead hand in a whole bot, in any language.
+whole_programs: true"""
+_NO_HARNESS = f"# Students start from {CLASS_STARTER}, and hand in whatever Kaggle takes."
+_SHORT_TIME = "100ms"
 _MARK_FOR_SCORES = "20 * (faults == 0) + 80 * score"
 _MARK_FOR_POINTS = "points"  # Only the teacher knows how many points are good.
 
@@ -48,8 +56,8 @@ def init(folder: Path, game: str | None = None, *, for_class: bool = False) -> P
     league = folder / "league.yaml"
     submissions = folder / ("entries" if for_class else "submissions")
     roster = folder / "class.csv"
-    harness = folder / CLASS_HARNESS
-    for path in (league, folder / "bots", submissions, *([harness] if for_class else [])):
+    handout = folder / (CLASS_HARNESS if class_needs_harness(game) else CLASS_STARTER)
+    for path in (league, folder / "bots", submissions, *([handout] if for_class else [])):
         if path.exists():
             raise ArenaError(f"{folder} already has {path.name}; name a new folder")
     if game or for_class:
@@ -60,10 +68,18 @@ def init(folder: Path, game: str | None = None, *, for_class: bool = False) -> P
     league.write_text(text, "utf-8")
     submissions.mkdir()
     if for_class:
-        new_harness(harness, game or "anirac", time=_CLASS_TIME)
+        if class_needs_harness(game):
+            new_harness(handout, game or "anirac", _SHORT_TIME)
+        else:
+            new(handout, game)
         if not roster.exists():
             roster.write_text("name,id,alias\n")
     return league
+
+
+def class_needs_harness(game_name: str | None) -> bool:
+    """Tell whether a class gets a harness. One would refuse some of the forms that Kaggle takes."""
+    return not (game_name or "").strip().startswith(KAGGLE)
 
 
 def _league_text(game_name: str, folder: Path, *, for_class: bool) -> str:
@@ -90,15 +106,23 @@ def _league_text(game_name: str, folder: Path, *, for_class: bool) -> str:
     fillings = {
         "GAME": json.dumps(game_name.strip(), ensure_ascii=False),
         "ROUNDS": "50" if specialists and load_game(game).hidden else "10",
+        "TIME": _time_for(game),
         "BOTS": "\n".join(f"  - {bot}" for bot in bots),
     }
     if not for_class:
         return _filled(_STARTERS / "game-league.yaml", fillings)
-    fillings["TIME"] = _CLASS_TIME
+    fillings["HARNESS"] = _HARNESS_KEYS if class_needs_harness(game_name) else _NO_HARNESS
     fillings["MARK"] = _MARK_FOR_POINTS if game.rank_by == "points" else _MARK_FOR_SCORES
     # With one side, all get the same deals anyway, and nobody meets a reference bot.
     fillings["FORMAT"] = "bots" if game.has_one_side else "format: gauntlet\ndeals: common\nagainst"
     return _filled(_STARTERS / "class-league.yaml", fillings)
+
+
+def _time_for(game: GameSpec) -> str:
+    """Return a new league's `time`: the game's own limit if it has one, or else a short one."""
+    hooks = hooks_of(load_game(game))
+    has_own = type(hooks).time_control is not Hooks.time_control
+    return str(hooks.time_control().without_bank()) if has_own else _SHORT_TIME
 
 
 def _real_path(typed_path: str) -> Path:
@@ -203,8 +227,8 @@ def new_harness(folder: Path, game: str | None, time: str | None = None) -> str:
     if time:
         flags += f" --time {time}"
     template, harness = "agent.py.txt", "harness.py.txt"
-    if game_class and hooks_class_of(game_class).bot_protocol == "pettingzoo":
-        template, harness = "pettingzoo.py.txt", "pettingzoo-harness.py.txt"
+    if game_class and (protocol := hooks_class_of(game_class).bot_protocol) != "arena":
+        template, harness = f"{protocol}.py.txt", f"{protocol}-harness.py.txt"
     _write_starter(folder / HAND_IN, _STARTERS / template, game_class, flags)
     _write_new(program, (_STARTERS / harness).read_text("utf-8"))
     return f"arena check {HAND_IN}{flags}"

@@ -3,11 +3,7 @@ name: My class
 game: @GAME@
 time: @TIME@
 
-# Students fill in harness/agent.py, and harness/main.py plays with it.
-harness: harness/
-hand_in: agent.py
-# A student may instead hand in a whole bot, in any language.
-whole_programs: true
+@HARNESS@
 
 # `arena import` puts the students' files here.
 submissions: entries

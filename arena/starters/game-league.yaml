@@ -6,7 +6,7 @@ game: @GAME@
 submissions: submissions
 
 # The most that a move may take. A game clock looks like 10s+100ms.
-time: 100ms
+time: @TIME@
 
 # In a round each table of bots gets one deal, and plays it from every seat.
 rounds: @ROUNDS@
