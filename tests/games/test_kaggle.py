@@ -8,15 +8,18 @@ from importlib.util import find_spec
 from itertools import count
 from random import Random
 from textwrap import dedent
+from time import sleep
 
 import pytest
 
 from arena.commands.arguments import GameOptions
 from arena.commands.check import open_starter
 from arena.commands.games import describe
-from arena.commands.starters import new
+from arena.commands.import_class import import_class
+from arena.commands.starters import init, new, new_harness
 from arena.common.errors import ArenaError, GameError
 from arena.common.observer import Observer
+from arena.config.league import read_league
 from arena.games.adapters import kaggle_library
 from arena.games.blame import blaming
 from arena.games.hooks import hooks_of
@@ -200,8 +203,10 @@ def test_a_late_goose_is_last_and_the_others_play_on():
         ("[1,", "not an action in JSON"),
         ("[" * 5000, "not an action in JSON"),
         ('{"$int8":"x"}', "not an action in JSON"),
+        ('[{"a":' * 150 + "0" + "}]" * 150, "nested 50 deep"),
+        ('[{"self":0}]', "no key called self"),
     ],
-    ids=["breaks", "cut", "deep", "tag"],
+    ids=["breaks", "cut", "deep", "tag", "nested", "self"],
 )
 def test_an_action_that_would_break_the_environment_is_only_its_seats_fault(move, reason):
     terms = terms_of("orbit_wars", "episodeSteps=5", players=4)
@@ -209,6 +214,45 @@ def test_an_action_that_would_break_the_environment_is_only_its_seats_fault(move
     assert [(fault.seat, fault.problem.kind) for fault in record.faults] == [(1, "illegal")]
     assert reason in record.fault.problem.quote
     assert record.movers.count(0) == 4
+
+
+def test_an_opponents_giving_up_is_no_fault_in_a_simultaneous_game():
+    pytest.importorskip("pyspiel", reason="needs open_spiel")
+    for submission in (-2, 0.0):
+        moves = (json.dumps({"submission": one}) for one in (0, submission))
+        record = play(terms_of("open_spiel_goofspiel"), scripts(*(f"move = {m!r}" for m in moves)))
+        assert ([fault.seat for fault in record.faults], record.scores) == ([1], (1, 0))
+
+
+def with_interpreter(monkeypatch, before):
+    """Return the terms of a game whose interpreter first calls `before` with the state."""
+    terms = terms_of("rps", "episodeSteps=3")
+    parts = load_game(terms.game)._parts
+    usual = parts["interpreter"]
+    monkeypatch.setitem(parts, "interpreter", lambda state, env: before(state) or usual(state, env))
+    return terms
+
+
+def test_a_fault_ends_a_game_whose_environment_cannot_go_on(monkeypatch):
+    terms = with_interpreter(monkeypatch, lambda state: state[0].status == "ERROR" and 1 / 0)
+    record = play(terms, scripts("fail('crash')", "move = '0'"))
+    assert ([fault.seat for fault in record.faults], record.scores) == ([0], (0, 1))
+    assert replay_of(record)["steps"]
+
+
+def test_no_bot_is_blamed_for_what_trials_do_to_an_engine(monkeypatch):
+    failures = iter([False, True, False, True, True, True])  # The deal, the step, and the trials.
+    terms = with_interpreter(monkeypatch, lambda _: next(failures) and 1 / 0)
+    with pytest.raises(GameError, match="no bot is to blame"):
+        play(terms, scripts("move = '0'", "move = '0'"))
+
+
+def test_an_engine_that_deals_slowly_is_not_stuck(monkeypatch):
+    monkeypatch.setattr("arena.games.blame.STUCK_SECONDS", 0.01)
+    terms = with_interpreter(
+        monkeypatch, lambda state: state[0].status == "INACTIVE" and sleep(2.2)
+    )
+    assert not play(terms, scripts("move = '0'", "move = '0'")).faults
 
 
 def test_an_environments_own_failure_blames_no_bot(monkeypatch):
@@ -420,6 +464,25 @@ def test_a_league_takes_each_form_of_agent(space):
     played = space.play(bots, game="kaggle:connectx", rounds=1, submissions="entries")
     assert {row.bot for row in played.rows} == {"a", "b", "ada", "book", "random"}
     assert len(played.games) == 20 and not any(game["faults"] for game in played.games)
+
+
+@pytest.mark.parametrize("for_class", [False, True])
+def test_a_new_league_keeps_kaggles_clock_and_imports_what_kaggle_takes(space, for_class):
+    file = init(space.folder / "new", "kaggle:connectx", for_class=for_class)
+    (division,) = read_league(file, playable=False).divisions
+    assert division.terms.limits.time == terms_of("connectx").limits.time
+    space.write("download/Ada/book.ipynb", notebook(f"%%writefile agent.py\n{LEFT}", "env.run()"))
+    space.write("download/Bob/submission.tar.gz", tarred({"main.py": f"{LEFT}\n"}))
+    import_class(space.folder / "download", file, None)
+    entries = file.parent.glob("*/kaggle-connectx/*/main.py")
+    assert [entry.read_text() for entry in entries] == [f"{LEFT}\n"] * 2
+
+
+def test_a_harness_plays_an_entrants_last_function(space):
+    new_harness(space.folder / "harness", "kaggle:connectx")
+    bots = [{"path": space.write("ada.py", LEFT), "harness": "harness"}, "kaggle:random"]
+    played = space.play(bots, game="kaggle:connectx", rounds=1)
+    assert [game["faults"] for game in played.games] == [[], []]
 
 
 def test_the_guide_works(space):

@@ -16,6 +16,7 @@ from arena.games.adapters.kaggle_episode import REPLAY, SEED_KEYS, Episode
 from arena.games.adapters.kaggle_library import OPEN_SPIEL_FOLDER, folder_of, library, quietly
 from arena.games.adapters.kaggle_values import to_json
 from arena.games.base import KAGGLE, Game
+from arena.games.blame import outside_the_game
 from arena.games.hooks import Hooks, ViewerPage, hooks_for
 from arena.games.hosted import Host, HostedGame
 from arena.games.options import Option
@@ -216,7 +217,8 @@ class KaggleGame(HostedGame):
         names = env.interpreter.__globals__
         generators = {key: Random(host.seed) for key in names if type(names[key]) is SystemRandom}
         with kaggle_library.trusting_schemas(), kaggle_library.replacing(names, **generators):
-            env.reset(self.players)
+            with outside_the_game():  # An engine may start slowly, and no bot has a part in that.
+                env.reset(self.players)
             return Episode(env, host).play()
 
 

@@ -3,14 +3,16 @@
 import random
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from copy import copy
 from functools import partial
 from random import Random
 from typing import Any
 
+from arena.games.adapters import kaggle_quirks as quirks
 from arena.games.adapters.kaggle_library import library, quietly
 from arena.games.adapters.kaggle_values import action_of, call, move_of, structs_from, to_json
+from arena.games.blame import outside_the_game
 from arena.games.hosted import BotFault, Host, Legal, Offer, View
 from arena.games.outcome import Outcome
 
@@ -18,7 +20,6 @@ REPLAY = "replay.json"
 SEED_KEYS = ("seed", "randomSeed")  # An environment that takes a seed calls it one of these.
 _FAILED = ("ERROR", "INVALID", "TIMEOUT")
 _INVALID = "Invalid Action: "  # The library's reason for refusing an action follows this.
-_OPPOSITE = {"NORTH": "SOUTH", "SOUTH": "NORTH", "EAST": "WEST", "WEST": "EAST"}
 
 
 def _seen(own: Any, shared: Any, schemas: Mapping[str, Any]) -> dict[str, Any]:
@@ -32,23 +33,6 @@ def _seen(own: Any, shared: Any, schemas: Mapping[str, Any]) -> dict[str, Any]:
         elif isinstance(schema.get("properties"), dict):
             seen[key] = _seen(own[key], shared[key], schema["properties"])
     return seen
-
-
-def _choices(env: Any, seat: int) -> list[str] | None:
-    """Return a seat's sensible moves, if its action is a choice from a short list."""
-    rules = env.configuration
-    match env.name:
-        case "connectx":
-            top_row = env.state[0].observation.board[: rules.columns]
-            return [str(column) for column, mark in enumerate(top_row) if not mark]
-        case "hungry_geese":  # A goose that turns back dies.
-            back = _OPPOSITE[env.state[seat].action] if len(env.steps) > 1 else None
-            return [way for way in _OPPOSITE if way != back]
-        case "rps":
-            return list(map(str, range(min(rules.signs, env.specification.action.maximum + 1))))
-        case "mab":
-            return list(map(str, range(rules.banditCount)))
-    return list(map(move_of, env.specification.action.get("enum", ()))) or None
 
 
 @contextmanager
@@ -88,13 +72,18 @@ class Episode:
         """Play to the end, attach the replay, and return the outcome."""
         env = self._env
         env.debug_print = self._remarks.append
-        while not env.done:
-            self._step(self._ask())
-        outcome = self._outcome()
+        is_whole = True
+        while is_whole and not env.done:
+            actions = self._ask()
+            is_slow = len(env.steps) == 1 and env.name in quirks.COMPILED_AT_FIRST_STEP
+            with outside_the_game() if is_slow else nullcontext():
+                is_whole = self._step(actions)
         with suppress(Exception), quietly():  # A picture that fails must not cost the game.
             self._host.show(env.render(mode="ansi") or "")
         self._host.attach(REPLAY, self._replay())
-        return outcome
+        if not is_whole:
+            raise BotFault(min(self._errors))
+        return self._outcome()
 
     def _request(self, seat: int, configuration: str) -> tuple[View, Legal]:
         env = self._env
@@ -102,7 +91,7 @@ class Episode:
         observation = to_json(_seen(own, shared, env.specification.observation))
         view = {"observation": observation, "configuration": configuration}
         example = self._random_agent and partial(_example, self._random_agent, view)
-        return view, Offer(_choices(env, seat), example)
+        return view, Offer(quirks.choices(env, seat), example)
 
     def _ask(self) -> dict[int, Any]:
         """Return the action of each active seat that makes no fault."""
@@ -116,7 +105,10 @@ class Episode:
         actions = {}
         for seat in active:
             try:
-                actions[seat] = action_of(moves[seat])
+                action = action_of(moves[seat])
+                if flaw := quirks.flaw_in(env.name, action):
+                    raise ValueError(flaw)
+                actions[seat] = action
             except BotFault as fault:
                 is_late = fault.kind == "timeout"
                 self._errors[seat] = library().errors.DeadlineExceeded() if is_late else Exception()
@@ -129,24 +121,31 @@ class Episode:
         with suppress(BotFault):
             self._host.reject(seat, reason)
 
-    def _step(self, actions: dict[int, Any]) -> None:
-        """Have the environment take the actions, and record a fault for each that it refuses."""
+    def _step(self, actions: dict[int, Any]) -> bool:
+        """Have the environment take the actions, and record a fault for each that it refuses.
+
+        Return False if it cannot go on without a seat that has just made a fault.
+        """
         env = self._env
         movers = sum(agent.status == "ACTIVE" for agent in env.state)
         try:
             self._advance(env, actions)
         except Exception:
-            if not (reasons := self._breaking(actions)):
-                raise
-            for seat, reason in reasons.items():
+            for seat, reason in self._breaking(actions).items():
                 self._reject(seat, reason)
                 del actions[seat]
-            self._advance(env, actions)
+            if len(actions) == movers:
+                raise
+            try:
+                self._advance(env, actions)
+            except Exception:
+                return False
         # After one agent's error, some environments give that status to the others too.
         refusals = _FAILED if len(actions) == movers else ("INVALID",)
         for seat, action in actions.items():
             if env.state[seat].status in refusals:
                 self._reject(seat, self._reason_against(action, env.state[seat].status))
+        return True
 
     def _advance(self, env: Any, actions: Mapping[int, Any]) -> None:
         """Call `step`. A seat with neither an action nor an error gets the default action."""
@@ -167,6 +166,8 @@ class Episode:
         if self._failure_with({}):
             return {}
         failures = {seat: self._failure_with({seat: action}) for seat, action in actions.items()}
+        if self._failure_with({}):  # The trials have changed a game that is kept outside the state.
+            return {}
         return {
             seat: f"the environment cannot take it ({type(error).__name__}: {error})"
             for seat, error in failures.items()

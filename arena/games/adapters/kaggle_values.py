@@ -7,12 +7,16 @@ with `$`, and the environment judges it as it would there. Nothing is ever unpic
 
 import json
 import re
+from itertools import accumulate
 from typing import Any
 
 from arena.common.text import shorten
 
 _WORD = re.compile(r"(?!(?:null|true|false|NaN|Infinity)\Z)[A-Za-z]\w*", re.ASCII)
 _NUMPY_TYPE = re.compile(r"bool|u?int(8|16|32|64)|float(16|32|64)")
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
+# The library copies an action by recursion, in some places long after it has accepted it.
+_MAX_DEPTH = 50
 
 
 class Struct(dict[str, Any]):
@@ -80,12 +84,23 @@ def action_of(move: str) -> Any:
     if _WORD.fullmatch(move):
         return move
     try:
+        _require_shallow(move)
         return json.loads(move, object_hook=_untagged)
     except (ValueError, TypeError, OverflowError, RecursionError) as error:
         raise ValueError(f"it is not an action in JSON ({error})") from None
 
 
+def _require_shallow(move: str) -> None:
+    """Raise ValueError if a move's JSON is nested too deeply."""
+    if move.count("[") + move.count("{") > _MAX_DEPTH:
+        brackets = re.findall(r"[][{}]", _STRING.sub("", move))
+        if max(accumulate(1 if mark in "[{" else -1 for mark in brackets), default=0) > _MAX_DEPTH:
+            raise ValueError(f"it may be nested {_MAX_DEPTH} deep at most")
+
+
 def _untagged(fields: dict[str, Any]) -> Any:
+    if "self" in fields:  # The library passes an object's keys to a constructor, as keywords.
+        raise ValueError("Kaggle takes no key called self")
     match list(fields.items()):
         case [("$tuple", items)]:
             return tuple(items)
