@@ -55,7 +55,7 @@ def test_a_lone_file_at_a_revision_is_told_that_its_neighbours_are_not_copied(sp
     space.write("repo/tables.py", "")
     commit(space, "repo")
     done = space.arena("check", "repo/bot.py@HEAD", "--game", "anirac", status=1)
-    assert "a one-file bot is copied alone" in done.stderr
+    assert "a one-file bot is copied alone" in done.stdout
 
 
 def test_a_win_over_a_revision_that_lacks_files_comes_with_a_warning(space):
