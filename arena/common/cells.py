@@ -6,6 +6,8 @@ Its result is part of the version of every notebook that needs no more, so it ma
 import ast
 import re
 
+# A Kaggle agent's script starts so if it was made of all of a notebook's cells.
+WHOLE_NOTEBOOK = "# The notebook writes no script with %%writefile, so all of its cells run.\n"
 CELL_MAGIC = re.compile(r"\s*+%%(?P<name>\w+)(?P<arguments>.*)\n?")
 FILE_MAGICS = ("writefile", "file")
 _PYTHON_CELL_MAGICS = ("time", "capture", *FILE_MAGICS)  # Python follows each of these.

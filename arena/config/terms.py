@@ -134,7 +134,7 @@ def _read_rules(rule_fields: Fields, choice: GameChoice) -> dict[str, object]:
     """Return the values of the game's options that are set, without those that it refuses."""
     rules = {}
     are_keywords = hooks_class_of(choice.game_class).rules_are_keywords
-    read = _keyword_text if are_keywords else text_of
+    read = _text_or_json if issubclass(choice.game_class, HostedGame) else text_of
     for name, node in (rule_fields.given if are_keywords else rule_fields.nodes).items():
         with blaming(choice.game_class.name):
             try:
@@ -144,8 +144,8 @@ def _read_rules(rule_fields: Fields, choice: GameChoice) -> dict[str, object]:
     return rules
 
 
-def _keyword_text(node: Node) -> str:
-    """Return a keyword argument as text: a single value as typed, and any other as JSON."""
+def _text_or_json(node: Node) -> str:
+    """Return a hosted game's rule as text: a single value as typed, and any other as JSON."""
     is_typed = isinstance(node.value, str) and (node.quoted or not node.is_empty)
     return text_of(node) if is_typed else json.dumps(_typed_value(node))
 

@@ -57,6 +57,10 @@ class Hooks:
 
         return Limits().time
 
+    def caution(self) -> str:
+        """Say why the game, as the league has set it up, may rank bots wrongly, if it may."""
+        return ""
+
     def duel_openings(self) -> int:
         """Return the random plies that `versus` and `tune` give a hosted game that has no luck.
 

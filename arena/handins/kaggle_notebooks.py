@@ -6,7 +6,7 @@ play trial games and draw them, and are no part of what its author submits.
 
 from pathlib import Path
 
-from arena.common.cells import CELL_MAGIC, as_plain_python, file_written_by
+from arena.common.cells import CELL_MAGIC, WHOLE_NOTEBOOK, as_plain_python, file_written_by
 from arena.handins.notebooks import code_cells
 from arena.process.files import refusal
 
@@ -28,7 +28,9 @@ def write_agent(notebook: Path) -> None:
     if agents := [*filter(files.__contains__, _USUAL_NAMES), *scripts]:
         files["main.py"] = files[agents[0]]
     else:
-        files["main.py"] = "".join(f"{as_plain_python(cell)}\n\n" for cell in cells)
+        files["main.py"] = WHOLE_NOTEBOOK + "".join(
+            f"{as_plain_python(cell)}\n\n" for cell in cells
+        )
     notebook.unlink()  # A change in its outputs must not make a new version.
     for name, text in files.items():
         file = notebook.parent / name

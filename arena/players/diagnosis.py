@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from signal import SIGKILL
 
+from arena.common.cells import WHOLE_NOTEBOOK
 from arena.common.errors import MachineError
 from arena.common.text import megabytes, shorten
 from arena.players.code_lines import STACK_HEADING, entrants_line, harness_line, running_line
@@ -289,6 +290,11 @@ def name_missing_from_entry(error: str, fitting: Fitting) -> str:
 
 def _hint_from_output(output: str, bot: Bot) -> str:
     """Return the fix for a well-known mistake that a failed bot's output shows, or else ""."""
+    if WHOLE_NOTEBOOK in output:
+        return (
+            "Every cell of this notebook runs as the agent. Put the agent alone in a cell that"
+            " starts with %%writefile main.py, or name the file that you submit to Kaggle."
+        )
     for folder, name in re.findall(r'File "(.{,500}?)(\w{1,50})\.py"', output):
         is_bots_file = "/lib/python" not in folder and "/arena/" not in folder
         if is_bots_file and name in sys.stdlib_module_names and "partially initialized" in output:

@@ -26,7 +26,7 @@ _TOOLCHAIN_PARTS = (
     "bin lib lib64 libexec include conf jre release pkg src share/julia go.env VERSION".split()
 )
 # A whole prefix is never shown, since a virtual environment may be a project's own folder.
-_PYTHON_PARTS = ("bin", "lib", "lib64", "pyvenv.cfg")
+_PYTHON_PARTS = ("bin", "include", "lib", "lib64", "pyvenv.cfg")
 _ASK_PYTHON = """
 import json, site, sys
 user_site = site.getusersitepackages() if site.ENABLE_USER_SITE else None

@@ -8,6 +8,7 @@ from time import monotonic
 from arena.common.errors import GameError
 from arena.games import Game, Outcome, lookup, steps
 from arena.games.blame import Breach, blaming, failure_message, where
+from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.games.traits import traits_of
 from arena.records.terms import GameSpec
@@ -33,9 +34,11 @@ def vet(spec: GameSpec, warn: Callable[[str], None], *, to_replay: bool = False)
     stored games could not be replayed. Built-in games and OpenSpiel's are taken on trust. So is
     a hosted game, each of whose calls is checked as it is made.
     """
+    game = load_game(spec)
+    if caution := hooks_of(game).caution():
+        warn(f"{spec.name}: {caution}")
     if not is_users_own(spec):
         return
-    game = load_game(spec)
     if traits_of(game).is_hosted:
         for warning in ignored_traits(game):
             warn(f"{spec.name}: {warning}")

@@ -13,6 +13,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from arena.common.cells import WHOLE_NOTEBOOK
 from arena.games.adapters import kaggle_library
 from arena.games.adapters.kaggle_values import call, move_of, structs_from
 from arena.games.base import KAGGLE
@@ -38,6 +39,7 @@ class Agent:
         self._load_libraries()
         self._search_path = [*sys.path, str(file.parent)]
         self._lasting_modules = set(sys.modules)
+        self._passed_over = ""  # A remark for an error, if `agent` is not the one that is called.
 
     def _load_libraries(self) -> None:
         """Import, off the clock, what Kaggle's runner has already loaded, if the agent uses it."""
@@ -61,7 +63,12 @@ class Agent:
         configuration.actTimeout = _tidy(limit)
         observation.remainingOverageTime = _tidy(turn.bank + (turn.time - limit))
         configuration["__raw_path__"] = str(self._file)
-        action = call(turn.memory[self], observation, configuration)
+        try:
+            action = call(turn.memory[self], observation, configuration)
+        except Exception as error:
+            if self._passed_over:
+                error.add_note(self._passed_over)
+            raise
         if isinstance(action, BaseException):
             raise action
         return move_of(action)
@@ -78,6 +85,9 @@ class Agent:
         exec(self._code, names)
         if not (callables := list(filter(callable, names.values()))):
             raise TypeError(f"{self._file.name} defines no function to call; {_OTHER_PROTOCOL}")
+        if callable(names.get("agent")) and names["agent"] is not callables[-1]:
+            name = next(name for name in reversed(names) if names[name] is callables[-1])
+            self._passed_over = f"Kaggle calls the file's last callable, `{name}`, and not `agent`"
         return callables[-1]
 
     def _forget_own_modules(self) -> None:
@@ -122,10 +132,14 @@ def _report(error: BaseException) -> None:
     if isinstance(error, SyntaxError) and error.filename:
         places.append((error.filename, error.lineno))
         cause = error.msg
-    if own := [(file, line) for file, line in places if file.startswith(os.getcwd())]:
-        file, line = own[-1]
-        place = f"{os.path.relpath(file)}, line {line}"
-        print(f"{type(error).__name__} in {place}: {cause}", file=sys.stderr)
+    own = [
+        f" in {os.path.relpath(file)}, line {line}"
+        for file, line in places
+        if file.startswith(os.getcwd())
+    ]
+    if own or trace.__notes__:
+        cause = "; ".join([cause, *(trace.__notes__ or ())[-1:]])
+        print(f"{type(error).__name__}{own[-1] if own else ''}: {cause}", file=sys.stderr)
 
 
 def main() -> None:
@@ -135,9 +149,13 @@ def main() -> None:
     # With this signal, arena asks a late bot where it is.
     signal.signal(signal.SIGWINCH, lambda *_: os._exit(1))
     faulthandler.register(signal.SIGWINCH, all_threads=False, chain=True)
+    file = Path(sys.argv[0]).absolute()
+    is_whole_notebook = file.read_bytes().startswith(WHOLE_NOTEBOOK.encode())
     try:
-        serve(streams, Agent(Path(sys.argv[0]).absolute()).choose)
+        serve(streams, Agent(file).choose)
     except BaseException as error:  # An agent's `exit()` is a fault too.
+        if is_whole_notebook:
+            sys.stderr.write(WHOLE_NOTEBOOK)
         _report(error)
         sys.exit(1)
 

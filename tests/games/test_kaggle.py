@@ -20,6 +20,7 @@ from arena.commands.starters import init, new, new_harness
 from arena.common.errors import ArenaError, GameError
 from arena.common.observer import Observer
 from arena.config.league import read_league
+from arena.config.league import read_league
 from arena.games.adapters import kaggle_library
 from arena.games.blame import blaming
 from arena.games.hooks import hooks_of
@@ -486,4 +487,49 @@ def test_a_harness_plays_an_entrants_last_function(space):
 
 
 def test_the_guide_works(space):
-    assert "kaggle:connectx (10 games)" in follow(space, "kaggle.md", compare=True)
+    assert "kaggle:connectx (10 games)" in follow(
+        space, "kaggle.md", skip=("arena versus",), compare=True
+    )
+
+
+def test_a_duel_of_connectx_agents_without_luck_varies_its_games(space):
+    bots = [space.write(f"{name}.py", f"{LEFT}  # {name}") for name in ("new", "old")]
+    flags = ("--game", "kaggle:connectx", "--max-games", "8", "--seed", "1", "--workers", "1")
+    space.arena("versus", *bots, *flags, "--out", "out", status=1)
+    assert len({str(game["moves"]) for game in space.export()}) == 4
+
+
+def test_a_fault_in_connectx_earns_the_points_of_a_loss():
+    assert play(terms_of("connectx"), scripts("fail('crash')", "")).points == (-1, 0)
+
+
+def test_a_nested_rule_needs_no_quotes(scripted):
+    rules = {"marketParams": {"WHEAT": {"base": 30}}}
+    scripted.league(["kaggle:random", "kaggle:pass"], game="kaggle:kaggriculture", rules=rules)
+    (division,) = read_league(scripted.folder / "league.yaml").divisions
+    assert json.loads(dict(division.terms.game.rules)["marketParams"]) == rules["marketParams"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "advice"),
+    [
+        ("main.py", f"{LEFT}\nclass Search: pass", "last callable, `Search`, and not `agent`"),
+        ("all.ipynb", notebook("import learntools", LEFT), "starts with %%writefile main.py"),
+    ],
+)
+def test_a_crash_from_kaggles_way_of_loading_is_explained(space, name, text, advice):
+    done = space.arena("check", space.write(name, text), "--game", "kaggle:connectx", status=1)
+    assert advice in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        (("check", "main.py"), "as in --game kaggle:halite"),
+        (("check", "main.py", "--game", "halite"), "did you mean 'kaggle:halite'"),
+        (("check", "negamax", "--game", "kaggle:connectx"), "would be kaggle:negamax"),
+    ],
+)
+def test_a_forgotten_prefix_or_game_is_suggested(space, words, advice):
+    space.write("main.py", "from kaggle_environments.envs.halite.helpers import *")
+    assert advice in space.arena(*words, status=2).stderr

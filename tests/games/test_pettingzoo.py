@@ -14,6 +14,7 @@ from arena.commands.arguments import GameOptions
 from arena.common.errors import ArenaError
 from arena.config.league import read_league
 from arena.games.adapters.pettingzoo_codec import decode, encode, encode_action, make_space
+from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.referee.deal import GamePlan
 from arena.referee.hosted import HostedPlay
@@ -267,3 +268,18 @@ def test_the_environments_own_failure_blames_no_bot(scripted):
     bots = [scripted.bot(name) for name in "abc"]
     with pytest.raises(ArenaError, match=r"(?s)no bot is to blame.*relay.py.*ZeroDivisionError"):
         scripted.play(bots, game="pettingzoo:relay")
+
+
+@pytest.mark.parametrize(
+    ("stem", "teams", "advice"),
+    [
+        ("mpe2.simple_spread", (), "--team agent_0,agent_1,agent_2"),
+        ("mpe2.simple_tag", (), "--team adversary_0,adversary_1,adversary_2 --team agent_0"),
+        ("mpe2.simple_spread", ["agent_0,agent_1,agent_2"], ""),
+        ("mpe2.simple_push", (), ""),
+        ("classic.connect_four", (), ""),
+    ],
+)
+def test_partners_without_teams_get_a_warning(stem, teams, advice):
+    game = game_of(f"pettingzoo:{full_name(stem)}", teams)
+    assert hooks_of(game).caution().partition("You probably want ")[2] == advice

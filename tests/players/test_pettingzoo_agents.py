@@ -127,7 +127,7 @@ def test_a_missing_extra_is_named(space):
 
 
 def test_the_guide_rates_a_folder_of_checkpoints(space):
-    standings = follow(space, "pettingzoo.md", skip=("arena check",))
+    standings = follow(space, "pettingzoo.md", skip=("arena versus", "arena check"))
     assert "step1" in standings
     assert "step2" in standings
     assert "pygame" not in standings

@@ -32,6 +32,7 @@ except ImportError:
 _CONTEST_SEATS = {"halite": 4, "hungry_geese": 4}
 _SEED_LIMIT = 2**31  # Halite gives its seed to NumPy, and others to 32-bit engines.
 _SCALARS = {"boolean": bool, "integer": int, "number": float, "string": str}
+_DUEL_OPENINGS = 4
 _GAME_MARK = "the game goes here"
 
 
@@ -186,6 +187,8 @@ class KaggleGame(HostedGame):
             cause = str(error).splitlines()[0].removeprefix("Configuration Invalid: ")
             raise ValueError(f"{setting[1]}: {cause}" if setting else cause) from None
         self.blank.reset(self.players)
+        # A fault in a game of wins and losses must not earn the 0 of a draw.
+        self.lowest_points = min(self.blank.specification.reward.get("enum", ()), default=None)
 
     def _changed_settings(self) -> dict[str, Any]:
         """Return the rules that are not at their defaults, as the environment takes them."""
@@ -235,6 +238,11 @@ class KaggleHooks(Hooks):
         bank = env.state[0].observation.remainingOverageTime
         limit_ms = max(1, round(1000 * env.configuration.actTimeout))
         return TimeControl(limit_ms, bank_ms=round(1000 * bank))
+
+    def duel_openings(self) -> int:
+        """Return a few random plies for ConnectX, unless they could come near to a win."""
+        is_connectx = self.game.environment == "connectx"
+        return _DUEL_OPENINGS if is_connectx and self.game.rules["inarow"] > 3 else 0
 
     def stock_bots(self) -> Sequence[str]:
         """Return the environment's own agents, the random one first."""

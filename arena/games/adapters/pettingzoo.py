@@ -33,11 +33,12 @@ from arena.games.adapters.pettingzoo_episode import Episode
 
 _LIBRARIES = ("pettingzoo", "mpe2", "gymnasium")
 _SEAT_COUNTS = ("players", "num_players")
+# In the games whose names start so, some agents or all work together.
+_FOR_TEAMS = ("mpe2.", "mpe.", "sisl.", "butterfly.", "classic.hanabi")
+_WITHOUT_LUCK = ("classic.chess", "classic.connect_four", "classic.go_", "classic.tictactoe")
+_DUEL_OPENINGS = 4
 # In the games whose names start so, the size of a reward matters more than who has the larger.
-_RANKED_BY_POINTS = (
-    *("mpe2.", "mpe.", "sisl.", "butterfly."),
-    *("classic.hanabi", "classic.leduc", "classic.texas"),
-)
+_RANKED_BY_POINTS = (*_FOR_TEAMS, "classic.leduc", "classic.texas")
 _ANY_SEED = 2**63
 _SHORT_SEED = 2**31
 _MOST_AGENTS_NAMED = 12
@@ -214,6 +215,28 @@ class PettingZooHooks(Hooks):
     bot_protocol = "pettingzoo"
     takes_teams = True
     rules_are_keywords = True
+
+    def _is_among(self, starts: tuple[str, ...]) -> bool:
+        return self.game.name.removeprefix(PETTINGZOO).startswith(starts)
+
+    def caution(self) -> str:
+        """Warn that agents which share their rewards are rivals, and suggest teams."""
+        if traits_of(self.game).teams or not self._is_among(_FOR_TEAMS):
+            return ""
+        teams: dict[bool, list[str]] = {}
+        for agent in self.game.seat_names:
+            teams.setdefault("adversary" in agent or agent.startswith("eve_"), []).append(agent)
+        if len(teams) == self.game.players:
+            return ""
+        flags = " ".join(f"--team {','.join(team)}" for team in teams.values())
+        return (
+            "without `teams`, partners count as rivals, and a bot that lets them down may seem the"
+            f" stronger. You probably want {flags}"
+        )
+
+    def duel_openings(self) -> int:
+        """Return a few random plies for a board game, and none for any other."""
+        return _DUEL_OPENINGS if self._is_among(_WITHOUT_LUCK) else 0
 
     def stock_bots(self) -> Sequence[str]:
         """Return the random house bot, which plays the moves that the game offers."""
