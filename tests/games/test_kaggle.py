@@ -20,7 +20,6 @@ from arena.commands.starters import init, new, new_harness
 from arena.common.errors import ArenaError, GameError
 from arena.common.observer import Observer
 from arena.config.league import read_league
-from arena.config.league import read_league
 from arena.games.adapters import kaggle_library
 from arena.games.blame import blaming
 from arena.games.hooks import hooks_of
