@@ -289,4 +289,4 @@ class Workspace:
 
         with suppress(AssertionError):
             wait_until(lambda: not left(), 15)
-        assert left() == []
+        assert left() == [], left()

@@ -164,5 +164,7 @@ class RefereedProcess:
         """Tell whether the bot's exit was its own doing, and not due to its input having ended."""
         if self._handover.may_get_input():
             return True
+        if self._handover.is_abandoned():
+            return False
         last_words = self._player.log.kept[-1000:].decode(errors="replace")
         return status not in (0, -SIGPIPE) and not _HUNG_UP_ON.search(last_words)

@@ -46,6 +46,12 @@ class Handover(NamedTuple):
         poller.register(self.stdin, select.POLLHUP | getattr(select, "POLLRDHUP", 0))
         return (stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode)) and not poller.poll(0)
 
+    def is_abandoned(self) -> bool:
+        """Tell whether the stub has been killed, by a referee that had finished with the bot."""
+        poller = select.poll()
+        poller.register(self.stub, select.POLLIN)
+        return bool(poller.poll(0))
+
     def close(self, status: int) -> None:
         """Let go of the streams, and have the stub exit as a bot with this status has."""
         os.close(self.stdin)

@@ -34,7 +34,7 @@ def test_every_command_takes_it(space, monkeypatch, trusted_games, kind):
 
     arena("new", "entries/starter.py", "--game", game)
     assert "OK" in arena("check", "entries/starter.py", "--game", game)
-    is_hosted = kind == "hosted"  # Neither a search nor a person can play such a game.
+    is_hosted = kind == "hosted"  # Such a game allows no search, no person and no transcript.
     searcher = space.bot("other") if is_hosted else {"path": MCTS, "args": ["--think", "2"]}
     space.league([RANDOM, searcher, "entries/starter.py"], game=game, rounds=1, workers=1)
     arena("run", "league.yaml", "--out", "out")
@@ -44,7 +44,7 @@ def test_every_command_takes_it(space, monkeypatch, trusted_games, kind):
     stored = space.export()[0]
     assert stored["moves"][-1][1] in arena("replay", "out", stored["id"])
     arena("replay", "out", stored["id"], "--html", "replay.html")
-    for seat in range(len(stored["bots"])):
+    for seat in range(0 if is_hosted else len(stored["bots"])):
         assert f"seat={seat}" in arena("replay", "out", stored["id"], "--transcript", str(seat))
     duel = ("--game", game, "--workers", "1", "--json")
     verdict = arena(

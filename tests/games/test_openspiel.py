@@ -124,9 +124,9 @@ def test_universal_poker_seats_three(scripted):
 
 
 def test_at_least_ninety_games_are_played_stored_and_replayed(scripted):
-    from arena.games.adapters.openspiel import playable_names
-
-    names = playable_names()
+    # In this process, Kaggle's library may have registered games of its own with OpenSpiel.
+    listing = scripted.arena("games", "openspiel").stdout
+    names = [name.removeprefix("openspiel:") for name in listing.split()]
     divisions = []
     for name in names:
         spec = GameChoice(f"openspiel:{name}").specify(None, {})

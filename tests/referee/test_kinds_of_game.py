@@ -61,7 +61,7 @@ def test_each_example_conforms(kind):
     check_game(EXAMPLES / kind, games=5)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "hosted.py"])
 def test_each_example_is_played_by_the_house_bots_and_a_raw_bot_gets_its_transcript(space, kind):
     game = str(EXAMPLES / kind)
     space.arena("new", "starter.py", "--game", game)

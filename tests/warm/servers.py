@@ -15,6 +15,8 @@ from contextlib import ExitStack, contextmanager, nullcontext
 from itertools import cycle
 from pathlib import Path
 
+from multiprocess import resource_tracker
+
 from arena.referee import repeatability
 from tests.warm import client, stand_ins
 
@@ -71,6 +73,7 @@ class ForkServers:
         """Return a context in which this process forks its workers, in ordinary surroundings."""
         if self._suits(os.environ):
             self._start("workers", hash_seed="0")
+            resource_tracker.ensure_running()  # As a fork, it would seem left over from one test.
             return stand_ins.forked_workers(self._folder)
         return nullcontext()
 

@@ -17,7 +17,7 @@ from arena.common.errors import ArenaError
 from arena.common.housekeeping import cache_folder
 from arena.games import folders
 from arena.games.folders import DESCRIPTION
-from arena.games.referees.description import Description, read_description
+from arena.games.referees.description import Description
 
 MAX_BYTES = 2**30
 _DIGITS = 24
@@ -25,6 +25,8 @@ _DIGITS = 24
 
 def take(folder: Path) -> bytes:
     """Copy a referee's folder to the cache, and return its index. Raise ArenaError if it is bad."""
+    from arena.games.referees.game_file import read_description  # Workers do without YAML.
+
     description = read_description(Path(os.path.relpath(folder / DESCRIPTION)))
     hashes = {}
     try:
