@@ -12,7 +12,8 @@ from typing import Any
 
 import pandas as pd
 
-from arena.cli import author
+from arena.cli import versus as versus_cli
+from arena.cli.duels import json_with_report
 from arena.cli.keywords import parse_call
 from arena.cli.options import PLAYING_OPTIONS
 from arena.commands.arguments import GameOptions
@@ -98,15 +99,15 @@ def versus(
     repeated takes a list or a dict, as in `rules={"size": 5}`. Raise ArenaError for a mistake, or
     if either bot cannot play.
     """
-    arguments = parse_call(author.versus, {"new": new, "old": old}, flags)
+    arguments = parse_call(versus_cli.versus, {"new": new, "old": old}, flags)
     del arguments["as_json"]
     options = GameOptions(**{key: arguments.pop(key) for key in PLAYING_OPTIONS})
     try:
-        with author.play_versus(_Warner(), options=options, **arguments) as (verdict, results):
+        with versus_cli.play_versus(_Warner(), options=options, **arguments) as (verdict, results):
             report = write_report(results, unless_current=True)
     except BotError as error:
         raise ArenaError(explain(error.problem)) from None
-    return dict(json.loads(author.json_with_report(verdict.public_fields(), report)))
+    return dict(json.loads(json_with_report(verdict.public_fields(), report)))
 
 
 def load(out: str | os.PathLike[str]) -> Results:

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 import arena
-from arena.cli import author
+from arena.cli import versus as versus_cli
 from arena.cli.keywords import parse_call
 from arena.config.league import read_league
 from arena.games import Outcome
@@ -111,7 +111,7 @@ def test_a_notebook_shows_the_standings_with_names_escaped(here):
 
 def test_versus_returns_what_the_command_prints(here, capsys):
     flags = "a.py b.py --game anirac --rule size=4 --max-games 6 --elo0 -5 --seed 1 --out it --json"
-    printed = CliRunner().invoke(author.versus, flags.split()).stdout
+    printed = CliRunner().invoke(versus_cli.versus, flags.split()).stdout
     Path("it").rename("earlier")
     keywords = {"max_games": np.int64(6), "elo0": -5, "seed": 1, "out": Path("it"), "time": None}
     result = arena.versus(Path("a.py"), "b.py", **SMALL_ANIRAC, **keywords)
@@ -129,8 +129,8 @@ def test_versus_returns_what_the_command_prints(here, capsys):
     ],
 )
 def test_keywords_are_the_commands_flags(keywords, flags):
-    expected = author.versus.make_context("versus", ["a", "b", *flags.split()]).params
-    assert parse_call(author.versus, {"new": "a", "old": "b"}, keywords) == expected
+    expected = versus_cli.versus.make_context("versus", ["a", "b", *flags.split()]).params
+    assert parse_call(versus_cli.versus, {"new": "a", "old": "b"}, keywords) == expected
 
 
 @pytest.mark.parametrize(

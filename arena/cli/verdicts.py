@@ -1,18 +1,14 @@
-"""What `check`, `submit`, `versus` and `tune` found, in words."""
+"""This module puts into words what `check`, `submit` and `versus` found."""
 
-import json
 import os
-import re
 import shlex
 from pathlib import Path
 
 from arena.cli.output import complain, show
-from arena.commands.arguments import GameOptions, read_options
 from arena.commands.check import CheckResult, explain
 from arena.commands.freeze import frozen_folders_of
 from arena.commands.run import default_out
 from arena.commands.submit import Submission
-from arena.commands.tune import TuningResult
 from arena.commands.versus import MAX_ELO, VersusResult
 from arena.common.text import counted, duration, megabytes
 from arena.measures import MEASURES
@@ -92,14 +88,15 @@ def warn_if_frozen(league: Path) -> None:
         complain(f"warning: new entries do not play while {describe_frozen(out)}")
 
 
-def _spell_lead(result: VersusResult) -> str:
+def spell_lead(result: VersusResult) -> str:
+    """Return the line that gives NEW's lead over OLD, with its interval."""
     return (
         f"{result.new} against {result.old}: {result.elo:+.1f} {result.elo_unit}"
         f" (95% interval {result.low:+.1f} to {result.high:+.1f})"
     )
 
 
-def _spell_details(details: Details, elo1: float | None = None) -> list[str]:
+def spell_details(details: Details, elo1: float | None = None) -> list[str]:
     """Return a line for each other unit that the test has the lead in."""
     lines = []
     if details.nelo is not None:
@@ -119,7 +116,7 @@ def spell_verdict(result: VersusResult, elo0: float, elo1: float, out: Path) -> 
     conclusion = _spell_conclusion(result, elo0, elo1)
     if result.faults:
         conclusion += " Faults decided some of these games: see above, and try `arena check`."
-    figures = [_spell_lead(result), *_spell_details(result.details, elo1)]
+    figures = [spell_lead(result), *spell_details(result.details, elo1)]
     return "\n".join([*spell_faults(result, out), *figures, conclusion])
 
 
@@ -159,56 +156,3 @@ def spell_faults(result: VersusResult, out: Path) -> list[str]:
             f"  See: arena replay {shlex.quote(str(out))} {tally.example}",
         ]
     return lines
-
-
-def tuned_fields(result: TuningResult) -> dict[str, object]:
-    """Return what `arena tune --json` prints."""
-    best = {name: json.loads(value) for name, value in result.best.items()}
-    test = result.test.public_fields()
-    lead = {key: test[key] for key in ("elo", "low", "high", "points", "points_low", "points_high")}
-    return {"best": best, "games": result.games, **lead, "test_games": result.test.games}
-
-
-def spell_tuned(result: TuningResult, bot: str, options: GameOptions) -> str:
-    """Return the gain that a tuning found, and how to use its values."""
-    test, games = result.test, f"On {counted(result.test.games, 'fresh game')}"
-    finding = f"{games}, the gain is not certain. More --games may show one."
-    if test.low > 0:
-        finding = f"{games}, the tuned values are stronger."
-    elif test.high < 0:
-        finding = f"{games}, the tuned values are WEAKER. Keep the starting ones."
-    settings = dict(read_options("--option", options.bot_options)) | result.best
-    flags = [word for name, value in settings.items() for word in ("--option", f"{name}={value}")]
-    uses = [
-        f"As flags:     {shlex.join(flags)}",
-        f"In a league:  - {_league_entry(bot, options, settings)}",
-    ]
-    return "\n".join([_spell_lead(test), *_spell_details(test.details), finding, *uses])
-
-
-def _league_entry(bot: str, options: GameOptions, settings: dict[str, str]) -> str:
-    """Return the bot, with `settings` as its options, as an entry of a league file's `bots`."""
-    keys = [f"{'command' if options.installed(bot) else 'path'}: {_as_yaml(bot)}"]
-    if options.harness:
-        keys.append(f"harness: {_as_yaml(options.harness)}")
-    if options.hand_in:
-        keys.append(f"hand_in: {_as_yaml(options.hand_in)}")
-    if options.whole_programs:
-        keys.append("whole_programs: true")
-    if options.protocol:
-        keys.append(f"protocol: {_as_yaml(options.protocol)}")
-    if options.mounts:
-        keys.append(f"mounts: [{', '.join(map(_as_yaml, options.mounts))}]")
-    if options.network:
-        keys.append("network: true")
-    if options.secrets:
-        keys.append(f"secrets: [{', '.join(map(_as_yaml, options.secrets))}]")
-    pairs = ", ".join(f"{_as_yaml(name)}: {_as_yaml(value)}" for name, value in settings.items())
-    return f"{{{', '.join(keys)}, options: {{{pairs}}}}}"
-
-
-def _as_yaml(text: str) -> str:
-    """Return `text` as a YAML value, in quotes unless it is plainly safe without."""
-    if re.fullmatch(r"-?[\w./][\w./@-]*", text):
-        return text
-    return json.dumps(text, ensure_ascii=False)
