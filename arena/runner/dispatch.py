@@ -96,7 +96,8 @@ class Dispatcher:
         """Give a worker a batch, and remember which games it owes."""
         job_number = next(job_numbers)
         lines = [self._source.lines_for(games) for games in ranges]
-        self._pool.submit(job_number, Batch(ranges=ranges, lines=lines), worker)
+        batch = Batch(ranges=ranges, lines=lines, is_followed=self._source.follows_games)
+        self._pool.submit(job_number, batch, worker)
         self._sent[job_number] = _SentBatch(
             worker=worker,
             overdue_at=monotonic() + _WORTH_SHARING,
@@ -218,6 +219,9 @@ class Dispatcher:
         for job_number, reply in replies:
             if (batch := self._sent.get(job_number)) is None:
                 continue
+            if reply.started:
+                index, number = reply.started
+                self._source.hear_start(batch.unplayed[index][0], number)
             for index, records, seconds in reply.played:
                 table, unplayed = batch.unplayed[index]
                 unplayed.difference_update([record.number for record in records])

@@ -133,7 +133,10 @@ class Runner:
     def _missing_games(self, source: RoundSource) -> Iterator[GameRange | None]:
         """Yield the games of a source's rounds that are not stored, and pass on each None."""
         for wanted in source.rounds():
-            yield None if wanted is None else self.store.missing(*wanted)
+            if wanted is None or isinstance(wanted, GameRange):
+                yield wanted
+            else:
+                yield self.store.missing(*wanted)
 
     def _play_step(self, source: RoundSource, dispatcher: Dispatcher) -> None:
         """Give out games, wait a moment for replies, and record the games that have finished."""
@@ -176,6 +179,8 @@ class Runner:
                 self._observer.warn(warning)
         if reply.error:
             raise reply.error
+        if reply.started:  # That is no sign yet that the worker is sound.
+            return
         if reply.played or not reply.failure:
             self._failures = 0
         elif monotonic() > self._last_failure_at + _SAME_FAILURE_SECONDS:

@@ -14,6 +14,7 @@ class RoundSource(ABC):
 
     is_over = False  # A source sets this to end the play early.
     lookahead = 10_000  # How many tables may be played in another order, to spare starting bots.
+    follows_games = False  # True to hear of each game's start, and to take it as soon as it ends.
     # A source that shares out the play by time puts its games here, and `rounds` yields only None.
     turns: Turns | None = None
 
@@ -21,9 +22,10 @@ class RoundSource(ABC):
         """Do what must come before the first game. `Runner.play` calls this first."""
 
     @abstractmethod
-    def rounds(self) -> Iterator[tuple[Table, range] | None]:
+    def rounds(self) -> Iterator[tuple[Table, range] | GameRange | None]:
         """Yield the rounds to play, each with its table. The runner skips any stored games.
 
+        A `GameRange` names single games, and so their seating. They are played even if stored.
         After a None, the runner asks for no more until all earlier games have been taken.
         """
 
@@ -33,6 +35,9 @@ class RoundSource(ABC):
 
     def begin(self, table: Table) -> None:  # noqa: B027
         """Hear that this table's games, and perhaps more of its division's, are about to start."""
+
+    def hear_start(self, table: Table, number: int) -> None:  # noqa: B027
+        """Hear that a game starts now. Only a source that `follows_games` does."""
 
     def wants(self, table: Table) -> bool:
         """Return whether a table's remaining games should still be played."""

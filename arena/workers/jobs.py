@@ -25,6 +25,7 @@ class Batch(NamedTuple):
 
     ranges: list[GameRange]
     lines: Sequence[Lines | None] = ()  # The opening book's lines for each range.
+    is_followed: bool = False  # True if each game's start and end must be reported at once.
 
 
 Job = Trial | Batch
@@ -57,6 +58,7 @@ class Reply(NamedTuple):
     unfit: Problem | None = None  # The reason why a bot failed its trial.
     failure: str | None = None  # A failure of the machine or the worker. Another try may work.
     error: ArenaError | None = None  # An error after which the run cannot go on.
+    started: tuple[int, int] | None = None  # A game that starts now: its range's index and number.
 
 
 class Pool(ABC):

@@ -115,13 +115,29 @@ class Worker:
         for index, (table, numbers) in enumerate(batch.ranges):
             lines = batch.lines[index] if batch.lines else None
             with blaming(table.terms.game.name, OSError):
-                for record, seconds in self._play_games(table, numbers, lines):
+                games = self._play_games(table, numbers, lines)
+                if batch.is_followed:
+                    games = self._announcing(games, index, numbers)
+                for record, seconds in games:
                     self._unsent[index].append(record)
                     self._seconds[index] += seconds
                     seconds_left -= seconds
                     if seconds_left <= 0:
                         return Reply(final=True)
         return Reply(final=True)
+
+    def _announcing(
+        self, games: Iterator[tuple[GameRecord, float]], index: int, numbers: Sequence[int]
+    ) -> Iterator[tuple[GameRecord, float]]:
+        """Yield the games of a batch's range. Before each, report the last one and then its start.
+
+        They must be played in the order of `numbers`, as games without secret luck are.
+        """
+        for number in numbers:
+            if self._unsent:
+                self._report(Reply(final=False))
+            self._send(Reply(final=False, started=(index, number)))
+            yield next(games)
 
     def _play_games(
         self, table: Table, numbers: Sequence[int], lines: Lines | None
