@@ -113,10 +113,20 @@ _ENGINE_OPTIONS = {
     "book_plies": click.option(
         "--book-plies", type=within(ranges.BOOK_PLIES), metavar="N", help="Cut them short."
     ),
+    "book_order": click.option("--book-order", metavar="ORDER", help="Or sequential [random]."),
+    "book_start": click.option(
+        "--book-start", type=_at_least(ranges.BOOK_START), metavar="N", help="The first line."
+    ),
     "resign": click.option("--resign", metavar="SCORE:MOVES", help="Adjudicate wins."),
     "draw": click.option("--draw", metavar="SCORE:MOVES:AFTER", help="Adjudicate draws."),
     "max_moves": click.option(
         "--max-moves", type=_at_least(ranges.MAX_MOVES), metavar="N", help="A draw after N each."
+    ),
+    "adjudicate_as": click.option(
+        "--adjudicate-as", metavar="NAME", help="Count as fastchess, or as arena [arena]."
+    ),
+    "twosided": click.option(
+        "--twosided", is_flag=True, default=None, help="As fastchess, --resign asks both."
     ),
 }
 PLAYING_OPTIONS = GAME_OPTIONS | _HARNESS_OPTIONS | _HOSTING_OPTIONS | _ENGINE_OPTIONS

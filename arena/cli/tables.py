@@ -40,6 +40,8 @@ def show_standings(results: LeagueResults) -> None:
             continue
         show_passages(standings, results.divisions)
         _show_ranking(standings)
+        if standings.self_play:
+            show(f"  {standings.self_play}")
         for row in standings.rows:
             if row.status != "ok":
                 show(f"  Left out: {one_line(row.bot)}: {indent(row.status, '    ').lstrip()}")

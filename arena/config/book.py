@@ -32,6 +32,7 @@ _REPEATS_SOUGHT = 100_000  # Repeats are dropped only until this many lines have
 _DEALS_TRIED = 200
 _LINES_HASHED_AT_ONCE = 4096
 _LINES_CACHED = 4096
+_FIRST_SEARCH_ROUND = 10**9  # Only a tuning's search has rounds from this number on.
 
 _Stamp = tuple[int, int]  # A file's size and time of change, which show whether it was edited.
 
@@ -52,8 +53,11 @@ def _lines_of_moves(file: BinaryIO) -> Iterator[tuple[int, str | None, Sequence[
 class _BookFile:
     """This parses a book's lines for one game, and checks that each can be played."""
 
-    def __init__(self, path: Path, game: Game, plies: int | None) -> None:
+    def __init__(self, path: Path, game: Game, plies: int | None, *, is_sequential: bool) -> None:
         self.path = path
+        # In a sequential book a line's position matters, so every line keeps its place.
+        self._repeats_sought = 0 if is_sequential else _REPEATS_SOUGHT
+        self._cuts_finished_games = is_sequential and path.suffix.lower() == ".pgn"
         self._game = game
         self._plies = plies
         self._parse_lines = hooks_of(game).book_reader(path.suffix.lower()) or _lines_of_moves
@@ -70,7 +74,7 @@ class _BookFile:
             raise ArenaError(f"{self.path.name}:{number}: {error}") from None
 
     def index(self) -> tuple[Sequence[int], str]:
-        """Return the offset of each distinct line, and a hash that ignores their layout."""
+        """Return the offset of each line that is kept, and a hash that ignores their layout."""
         with self._open() as file:
             if b"\0" in file.read(1000):
                 raise ArenaError(
@@ -80,7 +84,7 @@ class _BookFile:
             return self._index_lines(file)
 
     def _index_lines(self, file: BinaryIO) -> tuple[Sequence[int], str]:
-        """Return each distinct opening's offset, and a hash of all. Early lines are checked."""
+        """Return each kept opening's offset, and a hash of all. Early lines are checked."""
         offsets = array("I")
         digest = sha256()
         unhashed: list[str] = []
@@ -90,7 +94,7 @@ class _BookFile:
         is_checking = True
         for offset, setup, moves in self._parse_lines(file):
             text = f"{setup}/{' '.join(moves[:plies])}" if moves else f"{setup}/"
-            if len(seen) < _REPEATS_SOUGHT:
+            if len(seen) < self._repeats_sought:
                 if (key := hash(text)) in seen:
                     continue
                 seen.add(key)
@@ -133,7 +137,7 @@ class _BookFile:
     def _play(self, setup: str, luck: bytes, texts: Sequence[str]) -> tuple[str, ...]:
         """Play moves as a book writes them, and return them as the game spells them.
 
-        Raise ValueError if one is illegal, or if they end the game.
+        Raise ValueError if one is illegal, or if they end the game and cannot be cut before that.
         """
         played: list[str] = []
         state = steps.start(self._game, setup, luck)
@@ -152,6 +156,8 @@ class _BookFile:
                 raise ValueError(
                     f"{shorten(' '.join(step_texts), 40)!r} cannot be played: {error}"
                 ) from None
+        if state.outcome and played and self._cuts_finished_games:
+            return tuple(played[:-1])
         if state.outcome:
             raise ValueError(f"the game is already over ({state.outcome.ending})")
         return tuple(played)
@@ -160,8 +166,8 @@ class _BookFile:
 class Book:
     """This is an opening book that `read_book` has indexed. It gives each round its line."""
 
-    def __init__(self, file: _BookFile, stamp: _Stamp, offsets: Sequence[int], digest: str) -> None:
-        self.id = BookId(digest=digest, lines=len(offsets))
+    def __init__(self, file: _BookFile, stamp: _Stamp, offsets: Sequence[int], id: BookId) -> None:
+        self.id = id
         self._file = file
         self._stamp = stamp
         self._offsets = offsets
@@ -175,12 +181,17 @@ class Book:
         return self._file.opening_at(self._offsets[index])
 
     def line_for(self, secret: bytes, round_number: int) -> Opening:
-        """Return the opening for a round of the table whose secret this is.
+        """Return the opening for a round of the table whose `book_secret` this is.
 
-        A table goes through the whole book, in an order of its own, before it starts again.
+        A table goes through the whole book before it starts again.
         """
         size = len(self._offsets)
-        cycle, turn = divmod(round_number, size)
+        skipped = self.id.start - 1 if self.id.start else 0
+        if self.id.is_sequential:
+            if round_number >= _FIRST_SEARCH_ROUND:  # The final test needs lines that are fresh.
+                round_number += size // 2 - _FIRST_SEARCH_ROUND
+            return self._line_at((skipped + round_number) % size)
+        cycle, turn = divmod(skipped + round_number, size)
         noise = shake_128(b"%bbook %d" % (secret, cycle)).digest(16)
         start = int.from_bytes(noise[:8])
         stride = int.from_bytes(noise[8:]) % size
@@ -189,12 +200,19 @@ class Book:
         return self._line_at((start + turn * stride) % size)
 
 
-def read_book(path: Path, game: Game, plies: int | None) -> Book:
-    """Index a book, with each line cut to at most `plies` moves.
+def read_book(
+    path: Path,
+    game: Game,
+    plies: int | None,
+    *,
+    is_sequential: bool = False,
+    start: int | None = None,
+) -> Book:
+    """Index a book, with each line cut to at most `plies` moves. `BookId` explains the keywords.
 
     Raise ArenaError if the file is unreadable or empty, or has a line that cannot be played.
     """
-    file = _BookFile(path, game, plies)
+    file = _BookFile(path, game, plies, is_sequential=is_sequential)
     try:
         stamp = _stamp_of(path)
         if path.stat().st_size > MAX_BYTES:
@@ -204,4 +222,6 @@ def read_book(path: Path, game: Game, plies: int | None) -> Book:
         raise ArenaError(f"cannot read the book {path.name}: {error.strerror}") from None
     if not offsets:
         raise ArenaError(f"{path.name} holds no opening")
-    return Book(file, stamp, offsets, digest)
+    if is_sequential:
+        start = start or 1
+    return Book(file, stamp, offsets, BookId(digest, len(offsets), is_sequential, start))

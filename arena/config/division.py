@@ -7,10 +7,11 @@ from typing import NamedTuple
 from arena.common.fields import Fields, parse_name
 from arena.common.text import slug, unknown
 from arena.config import ranges
+from arena.config.adjudication import refuse_adjudication
 from arena.config.book import Book
 from arena.config.harnesses import HARNESS_KEYS, keeping_out
 from arena.config.lineup import check_playable, check_qualifiers, read_lineup
-from arena.config.terms import read_terms, refuse_adjudication
+from arena.config.terms import read_terms
 from arena.formats import LEAGUE_FORMATS
 from arena.formats.gauntlet import Gauntlet
 from arena.formats.round_robin import RoundRobin
@@ -29,7 +30,7 @@ from arena.records.terms import (
 DIVISION_KEYS = (
     *("name", "game", "bots", "rules", "players", "teams", "format", "rounds", "games"),
     *("openings", "time", "time_bank", "startup", "memory"),
-    *("anchor", "rank_by", "against", "deals"),
+    *("anchor", "rank_by", "against", "deals", "repeat", "book_order", "book_start"),
     *("protocol", "nodes", "depth", "book", "book_plies", "adjudicate", "pairings", "from"),
     *HARNESS_KEYS,
 )
@@ -83,7 +84,8 @@ def read_division(
 
     game = terms.game
     if playable:
-        check_playable(fields, lineup, game, anchor)
+        may_play_itself = not terms.repeat and format_name == RoundRobin.name
+        check_playable(fields, lineup, game, anchor, may_play_itself=may_play_itself)
     check_qualifiers(fields, lineup, game)
     if terms.limits.time == REFEREES_TIME and any(bot.time for bot in lineup.bots):
         fields.complain(
@@ -91,6 +93,8 @@ def read_division(
         )
     _check_pairings(fields, pairings, lineup.known_size(playable=playable))
     _check_format(fields, format_name, game)
+    if not terms.repeat and (need := LEAGUE_FORMATS[format_name].why_repeat):
+        fields.complain("repeat", f"`format: {format_name}` needs `repeat: true`, since {need}")
     rank_by = fields.get("rank_by", partial(_parse_rank_by, game=game), game.rank_by)
     # The terms have been checked against the game's own measure already.
     if terms.adjudicate and rank_by != game.rank_by and MEASURES[rank_by].needs_points:

@@ -21,6 +21,7 @@ _PLURALS = ("rules", "options", "mounts", "secrets", "teams")
 _MESSAGE_STARTS = {"game": "", "rules": "", "book": "", "adjudicate": "", "protocol": "--protocol "}
 # These flags write a mapping of whole numbers with colons. Each has an example for messages.
 _COLON_EXAMPLES = {"resign": "600:3", "draw": "10:8:40"}
+_AS = "adjudicate_as"  # This flag gives the key `as`, which alone would say nothing.
 
 
 class FlagError(ArenaError):
@@ -51,6 +52,8 @@ class Flags(Fields):
 
     def __init__(self, values: Mapping[str, object], parent_key: str | None = None) -> None:
         nodes = {key: _as_node(value) for key, value in values.items() if value is not None}
+        if _AS in nodes and not parent_key:
+            nodes["as"] = nodes.pop(_AS)
         root = Node(line=_NO_LINE, value=nodes, key_lines=dict.fromkeys(nodes, _NO_LINE))
         super().__init__(root, _FirstMistake(parent_key))
 
@@ -60,6 +63,7 @@ class Flags(Fields):
 
     def spell(self, key: str) -> str:
         """Return the flag that stands for a league file's key, as a message names it."""
+        key = _AS if key == "as" else key
         return "--" + (key.removesuffix("s") if key in _PLURALS else key).replace("_", "-")
 
     def complain(self, key: str, cause: str, item: Node | None = None) -> NoReturn:
@@ -85,13 +89,18 @@ class Flags(Fields):
         return self._split_at_equals(key)
 
     def _split_at_colons(self, key: str, keys: Collection[str]) -> Fields:
-        """Return the numbers of a flag such as `--resign 600:3`, named in order by `keys`."""
+        """Return the numbers of a flag such as `--resign 600:3`, named in order by `keys`.
+
+        `twosided` is no number, and has a flag of its own.
+        """
+        numbered = [name for name in keys if name != "twosided"]
         flag = self.spell(key)
         text = self.get(key, str, "")
-        if not re.fullmatch(":".join(r"\d{1,9}" for _ in keys), text):
+        if not re.fullmatch(":".join(r"\d{1,9}" for _ in numbered), text):
             example = _COLON_EXAMPLES[key]
             raise ArenaError(f"{flag} takes whole numbers, as in {example}, not {text!r}")
-        return _PartsOfFlag(flag, dict(zip(keys, text.split(":"), strict=True)))
+        parts = dict(zip(numbered, text.split(":"), strict=True))
+        return _PartsOfFlag(flag, {**parts, "twosided": self.get("twosided", str, None)})
 
     def _split_at_equals(self, key: str) -> Fields:
         """Return the entries of a repeated flag such as `--rule size=5`. The last one wins."""
@@ -107,7 +116,7 @@ class Flags(Fields):
 class _PartsOfFlag(Flags):
     """These are the numbers within one flag. A mistake names the part as `--help` does."""
 
-    def __init__(self, flag: str, parts: Mapping[str, str]) -> None:
+    def __init__(self, flag: str, parts: Mapping[str, str | None]) -> None:
         super().__init__(parts)
         self._flag = flag
 

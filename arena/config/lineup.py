@@ -124,17 +124,20 @@ def _without_references(
     return [bot for bot in bots if bot.name not in reference_paths]
 
 
-def check_playable(fields: Fields, lineup: Lineup, game: GameSpec, anchor: str | None) -> None:
+def check_playable(
+    fields: Fields, lineup: Lineup, game: GameSpec, anchor: str | None, *, may_play_itself: bool
+) -> None:
     """Record a mistake if the division has too few bots to start, or lacks its anchor."""
     if not (lineup.is_complete and ("bots" in fields.nodes or lineup.takes_submissions)):
         return  # Another mistake says why bots are missing, or they are still to qualify.
     names = [bot.name for bot in lineup.bots]
+    plays_itself = may_play_itself and len(names) == 1 and not lineup.takes_submissions
     if lineup.against and len(names) == len(lineup.against):
         advice = "list them under `bots`"
         if lineup.takes_submissions:
             advice = "`arena import` enters them"
         fields.complain("against", f"no bot is there to meet these; {advice}")
-    elif len(names) < game.places and not lineup.against:
+    elif len(names) < game.places and not (lineup.against or plays_itself):
         table = counted(game.places, "team" if game.teams else "seat")
         fields.complain("bots", f"{counted(len(names), 'bot')} cannot fill {table}; add more")
     elif anchor and anchor not in names:

@@ -22,6 +22,7 @@ class Range(NamedTuple):
 POSITIVE = Range(low=1)
 NOT_NEGATIVE = Range(low=0)
 BOOK_PLIES = NOT_NEGATIVE
+BOOK_START = Range(low=1, high=10**15)
 MAX_MOVES = Range(low=1, high=10**15)
 OPENINGS = Range(low=0, high=1000)
 PAIRINGS = Range(low=1, high=200)

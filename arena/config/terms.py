@@ -11,8 +11,9 @@ from pathlib import Path
 from arena.common.document import Node
 from arena.common.fields import Fields, text_of
 from arena.common.quantities import parse_duration
-from arena.common.text import listed
+from arena.common.text import listed, parse_switch, slug, unknown
 from arena.config import ranges
+from arena.config.adjudication import ADJUDICATION_KEYS, read_adjudication
 from arena.config.book import Book, read_book
 from arena.config.bot_paths import locate
 from arena.config.teams import with_teams
@@ -22,9 +23,10 @@ from arena.games.blame import blaming
 from arena.games.folders import is_index
 from arena.games.hooks import hooks_class_of, hooks_of
 from arena.games.spec import GameChoice, load_game
-from arena.measures import MEASURES
-from arena.records.terms import REFEREES_TIME, Adjudication, GameSpec, Limits, Terms, TimeControl
+from arena.records.terms import REFEREES_TIME, GameSpec, Limits, Terms, TimeControl
 from arena.referee.hosted_trials import lists_first_moves
+
+_BOOK_ORDERS = ("random", "sequential")
 
 
 def read_terms(fields: Fields, folder: Path) -> tuple[Terms | None, Book | None]:
@@ -43,17 +45,21 @@ def read_terms(fields: Fields, folder: Path) -> tuple[Terms | None, Book | None]
         return None, None
     if openings is None:
         openings = load_game(game).openings
+    # A game of one side has no other seats to play a deal from.
+    repeat = fields.get("repeat", parse_switch, True) or game.has_one_side
+    terms = Terms(division=game.name, game=game, openings=openings, limits=limits, repeat=repeat)
     if isinstance(hosted := load_game(game), HostedGame):
         _check_hosted(fields, hosted, openings)
-        return Terms(division=game.name, game=game, openings=openings, limits=limits), None
+        return terms, None
+    adjudication = read_adjudication(fields, game)
+    if adjudication and adjudication.as_fastchess:
+        game = game._replace(ends_as_fastchess=game.reference == "chess")
     book = _read_book(fields, folder, game)
-    terms = Terms(
-        division=game.name,
+    terms = terms._replace(
         game=game,
         openings=0 if book else openings,
-        limits=limits,
         book=book.id if book else None,
-        adjudicate=_read_adjudication(fields, game),
+        adjudicate=adjudication,
     )
     return terms, book
 
@@ -83,7 +89,7 @@ def _check_hosted(fields: Fields, game: HostedGame, openings: int) -> None:
     refusal = f"{game.name} is a hosted game, which"
     if "book" in fields.nodes:
         fields.complain("book", f"{refusal} cannot start from an opening book")
-    if any(key in fields.nodes for key in ("adjudicate", *Adjudication._fields)):
+    if any(key in fields.nodes for key in ("adjudicate", "twosided", *ADJUDICATION_KEYS)):
         fields.complain("adjudicate", f"{refusal} cannot be adjudicated, since it ends itself")
     if hooks_of(game).keeps_clocks:
         for key in filter(fields.sets, ("time", "time_bank")):
@@ -167,57 +173,22 @@ def _read_book(fields: Fields, folder: Path, game: GameSpec) -> Book | None:
     plies = fields.get("book_plies", ranges.BOOK_PLIES.parse, None)
     if "book_plies" in fields.given and "book" not in fields.nodes:
         fields.complain("book_plies", f"there is no {fields.spell('book')} to cut short")
+    is_sequential = fields.get("book_order", _parse_book_order, "random") == "sequential"
+    start = fields.get("book_start", ranges.BOOK_START.parse, None)
+    for key in filter(fields.sets, ("book_order", "book_start")):
+        if "book" not in fields.nodes:
+            fields.complain(key, f"there is no {fields.spell('book')} to take lines from")
     if "book" in fields.nodes and "openings" in fields.nodes:
         # A division's own key wins over one that it inherits.
         if ("book" in fields.given) == ("openings" in fields.given):
             fields.complain_of_clash("book", "openings")
         if "book" not in fields.given:
             return None
-    return fields.get(
-        "book", lambda text: read_book(locate(text, folder), load_game(game), plies), None
-    )
+    read = partial(read_book, plies=plies, is_sequential=is_sequential, start=start)
+    return fields.get("book", lambda text: read(locate(text, folder), load_game(game)), None)
 
 
-def _read_adjudication(fields: Fields, game: GameSpec) -> Adjudication | None:
-    """Return the rules for ending a game early, or None if none is set."""
-    section = fields.section("adjudicate", Adjudication._fields)
-    adjudication = Adjudication(
-        resign=_read_resign_rule(section),
-        draw=_read_draw_rule(section),
-        max_moves=section.get("max_moves", ranges.MAX_MOVES.parse, None),
-    )
-    if not any(adjudication):
-        return None
-    if MEASURES[game.rank_by].needs_points:
-        refuse_adjudication(fields, game)
-    elif (adjudication.resign or adjudication.draw) and game.players != 2:
-        cause = f"{section.spell('resign')} and {section.spell('draw')} need a game of two seats"
-        fields.complain("adjudicate", cause)
-    return adjudication
-
-
-def refuse_adjudication(fields: Fields, game: GameSpec) -> None:
-    """Record the mistake of adjudicating games that are ranked by their points."""
-    fields.complain("adjudicate", f"a game of {game.name} that is cut short would have no points")
-
-
-def _read_resign_rule(adjudicate: Fields) -> tuple[int, int] | None:
-    """Return the score at which a game is lost, and for how many moves it must hold."""
-    if "resign" not in adjudicate.nodes:
-        return None
-    rule = adjudicate.section("resign", ("score", "moves"))
-    rule.require("score", "in centipawns")
-    return rule.get("score", ranges.POSITIVE.parse, 0), rule.get("moves", ranges.POSITIVE.parse, 1)
-
-
-def _read_draw_rule(adjudicate: Fields) -> tuple[int, int, int] | None:
-    """Return the score within which a game is drawn, for how many moves, and from which move."""
-    if "draw" not in adjudicate.nodes:
-        return None
-    rule = adjudicate.section("draw", ("score", "moves", "after"))
-    rule.require("score", "in centipawns")
-    return (
-        rule.get("score", ranges.NOT_NEGATIVE.parse, 0),
-        rule.get("moves", ranges.POSITIVE.parse, 1),
-        rule.get("after", ranges.NOT_NEGATIVE.parse, 0),
-    )
+def _parse_book_order(text: str) -> str:
+    if slug(text) not in _BOOK_ORDERS:
+        raise ValueError(unknown("order", text, _BOOK_ORDERS))
+    return slug(text)

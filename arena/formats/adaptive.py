@@ -18,6 +18,7 @@ class Adaptive(Format):
     name = "adaptive"
     size_key = "games"
     is_staged = True
+    why_repeat = "a table may get only one round, and its bots would then not change seats"
 
     def planned_rounds(self) -> int:
         """Return enough rounds to give the average bot its `games`, and to connect all the bots."""

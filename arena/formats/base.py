@@ -35,6 +35,7 @@ class Format(ABC):
     fewest_sides: ClassVar[int] = 2  # The fewest bots that it can have at a table.
     most_sides: ClassVar[int | None] = None
     is_staged: ClassVar[bool] = False  # True if results decide what is played next.
+    why_repeat: ClassVar[str] = ""  # Why it cannot do with one game on each deal, if it cannot.
 
     def __init__(self, division: Division, picks: Sequence[Pick], leads: Leads) -> None:
         self.division = division
@@ -69,7 +70,9 @@ class Format(ABC):
 
     def planned_games(self) -> int:
         """Return the number of games that the division calls for in all."""
-        return 0 if self.obstacle() else self.planned_rounds() * self.division.places
+        return (
+            0 if self.obstacle() else self.planned_rounds() * self.division.terms.games_in_a_round
+        )
 
     def tables(self, at_hand: int) -> Iterable[Bots]:
         """Yield each table once, in stretches that need only `at_hand` bots to be running."""

@@ -22,6 +22,7 @@ class Event(Format):
     layout: ClassVar[str]  # How the ties are shown: as a bracket or as a cross-table.
     most_sides = 2
     is_staged = True
+    why_repeat = "its matches are decided by pairs of games"
 
     @abstractmethod
     def draw_ties(self) -> Iterator[Tie]:

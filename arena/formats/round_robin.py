@@ -1,4 +1,4 @@
-"""A round-robin plays every table that the bots can form."""
+"""A round-robin plays every table that the bots can form, or a single bot against itself."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -15,12 +15,24 @@ class RoundRobin(Format):
     fewest_sides = 1
 
     def planned_rounds(self) -> int:
+        if self.division.is_self_play:
+            return self.division.rounds
         return comb(len(self.playing), self.division.places) * self.division.rounds
+
+    def obstacle(self) -> str | None:
+        """Return why nothing can be played, or None if play is possible."""
+        return None if self.division.is_self_play and self.playing else super().obstacle()
+
+    def rounds_counted(self, bots: Bots) -> int:
+        """Return how many of the first rounds at a stored table of these bots count."""
+        if self.division.is_self_play and self._is_playing(bots):
+            return self.division.rounds
+        return super().rounds_counted(bots)
 
     def advice(self) -> str | None:
         """Suggest the adaptive format to the organiser if there are very many tables."""
         tables = self.planned_rounds() // self.division.rounds
-        if tables < _MANY_TABLES or self.division.terms.game.has_one_side:
+        if tables < _MANY_TABLES or self.division.terms.games_in_a_round == 1:
             return None
         return (
             f"a round-robin has {tables:,} tables;"
@@ -33,6 +45,9 @@ class RoundRobin(Format):
         The bots are split into groups, and one choice of groups is played out before the next.
         """
         playing, places = self.playing, self.division.places
+        if self.division.is_self_play:
+            yield from ((bot,) * places for bot in playing)
+            return
         size = max(1, at_hand // places)
         groups = [playing[start : start + size] for start in range(0, len(playing), size)]
         for chosen in combinations_with_replacement(range(len(groups)), places):

@@ -80,6 +80,10 @@ def load_game(spec: GameSpec) -> Game:
         raise ArenaError(
             f"these games need revision {spec.revision} of {spec.name}, but {revision} is installed"
         )
+    if spec.ends_as_fastchess:
+        from arena.games.chess.fastchess import FastchessChess  # It needs the chess extra.
+
+        game_class = FastchessChess
     with blaming(spec.name):
         game = game_class(spec.players, dict(spec.rules))
         fix_traits(game, spec.teams)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 _MATE_CENTIPAWNS = 1_000_000
 _SCORE = re.compile(r"\bscore\s+(cp|mate)\s+([+-]?\d{1,9})\b(?!\s+(?:lower|upper)bound)")
+_BOUND = re.compile(r"\bscore\s+(cp|mate)\s+([+-]?\d{1,9})\s+(?:lower|upper)bound")
 _DEPTH = re.compile(r"\bdepth\s+(\d{1,4})\b")
 
 
@@ -25,7 +26,16 @@ class Evaluation(NamedTuple):
 
 def evaluation_in(info: str) -> Evaluation | None:
     """Return the last exact score in a move's `info`, or None if it has none."""
-    if not (scores := _SCORE.findall(info)):
+    return _last_score(_SCORE, info)
+
+
+def bound_in(info: str) -> Evaluation | None:
+    """Return the last score in a move's `info` that is only a bound, or None if it has none."""
+    return _last_score(_BOUND, info)
+
+
+def _last_score(pattern: re.Pattern[str], info: str) -> Evaluation | None:
+    if not (scores := pattern.findall(info)):
         return None
     kind, amount = scores[-1]
     depths = _DEPTH.findall(info)

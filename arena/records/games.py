@@ -61,8 +61,8 @@ class GameRecord(NamedTuple):
     """A game record holds all that happened in one game, which is enough to replay it.
 
     A seat is a player's position in the game, and a place is a bot's position at its table. A round
-    has one game for each place, all on one deal, with the bots moving round the seats. A ply is one
-    move by one seat, counted from 0.
+    has one game for each place, all on one deal, with the bots moving round the seats. Under
+    `repeat: false` it has only the first. A ply is one move by one seat, counted from 0.
     """
 
     number: int  # The game's position at its table: `round * places + rotation`.

@@ -25,8 +25,9 @@ class Context:
         optional: dict[str, object] = {
             "teams": game.teams,
             "common_deals": terms.common_deals,
-            "book": terms.book,
-            "adjudicate": terms.adjudicate,
+            "book": terms.book and terms.book.stored,
+            "adjudicate": terms.adjudicate and terms.adjudicate.stored,
+            "no_repeat": not terms.repeat,
         }
         self._secret = _hash(
             b"context",
@@ -48,6 +49,8 @@ class Context:
             *({key: value} for key, value in optional.items() if value),
         )
         self.key = _public(self._secret)
+        # Runs that start at different lines must agree on the order, so that they share no line.
+        self._book_secret = _hash(b"book", seed) if terms.book and terms.book.start else None
 
     def table(self, bots: Iterable[Bot]) -> Table:
         """Return the table of these bots. Another order of the bots gives another table."""
@@ -55,7 +58,8 @@ class Context:
         ids = [(bot.name, bot.version, bot.time.stored if bot.time else None) for bot in seated]
         secret = _hash(self._secret, ids)
         deals = self._secret if self.terms.shares_deals else secret
-        return Table(_public(secret), deals, self.key, self.terms, seated)
+        book_secret = self._book_secret or deals
+        return Table(_public(secret), deals, self.key, self.terms, seated, book_secret)
 
 
 def _hash(prefix: bytes, *parts: object) -> bytes:

@@ -97,6 +97,11 @@ class Division(NamedTuple):
         return self.terms.game.places
 
     @property
+    def is_self_play(self) -> bool:
+        """Tell whether the division has only one bot, which fills every seat."""
+        return len(self.entrants) == 1 and not self.terms.repeat
+
+    @property
     def playing(self) -> list[BotId]:
         """Return the bots that are not left out."""
         return [entrant.id for entrant in self.entrants if not entrant.left_out]

@@ -92,6 +92,7 @@ class GameSpec(NamedTuple):
     # After `--keep`, the revision that the stored games know, and the options that it lacked.
     kept_revision: str = ""
     added_rules: tuple[tuple[str, Value], ...] = ()
+    ends_as_fastchess: bool = False  # True for chess whose adjudication is `as_fastchess`.
 
     @property
     def counted_revision(self) -> str:
@@ -130,6 +131,13 @@ class Adjudication(NamedTuple):
     # The largest level score, for how many moves, and from which move on.
     draw: tuple[int, int, int] | None = None
     max_moves: int | None = None  # The number of moves after which the game is a draw.
+    as_fastchess: bool = False  # True if the moves and scores are counted as fastchess does.
+    is_twosided: bool = False  # True if fastchess's count for `resign` takes both bots' scores.
+
+    @property
+    def stored(self) -> tuple[object, ...]:
+        """Return what is hashed. Releases hashed only the three rules."""
+        return self if self.as_fastchess else (self.resign, self.draw, self.max_moves)
 
 
 class BookId(NamedTuple):
@@ -137,6 +145,15 @@ class BookId(NamedTuple):
 
     digest: str  # A hash of the book's lines, however they are written.
     lines: int  # How many lines the book has.
+    is_sequential: bool = False  # True if the lines are played in the order of the file.
+    # The line to start at, from 1, in an order that all tables share. With None, each table has
+    # a random order of its own.
+    start: int | None = None
+
+    @property
+    def stored(self) -> tuple[object, ...]:
+        """Return what is hashed. Releases hashed only the digest and the number of lines."""
+        return self if self.start else (self.digest, self.lines)
 
 
 class Opening(NamedTuple):
@@ -166,6 +183,17 @@ class Terms(NamedTuple):
     common_deals: bool = False  # True if the league asks that every table get the same deals.
     book: BookId | None = None
     adjudicate: Adjudication | None = None
+    repeat: bool = True  # True if a table plays each deal again with its bots in other seats.
+
+    @property
+    def games_in_a_round(self) -> int:
+        """Return how many games a table plays on one deal."""
+        return self.game.places if self.repeat else 1
+
+    @property
+    def shares_luck(self) -> bool:
+        """Return whether all tables get the same deals, or at least the same lines of a book."""
+        return self.shares_deals or bool(self.book and self.book.start)
 
     @property
     def shares_deals(self) -> bool:
@@ -323,6 +351,14 @@ class Table(NamedTuple):
     context: str  # The key that all tables of its division share.
     terms: Terms
     bots: tuple[Bot, ...]  # The bot in each place. One bot may fill several.
+    book_secret: bytes = b""  # What the order of a book's lines is drawn from.
+
+    def game_numbers(self, rounds: range) -> range:
+        """Return the numbers of these rounds' games. Without repeats, each has only its first."""
+        places = len(self.bots)
+        return range(
+            rounds.start * places, rounds.stop * places, 1 if self.terms.repeat else places
+        )
 
 
 class GameRange(NamedTuple):

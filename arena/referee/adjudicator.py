@@ -2,11 +2,12 @@
 
 from math import nan
 
-from arena.games import Game, Outcome
+from arena.games import Game, Outcome, State
 from arena.games.settling import forfeit
 from arena.records.evaluation import evaluation_in
 from arena.records.games import ADJUDICATED
 from arena.records.terms import Adjudication
+from arena.referee.fastchess_adjudicator import FastchessAdjudicator
 
 
 class Adjudicator:
@@ -26,7 +27,7 @@ class Adjudicator:
 
         `info` is what the bot in `seat` said of the move, and `plies` counts the moves so far.
         """
-        resign, draw, max_moves = self._rules
+        resign, draw, max_moves = self._rules.resign, self._rules.draw, self._rules.max_moves
         players = self._game.players
         evaluation = evaluation_in(info) if resign or draw else None
         score = evaluation.centipawns if evaluation else nan  # NaN fails every comparison.
@@ -44,3 +45,12 @@ class Adjudicator:
             if min(self._level) >= streak and plies >= from_move * players:
                 is_drawn = True
         return forfeit(self._game, (), ADJUDICATED) if is_drawn else None
+
+
+def adjudicator_for(
+    rules: Adjudication, game: Game, state: State
+) -> Adjudicator | FastchessAdjudicator:
+    """Return an adjudicator for the game that is about to be played on `state`."""
+    if rules.as_fastchess:
+        return FastchessAdjudicator(rules, game, state)
+    return Adjudicator(rules, game)

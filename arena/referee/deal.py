@@ -87,6 +87,7 @@ def plan_games(
 
     `lines` has the book's line for each round, if there is a book. The rounds go through every
     order in which the bots can sit around the table, and a round's games rotate that order.
+    Without repeats, a round has one game, and successive rounds rotate the order.
     """
     terms = table.terms
     secret = table.secret
@@ -106,7 +107,8 @@ def plan_games(
             deal = draw_deal(game, terms.openings, secret, round_number, line)
             noise = shake_128(b"%bseeds %d" % (secret, round_number)).digest(seed_layout.size)
             seeds = [seed >> 1 for seed in seed_layout.unpack(noise)]
-            seatings = _seatings(sides, (round_number + secret[0]) % orders)
+            lap, turn = (round_number, 0) if terms.repeat else divmod(round_number, places)
+            seatings = _seatings(sides, (lap + secret[0]) % orders)[turn:]
         first = rotation * seed_stride
         yield _plan_from_tuple((number, seatings[rotation], seeds[first : first + seats], *deal))
 

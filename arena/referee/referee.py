@@ -16,7 +16,7 @@ from arena.players.player import Player
 from arena.records.games import RESIGNED, BotError, Fault, GameRecord
 from arena.records.terms import Adjudication
 from arena.referee import breaches
-from arena.referee.adjudicator import Adjudicator
+from arena.referee.adjudicator import adjudicator_for
 from arena.referee.deal import GamePlan
 from arena.referee.hosted import HostedPlay
 from arena.referee.program import ProgramPlay
@@ -72,29 +72,23 @@ class Referee:
 
         A bot's fault goes into the record. A mistake of the game's own is raised.
         """
-        adjudicator = Adjudicator(self._adjudicate, self.game) if self._adjudicate else None
         if self._is_plain:
             state = self.game.start(plan.setup)
             if type(state) is not self._state_kind:  # Only a state shows if moves are made at once.
                 self._state_kind = type(state)
                 self._is_plain = not isinstance(state, SimultaneousState)
             if self._is_plain:
-                return self._play_plain(plan, players, state, adjudicator)
+                return self._play_plain(plan, players, state)
         if isinstance(self.game, RefereeGame):
             return ProgramPlay(self.game, plan, players, self._sandboxed).play()
         if isinstance(self.game, HostedGame):
             return HostedPlay(self.game, plan, players, self._sandboxed).play()
-        return StepwiseGame(self.game, plan, players, adjudicator, self._sandboxed).play()
+        return StepwiseGame(self.game, plan, players, self._adjudicate, self._sandboxed).play()
 
-    def _play_plain(
-        self,
-        plan: GamePlan,
-        players: Sequence[Player],
-        state: State,
-        adjudicator: Adjudicator | None,
-    ) -> GameRecord:
+    def _play_plain(self, plan: GamePlan, players: Sequence[Player], state: State) -> GameRecord:
         """Play a game of plain turns from its first `state`. Every call here costs time."""
         game = self.game
+        adjudicator = adjudicator_for(self._adjudicate, game, state) if self._adjudicate else None
         seats = self._seats
         has_secret_moves = game.secret_moves
         number, seating, seeds, setup, opening, _ = plan

@@ -16,8 +16,9 @@ from arena.games.traits import traits_of
 from arena.players.player import Player
 from arena.protocol import SECRET_MOVE, flaw_in_free_move
 from arena.records.games import RESIGNED, BotError, Fault, GameRecord, Problem
+from arena.records.terms import Adjudication
 from arena.referee import breaches
-from arena.referee.adjudicator import Adjudicator
+from arena.referee.adjudicator import adjudicator_for
 from arena.referee.deal import GamePlan
 
 
@@ -54,16 +55,16 @@ class StepwiseGame:
         game: Game,
         plan: GamePlan,
         players: Sequence[Player],
-        adjudicator: Adjudicator | None,
+        adjudicate: Adjudication | None,
         sandboxed: bool = False,
     ) -> None:
         self._game = game
         self._plan = plan
         self._players = players
-        self._adjudicator = adjudicator
         self._sandboxed = sandboxed
         self._traits = traits_of(game)
         self._state = steps.start(game, plan.setup, plan.luck)
+        self._adjudicator = adjudicator_for(adjudicate, game, self._state) if adjudicate else None
         self._sent: list[str] = []  # The moves as they were given to the game.
         self._moves: list[str] = []  # The moves as the game gave them back.
         self._movers: list[int] = []

@@ -98,6 +98,8 @@ def _luck(games: Games) -> tuple[float | None, str]:
     """Return the share of the variance that goes with the deal, or else why it is not known."""
     if isinstance(games, SoloGames):
         luck = _luck_with_one_side(games.by_deal)
+    elif not games.division.terms.repeat:
+        return None, "not known: each deal is played only once"
     else:
         clean = games.is_clean
         round_of = games.round[clean]

@@ -29,10 +29,17 @@ def cautions(games: Games, measure: Measure, groups: Mapping[int, int]) -> Itera
     anchor, terms = games.division.anchor, games.division.terms
     if groups and anchor and anchor not in (games.names[bot] for bot in groups):
         yield f"the anchor {anchor} has no rating, so the mean is 1500"
+    if not (terms.repeat or games.division.is_self_play) and games.division.rounds % games.places:
+        yield (
+            f"with `repeat: false`, the bots get each seat equally often only if `rounds` is a"
+            f" multiple of {games.places}"
+        )
     if repeats := _count_repeats(games):
         text = f"{repeats:,} games repeat an earlier one move for move"
-        if measure.repeats_mislead or terms.openings:
-            cure = "use a larger `book`" if terms.book else "raise `openings`"
+        cure = "use a larger `book`" if terms.book else "raise `openings`"
+        if games.division.is_self_play:
+            yield f"{text}; {cure} to vary the games"
+        elif measure.repeats_mislead or terms.openings:
             yield f"{text}, so the intervals are too narrow; {cure} to vary the games"
         else:
             yield f"{text}: with no luck in the game or those bots, more rounds add nothing"
@@ -89,6 +96,8 @@ def _count_repeats(games: Games) -> int:
     table = games.table[clean]
     # The first two seats stand for the seating; the rest barely matter for a warning.
     first, second = games.seating[clean, 0], games.seating[clean, min(1, games.places - 1)]
+    if games.division.is_self_play:  # Its seatings are all alike.
+        first = second = np.zeros_like(first)
     keys = (table * games.places + first) * games.places + second << 32 | games.fingerprint[clean]
     keys.sort()
     repeated = keys[1:][keys[1:] == keys[:-1]] >> 32

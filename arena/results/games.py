@@ -105,7 +105,7 @@ class Games(GameArrays):
     @property
     def deal(self) -> Ints:
         """Return a number for each game, which is equal for the games that share their luck."""
-        return self.round_number if self.division.terms.shares_deals else self.round
+        return self.round_number if self.division.terms.shares_luck else self.round
 
     def _by_place(self, by_side: Floats) -> Floats:
         """Reorder each game's values from the order of its sides to that of its table's bots."""
@@ -119,7 +119,7 @@ class Games(GameArrays):
         starts = self.round_starts
         shares = sum_by(self.round, self._by_place(self.scores), len(starts))
         games = np.bincount(self.round).astype(float)
-        deals = self.deal[starts] if self.division.terms.shares_deals else None
+        deals = self.deal[starts] if self.division.terms.shares_luck else None
         return Rounds(len(self.names), self.members, self.table[starts], games, shares, deals)
 
     def _select_rounds(self, kept: Flags | None, by_side: Floats) -> tuple[Rounds, Ints, Floats]:
@@ -171,6 +171,10 @@ class Games(GameArrays):
         best = np.fmax.reduce(by_rivals, axis=1)[self._rivals_row, None]
         worst = np.fmin.reduce(by_rivals, axis=1)[self._rivals_row, None]
         return np.where((achieved == best) & ~self.at_fault, best > worst, -1)
+
+    def count_draws(self) -> int:
+        """Return the number of games that no side won."""
+        return int((self.results <= 0).all(axis=1).sum())
 
     # `SoloGames` overrides the rest, since its bots are compared in another way.
 

@@ -60,15 +60,27 @@ def why_adjudicated(game: Game, stored: StoredGame, *, is_draw: bool, winner: st
     rules = stored.terms.adjudicate
     if not rules:
         return ""
-    if rules.max_moves and is_draw and len(stored.record.moves) >= rules.max_moves * game.players:
-        return f"the game reached the limit of {counted(rules.max_moves, 'move')} a side"
+    uncounted = stored.record.opening if rules.as_fastchess else 0
+    plies = len(stored.record.moves) - uncounted
+    if rules.max_moves and is_draw and plies >= rules.max_moves * game.players:
+        limit = f"the game reached the limit of {counted(rules.max_moves, 'move')} a side"
+        return f"{limit} after its opening" if uncounted else limit
+    if is_draw and rules.draw and not rules.draw[1]:
+        return f"the game went past move {rules.draw[2]:,}"
     rule = rules.draw if is_draw else rules.resign
     if not rule:
         return ""
     margin = f"{rule[0] / 100:.2f} {hooks_of(game).evaluation_unit}".rstrip()
     opinion = f"within {margin} of level" if is_draw else f"at least {margin} ahead"
     streak = f"for {rule[1]:,} moves in a row" if rule[1] > 1 else "at their last move"
-    return f"both bots rated {'the game' if is_draw else winner} {opinion} {streak}"
+    if is_draw or not rules.as_fastchess:
+        return f"both bots rated {'the game' if is_draw else winner} {opinion} {streak}"
+    # By fastchess's count, only the loser's last score is sure to favour the winner.
+    if not all(rule):
+        return f"the loser rated {winner} ahead at its last move"
+    if rules.is_twosided:
+        return f"both bots rated one side {opinion} {streak}, and the loser rated {winner} ahead"
+    return f"the loser rated {winner} {opinion} {streak if rule[1] > 1 else 'at its last move'}"
 
 
 def _figures(stored: StoredGame, sides: list[str]) -> str:

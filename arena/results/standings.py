@@ -17,6 +17,7 @@ from arena.results.cautions import cautions, misfit_caution
 from arena.results.counted import stored_format
 from arena.results.games import load_games
 from arena.results.gaps import Gap, Lead, gaps_in, hidden_leads
+from arena.results.self_play import tell_self_play
 from arena.stats.misfit import Misfit
 from arena.stats.ratings import Ratings
 from arena.stats.rounds import Floats
@@ -174,6 +175,8 @@ class Standings:
         for bot, name in enumerate(self.games.names):
             if bot not in self.ranks:
                 rows.append(Row(division, self.placings.get(name), name))
+        if self.division.is_self_play:
+            rows = list(map(self._as_self_play, rows))
         rows = [row._replace(problem="; ".join(faults.get(row.bot, ()))) for row in rows]
         for entrant in self.division.entrants:
             if entrant.left_out:
@@ -184,6 +187,19 @@ class Standings:
             row._replace(label=labels[row.bot], match_points=self.match_points.get(row.bot))
             for row in rows
         ]
+
+    def _as_self_play(self, row: Row) -> Row:
+        """Return a row that counts each game once. A bot neither beats itself nor loses to it."""
+        games = self.games
+        faults = int(games.at_fault.any(axis=1).sum())
+        return row._replace(
+            games=len(games), faults=faults, wins=0, draws=games.count_draws(), losses=0
+        )
+
+    @cached_property
+    def self_play(self) -> str:
+        """Return a sentence on how the seats fared, if the division's one bot played itself."""
+        return tell_self_play(self.games)
 
     def _describe_faults(self) -> dict[str, list[str]]:
         """Return, by bot's name, a phrase for each kind of fault that it made."""

@@ -37,7 +37,7 @@ def unfinished(format: Format, stored: Mapping[Bots, int]) -> list[Unfinished]:
                 return
             bots = tuple(sorted(scheduled_bots))
             rounds = format.rounds_counted(bots)
-            if stored.get(bots, 0) < rounds * len(bots):
+            if stored.get(bots, 0) < rounds * format.division.terms.games_in_a_round:
                 names = [bot.name for bot in bots]
                 owner = min(names, key=lambda name: (name in references, played[name], name))
                 yield Unfinished(owner, owners_games=played[owner], bots=bots, rounds=rounds)

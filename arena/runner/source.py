@@ -61,7 +61,7 @@ class RoundSource(ABC):
         if not (book := self.book_of(table)):
             return None
         rounds = {number // len(table.bots) for number in games.numbers}
-        return {number: book.line_for(table.secret, number) for number in rounds}
+        return {number: book.line_for(table.book_secret, number) for number in rounds}
 
     def save(self) -> None:  # noqa: B027
         """Store what depends on the games taken so far, which have just been committed."""

@@ -14,7 +14,7 @@ from time import monotonic, time
 
 from arena.common import out_folder
 from arena.common.errors import ArenaError
-from arena.records.games import GameRecord, game_numbers
+from arena.records.games import GameRecord
 from arena.records.history import History
 from arena.records.manifest import Manifest
 from arena.records.terms import BotId, GameRange, Table
@@ -163,7 +163,7 @@ class Writer(Store):
 
     def missing(self, table: Table, rounds: range) -> GameRange:
         """Return the games of these rounds that are not in the database."""
-        numbers = game_numbers(rounds, len(table.bots))
+        numbers = table.game_numbers(rounds)
         stored = self.table(table.key)
         if not stored or not (count := self.count(stored, rounds)):
             return GameRange(table, numbers)

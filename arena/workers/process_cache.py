@@ -52,7 +52,7 @@ def has_secret_luck(game: Game) -> bool:
 
 def processes_for_a_place(terms: Terms) -> int:
     """Count the processes that take turns at one seat: with secret luck, one for each rotation."""
-    return terms.game.places if has_secret_luck(load_game(terms.game)) else 1
+    return terms.games_in_a_round if has_secret_luck(load_game(terms.game)) else 1
 
 
 def bots_at_hand(game: Game) -> int:

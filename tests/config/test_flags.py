@@ -12,12 +12,13 @@ import pytest
 from arena.cli import main
 from arena.cli.options import PLAYING_OPTIONS, plays_games
 from arena.common.errors import ArenaError
+from arena.config.adjudication import ADJUDICATION_KEYS
 from arena.config.bots import BOT_KEYS
 from arena.config.division import DIVISION_KEYS
 from arena.config.harnesses import HARNESS_KEYS
 from arena.config.league import LEAGUE_KEYS, read_league
 from arena.players.protocols import PROTOCOLS
-from arena.records.terms import Adjudication, Limits
+from arena.records.terms import Limits
 from tests.support import RANDOM, STONES
 
 # Each setting has good values and bad ones, as a league file writes them.
@@ -34,6 +35,10 @@ VALUES = {
     "openings": ([1, 1000], [-1, 1001]),
     "book": (["book.txt"], ["absent.txt", "a.py"]),
     "book_plies": ([0, 1], [-1]),
+    "book_order": (["random", "sequential"], ["sorted"]),
+    "book_start": ([1, 5], [0]),
+    "adjudicate_as": (["arena"], ["fastchess", "cutechess"]),
+    "twosided": ([], [True]),
     "resign": ([{"score": 600, "moves": 3}], [{"score": 0, "moves": 1}, {"score": 1, "moves": 0}]),
     "draw": ([{"score": 0, "moves": 8, "after": 0}], [{"score": 1, "moves": 0, "after": 1}]),
     "max_moves": ([1, 200], [0, 10**15 + 1]),
@@ -94,7 +99,10 @@ def from_file(settings):
     keys = dict(settings)
     own_keys = ("options", "mounts", "network", "secrets", *HARNESS_KEYS)
     bot = {key: keys.pop(key) for key in own_keys if key in keys}
-    adjudicate = {key: keys.pop(key) for key in Adjudication._fields if key in keys}
+    adjudicate = {key: keys.pop(key) for key in ADJUDICATION_KEYS if key in keys}
+    adjudicate["as"] = keys.pop("adjudicate_as", None)
+    if keys.pop("twosided", None):
+        adjudicate["resign"] = adjudicate.get("resign", {}) | {"twosided": True}
     top = {key: keys.pop(key) for key in (*LEAGUE_KEYS, "book_plies") if key in keys}
     division = {**keys, "adjudicate": adjudicate, "bots": [{"path": "a.py", **bot}]}
     Path("league.yaml").write_text(json.dumps({**top, "divisions": [division]}))
@@ -110,9 +118,11 @@ def random_settings(rng):
     settings = {"game": rng.choice(GAMES)}
     for key in rng.sample(list(VALUES), rng.randrange(6)):
         good, bad = VALUES[key]
-        settings[key] = rng.choice(bad if bad and rng.random() < 0.2 else good)
+        settings[key] = rng.choice(bad if bad and (rng.random() < 0.2 or not good) else good)
     if settings.keys() & set(HARNESS_KEYS) and rng.random() < 0.7:
         settings.setdefault("harness", "data")
+    if settings.keys() & {"book_order", "book_start"} and rng.random() < 0.7:
+        settings.setdefault("book", "book.txt")
     return settings
 
 
@@ -135,13 +145,20 @@ def test_flags_and_a_league_file_agree_or_are_both_refused():
             accepted_keys |= settings.keys()
         else:
             refusals += 1
-    assert accepted_keys == {"game", *VALUES}
+    assert accepted_keys == {"game", *VALUES} - {"twosided"}  # It needs chess.
     assert refusals > 150
 
 
 def test_every_flag_is_a_key_and_is_compared_above():
     keys = {"options" if name == "bot_options" else name for name in PLAYING_OPTIONS}
-    assert keys <= {*LEAGUE_KEYS, *DIVISION_KEYS, *BOT_KEYS, *Adjudication._fields}
+    assert keys <= {
+        *LEAGUE_KEYS,
+        *DIVISION_KEYS,
+        *BOT_KEYS,
+        *ADJUDICATION_KEYS,
+        "adjudicate_as",
+        "twosided",
+    }
     assert keys == {"game", *VALUES}
 
 

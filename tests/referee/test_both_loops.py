@@ -10,7 +10,6 @@ from arena.games.spec import GameChoice, load_game
 from arena.games.traits import traits_of
 from arena.records.games import ADJUDICATED, RESIGNED
 from arena.records.terms import Adjudication, TimeControl
-from arena.referee.adjudicator import Adjudicator
 from arena.referee.deal import GamePlan, draw_deal
 from arena.referee.referee import Referee
 from arena.referee.stepwise import StepwiseGame
@@ -92,9 +91,8 @@ def compare_loops(game, cases=CASES):
             deal = draw_deal(game, rng.choice([0, 1, 2]), b"%d" % seed, number)
             seeds = [rng.getrandbits(31) for _ in range(game.players)]
             plan = GamePlan(number, tuple(range(game.players)), seeds, *deal)
-            adjudicator = Adjudicator(rules, game) if rules else None
             record = referee.play(plan, plain_players)
-            stepwise = StepwiseGame(game, plan, stepwise_players, adjudicator, sandboxed)
+            stepwise = StepwiseGame(game, plan, stepwise_players, rules, sandboxed)
             assert record == stepwise.play(), f"seed {seed}"
             for plain_player, stepwise_player in zip(plain_players, stepwise_players, strict=True):
                 assert plain_player.heard == stepwise_player.heard, f"seed {seed}"

@@ -16,12 +16,12 @@ _COUNTER = re.compile(r"\b(hmvc|fmvn) +(-?\d+)")  # EPD's operations for the two
 _POSITION_FIELDS = 4
 
 
-def _fen(line: str) -> str:
+def _fen(line: str, *, has_bare_counters: bool = True) -> str:
     """Return a line of EPD or FEN as a full FEN, with both move counters and no operations."""
     words = line.replace(";", " ").split(None, 6)
     counters = []
     for word in words[_POSITION_FIELDS:6]:
-        if not word.removeprefix("-").isdigit():
+        if not (has_bare_counters and word.removeprefix("-").isdigit()):
             break
         counters.append(word)
     if len(counters) < 2:
@@ -30,11 +30,14 @@ def _fen(line: str) -> str:
     return " ".join([*words[:_POSITION_FIELDS], *counters])
 
 
-def read_epd(file: BinaryIO) -> Iterator[BookLine]:
-    """Yield each position from the file's present offset on, skipping blanks and comments."""
+def read_epd(file: BinaryIO, *, is_strict: bool = False) -> Iterator[BookLine]:
+    """Yield each position from the file's present offset on, skipping blanks and comments.
+
+    If it `is_strict`, a line with a semicolon is EPD, and only operations give its move counters.
+    """
     for offset, line in read_lines(file):
         if (text := line.strip()) and text[0] not in "#;%/":
-            yield offset, _fen(text), ()
+            yield offset, _fen(text, has_bare_counters=not (is_strict and ";" in text)), ()
 
 
 def read_pgn(file: BinaryIO) -> Iterator[BookLine]:

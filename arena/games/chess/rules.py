@@ -18,9 +18,10 @@ from arena.games.outcome import Outcome
 # The cache stays small, since text that is no move raises and is not kept.
 _parse_uci = cache(chess.Move.from_uci)
 _LAST_MOVE_NUMBER = 1_000_000  # Engines keep it in a small integer.
+FIFTY_MOVES = 100  # The halfmove clock counts plies.
 
 
-def _board_at(game: Game, setup: str) -> chess.Board:
+def board_at(game: Game, setup: str) -> chess.Board:
     """Return the board for a FEN, or the usual one. Raise ValueError if it cannot arise."""
     board = chess.Board(setup or chess.STARTING_FEN, chess960=game.rules["chess960"])
     if setup and (flaws := board.status() & ~chess.STATUS_INVALID_EP_SQUARE):
@@ -52,7 +53,7 @@ class Chess(Game):
 
     def start(self, setup: str) -> "ChessState":
         """Start from the FEN in `setup`, if any. One that cannot arise raises ValueError."""
-        return ChessState(_board_at(self, setup), setup)
+        return ChessState(board_at(self, setup), setup)
 
     def sample(
         self, seat: int, view: Mapping[str, str], moves: Sequence[str], rng: Random
@@ -113,7 +114,7 @@ class ChessHooks(Hooks):
         """Return a FEN in its standard spelling. Engines may crash on any other."""
         if not setup:
             return setup
-        board = _board_at(self.game, setup)
+        board = board_at(self.game, setup)
         if board.fullmove_number > _LAST_MOVE_NUMBER:
             raise ValueError(f"the move number is over {_LAST_MOVE_NUMBER:,}")
         if board.ep_square is not None and board.status() & chess.STATUS_INVALID_EP_SQUARE:
@@ -159,7 +160,7 @@ class ChessState(State):
             self.outcome = Outcome.draw(2, "insufficient-material")
         elif times == 3:
             self.outcome = Outcome.draw(2, "repetition")
-        elif board.halfmove_clock >= 100:
+        elif board.halfmove_clock >= FIFTY_MOVES:
             self.outcome = Outcome.draw(2, "fifty-moves")
 
     def legal_moves(self) -> list[str]:
