@@ -20,15 +20,15 @@ from arena.config.engines import (
 from arena.config.harnesses import HARNESS_KEYS, read_harness
 from arena.config.revisions import check_revision, revision_in
 from arena.config.stock_bots import is_stock, stock_bot, why_not_in_stock
-from arena.config.units import parse_time
-from arena.config.variables import read_env, read_secrets
+from arena.config.units import parse_margin, parse_time
+from arena.config.variables import read_env, read_make, read_secrets
 from arena.process.mounts import checked_mount
 from arena.records.games import BotError, Problem
-from arena.records.terms import BotSource, Command, Engine, GameSpec
+from arena.records.terms import BotSource, Command, Engine, GameSpec, TimeControl
 
 BOT_FILE = "bot.yaml"
 BOT_KEYS = (
-    *("path", "name", "label", "command", "args", "env", "time"),
+    *("path", "name", "label", "command", "args", "env", "make", "time", "time_margin"),
     *("protocol", "options", "nodes", "depth", "mounts", "network", "secrets"),
     *HARNESS_KEYS,
 )
@@ -108,7 +108,7 @@ def _read_entry(
     bots = _with_names(bots, entry)
     args = _read_arguments(entry)
     env = read_env(entry)
-    time = entry.get("time", parse_time, None)
+    time = _read_own_time(entry)
     has_own_protocol = "protocol" in entry.nodes
     if has_own_protocol and read_engine(entry, division_engine).protocol != "uci":
         for key in entry.nodes.keys() & {"nodes", "depth"}:
@@ -119,6 +119,15 @@ def _read_entry(
     ]
 
 
+def _read_own_time(entry: Fields) -> TimeControl | None:
+    """Return the time control that a bot has in place of its division's, if it has one."""
+    time = entry.get("time", parse_time, None)
+    margin_ms = entry.get("time_margin", parse_margin, None)
+    if margin_ms is not None and "time" not in entry.nodes:
+        entry.complain("time_margin", "a bot with its own margin needs its own `time` too")
+    return time._replace(margin_ms=margin_ms) if time else None
+
+
 def with_bot_settings(
     bots: Sequence[BotSource], fields: Fields, folder: Path, default_engine: Engine
 ) -> list[BotSource]:
@@ -127,6 +136,7 @@ def with_bot_settings(
     mounts = _read_mounts(fields, folder)
     network = fields.get("network", parse_switch, False)
     secrets = read_secrets(fields)
+    make = read_make(fields)
     harness = read_harness(fields, folder)
     return [
         bot
@@ -136,6 +146,7 @@ def with_bot_settings(
             mounts=mounts,
             network=network,
             secrets=secrets,
+            make=make,
             harness=None if bot.is_installed else harness,
         )
         for bot in bots

@@ -3,17 +3,24 @@
 import re
 from contextlib import suppress
 from datetime import datetime
+from decimal import Decimal
 from zoneinfo import ZoneInfo
 
 from arena.common.quantities import parse_duration, quantity
 from arena.common.text import parse_whole
-from arena.records.terms import TimeControl
+from arena.records.terms import NO_CLOCK, TimeControl
 
 _BYTES = {
     letter + ending: 1024**power
     for power, letter in enumerate("kmg", 1)
     for ending in ("", "b", "ib")
 }
+_NUMBER = r"(?:\d{1,12}\.?\d{0,9}|\.\d{1,9})"
+# Engine authors write a game clock without units: [MOVES/][MINUTES:]SECONDS[+INCREMENT].
+_CLOCK_IN_SECONDS = re.compile(
+    rf"(?P<moves>[^/]*/)? *(?:(?P<minutes>\d{{1,9}}):)?(?P<seconds>{_NUMBER})"
+    rf"(?: *\+ *(?P<increment>{_NUMBER}))?"
+)
 _MOMENT = (
     r"(?P<date>\d{4}-\d\d-\d\d)[ T]+(?P<hour>\d\d?):(?P<rest>[\d:.]+)"
     r" *(?P<offset>[+-][\d:]+|Z)? *(?P<zone>[A-Za-z][\w/+-]{,60})?"
@@ -21,8 +28,10 @@ _MOMENT = (
 
 
 def parse_time(text: str) -> TimeControl:
-    """Return a limit for each move (`1s`), or a game clock (`10s+100ms` or `40/1m`)."""
-    moves, slash, clock = text.rpartition("/")
+    """Return a limit for each move (`1s`), a game clock (`10s+100ms` or `8+0.08`), or `none`."""
+    if text.strip().lower() == "none":
+        return NO_CLOCK
+    moves, slash, clock = _with_units(text).rpartition("/")
     base, plus, increment = clock.partition("+")
     if slash:
         return TimeControl(
@@ -34,6 +43,24 @@ def parse_time(text: str) -> TimeControl:
         base_ms=parse_duration(base),
         increment_ms=parse_duration(increment, least=0) if plus else None,
     )
+
+
+def _with_units(text: str) -> str:
+    """Spell a game clock that has no units, such as `1:00+0.6`, in seconds.
+
+    Any other text is returned as it is. A lone `100` could be for a move or for a game, and the
+    increment of `10s+100` could be in milliseconds, so both go on to be refused.
+    """
+    parts = _CLOCK_IN_SECONDS.fullmatch(text.strip())
+    if not parts or parts[0] == parts["seconds"]:
+        return text
+    seconds = 60 * int(parts["minutes"] or 0) + Decimal(parts["seconds"])
+    return f"{parts['moves'] or ''}{seconds:f}s+{parts['increment'] or 0}s"
+
+
+def parse_margin(text: str) -> int:
+    """Return how late a move may be, in milliseconds."""
+    return parse_duration(text, least=0)
 
 
 def parse_memory(text: str) -> int:

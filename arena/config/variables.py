@@ -1,4 +1,4 @@
-"""These readers check a bot's `env` and `secrets`, and that its secrets are set."""
+"""These readers check a bot's `env`, `make` and `secrets`, and that its secrets are set."""
 
 import os
 import re
@@ -6,11 +6,13 @@ from collections.abc import Collection, Iterable
 
 from arena.common.errors import ArenaError
 from arena.common.fields import Fields, text_of
+from arena.common.text import one_line
 from arena.games.lookup import GAME_VARIABLE
 from arena.process.variables import OWN_NAMES
 from arena.records.terms import BotSource, HiddenText
 
 _NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+_MAKE_NAME = re.compile(r"\w[\w.-]*", re.ASCII)
 
 
 def read_env(fields: Fields) -> tuple[tuple[str, str], ...]:
@@ -23,6 +25,21 @@ def _parse_variable(name: str, value: str) -> tuple[str, str]:
     if not _NAME.fullmatch(name):
         raise ValueError("it cannot be the name of a variable")
     return name, HiddenText(value)
+
+
+def read_make(fields: Fields) -> tuple[tuple[str, str], ...]:
+    """Return the variables for a bot's makefile, in order of name."""
+    variables = {}
+    for name, node in fields.section("make").given.items():
+        try:
+            if not _MAKE_NAME.fullmatch(name):
+                raise ValueError("it cannot be the name of a variable")
+            variables[name] = value = text_of(node)
+            if one_line(value) != value:
+                raise ValueError("its value may hold no line break")
+        except ValueError as error:
+            fields.complain("make", f"{name!r}: {error}", node)
+    return tuple(sorted(variables.items()))
 
 
 def read_secrets(fields: Fields) -> tuple[str, ...]:

@@ -99,6 +99,7 @@ class ArenaDriver(Driver):
     _unsynced: tuple[str, ...] = ()  # Earlier texts, each ending in a `game` line to be answered.
     _go = ""  # The latest `go` line.
     _go_ms = -1.0  # The time left for which that line may be used again.
+    _limit = 0.0  # The seconds that a move may take, with that much time left.
 
     def start(
         self, game: Game, state: State, seat: int, seed: int, players: Sequence[Player]
@@ -130,7 +131,8 @@ class ArenaDriver(Driver):
         """Send the queued lines, the view, the legal moves and `go`, and return the answer."""
         left_ms = self.clock.left_ms
         if left_ms != self._go_ms:
-            _, increment_ms, period, _ = self.clock.control
+            _, increment_ms, period, _, _, _ = self.clock.control
+            self._limit = (left_ms + self.clock.margin_ms) / 1000
             moves_to_go = self.clock.moves_to_go if period else None
             time_ms = self.clock.announced_ms
             self._go = _go_line(int(time_ms), increment_ms, moves_to_go, int(left_ms - time_ms))
@@ -156,9 +158,9 @@ class ArenaDriver(Driver):
         self._unsent = ""
         self.last_prompt = prompt
         try:
-            return self._ask(prompt, left_ms / 1000)
+            return self._ask(prompt, self._limit)
         except Silence as silence:
-            return self._handle_silence(silence, left_ms / 1000)
+            return self._handle_silence(silence, self._limit)
 
     def _legal_or_example(self) -> str:
         """Return a simultaneous game's `legal` line, or a free-form game's `example` line.

@@ -11,15 +11,17 @@ class Clock:
     """A clock holds the time that a seat has left, and the number of moves that it has made.
 
     Under a limit for each move it stands still, and `left_ms` is always that limit. With a bank,
-    `left_ms` is the limit and what is left of the bank together.
+    `left_ms` is the limit and what is left of the bank together. A move may take `margin_ms`
+    longer than `left_ms`. Such a move empties the clock, which then gains its increment as usual.
     """
 
-    __slots__ = ("control", "left_ms", "moves_made", "runs_down")
+    __slots__ = ("control", "left_ms", "margin_ms", "moves_made", "runs_down")
 
     def __init__(self, control: TimeControl) -> None:
         self.control = control
         self.runs_down = control.is_game_clock or bool(control.bank_ms)  # Moves are to be charged.
         self.left_ms: float = control.base_ms + control.bank_ms
+        self.margin_ms = control.margin_ms or 0
         self.moves_made = 0  # The moves that were charged in this game.
 
     def reset(self) -> None:
@@ -29,7 +31,7 @@ class Clock:
 
     def charge(self, seconds: float) -> None:
         """Take off a move's time, and add what the move earns. The clock must run down."""
-        base_ms, increment_ms, period, bank_ms = self.control
+        base_ms, increment_ms, period, bank_ms, _, _ = self.control
         self.moves_made += 1
         # The time is rounded as a record keeps it, so that a transcript shows the same clocks.
         left_ms = self.left_ms - 1000 * _unpack_single(_pack_single(seconds))[0]
@@ -39,6 +41,11 @@ class Clock:
         if period and self.moves_made % period == 0:
             left_ms += base_ms
         self.left_ms = left_ms
+
+    @property
+    def allowed_seconds(self) -> float:
+        """Return how long the next move may take before it is a fault."""
+        return (self.left_ms + self.margin_ms) / 1000
 
     @property
     def announced_ms(self) -> float:

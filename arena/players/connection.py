@@ -51,8 +51,8 @@ class Connection:
         self.log = log
         self.kills_before = out_of_memory_kills()  # The machine's count when the process started.
         self.listener = Listener(child, log)
-        self.monitor = ResourceMonitor(child, limits.memory, limit)
-        self.cpu_seconds = 0.0  # The processor time of the last move that was measured.
+        self.monitor = ResourceMonitor(child, limits.memory, limit, limits.cores)
+        self.cpu_seconds = 0.0  # The processor time, for each core, of the last measured move.
         self._stdin = child.stdin
         self._stdout = child.stdout
         self._while_waiting = while_waiting

@@ -82,6 +82,8 @@ def diagnose(
         return _crash(connection, is_greeting)
     if is_greeting:
         cause = f"did not say `ready` within {spell_milliseconds(limits.startup_ms)}"
+    elif limits.time.is_unlimited:
+        cause = "did not answer within an hour"
     elif bank_ms := limits.time.bank_ms:
         bank = spell_milliseconds(bank_ms)
         cause = f"ran over its {limits.time.without_bank()} a move, and used up its bank of {bank}"
@@ -89,6 +91,8 @@ def diagnose(
         cause = f"did not answer within {limits.time}"
     else:
         cause = f"ran out of time on its {limits.time} clock"
+    if limits.time.margin_ms and not is_greeting:
+        cause += f", even with a margin of {spell_milliseconds(limits.time.margin_ms)}"
     if connection.listener.unfinished_line.strip():
         hint = "Its last line has no line break: print one, and do not ask a person for input."
     elif is_greeting:

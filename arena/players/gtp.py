@@ -57,13 +57,14 @@ class GtpDriver(Driver):
         super().start(game, state, seat, seed, players)
         seconds = max(1, self.clock.control.base_ms // 1000)
         stones = self.clock.control.moves if self.clock.control.is_game_clock else 1
+        time = f"0 {seconds} {stones}" if stones else f"{seconds} 0 0"
         self._unsent_set_up = [
             f"boardsize {game.rules['size']}",
             "clear_board",
             # On KGS, these rules mean what arena's are: no suicide, positional superko and area.
             "kgs-rules chinese",
             f"komi {game.rules['komi']:g}",
-            f"time_settings 0 {seconds} {stones}" if stones else f"time_settings {seconds} 0 0",
+            *([] if self.clock.control.is_unlimited else [f"time_settings {time}"]),
             f"set_random_seed {seed}",
         ]
         self._unsent_play: list[str] = []  # The commands that go on the engine's clock.
@@ -96,10 +97,11 @@ class GtpDriver(Driver):
         self._flush(self._unsent_set_up, None)
         clock = self.clock
         colour = _COLOURS[self.seat]
-        limit = max(_LEAST_LIMIT, clock.left_ms / 1000)
+        limit = max(_LEAST_LIMIT, clock.allowed_seconds)
         stones = (clock.moves_to_go or 0) if clock.control.is_game_clock else 1
         seconds_left = max(1, int(clock.announced_ms / 1000))
-        self._unsent_play.append(f"time_left {colour} {seconds_left} {stones}")
+        if not clock.control.is_unlimited:
+            self._unsent_play.append(f"time_left {colour} {seconds_left} {stones}")
         spent = self._flush(self._unsent_play, limit)
         answer, seconds = self._ask(f"genmove {colour}\n", max(_LEAST_LIMIT, limit - spent))
         self._has_just_moved = True

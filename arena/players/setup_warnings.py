@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from arena.common.text import shorten
 from arena.process import sandbox
-from arena.records.terms import Bot, TimeControl, spell_milliseconds
+from arena.records.terms import Bot, BotSource, TimeControl, spell_milliseconds
 
 _SEPARATORS = re.compile(r"[:;,=]")  # These part a list of paths, or a key from its value.
 _SHORT_FLAG = re.compile(r"^-\w(?=/)")
@@ -33,6 +33,17 @@ def is_house_searcher(bot: Bot, folder: Path) -> bool:
     """Tell whether a bot is a copy of mcts.py, which moves at random where it cannot search."""
     file = folder / "mcts.py"
     return bot.neighbours is not None and file.is_file() and b"turn.sample(" in file.read_bytes()
+
+
+def endless_search(bot: Bot | BotSource, division_time: TimeControl) -> str:
+    """Say why nothing would end a bot's search, in words that follow its name. Else return ""."""
+    engine, time = bot.engine, bot.time or division_time
+    if time.is_unlimited and engine.protocol == "uci" and not (engine.nodes or engine.depth):
+        return (
+            "would search for ever, since its time is `none`;"
+            " give it `nodes` or `depth` (--nodes, --depth), or a clock"
+        )
+    return ""
 
 
 def time_warnings(bot: Bot, time: TimeControl) -> Iterator[str]:
@@ -63,7 +74,7 @@ def path_warnings(bot: Bot, surroundings: Surroundings) -> Iterator[str]:
 
 
 def _settings_of(bot: Bot) -> list[tuple[str, str]]:
-    """Return each option with its value, and each argument with the word that names it."""
+    """Return each option, make variable and argument as a name and a value."""
     command: Sequence[str] = ()
     with suppress(ValueError):  # The shell has its own say about a script with an open quote.
         command = shlex.split(bot.command) if isinstance(bot.command, str) else bot.command
@@ -71,7 +82,7 @@ def _settings_of(bot: Bot) -> list[tuple[str, str]]:
         (word.partition("=")[0] if "=" in word else before, word)
         for before, word in pairwise([*(command or [""]), *bot.args])
     ]
-    return [*bot.engine.options, *arguments]
+    return [*bot.engine.options, *bot.make, *arguments]
 
 
 def _paths_in(value: str) -> list[str]:

@@ -20,6 +20,7 @@ from arena.players.protocols import PROTOCOLS, command_of, misfit
 from arena.players.refereed import RefereedBot, Venue
 from arena.players.setup_warnings import (
     Surroundings,
+    endless_search,
     is_house_searcher,
     path_warnings,
     time_warnings,
@@ -33,6 +34,7 @@ from arena.process.harness_startup import NAME_VARIABLE
 from arena.process.launcher import Launcher
 from arena.process.mounts import hash_mounts
 from arena.process.outside import ProgramFailed, built_referee
+from arena.process.variables import thread_variables
 from arena.records.games import BotError, Problem
 from arena.records.terms import Bot, Fitting, GameSpec, Terms
 
@@ -74,6 +76,8 @@ class BotStarter:
         """
         if cause := misfit(bot.engine.protocol, terms.game.reference):
             raise BotError(Problem(kind="start", cause=f"its protocol {cause}"))
+        if cause := endless_search(bot, terms.limits.time):
+            raise BotError(Problem(kind="start", cause=f"it {cause}"))
         game = load_game(terms.game)
         if traits_of(game).is_hosted and is_house_searcher(bot, self.copies / bot.files):
             cause = f"it searches positions, and the hosted game {game.name} gives out none"
@@ -88,7 +92,7 @@ class BotStarter:
             ) from None
         index = terms.game.source if folders.is_index(terms.game.source) else None
         env = {} if index else {lookup.GAME_VARIABLE: self._share_rules(terms.game)}
-        env |= dict(bot.env)
+        env |= thread_variables(terms.limits.cores) | dict(bot.env)
         for name, value in bot.secrets:
             if not value.strip():  # The faults that would follow are not the bot's doing.
                 raise ArenaError(f"{bot.name} needs the secret {name}, which is not set")
@@ -171,8 +175,9 @@ class BotStarter:
         }
 
     def _warn_once(self, warning: str) -> None:
-        if warning not in self._warnings_given:
-            self._warnings_given.add(warning)
+        """Pass on a warning, unless one with the same first line has been given."""
+        if (subject := warning.partition("\n")[0]) not in self._warnings_given:
+            self._warnings_given.add(subject)
             self._warn(warning)
 
     def _folder(self, bot: Bot, rebuild: bool) -> Path:

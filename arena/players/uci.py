@@ -12,6 +12,7 @@ from arena.players.listener import BYTE_ORDER_MARK, Reader
 from arena.players.player import Answer, Driver, Player, TimedAnswer
 from arena.players.uci_info import SearchInfo, exact_info
 from arena.players.uci_options import setoption_lines
+from arena.players.uci_variations import VariationChecker
 from arena.records.games import BotError, Problem
 
 _BEST_MOVE_LINE = re.compile(rb"(?m)^[ \t]*bestmove\b[ \t]*((\S*).*)\n")
@@ -87,9 +88,12 @@ class UciDriver(Driver):
                 f" winc {white.control.increment_ms or 0} binc {black.control.increment_ms or 0}"
                 f"{moves_to_go}{limits}"
             )
+        elif clock.control.margin_ms is not None and not clock.control.is_unlimited:
+            # The margin allows for the engine's overshoot, so it is told its whole limit.
+            limits += f" movetime {int(clock.announced_ms)}"
         elif not limits:
             limits = f" movetime {move_time(clock.announced_ms)}"
-        return self._ask(f"{self._position}{self._moves}\ngo{limits}\n", clock.left_ms / 1000)
+        return self._ask(f"{self._position}{self._moves}\ngo{limits}\n", clock.allowed_seconds)
 
     def farewell(self) -> str:
         """Return the command that tells the engine to quit."""
@@ -175,6 +179,7 @@ class UciEngine(UciDriver, EnginePlayer):
     def _greet(self) -> float:
         """Learn a new engine's options, set the bot's own, and return the seconds that it took."""
         engine = self.bot.engine
+        self._variations = VariationChecker()
         reader = _WordReader(b"uciok")
         _, seconds = self._await_reply(self.opener, None, reader, is_greeting=True)
         options = engine.options
@@ -209,6 +214,13 @@ class UciEngine(UciDriver, EnginePlayer):
             raise BotError(self._with_hint_on_nodes(error.problem)) from None
         if self._has_ignored_nodes():
             self.warn(f"{self.bot.plain_name} seems to ignore `go nodes`; {_OTHER_LIMITS}")
+        variation = search.info.variation
+        if illegal := self._variations.illegal_start(self.state, variation, seconds):
+            self.warn(
+                f"{self.bot.plain_name} printed an illegal PV; its games still count\n"
+                f"  {self._position}{self._moves}\n"
+                f"  pv {self.log.clean(' '.join(illegal))} <- the illegal move"
+            )
         return Answer(move, search.summary(self.log.clean)), seconds
 
     def _has_ignored_nodes(self) -> bool:

@@ -31,8 +31,10 @@ def setoption_lines(
             endings[offer["name"]] = _line_ending(offer["kind"], offer["details"], value)
         except ValueError as error:
             raise ArenaError(f"{bot_name}: options: {offer['name']}: {error}") from None
+    # As in fastchess, Threads goes first, so that an engine clears a large Hash with all of them.
+    names = sorted(endings, key=lambda name: name != "Threads")
     return tuple(
-        f"setoption name {name}{ending}" for name, ending in endings.items() if ending is not None
+        f"setoption name {name}{endings[name]}" for name in names if endings[name] is not None
     )
 
 

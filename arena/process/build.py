@@ -19,6 +19,7 @@ from arena.process.files import MAX_BYTES, MAX_DEPTH, MAX_FILES, copy_files, lis
 from arena.process.installs import find_toolchains
 from arena.process.launcher import Launcher
 from arena.process.log import Log
+from arena.process.makefiles import hint_on_variables, with_variables
 from arena.process.staging import digest
 from arena.process.usage import NOTHING, Usage
 from arena.process.watchdog import remove_folder
@@ -58,13 +59,16 @@ def built_folder(
     """
     if not bot.build:
         return staged
-    compiler_dates = [install.program.stat().st_mtime for install in find_toolchains(bot.build)]
+    compilers = [*find_toolchains(bot.build), *find_toolchains(tuple(dict(bot.make).values()))]
+    compiler_dates = [install.program.stat().st_mtime for install in compilers]
     cache = cache_folder("builds")
     key = digest(
         bot.files, bot.build, bot.env, compiler_dates, platform.machine(), launcher.sandboxed
     )
     if bot.fitting:  # The same files build differently if another of them is the entry.
         key = digest(key, bot.fitting.entry)
+    if bot.make:  # A variable may lead the build to a mount, such as a network to embed.
+        key = digest(key, bot.make, bot.mounts)
     # A rebuild is put beside the earlier build, which another league may be running.
     if not rebuild and (builds := sorted((cache / key).glob("built-*"))):
         return builds[-1]
@@ -75,7 +79,9 @@ def built_folder(
     try:
         shutil.copytree(staged, work_folder, dirs_exist_ok=True)
         with failed_build.remembering(work_folder):
-            _run_build(bot, bot.build, work_folder, launcher, while_waiting)
+            _run_build(
+                bot, with_variables(bot.build, bot.make), work_folder, launcher, while_waiting
+            )
             products = list_files(work_folder)
         (cache / key).mkdir(exist_ok=True)
         # The copy is renamed only when it is whole, so no other run can find half a build.
@@ -93,8 +99,9 @@ def _run_build(
     """Run the build command in `folder`. If it fails, raise BotError with what it printed."""
     # A build gets none of the bot's secrets, since what it makes is cached.
     entry = bot.fitting.entry if bot.fitting else None
+    mounts = [Path(path) for path, _ in bot.mounts] if bot.make else []
     child = launcher.spawn(
-        command, (), folder, dict(bot.env), BUILD_MEMORY, building=True, entry=entry
+        command, (), folder, dict(bot.env), BUILD_MEMORY, building=True, mounts=mounts, entry=entry
     )
     log = launcher.log_for(bot)
     try:
@@ -108,7 +115,7 @@ def _run_build(
         # Java announces the options that arena gave it, which would only mislead the author.
         lines = [line for line in output.splitlines() if "JAVA_TOOL_OPTIONS" not in line]
         quote = "\n".join(lines[:_QUOTED_LINES]).strip()
-        hint = _VENDOR_HINT if _MISSING_CRATE.search(output) else ""
+        hint = _VENDOR_HINT if _MISSING_CRATE.search(output) else hint_on_variables(bot, output)
         cause = f"its build {failure}"
         raise BotError(Problem(kind="build", cause=cause, quote=quote, hint=hint, output=output))
 

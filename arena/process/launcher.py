@@ -23,6 +23,7 @@ from arena.process.installs import (
     toolchains_for_builds,
 )
 from arena.process.log import Log
+from arena.process.machine import usable_cores
 from arena.process.mask import mask_for
 from arena.process.mounts import check_readable_by_all, hidden_in
 from arena.process.own_folder import ORIGINAL, Layout, lay_out
@@ -43,11 +44,16 @@ class Launcher:
 
     It opens a scratch folder, and tries out the sandbox. Leaving its `with` block ends all that it
     has started. Making one raises ArenaError if the league's Python cannot be run, or if the league
-    insists on a sandbox that does not work.
+    insists on a sandbox that does not work, or on more cores than the machine has.
     """
 
     def __init__(self, hosting: Hosting) -> None:
         """Open a temporary folder, copy the SDK into it, and try the sandbox if one is wanted."""
+        if hosting.cores > 1 and hosting.cores > (usable := usable_cores()):
+            raise ArenaError(
+                f"each game is to get {hosting.cores} cores, but the machine that plays it has"
+                f" only {usable}; lower `cores` (or --cores)"
+            )
         self.private = hosting.private  # The user's own folders, which a sandbox hides.
         self._secrets = hosting.secrets
         self._python = find_python(hosting.python or sys.executable)

@@ -65,9 +65,9 @@ def usable_tasks() -> int:
     return min([user_limit, *(cap for (cap,) in _cgroup_limits("pids", "pids.max"))])
 
 
-def usual_workers() -> int:
-    """Return the default number of workers: one for each core, as far as the memory allows."""
-    return max(1, min(usable_cores(), usable_memory() // _WORKER_MEMORY))
+def usual_workers(cores_each: int = 1) -> int:
+    """Return the default number of workers: as many as the cores and the memory allow."""
+    return max(1, min(usable_cores() // cores_each, usable_memory() // _WORKER_MEMORY))
 
 
 def out_of_memory_kills() -> int:

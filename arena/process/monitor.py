@@ -24,8 +24,8 @@ class ResourceMonitor:
     measurement reads /proc, and is slow. A look may instead read only the processor clocks.
     """
 
-    def __init__(self, child: Child, memory: int, limit: float) -> None:
-        """Watch `child`, which may hold `memory` bytes and take `limit` seconds for a move."""
+    def __init__(self, child: Child, memory: int, limit: float, cores: int = 1) -> None:
+        """Watch `child`, which may keep so many `cores` busy while it is on the move."""
         self.peak_memory = 0  # The most bytes that the bot has been seen to hold.
         self.ponders = False  # True once the bot has been seen computing out of turn.
         self.on_move = False
@@ -34,6 +34,7 @@ class ResourceMonitor:
         self.in_turn = 0.0  # The seconds on the move since the last measurement.
         self._child = child
         self._memory = memory
+        self._cores = cores
         # Measuring before every move would cost more than the move. An old measurement
         # can only favour the bot, and by no more than its age.
         self._max_age = min(LOOK_EVERY, limit / 20)
@@ -50,7 +51,8 @@ class ResourceMonitor:
 
     def stopwatch(self, started: float) -> Stopwatch:
         """Return a stopwatch for a move that began at the time `started`."""
-        return Stopwatch(started, self._usage, self.in_turn, self._referee_wait)
+        cpu_since = self.in_turn * self._cores
+        return Stopwatch(started, self._usage, cpu_since, self._referee_wait, self._cores)
 
     def measure(self, *, after_quick_moves: bool = False) -> Usage:
         """Take a full measurement of the bot, update its peak memory, and return its usage."""
@@ -69,13 +71,13 @@ class ResourceMonitor:
     def had_a_core_for(self, seconds: float) -> bool:
         """Return whether the bot computed all through the move that has just taken `seconds`.
 
-        If it did, it never waited for a core, and the wall clock is fair to it.
+        If it did so on all its cores, it never waited for one, and the wall clock is fair to it.
         """
         if not self._usage.clocks:
             return False
         clocks = read_clocks(self._usage.pids)
         in_earlier_moves = self.in_turn - self._marked_in_turn
-        computed = clocks - self._marked_clocks - in_earlier_moves
+        computed = (clocks - self._marked_clocks) / self._cores - in_earlier_moves
         self._marked_clocks = clocks
         self._marked_in_turn = self.in_turn + seconds
         return 0.95 * seconds < computed < inf
@@ -92,7 +94,7 @@ class ResourceMonitor:
         if not (used or self.in_turn):
             return True
         is_recent = self.in_turn < self._max_age and now < self._measured + _MEASURE_EVERY
-        return is_recent and used < self.in_turn + _AFTER_AN_ANSWER
+        return is_recent and used < self.in_turn * self._cores + _AFTER_AN_ANSWER
 
     def inspect(self) -> None:
         """Look at a bot between turns. Kill it if it is over its memory; stop it if it ponders."""
@@ -102,7 +104,7 @@ class ResourceMonitor:
             self.look_by = now + self._max_age
             self._referee_wait = own_wait()
             return
-        cpu_accounted_for = self._usage.cpu + self.in_turn
+        cpu_accounted_for = self._usage.cpu + self.in_turn * self._cores
         measured_before = self._measured
         unexplained = self.measure(after_quick_moves=self.in_turn > 0).cpu - cpu_accounted_for
         forgiven = _IDLE_SHARE * min(self.looked - measured_before, _MEASURE_EVERY)

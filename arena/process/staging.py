@@ -23,6 +23,7 @@ from arena.process.files import (
     refusal,
 )
 from arena.process.forms import default_commands
+from arena.process.makefiles import files_named_in, require_makefile
 from arena.process.mounts import hash_mounts
 from arena.records.games import BotError
 from arena.records.terms import Bot, BotSource, Engine, Fitting, HarnessCopy, HiddenText
@@ -50,6 +51,11 @@ def stage(source: BotSource, copies: Path, harness: HarnessCopy | None = None) -
         bot = _stage_installed(source, copies)
     else:
         bot = _stage_files(source, copies)
+    if source.make:
+        require_makefile(bot)
+        bot = bot._replace(version=digest(bot.version, "make", source.make), make=source.make)
+        mounted = dict.fromkeys([*source.mounts, *files_named_in(source.make)])
+        source = source._replace(mounts=tuple(mounted))
     if source.secrets:
         secrets = tuple((name, HiddenText(os.environ.get(name, ""))) for name in source.secrets)
         version = digest(bot.version, "secrets", sorted(source.secrets))

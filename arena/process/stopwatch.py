@@ -18,12 +18,12 @@ class Stopwatch:
     """A stopwatch times one move, in seconds.
 
     It charges the time that passed, less what the bot spent waiting for a core or for the referee,
-    but never less than the processor time of all its threads and children. That floor is why a bot
-    gains nothing by making its own threads wait for each other.
+    but never less than the processor time of all its threads and children, divided by its cores.
+    That floor is why a bot gains nothing by making its own threads wait for each other.
     """
 
     def __init__(
-        self, started: float, before: Usage, cpu_since: float, referee_wait: float
+        self, started: float, before: Usage, cpu_since: float, referee_wait: float, cores: int = 1
     ) -> None:
         """Time a move that began at `started`.
 
@@ -32,11 +32,12 @@ class Stopwatch:
         """
         self.started = self._looked = started
         self._cpu_at_start = before.cpu + cpu_since
+        self._cores = cores
         self._threads = before.threads
         self._referee_wait = referee_wait
         self._excused = 0.0
         self._waiting_since: dict[int, float] = {}  # The start of each thread's present wait.
-        self.cpu = 0.0  # The processor time of the move so far.
+        self.cpu = 0.0  # The processor time of the move so far, for each of its cores.
 
     def excuse(self, seconds: float) -> None:
         """Leave out so many seconds that were not the bot's doing."""
@@ -79,5 +80,5 @@ class Stopwatch:
         self._referee_wait = referee_wait
         passed = now - self.started
         present_wait = now - min(waiting_since.values(), default=now)
-        self.cpu = max(self.cpu, min(usage.cpu - self._cpu_at_start, passed))
+        self.cpu = max(self.cpu, min((usage.cpu - self._cpu_at_start) / self._cores, passed))
         return max(self.cpu, passed - self._excused - present_wait)

@@ -4,13 +4,19 @@ from arena.process import sandbox
 from arena.process.watchdog import MARK_VARIABLE
 
 ENTRY_VARIABLE = "ARENA_ENTRY"  # It tells a harness where the entry's file is.
-# Numerical libraries would otherwise start a thread for each core.
+
+
+def thread_variables(cores: int) -> dict[str, str]:
+    """Return the variables that keep numerical libraries from starting more threads than this."""
+    names = [f"{name}_NUM_THREADS" for name in ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA")]
+    return dict.fromkeys([*names, "VECLIB_MAXIMUM_THREADS"], str(cores))
+
+
 FOR_EVERY_BOT = {
     "PYTHONUNBUFFERED": "1",
     "PYTHONUTF8": "1",
     "PYTHONHASHSEED": "0",  # The order of a set would otherwise make moves unrepeatable.
-    **{f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA")},
-    "VECLIB_MAXIMUM_THREADS": "1",
+    **thread_variables(1),
 }
 # A sandboxed bot gets these in place of the organiser's variables, which may hold secrets.
 IN_SANDBOX = {

@@ -3,7 +3,7 @@
 import re
 import shlex
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from arena.common.observer import Observer
@@ -12,7 +12,7 @@ from arena.config.bots import with_bot_file
 from arena.config.division import DivisionConfig
 from arena.config.revisions import checked_out
 from arena.handins.fitting import Fitted, Harnesses
-from arena.handins.programs import unwrap
+from arena.handins.programs import is_wrapped, unwrap
 from arena.process.forms import spell_command
 from arena.process.mask import mask_for
 from arena.process.scratch import Scratch
@@ -119,12 +119,25 @@ class BotCopies(Scratch):
         return len(replaced)
 
 
+def with_make_for_folders(sources: Sequence[BotSource]) -> list[BotSource]:
+    """Return a duel's bots, with `--make` left to the folder if the other is a finished program."""
+    if not any(source.path.is_dir() for source in sources):
+        return list(sources)
+    return [
+        source if source.path.is_dir() or is_wrapped(source) else source._replace(make=())
+        for source in sources
+    ]
+
+
 def entrant_of(bot: Bot) -> Entrant:
     """Describe a bot as it may be published: with no variable's value, and no absolute path."""
     mask = mask_for(bot)
     # Each argument is masked first, since a value that has been cut or quoted no longer matches.
     args = [re.sub(r"(^|=|^-\w)/.*/", r"\1…/", mask.hide(word)) for word in bot.args]
     runs = f"{spell_command(bot.command)} {shlex.join(args)}".strip()
+    if bot.make:
+        made_with = [re.sub("=/.*/", "=…/", f"{name}={value}") for name, value in bot.make]
+        runs += f", made with {shlex.join(made_with)}"
     if bot.mounts:
         runs += f", with {counted(len(bot.mounts), 'mount')}"
     if bot.engine.protocol != "arena":
@@ -144,12 +157,12 @@ def _spell_engine(engine: Engine) -> str:
     return ", ".join([engine.protocol, *spelt])
 
 
-def pin_warning(bot: Bot) -> str | None:
-    """Return a warning if a bot asks for several threads, since pinning gives it one core."""
+def pin_warning(bot: Bot, cores: int) -> str | None:
+    """Return a warning if a bot asks for more threads than the `cores` that pinning gives it."""
     threads = next((value for key, value in bot.engine.options if key.lower() == "threads"), "1")
-    if not threads.isdigit() or int(threads) < 2:
+    if not threads.isdigit() or int(threads) <= cores:
         return None
     return (
-        f"{bot.name} has {threads} threads, but `pin` keeps them on one core;"
-        " a league can say `pin: false`"
+        f"{bot.name} has {threads} threads, but `pin` keeps them on {counted(cores, 'core')};"
+        f" give each game more with `cores: {threads}` (or --cores {threads})"
     )

@@ -9,13 +9,14 @@ from time import monotonic
 from arena.common.errors import ArenaError
 from arena.common.interrupts import check_interrupt, deferred_interrupts
 from arena.common.observer import Observer
-from arena.process.machine import usual_workers
+from arena.process.machine import usable_cores, usual_workers
 from arena.process.scratch import Scratch
 from arena.records.games import Problem
 from arena.records.terms import GameRange, Hosting
 from arena.runner.backlog import Processes, process_name
 from arena.runner.dispatch import Dispatcher, Finished, job_numbers
 from arena.runner.source import RoundSource
+from arena.runner.strict import stop_at_fault, stop_at_stored_fault
 from arena.runner.turn_dispatch import TurnDispatcher
 from arena.store.writer import Writer
 from arena.workers.jobs import Pool, Reply, Trial
@@ -41,17 +42,25 @@ def open_pool(
         from arena.workers.dask_pool import DaskPool
 
         return DaskPool(cluster, hosting, copies.folder, observer.warn)
-    return LocalPool(workers or usual_workers(), hosting, copies)
+    cores = hosting.cores
+    if workers and 1 < cores <= (usable := usable_cores()) < workers * cores:
+        observer.warn(
+            f"{workers} games at a time with {cores} cores each need {workers * cores} cores,"
+            f" and this machine has {usable}; lower `workers` (or --workers)"
+        )
+    return LocalPool(workers or usual_workers(cores), hosting, copies)
 
 
 class Runner:
     """A runner has bots tried and games played by a pool, and stores the games in `out`.
 
-    It holds that folder open and locked, and owns the pool, until it is closed.
+    It holds that folder open and locked, and owns the pool, until it is closed. If it is `strict`,
+    `play` raises BotError at the first fault, even one that an earlier run has stored.
     """
 
-    def __init__(self, out: Path, pool: Pool, observer: Observer) -> None:
+    def __init__(self, out: Path, pool: Pool, observer: Observer, *, strict: bool = False) -> None:
         self.use(pool)
+        self._is_strict = strict
         self._observer = observer
         self._warnings_given: set[str] = set()
         self._failures = 0
@@ -116,6 +125,8 @@ class Runner:
         However the play ends, every game that was finished is stored.
         """
         source.prepare()
+        if self._is_strict:
+            stop_at_stored_fault(self.store)
         kind = TurnDispatcher if source.turns else Dispatcher
         dispatcher = kind(self._pool, self._missing_games(source), source, self._running)
         is_complete = False
@@ -127,8 +138,11 @@ class Runner:
                 is_complete = True
             finally:
                 last_replies = self._unread + self._pool.close(patiently=is_complete)
-                self._record(source, dispatcher.receive(last_replies))
+                last_games = dispatcher.receive(last_replies)
+                self._record(source, last_games)
                 self._commit(source)
+        if self._is_strict:
+            stop_at_fault(last_games, self.store.folder)
 
     def _missing_games(self, source: RoundSource) -> Iterator[GameRange | None]:
         """Yield the games of a source's rounds that are not stored, and pass on each None."""
@@ -157,6 +171,8 @@ class Runner:
             dispatcher.fill_pool()  # This comes first, so that no worker waits for the disk.
         finally:
             self._record(source, finished)
+        if self._is_strict:
+            stop_at_fault(finished, self.store.folder)
 
     def _record(self, source: RoundSource, finished: Finished) -> None:
         """Hand finished games to the store and then to the source, which may commit them."""
@@ -174,8 +190,9 @@ class Runner:
     def _handle_trouble(self, reply: Reply) -> None:
         """Pass on a reply's new warnings and raise its error. Give up if workers keep failing."""
         for warning in reply.warnings:
-            if warning not in self._warnings_given:
-                self._warnings_given.add(warning)
+            # Later lines hold an example, and each worker finds its own.
+            if (subject := warning.partition("\n")[0]) not in self._warnings_given:
+                self._warnings_given.add(subject)
                 self._observer.warn(warning)
         if reply.error:
             raise reply.error

@@ -1,33 +1,54 @@
-"""Each worker claims a core of its own."""
+"""Each worker claims cores of its own."""
 
 import os
 import random
 import socket
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 
 @contextmanager
-def own_core(wanted: bool) -> Iterator[None]:
-    """Pin this process and its future children to a core that no other arena worker has.
+def own_core(wanted: bool, count: int = 1) -> Iterator[Callable[[int], None]]:
+    """Pin this process and its future children to `count` cores that no other arena worker has.
 
-    A message between processes on one core is several times faster than between two. The claim
-    is a socket's name in the kernel, which all users see and which dies with its process. If
-    no core is free, or pinning is not `wanted`, the process stays unpinned.
+    A message between processes on one core is several times faster than between two. If too few
+    cores are free, or pinning is not `wanted`, the process stays unpinned. The function that is
+    yielded keeps it to so many of its cores, for a division whose games get fewer.
     """
     if sys.platform != "linux" or not wanted:
-        yield
+        yield lambda _: None
         return
     allowed = os.sched_getaffinity(0)
-    with socket.socket(socket.AF_UNIX) as claim:
-        # Containers cannot see each other's claims, so they should not all start from core 0.
-        for core in random.sample(sorted(allowed), len(allowed)):
-            with suppress(OSError):
-                claim.bind(f"\0arena-core-{core}")
-                os.sched_setaffinity(0, {core})
-                break
+    with ExitStack() as claims:
+        cores = _claim(allowed, count, claims)
+
+        def use(number: int) -> None:
+            """Pin this process to so many of the claimed cores."""
+            with suppress(OSError):  # A container may lose a core while it runs.
+                os.sched_setaffinity(0, cores[:number] or allowed)
+
+        use(count)
         try:
-            yield
+            yield use if count > 1 else lambda _: None
         finally:
             os.sched_setaffinity(0, allowed)
+
+
+def _claim(allowed: set[int], count: int, claims: ExitStack) -> list[int]:
+    """Claim `count` of the allowed cores until `claims` is closed, or none if too few are free.
+
+    A claim is a socket's name in the kernel, which all users see and which dies with its process.
+    """
+    cores = []
+    claim = claims.enter_context(socket.socket(socket.AF_UNIX))
+    # Containers cannot see each other's claims, so they should not all start from core 0.
+    for core in random.sample(sorted(allowed), len(allowed)):
+        with suppress(OSError):
+            claim.bind(f"\0arena-core-{core}")
+            cores.append(core)
+            if len(cores) == count:
+                return cores
+            claim = claims.enter_context(socket.socket(socket.AF_UNIX))
+    claims.close()
+    return []

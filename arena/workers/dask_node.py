@@ -48,7 +48,7 @@ class _Node:
     """A node holds one run's files and worker processes on this machine."""
 
     def __init__(self, hosting: Hosting) -> None:
-        self._hosting = hosting._replace(workers=usual_workers())
+        self._hosting = hosting._replace(workers=usual_workers(hosting.cores))
         self._scratch = Scratch()
         self._idle_pools: list[LocalPool] = []  # The pools, of one worker each, that have no job.
         self._recent: deque[int] = deque(maxlen=_JOBS_REMEMBERED)  # The latest jobs' numbers.

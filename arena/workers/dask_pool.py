@@ -47,7 +47,10 @@ class _Client(distributed.Client):  # type: ignore[misc]
 
 
 class DaskPool(Pool):
-    """The pool keeps one job in flight for each thread of each worker, as workers come and go."""
+    """The pool keeps each worker's threads busy, as workers come and go.
+
+    A job takes as many threads as a game gets cores.
+    """
 
     def __init__(
         self, address: str, hosting: Hosting, copies: Path, warn: Callable[[str], None]
@@ -121,6 +124,14 @@ class DaskPool(Pool):
             has = f"has arena {version}" if version else "has no arena"
             raise ArenaError(f"{machine} {has}, but the runner has {VERSION}; install that")
 
+    def _check_threads(self, worker: str, threads: int) -> None:
+        """Warn if a worker has fewer threads than a game gets cores. It plays all the same."""
+        if threads < (cores := self._hosting.cores):
+            self._warn(
+                f"each game gets {cores} cores, but the worker at {worker} has fewer threads, so"
+                f" its machine may be crowded; start it with `--nthreads {cores}`"
+            )
+
     def _count_workers(self) -> None:
         """Find out which workers the cluster has, and check those that have joined."""
         self._recount_at = monotonic() + _RECOUNT_EVERY
@@ -130,6 +141,7 @@ class DaskPool(Pool):
             for worker in new:
                 if worker in versions:
                     self._check_arena(f"the worker at {worker}", versions[worker])
+                    self._check_threads(worker, threads[worker])
                 else:
                     del threads[worker]
         if not threads and not self._waiting:
@@ -143,9 +155,11 @@ class DaskPool(Pool):
             self._count_workers()
 
     def free_workers(self) -> list[str]:
-        """Return the addresses of the workers with a thread to spare, the freest first."""
+        """Return the addresses of the workers with room for a job, the freest first."""
         self._recount_if_due()
-        free = Counter(self._threads) - Counter(worker for _, worker in self._in_flight.values())
+        cores = self._hosting.cores
+        places = {worker: max(1, threads // cores) for worker, threads in self._threads.items()}
+        free = Counter(places) - Counter(worker for _, worker in self._in_flight.values())
         return [worker for worker, _ in free.most_common()]
 
     def submit(self, number: int, job: Job, worker: str) -> None:

@@ -35,7 +35,10 @@ class Stopped(BaseException):
 
 
 class Worker:
-    """A worker does one job at a time. It replies through `send`, and heeds `should_stop`."""
+    """A worker does one job at a time. It replies through `send`, and heeds `should_stop`.
+
+    It tells `use_cores` how many cores a division's games get, before it starts their bots.
+    """
 
     def __init__(
         self,
@@ -44,6 +47,7 @@ class Worker:
         hosting: Hosting,
         send: Callable[[Reply], None],
         should_stop: Callable[[], bool],
+        use_cores: Callable[[int], None] = lambda _: None,
     ) -> None:
         self._warnings = list(launcher.warnings)
         self._starter = BotStarter(launcher, copies, self._while_waiting, self._warnings.append)
@@ -52,6 +56,7 @@ class Worker:
         self._logged: Counter[str] = Counter()  # The characters logged, by bot.
         self._send = send
         self._should_stop = should_stop
+        self._use_cores = use_cores
         # The unsent games and the seconds that they took, by their range's index in the batch.
         self._unsent: dict[int, list[GameRecord]] = defaultdict(list)
         self._seconds: dict[int, float] = defaultdict(float)
@@ -98,6 +103,7 @@ class Worker:
 
     def _run_trial(self, trial: Trial) -> Reply:
         """Build and start a bot, and return a reply that says why if it cannot play."""
+        self._use_cores(trial.terms.limits.cores)
         if not trial.is_kept:
             return Reply(final=True, unfit=try_apart(trial, self._starter))
         try:
@@ -124,6 +130,8 @@ class Worker:
                     seconds_left -= seconds
                     if seconds_left <= 0:
                         return Reply(final=True)
+                    if record.faults:  # A strict run stops as soon as it hears of one.
+                        self._report(Reply(final=False))
         return Reply(final=True)
 
     def _announcing(
@@ -149,6 +157,7 @@ class Worker:
         referee = Referee(game, self._sandboxed, table.terms.adjudicate)
         # An engine that fails to give its opinion is ended, though the record shows no fault.
         asks_for_opinions = hooks_of(game).asks_for_opinions
+        self._use_cores(table.terms.limits.cores)
         cache.use_table(table)
         rotations = processes_for_a_place(table.terms)
         if rotations > 1 and (places * game.players > cache.capacity or cache.short_of_memory):

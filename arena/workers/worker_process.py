@@ -71,9 +71,9 @@ def serve(pipe: Connection, hosting: Hosting, copies: Path) -> None:
             while pipe.recv_bytes() != STOP:
                 send(Reply(final=True, error=ArenaError(str(error))))
             return
-        with launcher, own_core(hosting.pin):
+        with launcher, own_core(hosting.pin, hosting.cores) as use_cores:
             gc.freeze()  # Or every collection would go through all that start-up has made.
-            worker = Worker(launcher, copies, hosting, send, should_stop)
+            worker = Worker(launcher, copies, hosting, send, should_stop, use_cores)
             try:
                 while (message := inbox.popleft() if inbox else pipe.recv_bytes()) != STOP:
                     if message != INTERRUPT:  # That job has ended by itself.
