@@ -4,7 +4,8 @@ A flag in `PLAYING_OPTIONS` has the name of a league file's key, and that key's 
 """
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -40,6 +41,9 @@ keep_option = click.option(
     metavar="NAME",
     help="This bot, harness or game has changed but plays the same, so its games still count.",
 )
+strict_option = click.option(
+    "--strict", is_flag=True, help="Stop at the first fault, with status 1."
+)
 cluster_option = click.option(
     "--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler."
 )
@@ -57,9 +61,14 @@ GAME_OPTIONS = {
         help="Agents that one bot plays.",
     ),
     "rules": click.option("--rule", "rules", multiple=True, metavar="KEY=VALUE", help="An option."),
-    "time": click.option("--time", metavar="TIME", help="Such as 100ms, or 10s+100ms [1s]."),
+    "time": click.option(
+        "--time", metavar="TIME", help="As in 100ms, 10s+100ms, 8+0.08 or none [1s]."
+    ),
     "time_bank": click.option(
         "--time-bank", metavar="TIME", help="A reserve for moves that run over, such as 60s."
+    ),
+    "time_margin": click.option(
+        "--time-margin", metavar="TIME", help="How late a move may be, such as 100ms."
     ),
     "seed": click.option("--seed", metavar="SEED", help="Fixes the deals and the bots' seeds."),
     "openings": click.option(
@@ -69,6 +78,12 @@ GAME_OPTIONS = {
 _HOSTING_OPTIONS = {
     "startup": click.option("--startup", metavar="TIME", help="For a bot to get ready [10s]."),
     "memory": click.option("--memory", metavar="SIZE", help="For each bot [1GB]."),
+    "cores": click.option(
+        "--cores", type=within(ranges.CORES), metavar="N", help="For each game's threads [1]."
+    ),
+    "make": click.option(
+        "--make", multiple=True, metavar="NAME=VALUE", help="A variable for the bots' makefiles."
+    ),
     "python": click.option("--python", metavar="PROGRAM", help="Runs Python bots [arena's own]."),
     "mounts": click.option(
         "--mount", "mounts", multiple=True, metavar="PATH", help="Bots may read this."
@@ -132,6 +147,22 @@ _ENGINE_OPTIONS = {
 PLAYING_OPTIONS = GAME_OPTIONS | _HARNESS_OPTIONS | _HOSTING_OPTIONS | _ENGINE_OPTIONS
 
 
+@contextmanager
+def explaining_bot_errors() -> Iterator[None]:
+    """Explain the problem of a BotError that is raised inside, and exit with BOT_FAILED."""
+    from arena.records.games import BotError
+
+    try:
+        yield
+    except BotError as error:
+        from arena.commands.check import explain
+
+        complain(f"FAILED ({error.problem.kind}): {explain(error.problem)}")
+        for note in getattr(error, "__notes__", ()):
+            complain(f"\n{note}")
+        sys.exit(BOT_FAILED)
+
+
 def plays_games(command: Callable[..., None]) -> Callable[..., None]:
     """Decorate a command that plays bots without a league file.
 
@@ -142,15 +173,10 @@ def plays_games(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run_command(**arguments: Any) -> None:
         from arena.commands.arguments import GameOptions
-        from arena.commands.check import explain
-        from arena.records.games import BotError
 
         options = GameOptions(**{key: arguments.pop(key) for key in PLAYING_OPTIONS})
-        try:
+        with explaining_bot_errors():
             command(options=options, **arguments)
-        except BotError as error:
-            complain(f"FAILED ({error.problem.kind}): {explain(error.problem)}")
-            sys.exit(BOT_FAILED)
 
     decorated: Callable[..., None] = run_command
     for option in reversed(PLAYING_OPTIONS.values()):

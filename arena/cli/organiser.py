@@ -6,7 +6,15 @@ from pathlib import Path
 
 import click
 
-from arena.cli.options import PATH, cluster_option, keep_option, league_out_option, workers_option
+from arena.cli.options import (
+    PATH,
+    cluster_option,
+    explaining_bot_errors,
+    keep_option,
+    league_out_option,
+    strict_option,
+    workers_option,
+)
 from arena.cli.output import BOT_FAILED, complain, show
 
 
@@ -60,6 +68,7 @@ def new_harness(folder: Path, game: str | None) -> None:
 @keep_option
 @click.option("--dry-run", is_flag=True, help="Only say what would be played, and what would go.")
 @cluster_option
+@strict_option
 def run(
     file: Path,
     out: Path | None,
@@ -68,6 +77,7 @@ def run(
     keep: tuple[str, ...],
     dry_run: bool,
     cluster: str | None,
+    strict: bool,
 ) -> None:
     """Play a league, print its standings and write its report.
 
@@ -84,9 +94,17 @@ def run(
 
         out = out or default_out(file)
         with (
+            explaining_bot_errors(),
             watching() as observer,
             run_league(
-                file, out, observer, workers=workers, redo=redo, keep=keep, cluster=cluster
+                file,
+                out,
+                observer,
+                workers=workers,
+                redo=redo,
+                keep=keep,
+                cluster=cluster,
+                strict=strict,
             ) as results,
         ):
             show_standings(results)

@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli.duels import finish_with_report, out_option, resumable
-from arena.cli.options import json_option, keep_option, plays_games, within, workers_option
+from arena.cli.options import (
+    json_option,
+    keep_option,
+    plays_games,
+    strict_option,
+    within,
+    workers_option,
+)
 from arena.cli.output import complain, show
 from arena.config import ranges
 
@@ -30,6 +37,7 @@ if TYPE_CHECKING:
 @workers_option
 @out_option
 @keep_option
+@strict_option
 @json_option
 def tune(
     bot: str,
@@ -40,6 +48,7 @@ def tune(
     workers: int | None,
     out: Path | None,
     keep: tuple[str, ...],
+    strict: bool,
     as_json: bool,
 ) -> None:
     """Find the best values for a bot's options.
@@ -67,6 +76,7 @@ def tune(
             workers=workers,
             out=out,
             keep=keep,
+            strict=strict,
         ) as (tuned, results),
     ):
         print_line = complain if as_json else show  # JSON must have stdout to itself.

@@ -52,6 +52,8 @@ def _league_entry(bot: str, options: GameOptions, settings: dict[str, str]) -> s
         keys.append("network: true")
     if options.secrets:
         keys.append(f"secrets: [{', '.join(map(_as_yaml, options.secrets))}]")
+    if variables := dict(read_options("--make", options.make)):
+        keys.append(f"make: {json.dumps(variables, ensure_ascii=False)}")
     pairs = ", ".join(f"{_as_yaml(name)}: {_as_yaml(value)}" for name, value in settings.items())
     return f"{{{', '.join(keys)}, options: {{{pairs}}}}}"
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from arena.cli.duels import finish_with_report, out_option, resumable
-from arena.cli.options import json_option, keep_option, plays_games, workers_option
+from arena.cli.options import json_option, keep_option, plays_games, strict_option, workers_option
 from arena.cli.output import BOT_FAILED, complain, show
 
 if TYPE_CHECKING:
@@ -40,6 +40,7 @@ _CHANCE = click.FloatRange(1e-9, 0.5, max_open=True)
 @workers_option
 @out_option
 @keep_option
+@strict_option
 @json_option
 def versus(as_json: bool, **arguments: Any) -> None:
     """Play until it is clear whether NEW is stronger than OLD.
@@ -83,6 +84,7 @@ def play_versus(
     workers: int | None,
     out: Path | None,
     keep: tuple[str, ...],
+    strict: bool,
 ) -> AbstractContextManager[tuple["VersusResult", "LeagueResults"]]:
     """Return the test that these flags ask for. The command and `arena.versus` both play it."""
     from arena.commands import versus
@@ -104,4 +106,5 @@ def play_versus(
         workers=workers,
         out=out,
         keep=keep,
+        strict=strict,
     )

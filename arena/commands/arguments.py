@@ -20,11 +20,15 @@ from arena.config.variables import read_secrets, require_secrets
 from arena.games.base import KAGGLE
 from arena.games.hooks import hooks_class_of
 from arena.games.spec import GameChoice
+from arena.players.setup_warnings import endless_search
 from arena.records.terms import BotSource, Engine, GameSpec, Hosting, Terms
 
 _HERE = Path()  # Paths in flags are relative to the current folder.
 # An empty value leaves these at their defaults, so that a script can pass an unset variable.
-_MAY_BE_EMPTY = ("time", "time_bank", "teams", "startup", "memory", "python", "harness", "hand_in")
+_MAY_BE_EMPTY = (
+    *("time", "time_bank", "time_margin", "teams", "startup", "memory"),
+    *("python", "harness", "hand_in"),
+)
 
 
 class GameOptions:
@@ -48,6 +52,7 @@ class GameOptions:
         self.mounts: Sequence[str] = flags.get("mounts", ())
         self.network: bool = flags.get("network", False)
         self.secrets: Sequence[str] = flags.get("secrets", ())
+        self.make: Sequence[str] = flags.get("make", ())
         self.harness: str | None = flags.get("harness")
         self.hand_in: str | None = flags.get("hand_in")
         self.whole_programs: bool = flags.get("whole_programs", False)
@@ -137,6 +142,8 @@ class GameOptions:
         for bot in bots:
             if cause := why_not_in_stock(bot, candidates[0].game):
                 raise ArenaError(cause if self.game else f"{cause}; name the game with --game")
+            if cause := endless_search(bot, candidates[0].limits.time):
+                raise ArenaError(f"{bot.name} {cause}")
         return candidates
 
 

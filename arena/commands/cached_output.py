@@ -11,6 +11,7 @@ from pathlib import Path
 from arena.common.housekeeping import cache_folder
 from arena.common.out_folder import INDEX, LOCK
 from arena.report.site import check_place
+from arena.runner.strict import StrictStop
 
 MOST_KEPT = 10
 _IN_USE = ".in-use"
@@ -20,7 +21,8 @@ _IN_USE = ".in-use"
 def out_or_cache(out: Path | None, command: str) -> Iterator[Path]:
     """Give the output folder to use: `out`, or else a new one in the command's cache.
 
-    A folder in the cache stays only if it gets a report, and only while it is among the latest few.
+    A folder in the cache stays only if it gets a report or a strict run stops in it, and only
+    while it is among the latest few.
     """
     if out:
         check_place(out)
@@ -33,10 +35,14 @@ def out_or_cache(out: Path | None, command: str) -> Iterator[Path]:
         fcntl.flock(claim, fcntl.LOCK_EX)
         for old_folder in sorted(parent.iterdir())[:-MOST_KEPT]:
             _remove_unless_used(old_folder)
+        has_fault_to_show = False
         try:
             yield folder
+        except StrictStop:
+            has_fault_to_show = True
+            raise
         finally:
-            if not (folder / INDEX).exists():
+            if not (has_fault_to_show or (folder / INDEX).exists()):
                 shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -72,7 +72,7 @@ def explain(problem: Problem) -> str:
 @contextmanager
 def open_starter(hosting: Hosting, copies: BotCopies, observer: Observer) -> Iterator[BotStarter]:
     """Yield a starter that runs bots from this process, just as a worker would."""
-    with Launcher(hosting) as launcher, own_core(hosting.pin):
+    with Launcher(hosting) as launcher, own_core(hosting.pin, hosting.cores):
         for warning in launcher.warnings:
             observer.warn(warning)
         yield BotStarter(launcher, copies.folder, warn=observer.warn, retries_builds=True)

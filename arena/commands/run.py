@@ -43,6 +43,7 @@ def run_league(
     redo: Sequence[str] = (),
     keep: Sequence[str] = (),
     cluster: str | None = None,
+    strict: bool = False,
 ) -> Iterator[LeagueResults]:
     """Read a league and play it as `play_league` does. `workers` overrides the league's own.
 
@@ -56,7 +57,9 @@ def run_league(
         return
     league = _read_checked(source, observer, redo, keep)
     league = league._replace(workers=workers or league.workers)
-    with play_league(league, out, observer, redo=redo, keep=keep, cluster=cluster) as results:
+    with play_league(
+        league, out, observer, redo=redo, keep=keep, cluster=cluster, strict=strict
+    ) as results:
         yield results
 
 
@@ -128,17 +131,19 @@ def play_league(
     redo: Sequence[str] = (),
     keep: Sequence[str] = (),
     cluster: str | None = None,
+    strict: bool = False,
 ) -> Iterator[LeagueResults]:
     """Play the games that `out` lacks, and yield the results while the folder is still locked.
 
     The games of the bots that `redo` names are played again. Those of the changed bots and games
     that `keep` names go on counting. `cluster` is a Dask scheduler's address, to play there and not
-    on this machine. Raise ArenaError if `out` is frozen.
+    on this machine. Raise ArenaError if `out` is frozen and, with `strict`, BotError at the first
+    fault.
     """
     check_place(out)
     with BotCopies(observer) as copies:
         pool = open_pool(league.hosting, out, copies, observer, league.workers, cluster)
-        with closing(Runner(out, pool, observer)) as runner:
+        with closing(Runner(out, pool, observer, strict=strict)) as runner:
             if runner.store.finality().is_frozen:
                 raise ArenaError(f"nothing can be played, since {describe_frozen(out)}")
             runner.play(LeagueRounds(league, runner, copies, observer, redo, keep=keep))

@@ -60,6 +60,7 @@ def tune(
     workers: int | None = None,
     out: Path | None = None,
     keep: Sequence[str] = (),
+    strict: bool = False,
 ) -> Iterator[tuple[TuningResult, LeagueResults]]:
     """Tune `bot`, and give the results while no other run can change their folder."""
     with BotCopies(observer) as copies, out_or_cache(out, "tune") as out:
@@ -76,7 +77,7 @@ def tune(
         test_rounds, book = rounds // _TEST_PART, options.book_for(terms.game)
         hosting = options.hosting._replace(most_kept=_PROCESSES_KEPT)
         pool = open_pool(hosting, out, copies, observer, workers)
-        with closing(Runner(out, pool, observer)) as runner:
+        with closing(Runner(out, pool, observer, strict=strict)) as runner:
             store, versions = runner.store, Versions(runner.store, copies, keep)
             setup = open_duel(
                 store, terms, versions, observer, seed=options.seed, book=book, is_tuning=True

@@ -20,7 +20,7 @@ from arena.records.games import Problem
 from arena.records.terms import REFEREES_TIME, Bot, BotSource, Terms
 from arena.results.dead_stones import dead_stones_caution
 from arena.results.standings import LeagueResults
-from arena.runner.copies import BotCopies, pin_warning
+from arena.runner.copies import BotCopies, pin_warning, with_make_for_folders
 from arena.runner.duel import games_in_a_round, open_duel
 from arena.runner.harness_check import require_working_harnesses
 from arena.runner.keep_check import check_keeps
@@ -75,10 +75,11 @@ def versus(
     workers: int | None = None,
     out: Path | None = None,
     keep: Sequence[str] = (),
+    strict: bool = False,
 ) -> Iterator[tuple[VersusResult, LeagueResults]]:
     """Play the test, and give its results while no other run can change their folder.
 
-    Raises BotError if either bot cannot play.
+    Raises BotError if either bot cannot play or, with `strict`, at the first fault.
     """
     _check_bounds(hypotheses)
     with BotCopies(observer) as copies, out_or_cache(out, "versus") as out:
@@ -92,7 +93,7 @@ def versus(
         if note := MEASURES[terms.game.rank_by].bounds_note:
             observer.note(note)
         pool = open_pool(options.hosting, out, copies, observer, workers)
-        with closing(Runner(out, pool, observer)) as runner:
+        with closing(Runner(out, pool, observer, strict=strict)) as runner:
             store, book = runner.store, options.book_for(terms.game)
             versions = Versions(store, copies, keep)
             setup = open_duel(store, terms, versions, observer, seed=options.seed, book=book)
@@ -152,6 +153,7 @@ def prepare_duel(
     sources: Sequence[BotSource], options: GameOptions, copies: BotCopies, observer: Observer
 ) -> tuple[Terms, list[Bot]]:
     """Settle the game and its limits, copy the bots, and tell the user what will be played."""
+    sources = with_make_for_folders(sources)
     terms = choose_terms(options, sources, copies, observer)._replace(seeds_by_seat=True)
     bots = [copy_of(source, copies) for source in sources]
     advice = "" if terms.limits.time == REFEREES_TIME else "; --time changes that"
@@ -159,7 +161,7 @@ def prepare_duel(
     if options.openings is None and (plies := hooks_of(load_game(terms.game)).duel_openings()):
         terms = terms._replace(openings=plies)
         observer.note(f"each round starts with {plies} random moves; --openings changes that")
-    for warning in filter(None, map(pin_warning, bots)):
+    for warning in filter(None, (pin_warning(bot, terms.limits.cores) for bot in bots)):
         observer.warn(warning)
     return terms, bots
 

@@ -17,6 +17,7 @@ from arena.formats.gauntlet import Gauntlet
 from arena.formats.round_robin import RoundRobin
 from arena.formats.swiss import Swiss, most_pairings
 from arena.measures import MEASURES
+from arena.players.setup_warnings import endless_search
 from arena.records.terms import (
     REFEREES_TIME,
     BotSource,
@@ -29,7 +30,7 @@ from arena.records.terms import (
 
 DIVISION_KEYS = (
     *("name", "game", "bots", "rules", "players", "teams", "format", "rounds", "games"),
-    *("openings", "time", "time_bank", "startup", "memory"),
+    *("openings", "time", "time_bank", "time_margin", "startup", "memory", "cores"),
     *("anchor", "rank_by", "against", "deals", "repeat", "book_order", "book_start"),
     *("protocol", "nodes", "depth", "book", "book_plies", "adjudicate", "pairings", "from"),
     *HARNESS_KEYS,
@@ -91,6 +92,9 @@ def read_division(
         fields.complain(
             "bots", f"the referee of {game.name} keeps the clocks, so none has a `time`"
         )
+    for bot in lineup.bots:
+        if not bot.submitted and (cause := endless_search(bot, terms.limits.time)):
+            fields.complain("bots", f"{bot.name} {cause}")
     _check_pairings(fields, pairings, lineup.known_size(playable=playable))
     _check_format(fields, format_name, game)
     if not terms.repeat and (need := LEAGUE_FORMATS[format_name].why_repeat):
@@ -109,7 +113,7 @@ def read_division(
         games=games,
         anchor=anchor,
         rank_by=rank_by,
-        bots=tuple(_with_bank(bot, terms.limits.time) for bot in lineup.bots),
+        bots=tuple(_with_allowances(bot, terms.limits.time) for bot in lineup.bots),
         against=lineup.against,
         book=book,
         engine=lineup.engine,
@@ -119,9 +123,9 @@ def read_division(
     )
 
 
-def _with_bank(bot: BotSource, division_time: TimeControl) -> BotSource:
-    """Return a bot whose own `time`, if it has one, comes with the division's time bank."""
-    return bot._replace(time=bot.time.with_bank_of(division_time)) if bot.time else bot
+def _with_allowances(bot: BotSource, division_time: TimeControl) -> BotSource:
+    """Return a bot whose own `time`, if it has one, comes with the division's bank and margin."""
+    return bot._replace(time=bot.time.with_allowances_of(division_time)) if bot.time else bot
 
 
 def keeping_private(division: DivisionConfig, paths: list[Path | None]) -> DivisionConfig:

@@ -128,11 +128,12 @@ def _read_top_level(top: Fields, folder: Path, default_name: str, *, playable: b
     secrets = tuple(sorted({name for bot in bots for name in bot.secrets}))
     roster = _read_roster(top, roster_file, roster_columns)
     imported = read_imports(submissions)
+    cores = max((division.terms.limits.cores for division in divisions), default=1)
     return League(
         name=top.get("name", parse_name, default_name),
         seed=top.get("seed", str.strip, None),
         workers=read_workers(top),
-        hosting=read_hosting(top, folder, private, secrets),
+        hosting=read_hosting(top, folder, private, secrets)._replace(cores=cores),
         submissions=submissions,
         publish_logs=top.get("publish_logs", parse_switch, True),
         divisions=tuple(divisions),
@@ -202,6 +203,7 @@ def read_hosting(
         pin=fields.get("pin", parse_switch, True),
         private=private,
         secrets=secrets,
+        cores=fields.get("cores", ranges.CORES.parse, 1),
     )
 
 

@@ -23,6 +23,7 @@ POSITIVE = Range(low=1)
 NOT_NEGATIVE = Range(low=0)
 BOOK_PLIES = NOT_NEGATIVE
 BOOK_START = Range(low=1, high=10**15)
+CORES = Range(low=1, high=1024)
 MAX_MOVES = Range(low=1, high=10**15)
 OPENINGS = Range(low=0, high=1000)
 PAIRINGS = Range(low=1, high=200)

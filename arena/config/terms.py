@@ -17,7 +17,7 @@ from arena.config.adjudication import ADJUDICATION_KEYS, read_adjudication
 from arena.config.book import Book, read_book
 from arena.config.bot_paths import locate
 from arena.config.teams import with_teams
-from arena.config.units import parse_memory, parse_time
+from arena.config.units import parse_margin, parse_memory, parse_time
 from arena.games import HostedGame
 from arena.games.blame import blaming
 from arena.games.folders import is_index
@@ -65,11 +65,12 @@ def read_terms(fields: Fields, folder: Path) -> tuple[Terms | None, Book | None]
 
 
 def _read_limits(fields: Fields) -> Limits:
-    """Return the limits on start-up and memory. The time's default depends on the game."""
+    """Return the limits on start-up, memory and cores. The time's default depends on the game."""
     defaults = Limits()
     return Limits(
         startup_ms=fields.get("startup", parse_duration, defaults.startup_ms),
         memory=fields.get("memory", parse_memory, defaults.memory),
+        cores=fields.get("cores", ranges.CORES.parse, defaults.cores),
     )
 
 
@@ -81,7 +82,8 @@ def _read_time(fields: Fields, usual: TimeControl) -> TimeControl:
         fields.complain(
             "time_bank", f"it adds to a limit for each move, and {time} is a game clock"
         )
-    return time.with_bank_of(usual._replace(bank_ms=bank_ms))
+    margin_ms = fields.get("time_margin", parse_margin, None)
+    return time.with_allowances_of(usual._replace(bank_ms=bank_ms, margin_ms=margin_ms))
 
 
 def _check_hosted(fields: Fields, game: HostedGame, openings: int) -> None:
@@ -92,7 +94,7 @@ def _check_hosted(fields: Fields, game: HostedGame, openings: int) -> None:
     if any(key in fields.nodes for key in ("adjudicate", "twosided", *ADJUDICATION_KEYS)):
         fields.complain("adjudicate", f"{refusal} cannot be adjudicated, since it ends itself")
     if hooks_of(game).keeps_clocks:
-        for key in filter(fields.sets, ("time", "time_bank")):
+        for key in filter(fields.sets, ("time", "time_bank", "time_margin")):
             fields.complain(key, f"the referee of {game.name} keeps the clocks itself")
     with blaming(game.name):
         has_no_choices = openings and not lists_first_moves(game)

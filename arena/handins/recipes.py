@@ -23,6 +23,7 @@ from arena.handins.sources import (
 )
 from arena.process.files import refusal
 from arena.process.forms import default_commands
+from arena.process.makefiles import IS_ENGINE
 from arena.records.terms import Command
 
 _BUILT = "./.program"
@@ -35,7 +36,7 @@ _MAKE_SCRIPT = (
     "touch .before && make -B EXE=engine &&"
     " mapfile -t made < <(find . -type f -perm -u+x -newer .before"
     " ! -name '*.o' ! -name '*.so' ! -name '*.d') && for one in \"${made[@]}\"; do"
-    ' [[ ${#made[@]} == 1 || $one == */engine ]] && cp "$one" .program; done; [ -f .program ] ||'
+    f' [[ ${{#made[@]}} == 1 || {IS_ENGINE} ]] && cp "$one" .program; done; [ -f .program ] ||'
     f" {_NOTHING_BUILT}"
 )
 # Cargo leaves several executables in `target`. The program is the one that the makefile copies out

@@ -28,6 +28,7 @@ class Context:
             "book": terms.book and terms.book.stored,
             "adjudicate": terms.adjudicate and terms.adjudicate.stored,
             "no_repeat": not terms.repeat,
+            "cores": limits.cores if limits.cores > 1 else None,
         }
         self._secret = _hash(
             b"context",

@@ -22,8 +22,14 @@ class TimeControl(NamedTuple):
     increment_ms: int | None = None  # What a game clock gains after each move.
     moves: int | None = None  # The number of moves after which the clock gains `base_ms` again.
     bank_ms: int = 0  # A reserve for the whole game, by which moves may run over their limit.
+    # How late any move may be without a fault. With a margin, even of 0, a UCI engine is told its
+    # whole limit for a move.
+    margin_ms: int | None = None
+    is_unlimited: bool = False  # True for `time: none`, whose `base_ms` only guards against a hang.
 
     def __str__(self) -> str:
+        if self.is_unlimited:
+            return "none"
         if self == REFEREES_TIME:
             return "the referee's limits"
         if self.bank_ms:
@@ -35,8 +41,10 @@ class TimeControl(NamedTuple):
 
     @property
     def stored(self) -> tuple[int | None, ...]:
-        """Return the fields that are hashed and stored. The last two count only if they are set."""
-        return self if self.bank_ms else self[: 3 if self.moves else 2]
+        """Return the fields that are hashed and stored. The later ones count only when set."""
+        if self.margin_ms is not None or self.is_unlimited:
+            return self
+        return self[: 4 if self.bank_ms else 3 if self.moves else 2]
 
     @property
     def is_game_clock(self) -> bool:
@@ -44,20 +52,29 @@ class TimeControl(NamedTuple):
         return self.increment_ms is not None
 
     def without_bank(self) -> "TimeControl":
-        """Return the part of this control that the key `time` sets."""
+        """Return this control without its bank, so that it is spelt as the key `time` is."""
         return self._replace(bank_ms=0)
 
-    def with_bank_of(self, other: "TimeControl") -> "TimeControl":
-        """Return this control with the bank of `other`. A game clock takes no bank."""
-        return self if self.is_game_clock else self._replace(bank_ms=other.bank_ms)
+    def with_allowances_of(self, other: "TimeControl") -> "TimeControl":
+        """Return this control with the bank of `other`, and its margin unless this has one.
+
+        Only a limit for each move takes a bank.
+        """
+        return self._replace(
+            bank_ms=0 if self.is_game_clock or self.is_unlimited else other.bank_ms,
+            margin_ms=other.margin_ms if self.margin_ms is None else self.margin_ms,
+        )
 
     def in_words(self) -> str:
         """Return a phrase such as "1s a move, and a bank of 60s"."""
         if self == REFEREES_TIME:
             return "the time that the referee allows"
+        if self.is_unlimited:
+            return "no time limit"
         phrase = f"{self.without_bank()} {'a game' if self.is_game_clock else 'a move'}"
         bank = f", and a bank of {spell_milliseconds(self.bank_ms)}" if self.bank_ms else ""
-        return phrase + bank
+        margin = f" with a margin of {spell_milliseconds(self.margin_ms)}" if self.margin_ms else ""
+        return phrase + margin + bank
 
     def typical_move(self) -> float:
         """Return the seconds that a move may take. A game clock is spread over `moves`, or 20."""
@@ -67,14 +84,16 @@ class TimeControl(NamedTuple):
 
 
 REFEREES_TIME = TimeControl(0)  # This stands for the limits of a referee that keeps its own clocks.
+NO_CLOCK = TimeControl(3_600_000, is_unlimited=True)  # This is `time: none`.
 
 
 class Limits(NamedTuple):
-    """Limits say how much time and memory each bot may use."""
+    """Limits say how much time and memory, and how many cores, each bot may use."""
 
     time: TimeControl = TimeControl(1000)
     startup_ms: int = 10_000  # How long a bot may take to start.
     memory: int = 2**30  # The most memory that a bot may use, in bytes.
+    cores: int = 1  # The cores of each game, which the bot on the move may keep busy.
 
 
 class GameSpec(NamedTuple):
@@ -285,6 +304,7 @@ class BotSource(NamedTuple):
     network: bool = False  # True if the bot may use the network.
     secrets: tuple[str, ...] = ()  # The variables that it gets from arena's own environment.
     harness: Harness | None = None  # The harness that runs it, if `path` is only an entry.
+    make: tuple[tuple[str, str], ...] = ()  # The variables for its makefile, in order of name.
 
 
 class BotId(NamedTuple):
@@ -319,6 +339,7 @@ class Bot(NamedTuple):
     # The name of each secret, and its value on the runner's machine, which is empty if unset.
     secrets: tuple[tuple[str, HiddenText], ...] = ()
     fitting: Fitting | None = None  # Only a bot that runs in a harness has one.
+    make: tuple[tuple[str, str], ...] = ()  # The variables for its makefile, in order of name.
 
     @property
     def id(self) -> BotId:
@@ -335,12 +356,13 @@ class Hosting(NamedTuple):
 
     sandbox: bool | None = None  # Whether to use the sandbox. None uses it wherever it works.
     python: str | None = None  # The interpreter for Python bots, if it is not arena's own.
-    pin: bool = True  # True if each game is kept to one core.
+    pin: bool = True  # True if each game is kept to cores of its own.
     private: tuple[str, ...] = ()  # Folders to hide even if they lie inside a system folder.
     workers: int = 1  # How many workers share the machine.
     most_kept: int = 500  # The most bot processes that each worker keeps alive.
     # The names of all bots' secrets, which no bot or build inherits even without a sandbox.
     secrets: tuple[str, ...] = ()
+    cores: int = 1  # The cores that each worker needs, which is the most that any game gets.
 
 
 class Table(NamedTuple):

@@ -127,6 +127,10 @@ def _check_command(division: Division) -> str:
     words = ["arena", "check", "YOUR_BOT", "--game", name]
     if time != REFEREES_TIME:
         words += ["--time", str(time.without_bank())]
+    if time.margin_ms is not None:
+        words += ["--time-margin", spell_milliseconds(time.margin_ms)]
+    if terms.limits.cores > 1:
+        words += ["--cores", str(terms.limits.cores)]
     if division.harness:
         words += ["--harness", division.harness]
     if division.hand_in:

@@ -207,8 +207,10 @@ def _settings(terms: Terms) -> dict[str, object]:
         "`book`": terms.book and terms.book.digest,
         "the order of the book's lines": (terms.book and terms.book.stored[2:]) or None,
         "`adjudicate`": terms.adjudicate,
-        "`time`": terms.limits.time.without_bank(),
+        "`time`": str(terms.limits.time.without_bank()),
         "`time_bank`": terms.limits.time.bank_ms,
+        "`time_margin`": terms.limits.time.margin_ms,
+        "`cores`": terms.limits.cores,
         "`startup`": terms.limits.startup_ms,
         "`memory`": terms.limits.memory,
     }

@@ -262,7 +262,8 @@ class LeagueRounds(RoundSource):
         for game in dict.fromkeys(trial.terms.game for trial in trials):
             vet(game, self._observer.warn, to_replay=True)
         if self._league.hosting.pin:
-            for warning in dict.fromkeys(pin_warning(trial.bot) for trial in trials):
+            warnings = (pin_warning(trial.bot, trial.terms.limits.cores) for trial in trials)
+            for warning in dict.fromkeys(warnings):
                 if warning:
                     self._observer.warn(warning)
 

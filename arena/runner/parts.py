@@ -29,6 +29,7 @@ def parts_of_bot(bot: Bot, copies: Path) -> Parts:
         parts[Path(program).name] = contents[:16]
     parts |= {f"the mount {Path(path).name}": contents[:16] for path, contents in bot.mounts}
     parts |= {f"`env: {name}`": digest(value) for name, value in bot.env}
+    parts |= {f"`make: {name}`": digest(value) for name, value in bot.make}
     parts |= {f"the option {name}": digest(value) for name, value in bot.engine.options}
     settings = {
         # An installed program's first word says only where it lies.
