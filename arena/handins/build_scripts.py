@@ -23,7 +23,7 @@ _CHORE = re.compile(r"(?:cd|chmod|cp|dirname|echo|exit|export|mkdir|mv|rm|set|zi
 
 def only_builds(file: Path) -> bool:
     """Return whether a file is a shell script that builds or tries a project, and starts no bot."""
-    if suffix_of(file) not in (".sh", "") or file.stat().st_size > _MAX_BYTES:
+    if suffix_of(file) not in (".sh", "") or not file.is_file() or file.stat().st_size > _MAX_BYTES:
         return False
     code = _COMMENT.sub("", first_bytes(file).decode(errors="replace")).replace("\\\n", " ")
     commands = filter(None, map(str.strip, _BETWEEN_COMMANDS.split(code)))

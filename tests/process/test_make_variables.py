@@ -21,10 +21,11 @@ all:
 
 
 def engine(space):
-    space.write("engine/Makefile", MAKEFILE)
-    space.write("engine/unused.c", "")
-    code = script(go="print(open('net.txt').read(), file=sys.stderr)")
-    space.write("engine/engine.txt", f"#!/usr/bin/env python3\n{code}")
+    space.write("engine/src/Makefile", MAKEFILE)
+    space.write("engine/COPYING.txt", "")
+    space.write("engine/src/unused.c", "")
+    code = script(go="print(open('src/net.txt').read(), file=sys.stderr)")
+    space.write("engine/src/engine.txt", f"#!/usr/bin/env python3\n{code}")
     return "engine"
 
 
