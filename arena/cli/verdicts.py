@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from math import inf
 from pathlib import Path
 
 from arena.cli.output import complain, show
@@ -16,6 +17,8 @@ from arena.records.games import Problem
 from arena.records.terms import REFEREES_TIME
 from arena.results.finality import describe_frozen
 from arena.stats.sequential import Details
+
+_CLEAR_LOS = 0.975  # From here on, a 95% interval leaves out zero.
 
 
 def _describe_score(result: CheckResult) -> str:
@@ -97,10 +100,8 @@ def spell_lead(result: VersusResult) -> str:
 
 
 def spell_details(details: Details, elo1: float | None = None) -> list[str]:
-    """Return a line for each other unit that the test has the lead in."""
+    """Return a line that gives the lead in points, if the game ranks by them."""
     lines = []
-    if details.nelo is not None:
-        lines.append(f"That is {details.nelo:+.1f} normalised Elo")
     if details.points is not None:
         lines.append(
             f"That is {details.points:+.4g} points a game"
@@ -116,8 +117,26 @@ def spell_verdict(result: VersusResult, elo0: float, elo1: float, out: Path) -> 
     conclusion = _spell_conclusion(result, elo0, elo1)
     if result.faults:
         conclusion += " Faults decided some of these games: see above, and try `arena check`."
-    figures = [spell_lead(result), *spell_details(result.details, elo1)]
-    return "\n".join([*spell_faults(result, out), *figures, conclusion])
+    lines = [*spell_faults(result, out), *_spell_block(result), spell_lead(result)]
+    if result.bounds_unit != result.elo_unit:
+        lines.append(f"That is {result.details.nelo:+.1f} {result.bounds_unit}")
+    return "\n".join([*lines, *spell_details(result.details, elo1), conclusion])
+
+
+def _spell_block(result: VersusResult) -> list[str]:
+    """Return the result block, if there is one, and explain whatever in it could mislead."""
+    if not (block := result.block):
+        return []
+    lines, lead = block.lines(), block.lead
+    if block.points is None:
+        return [*lines, "nElo, LOS and LLR weigh the game's points. The rest counts only who won."]
+    if result.has_fractions:
+        lines.append("Elo, nElo, LOS, Points and LLR weigh the shares. The rest counts who won.")
+    is_clear = result.low > 0 or result.high < 0
+    looks_clear = (abs(lead.elo) > lead.elo_margin, abs(lead.los - 0.5) > _CLEAR_LOS - 0.5)
+    if not 0 < lead.elo_margin < inf or looks_clear != (is_clear, is_clear):
+        lines.append("These games are too few or too alike for the block's +/- and LOS. Go by this:")
+    return lines
 
 
 def _spell_conclusion(result: VersusResult, elo0: float, elo1: float) -> str:

@@ -26,6 +26,10 @@ _CHANCE = click.FloatRange(1e-9, 0.5, max_open=True)
 @plays_games
 @click.option("--new-option", multiple=True, metavar="NAME=VALUE", help="For NEW alone.")
 @click.option("--old-option", multiple=True, metavar="NAME=VALUE", help="For OLD alone.")
+@click.option("--new-time", metavar="TIME", help="For NEW alone, in place of --time.")
+@click.option("--old-time", metavar="TIME", help="For OLD alone.")
+@click.option("--new-nodes", type=int, metavar="N", help="For NEW alone, in place of --nodes.")
+@click.option("--old-nodes", type=int, metavar="N", help="For OLD alone.")
 @click.option("--elo0", default=0.0, help="A gain that should be rejected [0].")
 @click.option("--elo1", default=10.0, help="A gain that should be accepted [10].")
 @click.option("--alpha", type=_CHANCE, default=0.05, metavar="P", help="Of a wrong yes [0.05].")
@@ -75,6 +79,10 @@ def play_versus(
     options: "GameOptions",
     new_option: tuple[str, ...],
     old_option: tuple[str, ...],
+    new_time: str | None,
+    old_time: str | None,
+    new_nodes: int | None,
+    old_nodes: int | None,
     elo0: float,
     elo1: float,
     alpha: float,
@@ -97,8 +105,8 @@ def play_versus(
     new_bot = with_options(options.bot(new), read_options("--new-option", new_option))
     old_bot = with_options(options.bot(old), read_options("--old-option", old_option))
     return versus.versus(
-        new_bot,
-        old_bot,
+        versus.with_limits(new_bot, "new", new_time, new_nodes),
+        versus.with_limits(old_bot, "old", old_time, old_nodes),
         options,
         hypotheses,
         observer,

@@ -47,6 +47,8 @@ class GameOptions:
         self.time: str | None = flags.get("time")
         self.seed: str | None = flags.get("seed")
         self.openings: int | None = flags.get("openings")
+        self.nodes: int | None = flags.get("nodes")
+        self.book: Path | None = flags.get("book")
         self.protocol: str | None = flags.get("protocol")
         self.bot_options: Sequence[str] = flags.get("bot_options", ())
         self.mounts: Sequence[str] = flags.get("mounts", ())

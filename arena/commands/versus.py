@@ -9,15 +9,20 @@ from typing import NamedTuple
 from arena.commands.arguments import GameOptions
 from arena.commands.cached_output import out_or_cache
 from arena.commands.check import cannot_play, choose_terms, copy_of
+from arena.commands.versus_block import block_of
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
 from arena.common.text import listed_briefly
+from arena.config import ranges
+from arena.config.flags import Flags
+from arena.config.units import parse_time
 from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.games.traits import traits_of
 from arena.measures import MEASURES
 from arena.records.games import Problem
 from arena.records.terms import REFEREES_TIME, Bot, BotSource, Terms
+from arena.results.block import Block
 from arena.results.dead_stones import dead_stones_caution
 from arena.results.standings import LeagueResults
 from arena.runner.copies import BotCopies, pin_warning, with_make_for_folders
@@ -53,6 +58,8 @@ class VersusResult(NamedTuple):
     details: Details = Details()
     elo_unit: str = "Elo"
     bounds_unit: str = "Elo"
+    block: Block | None = None  # Only a game with two sides has one.
+    has_fractions: bool = False  # Whether the two sides split some game unevenly.
 
     def public_fields(self) -> dict[str, object]:
         """Return what `--json` prints. A figure that this test lacks is None."""
@@ -61,6 +68,16 @@ class VersusResult(NamedTuple):
         return (
             fields | {"faults": [tally._asdict() for tally in self.faults]} | self.details._asdict()
         )
+
+
+def with_limits(bot: BotSource, side: str, time: str | None, nodes: int | None) -> BotSource:
+    """Return the bot with the limits that the flags of its `side`, "new" or "old", give it."""
+    time_key, nodes_key = f"{side}_time", f"{side}_nodes"
+    flags = Flags({time_key: time or None, nodes_key: nodes})
+    nodes = flags.get(nodes_key, ranges.SEARCH_LIMIT.parse, bot.engine.nodes)
+    return bot._replace(
+        time=flags.get(time_key, parse_time, None), engine=bot.engine._replace(nodes=nodes)
+    )
 
 
 @contextmanager
@@ -88,7 +105,8 @@ def versus(
         check_names_to_keep(keep, names_of_bots(bots), [terms.game])
         if max_games is not None and max_games < (round_size := games_in_a_round(terms.game)):
             raise ArenaError(f"--max-games must allow one round, which is {round_size} games")
-        if bots[0].version == bots[1].version:
+        _check_own_nodes(bots, options)
+        if _are_the_same(bots[0], bots[1], terms):
             observer.warn("NEW and OLD are the same bot")
         if note := MEASURES[terms.game.rank_by].bounds_note:
             observer.note(note)
@@ -117,6 +135,9 @@ def versus(
             versions.save(store, rounds.manifest)
             runner.play(rounds)
             result = conclude(rounds)
+            if terms.game.places == 2:
+                block = block_of(rounds, hypotheses, options.book)
+                result = result._replace(block=block, has_fractions=rounds.pairs.has_fractions)
             observer.finish()
             yield result, results_of_duels(runner.store, observer)
 
@@ -142,6 +163,19 @@ def _check_bounds(hypotheses: Hypotheses) -> None:
         )
 
 
+def _check_own_nodes(bots: Sequence[Bot], options: GameOptions) -> None:
+    """Refuse a limit of nodes for one side if that bot would never be told of it."""
+    for side, bot in zip(("new", "old"), bots, strict=True):
+        if bot.engine.protocol != "uci" and bot.engine.nodes not in (None, options.nodes):
+            raise ArenaError(f"--{side}-nodes: only a UCI engine has such a limit")
+
+
+def _are_the_same(new: Bot, old: Bot, terms: Terms) -> bool:
+    """Tell whether two bots have the same files, settings and limits."""
+    usual = terms.limits.time
+    return new.version == old.version and (new.time or usual) == (old.time or usual)
+
+
 def _named_apart(new: BotSource, old: BotSource) -> list[BotSource]:
     """Return the two bots, with `(new)` and `(old)` added if their names are the same."""
     if new.name != old.name:
@@ -155,15 +189,34 @@ def prepare_duel(
     """Settle the game and its limits, copy the bots, and tell the user what will be played."""
     sources = with_make_for_folders(sources)
     terms = choose_terms(options, sources, copies, observer)._replace(seeds_by_seat=True)
-    bots = [copy_of(source, copies) for source in sources]
-    advice = "" if terms.limits.time == REFEREES_TIME else "; --time changes that"
-    observer.note(f"playing {terms.game.name} at {terms.limits.time}{advice}")
+    bots = [_with_bank(copy_of(source, copies), terms) for source in sources]
+    observer.note(f"playing {terms.game.name} at {_describe_times(bots, terms)}")
     if options.openings is None and (plies := hooks_of(load_game(terms.game)).duel_openings()):
         terms = terms._replace(openings=plies)
         observer.note(f"each round starts with {plies} random moves; --openings changes that")
     for warning in filter(None, (pin_warning(bot, terms.limits.cores) for bot in bots)):
         observer.warn(warning)
     return terms, bots
+
+
+def _with_bank(bot: Bot, terms: Terms) -> Bot:
+    """Return a bot whose own time, if it has one, comes with the game's time bank."""
+    if not bot.time:
+        return bot
+    if terms.limits.time == REFEREES_TIME:
+        raise ArenaError(
+            f"the referee of {terms.game.name} keeps the clocks itself, so neither --new-time nor"
+            " --old-time can apply"
+        )
+    return bot._replace(time=bot.time.with_bank_of(terms.limits.time))
+
+
+def _describe_times(bots: Sequence[Bot], terms: Terms) -> str:
+    """Say how much time the bots of a duel have."""
+    usual = terms.limits.time
+    if any(bot.time for bot in bots):
+        return " and ".join(f"{bot.time or usual} for {bot.name}" for bot in bots)
+    return str(usual) if usual == REFEREES_TIME else f"{usual}; --time changes that"
 
 
 def require_fit(bots: Sequence[Bot], terms: Terms, runner: Runner) -> None:
@@ -207,7 +260,7 @@ def conclude(played: VersusRounds) -> VersusResult:
 def _warn_if_suspect(played: VersusRounds) -> None:
     watch, new, old = played.watch, played.duel.new, played.duel.old
     warn = played.setup.observer.warn
-    if watch.is_mirrored and new.version != old.version:
+    if watch.is_mirrored and not _are_the_same(new, old, played.setup.context.terms):
         warn(f"{new.name} and {old.name} made the same moves in every game")
     if old.not_in_git and played.test.verdict == "accepted":
         warn(

@@ -133,6 +133,16 @@ class Duel:
             self._next_round += 1
             yield sorted(games, key=lambda game: (game.record.number, game.table.key))
 
+    def shares_of_new(self, games: Sequence[PlayedGame]) -> list[float]:
+        """Return NEW's share of each game of a round."""
+        sides, new = self._game.sides, self.new.name
+        return [
+            sum(game.record.scores[seat] for seat in side)
+            for game in games
+            for side in sides
+            if game.bot_in(side[0]).name == new
+        ]
+
     def score(self, games: Sequence[PlayedGame], scorer: DuelScorer, clear_win: float) -> float:
         """Return NEW's result in one round."""
         sides, new = self._game.sides, self.new.name

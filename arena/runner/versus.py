@@ -12,10 +12,12 @@ from arena.records.terms import Bot, Table
 from arena.runner.duel import Duel, DuelSetup, PlayedGame, games_in_a_round
 from arena.runner.source import RoundSource
 from arena.runner.timeouts import TimeoutStreaks
+from arena.stats.counts import Counts
 from arena.stats.sequential import Hypotheses
 from arena.store.reader import ALL_ROUNDS
 
 _FINGERPRINTS_KEPT = 100_000
+_ROUNDING = 1e-9  # The shares of a team's seats may not add up exactly.
 _ROUNDS_IN_TURN = 20  # With a table for each bot, neither gets further ahead than this.
 
 
@@ -27,6 +29,35 @@ class FaultTally(NamedTuple):
     games: int
     example: str  # The id of the first such game.
     detail: str  # What happened in that game.
+
+
+class PairTally:
+    """This counts how NEW fared in the rounds of a game with two sides."""
+
+    def __init__(self) -> None:
+        self.points = 0.0  # The sum of NEW's shares.
+        self.has_fractions = False  # Whether some share was neither 0, a half nor 1.
+        self._pairs: Counter[tuple[float, float]] = Counter()  # By the two results: 0, 0.5 or 1.
+
+    def add(self, first: float, second: float) -> None:
+        """Count a round in which NEW got these two shares."""
+        self.points += first + second
+        results = _result_of(first), _result_of(second)
+        self._pairs[results] += 1
+        if abs(first - results[0]) + abs(second - results[1]) > _ROUNDING:
+            self.has_fractions = True
+
+    @property
+    def counts(self) -> Counts:
+        total = Counts()
+        for results, rounds in self._pairs.items():
+            total = total.plus(Counts(*(rounds * count for count in Counts.of_pair(*results))))
+        return total
+
+
+def _result_of(share: float) -> float:
+    """Return 1 for the larger share of a game, 0 for the smaller, and 0.5 for an equal one."""
+    return 0.5 if abs(share - 0.5) < _ROUNDING else float(share > 0.5)
 
 
 class DuelWatch:
@@ -103,6 +134,7 @@ class VersusRounds(RoundSource):
         self._scorer = setup.measure.duel_scorer(setup.game)
         self.test = self._scorer.new_test(hypotheses or Hypotheses())
         self.watch = DuelWatch()
+        self.pairs = PairTally()  # It stays empty unless the game has two sides.
         self._hypotheses = hypotheses
         self._max_games = max_games
 
@@ -129,10 +161,12 @@ class VersusRounds(RoundSource):
     def take(self, table: Table, records: list[GameRecord]) -> None:
         if self.is_over:
             return
-        test = self.test
+        test, has_two_sides = self.test, self.setup.game.places == 2
         for games in self.duel.take(table, records):
             test.add(self.duel.score(games, self._scorer, test.clear_win))
             self.watch.add_round(games)
+            if has_two_sides:
+                self.pairs.add(*self.duel.shares_of_new(games))
             is_decided = self._hypotheses is not None and test.verdict != "undecided"
             if is_decided or test.rounds == self._max_rounds or self.watch.hanging:
                 self.is_over = True
@@ -165,7 +199,7 @@ class VersusRounds(RoundSource):
         if test.rounds:
             lead = self.setup.measure.spell_lead_so_far(*test.lead())
             verdict = "accepting" if test.llr > 0 else "rejecting"
-            remark = f"{lead}, {min(1, test.progress):.0%} towards {verdict}"
+            remark = f"{lead}, LLR {test.llr:.2f}, {min(1, test.progress):.0%} towards {verdict}"
         if faults := sum(tally.games for tally in self.watch.faults):
             remark += f", FAULTS: {faults:,}"
         return remark

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.stats.ratings import rate, t_quantile
+from arena.stats.counts import NELO_PER_DEVIATION, Estimate, chance_above_zero, estimate
+from arena.stats.ratings import Z95, rate, t_quantile
 from arena.stats.rounds import Rounds
 
 # This much normalised Elo is a mean lead of one standard deviation of a round's lead.
-NORMALISED_ELO = 800 / math.log(10) / math.sqrt(2)
+NORMALISED_ELO = NELO_PER_DEVIATION / math.sqrt(2)
 _MOST_DEVIATIONS = 4  # A lead that never varies is taken to be this many standard deviations.
 _NORMALISING_PASSES = 10
 _EMPTY_COUNT = 0.001  # A score that has not yet occurred must stay possible.
@@ -36,7 +37,7 @@ class Details(NamedTuple):
     points_low: float | None = None
     points_high: float | None = None
     points_per_elo: float | None = None
-    nelo: float | None = None  # NEW's lead in normalised Elo, if the bounds are in that.
+    nelo: float | None = None  # NEW's lead in normalised Elo. Every test has this one.
 
 
 class SequentialTest(ABC):
@@ -85,6 +86,10 @@ class SequentialTest(ABC):
     def lead(self) -> tuple[float, float]:
         """Return the same as `estimate`, but in the unit that the game ranks by."""
         return self.estimate()
+
+    @abstractmethod
+    def plain_estimate(self) -> Estimate:
+        """Return NEW's lead as the result block gives it. The game must have two sides."""
 
     @abstractmethod
     def details(self) -> Details:
@@ -193,12 +198,16 @@ class ScoreTest(SequentialTest):
         ratings = rate(Rounds(2, members, table, games, scores))
         return float(ratings.value[0] - ratings.value[1]), float(ratings.gap_margin[0, 1])
 
+    def plain_estimate(self) -> Estimate:
+        """Return NEW's lead by the usual formulas, which do not allow for a small sample."""
+        return estimate({score / 2: rounds for score, rounds in self.counts.items()}, paired=True)
+
     def details(self) -> Details:
-        """Return the count of rounds by score for two seats, and normalised Elo if it is used."""
+        """Return the count of rounds by score for two seats, and the lead in normalised Elo."""
         pairs = [0] * 5
         for score, rounds in self.counts.items():
             pairs[min(4, round(2 * score))] += rounds
-        nelo = round(self.normalised_elo(), 1) if self._is_normalised else None
+        nelo = round(self.normalised_elo(), 1) + 0.0  # Adding zero turns -0.0 into 0.0.
         return Details(pairs=pairs if self.seats == 2 else None, nelo=nelo)
 
 
@@ -255,6 +264,12 @@ class PointsTest(SequentialTest):
         margin = quantile * math.sqrt((1 + effect**2 / 2) / self.rounds)
         return effect * NORMALISED_ELO, margin * NORMALISED_ELO
 
+    def plain_estimate(self) -> Estimate:
+        """Return the lead in normalised Elo that `estimate` gives. Points have no other Elo."""
+        nelo, margin = self.estimate()
+        los = chance_above_zero(nelo, margin / Z95)
+        return Estimate(elo=math.nan, elo_margin=math.nan, nelo=nelo, nelo_margin=margin, los=los)
+
     def details(self) -> Details:
         """Return NEW's lead in points with its interval, and the points that one Elo is worth."""
         lead, margin = self.lead()
@@ -263,4 +278,5 @@ class PointsTest(SequentialTest):
             points_low=lead - margin,
             points_high=lead + margin,
             points_per_elo=self.deviation / NORMALISED_ELO,
+            nelo=round(self.estimate()[0], 1) + 0.0,
         )
