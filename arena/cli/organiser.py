@@ -271,22 +271,28 @@ def replay(
 
 @click.command()
 @click.argument("files", metavar="FILE.pgn", type=PATH, nargs=-1, required=True)
-@click.option("--anchor", metavar="NAME", help="The player that gets 1500 [the mean does].")
+@click.option("--anchor", metavar="NAME[=ELO]", help="Give this player 1500, or ELO [the mean].")
 @click.option(
     "--format", "format_name", type=click.Choice(["table", "json", "csv", "excel"]), default="table"
 )
 def rate(files: tuple[Path, ...], anchor: str | None, format_name: str) -> None:
-    """Rate games that were played elsewhere."""
+    """Rate games that were played elsewhere.
+
+    A file may be gzipped, or be a pipe. - stands for stdin.
+    """
     from arena.cli.tables import show_ratings
     from arena.commands.rate import rate_pgn
     from arena.results.export import write_rows
 
-    table = rate_pgn(files, anchor).round({"elo": 1, "low": 1, "high": 1, "score": 6})
+    rated = rate_pgn(files, anchor)
+    table = rated.table.round({"elo": 1, "low": 1, "high": 1, "score": 6})
     rows = list(table.astype(object).where(table.notna(), None).itertuples(index=False, name=None))
     if format_name == "table":
         show_ratings(rows)
+        show("\n".join(["", *rated.summary()]))
     else:
         write_rows(sys.stdout, list(table.columns), rows, format_name)
+        complain("\n".join(rated.summary()))  # The rows must have stdout to themselves.
 
 
 @click.command()

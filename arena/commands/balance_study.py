@@ -12,6 +12,7 @@ from arena.commands.balance_players import (
     random_player,
 )
 from arena.common.observer import Observer
+from arena.config.anchor import Anchor
 from arena.config.division import DivisionConfig
 from arena.formats.round_robin import RoundRobin
 from arena.games import Game
@@ -123,7 +124,7 @@ def _division(terms: Terms, bots: tuple[BotSource, ...], rounds: int) -> Divisio
         format=RoundRobin.name,
         rounds=rounds,
         games=0,
-        anchor=None,
+        anchor=Anchor(),
         rank_by=terms.game.rank_by,
         bots=bots,
     )

@@ -36,11 +36,16 @@ def read_lines(file: BinaryIO) -> Iterator[tuple[int, str]]:
 
 def line_numbers(path: Path, offsets: Iterable[int]) -> dict[int, int]:
     """Return the number, from 1, of the line that holds the byte at each of `offsets`."""
+    return line_numbers_in(path.open("rb"), offsets)
+
+
+def line_numbers_in(file: BinaryIO, offsets: Iterable[int]) -> dict[int, int]:
+    """Do the same as `line_numbers` for a file that is open at its start, and close the file."""
     numbers = {}
     number = 1
     position = 0
     last_byte = ""
-    with _by_bytes(path.open("rb")) as text:
+    with _by_bytes(file) as text:
         for offset in sorted(offsets):
             while piece := text.read(min(LONGEST_LINE, offset - position)):
                 number += piece.count("\n") + piece.count("\r") - (last_byte + piece).count("\r\n")

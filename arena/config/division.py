@@ -8,6 +8,7 @@ from arena.common.fields import Fields, parse_name
 from arena.common.text import slug, unknown
 from arena.config import ranges
 from arena.config.adjudication import refuse_adjudication
+from arena.config.anchor import Anchor, read_anchor
 from arena.config.book import Book
 from arena.config.harnesses import HARNESS_KEYS, keeping_out
 from arena.config.lineup import check_playable, check_qualifiers, read_lineup
@@ -46,7 +47,7 @@ class DivisionConfig(NamedTuple):
     format: str
     rounds: int
     games: int
-    anchor: str | None
+    anchor: Anchor
     rank_by: str
     bots: tuple[BotSource, ...]  # Submissions come last, and may repeat a name.
     against: tuple[str, ...] = ()  # The names of the reference bots among `bots`.
@@ -77,7 +78,7 @@ def read_division(
     rounds = read_rounds(fields) or _DEFAULT_ROUNDS
     games = fields.get("games", ranges.GAMES.parse, _DEFAULT_GAMES)
     pairings = _read_pairings(fields, format_name)
-    anchor = fields.get("anchor", parse_name, None)
+    anchor = read_anchor(fields)
     wants_common_deals = fields.get("deals", _parse_deals, "table") == "common"
     lineup = read_lineup(fields, folder, submissions, terms.game if terms else None, format_name)
     if not terms:
@@ -86,7 +87,7 @@ def read_division(
     game = terms.game
     if playable:
         may_play_itself = not terms.repeat and format_name == RoundRobin.name
-        check_playable(fields, lineup, game, anchor, may_play_itself=may_play_itself)
+        check_playable(fields, lineup, game, anchor.name, may_play_itself=may_play_itself)
     check_qualifiers(fields, lineup, game)
     if terms.limits.time == REFEREES_TIME and any(bot.time for bot in lineup.bots):
         fields.complain(

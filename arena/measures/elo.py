@@ -59,15 +59,17 @@ class Elo(Measure):
         if games.has_one_side:
             return None
         ratings, anchor = rate(games.rounds_for_elo()), games.division.anchor
-        return ratings.anchored(games.names.index(anchor)) if anchor in games.names else ratings
+        if anchor not in games.names:
+            return ratings
+        return ratings.anchored(games.names.index(anchor), games.division.anchor_elo)
 
     def rate_so_far(self, games: PlayedGames, kept: Flags, anchor: int | None) -> Floats:
         """Return the Elo that only the `kept` rounds would give, with NaN for an unrated bot."""
         model = fit(games.rounds_for_elo(kept))
         strength = np.where(model.rated, model.strength, np.nan)
-        if anchor is not None:
-            strength -= strength[anchor]
-        return MEAN_ELO + ELO_PER_UNIT * strength
+        if anchor is None:
+            return MEAN_ELO + ELO_PER_UNIT * strength
+        return games.division.anchor_elo + ELO_PER_UNIT * (strength - strength[anchor])
 
     def for_ranking(self, ratings: Floats) -> Floats:
         """Round away the arithmetic's errors, so that equal bots share a rank."""

@@ -7,6 +7,8 @@ from arena.records.study import Variant
 from arena.records.terms import BotId, Terms
 from arena.records.tuning import Tuning
 
+USUAL_ELO = 1500  # The mean rating, or an anchor's unless it is given another.
+
 
 class Receipt(NamedTuple):
     """A receipt holds a course site's numbers for a hand-in, by which it takes feedback back."""
@@ -86,6 +88,7 @@ class Division(NamedTuple):
     harness: str = ""  # The name of the harness that runs its submissions, if it has one.
     hand_in: str = ""  # The file that such a submission must hold, if the league names one.
     whole_programs: bool = False  # True if a submission that is a whole bot needs no harness.
+    anchor_elo: float = USUAL_ELO  # The rating that `anchor` is fixed at.
 
     @property
     def name(self) -> str:

@@ -1,7 +1,7 @@
 """Rating games that come as a DataFrame, from arena or from anywhere else."""
 
 import warnings
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import chain
 from math import inf, isnan, nan
 from typing import Any
@@ -11,6 +11,7 @@ import pandas as pd
 
 from arena.common.errors import ArenaError
 from arena.common.text import listed, listed_briefly
+from arena.config.anchor import parse_elo
 from arena.games.outcome import PAIRS, shares_by
 from arena.results.cautions import misfit_caution
 from arena.results.gaps import gaps_in
@@ -37,27 +38,37 @@ def rate(games: pd.DataFrame, anchor: object = None) -> pd.DataFrame:
     `games` has `bots` and `scores`, each a list by seat. Games that share a `deal` are taken to
     share their luck, and those with `points` are rated by each pair's result.
     Without `scores`, the order of the `points` decides each game, and None or NaN comes last.
-    The bot named as `anchor` gets 1500; otherwise the mean does.
+    The bot named as `anchor` gets 1500; otherwise the mean does. `{NAME: ELO}` or "NAME=ELO" gives
+    it another rating.
     A warning names any results that one rating for each bot cannot describe.
     """
+    return rate_repeated(games, None, anchor)
+
+
+def rate_repeated(games: pd.DataFrame, copies: Ints | None, anchor: object) -> pd.DataFrame:
+    """Rate games as `rate` does, with each row standing for so many `copies` of itself.
+
+    With `copies`, the games may have neither `deal` nor `points`.
+    """
     names, bots, scores = _by_seat(games)
-    if anchor is not None and not (isinstance(anchor, Hashable) and anchor in names):
-        raise CannotRate(f"the anchor {anchor!r} is not among the bots")
+    fixed = None if anchor is None else _find_anchor(anchor, names)
     if "division" in games and games["division"].astype(str).nunique() > 1:
-        warnings.warn("these games are from several divisions, and are rated as one", stacklevel=2)
-    rounds, compares = _rounds(games, bots, scores, len(names)), len(names) <= _MOST_COMPARED
+        warnings.warn("these games are from several divisions, and are rated as one", stacklevel=3)
+    rounds = _rounds(games, bots, scores, len(names))._replace(copies=copies)
+    compares = len(names) <= _MOST_COMPARED
     rated = ratings.rate(rounds, gaps=compares)
     if lonely := [names[bot] for bot in np.flatnonzero(np.isnan(rated.value))]:
         raise CannotRate(f"{listed(lonely)} never met another bot, and cannot be rated")
     if len(set(rated.group)) > 1:
-        warnings.warn(_groups_caution(names, rated.group), stacklevel=2)
+        warnings.warn(_groups_caution(names, rated.group), stacklevel=3)
     misfit = misfit_of_elo(rounds, rated.value)
     if caution := misfit_caution(misfit, names):
-        warnings.warn(caution, stacklevel=2)
-    if anchor is not None:
-        rated = rated.anchored(names.index(anchor))
+        warnings.warn(caution, stacklevel=3)
+    if fixed:
+        rated = rated.anchored(*fixed)
     seated = bots != EMPTY
-    played = np.bincount(bots[seated])
+    weights = (seated if copies is None else seated * copies[:, None])[seated]
+    played = np.bincount(bots[seated], weights).astype(np.int64)
     table = pd.DataFrame(
         {
             "bot": names,
@@ -65,7 +76,7 @@ def rate(games: pd.DataFrame, anchor: object = None) -> pd.DataFrame:
             "low": rated.value - rated.margin,
             "high": rated.value + rated.margin,
             "games": played,
-            "score": np.bincount(bots[seated], scores[seated]) / played,
+            "score": np.bincount(bots[seated], weights * scores[seated]) / played,
         }
     ).sort_values("elo", ascending=False, kind="stable")
     table.insert(0, "rank", table["elo"].round(6).rank(method="min", ascending=False).astype(int))
@@ -74,6 +85,28 @@ def rate(games: pd.DataFrame, anchor: object = None) -> pd.DataFrame:
     table["above_next"] = pd.Series([gap.above_next for gap in gaps], dtype="float64")
     table["separated"] = pd.Series([gap.is_break for gap in gaps], dtype="boolean")
     return table
+
+
+def _find_anchor(anchor: object, names: Sequence[object]) -> tuple[int, float]:
+    """Return the anchor's position among `names`, and its rating. A bot's exact name wins."""
+    if isinstance(anchor, Hashable) and anchor in names:
+        return names.index(anchor), ratings.MEAN_ELO
+    name: object
+    if isinstance(anchor, Mapping):
+        if len(anchor) != 1:
+            raise CannotRate("the anchor must be one bot with its rating, as in {'old': 2800}")
+        ((name, elo),) = anchor.items()
+    elif isinstance(anchor, str) and "=" in anchor:
+        name, _, elo = anchor.rpartition("=")
+    else:
+        raise CannotRate(f"the anchor {anchor!r} is not among the bots")
+    if name not in names:
+        nor = f", nor is {anchor!r}" if isinstance(anchor, str) else ""
+        raise CannotRate(f"the anchor {name!r} is not among the bots{nor}")
+    try:
+        return names.index(name), parse_elo(str(elo))
+    except ValueError as error:
+        raise CannotRate(f"the anchor {name!r}: {error}") from None
 
 
 def _groups_caution(names: Sequence[object], group_of: Ints) -> str:

@@ -101,6 +101,9 @@ def changes_between(before: Division, after: Division, versions: Versions) -> li
             changes.append(Change(text, only_adds=is_larger and not format_of(after).is_staged))
     changes += map(Change, _changed_keys(before, after, ("format", "pairings", "rank_by")))
     changes += [Change(text, only_adds=True) for text in _changed_keys(before, after, ["anchor"])]
+    if after.anchor and before.anchor_elo != after.anchor_elo:
+        text = f"the anchor's rating went from {before.anchor_elo:g} to {after.anchor_elo:g}"
+        changes.append(Change(text, only_adds=True))
     if before.sources != after.sources:
         changes.append(Change("`from` changed"))
     if before.against != after.against:

@@ -3,6 +3,7 @@
 from math import inf
 from pathlib import Path
 
+from arena.config.anchor import Anchor
 from arena.config.division import DivisionConfig
 from arena.config.groups import Groups
 from arena.config.imports import read_imports
@@ -91,7 +92,7 @@ def _config_of(division: Division, league: League) -> DivisionConfig:
         format=division.format,
         rounds=division.rounds,
         games=division.games,
-        anchor=division.anchor,
+        anchor=Anchor(division.anchor, division.anchor_elo),
         rank_by=division.rank_by,
         bots=tuple(bot for bot in bots if not (bot.submitted and division.sources)),
         against=division.against,

@@ -74,14 +74,15 @@ def meetings_in(rounds: Rounds, elo: Floats | None = None) -> Meetings:
         deal * len(pairs) + pair_of, return_index=True, return_inverse=True
     )
     leads = add_up(unit_of, scored[0] - scored[1])
+    copies = rounds.times_copies(np.ones(len(rounds.table)))[round_of]
     return Meetings(
         first=pairs // rounds.bots,
         second=pairs % rounds.bots,
-        rounds=np.bincount(pair_of[entry]).astype(float),
-        games=add_up(pair_of, games),
-        scored=np.stack([add_up(pair_of, side) for side in scored], axis=1),
-        expected=np.stack([add_up(pair_of, side) for side in expected], axis=1),
-        squares=add_up(pair_of[entry], leads**2),
+        rounds=add_up(pair_of[entry], copies[entry]),
+        games=add_up(pair_of, copies * games),
+        scored=np.stack([add_up(pair_of, copies * side) for side in scored], axis=1),
+        expected=np.stack([add_up(pair_of, copies * side) for side in expected], axis=1),
+        squares=add_up(pair_of[entry], copies[entry] * leads**2),
     )
 
 

@@ -13,7 +13,7 @@ from arena.stats.sparse import Sparse, invert_in_place
 
 # The prior gives each bot this many draws, spread evenly over its opponents. Without them, a
 # perfect score would have an infinite strength.
-_VIRTUAL_DRAWS = 0.5
+VIRTUAL_DRAWS = 0.5
 _MAX_STEP = 2.0  # The most that one step may change the gap between two bots that have met.
 _MAX_ITERATIONS = 500
 _FEW_BOTS = 400  # Up to this many bots, dense matrices are quick enough.
@@ -95,26 +95,40 @@ class _Likelihood(NamedTuple):
 def _likelihood_of(rounds: Rounds) -> _Likelihood:
     """Add up the rounds by table, and spread the virtual draws over the pairs that have met."""
     bots, tables = rounds.bots, len(rounds.members)
-    games = np.bincount(rounds.table, rounds.games, tables).astype(float)
+    games = np.bincount(rounds.table, rounds.times_copies(rounds.games), tables).astype(float)
     first_place, second_place = np.triu_indices(rounds.members.shape[1], 1)
     low, high = np.sort([rounds.members[:, first_place], rounds.members[:, second_place]], axis=0)
     have_met = (low != EMPTY) & (low != high) & (games[:, None] > 0)
     link_keys, link_of = np.unique((low * bots + high)[have_met], return_inverse=True)
     first, second = np.divmod(link_keys, max(bots, 1))
-    opponents = np.bincount(first, minlength=bots) + np.bincount(second, minlength=bots)
-    draws = _VIRTUAL_DRAWS * (1 / opponents[first] + 1 / opponents[second])
     return _Likelihood(
         members=np.maximum(rounds.members, 0),
         seated=rounds.members != EMPTY,
         games=games,
-        points=sum_by(rounds.table, rounds.points, tables),
+        points=sum_by(rounds.table, rounds.times_copies(rounds.points), tables),
         first_place=first_place,
         second_place=second_place,
         have_met=have_met,
         link_of=link_of,
-        prior=Links(first=first, second=second, weights=draws),
-        opponents=opponents,
+        prior=_spread_draws(first, second, bots),
+        opponents=_count_opponents(first, second, bots),
     )
+
+
+def virtual_draws(first: Ints, second: Ints, bots: int) -> Links:
+    """Return the prior for bots that met as `first[n]` and `second[n]`. A pair may repeat."""
+    keys = np.unique(np.minimum(first, second) * bots + np.maximum(first, second))
+    return _spread_draws(keys // bots, keys % bots, bots)
+
+
+def _spread_draws(first: Ints, second: Ints, bots: int) -> Links:
+    """Return the number of virtual draws for each of these distinct pairs."""
+    opponents = _count_opponents(first, second, bots)
+    return Links(first, second, VIRTUAL_DRAWS * (1 / opponents[first] + 1 / opponents[second]))
+
+
+def _count_opponents(first: Ints, second: Ints, bots: int) -> Ints:
+    return np.bincount(first, minlength=bots) + np.bincount(second, minlength=bots)
 
 
 def fit(rounds: Rounds) -> Fit:
@@ -129,7 +143,7 @@ def fit(rounds: Rounds) -> Fit:
     current = likelihood.predict(strength)
     for _ in range(_MAX_ITERATIONS):
         information = likelihood.information(current)
-        step = _solve(information, group, likelihood.gradient(current))
+        step = solve(information, group, likelihood.gradient(current))
         # What matters is how far the step moves bots that have met, not a whole chain of them.
         largest_change = np.abs(step[first] - step[second]).max(initial=0)
         if largest_change < 1e-8:
@@ -181,7 +195,7 @@ def inverse_within_groups(links: Links, group: Ints) -> Floats:
     return matrix
 
 
-def _solve(links: Links, group: Ints, totals: Floats) -> Floats:
+def solve(links: Links, group: Ints, totals: Floats) -> Floats:
     """Solve `laplacian @ x = totals` for the `x` that has a mean of 0 in each group."""
     if len(group) <= _FEW_BOTS:
         return inverse_within_groups(links, group) @ totals

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arena.records.manifest import USUAL_ELO
 from arena.stats.model import Fit, Links, fit, inverse_within_groups
 from arena.stats.rounds import EMPTY, Flags, Floats, Ints, Rounds, add_up, sum_by
 from arena.stats.sparse import Sparse
 
 ELO_PER_UNIT = 400 / math.log(10)  # The Elo in one unit of natural log odds.
-MEAN_ELO = 1500
+MEAN_ELO = USUAL_ELO
 Z95 = 1.959964  # The 97.5% point of the normal distribution.
 # The rule of three: seeing no decisive round does not rule out a rate that would give three.
 UNSEEN_ROUNDS = 3.0
@@ -31,11 +32,11 @@ class Ratings(NamedTuple):
     # [bot]: the value before an error of arithmetic near zero was taken out, if that was done.
     unrounded: Floats | None = None
 
-    def anchored(self, bot: int) -> "Ratings":
-        """Return the ratings shifted so that `bot` has MEAN_ELO, or unchanged if it is unrated."""
+    def anchored(self, bot: int, elo: float = MEAN_ELO) -> "Ratings":
+        """Return the ratings shifted so that `bot` has `elo`, or unchanged if it is unrated."""
         if np.isnan(self.value[bot]):
             return self
-        return self._replace(value=self.value - self.value[bot] + MEAN_ELO)
+        return self._replace(value=self.value - self.value[bot] + elo)
 
     def chance_stronger(self, bot: int, other: int) -> float:
         """Return the probability that `bot` is the stronger, taking the gap's error as normal."""
@@ -184,11 +185,12 @@ def _sandwich_factors(rounds: Rounds, fitted: Fit) -> Iterator[tuple[Floats, Flo
 def _residuals(rounds: Rounds, fitted: Fit) -> Floats:
     """Return each score less its expected value, as [round, place], scaled up for small samples."""
     tables = len(rounds.members)
-    repeats = np.bincount(rounds.table, minlength=tables)
-    games = np.bincount(rounds.table, rounds.games, tables)
+    repeats = rounds.count_by_table()
+    games = np.bincount(rounds.table, rounds.times_copies(rounds.games), tables)
+    points = sum_by(rounds.table, rounds.times_copies(rounds.points), tables)
     # A table's own average, where it has one, leaves out what the model cannot fit. That part
     # is the same in an endless round-robin, so it is no uncertainty.
-    average = sum_by(rounds.table, rounds.points, tables) / np.maximum(games, 1)[:, None]
+    average = points / np.maximum(games, 1)[:, None]
     expected = np.where(repeats[:, None] > 1, average, fitted.shares)
     factor = small_sample_factor(repeats, int(fitted.rated.sum()) - 1)
     residuals = rounds.points - rounds.games[:, None] * expected[rounds.table]
@@ -198,12 +200,12 @@ def _residuals(rounds: Rounds, fitted: Fit) -> Floats:
 def _spread_of_rounds(rounds: Rounds, residuals: Floats) -> Sparse:
     """Return the covariance of the bots' total scores, taking the rounds as independent."""
     members = np.maximum(rounds.members, 0)
-    places = range(members.shape[1])
+    places, weighted = range(members.shape[1]), rounds.times_copies(residuals)
     parts = [
         Sparse(
             rows=members[:, first],
             columns=members[:, second],
-            values=add_up(rounds.table, residuals[:, first] * residuals[:, second], len(members)),
+            values=add_up(rounds.table, weighted[:, first] * residuals[:, second], len(members)),
         )
         for first in places
         for second in places
@@ -234,7 +236,7 @@ def _variance_floor(variance: Floats, information: Links) -> Sparse:
 
 def _rounds_played(rounds: Rounds) -> Floats:
     """Return each bot's number of rounds, which is capped by the number of deals."""
-    repeats = np.bincount(rounds.table, minlength=len(rounds.members))
+    repeats = rounds.count_by_table()
     members = np.sort(rounds.members, axis=1)
     # A bot that fills several seats still plays the round once.
     is_counted = (members != EMPTY) & (np.diff(members, axis=1, prepend=EMPTY) != 0)

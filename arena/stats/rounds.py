@@ -20,6 +20,17 @@ class Rounds(NamedTuple):
     games: Floats  # [round]: the number of games in the round.
     points: Floats  # [round, place]: the scores of the round's games, added up.
     deal: Ints | None = None  # [round]: the deal's number. None if no two tables share a deal.
+    # [round]: how many equal, independent rounds each stands for, in a fit of Elo. None means one.
+    # It cannot be used together with `deal`.
+    copies: Ints | None = None
+
+    def times_copies(self, values: Floats) -> Floats:
+        """Return `values`, which are [round] or [round, place], each times its round's copies."""
+        return values if self.copies is None else (values.T * self.copies).T
+
+    def count_by_table(self) -> Ints:
+        """Return the number of rounds that each table has played."""
+        return np.bincount(self.table, self.copies, len(self.members)).astype(np.int64)
 
     def renumbered(self, numbers: list[int]) -> "Rounds":
         """Return the same rounds, with bot `n` called `numbers[n]`."""
@@ -30,7 +41,11 @@ class Rounds(NamedTuple):
         """Return only the rounds that `kept` marks. Bots and tables keep their numbers."""
         deal = None if self.deal is None else self.deal[kept]
         return self._replace(
-            table=self.table[kept], games=self.games[kept], points=self.points[kept], deal=deal
+            table=self.table[kept],
+            games=self.games[kept],
+            points=self.points[kept],
+            deal=deal,
+            copies=None if self.copies is None else self.copies[kept],
         )
 
 

@@ -1,12 +1,23 @@
 import json
+import re
 import shutil
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
 
+from arena.cli import versus as versus_cli
+from arena.cli.options import PLAYING_OPTIONS
 from arena.cli.verdicts import spell_verdict
+from arena.commands.arguments import GameOptions
 from arena.commands.versus import VersusResult
-from tests.support import BOTS, RANDOM, needs
+from arena.records.terms import TimeControl
+from arena.results.block import Block
+from arena.stats.counts import Counts
+from arena.stats.llr import Sprt
+from arena.store.reader import Store
+from tests.players.engines import uci
+from tests.support import BOTS, RANDOM, Played, needs
 
 GREEDY, COUNTER = (str(BOTS / f"prime_rummy/{name}.py") for name in ("greedy", "counter"))
 RUMMY = ("--game", "prime-rummy", "--seed", "1")
@@ -22,6 +33,70 @@ def versus(space, *words, status):
 def test_the_best_house_bot_is_told_from_the_greedy_one(space):
     done = space.arena("versus", COUNTER, GREEDY, "--seed", "1")
     assert done.stdout.splitlines()[-2].endswith("counter is stronger than greedy.")
+    block = done.stdout.splitlines()[1:7]
+    assert block[0] == "Results of counter vs greedy (1s):"
+    games, wins, losses, draws = map(int, re.findall(r"\d+", block[3])[:4])
+    pairs = json.loads(re.search(r"\[.*]", block[4])[0])
+    assert f"after {games:,} games" in done.stdout and games == 2 * sum(pairs)
+    assert 2 * wins + draws == sum(halves * count for halves, count in enumerate(pairs))
+    counts = Counts(wins, losses, draws, *pairs[:3], 0, *pairs[3:])
+    usual = Block.of_counts("", "", [], counts, sprt=Sprt(0, 10, model="logistic"))
+    assert block[1:4] == usual.lines()[2:5]
+    assert float(block[5].split()[1]) == pytest.approx(usual.llr, abs=0.02)
+
+
+def played(space, new, old, *words):
+    """Return all that a short test says, without writing its report."""
+    said, flags = Played(), [new, old, "--seed", "1", "--workers", "1", *words]
+    arguments = versus_cli.versus.make_context("versus", list(map(str, flags))).params
+    del arguments["as_json"]
+    options = GameOptions(**{key: arguments.pop(key) for key in PLAYING_OPTIONS})
+    said.progress = lambda label, done, total, remark="": said.note(remark)
+    with (
+        chdir(space.folder),
+        space.servers.forked_workers(),
+        versus_cli.play_versus(said, options=options, **arguments) as (result, _),
+    ):
+        return "\n".join([*said.said, spell_verdict(result, 0, 10, Path())]), result
+
+
+def test_one_file_at_two_times_is_two_bots_that_both_have_the_bank(space):
+    bot = space.bot("plain")
+    words = (bot, bot, *RUMMY, "--max-games", "4", "--time-bank", "9s", "--new-time")
+    said, result = played(space, *words, "2s", "--out", "out")
+    assert "are the same bot" not in said and "LLR -0." in said
+    assert "(2s with a bank of 9s - 1s with a bank of 9s):" in said
+    assert "too few or too alike" in said and result.public_fields()["nelo"] == 0
+    with Store(space.folder / "out") as store:
+        times = [entrant.id.time for entrant in store.manifest().divisions[0].entrants]
+    assert times == [TimeControl(2000, bank_ms=9000), None]
+    assert "are the same bot" in played(space, *words, "1s")[0]
+
+
+def test_each_engine_is_sent_its_own_nodes(space):
+    pytest.importorskip("chess", reason="needs the chess extra")
+    engine = uci(space, "mock", go='assert rest[-2:] == ["nodes", "70"]')["path"]
+    words = ("--protocol", "uci", "--nodes", "70", "--old-nodes", "35", "--max-moves", "9")
+    said, _ = played(space, engine, engine, *words, "--max-games", "2", "--option", "Threads=1")
+    assert "(70 nodes - 35 nodes, 1t):" in said and "are the same bot" not in said
+    assert "mock (old) lost 2 games" in said and "Wins: 2, Losses: 0" in said
+
+
+@pytest.mark.parametrize(
+    ("outcome", "ranking", "figures"),
+    [
+        ("Outcome((0.6, 0.4) if {won} else (0.0, 1.0), 'end')", "", "Points: "),
+        ("Outcome.from_points((1, 0) if {won} else (0, 9), 'end')", "points", "\nnElo: -"),
+    ],
+)
+def test_winning_often_but_narrowly_does_not_look_like_a_lead(space, outcome, ranking, figures):
+    game = space.write("game.py", NARROW_WINS.format(outcome=outcome, ranking=ranking or "elo"))
+    new, old = space.bot("new", go="move = 'bold'"), space.bot("old", go="move = 'safe'")
+    said, result = played(space, new, old, "--game", game, "--max-games", "200", "--elo1", "1")
+    block = result.block
+    assert block.counts.wins > block.counts.losses and result.high < 0
+    assert block.lead.los < 0.025 and block.lead.nelo == pytest.approx(result.details.nelo, abs=0.1)
+    assert figures in said and "The rest counts" in said and ("\nElo: -" in said) != bool(ranking)
 
 
 @pytest.mark.parametrize("players", ["2", "4"])
@@ -112,6 +187,9 @@ def test_an_edit_is_tested_against_the_last_commit(space, path, file):
     [
         (["--elo1", "0"], "--elo1 must be above"),
         (["--time", "100"], "needs a unit"),
+        (["--old-time", "soon"], "--old-time: "),
+        (["--new-nodes", "0"], "--new-nodes: "),
+        (["--game", "anirac", "--new-nodes", "9"], "only a UCI engine"),
         (["--rule", "ko"], "KEY=VALUE"),
         (["--game", "anirac", "--rule", "sise=3"], "did you mean 'size'"),
         (["--game", "anirac", "--max-games", "1"], "one round"),

@@ -36,7 +36,7 @@ def rated(tmp_path, text):
     """Return how many games of a PGN count, and the warnings about the file."""
     (path := tmp_path / "a.pgn").write_bytes(text.encode())
     with warnings.catch_warnings(record=True, action="always") as caught:
-        games = rate_pgn([path], None)["games"].sum() // 2
+        games = rate_pgn([path], None).table["games"].sum() // 2
     said = [str(warning.message) for warning in caught]
     return games, [text.partition("a.pgn: ")[2] for text in said if "a.pgn: " in text]
 
@@ -91,7 +91,7 @@ def test_a_file_that_is_given_twice_is_pointed_out(tmp_path):
     (path := tmp_path / "a.pgn").write_text(game(0))
     (link := tmp_path / "b.pgn").symlink_to(path)
     with pytest.warns(UserWarning, match="b.pgn is given again"):
-        assert rate_pgn([path, link], None)["games"].tolist() == [2, 2]
+        assert rate_pgn([path, link], None).table["games"].tolist() == [2, 2]
 
 
 def test_the_first_few_groups_that_never_meet_are_named(tmp_path):

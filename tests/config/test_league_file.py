@@ -147,6 +147,9 @@ def test_globs(read, scripted):
         (TWO + "rules: ko", "3: `rules` must be `key: value` pairs"),
         (TWO + "players: 3", "3: players: anirac is for 2 players, not 3"),
         (TWO + "anchor: c", "3: anchor: unknown bot 'c'"),
+        (TWO + "anchor: {c: 2800}", "3: anchor: unknown bot 'c'"),
+        (TWO + "anchor: {a: high}", "3: anchor: a: expected a rating"),
+        (TWO + "anchor: {a: 1, b: 2}", "3: anchor: name one bot"),
         (TWO + "python: nowhere/python", "3: python: there is no program"),
         (TWO + "---\nrounds: 2", "4: a second document"),
         (

@@ -1,5 +1,10 @@
 """What follows from the games that count."""
 
+import pytest
+
+from arena.results.history import rating_history
+from arena.results.standings import LeagueResults
+from arena.store.reader import Store
 from tests.support import STONES
 
 
@@ -21,3 +26,15 @@ def test_shares_that_barely_differ_get_a_warning(scripted):
     code = STONES.replace("Outcome.win(self.seat, 2,", "Outcome((0.5002, 0.4998),")
     played = scripted.play(scripted.plain_bots(2), game=scripted.write("game.py", code))
     assert "all but equal" in played.warnings[0]
+
+
+def test_an_anchor_takes_any_rating_and_changing_it_keeps_the_games(scripted):
+    bots = scripted.plain_bots(3)
+    usual = scripted.play(bots, anchor="bot1")
+    moved = scripted.play(bots, anchor={"bot1": 2800})
+    assert moved.games == usual.games and moved.row("bot1").elo == 2800
+    assert moved.row("bot2").low == pytest.approx(usual.row("bot2").low + 1300)
+    with Store(moved.out) as store:
+        (standings,) = LeagueResults(store).divisions
+        _, history = rating_history(standings)
+    assert history[-1, standings.games.names.index("bot1")] == 2800

@@ -1,0 +1,39 @@
+"""This module opens a file, a pipe or stdin, gzipped or not, for a reader that has to seek."""
+
+import gzip
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryFile
+from typing import BinaryIO
+
+STDIN = Path("-")
+_GZIP_START = b"\x1f\x8b"
+
+
+@contextmanager
+def open_unpacked(path: Path) -> Iterator[BinaryIO]:
+    """Give the contents of `path` as a file that can seek. Raise OSError if they cannot be read.
+
+    What cannot be read in place goes through a temporary file, so that it takes no memory.
+    """
+    with ExitStack() as files:
+        file: BinaryIO = files.enter_context(
+            open(0, "rb", closefd=False) if path == STDIN else path.open("rb")
+        )
+        if not file.seekable() or file.tell():
+            packed, file = file, files.enter_context(TemporaryFile())
+            copyfileobj(packed, file)
+            file.seek(0)
+        is_gzipped = file.read(len(_GZIP_START)) == _GZIP_START
+        file.seek(0)
+        if is_gzipped:
+            packed, file = file, files.enter_context(TemporaryFile())
+            try:
+                copyfileobj(gzip.GzipFile(fileobj=packed, mode="rb"), file)
+            except (EOFError, zlib.error, gzip.BadGzipFile):
+                raise OSError("it is gzipped, but damaged or cut short") from None
+            file.seek(0)
+        yield file
