@@ -22,6 +22,22 @@ from tests.support import BOTS, RANDOM, Played, needs
 GREEDY, COUNTER = (str(BOTS / f"prime_rummy/{name}.py") for name in ("greedy", "counter"))
 RUMMY = ("--game", "prime-rummy", "--seed", "1")
 GOES_OUT = "move = legal[-1] if 'out' in legal[-1] else move"
+NARROW_WINS = """\
+from arena.games import Game, Outcome, State
+class Dare(Game):
+    name, seats, has_chance, openings, rank_by = "dare", (2,), True, 0, "{ranking}"
+    def start(self, setup):
+        return Choice()
+class Choice(State):
+    def legal_moves(self):
+        return ["bold", "safe"]
+    def view(self, seat):
+        return {{}}
+    def apply(self, move):
+        # The bold side wins two games in three narrowly, and loses the third heavily.
+        figures = (0.55, 0.45) if self.chance(range(3)) else (0.0, 1.0)
+        self.outcome = {outcome}(figures if move == "bold" else figures[::-1], "end")
+"""
 
 
 def versus(space, *words, status):
@@ -83,20 +99,17 @@ def test_each_engine_is_sent_its_own_nodes(space):
 
 
 @pytest.mark.parametrize(
-    ("outcome", "ranking", "figures"),
-    [
-        ("Outcome((0.6, 0.4) if {won} else (0.0, 1.0), 'end')", "", "Points: "),
-        ("Outcome.from_points((1, 0) if {won} else (0, 9), 'end')", "points", "\nnElo: -"),
-    ],
+    ("outcome", "ranking"), [("Outcome", "elo"), ("Outcome.from_points", "points")]
 )
-def test_winning_often_but_narrowly_does_not_look_like_a_lead(space, outcome, ranking, figures):
-    game = space.write("game.py", NARROW_WINS.format(outcome=outcome, ranking=ranking or "elo"))
+def test_winning_often_but_narrowly_does_not_look_like_a_lead(space, outcome, ranking):
+    game = space.write("game.py", NARROW_WINS.format(outcome=outcome, ranking=ranking))
     new, old = space.bot("new", go="move = 'bold'"), space.bot("old", go="move = 'safe'")
     said, result = played(space, new, old, "--game", game, "--max-games", "200", "--elo1", "1")
     block = result.block
     assert block.counts.wins > block.counts.losses and result.high < 0
     assert block.lead.los < 0.025 and block.lead.nelo == pytest.approx(result.details.nelo, abs=0.1)
-    assert figures in said and "The rest counts" in said and ("\nElo: -" in said) != bool(ranking)
+    assert "The rest counts" in said and "nElo: -" in said
+    assert ("\nElo: -" in said) == ("Points: " in said) == (ranking == "elo")
 
 
 @pytest.mark.parametrize("players", ["2", "4"])
