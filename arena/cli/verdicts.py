@@ -135,7 +135,9 @@ def _spell_block(result: VersusResult) -> list[str]:
     is_clear = result.low > 0 or result.high < 0
     looks_clear = (abs(lead.elo) > lead.elo_margin, abs(lead.los - 0.5) > _CLEAR_LOS - 0.5)
     if not 0 < lead.elo_margin < inf or looks_clear != (is_clear, is_clear):
-        lines.append("These games are too few or too alike for the block's +/- and LOS. Go by this:")
+        lines.append(
+            "These games are too few or too alike for the block's +/- and LOS. Go by this:"
+        )
     return lines
 
 

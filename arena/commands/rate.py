@@ -64,7 +64,7 @@ class _Remarks:
         return ("left out", cause) in self._counts
 
     def sentences(self, file: BinaryIO) -> Iterator[str]:
-        """Yield a sentence for each cause, with the lines of its games in `file`, and close that."""
+        """Yield a sentence for each cause, with its games' lines in `file`, which it closes."""
         offsets = {offset for places in self._places.values() for at in places for offset in at}
         file.seek(0)
         line_of = line_numbers_in(file, offsets)
@@ -135,7 +135,9 @@ def rate_pgn(files: Sequence[Path], anchor: str | None) -> RatedGames:
         games_before = games.total()
         try:
             with open_unpacked(path) as file:
-                games.update(filter(None, (_rated_game(game, remarks) for game in read_games(file))))
+                games.update(
+                    filter(None, (_rated_game(game, remarks) for game in read_games(file)))
+                )
                 sentences = list(remarks.sentences(file))
         except OSError as error:
             raise ArenaError(f"cannot read {name}: {error.strerror or error}") from None

@@ -105,7 +105,7 @@ def versus(
         check_names_to_keep(keep, names_of_bots(bots), [terms.game])
         if max_games is not None and max_games < (round_size := games_in_a_round(terms.game)):
             raise ArenaError(f"--max-games must allow one round, which is {round_size} games")
-        _check_own_nodes(bots, options)
+        _check_own_nodes(sources, bots, options)
         if _are_the_same(bots[0], bots[1], terms):
             observer.warn("NEW and OLD are the same bot")
         if note := MEASURES[terms.game.rank_by].bounds_note:
@@ -163,10 +163,13 @@ def _check_bounds(hypotheses: Hypotheses) -> None:
         )
 
 
-def _check_own_nodes(bots: Sequence[Bot], options: GameOptions) -> None:
+def _check_own_nodes(
+    sources: Sequence[BotSource], bots: Sequence[Bot], options: GameOptions
+) -> None:
     """Refuse a limit of nodes for one side if that bot would never be told of it."""
-    for side, bot in zip(("new", "old"), bots, strict=True):
-        if bot.engine.protocol != "uci" and bot.engine.nodes not in (None, options.nodes):
+    for side, source, bot in zip(("new", "old"), sources, bots, strict=True):
+        # Only the copy knows of a protocol in bot.yaml, and it has dropped any useless limit.
+        if bot.engine.protocol != "uci" and source.engine.nodes not in (None, options.nodes):
             raise ArenaError(f"--{side}-nodes: only a UCI engine has such a limit")
 
 

@@ -50,10 +50,8 @@ def _uci_option(bot: Bot, name: str) -> str:
 
 def _limits_of(bot: Bot, usual_time: TimeControl) -> str:
     """Return what ends a bot's search. Beside nodes or a depth, only its own time is named."""
-    limits = []
-    if bot.engine.protocol == "uci":
-        search = {"nodes": bot.engine.nodes, "plies": bot.engine.depth}
-        limits = [f"{limit} {unit}" for unit, limit in search.items() if limit]
+    search = {"nodes": bot.engine.nodes, "plies": bot.engine.depth}
+    limits = [f"{limit} {unit}" for unit, limit in search.items() if limit]
     if bot.time or not limits:
         limits.insert(0, _spell_time(bot.time or usual_time))
     return " and ".join(limits)

@@ -19,10 +19,9 @@ def open_unpacked(path: Path) -> Iterator[BinaryIO]:
 
     What cannot be read in place goes through a temporary file, so that it takes no memory.
     """
-    with ExitStack() as files:
-        file: BinaryIO = files.enter_context(
-            open(0, "rb", closefd=False) if path == STDIN else path.open("rb")
-        )
+    is_stdin = path == STDIN
+    with open(0 if is_stdin else path, "rb", closefd=not is_stdin) as given, ExitStack() as files:
+        file: BinaryIO = given
         if not file.seekable() or file.tell():
             packed, file = file, files.enter_context(TemporaryFile())
             copyfileobj(packed, file)

@@ -69,7 +69,8 @@ class Elo(Measure):
         strength = np.where(model.rated, model.strength, np.nan)
         if anchor is None:
             return MEAN_ELO + ELO_PER_UNIT * strength
-        return games.division.anchor_elo + ELO_PER_UNIT * (strength - strength[anchor])
+        strength -= strength[anchor]
+        return games.division.anchor_elo + ELO_PER_UNIT * strength
 
     def for_ranking(self, ratings: Floats) -> Floats:
         """Round away the arithmetic's errors, so that equal bots share a rank."""

@@ -66,20 +66,21 @@ def test_a_damaged_archive_and_stdin_twice_are_refused(tmp_path):
 
 def test_memory_does_not_grow_with_the_games(tmp_path):
     peaks = []
-    for games in (1, 2500, 5000):
+    for games in (1, 1500, 3000):
         text = pgn(("a", "b", 1, games), ("b", "a", 1, games))
         (file := tmp_path / "games.pgn.gz").write_bytes(gzip.compress(text.encode()))
         tracemalloc.start()
         assert rate_pgn([file], None).games == 2 * games
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    assert peaks[2] < peaks[1] + 100_000
+    assert peaks[2] < peaks[1] + 60_000
 
 
 def test_counted_games_are_rated_as_the_same_games_one_by_one(tmp_path):
     rng = Random(1)
     kinds = [
-        (*rng.sample("abcdef", 2), rng.choice([0, 0.5, 1]), rng.choice([1, 1, 7])) for _ in range(25)
+        (*rng.sample("abcdef", 2), rng.choice([0, 0.5, 1]), rng.choice([1, 1, 7]))
+        for _ in range(25)
     ]
     kinds += [(winner, loser, 1, 90) for winner, loser in ("ab", "bc", "ca")]
     rows = [((a, b), (score, 1 - score)) for a, b, score, games in kinds for _ in range(games)]
