@@ -192,7 +192,7 @@ def prepare_duel(
     """Settle the game and its limits, copy the bots, and tell the user what will be played."""
     sources = with_make_for_folders(sources)
     terms = choose_terms(options, sources, copies, observer)._replace(seeds_by_seat=True)
-    bots = [_with_bank(copy_of(source, copies), terms) for source in sources]
+    bots = [_with_allowances(copy_of(source, copies), terms) for source in sources]
     observer.note(f"playing {terms.game.name} at {_describe_times(bots, terms)}")
     if options.openings is None and (plies := hooks_of(load_game(terms.game)).duel_openings()):
         terms = terms._replace(openings=plies)
@@ -202,8 +202,8 @@ def prepare_duel(
     return terms, bots
 
 
-def _with_bank(bot: Bot, terms: Terms) -> Bot:
-    """Return a bot whose own time, if it has one, comes with the game's time bank."""
+def _with_allowances(bot: Bot, terms: Terms) -> Bot:
+    """Return a bot whose own time, if it has one, comes with the game's bank and margin."""
     if not bot.time:
         return bot
     if terms.limits.time == REFEREES_TIME:
@@ -211,7 +211,7 @@ def _with_bank(bot: Bot, terms: Terms) -> Bot:
             f"the referee of {terms.game.name} keeps the clocks itself, so neither --new-time nor"
             " --old-time can apply"
         )
-    return bot._replace(time=bot.time.with_bank_of(terms.limits.time))
+    return bot._replace(time=bot.time.with_allowances_of(terms.limits.time))
 
 
 def _describe_times(bots: Sequence[Bot], terms: Terms) -> str:
