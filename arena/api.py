@@ -24,7 +24,8 @@ from arena.common.observer import Observer
 from arena.records.games import BotError
 from arena.report.notebook import standings_html
 from arena.report.site import write_report
-from arena.results.export import GAME_COLUMNS, exported_games
+from arena.results.export import GAME_COLUMNS, exported_games, league_games
+from arena.results.moves import MOVE_COLUMNS, exported_moves
 from arena.results.pairs import Pair, pairs_of
 from arena.results.rate_dataframe import rate
 from arena.results.standings import LeagueResults, Row
@@ -35,10 +36,12 @@ __all__ = ["Results", "load", "rate", "run", "versus"]
 # These columns may hold None, from which pandas would guess the wrong type.
 _DECIMALS = "elo low high score above_next points points_low points_high".split()
 _STANDINGS_TYPES = {"rank": "Int64", "separated": "boolean", **dict.fromkeys(_DECIMALS, "float64")}
+_MOVES_TYPES = {"ply": "int64", "seat": "int64", "seconds": "float64"}
+_MOVES_TYPES |= dict.fromkeys(("evaluation", "depth", "nodes"), "Int64")
 
 
 class Results:
-    """This holds an output folder's `games`, `standings` and `pairs`, each as a DataFrame."""
+    """This holds an output folder's `games`, `moves`, `standings` and `pairs`, as DataFrames."""
 
     def __init__(self, results: LeagueResults) -> None:
         for warning in results.warnings:
@@ -52,7 +55,7 @@ class Results:
         self._html = standings_html(results)  # Its store is closed by the time that it is shown.
 
     def __repr__(self) -> str:
-        return f"<arena.Results in {self._out}: games, standings, pairs>"
+        return f"<arena.Results in {self._out}: games, moves, standings, pairs>"
 
     def _repr_html_(self) -> str:
         """Return the standings as a notebook shows them."""
@@ -64,6 +67,13 @@ class Results:
         with Store(self._out) as store:
             games = list(exported_games(store, self._manifest))
         return pd.DataFrame(games, columns=list(GAME_COLUMNS))
+
+    @cached_property
+    def moves(self) -> pd.DataFrame:
+        """Return a row for each move of the games that count. They are read on first use."""
+        with Store(self._out) as store:
+            moves = list(exported_moves(league_games(store, self._manifest)))
+        return pd.DataFrame(moves, columns=list(MOVE_COLUMNS)).astype(_MOVES_TYPES)
 
 
 class _Warner(Observer):

@@ -182,25 +182,17 @@ def standings(out: Path, format_name: str, pairs: bool) -> None:
 @click.option(
     "--format",
     "format_name",
-    type=click.Choice(["jsonl", "csv", "excel", "pgn", "sgf"]),
+    type=click.Choice(["jsonl", "csv", "excel", "pgn", "fastchess", "epd", "sgf"]),
     default="jsonl",
 )
-def export(out: Path, format_name: str) -> None:
+@click.option("--moves", is_flag=True, help="Print a row for each move, and not for each game.")
+def export(out: Path, format_name: str, moves: bool) -> None:
     """Print the games that count."""
-    import json
-
-    from arena.results.export import GAME_COLUMNS, exported_games, notated_games, write_rows
-    from arena.results.notations import NOTATIONS
+    from arena.results.export import write_export
     from arena.store.reader import Store
 
     with Store(out) as store:
-        games = exported_games(store, store.manifest())
-        if format_name in NOTATIONS:
-            sys.stdout.writelines(notated_games(store, format_name))
-        elif format_name != "jsonl":
-            write_rows(sys.stdout, GAME_COLUMNS, (game.values() for game in games), format_name)
-        else:
-            sys.stdout.writelines(f"{json.dumps(game)}\n" for game in games)
+        write_export(sys.stdout, store, format_name, by_move=moves)
 
 
 @click.command()

@@ -11,14 +11,18 @@ _FIELDS = frozenset(
     b"depth seldepth time nodes pv multipv score cp mate lowerbound upperbound wdl currmove"
     b" currmovenumber hashfull nps tbhits sbhits cpuload refutation currline".split()
 )
-_DIGITS = {b"depth": 4, b"cp": 9, b"mate": 9, b"nodes": 15, b"multipv": 4}
+_DIGITS = {b"depth": 4, b"seldepth": 4, b"cp": 9, b"mate": 9, b"multipv": 4, b"hashfull": 4}
+_DIGITS |= dict.fromkeys((b"nodes", b"nps", b"tbhits", b"time"), 15)
 _NUMBERS = {name: re.compile(rb"[+-]?\d{1,%d}\b" % digits) for name, digits in _DIGITS.items()}
+_LABELS = {b"depth": "depth", b"nodes": "nodes", b"seldepth": "seldepth"}
+# These are often 0, and are then left out.
+_LABELS_UNLESS_ZERO = {name.encode(): name for name in ("nps", "hashfull", "tbhits", "time")}
 
 
 class SearchInfo(NamedTuple):
     """This is what one line says of the main variation."""
 
-    figures: str = ""  # The depth, the score and the nodes, as in "depth 5 score cp 20".
+    figures: str = ""  # The score and the counts of the search, as in "depth 5 score cp 20".
     variation: bytes = b""
     nodes: int = 0
 
@@ -35,8 +39,12 @@ def exact_info(line: bytes) -> SearchInfo | None:
     is_bound = b"lowerbound" in fields or b"upperbound" in fields
     if b"score" not in fields or unit not in numbers or is_bound or numbers.get(b"multipv", 1) > 1:
         return None
-    labels = {b"depth": "depth", unit: f"score {unit.decode()}", b"nodes": "nodes"}
-    figures = [f"{labels[name]} {number}" for name, number in numbers.items() if name in labels]
+    labels = {**_LABELS, unit: f"score {unit.decode()}"}
+    figures = [
+        f"{label} {number}"
+        for name, number in numbers.items()
+        if (label := labels.get(name) or (number and _LABELS_UNLESS_ZERO.get(name)))
+    ]
     return SearchInfo(
         figures=" ".join(figures),
         variation=b" ".join(fields.get(b"pv", ())),

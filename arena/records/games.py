@@ -90,6 +90,9 @@ class GameRecord(NamedTuple):
     # The name and the compressed contents of each file of a hosted game. The store keeps them
     # apart, so a record that is read from there has none.
     attachments: Sequence[tuple[str, bytes]] = ()
+    # When the game reached the store, in Unix seconds. That is within about a second of its end.
+    # It is None in a referee's record, so that equal games are equal, and in formats 1 and 2.
+    ended_at: int | None = None
 
     @property
     def fault(self) -> Fault | None:

@@ -47,9 +47,11 @@ def write_contents(results: LeagueResults, index: Path, pages: Path) -> None:
     if results.divisions[0].format.subject:
         share *= _SHARE_OF_A_TEST
     divisions = [DivisionReport(standings, share) for standings in results.divisions]
+    for division in divisions:
+        division.write_replays(pages)
     site = site_of(results, divisions) | {"games_files": write_downloads(divisions, pages)}
     for division in divisions:
-        division.write(pages, **site)
+        division.write_pages(pages, **site)
     first_page = "balance.html" if results.manifest.is_balance else "index.html"
     index.write_text(render(first_page, **site, root=""), "utf-8")
     if tuning := results.manifest.tuning:

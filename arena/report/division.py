@@ -125,12 +125,16 @@ class DivisionReport:
         """Return the first few sure leads that overlapping intervals would hide."""
         return self.standings.hidden_leads[:MOST_LEADS_NAMED]
 
-    def write(self, parent: Path, **site: object) -> None:
-        """Write the division's replays, plots and pages into a new folder in `parent`."""
+    def write_replays(self, parent: Path) -> None:
+        """Make the division's folder in `parent`, and write its replays there."""
         folder = parent / self.folder
         folder.mkdir()
         if not self.facts.missing or self._is_hosted:
             self.replays.write(self.standings, folder, self._share)
+
+    def write_pages(self, parent: Path, **site: object) -> None:
+        """Write the division's plots and pages beside its replays."""
+        folder = parent / self.folder
         for name, make in self.pages(site).items():
             if text := make():
                 (folder / name).write_text(text, "utf-8")

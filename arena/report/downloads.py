@@ -54,8 +54,14 @@ def write_downloads(divisions: Sequence[DivisionReport], pages: Path) -> list[Ga
     for form, (game, write) in NOTATIONS.items():
         fitting = [report for report in divisions if report.division.terms.game.reference == game]
         if fitting and not any(report.facts.missing for report in fitting):
-            files.append(_write_games(pages, form, "", [(report, write) for report in fitting]))
+            writers = [(report, partial(_notated, report, write)) for report in fitting]
+            files.append(_write_games(pages, form, "", writers))
     return files
+
+
+def _notated(report: DivisionReport, write: Callable[[StoredGame], str], game: StoredGame) -> str:
+    """Return a game in its notation, which is already made if the game has a replay."""
+    return report.replays.notated.get(game.id) or write(game)
 
 
 def withheld_from(game: GameSpec) -> dict[str, str]:

@@ -25,6 +25,7 @@ class ReplayFiles:
     def __init__(self) -> None:
         self.file_of: dict[str, int] = {}  # The number of the file that holds each game, by id.
         self.rows: set[int] = set()  # The rows of those games.
+        self.notated: dict[str, str] = {}  # The PGN or SGF of those games, by id.
         self.trouble = ""  # An error in the game's code that kept some games from being shown.
 
     def write(self, standings: Standings, folder: Path, share: float) -> None:
@@ -52,5 +53,8 @@ class ReplayFiles:
                 return
             script = f"receiveReplays({compact(replays.data())});"
             (folder / f"replays-{number}.js").write_text(script)
+            for id, replay in replays.games.items():
+                if replay["download"]:
+                    _, self.notated[id] = replay["download"]
             self.file_of |= dict.fromkeys(replays.games, number)
             frames_left, bytes_left = frames_left - replays.frames, bytes_left - len(script)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from itertools import pairwise
 from math import inf
 from typing import Any, NamedTuple, Protocol
 
@@ -14,7 +15,7 @@ from arena.games.hosted import Request
 from arena.referee.attachments import MAX_POSITION_TEXT
 from arena.results.export import exported_fault
 from arena.results.hosted_playback import game_of, notes_on, steps_of
-from arena.results.notations import NOTATIONS
+from arena.results.notations import NOTATIONS, pgn, pgn_text
 from arena.results.outcome_words import tell_outcome
 from arena.results.playback import positions
 from arena.results.telling import MoveTeller, ToldMove
@@ -52,6 +53,7 @@ class _Course(NamedTuple):
     stops: list[int]  # The number of moves before each frame.
     last_state: State
     positions: dict[str, Any]  # What the page needs to draw the frames.
+    download: tuple[str, str] | None = None  # As `_download` returns it, if it is already made.
 
 
 def why_not_replayed(error: ArenaError) -> str:
@@ -167,6 +169,35 @@ class ReplaySet:
             moves += teller.tell_step(state, step)
         return _Course(moves, stops, state, {"size": size, "views": views})
 
+    def _chess_course(self, game: Game, stored: StoredGame) -> _Course:
+        """Give what `_played_course` would for chess, and its PGN, in a single quick pass.
+
+        Engines play thousands of moves a minute, and their rules need no second check.
+        """
+        # These need the chess extra, and this module is loaded without it too.
+        from arena.games.chess import ChessState
+        from arena.games.chess.score_sheet import illustrated
+
+        record, board = stored.record, pgn_text.board_of(stored)
+        sheet, pictures = illustrated(board, record.moves)
+        self.frames += len(pictures)
+        frames = [
+            self._encode(parts, earlier)
+            for earlier, parts in pairwise([[], *(picture.shapes for picture in pictures)])
+        ]
+        teller = MoveTeller(game, record)
+        moves = [
+            teller.tell_move(seat, number, f"plays {move}")
+            for seat, number, move in zip(record.movers, *sheet, strict=True)
+        ]
+        return _Course(
+            moves=moves,
+            stops=list(range(len(frames))),
+            last_state=ChessState(board, record.setup),
+            positions={"size": (pictures[0].width, pictures[0].height), "views": [frames]},
+            download=("pgn", pgn.write(stored, sheet)),
+        )
+
     def _hosted_course(self, game: Game, stored: StoredGame) -> _Course:
         """Read what a hosted game showed. Each position stays until the game shows the next."""
         record, state = stored.record, Request()
@@ -197,7 +228,9 @@ class ReplaySet:
         """Return a stored game's frames, with all else that the page shows."""
         record, hooks = stored.record, hooks_of(game)
         follow = self._hosted_course if stored.is_hosted else self._played_course
-        moves, stops, state, shown = follow(game, stored)
+        if stored.terms.game.reference == NOTATIONS["pgn"].game:
+            follow = self._chess_course
+        moves, stops, state, shown, download = follow(game, stored)
         replay = {
             "bots": [one_line(bot.name) for bot in stored.seated],
             "seats": [game.seat_name(seat) for seat in range(game.players)],
@@ -215,7 +248,7 @@ class ReplaySet:
             # An engine's own lines have been put into words, and are shown only on request.
             "infos": record.infos if hooks.engine_protocol == "uci" else {},
             "logs": record.outputs,
-            "download": _download(stored),
+            "download": download or _download(stored),
             **shown,
         }
         self._spend(len(compact({stored.id: replay})))

@@ -11,7 +11,8 @@ from arena.formats.base import stage_in
 from arena.records.games import Fault
 from arena.records.manifest import Division, Manifest
 from arena.results.counted import counted_tables, stored_format
-from arena.results.notations import NOTATIONS
+from arena.results.moves import MOVE_COLUMNS, exported_moves
+from arena.results.notations import EXPORT_NOTATIONS
 from arena.store.reader import Store, StoredGame
 
 GAME_COLUMNS = (
@@ -27,6 +28,12 @@ def counted_games(store: Store, division: Division) -> Iterator[StoredGame]:
         spans = format.spans(table.bots)
         for record in store.records(table, rounds):
             yield StoredGame(division.terms, table, record, stage_in(spans, record.round))
+
+
+def league_games(store: Store, manifest: Manifest) -> Iterator[StoredGame]:
+    """Yield every game that counts in a league, division by division."""
+    for division in manifest.divisions:
+        yield from counted_games(store, division)
 
 
 def exported_game(game: StoredGame) -> dict[str, Any]:
@@ -51,13 +58,12 @@ def exported_game(game: StoredGame) -> dict[str, Any]:
 
 def exported_games(store: Store, manifest: Manifest) -> Iterator[dict[str, Any]]:
     """Yield every game that counts in a league, as `arena export` prints it."""
-    for division in manifest.divisions:
-        yield from map(exported_game, counted_games(store, division))
+    return map(exported_game, league_games(store, manifest))
 
 
 def notated_games(store: Store, form: str) -> Iterator[str]:
-    """Yield the games that `form`, which is `pgn` or `sgf`, is for, each in that notation."""
-    game, write = NOTATIONS[form]
+    """Yield the games that a notation such as `pgn` is for, each in that notation."""
+    game, write = EXPORT_NOTATIONS[form]
     divisions = [
         division for division in store.manifest().divisions if division.terms.game.reference == game
     ]
@@ -65,6 +71,22 @@ def notated_games(store: Store, form: str) -> Iterator[str]:
         raise ArenaError(f"{store.folder} has no division of {game}, which {form.upper()} is for")
     for division in divisions:
         yield from map(write, counted_games(store, division))
+
+
+def write_export(file: TextIO, store: Store, form: str, *, by_move: bool = False) -> None:
+    """Write what `arena export` prints, as it is read: the games, or with `by_move` their moves."""
+    if form in EXPORT_NOTATIONS:
+        if by_move:
+            raise ArenaError(f"--moves makes a table, so use it with jsonl or csv, and not {form}")
+        file.writelines(notated_games(store, form))
+        return
+    games = league_games(store, store.manifest())
+    columns = MOVE_COLUMNS if by_move else GAME_COLUMNS
+    rows = exported_moves(games) if by_move else (exported_game(game).values() for game in games)
+    if form == "jsonl":
+        file.writelines(f"{json.dumps(dict(zip(columns, row, strict=True)))}\n" for row in rows)
+    else:
+        write_rows(file, columns, rows, form)
 
 
 def exported_fault(fault: Fault) -> dict[str, object]:

@@ -40,24 +40,32 @@ class MoveTeller:
 
     def tell_step(self, state: State, step: Mapping[int, str]) -> list[ToldMove]:
         """Tell each move of the step that is about to be played in `state`."""
-        told = []
-        for seat, move in step.items():
-            info, seconds = self._record.infos.get(self._ply, ""), self._record.seconds[self._ply]
-            evaluation = evaluation_in(info) if self._game.players == 2 else None
-            told.append(
-                ToldMove(
-                    seat=seat,
-                    own_number=self._hooks.move_number(state),
-                    deed=self._hooks.tell_move(state, seat, step),
-                    secret=self._hooks.tell_secret(state, seat, move),
-                    seconds=None if isnan(seconds) else seconds,
-                    remark=self._remark(seat, info, evaluation),
-                    lead=_lead(seat, evaluation) if evaluation else None,
-                    swing=self._swing(seat, evaluation) if evaluation else "",
-                )
+        hooks = self._hooks
+        return [
+            self.tell_move(
+                seat,
+                own_number=hooks.move_number(state),
+                deed=hooks.tell_move(state, seat, step),
+                secret=hooks.tell_secret(state, seat, move),
             )
-            self._ply += 1
-        return told
+            for seat, move in step.items()
+        ]
+
+    def tell_move(self, seat: int, own_number: str, deed: str, secret: str = "") -> ToldMove:
+        """Tell the next move, given the game's own words for it."""
+        info, seconds = self._record.infos.get(self._ply, ""), self._record.seconds[self._ply]
+        evaluation = evaluation_in(info) if self._game.players == 2 else None
+        self._ply += 1
+        return ToldMove(
+            seat=seat,
+            own_number=own_number,
+            deed=deed,
+            secret=secret,
+            seconds=None if isnan(seconds) else seconds,
+            remark=self._remark(seat, info, evaluation),
+            lead=_lead(seat, evaluation) if evaluation else None,
+            swing=self._swing(seat, evaluation) if evaluation else "",
+        )
 
     def _remark(self, seat: int, info: str, evaluation: Evaluation | None) -> str:
         """Return a bot's `info`, with a chess engine's search cut to its evaluation and depth."""

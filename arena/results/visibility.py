@@ -27,6 +27,8 @@ _USUAL_FILES = ("bot.py", "main.py")
 
 def without_paths(text: str) -> str:
     """Return `text` with the folders of each absolute path left out."""
+    if "/" not in text and text.isascii() and text.isprintable():  # Most moves' `info` is so.
+        return text
     return _FOLDERS.sub("…/", _QUOTED_FOLDERS.sub("…/", printable(text)))
 
 

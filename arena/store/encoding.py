@@ -42,10 +42,12 @@ from arena.records.terms import (
 )
 from arena.records.tuning import Parameter, Tuning
 
-DETAILS = "setup, opening, moves, movers, times, seeds, remarks"  # The columns of `details`.
+# These are the columns of `details`.
+DETAILS = "setup, opening, moves, movers, times, seeds, remarks, ended_at"
 _NO_REMARKS = "[null, {}, {}, {}]"
 _STORED_ENTRANT_NAMES = {"id": "member"}
 _MAX_PLAIN_MOVES = 1000  # A hosted game's moves are compressed if they have more characters.
+_MAX_PLAIN_REMARKS = 4000  # Longer remarks are compressed, if bots spoke of their moves.
 
 # These are plain tuples, since they are made for every game, and pickled if they cannot be saved.
 # A game is its number, its `ResultKind`, the rest of its row of `games`, and its `DETAILS`.
@@ -74,8 +76,8 @@ class ResultKind(NamedTuple):
         return [*first, *map(tuple, json.loads(self.more_faults or "[]"))]
 
 
-def encode_game(game: GameRecord) -> EncodedGame:
-    """Return the values to store for a game."""
+def encode_game(game: GameRecord, ended_at: int | None = None) -> EncodedGame:
+    """Return the values to store for a game, which ended at that Unix time."""
     moves, faults, seconds, seeds = game.moves, game.faults, game.seconds, game.seeds
     fault_seat = fault_kind = more_faults = remarks = None
     if faults:
@@ -95,22 +97,23 @@ def encode_game(game: GameRecord) -> EncodedGame:
     seating = _join_numbers(game.seating)
     scores = _join_numbers(tuple(game.scores))
     points = _join_numbers(tuple(game.points)) if game.points else None
-    packed_times = pack(f"<{len(seconds)}f", *seconds)
+    movers = bytes(game.movers)
+    times = pack(f"<{len(seconds)}f", *seconds)
     packed_seeds = pack(f"<{len(seeds)}I", *seeds)
     return (
         game.number,
         (seating, scores, game.ending, fault_seat, fault_kind, game.sandboxed, more_faults),
         (len(moves), game.fingerprint, points),
-        (game.setup, game.opening, kept, bytes(game.movers), packed_times, packed_seeds, remarks),
+        (game.setup, game.opening, kept, movers, times, packed_seeds, remarks, ended_at),
     )
 
 
-def _encode_remarks(game: GameRecord) -> str:
+def _encode_remarks(game: GameRecord) -> str | bytes:
     """Return, as a JSON list, the parts of a game that most games lack.
 
     Its items are the first fault's problem, the infos, the logs and the dialects. Format 2 adds a
     fifth, but only where there is chance, or anything other than one fault that ended the game.
-    A hosted game always has that fifth item, with its checksum.
+    A hosted game always has that fifth item, with its checksum. Format 3 compresses a long list.
     """
     faults = game.faults
     remarks: list[object] = [
@@ -123,7 +126,9 @@ def _encode_remarks(game: GameRecord) -> str:
         remarks.append({"faults": faults, "checksum": game.checksum})
     elif game.chance or len(faults) > 1 or (faults and faults[0].ply != len(game.moves)):
         remarks.append({"faults": faults, "chance": game.chance})
-    return json.dumps(remarks, separators=(",", ":"))
+    text = json.dumps(remarks, separators=(",", ":"))
+    is_long = game.infos and len(text) > _MAX_PLAIN_REMARKS
+    return zlib.compress(text.encode(), 1) if is_long else text
 
 
 @lru_cache(maxsize=1024)
@@ -134,7 +139,9 @@ def _join_numbers(numbers: tuple[float, ...]) -> str:
 def decode_game(row: Sequence[Any]) -> GameRecord:
     """Return the game in a row that has its number, `ResultKind`, points and `DETAILS`."""
     number, seating, scores, ending, fault_seat, _, sandboxed, _, points, *details = row
-    setup, opening, text, movers, times, seeds, remarks = details
+    setup, opening, text, movers, times, seeds, remarks, ended_at = details
+    if type(remarks) is bytes:
+        remarks = zlib.decompress(remarks)
     problem, infos, logs, dialects, *added = json.loads(remarks or _NO_REMARKS)
     extras = added[0] if added else {}
     if type(text) is bytes:
@@ -163,6 +170,8 @@ def decode_game(row: Sequence[Any]) -> GameRecord:
         json.loads(f"[{points}]") if points else None,
         list(map(tuple, extras.get("chance", ()))),
         extras.get("checksum"),
+        (),
+        ended_at,
     )
 
 

@@ -5,6 +5,8 @@ import re
 import sqlite3
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from time import time
 from typing import Any, NamedTuple, Self
@@ -21,7 +23,8 @@ from arena.store.connection import LockWait, connect, connect_to_nothing, explai
 from arena.store.schema import NUMBER_BITS
 
 ROWS_AT_ONCE = 20_000
-_RECORDS_AT_ONCE = 200  # A game of free-form moves can have a megabyte of them.
+_RECORDS_AT_ONCE = 200
+_BYTES_AT_ONCE = 1_000_000  # One game of free-form moves can have as many.
 ALL_ROUNDS = range(2**31)
 # These are the names of facts.
 FRESH_DEALS = "fresh deals"  # Text that joins a closed ladder's seed, so that shared deals are new.
@@ -34,7 +37,14 @@ SECRET_SEED = "secret"  # The seed of a league that names none.
 HISTORY = "history"
 INPUTS = "inputs"  # The entries and the roster that the last run read.
 PARTS = "parts of {name} {version}"  # The hashes of the files and settings of a bot.
-_WHOLE_GAME = f"{', '.join(encoding.ResultKind._fields)}, points, {encoding.DETAILS}"
+# A row of this query has the game's number, and then the columns.
+_GAMES_FROM = (
+    "SELECT games.id - ?, {columns} FROM games JOIN details USING (id) JOIN ways"
+    " ON ways.id = way WHERE games.id >= ? AND games.id < ? ORDER BY games.id LIMIT ?"
+)
+_WHOLE_GAMES = _GAMES_FROM.format(
+    columns=f"{', '.join(encoding.ResultKind._fields)}, points, {encoding.DETAILS}"
+)
 _GAME_ID = r"(?P<table>[0-9a-f]+)-(?P<round>[1-9]\d{0,9})-[1-9]\d?"
 
 
@@ -200,30 +210,46 @@ class Store:
         sql = "SELECT count(*) FROM games WHERE id >= ? AND id < ?"
         return int(self.query(sql, ids.start, ids.stop)[0][0])
 
-    def chunks(
-        self, columns: str, table: StoredTable, rounds: range, most: int = ROWS_AT_ONCE
-    ) -> Iterator[list[Any]]:
-        """Yield the stored games of these rounds in order, as lists of `most` rows or fewer.
+    def chunks(self, columns: str, table: StoredTable, rounds: range) -> Iterator[list[Any]]:
+        """Yield the stored games of these rounds in order, as lists of up to `ROWS_AT_ONCE` rows.
 
         A row has the game's number, and then `columns` from `games`, `details` and `ways`.
         """
         first = table.id << NUMBER_BITS
         ids = table.row_ids(rounds)
-        sql = (
-            f"SELECT games.id - ?, {columns} FROM games JOIN details USING (id) JOIN ways"
-            " ON ways.id = way WHERE games.id >= ? AND games.id < ? ORDER BY games.id LIMIT ?"
-        )
-        while rows := self.query(sql, first, ids.start, ids.stop, most):
+        sql = _GAMES_FROM.format(columns=columns)
+        while rows := self.query(sql, first, ids.start, ids.stop, ROWS_AT_ONCE):
             yield rows
-            if len(rows) < most:
+            if len(rows) < ROWS_AT_ONCE:
                 break
             last_number = rows[-1][0]
             ids = range(first + last_number + 1, ids.stop)
 
     def records(self, table: StoredTable, rounds: range) -> Iterator[GameRecord]:
-        """Yield the stored games of these rounds, in order."""
-        for rows in self.chunks(_WHOLE_GAME, table, rounds, _RECORDS_AT_ONCE):
+        """Yield the stored games of these rounds in order, holding about a megabyte at a time."""
+        first = table.id << NUMBER_BITS
+        ids = table.row_ids(rounds)
+        while ids:
+            with explained(self.path):
+                rows = self._lock_wait.retry(partial(self._first_games, first, ids))
+            if not rows:
+                break
             yield from map(encoding.decode_game, rows)
+            last_number = rows[-1][0]
+            ids = range(first + last_number + 1, ids.stop)
+
+    def _first_games(self, first: int, ids: range) -> list[Any]:
+        """Return the rows of the first few games among `ids`, which are numbered from `first`."""
+        rows, size = [], 0
+        values = (first, ids.start, ids.stop, _RECORDS_AT_ONCE)
+        with closing(self._database.execute(_WHOLE_GAMES, values)) as cursor:
+            for row in cursor:
+                rows.append(row)
+                *_, moves, _, times, _, remarks, _ = row
+                size += len(moves) + len(times) + len(remarks or "")
+                if size > _BYTES_AT_ONCE:
+                    break
+        return rows
 
     def round(self, table: StoredTable, number: int) -> list[GameRecord]:
         """Return the stored games of one round. Rounds are numbered from 0."""

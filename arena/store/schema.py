@@ -53,6 +53,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             id INTEGER NOT NULL REFERENCES attachments, queue INTEGER NOT NULL,
             weight INTEGER NOT NULL, size INTEGER NOT NULL, PRIMARY KEY (id, queue)
         ) WITHOUT ROWID""",
+        "ALTER TABLE details ADD COLUMN ended_at INTEGER",
     ),
 )
 

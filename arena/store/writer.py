@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
+from itertools import repeat
 from pathlib import Path
 from time import monotonic, time
 
@@ -69,9 +70,10 @@ class Writer(Store):
         """Commit any games that the last run had to leave beside the database."""
         if self._unsaved_file.exists():
             unsaved = pickle.loads(self._unsaved_file.read_bytes())
-            # Before format 3, an entry had no attachments.
+            # Before format 3, an entry had no attachments, and its games had no date.
             self._pending_games = [
-                (table, games, added[0] if added else []) for table, games, *added in unsaved
+                (table, list(map(_with_date_column, games)), added[0] if added else [])
+                for table, games, *added in unsaved
             ]
             self.commit()
             self._unsaved_file.unlink()
@@ -174,7 +176,7 @@ class Writer(Store):
 
     def add(self, table: Table, records: list[GameRecord]) -> None:
         """Keep games for the next commit. A game that is already stored stays as it is."""
-        games = list(map(encoding.encode_game, records))
+        games = list(map(encoding.encode_game, records, repeat(int(time()))))
         attached = [
             attachments.encode_attachments(table, record)
             for record in records
@@ -226,7 +228,7 @@ class Writer(Store):
                 [(first + number, kind_id(kind), *summary) for number, kind, summary, _ in games],
             )
             self._database.executemany(
-                "INSERT OR IGNORE INTO details VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT OR IGNORE INTO details VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 [(first + number, *details) for number, _, _, details in games],
             )
 
@@ -284,6 +286,12 @@ class Writer(Store):
             streak = (context, encoding.encode_bots([bot]))
             self._database.execute("DELETE FROM strikes WHERE context = ? AND member = ?", streak)
             self._mark_changed()
+
+
+def _with_date_column(game: EncodedGame) -> EncodedGame:
+    """Return an encoded game, with an empty date after its details if they have none."""
+    number, kind, summary, details = game
+    return number, kind, summary, (*details, None)[: len(encoding.DETAILS.split())]
 
 
 @contextmanager

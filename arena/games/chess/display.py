@@ -55,17 +55,38 @@ def _piece(square: int, piece_type: int, is_white: bool) -> str:
     return picture.shapes[0]
 
 
-def draw(board: chess.Board) -> Drawing:
-    """Draw a position, with the last move and any king in check marked."""
+def piece_on(board: chess.Board, square: int) -> str:
+    """Return the SVG of the piece on a square, or "" if the square is empty."""
+    if not (piece_type := board.piece_type_at(square)):
+        return ""
+    return _piece(square, piece_type, bool(board.occupied_co[chess.WHITE] >> square & 1))
+
+
+@cache
+def _mark(square: int, *, is_check: bool) -> str:
+    """Return the SVG that marks a king in check, or else a square of the last move."""
+    picture = Drawing(0, 0)
+    if is_check:
+        picture.rect(*_corner(square), _SQUARE, _SQUARE, rx=22, fill="#e5322d", opacity=0.6)
+    else:
+        picture.rect(*_corner(square), _SQUARE, _SQUARE, fill="#f5e342", opacity=0.5)
+    return picture.shapes[0]
+
+
+def picture_of(board: chess.Board, pieces: list[str], *, is_check: bool) -> Drawing:
+    """Draw a position, given what `piece_on` returns for each of its squares."""
     picture = Drawing(_SIZE, _SIZE)
-    picture.shapes.append(_empty_board())
+    shapes = picture.shapes = [_empty_board()]
     if board.move_stack:
         move = board.peek()
-        for square in (move.from_square, move.to_square):
-            picture.rect(*_corner(square), _SQUARE, _SQUARE, fill="#f5e342", opacity=0.5)
-    if board.is_check() and (king := board.king(board.turn)) is not None:
-        picture.rect(*_corner(king), _SQUARE, _SQUARE, rx=22, fill="#e5322d", opacity=0.6)
-    picture.shapes += [
-        _piece(square, piece.piece_type, piece.color) for square, piece in board.piece_map().items()
-    ]
+        shapes += _mark(move.from_square, is_check=False), _mark(move.to_square, is_check=False)
+    if is_check and (king := board.king(board.turn)) is not None:
+        shapes.append(_mark(king, is_check=True))
+    shapes += filter(None, reversed(pieces))
     return picture
+
+
+def draw(board: chess.Board) -> Drawing:
+    """Draw a position, with the last move and any king in check marked."""
+    pieces = [piece_on(board, square) for square in chess.SQUARES]
+    return picture_of(board, pieces, is_check=board.is_check())

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from arena.results.notations import pgn, sgf
+from arena.results.notations import epd, fastchess_pgn, pgn, sgf
 from arena.store.reader import StoredGame
 
 
@@ -14,4 +14,9 @@ class GameNotation(NamedTuple):
     write: Callable[[StoredGame], str]
 
 
+# A report offers these as downloads.
 NOTATIONS = {"pgn": GameNotation("chess", pgn.write), "sgf": GameNotation("go", sgf.write)}
+EXPORT_NOTATIONS = NOTATIONS | {
+    "epd": GameNotation("chess", epd.write),
+    "fastchess": GameNotation("chess", fastchess_pgn.write_stored),
+}

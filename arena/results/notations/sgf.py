@@ -1,5 +1,6 @@
 """A game of Go as SGF."""
 
+from datetime import date
 from string import ascii_lowercase
 
 from arena.common.text import one_line
@@ -42,6 +43,8 @@ def write(game: StoredGame) -> str:
     }
     root |= {"EV": terms.division, "RO": record.round + 1, "GN": game.id}
     root |= {"PB": black.name, "PW": white.name, "RE": _result(game)}
+    if record.ended_at is not None:
+        root["DT"] = date.fromtimestamp(record.ended_at).isoformat()
     if note := dead_stones_note(game):
         root["GC"] = note
     texts = {
