@@ -27,9 +27,9 @@ class Problem:
 
     def __init__(self, shape: str, size: int, seed: int) -> None:
         self.rng = rng = np.random.default_rng([seed, size])
-        self._shape, self._optimum = shape, rng.uniform(0.3, 0.7, size)
+        self._shape, self.optimum = shape, rng.uniform(0.3, 0.7, size)
         distance = rng.uniform(0.15, 0.3, size) * (0.3 if shape == "narrow" else 1)
-        self.start = (self._optimum + rng.choice([-1, 1], size) * distance).round(3)
+        self.start = (self.optimum + rng.choice([-1, 1], size) * distance).round(3)
         self._mix = np.diag(rng.uniform(0.5, 1.5, size))
         if shape == "linked":
             self._mix = self._mix @ np.linalg.qr(rng.standard_normal((size, size)))[0]
@@ -38,7 +38,7 @@ class Problem:
 
     def shortfall(self, values: ArrayLike) -> float:
         """In Elo."""
-        off = np.asarray(values) - self._optimum
+        off = np.asarray(values) - self.optimum
         if self._shape == "skewed":
             off = np.expm1(self._sides * off)
         return float(
@@ -74,15 +74,15 @@ def with_arena(problem: Problem, games: int, match_rounds: int) -> Floats:
     return np.array(search.best)
 
 
-def with_spsa(problem: Problem, games: int, last_step: float = 1 / 20) -> Floats:
-    """With all the games, a pair at a time, and fishtest's usual gains."""
+def with_spsa(problem: Problem, games: int, last_step: float = 1 / 20, batch: int = 1) -> Floats:
+    """Tune with all the games and fishtest's usual gains, stepping after each `batch` of pairs."""
     values, pairs = problem.start.copy(), games // 2
-    for done in range(1, pairs + 1):
+    for done in range(1, pairs + 1, batch):
         step = last_step * (pairs / done) ** 0.101
         gain = 0.002 * last_step**2 * (1.1 * pairs / (0.1 * pairs + done)) ** 0.602
         signs = problem.rng.integers(2, size=len(values)) * 2 - 1
         above, below = (np.clip(values + side * step * signs, 0, 1) for side in (1, -1))
-        lead = 2 * problem.rounds(above, below, 1)[0] - 2
+        lead = 2 * (sum(problem.rounds(above, below, batch)) - batch)
         values = np.clip(values + gain / step * lead * signs, 0, 1)
     return np.asarray(values)
 

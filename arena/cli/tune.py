@@ -15,6 +15,7 @@ from arena.cli.options import (
     workers_option,
 )
 from arena.cli.output import complain, show
+from arena.common.out_folder import PAGES
 from arena.config import ranges
 
 if TYPE_CHECKING:
@@ -27,9 +28,15 @@ if TYPE_CHECKING:
     "--param",
     "params",
     multiple=True,
-    required=True,
     metavar="NAME=START:LOW:HIGH",
     help="An option of the bot's to tune.",
+)
+@click.option(
+    "--params",
+    "params_file",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Options to tune, one on each line, as OpenBench's SPSA takes them.",
 )
 @click.option("--against", metavar="BOT", help="Tune against this bot [itself].")
 @click.option("--games", type=within(ranges.GAMES), metavar="N", help="In all [2000 a parameter].")
@@ -42,6 +49,7 @@ if TYPE_CHECKING:
 def tune(
     bot: str,
     params: tuple[str, ...],
+    params_file: Path | None,
     against: str | None,
     games: int | None,
     options: "GameOptions",
@@ -60,9 +68,13 @@ def tune(
     from arena.cli.tuned import spell_tuned, tuned_fields
     from arena.cli.verdicts import spell_faults
     from arena.commands import tune
+    from arena.commands.parameter_file import read_parameter_file
     from arena.commands.parameters import read_parameters
+    from arena.records.tuning import TUNED_FILE, is_large
 
-    parameters = read_parameters(params)
+    if not (params or params_file):
+        raise click.UsageError("Missing option '--param' or '--params'.")
+    parameters = read_parameters(params, read_parameter_file(params_file) if params_file else ())
     with (
         resumable(out),
         watching() as observer,
@@ -84,4 +96,6 @@ def tune(
             print_line(line)
         if not as_json:
             show(spell_tuned(tuned, bot, options))
+            if params_file or is_large(parameters):
+                show(f"As a file:    {results.store.folder.absolute() / PAGES / TUNED_FILE}")
         finish_with_report(results, tuned_fields(tuned) if as_json else None)

@@ -8,6 +8,7 @@ from arena.cli.verdicts import spell_details, spell_lead
 from arena.commands.arguments import GameOptions, read_options
 from arena.commands.tune import TuningResult
 from arena.common.text import counted
+from arena.records.tuning import MOST_IN_A_SMALL_TUNING
 
 
 def tuned_fields(result: TuningResult) -> dict[str, object]:
@@ -26,13 +27,16 @@ def spell_tuned(result: TuningResult, bot: str, options: GameOptions) -> str:
         finding = f"{games}, the tuned values are stronger."
     elif test.high < 0:
         finding = f"{games}, the tuned values are WEAKER. Keep the starting ones."
+    lines = [spell_lead(test), *spell_details(test.details), finding]
+    if len(result.best) > MOST_IN_A_SMALL_TUNING:  # So many values would fill the screen.
+        return "\n".join(lines)
     settings = dict(read_options("--option", options.bot_options)) | result.best
     flags = [word for name, value in settings.items() for word in ("--option", f"{name}={value}")]
     uses = [
         f"As flags:     {shlex.join(flags)}",
         f"In a league:  - {_league_entry(bot, options, settings)}",
     ]
-    return "\n".join([spell_lead(test), *spell_details(test.details), finding, *uses])
+    return "\n".join([*lines, *uses])
 
 
 def _league_entry(bot: str, options: GameOptions, settings: dict[str, str]) -> str:

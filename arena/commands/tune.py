@@ -17,10 +17,10 @@ from arena.commands.versus import (
 )
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
-from arena.common.text import counted, listed
+from arena.common.text import counted, listed, shorten
 from arena.records.games import BotError
 from arena.records.terms import Bot, Terms
-from arena.records.tuning import Parameter, spell_values
+from arena.records.tuning import Parameter, is_large, spell_values
 from arena.results.standings import LeagueResults
 from arena.runner.copies import BotCopies
 from arena.runner.duel import games_in_a_round, open_duel
@@ -37,6 +37,7 @@ GAMES_FOR_A_PARAMETER = 2000
 _TEST_PART = 5  # One in so many rounds is kept for the final test.
 _PROCESSES_KEPT = 32  # A set of values never plays again once its match is over.
 _MOST_HAZARDS_NAMED = 5
+_LONGEST_QUOTE = 80  # The characters of a large tuning's values that a message shows.
 
 
 class TuningResult(NamedTuple):
@@ -158,6 +159,8 @@ def _require_that_it_takes_values(bot: TunedBot, terms: Terms, runner: Runner) -
     if fails_without_values and "unrecognized arguments" not in problem.output:
         raise cannot_play(bot.plain.name, problem)
     words = " ".join(f"--{name} {value}" for name, value in _starting_values(parameters).items())
+    if is_large(parameters):
+        words = shorten(words, _LONGEST_QUOTE)
     hint = "Each --param reaches the bot as the arguments --NAME VALUE, so it must take those."
     problem = problem._replace(hint=hint, last_input="")
     raise ArenaError(f"{bot.plain.name} does not start with {words}: it {explain(problem)}")
@@ -177,6 +180,8 @@ def _describe_failures(parameters: Sequence[Parameter], search: TuningRounds) ->
     example = " ".join(
         f"{name}={value}" for name, value in spell_values(parameters, values).items()
     )
+    if is_large(parameters):
+        example = "one of them"
     where = f", which have {listed(stretches, 'or')}" if stretches else ""
     return [
         f"FAULTS: the bot failed with {counted(len(failures), 'set')} of values{where}",

@@ -14,17 +14,22 @@ from arena.process.staging import digest
 from arena.records.games import BotError, GameRecord, Problem
 from arena.records.manifest import Manifest
 from arena.records.terms import Bot, Table
-from arena.records.tuning import Parameter, Tuning, Values, spell_values
+from arena.records.tuning import Parameter, Tuning, Values, furthest_moved, is_large, spell_values
 from arena.runner.duel import DuelSetup, games_in_a_round
 from arena.runner.source import RoundSource
 from arena.runner.tuning_match import Contender, TuningMatch
 from arena.stats.search import Comparison, Search, plan_wave
+from arena.stats.spsa import Spsa
 from arena.workers.process_cache import processes_for_a_place
 
 _FIRST_ROUND = 10**9  # The final test starts at round 0, and its deals must be fresh.
 _FIRST_MATCH_ROUNDS = 25
 _MOVES_FOR_A_START = 450  # At 1 ms each, these take well over four times as long as a start.
 _MOST_FAILURES = 24  # The search gives up after so many, if no values have worked yet.
+_MOST_FAILURES_IF_LARGE = 100  # SPSA has larger waves, and needs a few in which to retreat.
+_STEPS_OF_A_LARGE_PATH = 40  # This keeps the manifest small, however many waves there are.
+_MOST_VALUES_SHOWN = 8  # With more parameters, a line of progress names only a few.
+_FEW_VALUES = 3
 
 
 class TunedBot:
@@ -67,9 +72,14 @@ class TuningRounds(RoundSource):
 
     def __init__(self, setup: DuelSetup, bot: TunedBot, against: Bot | None, rounds: int) -> None:
         self._setup, self._bot, self._against, self._rounds = setup, bot, against, rounds
+        self._games = rounds * games_in_a_round(setup.game)
         self._scorer = setup.measure.duel_scorer(setup.game)
         self._leads = self._scorer.new_match_leads()
-        self.search = Search(bot.parameters, int(setup.context.key, 16))
+        self._is_large = is_large(bot.parameters)
+        seed = int(setup.context.key, 16)
+        self.search: Search | Spsa = (
+            Spsa(bot.parameters, seed, rounds) if self._is_large else Search(bot.parameters, seed)
+        )
         self.history = SearchHistory(path=[(0, self.search.best)])
         self._wave: dict[str, TuningMatch] = {}  # The matches under way, by their tables' keys.
         self._try_numbers, self._next_round = count(1), _FIRST_ROUND
@@ -98,8 +108,9 @@ class TuningRounds(RoundSource):
         while rounds_left := self._rounds - self.history.games // round_size:
             matches = self._plan_wave(rounds_left)
             wave = {table.key: match for match in matches for table in match.duel.tables}
-            for key, match in wave.items():
-                self.history.tables.append((key, match.rounds.start, match.rounds.stop))
+            if not self._is_large:
+                for key, match in wave.items():
+                    self.history.tables.append((key, match.rounds.start, match.rounds.stop))
             for match in matches:
                 for table, record in match.duel.stored(store, match.rounds):
                     match.take(table, [record])
@@ -130,8 +141,11 @@ class TuningRounds(RoundSource):
 
     def _plan_wave(self, rounds_left: int) -> list[TuningMatch]:
         """Return the next matches, between the values that the search proposes."""
-        parameters = len(self._bot.parameters)
-        sizes = plan_wave(self._rounds, rounds_left, parameters, self._rounds_for_a_match())
+        wanted = self._rounds_for_a_match()
+        if isinstance(self.search, Spsa):
+            sizes = self.search.plan_wave(rounds_left, wanted)
+        else:
+            sizes = plan_wave(self._rounds, rounds_left, len(self._bot.parameters), wanted)
         # The search proposes pairs of values, and a match with a fixed opponent needs only one.
         pairs = self.search.propose(len(sizes) // 2 + 1 if self._against else len(sizes))
         proposed, matches = chain(*pairs), []
@@ -172,22 +186,45 @@ class TuningRounds(RoundSource):
                 unblamed += [
                     values
                     for bot, values in (match.first, match.second)
-                    if values is not None and match.played_without_fault(bot)
+                    if values is not None and self._is_cleared(match, bot)
                 ]
         history.has_any_worked |= bool(sound or unblamed)
-        if len(history.failures) >= _MOST_FAILURES and not history.has_any_worked:
+        most_failures = _MOST_FAILURES_IF_LARGE if self._is_large else _MOST_FAILURES
+        if len(history.failures) >= most_failures and not history.has_any_worked:
             _, problem = history.failures[-1]
             cause = f"{self._bot.plain.name} fails whatever its values: {problem.cause}"
             raise BotError(problem._replace(cause=cause))
         comparisons = [
             Comparison(
-                match.first.values or (), match.second.values, *self._leads.lead(match.results)
+                match.first.values or (),
+                match.second.values,
+                *self._leads.lead(match.results),
+                surplus=self._leads.surplus(match.results),
             )
             for match in sound
         ]
         failed = [values for values, _ in history.failures[earlier_failures:]]
         self.search.learn(comparisons, failed, unblamed)
-        history.path.append((history.games, self.search.best))
+        self._extend_path()
+
+    def _is_cleared(self, match: TuningMatch, bot: Bot) -> bool:
+        """Tell whether a side's values count as having worked, in a match that had a failure.
+
+        SPSA's sides are opposites, so one bad value can spoil every match before the first move.
+        """
+        return not match.failure_of(bot) if self._is_large else match.played_without_fault(bot)
+
+    def _extend_path(self) -> None:
+        """Add the best values to the path. In a large tuning, they replace a step that was short.
+
+        The first step always stays, since it shows whether a later run is the same tuning.
+        """
+        path = self.history.path
+        if self._is_large and len(path) > 2:
+            (earlier, _), (last, _) = path[-2:]
+            if last - earlier < self._games / _STEPS_OF_A_LARGE_PATH:
+                path.pop()
+        path.append((self.history.games, self.search.best))
 
     def _record(self, match: TuningMatch) -> bool:
         """Add a match to the history, and tell whether both sides were able to play it."""
@@ -198,7 +235,8 @@ class TuningRounds(RoundSource):
             problem = match.failure_of(bot)
             is_sound &= not problem
             if values is not None:
-                history.tried.append((history.games, values, bool(problem)))
+                if not self._is_large:
+                    history.tried.append((history.games, values, bool(problem)))
                 if problem:
                     history.failures.append((values, problem))
             elif problem and match.is_abandoned:
@@ -217,10 +255,12 @@ class TuningRounds(RoundSource):
 
     def save(self) -> None:
         """Show the progress, with the values that seem best so far."""
-        values = spell_values(self._bot.parameters, self.search.best)
-        remark = " ".join(f"{name}={value}" for name, value in values.items())
+        parameters, best, total = self._bot.parameters, self.search.best, self._games
+        words = [f"{name}={value}" for name, value in spell_values(parameters, best).items()]
+        if len(words) > _MOST_VALUES_SHOWN:
+            words = [*(words[axis] for axis in furthest_moved(parameters, best, _FEW_VALUES)), "…"]
+        remark = " ".join(words)
         done = self.history.games + sum(match.games for match in set(self._wave.values()))
-        total = self._rounds * games_in_a_round(self._setup.game)
         if self._wave:  # The last line must wait for the values that the last wave leads to.
             self._setup.observer.progress("tuning", min(done, total - 1), total, remark)
         elif done == total:

@@ -7,6 +7,9 @@ import numpy as np
 
 from arena.stats.rounds import Flags, Floats
 
+# Among hundreds of parameters, a few failures lie beyond the sound values of some one by chance.
+_FAILURES_AT_AN_EDGE = 12
+
 
 class Hazard(NamedTuple):
     """A stretch of one parameter in which every value that was tried has failed."""
@@ -44,6 +47,26 @@ def find_hazards(sound: Floats, failed: Floats) -> list[Hazard]:
         hazards.append(best.hazard)
         failed = failed[~best.covers]
     return hazards
+
+
+def find_edges(worked: Floats, failed: Floats) -> list[Hazard]:
+    """Return the hazards that lie beyond all the values that have worked, the worst first.
+
+    `worked` has a row of each parameter's lowest sound value, and a row of its highest. `failed`
+    is [try, parameter]. Unlike `find_hazards`, this stays quick with thousands of tries.
+    """
+    hazards = []
+    while True:
+        beyond = np.array([failed < worked[0], failed > worked[1]])  # [end, try, parameter]
+        counts = beyond.sum(axis=1)
+        end, axis = divmod(int(counts.argmax()), worked.shape[1])
+        if counts[end, axis] < _FAILURES_AT_AN_EDGE:
+            return hazards
+        covers, edge = beyond[end, :, axis], float(worked[end, axis])
+        stretch = (float(failed[covers, axis].min()), float(failed[covers, axis].max()))
+        sound = (edge, np.inf) if end else (-np.inf, edge)
+        hazards.append(Hazard(axis=axis, failed=stretch, sound=sound))
+        failed = failed[~covers]
 
 
 def _candidates(edges_by_axis: list[Floats], failed: Floats) -> Iterator[_Candidate]:

@@ -28,6 +28,10 @@ class MatchLeads(ABC):
     def lead(self, rounds: Sequence[float]) -> tuple[float, float]:
         """Return the lead in one match, and the variance of that estimate."""
 
+    @abstractmethod
+    def surplus(self, rounds: Sequence[float]) -> float:
+        """Return the first bot's wins less its losses in one match, or a sum on a like scale."""
+
 
 class ScoreLeads(MatchLeads):
     """This gives leads in log odds, for rounds in which a bot can score from 0 to `best_score`."""
@@ -54,18 +58,23 @@ class ScoreLeads(MatchLeads):
         variance = dispersion / (self._best_score * len(rounds) * share * (1 - share))
         return log(share / (1 - share) * (self._best_score - 1)), variance
 
+    def surplus(self, rounds: Sequence[float]) -> float:
+        """Return twice what the first bot scored beyond its fair share, which is 1 in a round."""
+        return 2 * (sum(rounds) - len(rounds))
+
 
 class PointsLeads(MatchLeads):
     """This gives leads in points a game, for rounds whose result is a lead in points."""
 
     def __init__(self) -> None:
-        self._squares_within_matches = self._squares_in_all = 0.0
+        self._squares_within_matches = self._squares_in_all = self._sum = 0.0
         self._rounds = self._matches = 0
 
     def add(self, rounds: Sequence[float]) -> None:
         """Pool the spread of one more match's leads, one for each round, with the others'."""
         self._squares_within_matches += float(np.var(rounds)) * len(rounds)
         self._squares_in_all += float(np.square(rounds).sum())
+        self._sum += sum(rounds)
         self._rounds += len(rounds)
         self._matches += 1
 
@@ -82,3 +91,11 @@ class PointsLeads(MatchLeads):
     def lead(self, rounds: Sequence[float]) -> tuple[float, float]:
         """Return the first bot's mean lead in a match, in points, and that estimate's variance."""
         return float(np.mean(rounds)), self.clear_win**2 / len(rounds)
+
+    def surplus(self, rounds: Sequence[float]) -> float:
+        """Return the sum of the first bot's leads, in standard deviations of all rounds' leads.
+
+        That spread includes the differences between matches, so a round counts for about one win.
+        """
+        variance = self._squares_in_all / self._rounds - (self._sum / self._rounds) ** 2
+        return sum(rounds) / max(sqrt(max(variance, 0)), self.clear_win)

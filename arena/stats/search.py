@@ -4,7 +4,8 @@ The method is a trust-region search. Values are proposed within a width of the c
 surface is fitted to all the matches, and the centre moves to where its peak is likely to be.
 
 Each set of values needs processes of its own, so a match is long and there are few. That is why
-this fits a model to all of them, where SPSA would take a small step after each.
+this fits a model to all of them, where SPSA would take a small step after each. The model grows
+with the square of the number of parameters, so a large tuning uses `spsa` instead.
 """
 
 from collections.abc import Sequence
@@ -23,6 +24,7 @@ _SMALLEST_WAVE = 4  # The fewest matches in a wave.
 _MOST_MATCHES = 300
 _LONGEST_MATCH = 100  # The most rounds in a match, unless there would be too many matches.
 _FIRST_WIDTH = 0.25  # The first width, and the greatest, as a share of a parameter's range.
+_C_ENDS_IN_A_WIDTH = 5  # The usual `c_end`, a 20th of the range, then gives the usual width.
 _REACH = 2.0  # How many widths from the centre the model is followed.
 _GRID_POINTS = 81  # How many values of a parameter are considered within that reach.
 _DARING = 0.5  # How far values may go from a sound one towards a failed one, as a share of the way.
@@ -39,6 +41,7 @@ class Comparison(NamedTuple):
     second: Values | None  # None stands for a fixed opponent.
     lead: float  # How much better the first did.
     variance: float  # The variance of the lead.
+    surplus: float = 0.0  # The first's wins less its losses, or the like. Only SPSA uses this.
 
 
 def plan_wave(rounds: int, left: int, parameters: int, wanted: int) -> list[int]:
@@ -74,7 +77,9 @@ class Search:
         self._least_width = for_whole + self._range / 2000
         self._greatest_width = np.maximum(_FIRST_WIDTH * self._range, self._least_width)
         self._centre = np.array(self.best)
-        self._width = self._greatest_width
+        given = [np.inf if one.c_end is None else one.c_end for one in parameters]
+        first_width = _C_ENDS_IN_A_WIDTH * np.array(given)
+        self._width = np.clip(first_width, self._least_width, self._greatest_width)
         self._comparisons: list[Comparison] = []
         self._worked: list[Values] = []  # The values that have played without failing.
         self._failed: list[Values] = []
