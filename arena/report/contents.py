@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from arena.records.tuning import TUNED_FILE
 from arena.report.division import DivisionReport
 from arena.report.downloads import write_downloads
 from arena.report.pages import STATIC, render
@@ -55,8 +56,9 @@ def write_contents(results: LeagueResults, index: Path, pages: Path) -> None:
     first_page = "balance.html" if results.manifest.is_balance else "index.html"
     index.write_text(render(first_page, **site, root=""), "utf-8")
     if tuning := results.manifest.tuning:
-        for axis in range(len(tuning.parameters)):
+        for axis in tuning.plotted:
             (pages / f"parameter-{axis + 1}.svg").write_text(path_plot(tuning, axis), "utf-8")
+        (pages / TUNED_FILE).write_text(tuning.best_as_file, "utf-8")
     for name in LEAGUE_PAGES:
         (pages / name).write_text(render(name, **site, root="../"), "utf-8")
     for file in STATIC.iterdir():
