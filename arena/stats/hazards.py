@@ -55,7 +55,7 @@ def find_edges(worked: Floats, failed: Floats) -> list[Hazard]:
     `worked` has a row of each parameter's lowest sound value, and a row of its highest. `failed`
     is [try, parameter]. Unlike `find_hazards`, this stays quick with thousands of tries.
     """
-    hazards = []
+    hazards: list[Hazard] = []
     while True:
         beyond = np.array([failed < worked[0], failed > worked[1]])  # [end, try, parameter]
         counts = beyond.sum(axis=1)
