@@ -5,8 +5,8 @@ import re
 from arena.games import IllegalMove, State
 
 _MOVE = re.compile(r"[a-h][1-8][a-h][1-8][a-z]?", re.IGNORECASE)
-_SEARCH_SECONDS_FOR_A_PLY = 0.005  # Each ply that is checked must be earned by so much searching.
-_FREE_PLIES = 500  # So many are checked in a new process, however quick its searches are.
+_SEARCH_SECONDS_FOR_A_PLY = 0.02  # Each ply that is checked must be earned by so much searching.
+_FREE_PLIES = 300  # So many are checked in a new process, however quick its searches are.
 _NO_MOVES_LEFT = ("checkmate", "stalemate")
 
 

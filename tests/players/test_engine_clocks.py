@@ -108,7 +108,7 @@ def test_a_variation_is_cut_at_its_illegal_move(variation, plies):
 
 def test_quick_searches_are_sampled_and_one_illegal_variation_is_enough():
     checker, state = VariationChecker(), chess_at()
-    for _ in range(600):
+    for _ in range(400):
         checker.illegal_start(state, b"e2e4", 0.0)
     found = [bool(checker.illegal_start(state, b"e2e5", 0.002)) for _ in range(100)]
     assert sum(found) == 1 and not found[0]
