@@ -105,7 +105,8 @@ def examine_all(
     results = []
     for terms in candidates:
         vet(terms.game, observer.warn)
-        observer.note(f"checking {bot.name} at {terms.division}, {terms.limits.time} ...")
+        time = "with no clock" if terms.limits.time.is_unlimited else terms.limits.time
+        observer.note(f"checking {bot.name} at {terms.division}, {time} ...")
         result = examine(bot, terms, starter, seed, book=book_for(terms.game))
         results.append(result)
         if result.problem and result.problem.kind in ("build", "start"):

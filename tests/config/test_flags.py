@@ -25,9 +25,12 @@ from tests.support import RANDOM, STONES
 VALUES = {
     "players": ([2, 2, 3], [0, 7]),
     "rules": ([{"size": 5}, {"size": 4, "swap": "yes"}], [{"size": 20}, {"sise": 5}]),
-    "time": (["100 ms", "10s+0.1s", "40/1m", ""], ["100", "0ms", "2h", "~"]),
+    "time": (["100 ms", "10s+0.1s", "40/1m", "8+0.08", "none", ""], ["100", "0ms", "2h", "~"]),
     "teams": ([[]], [["a,b"]]),
     "time_bank": (["60s", "0s", ""], ["60", "2h"]),
+    "time_margin": (["100ms", "0s", ""], ["100", "2h"]),
+    "cores": ([1, 2], [0, 1025]),
+    "make": ([{"B": "1.10", "A": "x=~ y"}, {"EMPTY": ""}], [{"-j": "2"}, {"A": "1\n2"}]),
     "startup": (["2s", ""], ["0s", "null"]),
     "memory": (["512MB", "1g", ""], ["1MB", "lots"]),
     "python": ([sys.executable, ""], ["nowhere", "null"]),
@@ -89,6 +92,8 @@ def as_flags(settings):
             yield f"{flag}={':'.join(map(str, value.values()))}"
         elif key in ("rules", "options"):
             yield from (f"{flag[:-1]}={name}={text}" for name, text in value.items())
+        elif key == "make":
+            yield from (f"{flag}={name}={text}" for name, text in value.items())
         elif key in ("mounts", "secrets", "teams"):
             yield from (f"{flag[:-1]}={item}" for item in value)
         else:
@@ -97,7 +102,7 @@ def as_flags(settings):
 
 def from_file(settings):
     keys = dict(settings)
-    own_keys = ("options", "mounts", "network", "secrets", *HARNESS_KEYS)
+    own_keys = ("options", "make", "mounts", "network", "secrets", *HARNESS_KEYS)
     bot = {key: keys.pop(key) for key in own_keys if key in keys}
     adjudicate = {key: keys.pop(key) for key in ADJUDICATION_KEYS if key in keys}
     adjudicate["as"] = keys.pop("adjudicate_as", None)

@@ -64,7 +64,7 @@ def test_defaults(read):
     assert (league.name, league.seed, league.hosting.sandbox) == ("league", None, None)
     assert (division.terms.division, division.terms.openings) == ("anirac", 2)
     assert (division.format, division.rounds, division.games) == ("round-robin", 10, 200)
-    assert division.terms.limits == (TimeControl(1000), 10_000, 2**30)
+    assert division.terms.limits == (TimeControl(1000), 10_000, 2**30, 1)
     assert read(TWO + "rules: {swap: yes}").divisions[0].terms.openings == 1
 
 
