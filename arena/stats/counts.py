@@ -100,7 +100,7 @@ def estimate(scores: Scores, *, paired: bool) -> Estimate:
     samples = sum(scores.values())
     if not samples:
         return Estimate(*[math.nan] * len(Estimate._fields))
-    mean, variance = mean_and_variance(scores)
+    mean, variance = mean_and_variance({score: count / samples for score, count in scores.items()})
     error = math.sqrt(variance / samples)
     deviation_of_game = math.sqrt(2 * variance if paired else variance)
     return Estimate(
@@ -112,11 +112,10 @@ def estimate(scores: Scores, *, paired: bool) -> Estimate:
     )
 
 
-def mean_and_variance(scores: Scores) -> tuple[float, float]:
-    """Return the mean and the variance of the scores, of which there must be some."""
-    samples = sum(scores.values())
-    mean = sum(score * count for score, count in scores.items()) / samples
-    return mean, sum((score - mean) ** 2 * count for score, count in scores.items()) / samples
+def mean_and_variance(chances: Scores) -> tuple[float, float]:
+    """Return the mean and the variance of a score, given the probability of each value."""
+    mean = sum(score * chance for score, chance in chances.items())
+    return mean, sum((score - mean) ** 2 * chance for score, chance in chances.items())
 
 
 def chance_above_zero(lead: float, error: float) -> float:
