@@ -4,9 +4,10 @@ import re
 from typing import NamedTuple
 
 _MATE_CENTIPAWNS = 1_000_000
-_SCORE = re.compile(r"\bscore\s+(cp|mate)\s+([+-]?\d{1,9})\b(?!\s+(?:lower|upper)bound)")
+# A pattern that starts with its word is found several times faster than one that starts with `\b`.
+_SCORE = re.compile(r"score(?<!\wscore)\s+(cp|mate)\s+([+-]?\d{1,9})\b(?!\s+(?:lower|upper)bound)")
 _BOUND = re.compile(r"\bscore\s+(cp|mate)\s+([+-]?\d{1,9})\s+(?:lower|upper)bound")
-_DEPTH = re.compile(r"\bdepth\s+(\d{1,4})\b")
+_DEPTH = re.compile(r"depth(?<!\wdepth)\s+(\d{1,4})\b")
 
 
 class Evaluation(NamedTuple):

@@ -133,7 +133,8 @@ class Visibility:
         text = without_paths(text)
         if bot not in own:
             for file in self._private_files.get(bot, ()):
-                text = re.sub(rf"(?<!\w){re.escape(file)}(?!\w)", "…", text)
+                if file in text:
+                    text = re.sub(rf"(?<!\w){re.escape(file)}(?!\w)", "…", text)
         return text
 
     def problem(self, bot: str, problem: Problem, own: Collection[str] = ()) -> Problem:
