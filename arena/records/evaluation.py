@@ -1,6 +1,7 @@
 """This module reads a bot's opinion of its position from an `info` line in UCI's style."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 _MATE_CENTIPAWNS = 1_000_000
@@ -25,6 +26,7 @@ class Evaluation(NamedTuple):
         return _MATE_CENTIPAWNS if self.amount > 0 else -_MATE_CENTIPAWNS
 
 
+@lru_cache(maxsize=1024)  # A game's replay and its notation each read every move's.
 def evaluation_in(info: str) -> Evaluation | None:
     """Return the last exact score in a move's `info`, or None if it has none."""
     return _last_score(_SCORE, info)

@@ -9,7 +9,7 @@ from arena.records.tuning import TUNED_FILE
 from arena.report.division import DivisionReport
 from arena.report.downloads import write_downloads
 from arena.report.pages import STATIC, render
-from arena.report.plots import path_plot
+from arena.report.plotter import plotting_meanwhile
 from arena.results.fairness import difference
 from arena.results.findings import findings_of
 from arena.results.public_store import PublicStore
@@ -48,14 +48,17 @@ def write_contents(results: LeagueResults, index: Path, pages: Path) -> None:
     if results.divisions[0].format.subject:
         share *= _SHARE_OF_A_TEST
     divisions = [DivisionReport(standings, share) for standings in results.divisions]
-    for division in divisions:
-        division.write_replays(pages)
-    site = site_of(results, divisions) | {"games_files": write_downloads(divisions, pages)}
+    with plotting_meanwhile(divisions):
+        for division in divisions:
+            division.write_replays(pages)
+        site = site_of(results, divisions) | {"games_files": write_downloads(divisions, pages)}
     for division in divisions:
         division.write_pages(pages, **site)
     first_page = "balance.html" if results.manifest.is_balance else "index.html"
     index.write_text(render(first_page, **site, root=""), "utf-8")
     if tuning := results.manifest.tuning:
+        from arena.report.plots import path_plot  # It loads matplotlib.
+
         for axis in tuning.plotted:
             (pages / f"parameter-{axis + 1}.svg").write_text(path_plot(tuning, axis), "utf-8")
         (pages / TUNED_FILE).write_text(tuning.best_as_file, "utf-8")

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Container, Sequence
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from itertools import product
 from math import isnan
 from pathlib import Path
@@ -14,8 +14,9 @@ import numpy as np
 from arena.common.text import one_line
 from arena.measures.base import BotPair, HeatCell
 from arena.protocol import spell
-from arena.report import plots, selection
+from arena.report import selection
 from arena.report.bot_page import BotPage
+from arena.report.charts import Chart, rating_chart, settling_chart
 from arena.report.pages import file_name, render
 from arena.report.replay_files import ReplayFiles
 from arena.results.balance import balance_of
@@ -31,6 +32,7 @@ from arena.results.unfinished import unfinished
 from arena.results.visibility import without_paths
 
 MAX_LISTED = 30_000  # For the whole report; its divisions share them equally.
+_RATINGS, _SETTLING = "ratings.svg", "settling.svg"
 
 
 class Ranked(NamedTuple):
@@ -78,6 +80,7 @@ class DivisionReport:
             self.games, is_dealt=facts.is_dealt, is_for_points=facts.is_for_points
         )
         self.verdict = verdict_on(self.balance, facts.seats, facts.balance_caveat)
+        self.plots: dict[str, str] = {}  # Those that have been drawn elsewhere, by file name.
         self.replays = ReplayFiles()
         self.replays.trouble = without_paths(facts.missing)
 
@@ -145,10 +148,27 @@ class DivisionReport:
         first_round = self.games.stored_round(0) if len(self.games) else {}
         return any(game.is_hosted for game in first_round.values())
 
+    @cached_property
+    def charts(self) -> dict[str, Chart]:
+        """Return what each of the division's plots shows, by file name."""
+        if not (names := [bot.row.bot for bot in self.ranked]):
+            return {}
+        charts: dict[str, Chart] = {_RATINGS: rating_chart(self.standings, names)}
+        if settling := settling_chart(self.standings, names):
+            charts[_SETTLING] = settling
+        return charts
+
+    def _plot(self, name: str) -> str | None:
+        """Return the plot that has this file name, or None if there is nothing to show."""
+        if name in self.plots or name not in self.charts:
+            return self.plots.get(name)
+        from arena.report.plots import draw  # It loads matplotlib.
+
+        return draw(self.charts[name])
+
     def pages(self, site: dict[str, object]) -> dict[str, Callable[[], str | None]]:
         """Return, by file name, a function that makes each page or plot. None means no file."""
-        names, replayed = [bot.row.bot for bot in self.ranked], self._replayed
-        settling = cache(lambda: plots.settling_plot(self.standings, names) if names else None)
+        replayed = self._replayed
 
         def page(template: str, **values: object) -> str:
             """Render a template with the values that all of this division's pages share."""
@@ -159,9 +179,9 @@ class DivisionReport:
 
         data = {"fileOf": self.replays.file_of} | ({"live": True} if self.is_live else {})
         pages: dict[str, Callable[[], str | None]] = {
-            "ratings.svg": lambda: plots.rating_plot(self.standings, names) if names else None,
-            "settling.svg": settling,
-            "index.html": lambda: page("division.html", settling=bool(settling())),
+            _RATINGS: partial(self._plot, _RATINGS),
+            _SETTLING: partial(self._plot, _SETTLING),
+            "index.html": lambda: page("division.html", settling=_SETTLING in self.charts),
             "games.html": lambda: page("games.html", listing=self._listing()),
             "replay.html": lambda: page("replay.html", data=data),
         }

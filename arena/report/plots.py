@@ -17,8 +17,7 @@ from matplotlib.transforms import offset_copy
 
 from arena.common.text import one_line
 from arena.records.tuning import Tuning
-from arena.results.history import rating_history
-from arena.results.standings import Standings
+from arena.report.charts import Chart, RatingChart, SettlingChart
 from arena.stats.rounds import Floats
 
 _WIDTH = 5.4  # Inches. Narrow, so that the text is still legible on a phone.
@@ -102,27 +101,29 @@ def _label(name: str) -> str:
     return text if len(text) <= 20 else f"{text[:11]}…{text[-8:]}"
 
 
-def rating_plot(standings: Standings, names: list[str]) -> str:
-    """Plot each bot's rating with a bar for comparing it. `names` are in the order of rank."""
-    measure, ratings = standings.measure, standings.ratings.value[standings.ranking]
-    margins = standings.ratings.comparison_margins(standings.ranking)
+def draw(chart: Chart) -> str:
+    """Return a chart's plot."""
+    return _rating_plot(chart) if isinstance(chart, RatingChart) else _settling_plot(chart)
+
+
+def _rating_plot(chart: RatingChart) -> str:
+    """Plot each bot's rating with a bar for comparing it."""
+    names, ratings, margins = chart.names, chart.ratings, chart.margins
     low, high, places = ratings - margins, ratings + margins, np.arange(len(names))
     row_height = 0.36 if len(names) < 12 else 0.24
     with _plot(0.8 + len(names) * row_height, svg := io.StringIO()) as axes:
         axes.hlines(places, low, high, color=_ACCENT, linewidth=2.5, capstyle="butt")
-        for place, gap in enumerate(standings.gaps):
-            if gap.is_break:
-                axes.axhline(place + 0.5, color=_INK, linewidth=0.9, linestyle=(0, (4, 3)))
+        for place in chart.breaks:
+            axes.axhline(place + 0.5, color=_INK, linewidth=0.9, linestyle=(0, (4, 3)))
         beside = offset_copy(axes.get_yaxis_transform(), x=_PADDING, units="dots")
-        for place, rating in enumerate(ratings.tolist()):
-            text = measure.spell_rating(measure.for_export(rating))
+        for place, text in enumerate(chart.figures):
             axes.text(1, place, text, transform=beside, verticalalignment="center_baseline")
         axes.plot(ratings, places, "o", color=_INK, markersize=4.5)
         _leave_out_outliers(axes, ratings, margins)
         axes.set_yticks(places, list(map(_label, names)))
         axes.set_ylim(len(names) - 0.4, -0.6)
-        axes.set_xlabel(measure.axis_label)
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=measure.has_whole_ticks))
+        axes.set_xlabel(chart.axis_label)
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=chart.has_whole_ticks))
         axes.ticklabel_format(axis="x", useOffset=False)
         axes.tick_params(labeltop=len(names) > 20)
         axes.grid(linewidth=0.7)
@@ -153,20 +154,18 @@ def _leave_out_outliers(axes: Axes, ratings: Floats, margins: Floats) -> None:
         )
 
 
-def settling_plot(standings: Standings, names: list[str]) -> str | None:
-    """Plot the ratings against the games counted, or return None while there is only one point."""
-    games, ratings = rating_history(standings)
-    if len(games) < 2:
-        return None
-    leaders, rest = standings.ranking[: len(_LINES)], standings.ranking[len(_LINES) :]
+def _settling_plot(chart: SettlingChart) -> str:
+    """Plot the ratings against the games counted."""
+    games, ratings, places = chart.games, chart.ratings, range(len(chart.names))
+    leaders, rest = places[: len(_LINES)], places[len(_LINES) :]
     entries = len(leaders) + bool(rest)
     with _plot(3.3 + 0.25 * -(-entries // 2), svg := io.StringIO()) as axes:
         others = axes.plot(games, ratings[:, rest], color=_MUTED, linewidth=0.7) if rest else []
         lines = [
-            axes.plot(games, ratings[:, bot], _DASHES[rank % 4], color=_LINES[rank], linewidth=2)[0]
-            for rank, bot in enumerate(leaders)
+            axes.plot(games, ratings[:, bot], _DASHES[bot % 4], color=_LINES[bot], linewidth=2)[0]
+            for bot in leaders
         ]
-        labels = [f"{standings.ranks[bot]}. {_label(names[n])}" for n, bot in enumerate(leaders)]
+        labels = [f"{chart.ranks[bot]}. {_label(chart.names[bot])}" for bot in leaders]
         if rest:
             labels.append(f"the other {len(rest)}")
         if games[-1] > 10 * games[0]:
@@ -178,7 +177,7 @@ def settling_plot(standings: Standings, names: list[str]) -> str | None:
         else:
             axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
         axes.xaxis.set_major_formatter(FuncFormatter(lambda count, _: f"{count:,.0f}"))
-        axes.set(xlabel="Games counted", ylabel=standings.measure.axis_label)
+        axes.set(xlabel="Games counted", ylabel=chart.axis_label)
         axes.grid(linewidth=0.7)
         handles = [*lines, *others[:1]]
         axes.figure.legend(handles, labels, loc="lower center", ncols=2, frameon=False)

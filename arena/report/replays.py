@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import count, pairwise
 from math import inf
 from typing import Any, NamedTuple, Protocol
 
@@ -66,7 +66,7 @@ def why_not_replayed(error: ArenaError) -> str:
 
 def compact(value: object) -> str:
     """Return `value` as JSON without blanks."""
-    return json.dumps(value, separators=(",", ":"))
+    return json.dumps(value, separators=(",", ":"), check_circular=False)
 
 
 def _viewers(game: Game) -> list[int | None]:
@@ -256,11 +256,12 @@ class ReplaySet:
 
     def _encode(self, parts: list[str], earlier: list[str]) -> Frame:
         """Return a position's parts as a frame, which points into the `earlier` one if it can."""
-        places = {part: place for place, part in enumerate(earlier)}
+        places = dict(zip(earlier, count()))
+        padded = [*earlier, None]  # No part goes on a stretch that has ended, or has not begun.
         frame: Frame = []
         stretch, end = [0, 0], -1
         for part in parts:
-            if 0 <= end < len(earlier) and earlier[end] == part:
+            if padded[end] == part:
                 stretch[1] += 1
                 end += 1
             elif (place := places.get(part)) is not None:

@@ -68,7 +68,7 @@ def write_report(results: LeagueResults, *, unless_current: bool = False) -> Pat
             is_current = (out / INDEX).exists() and _stamp_lines(out)[:1] == [stamp]
             if unless_current and is_current and not draft.exists():
                 return out / INDEX
-            from arena.report.contents import write_contents  # It loads matplotlib.
+            from arena.report.contents import write_contents  # It is slow to load.
 
             shutil.rmtree(draft, ignore_errors=True)
             try:

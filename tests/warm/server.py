@@ -36,7 +36,7 @@ PRELOADED = {
         arena.commands.tune arena.commands.versus arena.games.anirac arena.report.contents
         arena.server.checker arena.server.inviting arena.server.publisher arena.server.serving
         arena.server.web.app matplotlib.backends.backend_agg matplotlib.backends.backend_svg
-        matplotlib.style numpy.random pyseccomp rich.cells tests.warm.stand_ins
+        matplotlib.style arena.report.plots numpy.random pyseccomp rich.cells tests.warm.stand_ins
     """,
 }
 MOST_DESCRIPTORS = 16

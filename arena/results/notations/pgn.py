@@ -46,8 +46,7 @@ def _time_control(game: StoredGame, seat: int) -> str:
 def _clock(seconds: float) -> str:
     """Return a time as H:MM:SS.mmm."""
     minutes, milliseconds = divmod(round(seconds * 1000), 60_000)
-    hours_and_minutes = f"{minutes // 60}:{minutes % 60:02}" if minutes else "0:00"
-    return f"{hours_and_minutes}:{milliseconds / 1000:06.3f}"
+    return f"{minutes // 60}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
 
 
 def _tags(game: StoredGame) -> dict[str, object]:
