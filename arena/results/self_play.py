@@ -13,4 +13,7 @@ def tell_self_play(games: Games) -> str:
     wins = (games.results > 0).sum(axis=0).tolist()
     tallies = [f"{counted(won, 'win')} for {seat}" for seat, won in zip(seats, wins, strict=True)]
     tallies.append(counted(games.count_draws(), "draw"))
-    return f"{one_line(games.names[0])} played itself: {listed(tallies)}."
+    sentence = f"{one_line(games.names[0])} played itself: {listed(tallies)}."
+    if faulty := int((~games.is_clean).sum()):
+        return f"{sentence} {counted(faulty, 'game')} had a fault."
+    return sentence

@@ -193,7 +193,7 @@ class Standings:
         games = self.games
         faults = int(games.at_fault.any(axis=1).sum())
         return row._replace(
-            games=len(games), faults=faults, wins=0, draws=games.count_draws(), losses=0
+            games=len(games), score=None, faults=faults, wins=0, draws=games.count_draws(), losses=0
         )
 
     @cached_property
