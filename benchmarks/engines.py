@@ -1,12 +1,12 @@
-"""Chess moves a second with Stockfish, beside fastchess or a bare loop, and a ranking by nodes."""
+"""This times Stockfish's games beside fastchess or a bare loop, and ranks it by its nodes."""
 
-import re
 import shutil
 import subprocess
 import time
 from pathlib import Path
 from random import Random
 from statistics import median
+from typing import Any
 
 import chess
 
@@ -14,10 +14,12 @@ from arena.config.engines import installed_program
 from arena.process.machine import usable_cores
 from arena.workers.cores import own_core
 from benchmarks.harness import play, show
+from benchmarks.parity import check_parity, play_both
 
 REPEATS = 3
 LIMITS = (("nodes", 1000, 40), ("depth", 1, 150))  # With the rounds to play.
 LOOP_PLIES = 120
+MATCH_ROUNDS = 60  # For each worker. They take fastchess about 30 s.
 
 
 def write_book(path: Path) -> None:
@@ -30,22 +32,8 @@ def write_book(path: Path) -> None:
     path.write_text("\n".join(lines) + "\n")
 
 
-def fastchess_rate(engine: Path, book: Path, limit: str, rounds: int, workers: int) -> float:
-    """It keeps its games too, as PGN."""
-    pgn = book.with_suffix(".pgn")
-    pgn.unlink(missing_ok=True)
-    words = (
-        f"-engine name=a -engine name=b -each cmd={engine} {limit} -rounds {rounds} -repeat"
-        f" -concurrency {workers} -openings file={book} format=epd order=random -pgnout file={pgn}"
-    )
-    started = time.perf_counter()
-    subprocess.run(["fastchess", *words.split()], cwd=book.parent, check=True, capture_output=True)
-    seconds = time.perf_counter() - started
-    return sum(map(int, re.findall(r'\[PlyCount "(\d+)"', pgn.read_text()))) / seconds
-
-
-def loop_rate(engine: Path, book: Path, limit: str, rounds: int, workers: int) -> float:
-    """No rules, no clock and no record: only the two engines, on one core."""
+def loop_rate(engine: Path, book: Path, limit: str, rounds: int) -> float:
+    """Return the moves a second of two engines on one core, with no rules, clock or record."""
     with own_core(True):
         started, plies = time.perf_counter(), 0
         engines = [subprocess.Popen([engine], stdin=-1, stdout=-1, text=True) for _ in range(2)]
@@ -67,29 +55,48 @@ def loop_rate(engine: Path, book: Path, limit: str, rounds: int, workers: int) -
     return plies / seconds
 
 
+def compare_with_loop(engine: Path, book: Path, league: dict[str, Any]) -> None:
+    """Show the speed of a league's play, as a share of a bare loop's."""
+    for key, value, rounds in LIMITS:
+        bots = [{"name": name, "command": "stockfish", key: value} for name in "ab"]
+        trials = []
+        for number in range(REPEATS):
+            run = play(
+                book.with_name(f"{key}{number}"), bots=bots, rounds=rounds, workers=1, **league
+            )
+            theirs = loop_rate(engine, book, f"{key}={value}", rounds)
+            trials.append((run.moves / run.seconds / theirs, run.moves / run.seconds))
+        ratios, moves = sorted(trial[0] for trial in trials), median(trial[1] for trial in trials)
+        figure = f"{median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f}; {moves:,.0f} moves/s)"
+        measure = f"Stockfish at {key} {value:,}, against a bare loop"
+        show(measure, figure, "0.8 or more", median(ratios) >= 0.8)
+
+
+def compare_with_fastchess(engine: Path, book: Path) -> None:
+    """Show the speed of the whole `arena fastchess` command, on the same games as fastchess."""
+    for workers in sorted({1, usable_cores()}):
+        line = (
+            f"-engine name=a nodes=1000 -engine name=b nodes=1100 -each cmd={engine}"
+            f" -rounds {MATCH_ROUNDS * workers} -concurrency {workers} -openings file={book}"
+        )
+        theirs, ours = play_both(line, book.parent)
+        ratio = theirs.seconds / ours.seconds
+        figure = f"{ratio:.2f} ({ours.seconds:.1f} s against {theirs.seconds:.1f} s)"
+        measure = f"the whole command against fastchess, {workers} at a time"
+        show(measure, figure, "0.95 or more", ratio >= 0.95 and ours.games == theirs.games)
+
+
 def main(folder: Path) -> None:
     if not (engine := installed_program("stockfish")):
         show("skipped", "stockfish is not installed")
         return
     write_book(book := folder / "book.epd")
     league = {"game": "chess", "protocol": "uci", "book": str(book), "time": "10s"}
-    has_fastchess = bool(shutil.which("fastchess"))
-    rival, rate, target = (
-        ("fastchess", fastchess_rate, 1.0) if has_fastchess else ("a bare loop", loop_rate, 0.8)
-    )
-    workers = usable_cores() if has_fastchess else 1
-    for key, value, rounds in LIMITS:
-        bots = [{"name": name, "command": "stockfish", key: value} for name in "ab"]
-        trials, rounds = [], rounds * workers
-        for number in range(REPEATS):
-            out = folder / f"{key}{number}"
-            run = play(out, bots=bots, rounds=rounds, workers=workers, **league)
-            theirs = rate(engine, book, f"{key}={value}", rounds, workers)
-            trials.append((run.moves / run.seconds / theirs, run.moves / run.seconds))
-        ratios, moves = sorted(trial[0] for trial in trials), median(trial[1] for trial in trials)
-        figure = f"{median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f}; {moves:,.0f} moves/s)"
-        measure = f"Stockfish at {key} {value:,}, against {rival}"
-        show(measure, figure, f"{target} or more", median(ratios) >= target)
+    if shutil.which("fastchess"):
+        compare_with_fastchess(engine, book)
+        check_parity(engine, book)
+    else:
+        compare_with_loop(engine, book, league)
 
     bots = [{"name": str(n), "command": "stockfish", "nodes": n} for n in (100, 1000, 10_000)]
     rows = play(folder / "ranking", bots=bots, rounds=10, **league).rows

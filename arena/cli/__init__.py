@@ -12,7 +12,7 @@ from itertools import chain
 
 import click
 
-from arena.cli import author, designer, ladder, organiser, teacher
+from arena.cli import author, designer, fastchess, ladder, organiser, teacher
 from arena.cli.output import BAD_INPUT, INTERRUPTED, complain, discard
 from arena.common.errors import ArenaError, require_unix
 from arena.common.garbage import collect_less_often
@@ -20,7 +20,7 @@ from arena.version import VERSION
 
 _COMMANDS_BY_JOB = {
     "To run a league": organiser.COMMANDS,
-    "To write a bot": author.COMMANDS,
+    "To write a bot": (*author.COMMANDS, fastchess.fastchess),
     "To grade a class": teacher.COMMANDS,
     "To host a ladder": ladder.COMMANDS,
     "To design a game": designer.COMMANDS,

@@ -1,0 +1,117 @@
+"""This module sets a match up, has the runner play it, and writes any report."""
+
+import os
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from arena.commands.fastchess.game_files import GameFiles
+from arena.commands.fastchess.printer import Printer
+from arena.commands.fastchess.rounds import MatchRounds
+from arena.commands.fastchess.saved import SavedMatch
+from arena.commands.fastchess.settings import Settings
+from arena.commands.fastchess.terms import game_options
+from arena.common.errors import ArenaError
+from arena.process.scratch import Scratch
+from arena.process.staging import stage
+from arena.records.games import BotError
+from arena.records.identity import Context
+from arena.records.manifest import Division, Manifest
+from arena.records.terms import Bot, BotSource
+from arena.runner.copies import entrant_of
+from arena.runner.runner import Runner, open_pool
+from arena.store.writer import Writer
+from arena.version import VERSION
+from arena.workers.jobs import Trial
+
+_IS_MATCH = "fastchess"  # This fact marks the results of this command, which it may replace.
+
+
+def play_match(settings: Settings, saved: SavedMatch, printer: Printer) -> None:
+    """Play the games that a match lacks. Raise ArenaError, before any, for a bad setting."""
+    _keep_to_cores(settings.cpus)
+    sources = [
+        engine.bot(is_sandboxed=settings.sandbox is not False) for engine in settings.engines
+    ]
+    with Scratch() as scratch:
+        out = _output_folder(settings, scratch)
+        options = game_options(settings, scratch.folder)
+        context = Context(saved.id, terms := options.terms("chess"))
+        bots = [_staged(source, scratch) for source in sources]
+        pool = open_pool(options.hosting, out, scratch, printer, settings.concurrency)
+        with closing(Runner(out, pool, printer)) as runner:
+            store = runner.store
+            if store.last_manifest() and not store.fact(_IS_MATCH):
+                raise ArenaError(f"-report-dir: {out} holds other results; choose another folder")
+            problems = runner.try_bots([Trial(bot, terms) for bot in bots])
+            for bot, problem in zip(bots, problems, strict=True):
+                if problem:
+                    raise ArenaError(f"{bot.name} cannot play: {problem.detail}")
+            rounds = MatchRounds(settings, context, bots, options.book_for(terms.game), printer)
+            with GameFiles(settings, is_resumed=bool(saved.results)) as files:
+                printer.begin(files)
+                try:
+                    runner.play(rounds)
+                finally:
+                    printer.finish()
+            if settings.report_dir:
+                _write_report(store, _manifest(settings, context, bots, rounds), printer)
+
+
+def _keep_to_cores(cores: set[int]) -> None:
+    """Keep this process, and so its workers and their engines, to the cores of `-use-affinity`."""
+    if not cores:
+        return
+    if not hasattr(os, "sched_setaffinity") or not cores <= os.sched_getaffinity(0):
+        raise ArenaError("-use-affinity names a core that arena cannot use")
+    os.sched_setaffinity(0, cores)
+
+
+def _output_folder(settings: Settings, scratch: Scratch) -> Path:
+    """Return the folder for the stored games, which is temporary if no report is wanted."""
+    if not settings.report_dir:
+        return scratch.folder / "results"
+    from arena.report.site import check_place  # A match without a report starts sooner.
+
+    check_place(out := Path(settings.report_dir))
+    return out
+
+
+def _staged(source: BotSource, scratch: Scratch) -> Bot:
+    try:
+        return stage(source, scratch.folder)
+    except BotError as error:
+        raise ArenaError(f"{source.name} cannot play: {error}") from None
+
+
+def _manifest(
+    settings: Settings, context: Context, bots: Sequence[Bot], rounds: MatchRounds
+) -> Manifest:
+    """Return the manifest under which the match's finished games count."""
+    is_gauntlet = settings.tournament == "gauntlet" and settings.seeds == 1
+    division = Division(
+        terms=context.terms,
+        context=context.key,
+        format="gauntlet" if is_gauntlet else "round-robin",
+        rounds=rounds.rounds_played,
+        games=0,
+        anchor=None,
+        entrants=tuple(map(entrant_of, bots)),
+    )
+    return Manifest(
+        name=settings.event,
+        arena_version=VERSION,
+        seeded=False,
+        publish_logs=True,
+        pin=True,
+        divisions=(division,),
+    )
+
+
+def _write_report(store: Writer, manifest: Manifest, printer: Printer) -> None:
+    from arena.report.site import write_report
+    from arena.results.standings import LeagueResults
+
+    store.save_fact(_IS_MATCH, "yes")
+    store.save_manifest(manifest)
+    printer.note(f"Report: {write_report(LeagueResults(store))}")
