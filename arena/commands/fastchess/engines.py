@@ -47,7 +47,7 @@ class EngineSettings:
     depth: int = 0
 
     def apply(self, flag: Flag) -> Iterator[str]:
-        """Take in the options of `-engine` or `-each`, and yield a note for each that is ignored."""
+        """Take in the options of `-engine` or `-each`, and yield a note for each ignored one."""
         # cutechess has switches, such as `ponder`, that need no value.
         is_switch = {"trust", "ponder", "whitepov"}.__contains__
         words = [f"{word}=true" if is_switch(word) else word for word in flag.words]

@@ -19,10 +19,11 @@ from arena.records.identity import Context
 from arena.records.manifest import Division, Manifest
 from arena.records.terms import Bot, BotSource
 from arena.runner.copies import entrant_of
+from arena.runner.dispatch import job_numbers
 from arena.runner.runner import Runner, open_pool
 from arena.store.writer import Writer
 from arena.version import VERSION
-from arena.workers.jobs import Trial
+from arena.workers.jobs import Batch, Pool, Trial
 
 _IS_MATCH = "fastchess"  # This fact marks the results of this command, which it may replace.
 
@@ -36,13 +37,14 @@ def play_match(settings: Settings, saved: SavedMatch, printer: Printer) -> None:
     with Scratch() as scratch:
         out = _output_folder(settings, scratch)
         options = game_options(settings, scratch.folder)
-        context = Context(saved.id, terms := options.terms("chess"))
-        bots = [_staged(source, scratch) for source in sources]
         pool = open_pool(options.hosting, out, scratch, printer, settings.concurrency)
         with closing(Runner(out, pool, printer)) as runner:
             store = runner.store
             if store.last_manifest() and not store.fact(_IS_MATCH):
                 raise ArenaError(f"-report-dir: {out} holds other results; choose another folder")
+            _start_workers(pool, min(settings.concurrency, printer.schedule.total))
+            context = Context(saved.id, terms := options.terms("chess"))
+            bots = [_staged(source, scratch) for source in sources]
             problems = runner.try_bots([Trial(bot, terms) for bot in bots])
             for bot, problem in zip(bots, problems, strict=True):
                 if problem:
@@ -56,6 +58,12 @@ def play_match(settings: Settings, saved: SavedMatch, printer: Printer) -> None:
                     printer.finish()
             if settings.report_dir:
                 _write_report(store, _manifest(settings, context, bots, rounds), printer)
+
+
+def _start_workers(pool: Pool, count: int) -> None:
+    """Give workers empty batches, so that they start while the book is being read."""
+    for _ in range(count):
+        pool.submit(next(job_numbers), Batch(ranges=[]), pool.free_workers()[0])
 
 
 def _keep_to_cores(cores: set[int]) -> None:
