@@ -41,7 +41,8 @@ def _play(command: list[str], line: str, folder: Path) -> Match:
     chatter = ("Warning;", "Info", "Position;", "Moves;", "Indexing", "Total Time")
     kept = [text for text in pgn.read_text().splitlines() if not text[1:].startswith(_OWN_TAGS)]
     games = re.sub(r" \d+\.\d{3}s", "", " ".join(kept)).split("[Event ")
-    lines = [text.replace("-nan", "nan") for text in printed.splitlines()]
+    # C++ gives a NaN a sign, which also moves it within its column.
+    lines = [" ".join(text.replace("-nan", "nan").split()) for text in printed.splitlines()]
     return Match(
         seconds,
         [text for text in lines if not text.startswith(chatter)],

@@ -51,6 +51,36 @@ for line in sys.stdin:
 BOOK = str(ROOT / "configs/chess-openings.epd")
 TWO = "-engine cmd=./a -engine cmd=./b -each nodes=7 option.Hash=16"
 QUICK = f"-openings file={BOOK} -resign movecount=1 score=200 -maxmoves 15"
+SPRT_OUTPUT = """\
+Started game 1 of 80 (a vs b)
+Finished game 1 (a vs b): 1-0 {White wins by adjudication}
+Started game 2 of 80 (b vs a)
+Finished game 2 (b vs a): 1-0 {White wins by adjudication}
+Started game 3 of 80 (a vs b)
+Finished game 3 (a vs b): 1/2-1/2 {Draw by adjudication}
+Started game 4 of 80 (b vs a)
+Finished game 4 (b vs a): 1-0 {White wins by adjudication}
+--------------------------------------------------
+Results of a vs b (7 nodes, 1t, 16MB, chess-openings.epd):
+Elo: -88.74 +/- 136.27, nElo: -245.67 +/- 340.48
+LOS: 7.86 %, DrawRatio: 50.00 %, PairsRatio: 0.00
+Games: 4, Wins: 1, Losses: 2, Draws: 1, Points: 1.5 (37.50 %)
+Ptnml(0-2): [0, 1, 1, 0, 0], WL/DD Ratio: inf
+LLR: -0.95 (-111.6%) (-0.85, 0.85) [0.00, 150.00]
+--------------------------------------------------
+SPRT ([0.00, 150.00]) completed - H0 was accepted
+Finished match
+"""
+FIRST_EPD = "Bn2k2r/p1p1bppp/5n2/1b6/3P1P2/8/PP2P2P/R1BQK1NR w KQk - hmvc 1; fmvn 10;"
+# fastchess gives the last row's NaNs a sign.
+GAUNTLET_ENDING = """\
+Finished game 4 (c vs a): 0-1 {Black wins by adjudication}
+Score of a vs c: 2 - 0 - 0  [1.000] 2
+Rank Name                             Elo        +/-       nElo        +/-      Games      Score       Draw
+   1 b                             190.85        nan     347.44     481.51          2      75.0%      50.0%
+   2 a                              88.74        nan     104.76     340.48          4      62.5%      25.0%
+   3 c                               -inf        nan       -inf        nan          2       0.0%       0.0%
+"""  # noqa: E501
 
 
 def write_engines(space, *names, go="pass", line="pass"):
