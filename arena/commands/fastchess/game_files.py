@@ -49,8 +49,8 @@ class GameFiles(ExitStack):
             board = pgn_text.board_of(game)
             for move in game.record.moves:
                 board.push_uci(move)
-            counters = {"hmvc": board.halfmove_clock, "fmvn": board.fullmove_number}
-            _append(self._epd, board.epd(**counters) + "\n")
+            counters = f"hmvc {board.halfmove_clock}; fmvn {board.fullmove_number};"
+            _append(self._epd, f"{board.epd()} {counters}\n")
         if self._pgn:
             written = _append(self._pgn, write_finished(game, self._options, round_number))
             if self._checksum is not None:

@@ -1,6 +1,7 @@
 """This module gives a match's settings to the league file's readers, as arena's own flags."""
 
 from pathlib import Path
+from typing import Any
 
 from arena.commands.arguments import GameOptions
 from arena.commands.fastchess.settings import Settings
@@ -15,7 +16,7 @@ def game_options(settings: Settings, scratch: Path) -> GameOptions:
     """Return the flags under which arena plays as fastchess would. Each engine has its own time."""
     schedule, resign, draw = settings.schedule, settings.resign, settings.draw
     startup_ms = max(settings.startup_ms, settings.ucinewgame_ms, settings.ping_ms)
-    flags = {
+    flags: dict[str, Any] = {
         "rules": ["chess960=true"] if settings.variant == "fischerandom" else [],
         "time": str(settings.engines[0].time),
         "startup": spell_milliseconds(min(startup_ms, _HOUR_MS)),
