@@ -12,6 +12,7 @@ from arena.commands.fastchess.flags import IGNORED, REFUSED
 from arena.commands.fastchess.saved import read_command_line
 from arena.commands.fastchess.schedule import BookOrder, Schedule
 from arena.commands.fastchess.settings import FLAGS
+from arena.commands.fastchess.terms import read_terms_and_book
 from arena.common.errors import ArenaError
 from arena.records.terms import NO_CLOCK, TimeControl
 from tests.support import ARENA, ROOT, needs_sandbox
@@ -199,7 +200,7 @@ def test_an_engine_reads_the_files_that_it_is_meant_to_and_no_others(space):
     [
         ("-each option.Hsh=1", "unknown option 'Hsh'; did you mean 'Hash'?"),
         ("-openings file=bad.epd", "bad.epd:1:"),
-        ("-openings file=bad.txt format=epd", "bad.txt.epd:1:"),
+        ("-openings file=bad.txt format=epd", "bad.txt:1:"),
         ("-engine cmd=./absent", "there is no program ./absent"),
     ],
 )
@@ -273,6 +274,33 @@ def test_machines_with_one_seed_get_different_parts_of_one_shuffle():
     first, second = (BookOrder(1000, start, 500, seed=9) for start in (1, 501))
     lines = [order.line_of(number) for order in (first, second) for number in range(500)]
     assert sorted(lines) == list(range(1000)) != lines
+
+
+@pytest.mark.parametrize(
+    ("suffix", "layout", "bad_line"),
+    [
+        ("epd", "\n4k3/8/8/8/8/8/4P3/4K3 w - - 0 {}\n", 8000),
+        ("pgn", '[FEN "4k3/8/8/8/8/8/4P3/4K3 w - - 0 {}"]\n\ne4 *\n', 11998),
+    ],
+)
+def test_a_short_match_reads_only_its_lines_of_a_large_book(tmp_path, suffix, layout, bad_line):
+    file = tmp_path / f"large.{suffix}"
+    file.write_text(
+        "".join(map(layout.format, range(1, 4000))) + layout.replace("4K3", "8").format(1)
+    )
+
+    def read(flags, scratch):
+        (tmp_path / scratch).mkdir()
+        settings = settings_of(f"{TWO} -rounds 3 -openings file={file} {flags}")
+        return read_terms_and_book(settings, tmp_path / scratch)[1]
+
+    book, order = read("order=random start=9 -srand 4", "first")
+    setups = [book.line_for(b"", order.line_of(number)).setup for number in range(3)]
+    of_whole_book = BookOrder(4000, start=9, rounds=3, seed=4)
+    assert [int(fen.split()[-1]) - 1 for fen in setups] == [*map(of_whole_book.line_of, range(3))]
+    assert book.id.lines == 3
+    with pytest.raises(ArenaError, match=f"large.{suffix}:{bad_line}: "):
+        read("start=3999", "second")
 
 
 def test_the_page_lists_every_flag():

@@ -10,7 +10,7 @@ from arena.commands.fastchess.printer import Printer
 from arena.commands.fastchess.rounds import MatchRounds
 from arena.commands.fastchess.saved import SavedMatch
 from arena.commands.fastchess.settings import Settings
-from arena.commands.fastchess.terms import game_options
+from arena.commands.fastchess.terms import game_options, read_terms_and_book
 from arena.common.errors import ArenaError
 from arena.process.scratch import Scratch
 from arena.process.staging import stage
@@ -36,20 +36,21 @@ def play_match(settings: Settings, saved: SavedMatch, printer: Printer) -> None:
     ]
     with Scratch() as scratch:
         out = _output_folder(settings, scratch)
-        options = game_options(settings, scratch.folder)
-        pool = open_pool(options.hosting, out, scratch, printer, settings.concurrency)
+        hosting = game_options(settings, book=None).hosting
+        pool = open_pool(hosting, out, scratch, printer, settings.concurrency)
         with closing(Runner(out, pool, printer)) as runner:
             store = runner.store
             if store.last_manifest() and not store.fact(_IS_MATCH):
                 raise ArenaError(f"-report-dir: {out} holds other results; choose another folder")
             _start_workers(pool, min(settings.concurrency, printer.schedule.total))
-            context = Context(saved.id, terms := options.terms("chess"))
+            terms, lines = read_terms_and_book(settings, scratch.folder)
+            context = Context(saved.id, terms)
             bots = [_staged(source, scratch) for source in sources]
             problems = runner.try_bots([Trial(bot, terms) for bot in bots])
             for bot, problem in zip(bots, problems, strict=True):
                 if problem:
                     raise ArenaError(f"{bot.name} cannot play: {problem.detail}")
-            rounds = MatchRounds(settings, context, bots, options.book_for(terms.game), printer)
+            rounds = MatchRounds(context, bots, lines, printer)
             with GameFiles(settings, is_resumed=bool(saved.results)) as files:
                 printer.begin(files)
                 try:

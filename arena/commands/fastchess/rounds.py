@@ -6,7 +6,6 @@ from operator import attrgetter
 
 from arena.commands.fastchess.printer import Printer
 from arena.commands.fastchess.schedule import BookOrder, Pairing
-from arena.commands.fastchess.settings import Settings
 from arena.config.book import Book
 from arena.records.games import GameRecord
 from arena.records.identity import Context
@@ -25,10 +24,9 @@ class MatchRounds(RoundSource):
 
     def __init__(
         self,
-        settings: Settings,
         context: Context,
         bots: Sequence[Bot],
-        book: Book | None,
+        book: tuple[Book, BookOrder] | None,
         printer: Printer,
     ) -> None:
         self._printer = printer
@@ -41,10 +39,6 @@ class MatchRounds(RoundSource):
         # Only two games on one opening, with colours changed, fill a round of arena's together.
         self._stride = 1 if schedule.games == 2 and schedule.alternates else 2
         self._book = book
-        if book:
-            seed = settings.srand if settings.openings.get("order") == "random" else None
-            start = settings.openings.get("start", 1)
-            self._order = BookOrder(book.id.lines, start, schedule.rounds, seed)
 
     @property
     def rounds_played(self) -> int:
@@ -67,10 +61,11 @@ class MatchRounds(RoundSource):
     def lines_for(self, games: GameRange) -> Lines | None:
         if not self._book:
             return None
+        book, order = self._book
         table, numbers = games
         encounters = {number // 2: self._pairing(table, number).encounter for number in numbers}
         return {
-            round_number: self._book.line_for(table.book_secret, self._order.line_of(encounter))
+            round_number: book.line_for(table.book_secret, order.line_of(encounter))
             for round_number, encounter in encounters.items()
         }
 

@@ -28,7 +28,7 @@ from arena.process.machine import usable_cores
 
 Parser = Callable[[str], object]
 
-_COUNT = ranges.NOT_NEGATIVE.parse
+_COUNT = ranges.Range(0, 10**9 - 1).parse
 _POSITIVE = ranges.POSITIVE.parse
 _ENDLESS_SPRT_ROUNDS = 500_000
 PGN_FIELDS = ("nodes", "seldepth", "nps", "hashfull", "tbhits", "pv", "timeleft", "latency")

@@ -4,15 +4,32 @@ from pathlib import Path
 from typing import Any
 
 from arena.commands.arguments import GameOptions
+from arena.commands.fastchess.openings import Openings
+from arena.commands.fastchess.schedule import BookOrder
 from arena.commands.fastchess.settings import Settings
-from arena.common.errors import ArenaError
+from arena.config.book import Book
 from arena.process.machine import usable_cores, usable_memory
-from arena.records.terms import spell_milliseconds
+from arena.records.terms import Terms, spell_milliseconds
 
 _HOUR_MS = 3_600_000
 
 
-def game_options(settings: Settings, scratch: Path) -> GameOptions:
+def read_terms_and_book(
+    settings: Settings, scratch: Path
+) -> tuple[Terms, tuple[Book, BookOrder] | None]:
+    """Return a match's terms, and any book with its order. Raise ArenaError for a bad book."""
+    if "file" not in settings.openings:
+        return game_options(settings, book=None).terms("chess"), None
+    openings = Openings(settings, scratch)
+    options = game_options(settings, openings.prepare())
+    with openings.naming_original():
+        terms = options.terms("chess")
+    book = options.book_for(terms.game)
+    assert book
+    return terms, (book, openings.order(book.id.lines))
+
+
+def game_options(settings: Settings, book: Path | None) -> GameOptions:
     """Return the flags under which arena plays as fastchess would. Each engine has its own time."""
     schedule, resign, draw = settings.schedule, settings.resign, settings.draw
     startup_ms = max(settings.startup_ms, settings.ucinewgame_ms, settings.ping_ms)
@@ -35,24 +52,9 @@ def game_options(settings: Settings, scratch: Path) -> GameOptions:
         flags["draw"] = (
             f"{draw.get('score', 0)}:{draw.get('movecount', 1)}:{draw.get('movenumber', 0)}"
         )
-    if "file" in settings.openings:
+    if book:
         plies = settings.openings.get("plies", -1)
-        flags["book"] = _book_file(settings, scratch)
+        flags["book"] = book
         flags["book_plies"] = plies if plies >= 0 else None
         flags["book_order"] = "sequential"  # A `BookOrder` picks the lines by their positions.
     return GameOptions("chess", **flags)
-
-
-def _book_file(settings: Settings, scratch: Path) -> Path:
-    """Return the book under a name whose extension is its format, since arena goes by that."""
-    path = Path(settings.openings["file"])
-    if not path.is_file():
-        raise ArenaError(f"-openings: there is no file {path}")
-    suffix = f".{settings.openings['format']}" if "format" in settings.openings else path.suffix
-    if suffix.lower() not in (".epd", ".pgn"):
-        raise ArenaError(f"-openings: give format=epd or format=pgn for {path}")
-    if suffix == path.suffix:
-        return path
-    link = scratch / f"{path.name}{suffix}"
-    link.symlink_to(path.absolute())
-    return link
