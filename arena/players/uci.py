@@ -10,14 +10,15 @@ from arena.games import Game, State
 from arena.players.bot import EnginePlayer
 from arena.players.listener import BYTE_ORDER_MARK, Reader
 from arena.players.player import Answer, Driver, Player, TimedAnswer
-from arena.players.uci_info import SearchInfo, exact_info
+from arena.players.uci_info import SearchInfo, scored_info
 from arena.players.uci_options import setoption_lines
 from arena.players.uci_variations import VariationChecker
 from arena.records.games import BotError, Problem
 
 _BEST_MOVE_LINE = re.compile(rb"(?m)^[ \t]*bestmove\b[ \t]*((\S*).*)\n")
 _INFO_OR_BLANK_LINE = re.compile(rb"(?m)^[ \t]*(?:info\b.*|\r)?\n")
-_VARIATION_MOVES = 4  # The moves of the principal variation that are kept with a move.
+_PGN_COMMENT = b"info string pgncomment "  # OpenBench's engines start a remark on a move so.
+_MAX_KEPT_TEXT = 1200  # The characters that are kept of a variation, or of such a remark.
 _MAX_OPTION_BYTES = 200_000
 # Engines look at their node limit only now and then, so they may pass it by this much.
 _OVERSHOOT_FACTOR = 10
@@ -126,11 +127,15 @@ class _WordReader(Reader):
 
 
 class _SearchReader(Reader):
-    """This reader waits for `bestmove`, and keeps the last exact score of the main line."""
+    """This reader waits for `bestmove`, and keeps the last exact score of the main line.
+
+    If a search gives none, its last bound is kept, as fastchess does.
+    """
 
     mark = b"bestmove"
     info = SearchInfo()  # What the line with that score said.
     _latest_lines = b""
+    _pgn_comment = b""
     whole_answer = ""  # All that followed `bestmove` on its line.
 
     def read(self, lines: bytes) -> tuple[str | None, bytes]:
@@ -145,11 +150,17 @@ class _SearchReader(Reader):
         self._latest_lines = lines
         # An engine may print thousands of lines, so the score is sought from the end backwards.
         line_start = len(lines)
+        has_bound = False
         while (score_at := lines.rfind(b"score", 0, line_start)) >= 0:
             line_start = lines.rfind(b"\n", 0, score_at) + 1
-            if info := exact_info(lines[line_start : lines.index(b"\n", score_at)]):
+            info = scored_info(lines[line_start : lines.index(b"\n", score_at)])
+            if info and info.is_exact:
                 self.info = info
                 break
+            if info and not (has_bound or self.info.is_exact):
+                self.info, has_bound = info, True
+        if (comment_at := lines.rfind(_PGN_COMMENT)) >= 0:
+            self._pgn_comment = lines[comment_at : lines.index(b"\n", comment_at)].rstrip()
         # Counting is much quicker than the pattern, and mostly shows that it is not needed.
         is_all_info = lines.count(b"\ninfo ") + lines.startswith(b"info ") == lines.count(b"\n")
         debug_output = b"" if is_all_info else _INFO_OR_BLANK_LINE.sub(b"", lines)
@@ -158,15 +169,18 @@ class _SearchReader(Reader):
         return move, debug_output
 
     def summary(self, clean: Callable[[str], str]) -> str:
-        """Return the depth, score, nodes and start of the variation, to keep with the move.
+        """Return the figures and the variation, after any comment for PGN, to keep with the move.
 
-        The variation is the engine's own text, so it goes through `clean` before it is cut.
+        The engine's own text goes through `clean` before it is cut.
         """
-        words = [self.info.figures]
+        text = self.info.figures
         if self.info.variation:
             moves = clean(self.info.variation.decode(errors="replace"))
-            words += ["pv", *moves[:40].split()[:_VARIATION_MOVES]]
-        return " ".join(words)
+            text = f"{text} pv {moves[:_MAX_KEPT_TEXT]}"
+        if text and self._pgn_comment:  # It comes first, since readers take the last score.
+            comment = clean(self._pgn_comment.decode(errors="replace"))
+            text = f"{comment[:_MAX_KEPT_TEXT]}\n{text}"
+        return text
 
     def partial_reply(self) -> bytes:
         """Return the last `info` lines of a search that gave no move, for the log."""

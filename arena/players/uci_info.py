@@ -25,10 +25,11 @@ class SearchInfo(NamedTuple):
     figures: str = ""  # The score and the counts of the search, as in "depth 5 score cp 20".
     variation: bytes = b""
     nodes: int = 0
+    is_exact: bool = False  # False if the score is only a bound, or if there is none.
 
 
-def exact_info(line: bytes) -> SearchInfo | None:
-    """Return what a line says, or None unless it is an `info` with the main line's exact score."""
+def scored_info(line: bytes) -> SearchInfo | None:
+    """Return what a line says, or None unless it is an `info` with the main line's score."""
     fields = _fields_of(line)
     numbers = {
         name: int(number[0])
@@ -36,12 +37,14 @@ def exact_info(line: bytes) -> SearchInfo | None:
         if name in _NUMBERS and words and (number := _NUMBERS[name].match(words[0]))
     }
     unit = b"mate" if b"mate" in numbers else b"cp"
-    is_bound = b"lowerbound" in fields or b"upperbound" in fields
-    if b"score" not in fields or unit not in numbers or is_bound or numbers.get(b"multipv", 1) > 1:
+    if b"score" not in fields or unit not in numbers or numbers.get(b"multipv", 1) > 1:
         return None
+    bound = " lowerbound" if b"lowerbound" in fields else ""
+    if b"upperbound" in fields:
+        bound = " upperbound"
     labels = {**_LABELS, unit: f"score {unit.decode()}"}
     figures = [
-        f"{label} {number}"
+        f"{label} {number}{bound if name == unit else ''}"
         for name, number in numbers.items()
         if (label := labels.get(name) or (number and _LABELS_UNLESS_ZERO.get(name)))
     ]
@@ -49,6 +52,7 @@ def exact_info(line: bytes) -> SearchInfo | None:
         figures=" ".join(figures),
         variation=b" ".join(fields.get(b"pv", ())),
         nodes=numbers.get(b"nodes", 0),
+        is_exact=not bound,
     )
 
 

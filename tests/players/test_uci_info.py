@@ -2,14 +2,15 @@ from itertools import permutations
 
 import pytest
 
-from arena.players.uci_info import exact_info
+from arena.players.uci import _SearchReader
+from arena.players.uci_info import scored_info
 from arena.records.evaluation import evaluation_in
 
 
 def test_the_fields_of_a_line_may_come_in_any_order():
     fields = ["depth 5 seldepth 9", "pv e2e4 e7e5", "score cp 20", "nodes 77", "multipv 1", "nps 3"]
     for order in permutations(fields):
-        info = exact_info(" ".join(["info", *order]).encode())
+        info = scored_info(" ".join(["info", *order]).encode())
         assert evaluation_in(info.figures) == (20, False, 5)
         assert (info.variation, info.nodes) == (b"e2e4 e7e5", 77)
 
@@ -22,8 +23,8 @@ def test_the_fields_of_a_line_may_come_in_any_order():
         ("info score cp 31000 mate 2", "score mate 2"),
         ("info ebf 1.5 depth 2 score cp 7 string depth 9 lowerbound", "depth 2 score cp 7"),
         ("info refutation d1h5 g6h5 score cp 1 currline 1 e2e4", "score cp 1"),
-        ("info score lowerbound cp 20", None),
-        ("info score cp 20 wdl 1 2 997 upperbound", None),
+        ("info score lowerbound cp 20", "score cp 20 lowerbound"),
+        ("info score cp 20 wdl 1 2 997 upperbound", "score cp 20 upperbound"),
         ("info pv d2d4 score cp 20 multipv 12", None),
         ("info string score cp 20", None),
         ("info depth 3 score", None),
@@ -32,6 +33,23 @@ def test_the_fields_of_a_line_may_come_in_any_order():
     ],
     ids=lambda value: str(value)[:40],
 )
-def test_only_an_exact_score_of_the_main_line_is_read(line, figures):
-    info = exact_info(line.encode())
+def test_only_a_score_of_the_main_line_is_read(line, figures):
+    info = scored_info(line.encode())
     assert (info and info.figures) == figures
+
+
+@pytest.mark.parametrize(
+    ("lines", "kept"),
+    [
+        (["score cp 1 pv a b c d e f", "score cp 2 lowerbound"], "score cp 1 pv a b c d e f"),
+        (["score cp 1 upperbound", "score cp 2 lowerbound"], "score cp 2 lowerbound"),
+        (["score cp 1", "string pgncomment hi"], "info string pgncomment hi\nscore cp 1"),
+    ],
+)
+def test_a_move_keeps_what_fastchess_would_however_the_lines_arrive(lines, kept):
+    pieces = [f"info {line}\n".encode() for line in lines]
+    for reads in (pieces, [b"".join(pieces)]):
+        reader = _SearchReader()
+        for piece in reads:
+            reader.read(piece)
+        assert reader.summary(str) == kept
