@@ -15,7 +15,7 @@ _MAX_BYTES = 2**20
 _MOST_MISTAKES = 10
 _FORM = "name, int or float, start, min, max, c_end, r_end"
 _NUMBER_COLUMNS = ("start", "min", "max", "c_end", "r_end")
-_COMMENT = re.compile(r"(^|\s)(#|//).*")
+_COMMENT = re.compile(r"(^|\s)(#|//|```).*")
 # A row of headings is passed over only if it has the columns in the order that is assumed.
 _HEADINGS = re.compile(
     r"[^,]*,([^,]*type,|int[^,]*float,)?(start|value|default|init|curr)[^,]*,(min|low)[^,]*,"
@@ -78,6 +78,8 @@ def _parse_line(line: str) -> Parameter | None:
     if not cells or _HEADINGS.fullmatch(",".join(map(slug, cells))):
         return None
     name, *numbers = cells
+    if name.lower() in ("int", "float"):
+        raise ValueError(f"expected {_FORM}; but the name is missing")
     is_typed = bool(numbers) and numbers[0][:1].isalpha()
     if len(numbers) != len(_NUMBER_COLUMNS) + is_typed:
         raise ValueError(

@@ -67,6 +67,7 @@ def test_lines_may_be_as_for_the_flag_and_flags_may_add_more(tmp_path):
         ("x, int, 1, 0, 9, 0.002, 2", "r_end must be above 0 and at most 1"),
         ("x;int;1,000;0;9000;1;0,002", "can be read in two ways"),
         ("name, type, min, max, start, c_end, r_end", "the second field is 'type'"),
+        (", int, 1, 0, 9, 1, 0.002", "the name is missing"),
         ("x=1:0", "expected NAME=START:LOW:HIGH"),
         ("lmr[0]=1:0:2", "is already on line 2"),
     ],
