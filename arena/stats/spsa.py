@@ -79,8 +79,8 @@ class Spsa:
         """Return the two sets of values for each match of the next wave."""
         shape = (matches, len(self._parameters))
         offsets = self._reach * self._rng.choice([-1, 1], shape)
-        sides = np.stack([self._centre + offsets, self._centre - offsets], axis=1)
-        sides = np.clip(sides, *self._may_try)
+        centre = np.clip(self._centre, *self._may_choose)
+        sides = np.clip(np.stack([centre + offsets, centre - offsets], axis=1), *self._may_try)
         # A whole number is rounded up or down at random, so that its mean is right.
         sides = np.where(self._is_whole, np.floor(sides + self._rng.random(shape)[:, None]), sides)
         return [(self._rounded(first), self._rounded(second)) for first, second in sides]
@@ -97,9 +97,11 @@ class Spsa:
         if comparisons:
             slowing = ((_A_RATIO + 1) / (_A_RATIO + self._progress)) ** _ALPHA
             gain = self._r_end * self._c_end**2 * slowing
-            self._centre += gain / self._c * self._pull(comparisons)
-        self._centre = np.clip(self._centre, *self._may_choose)
-        self.best = self._rounded(self._centre)
+            moved = self._centre + gain / self._c * self._pull(comparisons)
+            # A hazard stops the centre but does not push it back, since its edge may yet recede.
+            low, high = self._may_choose
+            self._centre = moved.clip(np.minimum(low, self._centre), np.maximum(high, self._centre))
+        self.best = self._rounded(np.clip(self._centre, *self._may_choose))
         if not (played or unblamed):  # Nothing shows which values are to blame, so try milder ones.
             self._boldness /= 2
         elif not failed:

@@ -82,6 +82,11 @@ def test_it_stops_at_the_edge_of_the_values_that_fail():
     )  # Of 384 tries.
 
 
+def test_a_sound_start_near_values_that_fail_is_not_given_up():
+    search, _ = searched(lambda _: 0, fails=lambda values: values[0] > 35, rounds=1500)
+    assert search.hazards[0].axis == 0 and 24 <= search.best[0] <= 35
+
+
 def test_it_retreats_while_every_try_fails():
     search, failures = searched(bowl, fails=lambda values: max(values[4:]) > 45, rounds=1500)
     assert 16 <= failures < 80 and search.best[0] > 32
