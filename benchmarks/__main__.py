@@ -8,7 +8,9 @@ from pathlib import Path
 from arena.process.machine import usable_cores
 
 USUAL = "speed paths many_bots house scale classroom engines cluster events".split()
-OTHERS = "data fairness kaggle ladder misfit referee simulations strength tuning".split()
+OTHERS = (
+    "data fairness kaggle ladder large_tuning misfit referee simulations strength tuning".split()
+)
 
 parser = argparse.ArgumentParser(description=f"Without names, runs {', '.join(USUAL)}.")
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join((*USUAL, *OTHERS)))
