@@ -51,8 +51,7 @@ class ResourceMonitor:
 
     def stopwatch(self, started: float) -> Stopwatch:
         """Return a stopwatch for a move that began at the time `started`."""
-        cpu_since = self.in_turn * self._cores
-        return Stopwatch(started, self._usage, cpu_since, self._referee_wait, self._cores)
+        return Stopwatch(started, self._usage, self.in_turn, self._referee_wait, self._cores)
 
     def measure(self, *, after_quick_moves: bool = False) -> Usage:
         """Take a full measurement of the bot, update its peak memory, and return its usage."""

@@ -18,20 +18,22 @@ class Stopwatch:
     """A stopwatch times one move, in seconds.
 
     It charges the time that passed, less what the bot spent waiting for a core or for the referee,
-    but never less than the processor time of all its threads and children, divided by its cores.
-    That floor is why a bot gains nothing by making its own threads wait for each other.
+    but never less than the processor time of all its threads and children, divided by its cores,
+    nor than that of its busiest thread. So a bot that makes its own threads wait for each other
+    gets no more processor time than its cores hold, and no thread outlasts the clock.
     """
 
     def __init__(
-        self, started: float, before: Usage, cpu_since: float, referee_wait: float, cores: int = 1
+        self, started: float, before: Usage, in_turn: float, referee_wait: float, cores: int = 1
     ) -> None:
         """Time a move that began at `started`.
 
-        `before` is the bot's usage a little earlier, and it has computed for at most `cpu_since`
+        `before` is the bot's usage a little earlier, and it has been on the move for `in_turn`
         since. `referee_wait` is what `own_wait` gave at the last look.
         """
         self.started = self._looked = started
-        self._cpu_at_start = before.cpu + cpu_since
+        self._before = before
+        self._in_turn = in_turn
         self._cores = cores
         self._threads = before.threads
         self._referee_wait = referee_wait
@@ -80,5 +82,14 @@ class Stopwatch:
         self._referee_wait = referee_wait
         passed = now - self.started
         present_wait = now - min(waiting_since.values(), default=now)
-        self.cpu = max(self.cpu, min((usage.cpu - self._cpu_at_start) / self._cores, passed))
+        self.cpu = max(self.cpu, min(self._computed(usage) - self._in_turn, passed))
         return max(self.cpu, passed - self._excused - present_wait)
+
+    def _computed(self, usage: Usage) -> float:
+        """Return the least time in which the bot's cores could do its work since `before`."""
+        seconds = (usage.cpu - self._before.cpu) / self._cores
+        if self._cores > 1:  # One thread's work cannot be shared between cores.
+            for thread_id, thread in usage.threads.items():
+                earlier = self._before.threads.get(thread_id, _NEW_THREAD)
+                seconds = max(seconds, (thread.ran - earlier.ran) / 1e9)
+        return seconds

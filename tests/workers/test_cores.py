@@ -86,3 +86,11 @@ def test_two_busy_threads_are_allowed_for_on_two_cores(cores, charged, ponders):
     monitor.in_turn = 0.5  # On two free cores, the same work takes half a second of quick moves.
     monitor.inspect()
     assert monitor.ponders == ponders
+
+
+def test_a_thread_gains_no_time_by_keeping_another_waiting():
+    # One thread ran for the whole second, on the core that the other was waiting for.
+    threads = {1: Thread(10**9, waited=0.0, runnable=False), 2: Thread(0, 1.0, runnable=False)}
+    child = Mock(usage=lambda: Usage(cpu=1.0, resident=0, threads=threads, pids=[]))
+    monitor = ResourceMonitor(child, memory=2**30, limit=10.0, cores=2)
+    assert monitor.stopwatch(100.0).read(101.0, child.usage(), spoke=False) == 1.0
