@@ -82,7 +82,12 @@ def _settings_of(bot: Bot) -> list[tuple[str, str]]:
         (word.partition("=")[0] if "=" in word else before, word)
         for before, word in pairwise([*(command or [""]), *bot.args])
     ]
-    return [*bot.engine.options, *bot.make, *arguments]
+    variables = [  # A value that is no path may be a list of a compiler's flags.
+        (name, word)
+        for name, value in bot.make
+        for word in ([value] if os.path.exists(value) else value.split())
+    ]
+    return [*bot.engine.options, *variables, *arguments]
 
 
 def _paths_in(value: str) -> list[str]:

@@ -133,10 +133,10 @@ def entrant_of(bot: Bot) -> Entrant:
     """Describe a bot as it may be published: with no variable's value, and no absolute path."""
     mask = mask_for(bot)
     # Each argument is masked first, since a value that has been cut or quoted no longer matches.
-    args = [re.sub(r"(^|=|^-\w)/.*/", r"\1…/", mask.hide(word)) for word in bot.args]
+    args = [_without_folders(mask.hide(word)) for word in bot.args]
     runs = f"{spell_command(bot.command)} {shlex.join(args)}".strip()
     if bot.make:
-        made_with = [re.sub("=/.*/", "=…/", f"{name}={value}") for name, value in bot.make]
+        made_with = [_spell_make_variable(name, mask.hide(value)) for name, value in bot.make]
         runs += f", made with {shlex.join(made_with)}"
     if bot.mounts:
         runs += f", with {counted(len(bot.mounts), 'mount')}"
@@ -145,6 +145,17 @@ def entrant_of(bot: Bot) -> Entrant:
     runs = mask.hide(runs.encode(errors="replace").decode())
     variables = [f"{name}=…" for name, _ in (*bot.env, *bot.secrets)]
     return Entrant(id=bot.id, runs=" ".join([*variables, runs]), file="", network=bot.network)
+
+
+def _without_folders(word: str) -> str:
+    """Return an argument with only the last name of any absolute path in it."""
+    return re.sub(r"(^|=|^-\w)/.*/", r"\1…/", word)
+
+
+def _spell_make_variable(name: str, value: str) -> str:
+    """Return NAME=VALUE with no absolute path, even where the value lists a compiler's flags."""
+    parts = re.split(r"""([\s,:"']+)(?=[-/])""", value)
+    return f"{name}={''.join(map(_without_folders, parts))}"
 
 
 def _spell_engine(engine: Engine) -> str:

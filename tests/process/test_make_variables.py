@@ -5,8 +5,9 @@ import pytest
 from arena.commands.arguments import GameOptions
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
+from arena.players.setup_warnings import Surroundings, path_warnings
 from arena.process.makefiles import with_variables
-from arena.runner.copies import BotCopies
+from arena.runner.copies import BotCopies, entrant_of
 from tests.support import RANDOM, needs, script
 
 pytestmark = needs("make")
@@ -71,3 +72,14 @@ def test_a_bots_own_build_gets_them_after_its_arguments(tmp_path, build):
     command = with_variables(build, [("A", "given")])
     words = ["bash", "-c", command] if isinstance(command, str) else command
     assert subprocess.check_output(words, cwd=tmp_path, text=True) == "given\n"
+
+
+def test_paths_among_a_compilers_flags_are_found_but_not_published(space):
+    nets = space.folder / "nets"
+    nets.mkdir()
+    make = [f"FLAGS=-I{nets} -O1 -Wl,-rpath,{nets}"]
+    options = GameOptions("chess", protocol="uci", make=make)
+    with BotCopies(Observer()) as copies:
+        bot = copies.take(options.bot(str(space.folder / engine(space))))
+        assert not list(path_warnings(bot, Surroundings(copies.folder, (), True, lambda _: True)))
+    assert "made with 'FLAGS=-I…/nets -O1 -Wl,-rpath,…/nets'" in entrant_of(bot).runs
