@@ -21,7 +21,7 @@ from arena.games.spec import load_game
 from arena.games.traits import traits_of
 from arena.measures import MEASURES
 from arena.records.games import Problem
-from arena.records.terms import REFEREES_TIME, Bot, BotSource, Terms
+from arena.records.terms import REFEREES_TIME, Bot, BotSource, Terms, TimeControl
 from arena.results.block import Block
 from arena.results.dead_stones import dead_stones_caution
 from arena.results.standings import LeagueResults
@@ -193,7 +193,7 @@ def prepare_duel(
     sources = with_make_for_folders(sources)
     terms = choose_terms(options, sources, copies, observer)._replace(seeds_by_seat=True)
     bots = [_with_allowances(copy_of(source, copies), terms) for source in sources]
-    observer.note(f"playing {terms.game.name} at {_describe_times(bots, terms)}")
+    observer.note(f"playing {terms.game.name} {_describe_times(bots, terms)}")
     if options.openings is None and (plies := hooks_of(load_game(terms.game)).duel_openings()):
         terms = terms._replace(openings=plies)
         observer.note(f"each round starts with {plies} random moves; --openings changes that")
@@ -215,11 +215,15 @@ def _with_allowances(bot: Bot, terms: Terms) -> Bot:
 
 
 def _describe_times(bots: Sequence[Bot], terms: Terms) -> str:
-    """Say how much time the bots of a duel have."""
+    """Say how much time the bots of a duel have, in words that follow the game's name."""
     usual = terms.limits.time
     if any(bot.time for bot in bots):
-        return " and ".join(f"{bot.time or usual} for {bot.name}" for bot in bots)
-    return str(usual) if usual == REFEREES_TIME else f"{usual}; --time changes that"
+        return " and ".join(f"{_at(bot.time or usual)} for {bot.name}" for bot in bots)
+    return _at(usual) if usual == REFEREES_TIME else f"{_at(usual)}; --time changes that"
+
+
+def _at(time: TimeControl) -> str:
+    return "with no clock" if time.is_unlimited else f"at {time}"
 
 
 def require_fit(bots: Sequence[Bot], terms: Terms, runner: Runner) -> None:

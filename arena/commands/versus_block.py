@@ -49,16 +49,20 @@ def _uci_option(bot: Bot, name: str) -> str:
 
 
 def _limits_of(bot: Bot, usual_time: TimeControl) -> str:
-    """Return what ends a bot's search. Beside nodes or a depth, only its own time is named."""
+    """Return what ends a bot's search. A time that only guards against a hang is left out."""
     search = {"nodes": bot.engine.nodes, "plies": bot.engine.depth}
     limits = [f"{limit} {unit}" for unit, limit in search.items() if limit]
-    if bot.time or not limits:
-        limits.insert(0, _spell_time(bot.time or usual_time))
+    time = bot.time or usual_time
+    is_sent = time.is_game_clock or (time.margin_ms is not None and not time.is_unlimited)
+    if bot.time or is_sent or not limits:
+        limits.insert(0, _spell_time(time))
     return " and ".join(limits)
 
 
 def _spell_time(time: TimeControl) -> str:
     """Return a game clock in seconds, as in `40/60+0.6`, and any other limit as arena writes it."""
+    if time.is_unlimited:
+        return "no clock"
     if not time.is_game_clock:
         return str(time)
     moves = f"{time.moves}/" if time.moves else ""

@@ -98,6 +98,17 @@ def test_each_engine_is_sent_its_own_nodes(space):
     assert "mock (old) lost 2 games" in said and "Wins: 2, Losses: 0" in said
 
 
+def test_the_block_names_a_game_clock_beside_nodes(space):
+    pytest.importorskip("chess", reason="needs the chess extra")
+    engine = uci(space, "mock")["path"]
+    words = ("--protocol", "uci", "--nodes", "70", "--max-moves", "2", "--max-games", "2")
+    said = space.arena(
+        "versus", engine, engine, *words, "--time", "80+0.8", "--old-time", "none", status=1
+    )
+    assert "at 80s+800ms for mock (new) and with no clock for mock (old)" in said.stderr
+    assert "(80+0.8 and 70 nodes - no clock and 70 nodes):" in said.stdout
+
+
 @pytest.mark.parametrize(
     ("outcome", "ranking"), [("Outcome", "elo"), ("Outcome.from_points", "points")]
 )
