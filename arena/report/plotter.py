@@ -3,6 +3,7 @@
 Loading matplotlib takes as long as replaying several thousand moves.
 """
 
+import json
 import pickle
 import subprocess
 import sys
@@ -16,12 +17,12 @@ from arena.report.division import DivisionReport
 _MOVES_WORTH_A_CHILD = 5000
 # The child gets its parent's path first, so that it finds the same arena.
 _CHILD = """
-import pickle, sys
+import json, pickle, sys
 sys.path[:] = pickle.load(sys.stdin.buffer)
 from arena.report.plots import draw
 charts = pickle.load(sys.stdin.buffer)
 plots = [{name: draw(chart) for name, chart in by_name.items()} for by_name in charts]
-pickle.dump(plots, sys.stdout.buffer)
+json.dump(plots, sys.stdout)
 """
 
 
@@ -57,6 +58,6 @@ def plotting_meanwhile(divisions: Sequence[DivisionReport]) -> Iterator[None]:
         yield
         if child:
             output, _ = child.communicate()
-            with suppress(pickle.UnpicklingError, EOFError):
-                for division, plots in zip(divisions, pickle.loads(output), strict=True):
+            with suppress(ValueError):  # The child died, or its Python printed something else too.
+                for division, plots in zip(divisions, json.loads(output), strict=True):
                     division.plots = plots

@@ -19,5 +19,6 @@ def test_a_child_draws_the_same_plots_and_its_failure_loses_none(scripted, monke
         patch.delattr(plots, "draw")
         by_child = plots_of_a_new_report()
     assert sorted(by_child) == ["ratings.svg", "settling.svg"]
-    monkeypatch.setattr(plotter, "_CHILD", "raise SystemExit(1)")
-    assert plots_of_a_new_report() == by_child
+    for failure in ("raise SystemExit(1)", "print('Loaded site settings')"):
+        monkeypatch.setattr(plotter, "_CHILD", failure)
+        assert plots_of_a_new_report() == by_child
