@@ -10,10 +10,13 @@ def tell_self_play(games: Games) -> str:
     if not (games.division.is_self_play and len(games)):
         return ""
     seats = facts_of(games.division.terms).seats
-    wins = (games.results > 0).sum(axis=0).tolist()
+    has_won = games.results > 0
+    wins = has_won.sum(axis=0).tolist()
     tallies = [f"{counted(won, 'win')} for {seat}" for seat, won in zip(seats, wins, strict=True)]
     tallies.append(counted(games.count_draws(), "draw"))
-    sentence = f"{one_line(games.names[0])} played itself: {listed(tallies)}."
+    sentences = [f"{one_line(games.names[0])} played itself: {listed(tallies)}."]
+    if shared := int((has_won.sum(axis=1) > 1).sum()):
+        sentences.append(f"{counted(shared, 'game')} had more than one winner.")
     if faulty := int((~games.is_clean).sum()):
-        return f"{sentence} {counted(faulty, 'game')} had a fault."
-    return sentence
+        sentences.append(f"{counted(faulty, 'game')} had a fault.")
+    return " ".join(sentences)

@@ -3,6 +3,8 @@ from collections import Counter
 import pytest
 
 from arena.common.errors import ArenaError
+from arena.results.standings import LeagueResults
+from arena.store.reader import Store
 
 RUMMY = {"game": "prime-rummy", "repeat": False}
 
@@ -55,3 +57,11 @@ def test_a_single_bot_plays_itself_until_another_joins(space):
 def test_a_single_bot_still_needs_a_rival_by_default(scripted):
     with pytest.raises(ArenaError, match="1 bot cannot fill 2 seats"):
         scripted.play(scripted.plain_bots(1))
+
+
+def test_self_play_says_why_its_wins_outnumber_its_games(scripted):
+    bot = scripted.bot("mine", "move = 'nonsense' if seat == 0 else move")
+    out = scripted.play([bot], rounds=1, players=3, **RUMMY).out
+    with Store(out) as store:
+        (standings,) = LeagueResults(store).divisions
+        assert "1 game had more than one winner. 1 game had a fault." in standings.self_play
