@@ -32,9 +32,9 @@ def evaluation_in(info: str) -> Evaluation | None:
     return _last_score(_SCORE, info)
 
 
-def bound_in(info: str) -> Evaluation | None:
-    """Return the last score in a move's `info` that is only a bound, or None if it has none."""
-    return _last_score(_BOUND, info)
+def score_in(info: str) -> Evaluation | None:
+    """Return the last exact score in a move's `info`, or else the last that is only a bound."""
+    return evaluation_in(info) or _last_score(_BOUND, info)
 
 
 def _last_score(pattern: re.Pattern[str], info: str) -> Evaluation | None:

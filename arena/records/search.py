@@ -22,15 +22,6 @@ class Search:
         word = self._word_after.get(name, "")
         return int(word) if word.isdecimal() and len(word) <= _MAX_DIGITS else None
 
-    def score(self) -> Evaluation | None:
-        """Return the last score, even if it is only a bound."""
-        unit = self._word_after.get("score")
-        word = self._word_after.get(unit, "") if unit in ("cp", "mate") else ""
-        digits = word[1:] if word.startswith(("+", "-")) else word
-        if not digits.isdecimal() or len(digits) > _MAX_DIGITS:
-            return None
-        return Evaluation(int(word), unit == "mate", self.count("depth"))
-
     def variation(self) -> str:
         """Return the moves that follow the last `pv`, to the end of that line."""
         _, found, rest = f" {self._info}".rpartition(" pv ")

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, cast
 
 from arena.games import Game, Outcome, State
 from arena.games.settling import forfeit
-from arena.records.evaluation import Evaluation, bound_in, evaluation_in
+from arena.records.evaluation import Evaluation, score_in
 from arena.records.games import ADJUDICATED
 from arena.records.terms import Adjudication
 
@@ -31,7 +31,7 @@ class FastchessAdjudicator:
         plays no part here.
         """
         self._plies += 1
-        score = evaluation_in(info) or bound_in(info)
+        score = score_in(info)
         if self._resigns(seat, score):
             return forfeit(self._game, [seat], ADJUDICATED)
         max_moves = self._rules.max_moves

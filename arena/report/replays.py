@@ -257,7 +257,7 @@ class ReplaySet:
     def _encode(self, parts: list[str], earlier: list[str]) -> Frame:
         """Return a position's parts as a frame, which points into the `earlier` one if it can."""
         places = dict(zip(earlier, count()))
-        padded = [*earlier, None]  # No part goes on a stretch that has ended, or has not begun.
+        padded = [*earlier, None]  # No part matches if `end` is past the last part, or still -1.
         frame: Frame = []
         stretch, end = [0, 0], -1
         for part in parts:

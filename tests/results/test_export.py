@@ -121,7 +121,16 @@ def test_the_time_control_is_what_the_engines_were_told(mated, time, limits, tag
     game = stored_games(mated)[0]
     terms = game.terms._replace(limits=game.terms.limits._replace(time=time))
     record = game.record._replace(dialects=dict.fromkeys((0, 1), ("uci", limits)))
-    assert f'[TimeControl "{tag}"]' in pgn.write(game._replace(terms=terms, record=record))
+    game = game._replace(terms=terms, record=record)
+    assert f'[TimeControl "{tag}"]' in pgn.write(game)
+    their_tag = "0.5/move" if tag == "1/0.5" else tag
+    assert f'[TimeControl "{their_tag}"]' in fastchess_pgn.write_stored(game)
+
+
+def test_a_search_with_only_a_bound_has_a_score_in_pgn_but_no_eval(mated):
+    game = stored_games(mated)[0]
+    record = game.record._replace(infos={1: SEARCH.format("cp 31 lowerbound")})
+    assert "{+0.31/12 0.053s, n=1234, sd=15, [%clk " in pgn.write(game._replace(record=record))
 
 
 def test_fastchess_s_pgn_has_the_figures_that_are_asked_for(mated):

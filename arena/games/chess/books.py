@@ -33,7 +33,7 @@ def _fen(line: str, *, has_bare_counters: bool = True) -> str:
 def read_epd(file: BinaryIO, *, is_strict: bool = False) -> Iterator[BookLine]:
     """Yield each position from the file's present offset on, skipping blanks and comments.
 
-    If it `is_strict`, a line with a semicolon is EPD, and only operations give its move counters.
+    With `is_strict`, a line with a semicolon gets its move counters only from `hmvc` and `fmvn`.
     """
     for offset, line in read_lines(file):
         if (text := line.strip()) and text[0] not in "#;%/":

@@ -7,9 +7,9 @@ from time import time
 from typing import NamedTuple
 
 from arena.common.text import one_line
+from arena.records.evaluation import score_in
 from arena.records.games import ADJUDICATED, RESIGNED, GameRecord
 from arena.records.search import Search
-from arena.records.terms import TimeControl
 from arena.results.notations import pgn_text
 from arena.results.notations.clocks import clocks_after
 from arena.results.notations.pgn_text import COLOURS, DRAW, WHITE
@@ -68,10 +68,13 @@ def closing_remark(record: GameRecord) -> str:
     )
 
 
-def _time_control(control: TimeControl) -> str:
+def _time_control(game: StoredGame, seat: int) -> str:
+    control = pgn_text.control_of(game, seat)
     if control.is_game_clock:
         return pgn_text.spell_game_clock(control)
-    return "-" if control.is_unlimited else f"{pgn_text.spell_seconds(control.base_ms)}/move"
+    if not pgn_text.is_told_of_time(game, seat):
+        return "-"
+    return f"{pgn_text.spell_seconds(control.base_ms)}/move"
 
 
 def _moment(seconds: float) -> str:
@@ -107,14 +110,13 @@ def _tags(game: StoredGame, options: PgnOptions, round_number: int, fen: str) ->
     if record.fault:
         termination, _ = _FAULTS.get(record.fault.problem.kind, _DISCONNECTION)
     tags |= {"PlyCount": len(record.moves), "Termination": termination}
-    controls = (_time_control(bot.time or game.terms.limits.time) for bot in (white, black))
-    return tags | pgn_text.time_control_tags(*controls)
+    return tags | pgn_text.time_control_tags(_time_control(game, 0), _time_control(game, 1))
 
 
 def _comment(info: str, seconds: float, seconds_left: float, options: PgnOptions) -> str:
     """Return the comment on an engine's move. A figure that it did not give is 0."""
     search = Search(info)
-    score = pgn_text.spell_score(evaluation) if (evaluation := search.score()) else ""
+    score = pgn_text.spell_score(evaluation) if (evaluation := score_in(info)) else ""
     parts = [f"{score}/{search.count('depth') or 0} {seconds:.3f}s"]
     if options.timeleft:
         parts.append(f"tl={seconds_left:.3f}s")

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 
 from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
-from arena.players.uci import UciDialect
-from arena.records.evaluation import evaluation_in
+from arena.records.evaluation import evaluation_in, score_in
 from arena.records.games import ADJUDICATED, GameRecord
 from arena.records.search import Search
 from arena.results.notations import pgn_text
@@ -27,18 +26,11 @@ _WIDTH = 79
 
 
 def _time_control(game: StoredGame, seat: int) -> str:
-    """Return a seat's `TimeControl`. A limit for each move is one move in that time.
-
-    An engine with a limit on nodes or depth has none, unless a margin has it told of that time.
-    """
-    record = game.record
-    time = game.seated[seat].time or game.terms.limits.time
+    """Return a seat's `TimeControl`. A limit for each move is one move in that time."""
+    time = pgn_text.control_of(game, seat)
     if time.is_game_clock:
         return pgn_text.spell_game_clock(time)
-    dialect = record.dialects.get(seat, ("",))
-    has_search_limits = dialect[0] == "uci" and UciDialect.from_stored(dialect).search_limits
-    is_untold = has_search_limits and time.margin_ms is None
-    if time.is_unlimited or (is_untold and record.ended_at is not None):
+    if game.record.ended_at is not None and not pgn_text.is_told_of_time(game, seat):
         return "-"
     return f"1/{pgn_text.spell_seconds(time.base_ms)}"
 
@@ -76,7 +68,7 @@ def _tags(game: StoredGame) -> dict[str, object]:
 def _comment(record: GameRecord, ply: int, seconds_left: float | None) -> str:
     """Return the comment on a move: the search as fastchess writes it, and then the commands.
 
-    They share one comment, since tools for engines take the words of a second one for moves.
+    They share one comment, since some engines' tools read a second comment as moves.
     """
     is_dated = record.ended_at is not None
     if ply < record.opening:
@@ -85,15 +77,16 @@ def _comment(record: GameRecord, ply: int, seconds_left: float | None) -> str:
     commands = f"[%emt {_clock(seconds)}]"
     if seconds_left is not None:
         commands = f"[%clk {_clock(seconds_left)}] {commands}"
-    figures = f"{seconds:.3f}s"
     if evaluation := evaluation_in(info):
         for_white = evaluation.amount if record.movers[ply] == WHITE else -evaluation.amount
         score = f"#{for_white}" if evaluation.is_mate else f"{for_white / 100:.2f}"
         depth = f",{evaluation.depth}" if evaluation.depth else ""
         commands = f"[%eval {score}{depth}] {commands}"
-        figures = f"{pgn_text.spell_score(evaluation)}/{evaluation.depth or 0} {figures}"
     if not is_dated:
         return commands
+    figures = f"{seconds:.3f}s"
+    if reported := score_in(info):  # A bound will do, since engines' tools expect a score.
+        figures = f"{pgn_text.spell_score(reported)}/{reported.depth or 0} {figures}"
     search = Search(info)
     if (nodes := search.count("nodes")) is not None:
         figures += f", n={nodes}"

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from arena.common.text import one_line
+from arena.players.uci import UciDialect
 from arena.records.evaluation import Evaluation
 from arena.records.games import GameRecord
 from arena.records.search import plies_to_mate
@@ -40,6 +41,21 @@ def board_of(game: StoredGame) -> "chess.Board":
 def date_of(moment: float | None) -> str:
     """Return the value of the `Date` tag for a Unix time, in the local time zone."""
     return "????.??.??" if moment is None else f"{datetime.fromtimestamp(moment):%Y.%m.%d}"
+
+
+def control_of(game: StoredGame, seat: int) -> TimeControl:
+    return game.seated[seat].time or game.terms.limits.time
+
+
+def is_told_of_time(game: StoredGame, seat: int) -> bool:
+    """Tell whether a seat without a game clock was told its time for each move.
+
+    A UCI engine with a limit on nodes or depth is told only if there is a `time_margin`.
+    """
+    control = control_of(game, seat)
+    dialect = game.record.dialects.get(seat, ("",))
+    has_search_limits = dialect[0] == "uci" and UciDialect.from_stored(dialect).search_limits
+    return not control.is_unlimited and (not has_search_limits or control.margin_ms is not None)
 
 
 def spell_seconds(milliseconds: int) -> str:
