@@ -263,3 +263,8 @@ def test_the_readme_lists_every_page():
 def test_the_commands_of_a_page_parse(page):
     for arguments in arena_commands_in(page):
         assert_parses(arguments)
+
+
+def test_the_small_referee_of_its_guide_plays(space):
+    skipped = ("arena versus",)
+    assert "against itself" in follow(space, "referees.md", skip=skipped, compare=True)
