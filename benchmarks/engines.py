@@ -19,7 +19,7 @@ from benchmarks.parity import check_parity, play_both
 REPEATS = 3
 LIMITS = (("nodes", 1000, 40), ("depth", 1, 150))  # With the rounds to play.
 LOOP_PLIES = 120
-MATCH_ROUNDS = 60  # For each worker. They take fastchess about 30 s.
+MATCH_ROUNDS = 72  # For each worker. They take fastchess about 30 s.
 
 
 def write_book(path: Path) -> None:
