@@ -263,11 +263,17 @@ def replay(
 
 @click.command()
 @click.argument("files", metavar="FILE.pgn", type=PATH, nargs=-1, required=True)
-@click.option("--anchor", metavar="NAME[=ELO]", help="Give this player 1500, or ELO [the mean].")
+@click.option(
+    "--anchor",
+    "anchors",
+    multiple=True,
+    metavar="NAME[=ELO]",
+    help="Give this player 1500, or ELO [the mean].",
+)
 @click.option(
     "--format", "format_name", type=click.Choice(["table", "json", "csv", "excel"]), default="table"
 )
-def rate(files: tuple[Path, ...], anchor: str | None, format_name: str) -> None:
+def rate(files: tuple[Path, ...], anchors: tuple[str, ...], format_name: str) -> None:
     """Rate games that were played elsewhere.
 
     A file may be gzipped, or be a pipe. - stands for stdin.
@@ -276,7 +282,9 @@ def rate(files: tuple[Path, ...], anchor: str | None, format_name: str) -> None:
     from arena.commands.rate import rate_pgn
     from arena.results.export import write_rows
 
-    rated = rate_pgn(files, anchor)
+    if len(anchors) > 1:
+        complain(f"warning: there can be only one anchor, so it is the last: {anchors[-1]}")
+    rated = rate_pgn(files, anchors[-1] if anchors else None)
     table = rated.table.round({"elo": 1, "low": 1, "high": 1, "score": 6})
     rows = list(table.astype(object).where(table.notna(), None).itertuples(index=False, name=None))
     if format_name == "table":

@@ -131,6 +131,8 @@ def versus(
             if not rounds.is_over:
                 trials = [Trial(bot, setup.context.terms) for bot in bots]
                 require_working_harnesses(trials, copies.folder, runner.try_bots)
+                if any(bot.build for bot in bots):
+                    observer.note("building the bots, unless their builds are cached ...")
                 require_fit(bots, setup.context.terms, runner)
             versions.save(store, rounds.manifest)
             runner.play(rounds)

@@ -214,7 +214,13 @@ class ArenaBot(ArenaDriver, BotPlayer):
         problem = diagnosis.diagnose(silence.kind, self._connection, self._limits, is_greeting=True)
         if engine_protocol := hooks_of(self.game).engine_protocol:
             problem = diagnosis.suggest_protocol(problem, engine_protocol)
+        elif problem.kind == "timeout" and self._is_compiled_program():
+            problem = diagnosis.suggest_protocol(problem, "uci")  # The game may be only a guess.
         return BotError(self._dismiss(problem, self.opener))
+
+    def _is_compiled_program(self) -> bool:
+        """Tell whether the bot runs without an interpreter, as most engines do."""
+        return not isinstance(self.bot.command, str) and self.bot.command[0].startswith(("./", "/"))
 
     @property
     def learns(self) -> bool:

@@ -306,3 +306,25 @@ def test_a_short_match_reads_only_its_lines_of_a_large_book(tmp_path, suffix, la
 def test_the_page_lists_every_flag():
     page = (ROOT / "docs/fastchess.md").read_text()
     assert [name for name in (*FLAGS, *IGNORED, *REFUSED) if f"`{name}" not in page] == []
+
+
+def test_a_resumed_match_says_what_has_changed_and_doubles_no_game(space):
+    write_engines(space, "a", "b")
+    fastchess(space, f"{TWO} {QUICK} -rounds 1 -pgnout file=g.pgn append=false -report-dir out")
+    longer = fastchess(space, "-config file=config.json -rounds 2").stderr
+    assert "changed" not in longer and len(space.export("out")) == 4
+    changed = fastchess(space, "-config file=config.json -rounds 3 -each nodes=9").stderr
+    assert "have changed since the saved games" in changed and "has 2 of the 6 games" in changed
+    shorter = fastchess(space, "-config file=config.json -rounds 1", status=1).stderr
+    assert "already played more" in shorter
+    bad_epd = f"{TWO} {QUICK} -pgnout file=g.pgn append=false -epdout file=no/such.epd"
+    assert "cannot write no/such.epd" in fastchess(space, bad_epd, status=1).stderr
+    assert len(games_in(space.folder / "g.pgn")) == 6
+
+
+def test_a_match_leaves_a_leagues_results_alone_even_where_a_match_was(space):
+    write_engines(space, "a", "b")
+    line = f"{TWO} {QUICK} -rounds 1 -games 1 -report-dir out"
+    fastchess(space, line)
+    space.play(space.plain_bots(2), rounds=1)
+    assert "holds other results" in fastchess(space, line, status=1).stderr

@@ -12,9 +12,7 @@ from pathlib import Path
 
 from arena.process.mounts import checked_mount
 
-_DATA = re.compile(
-    r"(?i)[^.].*\.(nnue|nn|net|network|weights|bin|pb|pb\.gz|onnx|pt|book|ini|cfg|conf|toml|so[.\d]*)"
-)
+_DATA = re.compile(r"(?i)[^.].*\.(nnue|nn|net|network|weights|bin|pb|pb\.gz|onnx|pt|book|so[.\d]*)")
 _SCRIPT = re.compile(r"(?i)[^.].*\.(py|js|mjs|jar|sh)")
 _DATA_FOLDER = re.compile(r"(?i)nets?|networks?|nnue|weights|models?|evals?|resources|libs?")
 _PATH_OPTION = re.compile(r"(?i)path|file|dir|folder|book|net|weights")
@@ -59,7 +57,7 @@ class EngineFiles:
         return text
 
     def add_neighbours(self) -> None:
-        """Mount the networks and settings beside the engine and in its working folder.
+        """Mount the networks and libraries beside the engine and in its working folder.
 
         An engine that is a script also gets the scripts there.
         """

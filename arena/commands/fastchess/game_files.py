@@ -1,5 +1,6 @@
 """This module writes each finished game to the files of `-pgnout` and `-epdout`."""
 
+import os
 import zlib
 from contextlib import ExitStack
 from functools import partial
@@ -17,7 +18,6 @@ class GameFiles(ExitStack):
 
     def __init__(self, settings: Settings, *, is_resumed: bool) -> None:
         super().__init__()
-        self._is_resumed = is_resumed
         given = settings.pgnout
         self._options = PgnOptions(
             event=settings.event,
@@ -26,6 +26,11 @@ class GameFiles(ExitStack):
         )
         self._pgn = self._open("-pgnout", settings.pgnout)
         self._epd = self._open("-epdout", settings.epdout)
+        # Nothing is emptied until both files have opened, so that an error loses no game.
+        for file, section in ((self._pgn, settings.pgnout), (self._epd, settings.epdout)):
+            is_replaced = not (is_resumed or section.get("append", True))
+            if file and is_replaced and os.path.isfile(file.name):
+                file.truncate(0)
         self._checksum: int | None = None
         if self._pgn and settings.crc32.get("pgn"):
             self._checksum = 0
@@ -36,9 +41,8 @@ class GameFiles(ExitStack):
     def _open(self, flag: str, given: Section) -> BinaryIO | None:
         if not given:
             return None
-        appends = self._is_resumed or given.get("append", True)
         try:
-            return self.enter_context(open(given["file"], "ab" if appends else "wb"))
+            return self.enter_context(open(given["file"], "ab"))
         except OSError as error:
             self.close()
             raise ArenaError(f"{flag}: cannot write {given['file']}: {error.strerror}") from None

@@ -13,11 +13,11 @@ from arena.commands.fastchess.settings import Settings
 from arena.commands.fastchess.terms import game_options, read_terms_and_book
 from arena.common.errors import ArenaError
 from arena.process.scratch import Scratch
-from arena.process.staging import stage
+from arena.process.staging import digest, stage
 from arena.records.games import BotError
 from arena.records.identity import Context
 from arena.records.manifest import Division, Manifest
-from arena.records.terms import Bot, BotSource
+from arena.records.terms import Bot, BotSource, Terms
 from arena.runner.copies import entrant_of
 from arena.runner.dispatch import job_numbers
 from arena.runner.runner import Runner, open_pool
@@ -25,7 +25,8 @@ from arena.store.writer import Writer
 from arena.version import VERSION
 from arena.workers.jobs import Batch, Pool, Trial
 
-_IS_MATCH = "fastchess"  # This fact marks the results of this command, which it may replace.
+# This fact holds the context of the latest match, whose results this command may replace.
+_MATCH_CONTEXT = "fastchess"
 
 
 def play_match(settings: Settings, saved: SavedMatch, printer: Printer) -> None:
@@ -40,7 +41,8 @@ def play_match(settings: Settings, saved: SavedMatch, printer: Printer) -> None:
         pool = open_pool(hosting, out, scratch, printer, settings.concurrency)
         with closing(Runner(out, pool, printer)) as runner:
             store = runner.store
-            if store.last_manifest() and not store.fact(_IS_MATCH):
+            earlier = store.last_manifest()
+            if earlier and earlier.divisions[0].context != store.fact(_MATCH_CONTEXT):
                 raise ArenaError(f"-report-dir: {out} holds other results; choose another folder")
             _start_workers(pool, min(settings.concurrency, printer.schedule.total))
             terms, lines = read_terms_and_book(settings, scratch.folder)
@@ -50,6 +52,7 @@ def play_match(settings: Settings, saved: SavedMatch, printer: Printer) -> None:
             for bot, problem in zip(bots, problems, strict=True):
                 if problem:
                     raise ArenaError(f"{bot.name} cannot play: {problem.detail}")
+            _note_conditions(saved, bots, terms, printer)
             rounds = MatchRounds(context, bots, lines, printer)
             with GameFiles(settings, is_resumed=bool(saved.results)) as files:
                 printer.begin(files)
@@ -59,6 +62,20 @@ def play_match(settings: Settings, saved: SavedMatch, printer: Printer) -> None:
                     printer.finish()
             if settings.report_dir:
                 _write_report(store, _manifest(settings, context, bots, rounds), printer)
+
+
+def _note_conditions(
+    saved: SavedMatch, bots: Sequence[Bot], terms: Terms, printer: Printer
+) -> None:
+    """Save a hash of the engines and their limits, and warn if a resumed match had another."""
+    engines = [(bot.installed, bot.args, bot.engine, bot.time) for bot in bots]
+    conditions = digest(engines, terms.limits, terms.adjudicate)
+    if saved.results and conditions != saved.conditions:
+        printer.warn(
+            "an engine, its limits or the adjudication have changed since the saved games, which"
+            " the results go on counting; -config stats=false starts afresh"
+        )
+    saved.conditions = conditions
 
 
 def _start_workers(pool: Pool, count: int) -> None:
@@ -121,6 +138,13 @@ def _write_report(store: Writer, manifest: Manifest, printer: Printer) -> None:
     from arena.report.site import write_report
     from arena.results.standings import LeagueResults
 
-    store.save_fact(_IS_MATCH, "yes")
+    (division,) = manifest.divisions
+    store.save_fact(_MATCH_CONTEXT, division.context)
     store.save_manifest(manifest)
-    printer.note(f"Report: {write_report(LeagueResults(store))}")
+    results = LeagueResults(store)
+    if (stored := len(results.divisions[0].games)) < printer.board.finished:
+        printer.note(
+            f"The report has {stored:,} of the {printer.board.finished:,} games. It lacks any that"
+            " had other engines or settings, or were not stored in its folder"
+        )
+    printer.note(f"Report: {write_report(results)}")

@@ -23,6 +23,7 @@ class SavedMatch:
     names: list[str] = field(default_factory=list)
     shape: list[int] = field(default_factory=list)  # See `Schedule.shape`.
     results: str = ""  # See `Scoreboard.results`.
+    conditions: str = ""  # A hash of the engines and the limits that gave those results.
 
     def write(self, path: Path, board: Scoreboard) -> None:
         """Replace the file at `path`. Its `stats` are laid out as in fastchess, for scripts."""
@@ -86,6 +87,8 @@ def read_command_line(words: Sequence[str]) -> tuple[Settings, SavedMatch]:
     names, shape = [engine.name for engine in settings.engines], settings.schedule.shape
     if saved.results and (names, shape) != (saved.names, saved.shape):
         raise ArenaError("-config: the saved games had other engines or colours; add stats=false")
+    if len(saved.results) > settings.schedule.total:
+        raise ArenaError("-config: the saved match has already played more than these -rounds")
     saved.names, saved.shape = names, shape
     return settings, saved
 
