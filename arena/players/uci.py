@@ -18,6 +18,7 @@ from arena.records.games import BotError, Problem
 _BEST_MOVE_LINE = re.compile(rb"(?m)^[ \t]*bestmove\b[ \t]*((\S*).*)\n")
 _INFO_OR_BLANK_LINE = re.compile(rb"(?m)^[ \t]*(?:info\b.*|\r)?\n")
 _PGN_COMMENT = b"info string pgncomment "  # OpenBench's engines start a remark on a move so.
+_MAX_UNPARSED_BYTES = 2**15
 _MAX_KEPT_TEXT = 1200  # The characters that are kept of a variation, or of such a remark.
 _MAX_OPTION_BYTES = 200_000
 # Engines look at their node limit only now and then, so they may pass it by this much.
@@ -133,7 +134,8 @@ class _SearchReader(Reader):
     """
 
     mark = b"bestmove"
-    info = SearchInfo()  # What the line with that score said.
+    _info = SearchInfo()
+    _unparsed = b""  # Parsing waits for the search's end, since only the last score is wanted.
     _latest_lines = b""
     _pgn_comment = b""
     whole_answer = ""  # All that followed `bestmove` on its line.
@@ -148,17 +150,9 @@ class _SearchReader(Reader):
             lines_after = lines[best.end() :]
             lines = lines[: best.start()]
         self._latest_lines = lines
-        # An engine may print thousands of lines, so the score is sought from the end backwards.
-        line_start = len(lines)
-        has_bound = False
-        while (score_at := lines.rfind(b"score", 0, line_start)) >= 0:
-            line_start = lines.rfind(b"\n", 0, score_at) + 1
-            info = scored_info(lines[line_start : lines.index(b"\n", score_at)])
-            if info and info.is_exact:
-                self.info = info
-                break
-            if info and not (has_bound or self.info.is_exact):
-                self.info, has_bound = info, True
+        self._unparsed += lines
+        if len(self._unparsed) > _MAX_UNPARSED_BYTES:
+            self._parse_scores()
         if (comment_at := lines.rfind(_PGN_COMMENT)) >= 0:
             self._pgn_comment = lines[comment_at : lines.index(b"\n", comment_at)].rstrip()
         # Counting is much quicker than the pattern, and mostly shows that it is not needed.
@@ -167,6 +161,27 @@ class _SearchReader(Reader):
         if lines_after:
             debug_output += _INFO_OR_BLANK_LINE.sub(b"", lines_after)
         return move, debug_output
+
+    @property
+    def info(self) -> SearchInfo:
+        """Return what the line with the score to keep has said."""
+        if self._unparsed:
+            self._parse_scores()
+        return self._info
+
+    def _parse_scores(self) -> None:
+        """Look for a score in the lines that have come, from the last one backwards."""
+        lines, self._unparsed = self._unparsed, b""
+        line_start = len(lines)
+        has_bound = False
+        while (score_at := lines.rfind(b"score", 0, line_start)) >= 0:
+            line_start = lines.rfind(b"\n", 0, score_at) + 1
+            info = scored_info(lines[line_start : lines.index(b"\n", score_at)])
+            if info and info.is_exact:
+                self._info = info
+                break
+            if info and not (has_bound or self._info.is_exact):
+                self._info, has_bound = info, True
 
     def summary(self, clean: Callable[[str], str]) -> str:
         """Return the figures and the variation, after any comment for PGN, to keep with the move.
