@@ -350,8 +350,6 @@ def _hint_from_output(output: str, bot: Bot) -> str:
         )
     if "[Errno 28] No space left on device" in output:
         return f"A sandboxed bot may write {megabytes(TEMP_BYTES)} in all, to /tmp and its folder."
-    if "make: *** " in output and "no one program was built" in output and "`main'" not in output:
-        return "`make` failed, so see its first error above. --make NAME=VALUE sets its variables."
     if "undefined reference to `main'" in output and not bot.fitting:
         return "If it only defines a function, it needs a `harness` (--harness) to call that."
     return ""

@@ -29,7 +29,9 @@ class Simulation(Pool):
         self._jobs = {}  # Each busy worker's job number, games, and the start of the first one.
         self._replies = []
         self.turns = Turns(self._missing, wants=lambda table: True)
-        source = SimpleNamespace(turns=self.turns, lines_for=lambda games: None)
+        source = SimpleNamespace(
+            turns=self.turns, lines_for=lambda games: None, follows_games=False
+        )
         self._dispatcher = TurnDispatcher(self, iter([None]), source, {})
         self.enter(**thinking)
 
