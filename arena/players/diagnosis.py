@@ -244,6 +244,8 @@ def add_output(problem: Problem, output: str, bot: Bot, limits: Limits) -> Probl
             problem = problem._replace(quote=quote)
     if problem.kind in ("crash", "build"):
         problem = problem._replace(hint=_hint_from_output(output, bot) or problem.hint)
+    if problem.kind == "build" and not (problem.hint or bot.fitting) and "make: *** " in output:
+        problem = problem._replace(hint="`make` has failed, so start from its first error above.")
     if problem.kind == "timeout" and bot.engine.protocol == "kaggle":
         line = running_line(output)
         quote = f"{line}: this line was running" if line else problem.quote

@@ -328,3 +328,13 @@ def test_a_match_leaves_a_leagues_results_alone_even_where_a_match_was(space):
     fastchess(space, line)
     space.play(space.plain_bots(2), rounds=1)
     assert "holds other results" in fastchess(space, line, status=1).stderr
+
+
+def test_openbenchs_remarks_on_moves_reach_the_pgn(space):
+    write_engines(space, "a", "b", go='print("info string pgncomment well played")')
+    line = f"{TWO} {QUICK} -rounds 1 -games 1 -pgnout file=g.pgn match_line=^info.string.pgncomment"
+    assert "ignored" not in fastchess(space, line).stderr
+    pgn = " ".join((space.folder / "g.pgn").read_text().split())
+    assert 'line="info string pgncomment well played"' in pgn
+    with pytest.raises(ArenaError, match="no regular expression"):
+        settings_of(f"{TWO} -pgnout match_line=(")

@@ -26,7 +26,7 @@ IGNORED = {
     "-outcomeinterval": "arena prints no table of outcomes",
     "-resultformat": "the table of results has fixed columns",
     "stderr=": _NO_LOG,
-    "match_line=": "arena keeps only an engine's last line with a score",
+    "match_line=": "it works only for `info string pgncomment` lines",
     "trust=": "a UCI engine claims no results",
 }
 # These would change the games or what a script reads, so they are errors.

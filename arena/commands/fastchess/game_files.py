@@ -22,6 +22,7 @@ class GameFiles(ExitStack):
         self._options = PgnOptions(
             event=settings.event,
             site=settings.site,
+            match_lines=settings.match_lines,
             **{key: given[key] for key in (*PGN_FIELDS, "min", "notation") if key in given},
         )
         self._pgn = self._open("-pgnout", settings.pgnout)

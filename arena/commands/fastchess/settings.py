@@ -69,6 +69,16 @@ _VALUES: dict[str, Parser] = {
 }
 _SWITCHES = ("-force-concurrency", "-noswap", "-reverse", "-recover", "-strict")
 # Each of these takes KEY=VALUE words, and adds them to the mapping of its own name.
+
+
+def _pattern(text: str) -> str:
+    """Return a regular expression as it is, or raise ValueError if it is none."""
+    try:
+        return re.compile(text).pattern
+    except re.error as error:
+        raise ValueError(f"{text!r} is no regular expression: {error}") from None
+
+
 _SECTIONS: dict[str, dict[str, Parser]] = {
     "-openings": {
         "file": str,
@@ -83,7 +93,7 @@ _SECTIONS: dict[str, dict[str, Parser]] = {
     "-draw": {"movenumber": _COUNT, "movecount": _COUNT, "score": _COUNT},
     "-resign": {"movecount": _COUNT, "score": _COUNT, "twosided": parse_switch},
     "-pgnout": dict.fromkeys((*PGN_FIELDS, "append", "min"), parse_switch)
-    | {"file": str, "notation": one_of("san", "lan", "uci"), "match_line": str},
+    | {"file": str, "notation": one_of("san", "lan", "uci"), "match_line": _pattern},
     "-epdout": {"file": str, "append": parse_switch},
     "-output": {"format": one_of("fastchess", "cutechess")},
     "-report": {"penta": parse_switch},
@@ -205,13 +215,17 @@ class Settings:
             raise ArenaError("-games must be 1 or 2, and -rounds at least 1")
         if self.variant == "fischerandom" and "file" not in self.openings:
             raise ArenaError("-variant fischerandom needs a book of its positions; give -openings")
-        if "match_line" in self.pgnout:
+        if "match_line" in self.pgnout and not self.match_lines:
             self.notes.append(ignoring("match_line="))
-        if self.pgnout.get("pv"):
-            self.notes.append("pv=true gives only the first moves of each PV")
         self._settle_concurrency()
         if self.sprt:
             _check_sprt(self.sprt)
+
+    @property
+    def match_lines(self) -> tuple[str, ...]:
+        """Return the pattern of `match_line=`, if it is for the lines that arena keeps."""
+        pattern = self.pgnout.get("match_line", "")
+        return (pattern,) if "pgncomment" in pattern else ()
 
     def _settle_concurrency(self) -> None:
         cores = usable_cores()
