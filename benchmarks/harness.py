@@ -18,8 +18,8 @@ from arena.players.bot import retire
 from arena.players.starter import BotStarter
 from arena.process.launcher import Launcher
 from arena.process.staging import stage
+from arena.records.bots import BotSource, Hosting
 from arena.records.games import GameRecord
-from arena.records.terms import BotSource, Hosting
 from arena.results.standings import Row
 from arena.store.reader import Store, StoredTable
 

@@ -11,9 +11,9 @@ import yaml
 from arena.commands.arguments import GameOptions
 from arena.games.spec import load_game
 from arena.players.random_mover import RandomMover
+from arena.records.bots import Bot
 from arena.records.identity import Context
 from arena.records.manifest import Division, Entrant, Manifest
-from arena.records.terms import Bot
 from arena.referee.deal import GamePlan
 from arena.referee.referee import Referee
 from arena.store.writer import Writer

@@ -14,7 +14,7 @@ from arena.players.arena_protocol import ArenaDialect, ArenaDriver
 from arena.players.player import Answer
 from arena.process.files import list_files
 from arena.records.games import BotError, Problem
-from arena.records.terms import TimeControl
+from arena.records.time_control import TimeControl
 from arena.referee.deal import plan_games
 from arena.referee.referee import Referee
 from arena.workers.jobs import Played, Pool, Reply, Trial

@@ -23,7 +23,7 @@ from arena.commands.run import run_league
 from arena.common.observer import Observer
 from arena.config.engines import installed_program
 from arena.process.launcher import Launcher
-from arena.records.terms import Hosting
+from arena.records.bots import Hosting
 from arena.results.export import exported_games
 from arena.results.playback import transcript
 from arena.store.reader import Store

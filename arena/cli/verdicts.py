@@ -14,7 +14,7 @@ from arena.commands.versus import MAX_ELO, VersusResult
 from arena.common.text import counted, duration, megabytes
 from arena.measures import MEASURES
 from arena.records.games import Problem
-from arena.records.terms import REFEREES_TIME
+from arena.records.time_control import REFEREES_TIME
 from arena.results.finality import describe_frozen
 from arena.stats.sequential import Details
 

@@ -21,7 +21,8 @@ from arena.games.base import KAGGLE
 from arena.games.hooks import hooks_class_of
 from arena.games.spec import GameChoice
 from arena.players.setup_warnings import endless_search
-from arena.records.terms import BotSource, Engine, GameSpec, Hosting, Terms
+from arena.records.bots import BotSource, Engine, Hosting
+from arena.records.terms import GameSpec, Terms
 
 _HERE = Path()  # Paths in flags are relative to the current folder.
 # An empty value leaves these at their defaults, so that a script can pass an unset variable.

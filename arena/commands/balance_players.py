@@ -7,7 +7,9 @@ from typing import NamedTuple
 from arena.commands.starters import house_bots
 from arena.common.text import counted
 from arena.games import Game
-from arena.records.terms import BotSource, GameSpec, TimeControl
+from arena.records.bots import BotSource
+from arena.records.terms import GameSpec
+from arena.records.time_control import TimeControl
 from arena.referee.effort import Effort
 
 USUAL_GAMES = 400  # This many give a seat's score within 5 points.

@@ -18,8 +18,10 @@ from arena.formats.round_robin import RoundRobin
 from arena.games import Game
 from arena.games.blame import blaming
 from arena.games.spec import load_game
+from arena.records.bots import BotSource
 from arena.records.study import Level, Variant
-from arena.records.terms import BotSource, Terms, TimeControl
+from arena.records.terms import Terms
+from arena.records.time_control import TimeControl
 from arena.referee.effort import Effort, effort_of
 from arena.referee.solver import is_open, solve
 

@@ -23,8 +23,9 @@ from arena.players.player import Player
 from arena.players.random_mover import RandomMover
 from arena.players.starter import BotStarter
 from arena.process.launcher import Launcher
+from arena.records.bots import Bot, BotSource, Hosting
 from arena.records.games import BotError, Problem
-from arena.records.terms import Bot, BotSource, GameSpec, Hosting, Terms
+from arena.records.terms import GameSpec, Terms
 from arena.referee.deal import GamePlan, draw_deal
 from arena.referee.referee import Referee
 from arena.referee.vetting import vet

@@ -13,8 +13,8 @@ from arena.config.bots import with_bot_file
 from arena.games import lookup
 from arena.games.base import KAGGLE, OPENSPIEL, PETTINGZOO
 from arena.players.protocols import PROTOCOLS
+from arena.records.bots import BotSource
 from arena.records.games import BotError
-from arena.records.terms import BotSource
 
 _STARTERS_FLAG = re.compile(r"Try it with: arena check .{1,100}? (--game .{1,200})")
 _KAGGLE_AGENT = re.compile(r"(?m)^(from|import) kaggle_environments|^def \w+\(obs\w*, *conf\w*\)")

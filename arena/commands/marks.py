@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arena.common.text import slug
 from arena.config.bots import BOT_FILE
-from arena.records.terms import Bot, Command
+from arena.records.bots import Bot, Command
 
 _CHARACTERS_SKIMMED = 50_000
 _MOST_FILES_SKIMMED = 100

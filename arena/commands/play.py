@@ -14,9 +14,10 @@ from arena.games.spec import load_game
 from arena.games.traits import traits_of
 from arena.players.bot import retire
 from arena.players.human import HumanPlayer, Terminal
+from arena.records.bots import BotSource
 from arena.records.games import RESIGNED, BotError, GameRecord
 from arena.records.sides import Sides
-from arena.records.terms import BotSource, GameSpec
+from arena.records.terms import GameSpec
 from arena.referee.deal import GamePlan, draw_deal
 from arena.referee.referee import Referee
 from arena.runner.copies import BotCopies

@@ -22,8 +22,9 @@ from arena.config.groups import Group
 from arena.config.league import League, read_league
 from arena.handins.entering import Entry, NewEntry, enter, entries_by_name
 from arena.handins.programs import is_wrapped
+from arena.records.bots import Bot, BotSource
 from arena.records.games import BotError
-from arena.records.terms import Bot, BotSource, Terms
+from arena.records.terms import Terms
 from arena.runner.copies import BotCopies
 
 _SAFE_NAME = re.compile(r"\w[\w .,'\u2019()+\u00b7\u30fb-]{0,99}(?<![ ,-])")

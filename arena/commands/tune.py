@@ -18,8 +18,9 @@ from arena.commands.versus import (
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
 from arena.common.text import counted, listed, shorten
+from arena.records.bots import Bot
 from arena.records.games import BotError
-from arena.records.terms import Bot, Terms
+from arena.records.terms import Terms
 from arena.records.tuning import Parameter, is_large, spell_values
 from arena.results.standings import LeagueResults
 from arena.runner.copies import BotCopies

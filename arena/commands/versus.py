@@ -20,8 +20,10 @@ from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.games.traits import traits_of
 from arena.measures import MEASURES
+from arena.records.bots import Bot, BotSource
 from arena.records.games import Problem
-from arena.records.terms import REFEREES_TIME, Bot, BotSource, Terms, TimeControl
+from arena.records.terms import Terms
+from arena.records.time_control import REFEREES_TIME, TimeControl
 from arena.results.block import Block
 from arena.results.dead_stones import dead_stones_caution
 from arena.results.standings import LeagueResults

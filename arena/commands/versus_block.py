@@ -6,7 +6,8 @@ a part of those in a game with fractional scores, or in one that ranks by points
 
 from pathlib import Path
 
-from arena.records.terms import Bot, TimeControl
+from arena.records.bots import Bot
+from arena.records.time_control import TimeControl
 from arena.results.block import Block, spell_condition
 from arena.runner.versus import VersusRounds
 from arena.stats.llr import Sprt

@@ -23,8 +23,10 @@ from arena.config.stock_bots import is_stock, stock_bot, why_not_in_stock
 from arena.config.units import parse_margin, parse_time
 from arena.config.variables import read_env, read_make, read_secrets
 from arena.process.mounts import checked_mount
+from arena.records.bots import BotSource, Command, Engine
 from arena.records.games import BotError, Problem
-from arena.records.terms import BotSource, Command, Engine, GameSpec, TimeControl
+from arena.records.terms import GameSpec
+from arena.records.time_control import TimeControl
 
 BOT_FILE = "bot.yaml"
 BOT_KEYS = (

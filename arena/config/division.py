@@ -19,15 +19,9 @@ from arena.formats.round_robin import RoundRobin
 from arena.formats.swiss import Swiss, most_pairings
 from arena.measures import MEASURES
 from arena.players.setup_warnings import endless_search
-from arena.records.terms import (
-    REFEREES_TIME,
-    BotSource,
-    Engine,
-    GameSpec,
-    Harness,
-    Terms,
-    TimeControl,
-)
+from arena.records.bots import BotSource, Engine, Harness
+from arena.records.terms import GameSpec, Terms
+from arena.records.time_control import REFEREES_TIME, TimeControl
 
 DIVISION_KEYS = (
     *("name", "game", "bots", "rules", "players", "teams", "format", "rounds", "games"),

@@ -11,7 +11,8 @@ from arena.config import ranges
 from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.players.protocols import PROTOCOLS, misfit
-from arena.records.terms import Command, Engine, GameSpec
+from arena.records.bots import Command, Engine
+from arena.records.terms import GameSpec
 
 GAMES_FOLDER = "/usr/games"  # Debian puts engines there, and leaves it off root's PATH.
 

@@ -12,7 +12,7 @@ from arena.common.text import parse_switch
 from arena.config import bot_paths
 from arena.config.revisions import check_revision, revision_in
 from arena.games.folders import has_referee
-from arena.records.terms import Harness
+from arena.records.bots import Harness
 
 HARNESS_KEYS = ("harness", "hand_in", "whole_programs")
 _MAX_NAME_BYTES = 200

@@ -25,8 +25,8 @@ from arena.config.roster_file import USUAL_COLUMNS, read_roster
 from arena.config.stages import check_stages
 from arena.config.units import parse_moment, parse_size
 from arena.config.variables import require_secrets
+from arena.records.bots import Hosting
 from arena.records.study import Variant
-from arena.records.terms import Hosting
 
 LEAGUE_KEYS = (
     *("seed", "workers", "sandbox", "submissions", "python", "publish_logs", "pin"),

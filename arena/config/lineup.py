@@ -10,7 +10,8 @@ from arena.config.bots import read_bots
 from arena.config.engines import read_engine, usual_engine
 from arena.config.harnesses import read_harness
 from arena.formats.gauntlet import Gauntlet
-from arena.records.terms import BotSource, Engine, GameSpec, Harness
+from arena.records.bots import BotSource, Engine, Harness
+from arena.records.terms import GameSpec
 
 
 class Lineup(NamedTuple):

@@ -10,7 +10,7 @@ from arena.common.errors import ArenaError
 from arena.common.housekeeping import LITTER
 from arena.common.out_folder import RESULTS
 from arena.config.bot_paths import default_name, locate
-from arena.records.terms import BotSource
+from arena.records.bots import BotSource
 
 _LINK_MODE = "120000"
 _SUBMODULE_MODE = "160000"

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from arena.common.fields import Fields
 from arena.common.text import counted, unknown
 from arena.config.division import DivisionConfig
-from arena.records.terms import BotSource, Engine
+from arena.records.bots import BotSource, Engine
 
 _Divisions = Mapping[str, DivisionConfig]
 

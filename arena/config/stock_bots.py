@@ -9,7 +9,8 @@ from arena.games.base import KAGGLE
 from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.process.forms import PYTHON
-from arena.records.terms import BotSource, Engine, GameSpec
+from arena.records.bots import BotSource, Engine
+from arena.records.terms import GameSpec
 
 _AGENT = Path(__file__).parent.parent / "starters" / "stock_agent.py.txt"
 

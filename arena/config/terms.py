@@ -23,7 +23,8 @@ from arena.games.blame import blaming
 from arena.games.folders import is_index
 from arena.games.hooks import hooks_class_of, hooks_of
 from arena.games.spec import GameChoice, load_game
-from arena.records.terms import REFEREES_TIME, GameSpec, Limits, Terms, TimeControl
+from arena.records.terms import GameSpec, Limits, Terms
+from arena.records.time_control import REFEREES_TIME, TimeControl
 from arena.referee.hosted_trials import lists_first_moves
 
 _BOOK_ORDERS = ("random", "sequential")

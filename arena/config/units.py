@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from arena.common.quantities import parse_duration, quantity
 from arena.common.text import parse_whole
-from arena.records.terms import NO_CLOCK, TimeControl
+from arena.records.time_control import NO_CLOCK, TimeControl
 
 _BYTES = {
     letter + ending: 1024**power

@@ -9,7 +9,7 @@ from arena.common.fields import Fields, text_of
 from arena.common.text import one_line
 from arena.games.lookup import GAME_VARIABLE
 from arena.process.variables import OWN_NAMES
-from arena.records.terms import BotSource, HiddenText
+from arena.records.bots import BotSource, HiddenText
 
 _NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _MAKE_NAME = re.compile(r"\w[\w.-]*", re.ASCII)

@@ -7,8 +7,8 @@ from typing import ClassVar
 
 import numpy as np
 
+from arena.records.bots import BotId
 from arena.records.manifest import Division, Pick
-from arena.records.terms import BotId
 from arena.stats.rounds import Floats, Ints, Rounds
 
 Bots = tuple[BotId, ...]  # The bots at one table.

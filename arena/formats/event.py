@@ -12,7 +12,7 @@ import numpy as np
 
 from arena.formats.base import Bots, Format, Span, stage_in
 from arena.formats.tie import Tie
-from arena.records.terms import BotId
+from arena.records.bots import BotId
 from arena.stats.rounds import Ints
 
 

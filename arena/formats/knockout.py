@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from arena.formats.event import Event
 from arena.formats.tie import Tie, level_after_each_round
-from arena.records.terms import BotId
+from arena.records.bots import BotId
 
 THIRD_PLACE = "Third place"
 _TITLES = {2: "Final", 4: "Semi-finals", 8: "Quarter-finals"}  # By the number of slots left.

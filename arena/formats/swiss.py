@@ -12,7 +12,7 @@ from math import inf
 
 from arena.formats.event import Event
 from arena.formats.tie import Tie
-from arena.records.terms import BotId
+from arena.records.bots import BotId
 from arena.stats.matching import Pair, all_pairs, best_pairs, most_pairs
 
 BYE = -1  # In an odd field, the bot that is paired with this wins without playing.

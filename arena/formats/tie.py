@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.records.terms import BotId
+from arena.records.bots import BotId
 from arena.stats.rounds import Flags, Floats
 
 _TOLERANCE = 1e-9  # A total lead this small, relative to the games' leads, is only rounding.

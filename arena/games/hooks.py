@@ -11,7 +11,7 @@ from arena.games.base import Game, State
 from arena.games.outcome import Outcome
 
 if TYPE_CHECKING:
-    from arena.records.terms import TimeControl
+    from arena.records.time_control import TimeControl
 
 # A line of an opening book: its offset in the file, its setup if it has one, and its moves.
 BookLine = tuple[int, str | None, Sequence[str]]

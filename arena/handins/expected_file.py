@@ -12,8 +12,8 @@ from arena.handins.archives import Allowance
 from arena.handins.search import unzip
 from arena.handins.sources import is_test
 from arena.process.files import has_same_text, list_files, refusal
+from arena.records.bots import HarnessCopy
 from arena.records.games import BotError
-from arena.records.terms import HarnessCopy
 
 _MAX_NESTING = 4
 _MAX_NAMED = 6

@@ -16,8 +16,8 @@ from arena.handins.whole_programs import is_whole_program
 from arena.process.clashes import Clashes
 from arena.process.files import has_same_text, reading, refusal
 from arena.process.staging import is_report
+from arena.records.bots import HarnessCopy
 from arena.records.games import BotError
-from arena.records.terms import HarnessCopy
 
 # These are the different harnesses of one game's divisions. None stands for those that have none.
 Harnesses = tuple[HarnessCopy | None, ...]

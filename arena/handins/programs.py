@@ -22,8 +22,8 @@ from arena.handins.recipes import make_runnable
 from arena.handins.search import locate, unzip
 from arena.handins.sources import first_bytes, suffix_of, visible_in, without_txt
 from arena.process.files import copy_files, list_files, reading
+from arena.records.bots import BotSource
 from arena.records.games import BotError
-from arena.records.terms import BotSource
 
 
 class Found(NamedTuple):

@@ -24,7 +24,7 @@ from arena.handins.sources import (
 from arena.process.files import refusal
 from arena.process.forms import default_commands
 from arena.process.makefiles import IS_ENGINE
-from arena.records.terms import Command
+from arena.records.bots import Command
 
 _BUILT = "./.program"
 _NOTHING_BUILT = (

@@ -16,7 +16,7 @@ from arena.handins.sources import (
     suffix_of,
     without_txt,
 )
-from arena.records.terms import HarnessCopy
+from arena.records.bots import HarnessCopy
 
 _COMMENT = re.compile(r'(?m)^[ \t"]*+(?:#|//).*')
 _USES_SDK = re.compile(

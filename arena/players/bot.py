@@ -8,13 +8,15 @@ from arena.common.text import shorten
 from arena.games import Game
 from arena.players import diagnosis
 from arena.players.connection import Connection, Silence
+from arena.players.failure_output import add_output
 from arena.players.listener import Reader
 from arena.players.player import Driver, Player, TimedAnswer
 from arena.process.harness_startup import WHERE_SIGNAL
 from arena.process.log import Log
 from arena.process.monitor import LOOK_EVERY
+from arena.records.bots import Bot
 from arena.records.games import BotError, Problem
-from arena.records.terms import Bot, Limits
+from arena.records.terms import Limits
 
 _MAX_LAST_INPUT = 4000  # Characters of input that a problem keeps.
 _MAX_INPUT_LINE = 1500  # Characters that it keeps of any one line.
@@ -173,7 +175,7 @@ class BotPlayer(Driver, ReadyBot):
         last_input = self.log.clean(last_input)
         lines = "".join(f"{shorten(line, _MAX_INPUT_LINE)}\n" for line in last_input.splitlines())
         problem = problem._replace(last_input=lines[-_MAX_LAST_INPUT:])
-        return diagnosis.add_output(problem, self.log.take(), self.bot, self._limits)
+        return add_output(problem, self.log.take(), self.bot, self._limits)
 
 
 class EnginePlayer(BotPlayer):

@@ -2,7 +2,7 @@
 
 from struct import Struct
 
-from arena.records.terms import TimeControl
+from arena.records.time_control import TimeControl
 
 _pack_single, _unpack_single = Struct("f").pack, Struct("f").unpack
 

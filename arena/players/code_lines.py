@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from arena.common.text import shorten
 from arena.process.harness_startup import CELL_NAMES
-from arena.records.terms import Fitting
+from arena.records.bots import Fitting
 
 STACK_HEADING = "(most recent call first):"  # Python shows where it is stuck, or was killed, so.
 _TRACEBACK_HEADING = "Traceback (most recent call last):"

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple, Protocol, Self
 from arena.games import Game, Outcome, State
 from arena.players.clock import Clock
 from arena.records.games import BotError, Problem
-from arena.records.terms import TimeControl
+from arena.records.time_control import TimeControl
 
 
 class Answer(NamedTuple):

@@ -10,8 +10,9 @@ from arena.players.gtp import GtpDialect, GtpDriver, GtpEngine
 from arena.players.player import Channel, Dialect, Driver
 from arena.players.uci import UciDialect, UciDriver, UciEngine
 from arena.process.forms import PYTHON
+from arena.records.bots import Bot, Command
 from arena.records.games import BotError, Problem
-from arena.records.terms import Bot, Command, TimeControl
+from arena.records.time_control import TimeControl
 
 
 class Protocol(NamedTuple):

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from arena.common.errors import MachineError
 from arena.players import diagnosis
 from arena.players.bot import ReadyBot
+from arena.players.failure_output import add_output
 from arena.players.player import TimedAnswer
 from arena.process.child import Child, Streams, spell_status
 from arena.process.handover import Handover, Stubs
@@ -19,8 +20,9 @@ from arena.process.log import Log
 from arena.process.machine import out_of_memory_kills
 from arena.process.outside import EXIT_SECONDS
 from arena.process.usage import peak_resident
+from arena.records.bots import Bot
 from arena.records.games import FAULT_KINDS, Problem
-from arena.records.terms import Bot, Limits
+from arena.records.terms import Limits
 
 _MEASURE_EVERY = 0.02
 _LAST_READS = 16  # These empty any pipe, unless something still writes to it.
@@ -78,7 +80,7 @@ class RefereedBot(ReadyBot):
     def explain(self, failure: Problem | None) -> Problem:
         """Return the problem to record for a fault, given the `failure` that arena saw, if any."""
         problem = failure or Problem("forfeit", FAULT_KINDS["forfeit"], hint=_FORFEIT_HINT)
-        return diagnosis.add_output(problem, self.log.take(), self.bot, self.limits)
+        return add_output(problem, self.log.take(), self.bot, self.limits)
 
 
 class RefereedProcess:

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from arena.common.text import shorten
 from arena.process import sandbox
-from arena.records.terms import Bot, BotSource, TimeControl, spell_milliseconds
+from arena.records.bots import Bot, BotSource
+from arena.records.time_control import TimeControl, spell_milliseconds
 
 _SEPARATORS = re.compile(r"[:;,=]")  # These part a list of paths, or a key from its value.
 _SHORT_FLAG = re.compile(r"^-\w(?=/)")

@@ -13,9 +13,9 @@ from arena.games.blame import failure_message
 from arena.games.referees import files
 from arena.games.spec import load_game, package_path
 from arena.games.traits import traits_of
-from arena.players import diagnosis
 from arena.players.bot import ReadyBot
 from arena.players.connection import Connection
+from arena.players.failure_output import add_output
 from arena.players.protocols import PROTOCOLS, command_of, misfit
 from arena.players.refereed import RefereedBot, Venue
 from arena.players.setup_warnings import (
@@ -35,8 +35,9 @@ from arena.process.launcher import Launcher
 from arena.process.mounts import hash_mounts
 from arena.process.outside import ProgramFailed, built_referee
 from arena.process.variables import thread_variables
+from arena.records.bots import Bot, Fitting
 from arena.records.games import BotError, Problem
-from arena.records.terms import Bot, Fitting, GameSpec, Terms
+from arena.records.terms import GameSpec, Terms
 
 _MOST_PATHS_NAMED = 8  # For one bot, whose command may be a stranger's.
 
@@ -87,9 +88,7 @@ class BotStarter:
             folder = self._folder(bot, rebuild)
         except BotError as error:
             problem = error.problem
-            raise BotError(
-                diagnosis.add_output(problem, problem.output, bot, terms.limits)
-            ) from None
+            raise BotError(add_output(problem, problem.output, bot, terms.limits)) from None
         index = terms.game.source if folders.is_index(terms.game.source) else None
         env = {} if index else {lookup.GAME_VARIABLE: self._share_rules(terms.game)}
         env |= thread_variables(terms.limits.cores) | dict(bot.env)

@@ -23,8 +23,8 @@ from arena.process.makefiles import hint_on_variables, with_variables
 from arena.process.staging import digest
 from arena.process.usage import NOTHING, Usage
 from arena.process.watchdog import remove_folder
+from arena.records.bots import Bot, Command
 from arena.records.games import BotError, Problem
-from arena.records.terms import Bot, Command
 
 BUILD_SECONDS = 300
 BUILD_MEMORY = 4 * 2**30

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from arena.process.files import refusal
-from arena.records.terms import Command
+from arena.records.bots import Command
 
 # This word stands for the league's interpreter, whose path differs between machines.
 PYTHON = "{python}"

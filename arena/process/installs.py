@@ -14,7 +14,7 @@ from typing import NamedTuple
 from arena.common.errors import ArenaError
 from arena.process.forms import spell_command
 from arena.process.sandbox import SYSTEM_PATH
-from arena.records.terms import Command
+from arena.records.bots import Command
 
 # Only these are looked up on the organiser's PATH: a stranger's command must not be able to
 # bring any program that it likes into its sandbox.

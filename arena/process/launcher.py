@@ -13,7 +13,6 @@ from typing import Self
 from arena.common.errors import ArenaError, MachineError
 from arena.process import sandbox, sdk_copy, syscalls, usage
 from arena.process.child import Child, Streams
-from arena.process.files import MAX_BYTES
 from arena.process.forms import PYTHON, command_line, spell_command, with_display
 from arena.process.installs import (
     Install,
@@ -25,17 +24,16 @@ from arena.process.installs import (
 from arena.process.log import Log
 from arena.process.machine import usable_cores
 from arena.process.mask import mask_for
-from arena.process.mounts import check_readable_by_all, hidden_in
-from arena.process.own_folder import ORIGINAL, Layout, lay_out
+from arena.process.mounts import check_readable_by_all
+from arena.process.own_folder import ORIGINAL
+from arena.process.runnable import why_unrunnable
+from arena.process.sandbox_files import SandboxFiles
 from arena.process.scratch import Scratch
+from arena.process.shell_setup import setup_commands
 from arena.process.variables import ENTRY_VARIABLE, FOR_EVERY_BOT, IN_SANDBOX
-from arena.records.games import BotError, Problem
-from arena.records.terms import Bot, Command, Hosting
+from arena.records.bots import Bot, Command, Hosting
+from arena.records.games import BotError
 
-# Runtimes reserve data that they never touch; the real limit is on resident memory.
-_RESERVE_ALLOWANCE = 2**29
-_MAX_COMMAND_BYTES = 100_000  # Linux takes 128 kB for one argument.
-_MAX_COMMAND_WORDS = 8000  # Bubblewrap takes 9,000, and its own options are among them.
 _COPY_PREFIX = "bot-"  # The name of an unsandboxed process's own folder starts so.
 
 
@@ -58,10 +56,10 @@ class Launcher:
         self._secrets = hosting.secrets
         self._python = find_python(hosting.python or sys.executable)
         self._filter: Path | None = None  # The file that holds the seccomp filter, if one is used.
-        self._layouts: dict[Path, Layout] = {}  # These are kept by the bot's folder.
         self.cleanup = ExitStack()  # This is closed with the launcher.
         self.scratch = self.cleanup.enter_context(Scratch())
         self.library = self.scratch.folder / "library"  # The folder that bots import the SDK from.
+        self._sandbox_files = SandboxFiles(self.scratch.folder, self.library, self.private)
         self.sandboxed = hosting.sandbox is not False
         self.warnings = [] if usage.KNOWS_WAITS else [usage.NO_WAITS]
         try:
@@ -154,7 +152,7 @@ class Launcher:
         spare_installs = toolchains_for_builds() if building else []
         prefix = []
         if self.sandboxed:
-            prefix = self._prepare_sandbox(
+            prefix = self._sandbox_files.prepare(
                 folder, installs + spare_installs, mounts, building=building, network=network
             )
         variables = self._environment(command, env, installs, memory)
@@ -162,7 +160,7 @@ class Launcher:
         for install in spare_installs:
             variables["PATH"] += f"{os.pathsep}{install.program.parent}"
         words = command_line(with_display(command, folder), args, str(self._python.program))
-        if problem := _why_unrunnable(command, words, folder, variables["PATH"], building):
+        if problem := why_unrunnable(command, words, folder, variables["PATH"], building):
             raise BotError(problem)
         own_folder = None if self.sandboxed or building else self._copy_for_one_process(folder)
         variables.pop(ENTRY_VARIABLE, None)
@@ -179,7 +177,7 @@ class Launcher:
             child = Child.launch(
                 words,
                 prefix=prefix,
-                setup=self._setup_commands(memory, building),
+                setup=setup_commands(memory, building=building, sandboxed=self.sandboxed),
                 folder=own_folder or folder,
                 env=variables,
                 scratch=self.scratch,
@@ -195,7 +193,7 @@ class Launcher:
         """Raise the BotError that `spawn` would, if it could not run a bot's command."""
         path = self._environment(command, env, self._installs_for(command, program), 0)["PATH"]
         words = command_line(command, (), str(self._python.program))
-        if problem := _why_unrunnable(command, words, folder, path, building=False):
+        if problem := why_unrunnable(command, words, folder, path, building=False):
             raise BotError(problem)
 
     def spawn_outside(self, command: Command, folder: Path, env: Mapping[str, str]) -> Child:
@@ -219,12 +217,6 @@ class Launcher:
         copy = Path(tempfile.mkdtemp(prefix=_COPY_PREFIX, dir=self.scratch.folder))
         return shutil.copytree(folder, copy, copy_function=shutil.copy, dirs_exist_ok=True)
 
-    def _layout(self, folder: Path) -> Layout:
-        """Return the layout of a bot's folder, which is worked out only once."""
-        if folder not in self._layouts:
-            self._layouts[folder] = lay_out(folder, self.scratch.folder)
-        return self._layouts[folder]
-
     def _installs_for(self, command: Command, program: Path | None) -> list[Install]:
         """Return the installed programs that a command may need."""
         installs = [*find_toolchains(command), self._python]
@@ -237,57 +229,7 @@ class Launcher:
         needed = [
             part for install in self._installs_for(command, program) for part in install.paths
         ]
-        return sandbox.shows(path, [*needed, *mounts], self._folders_to_hide(mounts))
-
-    def _prepare_sandbox(
-        self,
-        folder: Path,
-        installs: Sequence[Install],
-        mounts: Sequence[Path],
-        *,
-        building: bool,
-        network: bool,
-    ) -> list[str]:
-        """Get the files ready for one sandbox, and return the command line that starts it."""
-        user = sandbox.pick_user()
-        if building and user is not None:  # A build must be able to write in its folder.
-            for entry in (folder, *folder.rglob("*")):
-                os.chown(entry, user, user)
-        visible = [path for install in installs for path in install.paths]
-        visible += mounts
-        if network:
-            visible += sandbox.NETWORK_SETTINGS
-        return sandbox.command_prefix(
-            folder if building else self._layout(folder),
-            library=self.library,
-            visible=visible,
-            private=self._folders_to_hide(mounts),
-            user=user,
-            accounts=self._write_accounts(user, network),
-            network=network,
-            temp_bytes=MAX_BYTES if building else sandbox.TEMP_BYTES,
-        )
-
-    def _setup_commands(self, memory: int, building: bool) -> str:
-        """Return the shell commands that run just before a bot or a build."""
-        limits = f"{{ {self._ulimit_commands(memory, building)}; }} 2>/dev/null"
-        if self.sandboxed and not building:
-            return f"{sandbox.FILL_OWN_COPY} || exit; {limits}"
-        return limits
-
-    def _ulimit_commands(self, memory: int, building: bool) -> str:
-        """Return the shell commands that set the kernel's limits for a bot or a build.
-
-        They forbid core dumps, and cap the data that can be allocated between two checks of the
-        resident memory. In a sandbox they also cap processes and the size of a file. A sandboxed
-        bot's open files are capped too, but a build's are not.
-        """
-        commands = ["ulimit -c 0", f"ulimit -d {(2 * memory + _RESERVE_ALLOWANCE) // 1024}"]
-        if self.sandboxed:
-            commands += [f"ulimit -u {sandbox.MAX_TASKS}", f"ulimit -f {MAX_BYTES // 1024}"]
-            if not building:
-                commands.append(f"ulimit -n {sandbox.MAX_OPEN_FILES}")
-        return "; ".join(commands)
+        return sandbox.shows(path, [*needed, *mounts], self._sandbox_files.folders_to_hide(mounts))
 
     def _environment(
         self, command: Command, env: Mapping[str, str], installs: Sequence[Install], memory: int
@@ -316,31 +258,6 @@ class Launcher:
             for mount in mounts:
                 check_readable_by_all(mount)
 
-    def _folders_to_hide(self, mounts: Sequence[Path]) -> list[str]:
-        """Return the folders that a sandbox with these mounts must not show.
-
-        A private folder inside a mount stays visible, since the organiser has granted it. Results
-        and arena's cache are hidden even there.
-        """
-        roots = [mount.resolve() for mount in mounts]
-        outside_mounts = [
-            folder
-            for folder in self.private
-            if not any(Path(folder).is_relative_to(root) for root in roots)
-        ]
-        return outside_mounts + [folder for mount in mounts for folder in hidden_in(mount)]
-
-    def _write_accounts(self, user: int | None, network: bool) -> list[Path]:
-        """Write the files that a sandbox has in its /etc, and return their paths."""
-        files = []
-        for name, text in sandbox.account_files(user, network).items():
-            file = self.scratch.folder / name
-            file.unlink(missing_ok=True)  # A sandbox that is running keeps the old file.
-            file.write_text(text)
-            file.chmod(0o644)
-            files.append(file)
-        return files
-
     def compile_for_bots(self, folder: str) -> None:
         """Compile a folder of the library to bytecode, so that bots import it quickly."""
         sdk_copy.compile_folder(self.library, self._python.program, self.scratch, folder)
@@ -352,28 +269,3 @@ class Launcher:
         own_folder = rf"{scratch}/{_COPY_PREFIX}\w+|{in_sandbox}"
         noise = re.compile(rf"(?:{own_folder})/(?:\./)?|{scratch}/|{sandbox.BOT_FOLDER}/\./")
         return Log(mask=mask_for(bot), noise=noise)
-
-
-def _why_unrunnable(
-    command: Command, words: list[str], folder: Path, search_path: str, building: bool
-) -> Problem | None:
-    """Return the problem if a command is too long, or names a program that is not installed.
-
-    `words` is the whole command line, and `search_path` is the PATH that it will have.
-    """
-    kind = "build" if building else "start"
-    pointer_bytes = 8 * len(words)
-    if len(" ".join(words).encode(errors="replace")) + pointer_bytes > _MAX_COMMAND_BYTES:
-        return Problem(kind=kind, cause="its command is over the limit of 100 kB")
-    if len(words) > _MAX_COMMAND_WORDS:
-        cause = f"its command is over the limit of {_MAX_COMMAND_WORDS:,} words"
-        return Problem(kind=kind, cause=cause)
-    program = command.split()[0] if isinstance(command, str) else words[0]
-    if "/" in program or shutil.which(program, path=search_path):
-        return None
-    if os.path.isfile(folder / program):
-        hint = f"To run the file in its own folder, write ./{program}."
-        return Problem(kind=kind, cause=f"{program} is no installed program", hint=hint)
-    if isinstance(command, str):  # A shell has commands of its own.
-        return None
-    return Problem(kind=kind, cause=f"it needs the program {program}, which is not installed")

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from arena.common.errors import ArenaError
 from arena.process.mounts import checked_mount
-from arena.records.terms import Bot, Command
+from arena.records.bots import Bot, Command
 
 Variables = Sequence[tuple[str, str]]
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from urllib.parse import quote, quote_plus
 
-from arena.records.terms import Bot
+from arena.records.bots import Bot
 
 STARS = b"***"
 _SHORTEST = 4  # Masking a shorter value, such as 1, would garble ordinary text.

@@ -17,7 +17,8 @@ from arena.process.log import Log, Pipe
 from arena.process.mask import Mask
 from arena.process.staging import digest
 from arena.process.watchdog import remove_folder
-from arena.records.terms import Command, spell_milliseconds
+from arena.records.bots import Command
+from arena.records.time_control import spell_milliseconds
 
 MAX_OUTPUT_BYTES = 64 * 2**20
 BUILD_MS = 3_600_000

@@ -11,7 +11,7 @@ from arena.process import harness_startup
 from arena.process.files import copy_files, list_files
 from arena.process.library_cache import LibraryCache
 from arena.process.scratch import Scratch
-from arena.records.terms import Fitting
+from arena.records.bots import Fitting
 
 _PACKAGE = Path(__file__).parent.parent
 _SDK = ("*.py", "common/*.py", "games/**/*.py", "records/*.py", "sdk/*.py")

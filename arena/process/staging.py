@@ -25,8 +25,8 @@ from arena.process.files import (
 from arena.process.forms import default_commands
 from arena.process.makefiles import files_named_in, require_makefile
 from arena.process.mounts import hash_mounts
+from arena.records.bots import Bot, BotSource, Engine, Fitting, HarnessCopy, HiddenText
 from arena.records.games import BotError
-from arena.records.terms import Bot, BotSource, Engine, Fitting, HarnessCopy, HiddenText
 
 _MAX_NEIGHBOURS = 200
 _PROSE_SUFFIXES = (".md", ".rst", ".pdf", ".doc", ".docx", ".odt")

@@ -7,7 +7,9 @@ import json
 from collections.abc import Iterable
 from hashlib import sha256
 
-from arena.records.terms import Bot, Table, Terms
+from arena.records.bots import Bot
+from arena.records.tables import Table
+from arena.records.terms import Terms
 
 _KEY_DIGITS = 12
 

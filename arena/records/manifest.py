@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from arena.records.bots import BotId
 from arena.records.games import Problem
 from arena.records.study import Variant
-from arena.records.terms import BotId, Terms
+from arena.records.terms import Terms
 from arena.records.tuning import Tuning
 
 USUAL_ELO = 1500  # The mean rating, or an anchor's unless it is given another.

@@ -19,7 +19,8 @@ from arena.games.chance import Luck
 from arena.games.traits import traits_of
 from arena.protocol import SECRET_MOVE
 from arena.records.sides import Sides
-from arena.records.terms import Opening, Table
+from arena.records.tables import Table
+from arena.records.terms import Opening
 from arena.referee.breaches import play_own_moves, random_step
 
 _OPENING_TRIES = 1000

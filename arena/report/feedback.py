@@ -13,7 +13,7 @@ from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.protocol import spell
 from arena.records.manifest import Division, Person
-from arena.records.terms import REFEREES_TIME, spell_milliseconds
+from arena.records.time_control import REFEREES_TIME, spell_milliseconds
 from arena.report.attached_files import Shelf
 from arena.report.bot_page import BotPage
 from arena.report.feedback_games import OwnGame

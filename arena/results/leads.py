@@ -6,8 +6,8 @@ import numpy as np
 
 from arena.measures import MEASURES
 from arena.measures.elo import share_leads
+from arena.records.bots import BotId
 from arena.records.manifest import Division
-from arena.records.terms import BotId
 from arena.stats.rounds import Floats
 from arena.store.arrays import GameArrays
 from arena.store.reader import ALL_ROUNDS, Store

@@ -9,7 +9,7 @@ from arena.games.spec import load_game
 from arena.players.player import RESIGNATION, Answer, Player, TimedAnswer
 from arena.players.protocols import driver_for, is_opener
 from arena.records.games import GameRecord
-from arena.records.terms import TimeControl
+from arena.records.time_control import TimeControl
 from arena.referee.deal import GamePlan
 from arena.referee.referee import Referee
 from arena.referee.vetting import is_users_own

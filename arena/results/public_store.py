@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator
 
+from arena.records.bots import BotId
 from arena.records.games import GameRecord
 from arena.records.history import History
 from arena.records.manifest import Manifest, Pick
-from arena.records.terms import BotId
 from arena.results.visibility import Visibility
 from arena.store.reader import Store, StoredGame, StoredTable
 

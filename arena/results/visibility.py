@@ -12,9 +12,10 @@ from arena.games.folders import has_private_files
 from arena.games.hooks import hooks_of
 from arena.games.lookup import is_folder
 from arena.games.spec import load_game
+from arena.records.bots import BotId
 from arena.records.games import GameRecord, Problem
 from arena.records.manifest import Division, Entrant, Manifest, Person
-from arena.records.terms import BotId, GameSpec
+from arena.records.terms import GameSpec
 from arena.referee.attachments import NOTES, POSITIONS
 from arena.store.attachments import Attached
 from arena.store.reader import StoredGame

@@ -16,10 +16,10 @@ from arena.config.league import League
 from arena.config.roster import Roster
 from arena.config.variables import require_secrets
 from arena.formats import format_of
+from arena.records.bots import Bot, BotId, BotSource
 from arena.records.games import BotError
 from arena.records.identity import Context
 from arena.records.manifest import Division, Entrant, Manifest, Person
-from arena.records.terms import Bot, BotId, BotSource
 from arena.runner.copies import BotCopies, entrant_of
 from arena.runner.division import DivisionPlan, Workload
 from arena.runner.frozen_league import as_frozen, has_place_for

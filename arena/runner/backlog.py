@@ -4,7 +4,9 @@ from collections import Counter, OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
-from arena.records.terms import Bot, GameRange, Terms
+from arena.records.bots import Bot
+from arena.records.tables import GameRange
+from arena.records.terms import Terms
 from arena.workers.process_cache import processes_for_a_place
 
 Processes = set[str]  # Bot processes, each as `process_name` spells it.

@@ -8,8 +8,8 @@ from pathlib import Path
 from arena.handins.likeness import code_hash
 from arena.handins.limits import OverLimit, run_limited
 from arena.handins.sources import is_test
+from arena.records.bots import Bot
 from arena.records.manifest import Division, Entrant, Manifest
-from arena.records.terms import Bot
 from arena.runner.copies import BotCopies
 
 SECONDS = 2  # This is the processor time for one entry.

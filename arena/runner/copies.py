@@ -17,8 +17,8 @@ from arena.process.forms import spell_command
 from arena.process.mask import mask_for
 from arena.process.scratch import Scratch
 from arena.process.staging import stage
+from arena.records.bots import Bot, BotSource, Engine, Harness, HarnessCopy
 from arena.records.manifest import Entrant
-from arena.records.terms import Bot, BotSource, Engine, Harness, HarnessCopy
 from arena.runner.harnesses import (
     copy_harness,
     fit_source,

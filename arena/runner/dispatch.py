@@ -6,7 +6,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from arena.records.games import GameRecord
-from arena.records.terms import GameRange, Table
+from arena.records.tables import GameRange, Table
 from arena.runner.backlog import Backlog, Processes
 from arena.runner.source import RoundSource
 from arena.workers.jobs import Batch, Pool, Reply

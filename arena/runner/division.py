@@ -10,10 +10,12 @@ from arena.config.bot_paths import default_name
 from arena.config.division import DivisionConfig
 from arena.config.stock_bots import is_stock
 from arena.formats.base import Bots, Format
+from arena.records.bots import Bot, BotId, BotSource
 from arena.records.games import BotError, Problem
 from arena.records.identity import Context
 from arena.records.manifest import Division, Entrant
-from arena.records.terms import Bot, BotId, BotSource, Table, Terms
+from arena.records.tables import Table
+from arena.records.terms import Terms
 from arena.results.counted import counted_tables, stored_format
 from arena.runner.copies import BotCopies, entrant_of
 from arena.runner.timeouts import HANGS, TimeoutStreaks

@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterator
 from arena.formats.base import Format
 from arena.formats.event import Event
 from arena.games.spec import load_game
+from arena.records.bots import BotId
 from arena.records.games import Problem
 from arena.records.manifest import Division
-from arena.records.terms import BotId, Table
+from arena.records.tables import Table
 from arena.results.games import Games
 from arena.runner.division import DivisionPlan
 from arena.runner.timeouts import TimeoutStreaks

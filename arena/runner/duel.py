@@ -9,10 +9,12 @@ from arena.config.book import Book
 from arena.formats.versus import Versus
 from arena.measures import MEASURES, Measure
 from arena.measures.base import DuelGame, DuelScorer
+from arena.records.bots import Bot
 from arena.records.games import GameRecord
 from arena.records.identity import Context
 from arena.records.manifest import Division, Manifest
-from arena.records.terms import Bot, GameSpec, Table, Terms
+from arena.records.tables import Table
+from arena.records.terms import GameSpec, Terms
 from arena.results.finality import describe_frozen
 from arena.runner.copies import entrant_of
 from arena.runner.division import as_stored

@@ -9,8 +9,9 @@ from arena.common.observer import Observer
 from arena.config.book import Book
 from arena.config.league import League
 from arena.formats.adaptive import Adaptive
+from arena.records.bots import BotId
 from arena.records.games import GameRecord
-from arena.records.terms import BotId, Table
+from arena.records.tables import Table
 from arena.results.counted import counted_tables, stored_format
 from arena.results.unfinished import Unfinished, unfinished
 from arena.runner.admission import Admission

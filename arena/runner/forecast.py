@@ -7,8 +7,8 @@ from arena.common.observer import Observer
 from arena.common.text import counted
 from arena.config.league import League
 from arena.formats import format_of
+from arena.records.bots import BotId
 from arena.records.manifest import Division, Entrant, Manifest
-from arena.records.terms import BotId
 from arena.runner.changes import changes_between, describe_workload, namesake_in
 from arena.runner.copies import BotCopies
 from arena.runner.division import DivisionPlan

@@ -13,8 +13,8 @@ from arena.config.roster import Roster
 from arena.formats import format_of
 from arena.formats.event import Event
 from arena.formats.swiss import Swiss
+from arena.records.bots import Engine, Hosting
 from arena.records.manifest import Division, Manifest
-from arena.records.terms import Engine, Hosting
 from arena.runner.inputs import stored_inputs
 from arena.store.reader import Store
 

@@ -11,12 +11,13 @@ from textwrap import indent
 
 from arena.common.errors import HarnessError
 from arena.players.code_lines import entrants_line, harness_line
-from arena.players.diagnosis import name_missing_from_entry
+from arena.players.failure_output import name_missing_from_entry
 from arena.process.child import spell_status
 from arena.process.forms import spell_command
 from arena.protocol import GREETING
+from arena.records.bots import Bot, Fitting
 from arena.records.games import Problem
-from arena.records.terms import Bot, Fitting, Terms
+from arena.records.terms import Terms
 from arena.runner.harnesses import is_entry_named
 from arena.runner.stand_ins import USED, is_python, with_stand_in, with_template
 from arena.workers.jobs import Trial

@@ -16,8 +16,8 @@ from arena.process.files import copy_files, hash_of, list_files, reading
 from arena.process.forms import spell_command
 from arena.process.staging import ASIDE, refuse_linked_submission, stage
 from arena.process.variables import ENTRY_VARIABLE
+from arena.records.bots import Bot, BotSource, Engine, Harness, HarnessCopy
 from arena.records.games import BotError
-from arena.records.terms import Bot, BotSource, Engine, Harness, HarnessCopy
 
 _MAX_SEARCHED_BYTES = 2**20
 

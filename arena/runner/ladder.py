@@ -6,7 +6,7 @@ from time import monotonic
 from arena.config.book import Book
 from arena.config.league import League
 from arena.records.games import GameRecord
-from arena.records.terms import Table
+from arena.records.tables import Table
 from arena.results.counted import CountedTable, counted_tables
 from arena.results.unfinished import unfinished
 from arena.runner.copies import BotCopies

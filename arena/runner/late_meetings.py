@@ -11,8 +11,8 @@ from random import Random
 
 from arena.formats.adaptive import Adaptive
 from arena.formats.swiss import Swiss
+from arena.records.bots import BotId
 from arena.records.manifest import Division, Pick
-from arena.records.terms import BotId
 from arena.results.counted import counted_tables, stored_format
 from arena.store.reader import Store
 

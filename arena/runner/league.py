@@ -6,9 +6,10 @@ from arena.common.observer import Observer
 from arena.common.text import counted
 from arena.config.book import Book
 from arena.config.league import League
+from arena.records.bots import BotId
 from arena.records.games import GameRecord, Problem
 from arena.records.manifest import Division, Manifest, Person
-from arena.records.terms import BotId, Table
+from arena.records.tables import Table
 from arena.referee.vetting import vet
 from arena.runner.changes import announce
 from arena.runner.copies import BotCopies, pin_warning

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 
+from arena.records.bots import BotId
 from arena.records.games import GameRecord
-from arena.records.terms import BotId, Table
+from arena.records.tables import Table
 
 _SLOW_SECONDS = 1.5  # A bot is slow if a table full of its like would take so long over a game.
 _UNKNOWN_SECONDS = 0.1  # A bot is taken to add so much to a game, until it has finished one.

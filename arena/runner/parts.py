@@ -8,7 +8,8 @@ from arena.common.text import counted, listed
 from arena.games.lookup import is_folder
 from arena.process.files import hash_of, list_files
 from arena.process.staging import digest
-from arena.records.terms import Bot, Fitting, GameSpec
+from arena.records.bots import Bot, Fitting
+from arena.records.terms import GameSpec
 
 _MOST_NAMED = 5
 Parts = Mapping[str, str]  # A hash of each part, under the name that a message gives that part.

@@ -11,8 +11,8 @@ from arena.config.league import League
 from arena.formats import LEAGUE_FORMATS
 from arena.formats.event import Event
 from arena.process.staging import digest
+from arena.records.bots import BotSource
 from arena.records.manifest import Division, Manifest, Person
-from arena.records.terms import BotSource
 from arena.results.standings import Standings
 from arena.runner.copies import BotCopies
 from arena.runner.division import DivisionPlan, plan_division

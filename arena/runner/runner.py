@@ -11,8 +11,9 @@ from arena.common.interrupts import check_interrupt, deferred_interrupts
 from arena.common.observer import Observer
 from arena.process.machine import usable_cores, usual_workers
 from arena.process.scratch import Scratch
+from arena.records.bots import Hosting
 from arena.records.games import Problem
-from arena.records.terms import GameRange, Hosting
+from arena.records.tables import GameRange
 from arena.runner.backlog import Processes, process_name
 from arena.runner.dispatch import Dispatcher, Finished, job_numbers
 from arena.runner.source import RoundSource

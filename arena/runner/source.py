@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from arena.config.book import Book
 from arena.records.games import GameRecord
-from arena.records.terms import GameRange, Lines, Table
+from arena.records.tables import GameRange, Lines, Table
 from arena.runner.turns import Turns
 
 

@@ -7,7 +7,7 @@ from symtable import symtable
 
 from arena.process.files import hash_of, link_files, list_files, move_into_place
 from arena.process.staging import digest
-from arena.records.terms import Bot
+from arena.records.bots import Bot
 
 # The stand-in logs this once it has given the harness a value. What follows may be that value's
 # doing.

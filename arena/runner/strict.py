@@ -7,9 +7,9 @@ import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from arena.records.bots import Bot, BotId
 from arena.records.games import BotError, GameRecord, game_id
 from arena.records.manifest import Manifest
-from arena.records.terms import Bot, BotId
 from arena.runner.dispatch import Finished
 from arena.store.reader import ALL_ROUNDS, Store, StoredTable
 

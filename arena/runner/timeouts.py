@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from arena.records.bots import BotId
 from arena.records.games import GameRecord, Problem
-from arena.records.terms import BotId, Table
+from arena.records.tables import Table
 
 MAX_TIMEOUTS = 20
 HANGS = Problem(

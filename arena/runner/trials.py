@@ -12,8 +12,8 @@ from arena.common.errors import ArenaError
 from arena.common.observer import Observer
 from arena.process.machine import usual_workers
 from arena.process.scratch import Scratch
+from arena.records.bots import BotId, Hosting
 from arena.records.games import Problem
-from arena.records.terms import BotId, Hosting
 from arena.runner.dispatch import job_numbers
 from arena.workers.jobs import Pool, Reply, Trial
 

@@ -11,9 +11,10 @@ from math import ceil
 
 from arena.config.book import Book
 from arena.process.staging import digest
+from arena.records.bots import Bot
 from arena.records.games import BotError, GameRecord, Problem
 from arena.records.manifest import Manifest
-from arena.records.terms import Bot, Table
+from arena.records.tables import Table
 from arena.records.tuning import Parameter, Tuning, Values, furthest_moved, is_large, spell_values
 from arena.runner.duel import DuelSetup, games_in_a_round
 from arena.runner.source import RoundSource

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.measures.base import DuelScorer
+from arena.records.bots import Bot
 from arena.records.games import GameRecord, Problem
 from arena.records.identity import Context
-from arena.records.terms import Bot, Table
+from arena.records.tables import Table
 from arena.records.tuning import Values
 from arena.runner.duel import Duel, PlayedGame
 

@@ -7,7 +7,7 @@ again later. A lone worker gives as much time to quick games as to slow ones.
 from collections.abc import Iterator
 from time import monotonic
 
-from arena.records.terms import GameRange, Table
+from arena.records.tables import GameRange, Table
 from arena.runner.backlog import Processes
 from arena.runner.dispatch import BATCH_SECONDS, MAX_RANGES_IN_BATCH, Dispatcher, Finished
 from arena.runner.source import RoundSource

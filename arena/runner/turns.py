@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from arena.records.terms import GameRange, Table
+from arena.records.tables import GameRange, Table
 from arena.runner.paces import Paces
 
 _LEAST_GAME_SECONDS = 0.0001

@@ -9,9 +9,10 @@ from time import time
 from arena.common.errors import ArenaError
 from arena.common.text import unknown
 from arena.games.spec import load_game
+from arena.records.bots import Bot, BotSource
 from arena.records.history import BotHistory, DivisionHistory, History, Keep
 from arena.records.manifest import Division, Manifest
-from arena.records.terms import Bot, BotSource, GameSpec, Terms, Value
+from arena.records.terms import GameSpec, Terms, Value
 from arena.runner.code_hashes import with_code_hashes
 from arena.runner.copies import BotCopies
 from arena.runner.parts import describe_difference, difference_of_harness, parts_of_bot

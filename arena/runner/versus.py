@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from arena.config.book import Book
 from arena.formats.base import round_blocks
+from arena.records.bots import Bot
 from arena.records.games import GameRecord, game_id
 from arena.records.manifest import Manifest, Verdict
-from arena.records.terms import Bot, Table
+from arena.records.tables import Table
 from arena.runner.duel import Duel, DuelSetup, PlayedGame, games_in_a_round
 from arena.runner.source import RoundSource
 from arena.runner.timeouts import TimeoutStreaks

@@ -14,8 +14,8 @@ from arena.config.league import League
 from arena.games.folders import has_referee
 from arena.games.lookup import is_file
 from arena.process.files import list_files
+from arena.records.bots import Harness
 from arena.records.games import BotError
-from arena.records.terms import Harness
 from arena.runner.copies import stamp_of
 
 _SECONDS_BETWEEN_LOOKS = 0.3

@@ -7,7 +7,7 @@ from arena.commands.submit import Submission, check_and_enter
 from arena.common.errors import ArenaError, GameError, MachineError
 from arena.common.observer import Observer
 from arena.common.text import listed, one_line, shorten
-from arena.records.terms import BotSource
+from arena.records.bots import BotSource
 from arena.results.visibility import without_paths
 from arena.server.ladder import Ladder
 from arena.server.uploads import Upload, flush_to_disk

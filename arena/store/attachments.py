@@ -11,7 +11,7 @@ from struct import Struct
 from typing import NamedTuple
 
 from arena.records.games import GameRecord
-from arena.records.terms import Table
+from arena.records.tables import Table
 from arena.store.schema import NUMBER_BITS
 
 ROOM = 256 * 2**20  # The bytes for all attachments in one output folder.

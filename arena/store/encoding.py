@@ -18,6 +18,7 @@ from struct import pack, unpack
 from typing import Any, NamedTuple
 
 from arena.protocol import score_text
+from arena.records.bots import BotId
 from arena.records.games import Fault, GameRecord, Problem
 from arena.records.history import BotHistory, DivisionHistory, History, Keep
 from arena.records.manifest import (
@@ -30,16 +31,9 @@ from arena.records.manifest import (
     Verdict,
 )
 from arena.records.study import Level, Variant
-from arena.records.terms import (
-    Adjudication,
-    BookId,
-    BotId,
-    GameSpec,
-    Limits,
-    Table,
-    Terms,
-    TimeControl,
-)
+from arena.records.tables import Table
+from arena.records.terms import Adjudication, BookId, GameSpec, Limits, Terms
+from arena.records.time_control import TimeControl
 from arena.records.tuning import Parameter, Tuning
 
 # These are the columns of `details`.

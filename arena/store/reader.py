@@ -13,10 +13,11 @@ from typing import Any, NamedTuple, Self
 
 from arena.common import out_folder
 from arena.common.errors import ArenaError
+from arena.records.bots import BotId
 from arena.records.games import GameRecord, deal_id, game_id, game_numbers
 from arena.records.history import Finality, History
 from arena.records.manifest import Manifest, Pick
-from arena.records.terms import BotId, Terms
+from arena.records.terms import Terms
 from arena.store import encoding
 from arena.store.attachments import Attached, decode_attachments
 from arena.store.connection import LockWait, connect, connect_to_nothing, explained

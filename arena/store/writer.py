@@ -15,10 +15,11 @@ from time import monotonic, time
 
 from arena.common import out_folder
 from arena.common.errors import ArenaError
+from arena.records.bots import BotId
 from arena.records.games import GameRecord
 from arena.records.history import History
 from arena.records.manifest import Manifest
-from arena.records.terms import BotId, GameRange, Table
+from arena.records.tables import GameRange, Table
 from arena.store import attachments, encoding
 from arena.store.attachments import EncodedAttachments
 from arena.store.connection import connect, explained

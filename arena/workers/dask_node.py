@@ -17,7 +17,7 @@ from arena.process.files import copy_files, move_into_place
 from arena.process.machine import usual_workers
 from arena.process.scratch import Scratch
 from arena.process.staging import digest
-from arena.records.terms import Hosting
+from arena.records.bots import Hosting
 from arena.workers.jobs import Job, Reply
 from arena.workers.local_pool import LocalPool
 

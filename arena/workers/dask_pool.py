@@ -19,7 +19,7 @@ from arena.common.errors import ArenaError, missing_extra
 from arena.games.folders import is_index
 from arena.games.referees.files import contents_of
 from arena.process.files import list_files
-from arena.records.terms import Hosting
+from arena.records.bots import Hosting
 from arena.version import VERSION
 from arena.workers import dask_node
 from arena.workers.jobs import Job, Pool, Reply, Trial

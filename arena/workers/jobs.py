@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.common.errors import ArenaError
+from arena.records.bots import Bot
 from arena.records.games import GameRecord, Problem
-from arena.records.terms import Bot, GameRange, Lines, Terms
+from arena.records.tables import GameRange, Lines
+from arena.records.terms import Terms
 
 
 class Trial(NamedTuple):

@@ -19,7 +19,7 @@ from arena.common.errors import ArenaError
 from arena.common.interrupts import is_interrupted
 from arena.process.child import spell_status
 from arena.process.scratch import Scratch
-from arena.records.terms import Hosting
+from arena.records.bots import Hosting
 from arena.workers.jobs import Batch, Job, Pool, Reply
 from arena.workers.worker_process import INTERRUPT, STOP, serve
 

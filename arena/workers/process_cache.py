@@ -14,8 +14,10 @@ from arena.players.player import Absentee, Player
 from arena.players.starter import BotStarter
 from arena.process.machine import usable_memory, usable_tasks
 from arena.process.monitor import LOOK_EVERY
+from arena.records.bots import Bot, BotId, Hosting
 from arena.records.games import FAULT_KINDS, BotError, Fault
-from arena.records.terms import Bot, BotId, Hosting, Table, Terms
+from arena.records.tables import Table
+from arena.records.terms import Terms
 
 MEMORY_SHARE = 1 / 3  # The part of the machine's memory for the idle bots of all workers together.
 _ALWAYS_KEPT = 20  # The processes that a worker may keep, unless files or memory are short.

@@ -13,8 +13,9 @@ from arena.games.traits import traits_of
 from arena.players.bot import ReadyBot
 from arena.players.starter import BotStarter
 from arena.process.launcher import Launcher
+from arena.records.bots import Hosting
 from arena.records.games import BotError, GameRecord
-from arena.records.terms import Hosting, Lines, Table
+from arena.records.tables import Lines, Table
 from arena.referee.deal import plan_games
 from arena.referee.referee import Referee
 from arena.workers.jobs import Batch, Job, Played, Reply, Trial

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from arena.common.errors import ArenaError
 from arena.process.launcher import Launcher
-from arena.records.terms import Hosting
+from arena.records.bots import Hosting
 from arena.workers.cores import own_core
 from arena.workers.jobs import Reply
 from arena.workers.worker import Stopped, Worker

@@ -6,7 +6,7 @@ import pytest
 
 from arena.commands.guess_game import meant_for
 from arena.games import lookup
-from arena.records.terms import BotSource
+from arena.records.bots import BotSource
 from tests.support import BOTS, EXAMPLES, RANDOM, needs
 
 

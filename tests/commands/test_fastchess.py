@@ -14,7 +14,7 @@ from arena.commands.fastchess.schedule import BookOrder, Schedule
 from arena.commands.fastchess.settings import FLAGS
 from arena.commands.fastchess.terms import read_terms_and_book
 from arena.common.errors import ArenaError
-from arena.records.terms import NO_CLOCK, TimeControl
+from arena.records.time_control import NO_CLOCK, TimeControl
 from tests.support import ARENA, ROOT, needs_sandbox
 
 pytest.importorskip("chess", reason="needs the chess extra")

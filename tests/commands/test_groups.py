@@ -12,8 +12,8 @@ from arena.common.observer import Observer
 from arena.config.league import read_league
 from arena.handins.owners import owners_of
 from arena.handins.sites.hand_ins import Author, HandIn
+from arena.records.bots import BotId, BotSource
 from arena.records.manifest import Division, Entrant, Manifest
-from arena.records.terms import BotId, BotSource
 from arena.results.visibility import Visibility
 from arena.runner.people import people_of
 from tests.support import script

@@ -82,4 +82,5 @@ def test_help_and_bots_load_no_heavy_library(space):
 
 def test_a_bot_does_not_load_the_records_that_are_slow_to_import(space):
     code = "import sys, arena.sdk, arena.games.anirac; print(*sys.modules)"
-    assert "arena.records.terms" not in space.run(sys.executable, "-c", code).stdout.split()
+    loaded = space.run(sys.executable, "-c", code).stdout.split()
+    assert not {"arena.records.terms", "arena.records.time_control"} & set(loaded)

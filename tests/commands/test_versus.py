@@ -11,7 +11,7 @@ from arena.cli.options import PLAYING_OPTIONS
 from arena.cli.verdicts import spell_verdict
 from arena.commands.arguments import GameOptions
 from arena.commands.versus import VersusResult
-from arena.records.terms import TimeControl
+from arena.records.time_control import TimeControl
 from arena.results.block import Block
 from arena.stats.counts import Counts
 from arena.stats.llr import Sprt

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from arena.common.errors import ArenaError
 from arena.config.league import read_league
 from arena.config.units import parse_time
-from arena.records.terms import TimeControl
+from arena.records.time_control import TimeControl
 
 CLEAN = "name: Été\ngame: anirac\nrounds: 3\nbots:\n  - a.py\n  - my bots/café.py\n"
 TWO = "game: anirac\nbots: [a.py, b.py]\n"

@@ -10,8 +10,8 @@ import pytest
 
 from arena.commands.arguments import GameOptions
 from arena.formats import format_of
+from arena.records.bots import BotId
 from arena.records.manifest import Division, Entrant
-from arena.records.terms import BotId
 from arena.runner.timeouts import HANGS
 
 SIZES = [*range(2, 20), 31, 32, 33, 64, 101, 200]

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from arena.commands.arguments import GameOptions
 from arena.formats import LEAGUE_FORMATS, format_of
 from arena.formats.base import round_blocks
+from arena.records.bots import BotId
 from arena.records.manifest import Division, Entrant
-from arena.records.terms import BotId
 from arena.results.standings import LeagueResults
 from arena.store.reader import Store
 

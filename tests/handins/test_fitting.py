@@ -10,8 +10,8 @@ from arena.common.observer import Observer
 from arena.config.league import read_league
 from arena.process.files import hash_of, list_files
 from arena.process.staging import digest
+from arena.records.bots import BotSource, Harness
 from arena.records.games import BotError
-from arena.records.terms import BotSource, Harness
 from arena.runner.copies import BotCopies
 from tests.support import Played, notebook, script, zipped
 

@@ -12,8 +12,8 @@ import pytest
 from arena.handins import limits
 from arena.handins.limits import OverLimit, run_limited
 from arena.handins.programs import unwrap
+from arena.records.bots import BotSource
 from arena.records.games import BotError
-from arena.records.terms import BotSource
 from tests.support import needs_linux, notebook, script, wait_until, zipped
 
 

@@ -9,7 +9,7 @@ import pytest
 from arena.config.bot_paths import expand
 from arena.handins.archives import Allowance, BadArchive, unpack
 from arena.handins.programs import is_wrapped, unwrap
-from arena.records.terms import BotSource
+from arena.records.bots import BotSource
 from tests.support import tarred
 
 

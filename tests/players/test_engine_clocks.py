@@ -7,7 +7,7 @@ from arena.config.units import parse_time
 from arena.games.spec import GameChoice, load_game
 from arena.players.clock import Clock
 from arena.players.uci_variations import VariationChecker
-from arena.records.terms import TimeControl
+from arena.records.time_control import TimeControl
 from tests.players.engines import gtp, uci
 
 pytest.importorskip("chess", reason="needs the chess extra")

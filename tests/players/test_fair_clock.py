@@ -17,7 +17,7 @@ from arena.process.launcher import Launcher
 from arena.process.staging import stage
 from arena.process.stopwatch import Stopwatch
 from arena.process.usage import NOTHING, Thread, Usage
-from arena.records.terms import BotSource, Hosting
+from arena.records.bots import BotSource, Hosting
 from tests.support import RANDOM, needs_linux, wait_until, with_and_without_sandbox
 
 THINK = """

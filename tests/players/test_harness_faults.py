@@ -3,7 +3,7 @@
 import pytest
 
 from arena.players.code_lines import entrants_line
-from arena.records.terms import Fitting
+from arena.records.bots import Fitting
 from tests.support import RANDOM, needs, with_and_without_sandbox
 
 BY_HAND = """\

@@ -2,7 +2,8 @@ import pytest
 
 from arena.players.setup_warnings import Surroundings, path_warnings, time_warnings
 from arena.process import sandbox
-from arena.records.terms import Bot, Engine, TimeControl
+from arena.records.bots import Bot, Engine
+from arena.records.time_control import TimeControl
 from tests.players.engines import gtp, uci
 from tests.support import needs_sandbox
 

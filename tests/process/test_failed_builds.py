@@ -8,8 +8,8 @@ from arena.process import build, failed_builds
 from arena.process.installs import Install
 from arena.process.launcher import Launcher
 from arena.process.usage import NOTHING, Thread
+from arena.records.bots import Bot, Hosting
 from arena.records.games import BotError
-from arena.records.terms import Bot, Hosting
 
 
 @pytest.fixture(scope="module")

@@ -8,8 +8,8 @@ import pytest
 from arena.commands.starters import new
 from arena.config.bots import with_bot_file
 from arena.process.staging import stage
+from arena.records.bots import BotSource
 from arena.records.games import BotError
-from arena.records.terms import BotSource
 from tests.support import BOTS, RANDOM, needs, script, with_and_without_sandbox
 
 SHELL = """#!/bin/bash

@@ -10,7 +10,7 @@ import pytest
 
 from arena.process import machine, usage
 from arena.process.launcher import Launcher
-from arena.records.terms import Hosting
+from arena.records.bots import Hosting
 from tests.support import BOTS, RANDOM, needs, needs_linux, needs_sandbox
 
 

@@ -5,7 +5,7 @@ import pytest
 from arena.process import own_folder
 from arena.process.launcher import Launcher
 from arena.process.sandbox import TEMP_BYTES
-from arena.records.terms import Hosting
+from arena.records.bots import Hosting
 from tests.support import needs_sandbox, with_and_without_sandbox
 
 MB = 2**20

@@ -9,7 +9,8 @@ from arena.games import SimultaneousState, lookup
 from arena.games.spec import GameChoice, load_game
 from arena.games.traits import traits_of
 from arena.records.games import ADJUDICATED, RESIGNED
-from arena.records.terms import Adjudication, TimeControl
+from arena.records.terms import Adjudication
+from arena.records.time_control import TimeControl
 from arena.referee.deal import GamePlan, draw_deal
 from arena.referee.referee import Referee
 from arena.referee.stepwise import StepwiseGame

@@ -10,7 +10,8 @@ import pytest
 from arena.common.errors import GameError, MachineError
 from arena.games import BotFault, HostedGame, Outcome, blame
 from arena.games.blame import blaming
-from arena.records.terms import Limits, Terms, TimeControl
+from arena.records.terms import Limits, Terms
+from arena.records.time_control import TimeControl
 from arena.referee.deal import GamePlan, draw_deal
 from arena.referee.referee import Referee
 from arena.store.encoding import decode_game, encode_game

@@ -17,8 +17,10 @@ from arena.process import outside
 from arena.process.handover import Stubs
 from arena.process.launcher import Launcher
 from arena.process.staging import stage
+from arena.records.bots import BotSource, Hosting
 from arena.records.games import BotError
-from arena.records.terms import REFEREES_TIME, BotSource, Hosting, Limits, Terms
+from arena.records.terms import Limits, Terms
+from arena.records.time_control import REFEREES_TIME
 from arena.referee.deal import GamePlan
 from arena.referee.referee import Referee
 from tests.support import Workspace, needs_sandbox, wait_until

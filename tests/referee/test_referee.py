@@ -7,7 +7,7 @@ from arena.games import Game, Outcome, State
 from arena.games.anirac import Anirac
 from arena.players.arena_protocol import ArenaDialect, ArenaDriver
 from arena.players.player import Answer, Player
-from arena.records.terms import TimeControl
+from arena.records.time_control import TimeControl
 from arena.referee.deal import GamePlan
 from arena.referee.referee import Referee
 from tests.scripted import ScriptedPlayer

@@ -11,7 +11,7 @@ import pytest
 import arena
 from arena.common.errors import ArenaError
 from arena.records.games import Fault, Problem
-from arena.records.terms import TimeControl
+from arena.records.time_control import TimeControl
 from arena.results.export import league_games, write_export
 from arena.results.notations import fastchess_pgn, pgn
 from arena.results.notations.fastchess_pgn import PgnOptions, closing_remark

@@ -4,7 +4,7 @@ import re
 
 from arena.commands.submit import submit
 from arena.common.observer import Observer
-from arena.records.terms import BotSource
+from arena.records.bots import BotSource
 from arena.runner.inputs import changes_since_last_run
 from arena.store.reader import Store
 from tests.support import script

@@ -4,7 +4,7 @@ from contextlib import closing
 from types import SimpleNamespace
 
 from arena.common.observer import Observer
-from arena.records.terms import Hosting
+from arena.records.bots import Hosting
 from arena.runner.trials import BackgroundTrials
 from arena.workers.jobs import Trial
 

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from arena.records.terms import BotId, GameRange, Table
+from arena.records.bots import BotId
+from arena.records.tables import GameRange, Table
 from arena.runner.turn_dispatch import TurnDispatcher
 from arena.runner.turns import Due, Turns
 from arena.workers.jobs import Played, Pool, Reply

@@ -4,7 +4,7 @@ import pytest
 
 from arena.commands.arguments import GameOptions
 from arena.common.observer import Observer
-from arena.records.terms import BotSource
+from arena.records.bots import BotSource
 from arena.runner.copies import BotCopies
 from arena.runner.duel import open_duel
 from arena.runner.runner import Runner

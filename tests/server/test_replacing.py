@@ -8,7 +8,7 @@ from arena.commands import starters
 from arena.commands.marks import marked_games
 from arena.common.observer import Observer
 from arena.games.spec import GameChoice
-from arena.records.terms import BotSource
+from arena.records.bots import BotSource
 from arena.runner.copies import BotCopies
 from tests.server.site import Site
 from tests.support import STONES, needs_sandbox, notebook, script, wait_until, zipped

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from arena.common.errors import ArenaError
+from arena.records.bots import Bot
 from arena.records.identity import Context
-from arena.records.terms import Bot
 from arena.store import schema
 from arena.store.reader import Store
 from arena.store.writer import Writer

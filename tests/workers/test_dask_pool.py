@@ -14,8 +14,9 @@ import pytest
 from arena.commands.arguments import GameOptions
 from arena.process.files import list_files
 from arena.process.staging import stage
+from arena.records.bots import BotSource, Hosting
 from arena.records.identity import Context
-from arena.records.terms import BotSource, GameRange, Hosting
+from arena.records.tables import GameRange
 from arena.workers import dask_node
 from arena.workers.jobs import Batch
 from tests.support import EXAMPLES, RANDOM, ROOT, STONES, needs, script, wait_until

@@ -4,8 +4,9 @@ from contextlib import closing
 
 from arena.commands.arguments import GameOptions
 from arena.common.observer import Observer
+from arena.records.bots import BotSource, Hosting
 from arena.records.identity import Context
-from arena.records.terms import BotSource, GameRange, Hosting
+from arena.records.tables import GameRange
 from arena.runner.copies import BotCopies
 from arena.workers.jobs import Batch
 from arena.workers.local_pool import LocalPool

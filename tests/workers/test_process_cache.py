@@ -7,7 +7,7 @@ from arena.commands.arguments import GameOptions
 from arena.players.starter import BotStarter
 from arena.process.launcher import Launcher
 from arena.process.staging import stage
-from arena.records.terms import BotSource, Hosting
+from arena.records.bots import BotSource, Hosting
 from arena.workers import process_cache
 from arena.workers.process_cache import ProcessCache
 

@@ -24,7 +24,8 @@ from arena.common.text import unknown
 from arena.config import ranges
 from arena.config.engines import GAMES_FOLDER, installed_program, parse_option
 from arena.config.units import parse_margin, parse_time
-from arena.records.terms import NO_CLOCK, BotSource, Engine, TimeControl
+from arena.records.bots import BotSource, Engine
+from arena.records.time_control import NO_CLOCK, TimeControl
 
 _KEYS = "cmd name dir args arg tc st timemargin nodes depth plies proto restart mount".split()
 _ENDLESS = ("inf", "infinite")

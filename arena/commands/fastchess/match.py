@@ -14,10 +14,11 @@ from arena.commands.fastchess.terms import game_options, read_terms_and_book
 from arena.common.errors import ArenaError
 from arena.process.scratch import Scratch
 from arena.process.staging import digest, stage
+from arena.records.bots import Bot, BotSource
 from arena.records.games import BotError
 from arena.records.identity import Context
 from arena.records.manifest import Division, Manifest
-from arena.records.terms import Bot, BotSource, Terms
+from arena.records.terms import Terms
 from arena.runner.copies import entrant_of
 from arena.runner.dispatch import job_numbers
 from arena.runner.runner import Runner, open_pool

@@ -7,9 +7,10 @@ from operator import attrgetter
 from arena.commands.fastchess.printer import Printer
 from arena.commands.fastchess.schedule import BookOrder, Pairing
 from arena.config.book import Book
+from arena.records.bots import Bot
 from arena.records.games import GameRecord
 from arena.records.identity import Context
-from arena.records.terms import Bot, GameRange, Lines, Table
+from arena.records.tables import GameRange, Lines, Table
 from arena.runner.source import RoundSource
 from arena.store.reader import StoredGame, StoredTable
 

@@ -9,7 +9,8 @@ from arena.commands.fastchess.schedule import BookOrder
 from arena.commands.fastchess.settings import Settings
 from arena.config.book import Book
 from arena.process.machine import usable_cores, usable_memory
-from arena.records.terms import Terms, spell_milliseconds
+from arena.records.terms import Terms
+from arena.records.time_control import spell_milliseconds
 
 _HOUR_MS = 3_600_000
 

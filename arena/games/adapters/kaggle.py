@@ -22,7 +22,7 @@ from arena.games.hosted import Host, HostedGame
 from arena.games.options import Option
 from arena.games.outcome import Outcome
 from arena.protocol import RESERVED_KEYS
-from arena.records.terms import TimeControl
+from arena.records.time_control import TimeControl
 
 try:
     library()

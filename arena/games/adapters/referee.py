@@ -8,7 +8,7 @@ from arena.games.options import Option
 from arena.games.outcome import Outcome
 from arena.games.referees.description import Description
 from arena.games.referees.files import description_in
-from arena.records.terms import REFEREES_TIME, TimeControl
+from arena.records.time_control import REFEREES_TIME, TimeControl
 
 
 class RefereeGame(HostedGame):

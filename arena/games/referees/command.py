@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 
 from arena.games.referees.description import RULE_NAME, Description
-from arena.records.terms import Command
+from arena.records.bots import Command
 
 _PLACEHOLDER = re.compile(rf"(?<!\$)\{{(?P<key>{RULE_NAME})\}}")  # ${name} is the shell's.
 _PLACEHOLDER_OR_QUOTING = re.compile(rf"{_PLACEHOLDER.pattern}|\\(?![{{'])[\s\S]|\\?'|\"")

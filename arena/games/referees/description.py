@@ -3,7 +3,8 @@
 import json
 from typing import NamedTuple
 
-from arena.records.terms import Command, Value
+from arena.records.bots import Command
+from arena.records.terms import Value
 
 RULE_NAME = r"[A-Za-z_][\w-]*"
 

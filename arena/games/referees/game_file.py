@@ -9,7 +9,8 @@ from arena.common.fields import Fields, FileMistakes, checked_fields, text_of
 from arena.common.quantities import parse_duration
 from arena.common.text import parse_whole, slug, unknown
 from arena.games.referees.description import RULE_NAME, Description
-from arena.records.terms import Command, Value
+from arena.records.bots import Command
+from arena.records.terms import Value
 
 KEYS = "name seats command each build result options rank_by lowest_points limit".split()
 OWN_WORDS = ("bots", "bot", "n", "seed", "seed31", "replay", "python")  # No rule may have these.

@@ -9,7 +9,7 @@ from arena.players.uci import UciDialect
 from arena.records.evaluation import Evaluation
 from arena.records.games import GameRecord
 from arena.records.search import plies_to_mate
-from arena.records.terms import TimeControl
+from arena.records.time_control import TimeControl
 from arena.store.reader import StoredGame
 
 if TYPE_CHECKING:

@@ -20,7 +20,8 @@ from arena.games.lookup import built_in_names
 from arena.games.spec import load_game
 from arena.players.protocols import PROTOCOLS
 from arena.protocol import spell
-from arena.records.terms import GameSpec, Harness, Terms
+from arena.records.bots import Harness
+from arena.records.terms import GameSpec, Terms
 from arena.results.visibility import without_paths
 from arena.runner.copies import stamp_of
 from arena.runner.harnesses import copy_harness
