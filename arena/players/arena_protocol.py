@@ -131,7 +131,7 @@ class ArenaDriver(Driver):
         """Send the queued lines, the view, the legal moves and `go`, and return the answer."""
         left_ms = self.clock.left_ms
         if left_ms != self._go_ms:
-            _, increment_ms, period, _, _, _ = self.clock.control
+            _, increment_ms, period, _, _, _, _ = self.clock.control
             self._limit = (left_ms + self.clock.margin_ms) / 1000
             moves_to_go = self.clock.moves_to_go if period else None
             time_ms = self.clock.announced_ms

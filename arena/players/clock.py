@@ -15,23 +15,25 @@ class Clock:
     longer than `left_ms`. Such a move empties the clock, which then gains its increment as usual.
     """
 
-    __slots__ = ("control", "left_ms", "margin_ms", "moves_made", "runs_down")
+    __slots__ = ("control", "first_ms", "left_ms", "margin_ms", "moves_made", "runs_down")
 
     def __init__(self, control: TimeControl) -> None:
         self.control = control
         self.runs_down = control.is_game_clock or bool(control.bank_ms)  # Moves are to be charged.
-        self.left_ms: float = control.base_ms + control.bank_ms
+        head_start_ms = (control.increment_ms or 0) if control.starts_with_increment else 0
+        self.first_ms = control.base_ms + control.bank_ms + head_start_ms
+        self.left_ms: float = self.first_ms
         self.margin_ms = control.margin_ms or 0
         self.moves_made = 0  # The moves that were charged in this game.
 
     def reset(self) -> None:
         """Set the clock for the start of a game."""
-        self.left_ms = self.control.base_ms + self.control.bank_ms
+        self.left_ms = self.first_ms
         self.moves_made = 0
 
     def charge(self, seconds: float) -> None:
         """Take off a move's time, and add what the move earns. The clock must run down."""
-        base_ms, increment_ms, period, bank_ms, _, _ = self.control
+        base_ms, increment_ms, period, bank_ms, _, _, _ = self.control
         self.moves_made += 1
         # The time is rounded as a record keeps it, so that a transcript shows the same clocks.
         left_ms = self.left_ms - 1000 * _unpack_single(_pack_single(seconds))[0]

@@ -211,6 +211,7 @@ class UciEngine(UciDriver, EnginePlayer):
         self._variations = VariationChecker()
         reader = _WordReader(b"uciok")
         _, seconds = self._await_reply(self.opener, None, reader, is_greeting=True)
+        self.option_lines = reader.option_lines
         options = engine.options
         if self.game.rules["chess960"]:
             if not any("uci_chess960" in line.lower() for line in reader.option_lines):

@@ -96,6 +96,8 @@ def _stage_installed(source: BotSource, copies: Path) -> Bot:
         neighbours=None,
         engine=source.engine,
         installed=(str(source.path), program_hash),
+        restarts=source.restarts,
+        guessed_mounts=source.guessed_mounts,
     )
 
 

@@ -104,6 +104,8 @@ class BotSource(NamedTuple):
     secrets: tuple[str, ...] = ()  # The variables that it gets from arena's own environment.
     harness: Harness | None = None  # The harness that runs it, if `path` is only an entry.
     make: tuple[tuple[str, str], ...] = ()  # The variables for its makefile, in order of name.
+    restarts: bool = False  # True if it gets a new process for each game.
+    guessed_mounts: tuple[Path, ...] = ()  # The mounts that it starts without, once they are gone.
 
 
 class BotId(NamedTuple):
@@ -139,6 +141,8 @@ class Bot(NamedTuple):
     secrets: tuple[tuple[str, HiddenText], ...] = ()
     fitting: Fitting | None = None  # Only a bot that runs in a harness has one.
     make: tuple[tuple[str, str], ...] = ()  # The variables for its makefile, in order of name.
+    restarts: bool = False  # True if it gets a new process for each game.
+    guessed_mounts: tuple[Path, ...] = ()  # The mounts that it starts without, once they are gone.
 
     @property
     def id(self) -> BotId:
@@ -162,3 +166,4 @@ class Hosting(NamedTuple):
     # The names of all bots' secrets, which no bot or build inherits even without a sandbox.
     secrets: tuple[str, ...] = ()
     cores: int = 1  # The cores that each worker needs, which is the most that any game gets.
+    engine_log: str | None = None  # A file that gets every line to and from an engine.

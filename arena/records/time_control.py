@@ -18,6 +18,7 @@ class TimeControl(NamedTuple):
     # whole limit for a move.
     margin_ms: int | None = None
     is_unlimited: bool = False  # True for `time: none`, whose `base_ms` only guards against a hang.
+    starts_with_increment: bool = False  # True if a game clock gains one before its first move.
 
     def __str__(self) -> str:
         if self.is_unlimited:
@@ -34,8 +35,10 @@ class TimeControl(NamedTuple):
     @property
     def stored(self) -> tuple[int | None, ...]:
         """Return the fields that are hashed and stored. The later ones count only when set."""
-        if self.margin_ms is not None or self.is_unlimited:
+        if self.starts_with_increment:
             return self
+        if self.margin_ms is not None or self.is_unlimited:
+            return self[:6]
         return self[: 4 if self.bank_ms else 3 if self.moves else 2]
 
     @property
