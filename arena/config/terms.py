@@ -11,7 +11,7 @@ from pathlib import Path
 from arena.common.document import Node
 from arena.common.fields import Fields, text_of
 from arena.common.quantities import parse_duration
-from arena.common.text import listed, parse_switch, slug, unknown
+from arena.common.text import counted, listed, parse_switch, slug, unknown
 from arena.config import ranges
 from arena.config.adjudication import ADJUDICATION_KEYS, read_adjudication
 from arena.config.book import Book, read_book
@@ -188,7 +188,11 @@ def _read_book(fields: Fields, folder: Path, game: GameSpec) -> Book | None:
         if "book" not in fields.given:
             return None
     read = partial(read_book, plies=plies, is_sequential=is_sequential, start=start)
-    return fields.get("book", lambda text: read(locate(text, folder), load_game(game)), None)
+    book = fields.get("book", lambda text: read(locate(text, folder), load_game(game)), None)
+    if book and start and start > book.id.lines:
+        size = counted(book.id.lines, "opening")
+        fields.complain("book_start", f"{start} is past the end of the book, which has {size}")
+    return book
 
 
 def _parse_book_order(text: str) -> str:

@@ -54,6 +54,8 @@ def _with_units(text: str) -> str:
     parts = _CLOCK_IN_SECONDS.fullmatch(text.strip())
     if not parts or parts[0] == parts["seconds"]:
         return text
+    if 0 < Decimal(parts["increment"] or 0) < Decimal("0.001"):
+        raise ValueError(f"an increment must be 0 or at least 0.001 s, not {parts['increment']}")
     seconds = 60 * int(parts["minutes"] or 0) + Decimal(parts["seconds"])
     return f"{parts['moves'] or ''}{seconds:f}s+{parts['increment'] or 0}s"
 

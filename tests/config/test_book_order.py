@@ -18,7 +18,7 @@ def book_of(tmp_path, name, text, **flags):
 
 def test_lines_keep_their_places_though_they_repeat_or_end_the_game(tmp_path):
     text = "1. e4 e5 2. d4 d5 3. c4 * 1. e4 e5 2. d4 d5 3. f4 * 1. f3 e5 2. g4 Qh4# 0-1 1. c4 *"
-    book, _ = book_of(tmp_path, "a.pgn", text, book_order="sequential", book_plies=4, book_start=6)
+    book, _ = book_of(tmp_path, "a.pgn", text, book_order="sequential", book_plies=4, book_start=2)
     lines = [" ".join(book.line_for(b"any", number).moves) for number in range(5)]
     centre = "e2e4 e7e5 d2d4 d7d5"
     assert lines == [centre, "f2f3 e7e5 g2g4", "c2c4", centre, centre]
@@ -61,6 +61,7 @@ def test_the_default_order_keeps_a_division_s_identity(tmp_path):
         ({"book_order": "sequential"}, "book_order: there is no `book`"),
         ({"book": "book.txt", "book_order": "sorted"}, "book_order: unknown order"),
         ({"book": "book.txt", "book_start": 0}, "book_start: "),
+        ({"book": "book.txt", "book_start": 2}, "book_start: 2 is past the end of the book"),
     ],
 )
 def test_an_order_that_cannot_be_followed_is_refused(scripted, keys, cause):
