@@ -39,7 +39,7 @@ def fastchess(arguments: tuple[str, ...]) -> None:
     Running:  -concurrency -force-concurrency -use-affinity -recover -strict
               -config -autosaveinterval
     Output:   -output -report -ratinginterval -scoreinterval -pgnout -epdout
-              -event -site -crc32 -version
+              -event -site -crc32 -log -version
 
     arena adds -report-dir DIR, which writes its report there; -sandbox off; and mount=PATH
     for an engine, which shows it a file or a folder. Any other flag of fastchess's is ignored
@@ -65,16 +65,20 @@ def _play(arguments: tuple[str, ...]) -> bool:
     """Play the match, and return whether it reached its end."""
     from arena.cli.progress import watching
     from arena.commands.fastchess.match import play_match
+    from arena.commands.fastchess.match_log import logged
     from arena.commands.fastchess.printer import Printer
     from arena.commands.fastchess.saved import read_command_line
 
     settings, saved = read_command_line(arguments)
-    with watching() as observer:
+    with (
+        watching() as terminal,
+        logged(settings.log, show, terminal, is_resumed=bool(saved.results)) as (say, observer),
+    ):
         for note in dict.fromkeys(settings.notes):
             observer.note(f"note: {note}")
         if "file" not in settings.openings:
             observer.warn("without -openings, every game starts from the same position")
-        printer = Printer(settings, saved, show, observer)
+        printer = Printer(settings, saved, say, observer)
         try:
             play_match(settings, saved, printer)
         except KeyboardInterrupt:

@@ -4,22 +4,23 @@ The block's lead and ratio come from the results that the test weighed. Who won 
 a part of those in a game with fractional scores, or in one that ranks by points.
 """
 
+from itertools import zip_longest
 from pathlib import Path
 
 from arena.records.bots import Bot
 from arena.records.time_control import TimeControl
 from arena.results.block import Block, spell_condition
+from arena.runner.engine_sizes import stored_sizes
 from arena.runner.versus import VersusRounds
 from arena.stats.llr import Sprt
 from arena.stats.sequential import Hypotheses
-
-_UNITS_OF_OPTIONS = {"threads": "t", "hash": "MB"}
+from arena.store.reader import Store
 
 
 def block_of(played: VersusRounds, hypotheses: Hypotheses, book: Path | None) -> Block:
     """Return the block of a finished test, whose game must have two sides."""
     new, old, test = played.duel.new, played.duel.old, played.test
-    conditions = _conditions(new, old, played.setup.context.terms.limits.time)
+    conditions = _conditions(new, old, played.setup.context.terms.limits.time, played.setup.store)
     return Block(
         first=new.name,
         second=old.name,
@@ -32,21 +33,12 @@ def block_of(played: VersusRounds, hypotheses: Hypotheses, book: Path | None) ->
     )
 
 
-def _conditions(new: Bot, old: Bot, usual_time: TimeControl) -> list[str]:
-    """Return the bots' limits, and their threads and hash if either engine's were set."""
-    conditions = [spell_condition(_limits_of(new, usual_time), _limits_of(old, usual_time))]
-    for name, unit in _UNITS_OF_OPTIONS.items():
-        values = [_uci_option(bot, name) for bot in (new, old)]
-        if any(values):
-            spelt = [value + unit if value else "default" for value in values]
-            conditions.append(spell_condition(*spelt))
-    return conditions
-
-
-def _uci_option(bot: Bot, name: str) -> str:
-    """Return the value that an engine is given for an option, or "" if it is given none."""
-    options = bot.engine.options if bot.engine.protocol == "uci" else ()
-    return {key.lower(): value for key, value in options}.get(name, "")
+def _conditions(new: Bot, old: Bot, usual_time: TimeControl, store: Store) -> list[str]:
+    """Return the bots' limits, and their threads and hash if either is a UCI engine."""
+    of_new, of_old = (
+        [_limits_of(bot, usual_time), *stored_sizes(store, bot)] for bot in (new, old)
+    )
+    return [spell_condition(*pair) for pair in zip_longest(of_new, of_old, fillvalue="NULL")]
 
 
 def _limits_of(bot: Bot, usual_time: TimeControl) -> str:

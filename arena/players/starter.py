@@ -8,6 +8,7 @@ from pathlib import Path
 from textwrap import indent
 
 from arena.common.errors import ArenaError, GameError
+from arena.common.log_file import LogFile
 from arena.games import folders, lookup
 from arena.games.blame import failure_message
 from arena.games.referees import files
@@ -16,6 +17,7 @@ from arena.games.traits import traits_of
 from arena.players.bot import ReadyBot
 from arena.players.connection import Connection
 from arena.players.failure_output import add_output
+from arena.players.logged_connection import EngineLines, LoggedConnection
 from arena.players.protocols import PROTOCOLS, command_of, misfit
 from arena.players.refereed import RefereedBot, Venue
 from arena.players.setup_warnings import (
@@ -53,12 +55,13 @@ class BotStarter:
         warn: Callable[[str], None] = lambda _: None,
         *,
         retries_builds: bool = False,
+        engine_log: str | None = None,
     ) -> None:
         """Make a starter for the bots whose copies are in the folder `copies`.
 
         `while_waiting` is called now and then during a wait for a build or for a bot. `warn` is
         given each warning about a bot's settings once. With `retries_builds`, a build that has
-        failed before is run again.
+        failed before is run again. The file `engine_log` gets every line to and from an engine.
         """
         self._launcher = launcher
         self.copies = copies
@@ -67,6 +70,7 @@ class BotStarter:
         self._venues: dict[bytes, Venue] = {}  # By the index of the referee's folder.
         self._retries_builds = retries_builds
         self._warn = warn
+        self._engine_log = LogFile(engine_log, warn) if engine_log else None
         self._warnings_given: set[str] = set()
         self._examined: set[tuple[str, str]] = set()  # The bots whose paths have been looked at.
 
@@ -83,6 +87,7 @@ class BotStarter:
         if traits_of(game).is_hosted and is_house_searcher(bot, self.copies / bot.files):
             cause = f"it searches positions, and the hosted game {game.name} gives out none"
             raise BotError(Problem(kind="start", cause=cause))
+        bot = self._without_lost_guesses(bot)
         command = command_of(bot)
         try:
             folder = self._folder(bot, rebuild)
@@ -140,11 +145,23 @@ class BotStarter:
 
         def connect() -> Connection:
             """Start a new process of the bot, and return the connection to it."""
+            if self._engine_log:
+                lines = EngineLines(self._engine_log, bot)
+                return LoggedConnection(spawn(), log, limits, self._while_waiting, lines)
             return Connection(spawn(), log, limits, self._while_waiting)
 
         player = PROTOCOLS[bot.engine.protocol].bot(bot, game, limits, connect, self._warn_once)
         player.launch()
         return player
+
+    def _without_lost_guesses(self, bot: Bot) -> Bot:
+        """Return the bot without the mounts that were only guesses, and have been deleted since."""
+        lost = [str(path) for path in bot.guessed_mounts if not path.exists()]
+        if not lost:
+            return bot
+        for path in lost:
+            self._warn_once(f"{path} is gone, so {bot.name} now starts without it")
+        return bot._replace(mounts=tuple(mount for mount in bot.mounts if mount[0] not in lost))
 
     def _venue(self, index: bytes) -> Venue:
         """Return the place where a referee runs. The first call builds it, or raises GameError."""

@@ -16,6 +16,7 @@ from arena.records.games import Problem
 from arena.records.tables import GameRange
 from arena.runner.backlog import Processes, process_name
 from arena.runner.dispatch import Dispatcher, Finished, job_numbers
+from arena.runner.engine_sizes import save_sizes
 from arena.runner.source import RoundSource
 from arena.runner.strict import stop_at_fault, stop_at_stored_fault
 from arena.runner.turn_dispatch import TurnDispatcher
@@ -104,6 +105,7 @@ class Runner:
                     if reply.failure:
                         waiting.append(under_way.pop(job))
                     elif reply.final:
+                        save_sizes(self.store, trials[under_way[job]].bot, reply.sizes)
                         problems[under_way.pop(job)] = reply.unfit
         return problems
 

@@ -61,6 +61,7 @@ class Reply(NamedTuple):
     failure: str | None = None  # A failure of the machine or the worker. Another try may work.
     error: ArenaError | None = None  # An error after which the run cannot go on.
     started: tuple[int, int] | None = None  # A game that starts now: its range's index and number.
+    sizes: tuple[str, ...] = ()  # The threads and hash of a UCI engine that has passed its trial.
 
 
 class Pool(ABC):

@@ -95,8 +95,8 @@ class ProcessCache:
         """Return the number that stands for `terms` in keys, giving new terms the next one."""
         return self._terms_numbers.setdefault(terms, len(self._terms_numbers))
 
-    def try_bot(self, bot: Bot, terms: Terms, *, rebuild: bool, rotation: int = 0) -> None:
-        """Start a new process of `bot` and keep it for its games, or raise BotError."""
+    def try_bot(self, bot: Bot, terms: Terms, *, rebuild: bool, rotation: int = 0) -> ReadyBot:
+        """Start a new process of `bot`, keep it for its games and return it, or raise BotError."""
         key = ProcessKey(terms_number=self._terms_number(terms), bot=bot.id, rotation=rotation)
         self._table = None
         self._at_table = {}
@@ -104,6 +104,7 @@ class ProcessCache:
             self._retire([key])
         self._make_room(needed=[], newcomers=1)
         self._running[key] = self._starter.start(bot, terms, rebuild=rebuild)
+        return self._running[key]
 
     def use_table(self, table: Table) -> None:
         """Make `table` the present table, for later calls of `seated`."""
@@ -200,6 +201,10 @@ class ProcessCache:
         """Forget absentees and ended processes, so that their bots are started again."""
         self._seated = {}
         self._retire([key for key, player in self._running.items() if player.has_ended])
+
+    def retire_restarting(self) -> None:
+        """Retire each bot that has just played, if it gets a new process for every game."""
+        self._retire([key for key, player in self._at_table.items() if player.bot.restarts])
 
     def patrol(self) -> None:
         """Inspect the bots that are not on the move, and note those that compute out of turn."""

@@ -12,6 +12,7 @@ from arena.games.spec import load_game
 from arena.games.traits import traits_of
 from arena.players.bot import ReadyBot
 from arena.players.starter import BotStarter
+from arena.players.uci_sizes import sizes_of
 from arena.process.launcher import Launcher
 from arena.records.bots import Hosting
 from arena.records.games import BotError, GameRecord
@@ -51,7 +52,13 @@ class Worker:
         use_cores: Callable[[int], None] = lambda _: None,
     ) -> None:
         self._warnings = list(launcher.warnings)
-        self._starter = BotStarter(launcher, copies, self._while_waiting, self._warnings.append)
+        self._starter = BotStarter(
+            launcher,
+            copies,
+            self._while_waiting,
+            self._warnings.append,
+            engine_log=hosting.engine_log,
+        )
         self.processes = ProcessCache(self._starter, hosting)
         self._sandboxed = launcher.sandboxed
         self._logged: Counter[str] = Counter()  # The characters logged, by bot.
@@ -108,12 +115,12 @@ class Worker:
         if not trial.is_kept:
             return Reply(final=True, unfit=try_apart(trial, self._starter))
         try:
-            self.processes.try_bot(
+            player = self.processes.try_bot(
                 trial.bot, trial.terms, rebuild=trial.rebuild, rotation=trial.rotation
             )
         except BotError as error:
             return Reply(final=True, unfit=error.problem)
-        return Reply(final=True)
+        return Reply(final=True, sizes=sizes_of(player))
 
     def _play_batch(self, batch: Batch) -> Reply:
         """Play a batch's games until all are done or its time is up, and return the last reply."""
@@ -158,6 +165,7 @@ class Worker:
         referee = Referee(game, self._sandboxed, table.terms.adjudicate)
         # An engine that fails to give its opinion is ended, though the record shows no fault.
         asks_for_opinions = hooks_of(game).asks_for_opinions
+        has_restarts = any(bot.restarts for bot in table.bots)
         self._use_cores(table.terms.limits.cores)
         cache.use_table(table)
         rotations = processes_for_a_place(table.terms)
@@ -186,6 +194,9 @@ class Worker:
                 # A restart counts, or a bot that loads slowly and fails at once would seem quick.
                 started -= sum(bot.startup_seconds for bot in bots.values() if bot.has_ended)
                 cache.drop_failed()
+            if has_restarts:
+                started = min(started, before_seating)  # Each of these games needs a start.
+                cache.retire_restarting()
             yield record, monotonic() - started
 
     def _with_logs_and_dialects(self, record: GameRecord, bots: dict[int, ReadyBot]) -> GameRecord:

@@ -217,7 +217,9 @@ def test_a_bad_engine_or_book_is_an_error_that_touches_no_file(space, flags, mes
     ("flags", "message"),
     [
         ("-tb /tables", "-tb is not supported"),
-        ("-each restart=on", "restart=on is not supported"),
+        ("-each restart=yes", "choose from off, auto, on"),
+        ("-each tc=8+0.0005", "an increment must be 0 or at least 0.001 s, not 0.0005"),
+        ("-log file=x level=loud", "-log level: 'loud' is not supported"),
         ("-each ponder", "ponder= is not supported"),
         ("-each proto=xboard", "'xboard' is not supported"),
         ("-round 3", "did you mean -rounds?"),
@@ -242,8 +244,11 @@ def test_a_bad_flag_is_named(flags, message):
     ("limit", "time"),
     [
         ("tc=10", TimeControl(10_000, 0)),
-        ("tc=40/1:30+0.5s", TimeControl(90_000, 500, 40)),
-        ("tc=8.00+0.08 timemargin=250", TimeControl(8000, 80, margin_ms=250)),
+        ("tc=40/1:30+0.5s", TimeControl(90_000, 500, 40, starts_with_increment=True)),
+        (
+            "tc=8.00+0.08 timemargin=250",
+            TimeControl(8000, 80, margin_ms=250, starts_with_increment=True),
+        ),
         ("tc=0+1", TimeControl(1000, 1000)),
         ("st=0.1", TimeControl(100)),
         ("tc=inf", NO_CLOCK),
@@ -289,10 +294,12 @@ def test_a_short_match_reads_only_its_lines_of_a_large_book(tmp_path, suffix, la
         "".join(map(layout.format, range(1, 4000))) + layout.replace("4K3", "8").format(1)
     )
 
+    notes = []
+
     def read(flags, scratch):
         (tmp_path / scratch).mkdir()
         settings = settings_of(f"{TWO} -rounds 3 -openings file={file} {flags}")
-        return read_terms_and_book(settings, tmp_path / scratch)[1]
+        return read_terms_and_book(settings, tmp_path / scratch, notes.append)[1]
 
     book, order = read("order=random start=9 -srand 4", "first")
     setups = [book.line_for(b"", order.line_of(number)).setup for number in range(3)]
@@ -301,6 +308,8 @@ def test_a_short_match_reads_only_its_lines_of_a_large_book(tmp_path, suffix, la
     assert book.id.lines == 3
     with pytest.raises(ArenaError, match=f"large.{suffix}:{bad_line}: "):
         read("start=3999", "second")
+    read("start=4002", "third")
+    assert len(notes) == 1 and notes[0].endswith("play starts at opening 2 of 4000")
 
 
 def test_the_page_lists_every_flag():

@@ -94,7 +94,7 @@ def test_each_engine_is_sent_its_own_nodes(space):
     engine = uci(space, "mock", go='assert rest[-2:] == ["nodes", "70"]')["path"]
     words = ("--protocol", "uci", "--nodes", "70", "--old-nodes", "35", "--max-moves", "9")
     said, _ = played(space, engine, engine, *words, "--max-games", "2", "--option", "Threads=1")
-    assert "(70 nodes - 35 nodes, 1t):" in said and "are the same bot" not in said
+    assert "(70 nodes - 35 nodes, 1t, NULL):" in said and "are the same bot" not in said
     assert "mock (old) lost 2 games" in said and "Wins: 2, Losses: 0" in said
 
 
@@ -106,7 +106,7 @@ def test_the_block_names_a_game_clock_beside_nodes(space):
         "versus", engine, engine, *words, "--time", "80+0.8", "--old-time", "none", status=1
     )
     assert "at 80s+800ms for mock (new) and with no clock for mock (old)" in said.stderr
-    assert "(80+0.8 and 70 nodes - no clock and 70 nodes):" in said.stdout
+    assert "(80+0.8 and 70 nodes - no clock and 70 nodes, 1t, NULL):" in said.stdout
 
 
 @pytest.mark.parametrize(

@@ -46,6 +46,8 @@ class EngineSettings:
     margin_ms: int = 0
     nodes: int = 0
     depth: int = 0
+    restarts: bool = False
+    sizes: list[str] = field(default_factory=list)  # Its threads and hash, once it has been tried.
 
     def apply(self, flag: Flag) -> Iterator[str]:
         """Take in the options of `-engine` or `-each`, and yield a note for each ignored one."""
@@ -86,8 +88,7 @@ class EngineSettings:
             case "proto":
                 one_of("uci")(value)
             case "restart":
-                if one_of("off", "auto", "on")(value) == "on":
-                    raise refusal("restart=on")
+                self.restarts = one_of("off", "auto", "on")(value) == "on"
             case _ if key.startswith("option."):
                 name, value = parse_option(key.removeprefix("option."), value)
                 self.options[name] = value
@@ -125,10 +126,13 @@ class EngineSettings:
         args = tuple(map(files.in_argument, self.args))
         for text in self.mounts:
             parsed(f"{self.name}: mount={text}", text, files.add)
+        named = len(files.mounts)
         files.add_neighbours()
         command: tuple[str, ...] = (str(program),)
         if not is_sandboxed or files.shows_folder:
-            command = ("sh", "-c", f'cd {shlex.quote(str(folder))} && exec "$0" "$@"', *command)
+            # A sandbox lacks the folder once the last file that was mounted in it is deleted.
+            enter = f"cd {shlex.quote(str(folder))} {'2>/dev/null;' if is_sandboxed else '&&'}"
+            command = ("sh", "-c", f'{enter} exec "$0" "$@"', *command)
         return BotSource(
             name=self.name,
             path=program,
@@ -139,6 +143,8 @@ class EngineSettings:
             has_own_protocol=True,
             is_installed=True,
             mounts=tuple(files.mounts) if is_sandboxed else (),
+            guessed_mounts=tuple(files.mounts[named:]) if is_sandboxed else (),
+            restarts=self.restarts,
         )
 
     def _program(self, folder: Path) -> Path:
@@ -157,19 +163,24 @@ class EngineSettings:
 
 
 def _parse_clock(text: str) -> TimeControl | None:
-    """Return the game clock of a `tc=`, or None for an endless one."""
+    """Return the game clock of a `tc=`, or None for an endless one.
+
+    As in fastchess, the clock starts with its increment added.
+    """
     if text in _ENDLESS:
         return None
     moves, slash, clock = text.rpartition("/")
     base, plus, increment = re.sub(r"(?<=\d)s\b", "", clock).partition("+")
     increment = increment if plus else "0"
+    has_base = True
     with suppress(ValueError):
-        if not float(base):  # fastchess starts a clock with its increment added.
+        if not float(base):
             if not float(increment):
                 return None
-            base = increment
+            base, has_base = increment, False  # arena's clocks need a base, so that stands for it.
     period = "" if moves in _ENDLESS else moves + slash
-    return parse_time(f"{period}{base}+{increment}")
+    time = parse_time(f"{period}{base}+{increment}")
+    return time._replace(starts_with_increment=has_base and bool(time.increment_ms))
 
 
 def name_engines(engines: list[EngineSettings]) -> None:

@@ -11,12 +11,10 @@ from arena.common.text import nearest, unknown
 Parsed = TypeVar("Parsed")
 
 _NO_TABLEBASES = "it only qualifies -tb"
-_NO_LOG = "faults and warnings go to stderr, and -report-dir keeps what the engines wrote"
 # These change no game. Each has the reason that its note gives. A sub-option ends in `=`.
 IGNORED = {
     "-check-mate-pvs": "arena checks that a PV is legal, but not that it mates",
     "-show-latency": "arena does not log latencies",
-    "-log": _NO_LOG,
     "-testEnv": "arena's warnings already take one line each",
     "-wait": "the next game starts at once",
     "-tbpieces": _NO_TABLEBASES,
@@ -25,16 +23,16 @@ IGNORED = {
     "-bookmode": "the book stays on disk",
     "-outcomeinterval": "arena prints no table of outcomes",
     "-resultformat": "the table of results has fixed columns",
-    "stderr=": _NO_LOG,
+    "stderr=": "`-log file=FILE engine=true` keeps what the engines write",
+    "compress=": "the log is plain text",
     "match_line=": "it works only for `info string pgncomment` lines",
     "trust=": "a UCI engine claims no results",
 }
 # These would change the games or what a script reads, so they are errors.
 REFUSED = {
     "-tb": "arena does not adjudicate by tablebases",
-    "-debug": "`arena replay --transcript` shows what an engine was sent",
+    "-debug": "`-log file=FILE engine=true` writes every line to and from the engines",
     "--compliance": "`arena check ENGINE --protocol uci` tests an engine",
-    "restart=on": "an engine keeps running from game to game, and is sent `ucinewgame`",
     "conf=": "arena does not read engines.json; give cmd=",
     "initstr=": "an engine is sent only UCI; give option.NAME=VALUE",
     "ponder=": "an engine may think only on its own turn",

@@ -10,7 +10,7 @@ from arena.commands.fastchess.printer import Printer
 from arena.commands.fastchess.rounds import MatchRounds
 from arena.commands.fastchess.saved import SavedMatch
 from arena.commands.fastchess.settings import Settings
-from arena.commands.fastchess.terms import game_options, read_terms_and_book
+from arena.commands.fastchess.terms import hosting_of, read_terms_and_book
 from arena.common.errors import ArenaError
 from arena.process.scratch import Scratch
 from arena.process.staging import digest, stage
@@ -21,6 +21,7 @@ from arena.records.manifest import Division, Manifest
 from arena.records.terms import Terms
 from arena.runner.copies import entrant_of
 from arena.runner.dispatch import job_numbers
+from arena.runner.engine_sizes import stored_sizes
 from arena.runner.runner import Runner, open_pool
 from arena.store.writer import Writer
 from arena.version import VERSION
@@ -38,21 +39,22 @@ def play_match(settings: Settings, saved: SavedMatch, printer: Printer) -> None:
     ]
     with Scratch() as scratch:
         out = _output_folder(settings, scratch)
-        hosting = game_options(settings, book=None).hosting
-        pool = open_pool(hosting, out, scratch, printer, settings.concurrency)
+        pool = open_pool(hosting_of(settings), out, scratch, printer, settings.concurrency)
         with closing(Runner(out, pool, printer)) as runner:
             store = runner.store
             earlier = store.last_manifest()
             if earlier and earlier.divisions[0].context != store.fact(_MATCH_CONTEXT):
                 raise ArenaError(f"-report-dir: {out} holds other results; choose another folder")
             _start_workers(pool, min(settings.concurrency, printer.schedule.total))
-            terms, lines = read_terms_and_book(settings, scratch.folder)
+            terms, lines = read_terms_and_book(settings, scratch.folder, printer.note)
             context = Context(saved.id, terms)
             bots = [_staged(source, scratch) for source in sources]
             problems = runner.try_bots([Trial(bot, terms) for bot in bots])
             for bot, problem in zip(bots, problems, strict=True):
                 if problem:
                     raise ArenaError(f"{bot.name} cannot play: {problem.detail}")
+            for engine, bot in zip(settings.engines, bots, strict=True):
+                engine.sizes = stored_sizes(store, bot)
             _note_conditions(saved, bots, terms, printer)
             rounds = MatchRounds(context, bots, lines, printer)
             with GameFiles(settings, is_resumed=bool(saved.results)) as files:

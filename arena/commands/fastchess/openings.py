@@ -35,6 +35,7 @@ class Openings:
         self._rounds, self._start = settings.rounds, given.get("start", 1)
         self._seed = settings.srand if given.get("order") == "random" else None
         self._excerpt: list[tuple[int, bytes]] = []  # Each of its openings, with its offset.
+        self._whole_book: tuple[int, int] | None = None  # With an excerpt, the start and the size.
         self._stand_in = scratch / (path.name.removesuffix(self._suffix) + self._suffix)
 
     def prepare(self) -> Path:
@@ -60,11 +61,22 @@ class Openings:
             file.seek(offsets[line])
             text = file.read(offsets[line + 1] - offsets[line]).removeprefix(b"\xef\xbb\xbf")
             self._excerpt.append((offsets[line], text + b"\n"))
+        self._whole_book = self._start, lines
         self._start, self._seed = 1, None  # The excerpt is in the order of play.
 
     def order(self, lines: int) -> BookOrder:
         """Return the order of play for the prepared file, which has so many lines."""
         return BookOrder(lines, self._start, self._rounds, self._seed)
+
+    def remark_on_start(self, lines: int) -> str | None:
+        """Say so if `start=` is past the book's end. The prepared file has so many lines."""
+        start, size = self._whole_book or (self._start, lines)
+        if start <= size:
+            return None
+        return (
+            f"-openings start={start} is past the end of {self._original.name}, so the count goes"
+            f" round, and play starts at opening {(start - 1) % size + 1} of {size}"
+        )
 
     @contextmanager
     def naming_original(self) -> Iterator[None]:

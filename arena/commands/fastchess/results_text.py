@@ -117,8 +117,8 @@ class ResultsText:
         return [f"{line} {cell:>20}" for line, cell in zip(lines, last_cells, strict=True)]
 
 
-def _conditions_of(engine: EngineSettings) -> tuple[str, str, str]:
-    """Return an engine's limit, threads and hash. A hash that the line does not set is unknown."""
+def _conditions_of(engine: EngineSettings) -> list[str]:
+    """Return an engine's limit, threads and hash."""
     if clock := engine.clock:
         limit = f"{clock.moves}/" if clock.moves else ""
         limit += f"{clock.base_ms / 1000:g}"
@@ -127,5 +127,4 @@ def _conditions_of(engine: EngineSettings) -> tuple[str, str, str]:
         limit = f"{engine.move_time.base_ms / 1000:g}/move"
     else:
         limit = f"{engine.depth} plies" if engine.depth else f"{engine.nodes} nodes"
-    size = engine.option("hash")
-    return limit, f"{engine.threads}t", f"{size}MB" if size else "NULL"
+    return [limit, *engine.sizes]

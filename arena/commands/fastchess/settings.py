@@ -32,6 +32,7 @@ _COUNT = ranges.Range(0, 10**9 - 1).parse
 _POSITIVE = ranges.POSITIVE.parse
 _ENDLESS_SPRT_ROUNDS = 500_000
 PGN_FIELDS = ("nodes", "seldepth", "nps", "hashfull", "tbhits", "pv", "timeleft", "latency")
+LOG_LEVELS = ("trace", "info", "warn", "err", "fatal")
 
 
 def _parse_seed(text: str) -> int:
@@ -68,7 +69,6 @@ _VALUES: dict[str, Parser] = {
     "-sandbox": parse_switch,
 }
 _SWITCHES = ("-force-concurrency", "-noswap", "-reverse", "-recover", "-strict")
-# Each of these takes KEY=VALUE words, and adds them to the mapping of its own name.
 
 
 def _pattern(text: str) -> str:
@@ -79,6 +79,7 @@ def _pattern(text: str) -> str:
         raise ValueError(f"{text!r} is no regular expression: {error}") from None
 
 
+# Each of these takes KEY=VALUE words, and adds them to the mapping of its own name.
 _SECTIONS: dict[str, dict[str, Parser]] = {
     "-openings": {
         "file": str,
@@ -95,6 +96,8 @@ _SECTIONS: dict[str, dict[str, Parser]] = {
     "-pgnout": dict.fromkeys((*PGN_FIELDS, "append", "min"), parse_switch)
     | {"file": str, "notation": one_of("san", "lan", "uci"), "match_line": _pattern},
     "-epdout": {"file": str, "append": parse_switch},
+    "-log": dict.fromkeys(("append", "compress", "realtime", "engine"), parse_switch)
+    | {"file": str, "level": one_of(*LOG_LEVELS)},
     "-output": {"format": one_of("fastchess", "cutechess")},
     "-report": {"penta": parse_switch},
     "-crc32": {"pgn": parse_switch},
@@ -142,6 +145,7 @@ class Settings:
     resign: Section = field(default_factory=dict)
     pgnout: Section = field(default_factory=dict)
     epdout: Section = field(default_factory=dict)
+    log: Section = field(default_factory=dict)
     output: Section = field(default_factory=dict)
     report: Section = field(default_factory=dict)
     crc32: Section = field(default_factory=dict)
@@ -217,6 +221,10 @@ class Settings:
             raise ArenaError("-variant fischerandom needs a book of its positions; give -openings")
         if "match_line" in self.pgnout and not self.match_lines:
             self.notes.append(ignoring("match_line="))
+        if self.log and "file" not in self.log:
+            self.notes.append("-log is ignored: it has no file=")
+        elif self.log.get("compress"):
+            self.notes.append(ignoring("compress="))
         self._settle_concurrency()
         if self.sprt:
             _check_sprt(self.sprt)

@@ -1,5 +1,7 @@
 """This module gives a match's settings to the league file's readers, as arena's own flags."""
 
+import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,7 @@ from arena.commands.fastchess.schedule import BookOrder
 from arena.commands.fastchess.settings import Settings
 from arena.config.book import Book
 from arena.process.machine import usable_cores, usable_memory
+from arena.records.bots import Hosting
 from arena.records.terms import Terms
 from arena.records.time_control import spell_milliseconds
 
@@ -16,7 +19,7 @@ _HOUR_MS = 3_600_000
 
 
 def read_terms_and_book(
-    settings: Settings, scratch: Path
+    settings: Settings, scratch: Path, note: Callable[[str], None] = lambda _: None
 ) -> tuple[Terms, tuple[Book, BookOrder] | None]:
     """Return a match's terms, and any book with its order. Raise ArenaError for a bad book."""
     if "file" not in settings.openings:
@@ -27,7 +30,16 @@ def read_terms_and_book(
         terms = options.terms("chess")
     book = options.book_for(terms.game)
     assert book
+    if remark := openings.remark_on_start(book.id.lines):
+        note(f"note: {remark}")
     return terms, (book, openings.order(book.id.lines))
+
+
+def hosting_of(settings: Settings) -> Hosting:
+    """Return how the workers are to run a match's engines."""
+    log = settings.log
+    engine_log = os.path.abspath(log["file"]) if "file" in log and log.get("engine") else None
+    return game_options(settings, book=None).hosting._replace(engine_log=engine_log)
 
 
 def game_options(settings: Settings, book: Path | None) -> GameOptions:
