@@ -14,10 +14,9 @@ from arena.config.engines import check_protocol, parse_option
 from arena.config.flags import FlagError, Flags, parse_pairs
 from arena.config.league import read_hosting
 from arena.config.revisions import revision_in
-from arena.config.stock_bots import stock_bot, why_not_in_stock
+from arena.config.stock_bots import require_stock_prefix, stock_bot, why_not_in_stock
 from arena.config.terms import read_terms
 from arena.config.variables import read_secrets, require_secrets
-from arena.games.base import KAGGLE
 from arena.games.hooks import hooks_class_of
 from arena.games.spec import GameChoice
 from arena.players.setup_warnings import endless_search
@@ -43,6 +42,7 @@ class GameOptions:
     def __init__(self, game: str | None = None, players: int | None = None, **flags: Any) -> None:
         self._given = {"game": game, "players": players, **flags}
         self._books: dict[GameSpec, Book | None] = {}  # A large book takes seconds to read.
+        self._games: dict[tuple[str, Path], GameChoice] = {}  # Finding one may pack a folder.
         self.game = game
         self.rules: Sequence[str] = flags.get("rules", ())
         self.time: str | None = flags.get("time")
@@ -62,7 +62,15 @@ class GameOptions:
 
     def with_flags(self, **changes: Any) -> "GameOptions":
         """Return a copy in which some flags have other values."""
-        return GameOptions(**(self._given | changes))
+        options = GameOptions(**(self._given | changes))
+        options._games = self._games
+        return options
+
+    def _find_game(self, name: str, folder: Path) -> GameChoice:
+        """Return the game that a user in `folder` calls `name`. Each is loaded only once."""
+        if (name, folder) not in self._games:
+            self._games[name, folder] = GameChoice(name, folder)
+        return self._games[name, folder]
 
     def _fields(self, game: str | None = None) -> Flags:
         """Return the flags in the form that the league file's readers take, to play `game`."""
@@ -93,30 +101,27 @@ class GameOptions:
 
     def bot(self, text: str) -> BotSource:
         """Return the bot that `text` names in any of the usual ways, with the flags applied."""
-        as_data = bool(self.harness)
-        is_kaggle = (self.game or "").startswith(KAGGLE)
-        if is_kaggle and text.isidentifier() and not os.path.exists(text):
-            raise ArenaError(f"there is no bot at {text!r}; Kaggle's own would be {KAGGLE}{text}")
+        require_stock_prefix(text, self.game or "", _HERE)
         bot = (
             stock_bot(text, _HERE)
             or self.installed(text)
-            or revision_in(text, _HERE, as_data=as_data)
-            or bot_at(text, as_data=as_data)
+            or revision_in(text, _HERE)
+            or bot_at(text)
         )
         (bot,) = with_bot_settings([bot], self._fields(), _HERE, self.usual_engine(bot))
         require_secrets([bot])
-        return bot
+        return bot_paths.named_as_data(bot) if bot.harness else bot
 
     def usual_engine(self, bot: BotSource) -> Engine:
         """Return how a bot is spoken to without `--protocol`, which depends on its game."""
         if not (game := self.game or meant_for(bot)):
             return Engine()
-        return Engine(protocol=hooks_class_of(GameChoice(game).game_class).bot_protocol)
+        return Engine(protocol=hooks_class_of(self._find_game(game, _HERE).game_class).bot_protocol)
 
     def terms(self, name: str) -> Terms:
         """Return the terms that the flags give to the game called `name`."""
         fields = self._fields(game=name)
-        terms, book = read_terms(fields, _HERE)
+        terms, book = read_terms(fields, _HERE, self._find_game)
         assert terms, "a mistake in a flag raises at once"
         if self.protocol:
             check_protocol(fields, self.protocol, terms.game)
@@ -155,13 +160,12 @@ def _rules_out_game(error: ArenaError) -> bool:
     return isinstance(error, FlagError) and error.key in ("players", "rules")
 
 
-def bot_at(text: str, *, as_data: bool = False) -> BotSource:
+def bot_at(text: str) -> BotSource:
     """Return the bot at a path that the user typed. Raise ArenaError if nothing is there."""
     path = bot_paths.locate(text, _HERE)
     if not os.path.exists(path):
         raise ArenaError(bot_paths.explain_missing(text, path))
-    name = bot_paths.default_name(path, as_data=as_data)
-    return BotSource(name=name, path=path.absolute(), is_exact=True)
+    return BotSource(name=bot_paths.default_name(path), path=path.absolute(), is_exact=True)
 
 
 def read_options(flag: str, texts: Sequence[str]) -> tuple[tuple[str, str], ...]:

@@ -17,7 +17,9 @@ from arena.records.bots import BotSource
 from arena.records.games import BotError
 
 _STARTERS_FLAG = re.compile(r"Try it with: arena check .{1,100}? (--game .{1,200})")
+# A Kaggle agent imports Kaggle's library, or defines a function such as `agent(obs, config)`.
 _KAGGLE_AGENT = re.compile(r"(?m)^(from|import) kaggle_environments|^def \w+\(obs\w*, *conf\w*\)")
+# Any of these words shows that a file may be a whole bot, however like a Kaggle agent it looks.
 _OWN_PROTOCOL = re.compile(r"arena|stdin|input\(|\bready\b|__main__")
 # A PettingZoo game may be any module, so a bot's file may name only those that come with it.
 _SAFE_LIBRARY_GAME = re.compile(rf"({OPENSPIEL}|{KAGGLE})[\w-]+|{PETTINGZOO}classic\.\w+_v\d+")
@@ -43,13 +45,19 @@ def likely_games(bots: Sequence[BotSource]) -> Sequence[str]:
                 f"{bot.name} is a bot for {one_line(marks[0])}, which is not built in. Name that"
                 f" game's file or folder, as in {one_line(flag[1])}"
             )
-        if not bot.harness and _KAGGLE_AGENT.search(source) and not _OWN_PROTOCOL.search(source):
-            environment = re.search(r"kaggle_environments\.envs\.(\w+)", source)
-            flag_text = f"--game {KAGGLE}{environment[1] if environment else 'connectx'}"
+        if not bot.harness and (game := _kaggle_game_of(source)):
             raise ArenaError(
-                f"{bot.name} seems to be a Kaggle agent; name its game, as in {flag_text}"
+                f"{bot.name} seems to be a Kaggle agent; name its game, as in --game {game}"
             )
     return lookup.FIRST_GAMES
+
+
+def _kaggle_game_of(source: str) -> str | None:
+    """Return the game to suggest if `source` seems to be a Kaggle agent's, or else None."""
+    if not _KAGGLE_AGENT.search(source) or _OWN_PROTOCOL.search(source):
+        return None
+    environment = re.search(r"kaggle_environments\.envs\.(\w+)", source)
+    return KAGGLE + (environment[1] if environment else "connectx")
 
 
 def _game_of_protocol(bot: BotSource) -> str | None:

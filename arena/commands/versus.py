@@ -15,6 +15,7 @@ from arena.common.observer import Observer
 from arena.common.text import listed_briefly
 from arena.config import ranges
 from arena.config.flags import Flags
+from arena.config.terms import with_allowances
 from arena.config.units import parse_time
 from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
@@ -157,7 +158,7 @@ def results_of_duels(store: Store, observer: Observer) -> LeagueResults:
 
 def _check_bounds(hypotheses: Hypotheses) -> None:
     elo0, elo1 = hypotheses.elo0, hypotheses.elo1
-    if isnan(hypotheses.alpha + hypotheses.beta):  # No range of click's refuses it.
+    if isnan(hypotheses.alpha + hypotheses.beta):  # Click's ranges let NaN through.
         raise ArenaError("--alpha and --beta must be numbers")
     if not -MAX_ELO <= elo0 < elo1 <= MAX_ELO:
         raise ArenaError(f"--elo1 must be above --elo0, and both within ±{MAX_ELO}")
@@ -196,7 +197,11 @@ def prepare_duel(
     """Settle the game and its limits, copy the bots, and tell the user what will be played."""
     sources = with_make_for_folders(sources)
     terms = choose_terms(options, sources, copies, observer)._replace(seeds_by_seat=True)
-    bots = [_with_allowances(copy_of(source, copies), terms) for source in sources]
+    bots = [copy_of(source, copies) for source in sources]
+    try:
+        bots = [with_allowances(bot, terms) for bot in bots]
+    except ValueError as error:
+        raise ArenaError(f"{error}, so neither --new-time nor --old-time can apply") from None
     observer.note(f"playing {terms.game.name} {_describe_times(bots, terms)}")
     if options.openings is None and (plies := hooks_of(load_game(terms.game)).duel_openings()):
         terms = terms._replace(openings=plies)
@@ -204,18 +209,6 @@ def prepare_duel(
     for warning in filter(None, (pin_warning(bot, terms.limits.cores) for bot in bots)):
         observer.warn(warning)
     return terms, bots
-
-
-def _with_allowances(bot: Bot, terms: Terms) -> Bot:
-    """Return a bot whose own time, if it has one, comes with the game's bank and margin."""
-    if not bot.time:
-        return bot
-    if terms.limits.time == REFEREES_TIME:
-        raise ArenaError(
-            f"the referee of {terms.game.name} keeps the clocks itself, so neither --new-time nor"
-            " --old-time can apply"
-        )
-    return bot._replace(time=bot.time.with_allowances_of(terms.limits.time))
 
 
 def _describe_times(bots: Sequence[Bot], terms: Terms) -> str:

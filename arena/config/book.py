@@ -22,6 +22,7 @@ from arena.games.blame import blaming
 from arena.games.hooks import hooks_of
 from arena.games.traits import traits_of
 from arena.records.terms import BookId, Opening
+from arena.records.tuning import FIRST_SEARCH_ROUND
 
 MAX_BYTES = 2**32 - 1
 # This many lines are checked when a book is read, and more while the time below lasts. The rest
@@ -32,7 +33,6 @@ _REPEATS_SOUGHT = 100_000  # Repeats are dropped only until this many lines have
 _DEALS_TRIED = 200
 _LINES_HASHED_AT_ONCE = 4096
 _LINES_CACHED = 4096
-_FIRST_SEARCH_ROUND = 10**9  # Only a tuning's search has rounds from this number on.
 
 _Stamp = tuple[int, int]  # A file's size and time of change, which show whether it was edited.
 
@@ -188,8 +188,8 @@ class Book:
         size = len(self._offsets)
         skipped = self.id.start - 1 if self.id.start else 0
         if self.id.is_sequential:
-            if round_number >= _FIRST_SEARCH_ROUND:  # The final test needs lines that are fresh.
-                round_number += size // 2 - _FIRST_SEARCH_ROUND
+            if round_number >= FIRST_SEARCH_ROUND:  # The final test needs lines that are fresh.
+                round_number += size // 2 - FIRST_SEARCH_ROUND
             return self._line_at((skipped + round_number) % size)
         cycle, turn = divmod(skipped + round_number, size)
         noise = shake_128(b"%bbook %d" % (secret, cycle)).digest(16)

@@ -8,6 +8,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from arena.common.text import listed, nearest, slug
+from arena.records.bots import BotSource
 
 _DOCUMENTS = frozenset(
     ".md .txt .rst .pdf .doc .docx .odt .rtf .html .png .jpg .csv .json .yaml .yml .toml"
@@ -51,6 +52,12 @@ def default_name(path: Path, *, as_data: bool = False) -> str:
     if is_tarball(path) and not (as_data or path.is_dir()) and name.lower().endswith(".tar"):
         name = Path(name).stem
     return normalize("NFC", name.encode(errors="replace").decode())
+
+
+def named_as_data(bot: BotSource) -> BotSource:
+    """Return a bot with the default name that it has when a harness or a command takes its file."""
+    name = default_name(bot.path, as_data=True)
+    return bot._replace(name=f"{name}@{bot.revision}" if bot.revision else name)
 
 
 def locate(text: str, folder: Path) -> Path:

@@ -163,9 +163,9 @@ def _find_on_disk(entry: Fields, folder: Path) -> list[BotSource]:
     in_harness = "harness" in entry.nodes
     as_data = in_harness or "command" in entry.nodes
     try:
-        if not is_glob and (bot := revision_in(text, folder, as_data=as_data)):
+        if not is_glob and (bot := revision_in(text, folder)):
             check_revision(bot)
-            return [bot]
+            return [bot_paths.named_as_data(bot) if as_data else bot]
         matches = bot_paths.expand(text, folder, in_harness=in_harness, as_data=as_data)
     except (ValueError, ArenaError) as error:
         entry.mistakes.add(entry.nodes["path"].line, str(error))

@@ -12,7 +12,7 @@ from arena.config.anchor import Anchor, read_anchor
 from arena.config.book import Book
 from arena.config.harnesses import HARNESS_KEYS, keeping_out
 from arena.config.lineup import check_playable, check_qualifiers, read_lineup
-from arena.config.terms import read_terms
+from arena.config.terms import read_terms, with_allowances
 from arena.formats import LEAGUE_FORMATS
 from arena.formats.gauntlet import Gauntlet
 from arena.formats.round_robin import RoundRobin
@@ -21,7 +21,6 @@ from arena.measures import MEASURES
 from arena.players.setup_warnings import endless_search
 from arena.records.bots import BotSource, Engine, Harness
 from arena.records.terms import GameSpec, Terms
-from arena.records.time_control import REFEREES_TIME, TimeControl
 
 DIVISION_KEYS = (
     *("name", "game", "bots", "rules", "players", "teams", "format", "rounds", "games"),
@@ -83,10 +82,10 @@ def read_division(
         may_play_itself = not terms.repeat and format_name == RoundRobin.name
         check_playable(fields, lineup, game, anchor.name, may_play_itself=may_play_itself)
     check_qualifiers(fields, lineup, game)
-    if terms.limits.time == REFEREES_TIME and any(bot.time for bot in lineup.bots):
-        fields.complain(
-            "bots", f"the referee of {game.name} keeps the clocks, so none has a `time`"
-        )
+    try:
+        lineup = lineup._replace(bots=tuple(with_allowances(bot, terms) for bot in lineup.bots))
+    except ValueError as error:
+        fields.complain("bots", f"{error}, so none has a `time`")
     for bot in lineup.bots:
         if not bot.submitted and (cause := endless_search(bot, terms.limits.time)):
             fields.complain("bots", f"{bot.name} {cause}")
@@ -108,7 +107,7 @@ def read_division(
         games=games,
         anchor=anchor,
         rank_by=rank_by,
-        bots=tuple(_with_allowances(bot, terms.limits.time) for bot in lineup.bots),
+        bots=lineup.bots,
         against=lineup.against,
         book=book,
         engine=lineup.engine,
@@ -116,11 +115,6 @@ def read_division(
         sources=lineup.sources,
         harness=lineup.harness,
     )
-
-
-def _with_allowances(bot: BotSource, division_time: TimeControl) -> BotSource:
-    """Return a bot whose own `time`, if it has one, comes with the division's bank and margin."""
-    return bot._replace(time=bot.time.with_allowances_of(division_time)) if bot.time else bot
 
 
 def keeping_private(division: DivisionConfig, paths: list[Path | None]) -> DivisionConfig:

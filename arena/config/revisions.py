@@ -30,7 +30,7 @@ class _IndexEntry(NamedTuple):
     name: str
 
 
-def revision_in(text: str, folder: Path, *, as_data: bool = False) -> BotSource | None:
+def revision_in(text: str, folder: Path) -> BotSource | None:
     """Return the bot that `text` names as PATH@REV, or None if it has no @ or names a file."""
     text = text.strip()
     if "@" not in text or os.path.exists(locate(text, folder)):
@@ -46,7 +46,7 @@ def revision_in(text: str, folder: Path, *, as_data: bool = False) -> BotSource 
     if not revision:
         raise ArenaError(f"{text!r} names no revision after its @")
     path = Path(os.path.abspath(path))
-    name = f"{default_name(path, as_data=as_data)}@{revision}"
+    name = f"{default_name(path)}@{revision}"
     return BotSource(name=name, path=path, is_exact=True, revision=revision)
 
 

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from arena.common.errors import ArenaError
 from arena.common.text import listed
 from arena.config.bot_paths import locate
 from arena.games.base import KAGGLE
@@ -23,6 +24,12 @@ def stock_bot(text: str, folder: Path) -> BotSource | None:
     name = text[len(KAGGLE) :].strip()
     command = (PYTHON, _AGENT.name, name)
     return BotSource(name, _AGENT, command, is_exact=True, engine=Engine(protocol="kaggle"))
+
+
+def require_stock_prefix(text: str, game: str, folder: Path) -> None:
+    """Raise ArenaError if `game` is Kaggle's, and `text` seems to be an agent without `kaggle:`."""
+    if game.startswith(KAGGLE) and text.isidentifier() and not os.path.exists(locate(text, folder)):
+        raise ArenaError(f"there is no bot at {text!r}; Kaggle's own would be {KAGGLE}{text}")
 
 
 def is_stock(bot: BotSource) -> bool:

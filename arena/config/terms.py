@@ -4,9 +4,11 @@ A division of a league file and a command's flags both go through `read_terms`.
 """
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from arena.common.document import Node
 from arena.common.fields import Fields, text_of
@@ -23,21 +25,27 @@ from arena.games.blame import blaming
 from arena.games.folders import is_index
 from arena.games.hooks import hooks_class_of, hooks_of
 from arena.games.spec import GameChoice, load_game
+from arena.records.bots import Bot, BotSource
 from arena.records.terms import GameSpec, Limits, Terms
 from arena.records.time_control import REFEREES_TIME, TimeControl
 from arena.referee.hosted_trials import lists_first_moves
 
 _BOOK_ORDERS = ("random", "sequential")
 
+_AnyBot = TypeVar("_AnyBot", BotSource, Bot)
 
-def read_terms(fields: Fields, folder: Path) -> tuple[Terms | None, Book | None]:
+
+def read_terms(
+    fields: Fields, folder: Path, find_game: Callable[[str, Path], GameChoice] = GameChoice
+) -> tuple[Terms | None, Book | None]:
     """Return the terms, named after their game, and the opening book if there is one.
 
-    Paths are relative to `folder`. The terms are None if the game is missing or wrong.
+    Paths are relative to `folder`. The terms are None if the game is missing or wrong. A caller
+    that keeps the games that it has found passes its own `find_game`.
     """
     limits = _read_limits(fields)
     openings = fields.get("openings", ranges.OPENINGS.parse, None)
-    game = _read_game(fields, folder)
+    game = _read_game(fields, lambda name: find_game(name, folder))
     usual_time = hooks_of(load_game(game)).time_control() if game else limits.time
     # A referee's clocks apply even where the league gives a `time` for its other divisions.
     time = usual_time if usual_time == REFEREES_TIME else _read_time(fields, usual_time)
@@ -63,6 +71,18 @@ def read_terms(fields: Fields, folder: Path) -> tuple[Terms | None, Book | None]
         adjudicate=adjudication,
     )
     return terms, book
+
+
+def with_allowances(bot: _AnyBot, terms: Terms) -> _AnyBot:
+    """Return a bot whose own time, if it has one, comes with the bank and margin of `terms`.
+
+    Raise ValueError if it has one, but the game's referee keeps the clocks.
+    """
+    if not bot.time:
+        return bot
+    if terms.limits.time == REFEREES_TIME:
+        raise ValueError(f"the referee of {terms.game.name} keeps the clocks itself")
+    return bot._replace(time=bot.time.with_allowances_of(terms.limits.time))
 
 
 def _read_limits(fields: Fields) -> Limits:
@@ -103,10 +123,10 @@ def _check_hosted(fields: Fields, game: HostedGame, openings: int) -> None:
         fields.complain("openings", f"{refusal} does not list its moves, so none can be drawn")
 
 
-def _read_game(fields: Fields, folder: Path) -> GameSpec | None:
+def _read_game(fields: Fields, find_game: Callable[[str], GameChoice]) -> GameSpec | None:
     """Return the game with its `players` and `rules`, or None if it cannot be played so."""
     rule_fields = fields.section("rules")
-    choice = fields.get("game", partial(GameChoice, folder=folder), None)
+    choice = fields.get("game", find_game, None)
     players = fields.get("players", ranges.POSITIVE.parse, None)
     if not choice:
         return None

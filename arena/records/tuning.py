@@ -8,6 +8,8 @@ from typing import NamedTuple
 Values = tuple[float, ...]  # A value for each parameter, in order.
 # A tuning of more parameters than this is large: it uses SPSA, and is shown more briefly.
 MOST_IN_A_SMALL_TUNING = 40
+# A search's rounds start here. The final test starts at round 0, and its deals must be fresh.
+FIRST_SEARCH_ROUND = 10**9
 TUNED_FILE = "tuned.txt"  # The report's file of the best values.
 _MOST_PLOTS = 12  # The report of a large tuning draws the paths of only so many parameters.
 

@@ -15,7 +15,15 @@ from arena.records.bots import Bot
 from arena.records.games import BotError, GameRecord, Problem
 from arena.records.manifest import Manifest
 from arena.records.tables import Table
-from arena.records.tuning import Parameter, Tuning, Values, furthest_moved, is_large, spell_values
+from arena.records.tuning import (
+    FIRST_SEARCH_ROUND,
+    Parameter,
+    Tuning,
+    Values,
+    furthest_moved,
+    is_large,
+    spell_values,
+)
 from arena.runner.duel import DuelSetup, games_in_a_round
 from arena.runner.source import RoundSource
 from arena.runner.tuning_match import Contender, TuningMatch
@@ -23,7 +31,6 @@ from arena.stats.search import Comparison, Search, plan_wave
 from arena.stats.spsa import Spsa
 from arena.workers.process_cache import processes_for_a_place
 
-_FIRST_ROUND = 10**9  # The final test starts at round 0, and its deals must be fresh.
 _FIRST_MATCH_ROUNDS = 25
 _MOVES_FOR_A_START = 450  # At 1 ms each, these take well over four times as long as a start.
 _MOST_FAILURES = 24  # The search gives up after so many, if no values have worked yet.
@@ -83,7 +90,7 @@ class TuningRounds(RoundSource):
         )
         self.history = SearchHistory(path=[(0, self.search.best)])
         self._wave: dict[str, TuningMatch] = {}  # The matches under way, by their tables' keys.
-        self._try_numbers, self._next_round = count(1), _FIRST_ROUND
+        self._try_numbers, self._next_round = count(1), FIRST_SEARCH_ROUND
 
     @property
     def tuned(self) -> Bot:

@@ -29,22 +29,21 @@ _MAX_FILES_READ = 200
 class Agent:
     """This is one agent's file, whose code is run afresh at its first move of each game."""
 
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, source: bytes) -> None:
         self._file = file
         self._folder = Path.cwd()
-        source = file.read_bytes()
         if _SDK_IMPORT.search(source):
             raise TypeError(f"this is no Kaggle agent; {_OTHER_PROTOCOL}")
         self._code = compile(source, str(file), "exec")
-        self._load_libraries()
+        self._load_libraries(source)
         self._search_path = [*sys.path, str(file.parent)]
         self._lasting_modules = set(sys.modules)
         self._passed_over = ""  # A remark for an error, if `agent` is not the one that is called.
 
-    def _load_libraries(self) -> None:
+    def _load_libraries(self, source: bytes) -> None:
         """Import, off the clock, what Kaggle's runner has already loaded, if the agent uses it."""
-        files = {self._file, *islice(self._folder.rglob("*.py"), _MAX_FILES_READ)}
-        code = b"".join(file.read_bytes() for file in files if file.is_file())
+        others = set(islice(self._folder.rglob("*.py"), _MAX_FILES_READ)) - {self._file}
+        code = source + b"".join(file.read_bytes() for file in others if file.is_file())
         with suppress(ImportError):  # The agent's own import will report it.
             if b"numpy" in code:
                 import_module("numpy.random")
@@ -150,11 +149,11 @@ def main() -> None:
     signal.signal(signal.SIGWINCH, lambda *_: os._exit(1))
     faulthandler.register(signal.SIGWINCH, all_threads=False, chain=True)
     file = Path(sys.argv[0]).absolute()
-    is_whole_notebook = file.read_bytes().startswith(WHOLE_NOTEBOOK.encode())
+    source = file.read_bytes()
     try:
-        serve(streams, Agent(file).choose)
+        serve(streams, Agent(file, source).choose)
     except BaseException as error:  # An agent's `exit()` is a fault too.
-        if is_whole_notebook:
+        if source.startswith(WHOLE_NOTEBOOK.encode()):
             sys.stderr.write(WHOLE_NOTEBOOK)
         _report(error)
         sys.exit(1)

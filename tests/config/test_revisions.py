@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from arena.commands.arguments import GameOptions
+from arena.config.league import read_league
 from arena.config.revisions import checked_out, revision_in
 from tests.support import needs, script
 
@@ -39,6 +41,20 @@ def test_it_has_submodules_and_filtered_files_from_anywhere(space, monkeypatch, 
     found = checked_out(revision_in(f"{path}@HEAD", Path()), space.temp).path
     assert (found / "weights.bin").read_text() == "heavy"
     assert (found / "library/helper.py").read_text() == "old"
+
+
+@pytest.mark.parametrize("revision", ["", "@HEAD"])
+def test_an_archive_keeps_its_longer_name_only_as_data(space, monkeypatch, revision):
+    space.write("repo/model.tar.gz", "weights")
+    space.write("load.py", "pass")
+    commit(space, "repo")
+    monkeypatch.chdir(space.folder)
+    path = f"repo/model.tar.gz{revision}"
+    names = [f"model{revision}", f"model.tar{revision}"]
+    assert [GameOptions(harness=harness).bot(path).name for harness in (None, "load.py")] == names
+    text = f"game: anirac\nbots: [{path}, {{path: {path}, harness: load.py}}]"
+    (division,) = read_league(space.folder / space.write("league.yaml", text)).divisions
+    assert [bot.name for bot in division.bots] == names
 
 
 def test_a_needed_file_that_git_ignores_is_named(space):

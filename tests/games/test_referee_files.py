@@ -3,9 +3,11 @@
 import json
 import os
 import subprocess
+from unittest import mock
 
 import pytest
 
+from arena.commands.arguments import GameOptions
 from arena.common.errors import ArenaError
 from arena.config.league import read_league
 from arena.games.referees import files
@@ -14,6 +16,7 @@ from arena.games.referees.result import BadResult, read_result
 from arena.games.settling import settle
 from arena.games.spec import GameChoice, load_game
 from arena.process.forms import command_line
+from tests.support import RANDOM
 
 USUAL = "command: ./referee {bots}\n"
 
@@ -54,6 +57,16 @@ def test_a_league_may_not_set_what_the_referee_decides(space, keys, cause):
     space.bot("a"), space.bot("b")
     with pytest.raises(ArenaError, match=cause):
         read_league(space.folder / space.write("league.yaml", f"game: mine/\n{keys}"))
+
+
+def test_a_command_reads_the_folder_once_for_all_its_bots_and_variants(space, monkeypatch):
+    spec_of(space)
+    monkeypatch.chdir(space.folder)
+    options = GameOptions("mine/")
+    with mock.patch.object(files, "take", wraps=files.take) as take:
+        options.candidates([options.bot(str(RANDOM)), options.bot(str(RANDOM))])
+        options.with_flags(memory="2GB").terms("mine/")
+    assert take.call_count == 1
 
 
 def test_a_large_folder_travels_as_an_index_and_its_files_once(space, monkeypatch):
