@@ -7,6 +7,7 @@ from pathlib import Path
 
 from arena.commands.parameters import MAX_PARAMETERS, NUMBER, check_range, parse_parameter
 from arena.common.errors import ArenaError
+from arena.common.small_files import read_small_file
 from arena.common.text import counted, one_line, shorten, slug
 from arena.config.engines import parse_option
 from arena.records.tuning import Parameter
@@ -53,13 +54,7 @@ def read_parameter_file(path: Path) -> list[Parameter]:
 
 def _read_text(path: Path) -> str:
     """Return the text of a file in UTF-8, or in the UTF-16 that PowerShell's `>` writes."""
-    try:
-        with path.open("rb") as file:
-            contents = file.read(_MAX_BYTES + 1)
-    except OSError as error:
-        raise ArenaError(f"cannot read {path}: {error.strerror}") from None
-    if len(contents) > _MAX_BYTES:
-        raise ArenaError(f"{path} is over the limit of 1 MB")
+    contents = read_small_file(path, str(path), _MAX_BYTES)
     is_utf_16 = contents.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         return contents.decode("utf-16" if is_utf_16 else "utf-8-sig")

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from arena.common.errors import ArenaError
+from arena.common.small_files import read_small_file
 from arena.common.text import one_line, shorten, slug, unknown
 from arena.config.roster import Roster, number_in
 from arena.config.roster_columns import Columns, NamedColumns, are_headings
@@ -51,13 +52,7 @@ class _Mistake(Exception):
 
 def read_roster(path: Path, named: NamedColumns = USUAL_COLUMNS) -> Roster:
     """Read a roster, or raise ArenaError with the line and cause of its first mistake."""
-    try:
-        with path.open("rb") as file:
-            contents = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise ArenaError(f"cannot read {path.name}: {error.strerror}") from None
-    if len(contents) > MAX_BYTES:
-        raise ArenaError(f"{path.name} is over the limit of 5 MB")
+    contents = read_small_file(path, path.name, MAX_BYTES)
     try:
         text = _decode(contents)
         as_saved = RosterFile(path.name, contents.decode(), delimiter="", heading_line=0, people=())
