@@ -7,7 +7,7 @@ import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import BinaryIO, Self
 
 from arena.process import watchdog
 
@@ -35,13 +35,12 @@ class Scratch:
             bufsize=0,
             start_new_session=True,
         )
-        self.folder.mkdir(0o700)  # The watchdog comes first, so no kill can leave this behind.
-        # The file gets its name only once it is locked, or a sweep could take it for abandoned.
-        unnamed = self.folder / f"{watchdog.LOCK_FILE}.new"
-        self._lock = unnamed.open("wb")
-        with suppress(OSError):  # A cluster's file system may have no locks, and so no sweeps.
-            fcntl.flock(self._lock, fcntl.LOCK_EX)
-            unnamed.rename(self.folder / watchdog.LOCK_FILE)
+        try:  # The watchdog has started first, so no kill can leave the folder behind.
+            self.folder.mkdir(0o700)
+            self._lock = _claim(self.folder)
+        except BaseException:
+            self._watchdog.communicate()
+            raise
 
     def __enter__(self) -> Self:
         return self
@@ -71,3 +70,14 @@ class Scratch:
         """Have the watchdog clear up, and wait until it has finished."""
         self._watchdog.communicate()
         self._lock.close()
+
+
+def _claim(folder: Path) -> BinaryIO:
+    """Return the open lock file that keeps other watchdogs from sweeping `folder` away."""
+    # The file gets its name only once it is locked, or a sweep could take it for abandoned.
+    draft = folder / ".draft"
+    lock = draft.open("wb")
+    with suppress(OSError):  # A cluster's file system may have no locks, and so no sweeps.
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        draft.rename(folder / watchdog.LOCK_FILE)
+    return lock

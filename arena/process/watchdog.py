@@ -18,8 +18,11 @@ from contextlib import suppress
 
 MARK_VARIABLE = "ARENA_RUN"
 FOLDER_PREFIX = "arena-"
-NAME_DIGITS = 16  # So many random hexadecimal digits follow the prefix.
-LOCK_FILE = ".owner"  # A folder's owner keeps this file in it locked for as long as it lives.
+NAME_DIGITS = 16  # The number of random hexadecimal digits that follow the prefix.
+# A folder's owner keeps this file in it locked for as long as it lives. The name holds the
+# machine's, since machines that share a temporary folder may not see each other's locks.
+LOCK_FILE = f".owner-{os.uname().nodename.replace('/', '-')}"
+_MOST_SEARCHES = 100
 
 
 def _marked_processes(mark: str) -> list[int]:
@@ -41,17 +44,19 @@ def _marked_processes(mark: str) -> list[int]:
     return found
 
 
-def kill_marked(mark: str) -> bool:
-    """Kill the processes that have inherited `mark`, and return whether there were any.
+def _kill_marked(mark: str) -> None:
+    """Kill the processes that have inherited `mark`, even those that have left their group."""
+    for _ in range(_MOST_SEARCHES):  # One may fork while the others are being killed.
+        if not (pids := _marked_processes(mark)):
+            return
+        _kill(pids)
 
-    This finds even those that have left their process group.
-    """
-    killed_any = False
-    for pid in _marked_processes(mark):
+
+def _kill(targets: list[int] | set[int]) -> None:
+    """Kill each target that still exists. A target is a process id, or minus a group's id."""
+    for target in targets:
         with suppress(OSError):
-            os.kill(pid, signal.SIGKILL)
-            killed_any = True
-    return killed_any
+            os.kill(target, signal.SIGKILL)
 
 
 def remove_folder(folder: str | os.PathLike[str]) -> None:
@@ -67,7 +72,7 @@ def remove_folder(folder: str | os.PathLike[str]) -> None:
 def _scratch_folders(temporary: str) -> list[str]:
     """Return the paths in `temporary` that are named as a scratch's folder is."""
     folders = []
-    with suppress(OSError):  # A folder that all may write to need not be one that they may list.
+    with suppress(OSError):  # A shared temporary folder may be writable, but not listable.
         for name in os.listdir(temporary):
             digits = name.removeprefix(FOLDER_PREFIX)
             is_random = len(digits) == NAME_DIGITS and set(digits) <= set("0123456789abcdef")
@@ -76,27 +81,20 @@ def _scratch_folders(temporary: str) -> list[str]:
     return folders
 
 
-def sweep_abandoned(temporary: str) -> None:
+def _sweep_abandoned(temporary: str) -> None:
     """Remove this user's folders in `temporary` whose owners have died, and end their processes."""
     for folder in _scratch_folders(temporary):
-        with suppress(OSError):  # The owner lives, or another watchdog has come first.
+        with suppress(OSError):  # The owner is alive or elsewhere, or another sweep came first.
             if os.lstat(folder).st_uid == os.getuid():
                 with open(os.path.join(folder, LOCK_FILE), "r+b") as lock:
                     fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                    _kill_all_marked(os.path.basename(folder))
+                    _kill_marked(os.path.basename(folder))
                     remove_folder(folder)
-
-
-def _kill_all_marked(mark: str) -> None:
-    """Kill marked processes until none is left, since one may fork while others are killed."""
-    for _ in range(100):
-        if not kill_marked(mark):
-            break
 
 
 def main(folder: str) -> None:
     """Follow the parent's messages until they end. Then kill what is left, and remove `folder`."""
-    sweep_abandoned(os.path.dirname(folder))
+    _sweep_abandoned(os.path.dirname(folder))
     targets: set[int] = set()
     has_launched = False
     for line in sys.stdin:
@@ -107,12 +105,10 @@ def main(folder: str) -> None:
             targets.add(int(target))
         else:
             targets.discard(int(target))
-    for survivor in targets:
-        with suppress(OSError):
-            os.kill(survivor, signal.SIGKILL)
+    _kill(targets)
     if has_launched:
         time.sleep(0.02)  # A process that was being launched has no mark until its exec.
-        _kill_all_marked(os.path.basename(folder))
+        _kill_marked(os.path.basename(folder))
     remove_folder(folder)
 
 

@@ -1,6 +1,7 @@
 """What arena leaves behind when even its watchdogs are killed is cleared up by the next start."""
 
 import errno
+import os
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,7 @@ import psutil
 import pytest
 
 from arena.process.scratch import Scratch
+from arena.process.watchdog import LOCK_FILE
 from tests.server.site import Site
 from tests.support import needs_sandbox, wait_until
 
@@ -31,7 +33,7 @@ def kill_watchdogs_of(process):
 def test_a_start_sweeps_up_after_the_dead_and_spares_the_living(space, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(space.temp))
     (space.temp / "arena-notes").mkdir()
-    (space.temp / "arena-notes/.owner").touch()
+    (space.temp / "arena-notes" / LOCK_FILE).touch()
     owner = space.start(sys.executable, "-c", OWNER, stdin=subprocess.PIPE)
     folder, bot_id = owner.stdout.readline().split()
     bot = psutil.Process(int(bot_id))
@@ -47,6 +49,21 @@ def test_a_start_sweeps_up_after_the_dead_and_spares_the_living(space, monkeypat
     owner.wait()
     assert folders_after_a_start() == {str(space.temp / "arena-notes")}
     wait_until(lambda: not bot.is_running() or bot.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_a_start_spares_the_folder_of_another_machine(tmp_path):
+    for digit, machine in enumerate((os.uname().nodename, "another-machine")):
+        (folder := tmp_path / f"arena-{digit:016x}").mkdir()
+        (folder / f".owner-{machine}").touch()
+    Scratch(str(tmp_path)).close()
+    assert list(tmp_path.iterdir()) == [folder]
+
+
+def test_a_folder_that_cannot_be_made_leaves_no_watchdog(tmp_path):
+    before = set(psutil.Process().children())
+    with pytest.raises(FileNotFoundError):
+        Scratch(str(tmp_path / "missing"))
+    assert set(psutil.Process().children()) <= before
 
 
 def test_a_temporary_folder_without_locks_works_and_is_never_swept(monkeypatch):
