@@ -1,5 +1,6 @@
 """These tests show that a library from the cache is as good as one that is compiled afresh."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -50,5 +51,18 @@ def test_a_cache_that_is_damaged_or_cannot_be_written_is_no_error(tmp_path, monk
     (kept,) = (tmp_path / "cache/arena/sdk").iterdir()
     kept.write_bytes(kept.read_bytes()[:1000])
     assert_compiled(copy_into(tmp_path / "second"))
+    kept.write_bytes(kept.read_bytes().replace(b"class Turn", bytes(10)))
+    assert "class Turn" in (copy_into(tmp_path / "third") / "arena/sdk/turn.py").read_text()
     monkeypatch.setenv("XDG_CACHE_HOME", str(kept))
-    assert_compiled(copy_into(tmp_path / "third"))
+    assert_compiled(copy_into(tmp_path / "fourth"))
+
+
+def test_old_libraries_and_drafts_are_removed(tmp_path):
+    (cache := tmp_path / "cache/arena/sdk").mkdir(parents=True)
+    (cache / "draft").mkdir()
+    for name in ("draft/part", "old", "recent"):
+        (cache / name).touch()
+    for name in ("draft", "old"):
+        os.utime(cache / name, (0, 0))
+    copy_into(tmp_path / "library")
+    assert {"draft", "old", "recent"} & set(os.listdir(cache)) == {"recent"}
