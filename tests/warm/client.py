@@ -8,16 +8,18 @@ import subprocess
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
-# A server starts with this variable, which each fork overwrites with a label for itself.
+# A server starts with this variable, which each fork overwrites with its test's TMPDIR.
 LABEL_VARIABLE = "FORK_LABEL"
 LABEL_BYTES = 1000
 
 
 class Request(NamedTuple):
+    """A request describes the process that a server is to make."""
+
     words: list[str]  # Python's arguments.
     cwd: str
     env: dict[str, str]
-    descriptor_numbers: list[int]
+    descriptor_numbers: list[int]  # The number that each descriptor sent is to have.
     blocked_signals: set[int]
     caller: int  # The id of the process that asks.
 
@@ -60,7 +62,7 @@ class ForkedPopen(subprocess.Popen):
         super().__init__(command, **options)
 
     def _execute_child(self, command, _program, _preexec, _close, passed, cwd, env, *rest):
-        pipe_ends = rest[3:9]
+        pipe_ends = rest[3:9]  # These are the read and write ends for stdin, stdout and stderr.
         stdin, _, _, stdout, _, stderr = pipe_ends
         streams = {number: end for number, end in enumerate((stdin, stdout, stderr)) if end != -1}
         descriptors = streams | {number: number for number in passed}

@@ -65,10 +65,13 @@ def serve(listener):
 
 
 def supervise(caller):
-    """Fork the process that the caller wants, and send the caller its exit status in the end."""
+    """Fork the process that is wanted, and report its exit status. Only the fork returns."""
     _, descriptors, *_ = socket.recv_fds(caller, 1, MOST_DESCRIPTORS)
     with Connection(caller.detach()) as connection:
-        request = pickle.loads(connection.recv_bytes())
+        try:
+            request = pickle.loads(connection.recv_bytes())
+        except (EOFError, OSError):  # The caller has been killed, and nobody reads a traceback.
+            os._exit(0)
         if (pid := os.fork()) == 0:
             # The caller may signal the process as soon as it has the id, so this comes first.
             os.setsid()
@@ -95,7 +98,7 @@ def renumber(descriptors, numbers):
 
 def take_environment(env):
     """Replace this process's variables, and let `Workspace.processes` see its TMPDIR."""
-    # Other processes see only the variables that a process began with, so one is overwritten.
+    # Other processes see only the memory that held the first variables, so TMPDIR goes there.
     getenv = ctypes.CDLL(None).getenv
     getenv.restype = ctypes.c_void_p
     folder = os.fsencode(env.get("TMPDIR", ""))[: client.LABEL_BYTES]
@@ -117,9 +120,9 @@ def run_as_python(words):
     option, target, *arguments = words
     sys.argv = [option, *arguments]
     if option == "-c":
-        exec(target, {})
+        exec(target, {"__name__": "__main__"})
     else:
-        if target != "arena":  # Python warns of a module that is run after it was imported.
+        if target != "arena":  # Python warns if a module, but not a package, is imported already.
             sys.modules.pop(target, None)
         runpy.run_module(target, run_name="__main__", alter_sys=True)
 
@@ -174,6 +177,8 @@ def main(kind, descriptor):
     renumber(descriptors, request.descriptor_numbers)
     take_environment(request.env)
     os.chdir(request.cwd)
+    if numpy_random := sys.modules.get("numpy.random"):
+        numpy_random.seed()  # Unlike `random`, it would give every fork the same numbers.
     if kind == "readers":  # A reader refuses its jobs unless it is its caller's child.
         os.getppid = lambda: request.caller
     with quick_exit:

@@ -1,9 +1,9 @@
 """These are the fork servers of one pytest process, and the rule for what they may start.
 
-Most of a short command's time goes into imports, and a fork of a server has them all behind it. It
-is a real process, with its own folder, variables, streams, signals and exit status. But it is not
-its caller's child, nor in its caller's process group, and `ps` shows the server's command line. A
-test that looks at any of those is marked `cold`.
+Most of a short command's time goes into imports, which a server has already done. A fork is a real
+process, with its own folder, variables, streams, signals and exit status. But it is not its
+caller's child, nor in its caller's process group. It has the server's umask and limits, and `ps`
+shows the server's command line. A test that depends on any of those is marked `cold`.
 """
 
 import os
@@ -21,7 +21,7 @@ from arena.referee import repeatability
 from tests.warm import client, stand_ins
 
 ROOT = Path(__file__).parents[2]
-# Nothing reads these variables as it is imported, so a fork may have other values than its server.
+# No import reads these variables, so a fork may have other values than its server.
 READ_LATER = {"TMPDIR", "PATH", "PYTEST_CURRENT_TEST", "ARENA_TOKEN", "no_proxy"}
 PLAIN_OPTIONS = {"cwd", "env", "stdin", "stdout", "stderr", "text", "start_new_session"}
 
@@ -61,7 +61,7 @@ class ForkServers:
             self._is_on = was_on
 
     def popen(self, command, **options):
-        """Start a command as Popen does, but fork `python -m arena` in ordinary surroundings."""
+        """Start a command as Popen does, but fork `python -m arena` if a fork can stand in."""
         is_arena = [word for word in command if word != "-P"][:3] == [sys.executable, "-m", "arena"]
         is_plain = options.keys() <= PLAIN_OPTIONS and self._suits(options["env"])
         if is_arena and is_plain and not hides_a_module(options["cwd"]):
@@ -70,7 +70,7 @@ class ForkServers:
         return subprocess.Popen(command, **options)
 
     def forked_workers(self):
-        """Return a context in which this process forks its workers, in ordinary surroundings."""
+        """Return a context in which this process forks its workers, if forks can stand in."""
         if self._suits(os.environ):
             self._start("workers", hash_seed="0")
             resource_tracker.ensure_running()  # As a fork, it would seem left over from one test.
@@ -78,7 +78,7 @@ class ForkServers:
         return nullcontext()
 
     def _popen_repeater(self, command, **options):
-        """Start a process that repeats a game for this one, as a fork in ordinary surroundings."""
+        """Start a process that repeats a game for this one, as a fork if that can stand in."""
         if self._suits(os.environ):
             self._start_repeaters()
             return stand_ins.forked_repeater(self._folder, command, **options)

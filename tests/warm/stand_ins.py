@@ -1,12 +1,12 @@
 """These stand-ins make arena fork from a server wherever it would start another Python.
 
-Each function returns a context in which its stand-in is in place. `servers` is the folder that
-holds the servers' sockets.
+Most functions return a context in which a stand-in is in place. `servers` is the folder that holds
+the servers' sockets.
 """
 
 import os
 import subprocess
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from types import SimpleNamespace
 
@@ -21,6 +21,7 @@ REPEATER_SEEDS = [str(seed) for seed in range(repeatability._OTHER_PROCESSES)]
 
 @contextmanager
 def replaced(owner, name, stand_in):
+    """Patch an attribute. Importing `unittest.mock` for this would add to every server."""
     original = getattr(owner, name)
     setattr(owner, name, stand_in)
     try:
@@ -57,6 +58,7 @@ def forked_repeaters(servers):
     return with_popen(repeatability, partial(forked_repeater, servers))
 
 
+@contextmanager
 def forked_workers(servers):
     """Have `multiprocess` fork its workers, and its resource tracker."""
     forks = {}
@@ -72,7 +74,5 @@ def forked_workers(servers):
             self.returncode = forks[self.pid].status(0 if flag else None)
             return self.returncode
 
-    stand_ins = ExitStack()
-    stand_ins.enter_context(replaced(util, "spawnv_passfds", spawn))
-    stand_ins.enter_context(replaced(popen_spawn_posix, "Popen", Popen))
-    return stand_ins
+    with replaced(util, "spawnv_passfds", spawn), replaced(popen_spawn_posix, "Popen", Popen):
+        yield
