@@ -1,5 +1,6 @@
 """This times Stockfish's games beside fastchess or a bare loop, and ranks it by its nodes."""
 
+import compileall
 import shutil
 import subprocess
 import time
@@ -10,6 +11,7 @@ from typing import Any
 
 import chess
 
+import arena
 from arena.config.engines import installed_program
 from arena.process.machine import usable_cores
 from arena.workers.cores import own_core
@@ -74,6 +76,8 @@ def compare_with_loop(engine: Path, book: Path, league: dict[str, Any]) -> None:
 
 def compare_with_fastchess(engine: Path, book: Path) -> None:
     """Show the speed of the whole `arena fastchess` command, on the same games as fastchess."""
+    # An installed package has its bytecode. A checkout might be compiled at every start.
+    compileall.compile_dir(Path(arena.__file__).parent, quiet=1)
     for workers in sorted({1, usable_cores()}):
         line = (
             f"-engine name=a nodes=1000 -engine name=b nodes=1100 -each cmd={engine}"

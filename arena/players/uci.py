@@ -144,7 +144,11 @@ class _SearchReader(Reader):
         """Take in more lines, noting the last score. Return any `bestmove`, and debug output."""
         move = None
         lines_after = b""
-        if self.mark in lines and (best := _BEST_MOVE_LINE.search(lines)):
+        mark_at = lines.find(self.mark)
+        # The pattern is slow, so it starts at the first line that can match.
+        if mark_at >= 0 and (
+            best := _BEST_MOVE_LINE.search(lines, lines.rfind(b"\n", 0, mark_at) + 1)
+        ):
             self.whole_answer = best[1].decode(errors="backslashreplace")
             move = best[2].decode(errors="backslashreplace")
             lines_after = lines[best.end() :]
@@ -188,9 +192,9 @@ class _SearchReader(Reader):
 
         The engine's own text goes through `clean` before it is cut.
         """
-        text = self.info.figures
-        if self.info.variation:
-            moves = clean(self.info.variation.decode(errors="replace"))
+        text, variation, _, _ = self.info
+        if variation:
+            moves = clean(variation.decode(errors="replace"))
             text = f"{text} pv {moves[:_MAX_KEPT_TEXT]}"
         if text and self._pgn_comment:  # It comes first, since readers take the last score.
             comment = clean(self._pgn_comment.decode(errors="replace"))

@@ -18,6 +18,18 @@ _LABELS = {b"depth": "depth", b"nodes": "nodes", b"seldepth": "seldepth"}
 # These are often 0, and are then left out.
 _LABELS_UNLESS_ZERO = {name.encode(): name for name in ("nps", "hashfull", "tbhits", "time")}
 
+# Most engines write a score in this way: figures in their shortest spelling, and then moves.
+_PLAIN_LINE = re.compile(
+    rb"info((?: (?:"
+    rb"(?:depth|seldepth|hashfull) (?:0|[1-9]\d{0,3})"
+    rb"|(?:nodes|nps|tbhits|time) (?:0|[1-9]\d{0,14})"
+    rb"|score (?:cp|mate) (?:0|-?[1-9]\d{0,8})(?: lowerbound| upperbound)?"
+    rb"|multipv 1"
+    rb"))+) pv((?: [a-h][1-8][a-h][1-8][qrbn]?)+)\s*"
+)
+_NAME_AND_NUMBER = re.compile(rb" ([a-z]+) (-?\d+)")
+_LEFT_OUT = re.compile(rb" (?:multipv 1|(?:nps|hashfull|tbhits|time) 0)")
+
 
 class SearchInfo(NamedTuple):
     """This is what one line says of the main variation."""
@@ -30,6 +42,24 @@ class SearchInfo(NamedTuple):
 
 def scored_info(line: bytes) -> SearchInfo | None:
     """Return what a line says, or None unless it is an `info` with the main line's score."""
+    return _read_plain(line) or _read_any(line)
+
+
+def _read_plain(line: bytes) -> SearchInfo | None:
+    """Return what `_read_any` would, but much sooner, or None if the line is not a plain one."""
+    if not (plain := _PLAIN_LINE.fullmatch(line)):
+        return None
+    figures, moves = plain.groups()
+    fields = _NAME_AND_NUMBER.findall(figures)
+    numbers = dict(fields)
+    if figures.count(b"score") != 1 or len(numbers) != len(fields):  # Or a field is repeated.
+        return None
+    kept = _LEFT_OUT.sub(b"", figures)[1:].decode()
+    return SearchInfo(kept, moves[1:], int(numbers.get(b"nodes", 0)), b"bound" not in figures)
+
+
+def _read_any(line: bytes) -> SearchInfo | None:
+    """Read a line with any fields and any blanks, as `scored_info` describes."""
     fields = _fields_of(line)
     numbers = {
         name: int(number[0])

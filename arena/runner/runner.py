@@ -57,11 +57,21 @@ class Runner:
     """A runner has bots tried and games played by a pool, and stores the games in `out`.
 
     It holds that folder open and locked, and owns the pool, until it is closed. If it is `strict`,
-    `play` raises BotError at the first fault, even one that an earlier run has stored.
+    `play` raises BotError at the first fault, even one that an earlier run has stored. Unless it
+    `stores_games`, only the source hears of them.
     """
 
-    def __init__(self, out: Path, pool: Pool, observer: Observer, *, strict: bool = False) -> None:
+    def __init__(
+        self,
+        out: Path,
+        pool: Pool,
+        observer: Observer,
+        *,
+        strict: bool = False,
+        stores_games: bool = True,
+    ) -> None:
         self.use(pool)
+        self._stores_games = stores_games
         self._is_strict = strict
         self._observer = observer
         self._warnings_given: set[str] = set()
@@ -179,8 +189,9 @@ class Runner:
 
     def _record(self, source: RoundSource, finished: Finished) -> None:
         """Hand finished games to the store and then to the source, which may commit them."""
-        for table, records in finished:
-            self.store.add(table, records)
+        if self._stores_games:
+            for table, records in finished:
+                self.store.add(table, records)
         for table, records in finished:
             if records and records[0].checksum is not None:  # A source may hold on to its records.
                 records = [record._replace(attachments=()) for record in records]

@@ -1,9 +1,10 @@
 from itertools import permutations
+from random import Random
 
 import pytest
 
 from arena.players.uci import _SearchReader
-from arena.players.uci_info import scored_info
+from arena.players.uci_info import _read_any, _read_plain, scored_info
 from arena.records.evaluation import evaluation_in
 
 
@@ -13,6 +14,25 @@ def test_the_fields_of_a_line_may_come_in_any_order():
         info = scored_info(" ".join(["info", *order]).encode())
         assert evaluation_in(info.figures) == (20, False, 5)
         assert (info.variation, info.nodes) == (b"e2e4 e7e5", 77)
+
+
+def test_the_short_cut_reads_a_line_as_the_full_reader_does():
+    rng = Random(1)
+    names = "depth seldepth multipv nodes nps hashfull tbhits time".split()
+    numbers = ["0", "1", "1", "1", "10", "205", "9999", "10000", "007", "-3", "-0", "9" * 16]
+    scores = ["score cp {}", "score mate {}", "score cp {} lowerbound", "score mate {} upperbound"]
+    taken = 0
+    for _ in range(5000):
+        fields = [f"{name} {{}}" for name in rng.choices(names, k=rng.randrange(5))]
+        fields += rng.choices(scores, k=rng.choice([0, 1, 1, 1, 2]))
+        rng.shuffle(fields)
+        figures = " ".join(field.format(rng.choice(numbers)) for field in fields)
+        end = rng.choice(["pv e2e4", "pv e2e4 a7a8q \r", "pv e2e4 time 5", "pv"])
+        line = f"info {figures} {end}".encode()
+        if info := _read_plain(line):
+            taken += 1
+            assert info == _read_any(line)
+    assert taken > 300
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,10 @@
 """This module sets a match up, has the runner play it, and writes any report."""
 
+import gc
 import os
+import sys
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from arena.commands.fastchess.game_files import GameFiles
@@ -19,7 +21,6 @@ from arena.records.games import BotError
 from arena.records.identity import Context
 from arena.records.manifest import Division, Manifest
 from arena.records.terms import Terms
-from arena.runner.copies import entrant_of
 from arena.runner.dispatch import job_numbers
 from arena.runner.engine_sizes import stored_sizes
 from arena.runner.runner import Runner, open_pool
@@ -34,13 +35,16 @@ _MATCH_CONTEXT = "fastchess"
 def play_match(settings: Settings, saved: SavedMatch, printer: Printer) -> None:
     """Play the games that a match lacks. Raise ArenaError, before any, for a bad setting."""
     _keep_to_cores(settings.cpus)
+    if all(engine.time.is_unlimited for engine in settings.engines):
+        _favour_throughput()
     sources = [
         engine.bot(is_sandboxed=settings.sandbox is not False) for engine in settings.engines
     ]
     with Scratch() as scratch:
         out = _output_folder(settings, scratch)
         pool = open_pool(hosting_of(settings), out, scratch, printer, settings.concurrency)
-        with closing(Runner(out, pool, printer)) as runner:
+        runner = Runner(out, pool, printer, stores_games=bool(settings.report_dir))
+        with closing(runner):
             store = runner.store
             earlier = store.last_manifest()
             if earlier and earlier.divisions[0].context != store.fact(_MATCH_CONTEXT):
@@ -59,6 +63,7 @@ def play_match(settings: Settings, saved: SavedMatch, printer: Printer) -> None:
             rounds = MatchRounds(context, bots, lines, printer)
             with GameFiles(settings, is_resumed=bool(saved.results)) as files:
                 printer.begin(files)
+                gc.freeze()  # Or every collection would go through all that start-up has made.
                 try:
                     runner.play(rounds)
                 finally:
@@ -96,8 +101,20 @@ def _keep_to_cores(cores: set[int]) -> None:
     os.sched_setaffinity(0, cores)
 
 
+def _favour_throughput() -> None:
+    """Keep this process, its workers and their engines from taking a core as soon as they wake.
+
+    A worker then reads a short search's lines in one go, and does not interrupt it for each. It
+    may hear of a move a little later, so this is only for games without clocks.
+    """
+    if sys.platform == "linux":
+        with suppress(OSError):  # Some containers forbid it.
+            if os.sched_getscheduler(0) == os.SCHED_OTHER:  # A policy of the user's choice stays.
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
 def _output_folder(settings: Settings, scratch: Scratch) -> Path:
-    """Return the folder for the stored games, which is temporary if no report is wanted."""
+    """Return the output folder, which is temporary if no report is wanted."""
     if not settings.report_dir:
         return scratch.folder / "results"
     from arena.report.site import check_place  # A match without a report starts sooner.
@@ -117,6 +134,8 @@ def _manifest(
     settings: Settings, context: Context, bots: Sequence[Bot], rounds: MatchRounds
 ) -> Manifest:
     """Return the manifest under which the match's finished games count."""
+    from arena.runner.copies import entrant_of  # A match without a report starts sooner.
+
     is_gauntlet = settings.tournament == "gauntlet" and settings.seeds == 1
     division = Division(
         terms=context.terms,

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from copy import copy
-from functools import cache
 from random import Random
 from typing import ClassVar, Self
 
@@ -10,13 +9,12 @@ import chess
 
 from arena.games.base import Game, IllegalMove, State
 from arena.games.chess import books, display
+from arena.games.chess.short_cuts import has_legal_move, is_legal, parse_uci
 from arena.games.drawing import Drawing
 from arena.games.hooks import BookReader, Hooks, hooks_for
 from arena.games.options import Option
 from arena.games.outcome import Outcome
 
-# The cache stays small, since text that is no move raises and is not kept.
-_parse_uci = cache(chess.Move.from_uci)
 _LAST_MOVE_NUMBER = 1_000_000  # Engines keep it in a small integer.
 FIFTY_MOVES = 100  # The halfmove clock counts plies.
 
@@ -88,7 +86,7 @@ class ChessHooks(Hooks):
     def move_label(self, state: State, seat: int, move: str) -> str:
         """Return a UCI move in standard algebraic notation, for a replay to show."""
         assert isinstance(state, ChessState)
-        return state.board.san(_parse_uci(move))
+        return state.board.san(parse_uci(move))
 
     def move_from_text(self, state: State, text: str) -> str:
         """Turn algebraic notation such as `1.Nf3` into UCI. A move in UCI is returned as it is."""
@@ -105,7 +103,7 @@ class ChessHooks(Hooks):
             if not without_number:
                 cause += ", without a move number"
         try:
-            _parse_uci(text.lower())
+            parse_uci(text.lower())
         except ValueError:
             raise IllegalMove(cause) from None
         return text
@@ -151,7 +149,7 @@ class ChessState(State):
         pieces = (board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings)
         key = (pieces, board.occupied_co[chess.BLACK], board.turn, board.castling_rights, ep_square)
         times = self._seen[key] = self._seen.get(key, 0) + 1
-        if next(board.generate_legal_moves(), None) is None:
+        if not has_legal_move(board):
             if board.is_check():
                 self.outcome = Outcome.win(1 - self.seat, 2, "checkmate")
             else:
@@ -172,12 +170,12 @@ class ChessState(State):
         board = self.board
         move = move.lower()
         try:
-            parsed = _parse_uci(move)
+            parsed = parse_uci(move)
         except ValueError:
             raise IllegalMove("a move is written as in e2e4 or e7e8q") from None
         if self.outcome:
             raise IllegalMove("the game is over")
-        if not board.is_legal(parsed):
+        if not is_legal(board, parsed):
             raise IllegalMove("it is not legal in this position")
         if board.kings >> parsed.from_square & 1:
             move = board.uci(parsed)  # Castling has two spellings.

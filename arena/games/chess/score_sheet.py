@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import chess
 
 from arena.games.chess import display
+from arena.games.chess.short_cuts import in_standard_notation, parse_uci
 from arena.games.drawing import Drawing
 
-_parse_uci = cache(chess.Move.from_uci)
 _EMPTY_SQUARES = re.compile("1{2,}")
 
 
@@ -37,8 +37,9 @@ def score_sheet(board: chess.Board, moves: Sequence[str], notation: str = "san")
     numbers = _numbers(board, len(moves))
     if notation == "uci":
         return ScoreSheet(numbers, list(moves))
-    spell = _long_and_push if notation == "lan" else chess.Board.san_and_push
-    return ScoreSheet(numbers, [spell(board, _parse_uci(move)) for move in moves])
+    if notation == "lan":
+        return ScoreSheet(numbers, [_long_and_push(board, parse_uci(move)) for move in moves])
+    return ScoreSheet(numbers, in_standard_notation(board, moves))
 
 
 def _long_and_push(board: chess.Board, move: chess.Move) -> str:
@@ -50,7 +51,7 @@ def _long_and_push(board: chess.Board, move: chess.Move) -> str:
 
 def _play(board: chess.Board, move: str) -> tuple[str, Iterator[int]]:
     """Play a move, and return its standard notation and the squares that may have changed."""
-    parsed, before = _parse_uci(move), board.occupied
+    parsed, before = parse_uci(move), board.occupied
     san = board.san_and_push(parsed)
     # In Chess960, a king and a rook can castle by changing places.
     touched = chess.BB_SQUARES[parsed.from_square] | chess.BB_SQUARES[parsed.to_square]
