@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -26,8 +27,9 @@ sys.stdin.read()
 
 def kill_watchdogs_of(process):
     for child in psutil.Process(process.pid).children():
-        if "watchdog.py" in " ".join(child.cmdline()):
-            child.kill()
+        with suppress(psutil.NoSuchProcess):  # A worker may end at any moment.
+            if "watchdog.py" in " ".join(child.cmdline()):
+                child.kill()
 
 
 def test_a_start_sweeps_up_after_the_dead_and_spares_the_living(space, monkeypatch):
