@@ -35,8 +35,11 @@ def deferred_interrupts() -> Iterator[None]:
             earlier_handlers[number] = signal.signal(number, lambda sent, _: _caught.append(sent))
     try:
         yield
-        check_interrupt()
     finally:
         for number, handler in earlier_handlers.items():
             signal.signal(number, handler)
+        # Only now can no more signals be held back. An earlier look could miss the last one.
+        if was_interrupted := is_interrupted():
             _caught.clear()
+    if was_interrupted:
+        raise KeyboardInterrupt
