@@ -32,6 +32,7 @@ BOT_FILE = "bot.yaml"
 BOT_KEYS = (
     *("path", "name", "label", "command", "args", "env", "make", "time", "time_margin"),
     *("protocol", "options", "nodes", "depth", "mounts", "network", "secrets"),
+    *("qualifies", "share"),
     *HARNESS_KEYS,
 )
 _BOT_FILE_KEYS = ("command", "build", "protocol")
@@ -115,8 +116,17 @@ def _read_entry(
     if has_own_protocol and read_engine(entry, division_engine).protocol != "uci":
         for key in entry.nodes.keys() & {"nodes", "depth"}:
             entry.complain(key, "only a UCI engine has such a limit")
+    qualifies = entry.get("qualifies", parse_switch, True)
+    is_shared = entry.get("share", parse_switch, False)
     return [
-        bot._replace(args=args, env=env, time=time, has_own_protocol=has_own_protocol)
+        bot._replace(
+            args=args,
+            env=env,
+            time=time,
+            has_own_protocol=has_own_protocol,
+            qualifies=qualifies,
+            is_shared=is_shared,
+        )
         for bot in with_bot_settings(bots, entry, folder, division_engine)
     ]
 

@@ -13,6 +13,7 @@ from arena.config.book import Book
 from arena.config.harnesses import HARNESS_KEYS, keeping_out
 from arena.config.lineup import check_playable, check_qualifiers, read_lineup
 from arena.config.terms import read_terms, with_allowances
+from arena.config.units import parse_moment
 from arena.formats import LEAGUE_FORMATS
 from arena.formats.gauntlet import Gauntlet
 from arena.formats.round_robin import RoundRobin
@@ -27,6 +28,7 @@ DIVISION_KEYS = (
     *("openings", "time", "time_bank", "time_margin", "startup", "memory", "cores"),
     *("anchor", "rank_by", "against", "deals", "repeat", "book_order", "book_start"),
     *("protocol", "nodes", "depth", "book", "book_plies", "adjudicate", "pairings", "from"),
+    "at",
     *HARNESS_KEYS,
 )
 _DEFAULT_ROUNDS = 10
@@ -49,6 +51,7 @@ class DivisionConfig(NamedTuple):
     pairings: int | None = None  # How many times a Swiss pairs its bots.
     sources: tuple[tuple[str, int], ...] = ()  # Each division in `from`, and how many it sends.
     harness: Harness | None = None  # What runs a submission, if it is only an entry.
+    at: float | None = None  # When a ladder plays it as a cup, in seconds since 1970.
 
     @property
     def harnesses(self) -> list[Harness]:
@@ -114,6 +117,7 @@ def read_division(
         pairings=pairings,
         sources=lineup.sources,
         harness=lineup.harness,
+        at=fields.get("at", parse_moment, None),
     )
 
 

@@ -17,20 +17,27 @@ from arena.config.division import DIVISION_KEYS, DivisionConfig, keeping_private
 from arena.config.groups import Groups
 from arena.config.harnesses import secrets_of_game
 from arena.config.imports import Imported, read_imports
+from arena.config.ladder import (
+    LADDER_KEYS,
+    SignUpRules,
+    UploadRules,
+    read_signup_rules,
+    read_upload_rules,
+)
 from arena.config.mapping import MappingMistakes
 from arena.config.mark import parse_mark
 from arena.config.roster import Roster
 from arena.config.roster_columns import NamedColumns
 from arena.config.roster_file import USUAL_COLUMNS, read_roster
 from arena.config.stages import check_stages
-from arena.config.units import parse_moment, parse_size
 from arena.config.variables import require_secrets
 from arena.records.bots import Hosting
 from arena.records.study import Variant
 
 LEAGUE_KEYS = (
     *("seed", "workers", "sandbox", "submissions", "python", "publish_logs", "pin"),
-    *("roster", "anonymous", "closes", "upload_size", "uploads_a_day", "groups", "mark"),
+    *("roster", "anonymous", "groups", "mark"),
+    *LADDER_KEYS,
 )
 UNNAMED = "Unnamed league"  # A mapping has no file to be named after.
 NO_ROSTER = Roster()
@@ -38,14 +45,6 @@ NO_GROUPS = Groups(NO_ROSTER)
 
 
 LeagueSource = Path | Mapping[str, object]  # A league file, or the keys that one would hold.
-
-
-class UploadRules(NamedTuple):
-    """These are a ladder's limits on what an entrant uploads."""
-
-    closes: float | None = None  # The deadline, in seconds since 1970.
-    size: int = 20 * 2**20  # The largest upload, in bytes.
-    a_day: int = 50  # The most uploads by one entrant in a day.
 
 
 class League(NamedTuple):
@@ -62,6 +61,7 @@ class League(NamedTuple):
     anonymous: bool = False
     imported: tuple[Imported, ...] = ()  # What `arena import` recorded of each hand-in.
     uploads: UploadRules = UploadRules()
+    signup: SignUpRules | None = None  # With None, only the organisers make accounts.
     is_open: bool = False  # The league is a ladder that still takes uploads, so its events wait.
     is_balance: bool = False  # True if `arena balance` made it up, and no file describes it.
     study: tuple[Variant, ...] = ()  # What `arena balance` plays these divisions for.
@@ -119,8 +119,9 @@ def _read_top_level(top: Fields, folder: Path, default_name: str, *, playable: b
     roster_file, roster_columns = _read_roster_setting(top, folder)
     divisions = _read_divisions(top, folder, submissions, roster_file, playable=playable)
     bots = [bot for division in divisions for bot in division.bots]
-    must_be_withheld = "seed" in top.nodes or any(bot.env for bot in bots)
-    if must_be_withheld and (file := top.mistakes.file):
+    signup = read_signup_rules(top)
+    has_secret = "seed" in top.nodes or (signup and signup.code) or any(bot.env for bot in bots)
+    if has_secret and (file := top.mistakes.file):
         divisions = [_withholding(file.absolute(), division) for division in divisions]
     bot_folders = [bot.path.parent for bot in bots if not bot.is_installed]
     bot_folders += [bot.harness.path.parent for bot in bots if bot.harness]
@@ -140,7 +141,8 @@ def _read_top_level(top: Fields, folder: Path, default_name: str, *, playable: b
         roster=roster,
         anonymous=top.get("anonymous", parse_switch, False),
         imported=imported,
-        uploads=_read_upload_rules(top),
+        uploads=read_upload_rules(top),
+        signup=signup,
         roster_file=roster_file,
         roster_columns=roster_columns,
         sets_anonymous="anonymous" in top.nodes,
@@ -204,15 +206,6 @@ def read_hosting(
         private=private,
         secrets=secrets,
         cores=fields.get("cores", ranges.CORES.parse, 1),
-    )
-
-
-def _read_upload_rules(top: Fields) -> UploadRules:
-    defaults = UploadRules()
-    return UploadRules(
-        closes=top.get("closes", parse_moment, defaults.closes),
-        size=top.get("upload_size", parse_size, defaults.size),
-        a_day=top.get("uploads_a_day", ranges.POSITIVE.parse, defaults.a_day),
     )
 
 

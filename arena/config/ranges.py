@@ -24,10 +24,12 @@ NOT_NEGATIVE = Range(low=0)
 BOOK_PLIES = NOT_NEGATIVE
 BOOK_START = Range(low=1, high=10**15)
 CORES = Range(low=1, high=1024)
+ENTRANTS = Range(low=1, high=100_000)
 MAX_MOVES = Range(low=1, high=10**15)
 OPENINGS = Range(low=0, high=1000)
 PAIRINGS = Range(low=1, high=200)
 ROUNDS = Range(low=1, high=10**9)
 GAMES = ROUNDS
 SEARCH_LIMIT = Range(low=1, high=10**15)  # An engine's `nodes` or `depth`.
+TEAM_SIZE = Range(low=1, high=20)
 WORKERS = Range(low=1, high=1024)

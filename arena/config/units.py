@@ -81,6 +81,11 @@ def parse_size(text: str) -> int:
     return round(amount)
 
 
+def parse_disk_limit(text: str) -> int:
+    """Return the limit on the size of all uploads together, in bytes."""
+    return round(quantity(text, _BYTES, "20GB"))
+
+
 def parse_moment(text: str) -> float:
     """Return a date and time in seconds since 1970. Without a zone, it is in the machine's."""
     with suppress(ValueError, KeyError, OverflowError, OSError):

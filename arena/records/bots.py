@@ -106,6 +106,8 @@ class BotSource(NamedTuple):
     make: tuple[tuple[str, str], ...] = ()  # The variables for its makefile, in order of name.
     restarts: bool = False  # True if it gets a new process for each game.
     guessed_mounts: tuple[Path, ...] = ()  # The mounts that it starts without, once they are gone.
+    qualifies: bool = True  # False if a later division's `from` passes over it.
+    is_shared: bool = False  # True if a ladder's kit gives it to the entrants.
 
 
 class BotId(NamedTuple):

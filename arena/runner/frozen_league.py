@@ -7,7 +7,8 @@ from arena.config.anchor import Anchor
 from arena.config.division import DivisionConfig
 from arena.config.groups import Groups
 from arena.config.imports import read_imports
-from arena.config.league import League, UploadRules
+from arena.config.ladder import UploadRules
+from arena.config.league import League
 from arena.config.lineup import submitted_bots
 from arena.config.roster import Roster
 from arena.formats import format_of
