@@ -91,7 +91,10 @@ def _end_with_runner() -> None:
 def _run_helper(job: str, league_file: str, out: str, listener_descriptor: str, proxy: str) -> None:
     """Do one helper's job in this process, for ever. Each job imports only what it needs."""
     collect_less_often()
-    last_good = pickle.load(sys.stdin.buffer)
+    try:
+        last_good = pickle.load(sys.stdin.buffer)
+    except (EOFError, pickle.UnpicklingError):  # The runner ended before it had sent the league.
+        sys.exit(1)
     Thread(target=_end_with_runner, daemon=True).start()
     warnings.showwarning = lambda text, *_, **__: print(f"warning: {text}", file=sys.stderr)
     ladder = Ladder(Path(league_file), Path(out), last_good)
