@@ -27,14 +27,16 @@ def init(folder: Path, game: str | None, for_class: bool) -> None:
     import shlex
 
     from arena.commands import starters
+    from arena.commands.init import CLASS_HARNESS, CLASS_STARTER, class_needs_harness
+    from arena.commands.init import init as make_league
 
-    league_file = starters.init(folder, game, for_class=for_class)
+    league_file = make_league(folder, game, for_class=for_class)
     show(f"Made {league_file}, with the house bots. Next:")
     show(f"  cd {shlex.quote(str(folder))}")
     if for_class:
-        handout = f"the folder {starters.CLASS_HARNESS}/, to fill in {starters.HAND_IN}"
-        has_harness = starters.class_needs_harness(game)
-        show(f"  give students {handout if has_harness else starters.CLASS_STARTER}")
+        handout = f"the folder {CLASS_HARNESS}/, to fill in {starters.HAND_IN}"
+        has_harness = class_needs_harness(game)
+        show(f"  give students {handout if has_harness else CLASS_STARTER}")
         show("  save your course site's list of people as class.csv")
         show("  arena import DOWNLOAD.zip --to league.yaml")
     show("  arena run league.yaml")

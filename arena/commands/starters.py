@@ -1,40 +1,21 @@
-"""`arena init` and the `new` commands write a league, a bot, a harness or a game to start from."""
+"""The `new` commands write a bot, a harness or a game to start from."""
 
-import json
 import os
 import re
 import shlex
-import shutil
-from collections.abc import Sequence
 from pathlib import Path
 
-from arena.commands.arguments import GameOptions
 from arena.common.errors import ArenaError
 from arena.common.text import listed, slug
-from arena.config.bot_paths import default_name
-from arena.games.base import KAGGLE, PETTINGZOO, Game
-from arena.games.hooks import Hooks, hooks_class_of, hooks_of
-from arena.games.lookup import built_in_names, environment_file, is_package
+from arena.games.base import PETTINGZOO, Game
+from arena.games.hooks import hooks_class_of
+from arena.games.lookup import environment_file, is_package
 from arena.games.spec import GameChoice, load_game
-from arena.games.traits import traits_of
 from arena.records.terms import GameSpec
 
 _PACKAGE = Path(__file__).parent.parent
-_STARTERS = _PACKAGE / "starters"
-_RANDOM_BOT = "bots/random_bot.py"
+STARTERS = _PACKAGE / "starters"
 HAND_IN = "agent.py"  # This is the name of a new harness's template.
-CLASS_HARNESS = "harness"
-CLASS_STARTER = "main.py"  # A class gets this in place of a harness, if it hands in Kaggle agents.
-_HARNESS_KEYS = """\
-# Students fill in harness/agent.py, and harness/main.py plays with it.
-harness: harness/
-hand_in: agent.py
-# A student may instead hand in a whole bot, in any language.
-whole_programs: true"""
-_NO_HARNESS = f"# Students start from {CLASS_STARTER}, and hand in whatever Kaggle takes."
-_SHORT_TIME = "100ms"
-_MARK_FOR_SCORES = "20 * (faults == 0) + 80 * score"
-_MARK_FOR_POINTS = "points"  # Only the teacher knows how many points are good.
 
 
 def shipped(in_repository: str, in_wheel: str) -> Path:
@@ -49,116 +30,20 @@ def house_bots() -> Path:
     return shipped("bots", "house_bots")
 
 
-def init(folder: Path, game: str | None = None, *, for_class: bool = False) -> Path:
-    """Make a league in `folder`, with a copy of the house bots, and return its file."""
-    if folder.exists() and not folder.is_dir():
-        raise ArenaError(f"{folder} is a file; name a new folder")
-    league = folder / "league.yaml"
-    submissions = folder / ("entries" if for_class else "submissions")
-    roster = folder / "class.csv"
-    handout = folder / (CLASS_HARNESS if class_needs_harness(game) else CLASS_STARTER)
-    for path in (league, folder / "bots", submissions, *([handout] if for_class else [])):
-        if path.exists():
-            raise ArenaError(f"{folder} already has {path.name}; name a new folder")
-    if game or for_class:
-        text = _league_text(game or "anirac", folder, for_class=for_class)
-    else:
-        text = (_STARTERS / "league.yaml").read_text("utf-8")
-    shutil.copytree(house_bots(), folder / "bots", ignore=shutil.ignore_patterns("__pycache__"))
-    league.write_text(text, "utf-8")
-    submissions.mkdir()
-    if for_class:
-        if class_needs_harness(game):
-            new_harness(handout, game or "anirac", _SHORT_TIME)
-        else:
-            new(handout, game)
-        if not roster.exists():
-            roster.write_text("name,id,alias\n")
-    return league
-
-
-def class_needs_harness(game_name: str | None) -> bool:
-    """Tell whether a class gets a harness. One would refuse some of the forms that Kaggle takes."""
-    return not (game_name or "").strip().startswith(KAGGLE)
-
-
-def _league_text(game_name: str, folder: Path, *, for_class: bool) -> str:
-    """Return the text of a league file for one game, which is to be saved in `folder`."""
-    game = GameOptions().terms(game_name).game
-    if game.source is not None:
-        if folder.resolve().is_relative_to(_real_path(game_name)):
-            raise ArenaError(
-                f"every bot can read the game's folder, so make the league outside {game_name}"
-            )
-        game_name = _game_path_from(folder, game_name)
-    specialists = _specialists(game)
-    weakest, *opponents = _house_bots_for(game)
-    is_foreign = weakest == _RANDOM_BOT and hooks_of(load_game(game)).bot_protocol != "arena"
-    keys = f"path: {weakest}, protocol: arena" if is_foreign else f"path: {weakest}"
-    bots = [f"{{{keys}}}" if is_foreign else weakest]
-    if for_class:
-        bots += opponents[-2:]
-    else:
-        bots += opponents
-        name = default_name(Path(weakest.rpartition(":")[2]))
-        for copy in range(max(2, game.places) - len(bots)):  # More random bots fill a large table.
-            bots.append(f"{{name: {name} {copy + 2}, {keys}}}")
-    fillings = {
-        "GAME": json.dumps(game_name.strip(), ensure_ascii=False),
-        "ROUNDS": "50" if specialists and load_game(game).hidden else "10",
-        "TIME": _time_for(game),
-        "BOTS": "\n".join(f"  - {bot}" for bot in bots),
-    }
-    if not for_class:
-        return _filled(_STARTERS / "game-league.yaml", fillings)
-    fillings["HARNESS"] = _HARNESS_KEYS if class_needs_harness(game_name) else _NO_HARNESS
-    fillings["MARK"] = _MARK_FOR_POINTS if game.rank_by == "points" else _MARK_FOR_SCORES
-    # With one side, all get the same deals anyway, and nobody meets a reference bot.
-    fillings["FORMAT"] = "bots" if game.has_one_side else "format: gauntlet\ndeals: common\nagainst"
-    return _filled(_STARTERS / "class-league.yaml", fillings)
-
-
-def _time_for(game: GameSpec) -> str:
-    """Return a new league's `time`: the game's own limit if it has one, or else a short one."""
-    hooks = hooks_of(load_game(game))
-    has_own = type(hooks).time_control is not Hooks.time_control
-    return str(hooks.time_control().without_bank()) if has_own else _SHORT_TIME
-
-
-def _real_path(typed_path: str) -> Path:
+def real_path(typed_path: str) -> Path:
     return Path(typed_path.strip()).expanduser().resolve()
 
 
-def _game_path_from(folder: Path, typed_path: str) -> str:
+def game_path_from(folder: Path, typed_path: str) -> str:
     """Return the path of a user's game as a league file or a command in `folder` must write it."""
     if file := environment_file(typed_path.strip()):
-        return PETTINGZOO + _game_path_from(folder, file)
-    path = _real_path(typed_path)
+        return PETTINGZOO + game_path_from(folder, file)
+    path = real_path(typed_path)
     relative = os.path.relpath(path, folder.resolve())
     return f"{relative}/" if path.is_dir() else relative
 
 
-def _house_bots_for(spec: GameSpec) -> Sequence[str]:
-    """Return the bots that a new league starts with, the random one first."""
-    game = load_game(spec)
-    if not traits_of(game).is_hosted:
-        return [_RANDOM_BOT, *(_specialists(spec) or ["bots/mcts.py"])]
-    hooks = hooks_of(game)
-    speaks_arenas = hooks.bot_protocol == "arena" and not hooks.keeps_clocks
-    if bots := [_RANDOM_BOT] if speaks_arenas else hooks.stock_bots():
-        return bots
-    raise ArenaError(f"no house bot can play {game.name}; write a league with your own")
-
-
-def _specialists(game: GameSpec) -> list[str]:
-    """Return the house bots that are written for this game, as paths in a new league."""
-    if game.reference not in built_in_names():
-        return []
-    files = sorted(house_bots().glob(f"{game.reference.replace('-', '_')}/*.py"))
-    return [f"bots/{file.parent.name}/{file.name}" for file in files]
-
-
-def _filled(template: Path, fillings: dict[str, str]) -> str:
+def filled(template: Path, fillings: dict[str, str]) -> str:
     """Return a template's text with each @NAME@ replaced by its filling."""
     return re.sub("@([A-Z]+)@", lambda mark: fillings[mark[1]], template.read_text("utf-8"))
 
@@ -223,14 +108,14 @@ def new_harness(folder: Path, game: str | None, time: str | None = None) -> str:
         game_class = choice.game_class
         _refuse_referee(game_class)
         is_path = choice.source is not None
-        flags += f" --game {shlex.quote(_game_path_from(folder, game) if is_path else game)}"
+        flags += f" --game {shlex.quote(game_path_from(folder, game) if is_path else game)}"
     if time:
         flags += f" --time {time}"
     template, harness = "agent.py.txt", "harness.py.txt"
     if game_class and (protocol := hooks_class_of(game_class).bot_protocol) != "arena":
         template, harness = f"{protocol}.py.txt", f"{protocol}-harness.py.txt"
-    _write_starter(folder / HAND_IN, _STARTERS / template, game_class, flags)
-    _write_new(program, (_STARTERS / harness).read_text("utf-8"))
+    _write_starter(folder / HAND_IN, STARTERS / template, game_class, flags)
+    _write_new(program, (STARTERS / harness).read_text("utf-8"))
     return f"arena check {HAND_IN}{flags}"
 
 
@@ -246,7 +131,7 @@ def templates_of(game_class: type[Game] | None) -> dict[str, Path]:
     """Return the starters for a game, or for any game, by the suffixes of their languages."""
     protocol = hooks_class_of(game_class).bot_protocol if game_class else "arena"
     stem = "bot" if protocol == "arena" else protocol
-    return {path.suffixes[0]: path for path in _STARTERS.glob(f"{stem}.*.txt")}
+    return {path.suffixes[0]: path for path in STARTERS.glob(f"{stem}.*.txt")}
 
 
 def _template_for(file: Path, game_class: type[Game] | None) -> Path:
@@ -271,7 +156,7 @@ def _write_starter(file: Path, template: Path, game: Game | type[Game] | None, f
     fillings = {"GAME": game_help, "VIEW": view_help, "CHECK": shlex.quote(file.name) + flags}
     fillings["NAME"] = game.name if game else ""
     comments = {mark: _as_comment(text, file.suffix) for mark, text in fillings.items()}
-    _write_new(file, _filled(template, comments))
+    _write_new(file, filled(template, comments))
 
 
 def _as_comment(text: str, suffix: str) -> str:

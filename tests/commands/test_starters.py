@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from arena.commands import starters
+from arena.commands.init import init
 from arena.common.errors import ArenaError
 from arena.config.league import read_league
 from tests.support import EXAMPLES
@@ -46,7 +47,7 @@ def test_a_new_harness_overwrites_nothing_and_is_never_half_written(tmp_path, ta
     "game", [None, "prisoners-dilemma", str(EXAMPLES / "solo.py"), str(EXAMPLES / "hangman")]
 )
 def test_a_new_class_has_a_harness_a_template_and_a_mark_that_fits_its_game(tmp_path, game):
-    league = read_league(starters.init(tmp_path / "class", game, for_class=True), playable=False)
+    league = read_league(init(tmp_path / "class", game, for_class=True), playable=False)
     harness = league.divisions[0].harness
     compile((harness.path / harness.hand_in).read_text(), harness.hand_in, "exec")
     assert harness.whole_programs and ("score" if game is None else "points") in str(league.mark)

@@ -16,7 +16,8 @@ from arena.commands.arguments import GameOptions
 from arena.commands.check import open_starter
 from arena.commands.games import describe
 from arena.commands.import_class import import_class
-from arena.commands.starters import init, new, new_harness
+from arena.commands.init import init
+from arena.commands.starters import new, new_harness
 from arena.common.errors import ArenaError, GameError
 from arena.common.observer import Observer
 from arena.config.league import read_league

@@ -7,6 +7,7 @@ import pytest
 
 from arena.commands import starters
 from arena.commands.games import describe
+from arena.commands.init import init
 from arena.store.reader import Store
 from tests.server.site import Site
 from tests.support import RANDOM, ROOT, Workspace
@@ -95,7 +96,7 @@ def test_the_starter_and_the_house_bot_play_as_teams_with_continuous_actions(spa
 def test_a_new_class_plays_an_environment_of_the_teachers_own(space, monkeypatch):
     monkeypatch.chdir(space.folder)
     shutil.copy(ROOT / "tests/games/zoo_env.py", "relay.py")
-    league = starters.init(space.folder / "course", "pettingzoo:relay", for_class=True)
+    league = init(space.folder / "course", "pettingzoo:relay", for_class=True)
     text = league.read_text().replace("100ms", "5s").replace("rounds: 10", "rounds: 1")
     league.write_text(f"{text}\nrules: {{laps: [2, 2], space: multi}}\n")
     course = Workspace(league.parent)
