@@ -22,7 +22,7 @@ class Request(NamedTuple):
     """A request asks the runner to do one thing. With "look", it only takes in what has changed."""
 
     action: Literal["freeze", "reopen", "keep", "look"]
-    notice: str = ""  # The id of the notice whose games are to be kept.
+    alert: str = ""  # The id of the alert whose games are to be kept.
 
 
 class Answer(NamedTuple):

@@ -19,12 +19,12 @@ from arena.runner.ladder import LadderRounds
 from arena.runner.league import LeagueRounds
 from arena.runner.runner import Runner, open_pool
 from arena.runner.trials import BackgroundTrials
+from arena.server.alerts import forget_alerts, keeping, report_losses
 from arena.server.closing import may_freeze_itself
 from arena.server.differences import report_differences
 from arena.server.frozen import Checked, FrozenLadder
 from arena.server.helpers import Helpers
 from arena.server.ladder import Ladder
-from arena.server.notices import forget_notices, keeping, report_losses
 from arena.server.publisher import PAGES
 from arena.server.status import StatusBoard, explain_trouble
 from arena.server.watching import LeagueWatch
@@ -274,7 +274,7 @@ class MainLoop:
         said, has_changed = _CollectedWarnings(), False
         try:
             if request.action == "keep":
-                with keeping(self._ladder, self._store, request.notice) as names:
+                with keeping(self._ladder, self._store, request.alert) as names:
                     self._keep(names)
             elif request.action == "look":
                 self._watch.read_again()
@@ -299,5 +299,5 @@ class MainLoop:
         self._watch.read_again()
         with BotCopies(self._observer) as copies:
             self._rounds_of(self._watch.read(), copies, names).prepare(with_trials=False)
-        forget_notices(self._ladder, names)
+        forget_alerts(self._ladder, names)
         self._terminal.note(f"the stored games of {listed(names)} go on counting")

@@ -45,9 +45,9 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _names_to_keep(league: League, keep: Sequence[str]) -> list[str]:
-    """Return the names in `keep` as a notice knows them. Raise ArenaError for a wrong one.
+    """Return the names in `keep` as an alert knows them. Raise ArenaError for a wrong one.
 
-    A notice knows a game by its own name, where the user may have given its file's.
+    An alert knows a game by its own name, where the user may have given its file's.
     """
     games = [division.terms.game for division in league.divisions]
     bots = names_of_bots(bot for division in league.divisions for bot in division.bots)

@@ -12,7 +12,7 @@ def game_ids(space):
     return {game["id"] for game in space.export()}
 
 
-def notice_ids(site):
+def alert_ids(site):
     """Return the id that each Keep button sends, with the newest first."""
     return re.findall(r'name="notice" value="(\w+)"', site.overview())
 
@@ -37,7 +37,7 @@ def test_an_edit_is_one_prompt_switch_that_the_organiser_can_keep(space):
         (space.folder / space.write("draft", text)).replace(space.folder / file)
         wait_until(lambda: (now := game_ids(space)) != before and len(now) == 12)
 
-    # The file is saved twice, and the first notice's games can still be kept after a restart.
+    # The file is saved twice, and the first alert's games can still be kept after a restart.
     switch(game, re.sub(r'(\(Game\):\s+""")', r"\1Reworded. ", STONES))
     assert "Reworded." in site.ask("/rules").text
     switch(game, f"{STONES}# A comment\n")
@@ -46,8 +46,8 @@ def test_an_edit_is_one_prompt_switch_that_the_organiser_can_keep(space):
     site.stop()
     site.start()
     assert site.overview().count(loss.replace("stop", "stopped")) == 2
-    site.organise("keep", notice=notice_ids(site)[-1])
-    wait_until(lambda: game_ids(space) == first and not notice_ids(site))
+    site.organise("keep", notice=alert_ids(site)[-1])
+    wait_until(lambda: game_ids(space) == first and not alert_ids(site))
 
     switch("mine/bot.py", script() + "# An edit inside a listed folder")
     assert "8 stored games stopped counting, because the bot mine changed" in site.overview()
@@ -58,11 +58,11 @@ def test_an_edit_is_one_prompt_switch_that_the_organiser_can_keep(space):
     space.arena("serve", "league.yaml", "--out", "new", "--keep", "mien", status=2)
     assert not (space.folder / "new").exists()
     site.start("--keep", "mine")
-    assert (game_ids(space), space.stored(), notice_ids(site)) == (first, stored, [])
+    assert (game_ids(space), space.stored(), alert_ids(site)) == (first, stored, [])
 
     switch(game, STONES.replace("win(self.seat", "win(1 - self.seat"))
     last = game_ids(space)
-    site.organise("keep", notice=notice_ids(site)[0])
+    site.organise("keep", notice=alert_ids(site)[0])
     wait_until(lambda: "could not be kept: stones: the change affects play" in site.overview())
     assert game_ids(space) == last and "--keep" not in site.overview()
 

@@ -18,9 +18,9 @@ from arena.results.finality import describe_finality
 from arena.results.grades import grades_of
 from arena.results.standings import LeagueResults
 from arena.server.accounts import Account
+from arena.server.alerts import alerts_of
 from arena.server.closing import divisions_on_practice_deals, divisions_with_public_deals
 from arena.server.ladder import local_time
-from arena.server.notices import notices_of
 from arena.server.status import status_of
 from arena.server.uploads import Upload
 from arena.server.web.entrant import entrant_page, placings_of
@@ -121,7 +121,7 @@ def overview() -> str:
         public_deals=public_deals,
         practice_deals=practice_deals,
         awaited=[row.account.name for row in entrants if row.account.id in awaited],
-        notices=notices_of(ladder()),
+        alerts=alerts_of(ladder()),
         status=status_of(ladder()),
         is_asking=bool(ladder().requests.waiting()),
         invite_form=invite_form,
@@ -141,11 +141,11 @@ def freeze_or_reopen(action: Literal["freeze", "reopen"]) -> Response:
 
 @routes.post("/keep")
 def keep_games() -> Response:
-    """Let the games of the form's `notice` go on counting, or say why they cannot."""
-    notice_id = request.form.get("notice", "")
-    error = ask_runner(Request(action="keep", notice=notice_id)).error
-    # The overview shows a refusal beside its notice, but the notice may be gone.
-    is_shown = any(notice.id == notice_id and notice.refusal for notice in notices_of(ladder()))
+    """Let the games of the alert that the form names go on counting, or say why they cannot."""
+    alert_id = request.form.get("notice", "")
+    error = ask_runner(Request(action="keep", alert=alert_id)).error
+    # The overview shows a refusal beside its alert, but the alert may be gone.
+    is_shown = any(alert.id == alert_id and alert.refusal for alert in alerts_of(ladder()))
     if error and (not is_shown or ladder().finality().is_frozen):
         abort(409, f"Nothing was kept: {error}.")
     return redirect("/organiser", 303)

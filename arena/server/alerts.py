@@ -1,4 +1,4 @@
-"""A notice tells a ladder's organiser that stored games stopped counting, and lets them be kept."""
+"""An alert tells a ladder's organiser that stored games stopped counting, and lets them be kept."""
 
 import json
 from collections.abc import Collection, Iterator, Sequence
@@ -17,16 +17,16 @@ from arena.runner.losses import Loss
 from arena.server.ladder import Ladder
 from arena.store.writer import Writer
 
-_FILE = "notices.json"
-_MOST_NOTICES = 20
+_FILE = "notices.json"  # The name is that of the last release.
+_MOST_ALERTS = 20
 _KEPT = "You kept them, so they counted again."
 _UNDONE = "That change was undone, so they counted again."
 _UNDOES = "That undid an earlier change, and the games from before it took their place."
 Versions = dict[str, dict[str, str]]  # Bots' versions, by division and then by name.
 
 
-class Notice(NamedTuple):
-    """A notice records the losses of one change to the league."""
+class Alert(NamedTuple):
+    """An alert records the losses of one change to the league."""
 
     time: float
     explanations: list[str]
@@ -41,17 +41,17 @@ class Notice(NamedTuple):
     def id(self) -> str:
         return digest(self.explanations, self.contexts, self.versions)
 
-    def without(self, names: Collection[str]) -> "Notice":
-        """Return this notice, no longer offering to keep the games of these names."""
+    def without(self, names: Collection[str]) -> "Alert":
+        """Return this alert, no longer offering to keep the games of these names."""
         remaining = [name for name in self.names_to_keep if name not in names]
         return self._replace(names_to_keep=remaining)
 
-    def after_keeping(self, names: Collection[str]) -> "Notice":
-        """Return this notice as it stands once its games of these names have been kept."""
-        notice = self.without(names)
-        if self.names_to_keep and not notice.names_to_keep:
-            return notice._replace(refusal="", outcome=_KEPT)
-        return notice
+    def after_keeping(self, names: Collection[str]) -> "Alert":
+        """Return this alert as it stands once its games of these names have been kept."""
+        alert = self.without(names)
+        if self.names_to_keep and not alert.names_to_keep:
+            return alert._replace(refusal="", outcome=_KEPT)
+        return alert
 
     def is_undone_in(self, divisions: Sequence[Division]) -> bool:
         """Tell whether these divisions are back at what the lost games were played under."""
@@ -66,15 +66,15 @@ class Notice(NamedTuple):
         )
 
 
-def notices_of(ladder: Ladder) -> list[Notice]:
-    """Return a ladder's latest notices, with the oldest first."""
+def alerts_of(ladder: Ladder) -> list[Alert]:
+    """Return a ladder's latest alerts, with the oldest first."""
     file = ladder.folder / _FILE
-    return [Notice(**fields) for fields in json.loads(file.read_bytes())] if file.exists() else []
+    return [Alert(**fields) for fields in json.loads(file.read_bytes())] if file.exists() else []
 
 
-def _save(ladder: Ladder, notices: Sequence[Notice]) -> None:
-    if notices != notices_of(ladder):
-        save_json(ladder.folder / _FILE, [notice._asdict() for notice in notices[-_MOST_NOTICES:]])
+def _save(ladder: Ladder, alerts: Sequence[Alert]) -> None:
+    if alerts != alerts_of(ladder):
+        save_json(ladder.folder / _FILE, [alert._asdict() for alert in alerts[-_MOST_ALERTS:]])
 
 
 def _versions_in(divisions: Sequence[Division]) -> Versions:
@@ -86,7 +86,7 @@ def _versions_in(divisions: Sequence[Division]) -> Versions:
 def report_losses(
     ladder: Ladder, terminal: Observer, keep: Collection[str], planned: Forecast
 ) -> None:
-    """Warn of the stored games that are about to stop counting, and save a notice of them.
+    """Warn of the stored games that are about to stop counting, and save an alert of them.
 
     Nobody is told of what they asked for: an entrant of their upload, or an organiser of the games
     that give way to those of the names in `keep`.
@@ -102,30 +102,30 @@ def report_losses(
         for loss in planned.losses(expected=uploaded)
         if not all(change.is_kept or change.to_keep in keep for change in loss.changes)
     ]
-    # A new upload is not the change that an earlier notice offered to keep.
-    notices = [notice.without(uploaded) for notice in notices_of(ladder)]
-    restored = [] if keep else _mark_undone(notices, before, after)
+    # A new upload is not the change that an earlier alert offered to keep.
+    alerts = [alert.without(uploaded) for alert in alerts_of(ladder)]
+    restored = [] if keep else _mark_undone(alerts, before, after)
     if losses:
         for loss in losses:
             terminal.warn(_warning_of(loss, planned))
-        new = _notice_of(losses, before, after, replaced)
-        for notice in restored:
-            new = new.without(notice.names_to_keep)._replace(outcome=_UNDOES)
-        notices = [*(notice for notice in notices if notice.id != new.id), new]
-    _save(ladder, notices)
+        new = _alert_of(losses, before, after, replaced)
+        for alert in restored:
+            new = new.without(alert.names_to_keep)._replace(outcome=_UNDOES)
+        alerts = [*(alert for alert in alerts if alert.id != new.id), new]
+    _save(ladder, alerts)
 
 
 def _mark_undone(
-    notices: list[Notice], before: Sequence[Division], after: Sequence[Division]
-) -> list[Notice]:
-    """Mark the notices whose games count again `after` a change. Return those as they were."""
+    alerts: list[Alert], before: Sequence[Division], after: Sequence[Division]
+) -> list[Alert]:
+    """Mark the alerts whose games count again `after` a change. Return those as they were."""
     undone = []
-    for place, notice in enumerate(notices):
-        if not notice.outcome and notice.is_undone_in(after) and not notice.is_undone_in(before):
-            undone.append(notice)
-            # The later notices are of versions that have now been taken back too.
-            notices[place:] = [later.without(notice.names_to_keep) for later in notices[place:]]
-            notices[place] = notices[place]._replace(refusal="", outcome=_UNDONE)
+    for place, alert in enumerate(alerts):
+        if not alert.outcome and alert.is_undone_in(after) and not alert.is_undone_in(before):
+            undone.append(alert)
+            # The later alerts are of versions that have now been taken back too.
+            alerts[place:] = [later.without(alert.names_to_keep) for later in alerts[place:]]
+            alerts[place] = alerts[place]._replace(refusal="", outcome=_UNDONE)
     return undone
 
 
@@ -170,9 +170,9 @@ def _uploaded_bots(ladder: Ladder, planned: Forecast, replaced: Versions) -> lis
     return uploaded
 
 
-def _notice_of(
+def _alert_of(
     losses: list[Loss], before: Sequence[Division], after: Sequence[Division], replaced: Versions
-) -> Notice:
+) -> Alert:
     names = list(dict.fromkeys(name for loss in losses for name in loss.names_to_keep))
     contexts = {division.context for division in after}
     to_keep = {change.bot for loss in losses for change in loss.changes if change.to_keep}
@@ -180,7 +180,7 @@ def _notice_of(
         division: {name: version for name, version in versions.items() if name in to_keep}
         for division, versions in replaced.items()
     }
-    return Notice(
+    return Alert(
         time=time(),
         explanations=[loss.told_with("stopped") for loss in losses],
         names_to_keep=names,
@@ -189,54 +189,54 @@ def _notice_of(
     )
 
 
-def forget_notices(ladder: Ladder, kept: Collection[str]) -> None:
+def forget_alerts(ladder: Ladder, kept: Collection[str]) -> None:
     """Mark the latest change of each of these names as kept. Earlier ones may still be kept."""
-    notices, names = notices_of(ladder), set(kept)
-    for place, notice in reversed(list(enumerate(notices))):
-        notices[place] = notice.after_keeping(names)
-        names -= set(notice.names_to_keep)
-    _save(ladder, notices)
+    alerts, names = alerts_of(ladder), set(kept)
+    for place, alert in reversed(list(enumerate(alerts))):
+        alerts[place] = alert.after_keeping(names)
+        names -= set(alert.names_to_keep)
+    _save(ladder, alerts)
 
 
 @contextmanager
-def keeping(ladder: Ladder, store: Writer, notice_id: str) -> Iterator[list[str]]:
-    """Yield the names that keep a notice's games, for a block that keeps them.
+def keeping(ladder: Ladder, store: Writer, alert_id: str) -> Iterator[list[str]]:
+    """Yield the names that keep an alert's games, for a block that keeps them.
 
-    A keep goes back by one change, but a file may have been saved again since the notice. So the
-    history is first made to point at the notice's games. If the block raises ArenaError, that is
-    taken back, and the notice gets the reason.
+    A keep goes back by one change, but a file may have been saved again since the alert. So the
+    history is first made to point at the alert's games. If the block raises ArenaError, that is
+    taken back, and the alert gets the reason.
     """
-    notices = notices_of(ladder)
-    notice = next((notice for notice in notices if notice.id == notice_id), None)
-    if not (notice and notice.names_to_keep) or store.finality().is_frozen:
+    alerts = alerts_of(ladder)
+    alert = next((alert for alert in alerts if alert.id == alert_id), None)
+    if not (alert and alert.names_to_keep) or store.finality().is_frozen:
         raise ArenaError("those games can no longer be kept")
     history = store.history()
-    store.save_manifest(store.manifest(), _pointing_at(notice, history))
+    store.save_manifest(store.manifest(), _pointing_at(alert, history))
     try:
-        yield notice.names_to_keep
+        yield alert.names_to_keep
     except ArenaError as error:
         store.save_manifest(store.manifest(), history)
-        refused = notice._replace(refusal=_without_flags(str(error)))
-        _save(ladder, [refused if other is notice else other for other in notices])
+        refused = alert._replace(refusal=_without_flags(str(error)))
+        _save(ladder, [refused if other is alert else other for other in alerts])
         raise
-    place, names = notices.index(notice), notice.names_to_keep
-    later = [other.without(names) for other in notices[place + 1 :]]
-    _save(ladder, [*notices[:place], notice.after_keeping(names), *later])
+    place, names = alerts.index(alert), alert.names_to_keep
+    later = [other.without(names) for other in alerts[place + 1 :]]
+    _save(ladder, [*alerts[:place], alert.after_keeping(names), *later])
 
 
-def _pointing_at(notice: Notice, history: History) -> History:
-    """Return `history` as if the notice's change had been the last one."""
+def _pointing_at(alert: Alert, history: History) -> History:
+    """Return `history` as if the alert's change had been the last one."""
     return history._replace(
         bots=tuple(
             bot._replace(
-                earlier_version=notice.versions.get(bot.division, {}).get(
+                earlier_version=alert.versions.get(bot.division, {}).get(
                     bot.name, bot.earlier_version
                 )
             )
             for bot in history.bots
         ),
         divisions=tuple(
-            past._replace(earlier_context=notice.contexts.get(past.name, past.earlier_context))
+            past._replace(earlier_context=alert.contexts.get(past.name, past.earlier_context))
             for past in history.divisions
         ),
     )
