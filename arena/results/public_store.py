@@ -7,6 +7,7 @@ from arena.records.games import GameRecord
 from arena.records.history import History
 from arena.records.manifest import Manifest, Pick
 from arena.results.visibility import Visibility
+from arena.store.ladder_names import read_new_names
 from arena.store.reader import Store, StoredGame, StoredTable
 
 
@@ -19,7 +20,9 @@ class PublicStore(Store):
     def __init__(self, store: Store, *, private: bool = False) -> None:
         vars(self).update(vars(store))
         self._store, self.real_manifest = store, store.manifest()
-        self.visibility = Visibility(self.real_manifest, private=private)
+        self.visibility = Visibility(
+            self.real_manifest, private=private, new_names=read_new_names(store.folder)
+        )
         self._real_tables: dict[int, StoredTable] = {}  # The tables given out so far, by id.
 
     def last_manifest(self) -> Manifest:

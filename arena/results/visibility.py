@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from hashlib import sha256
 
 from arena.common.errors import ArenaError
@@ -102,12 +102,22 @@ class Visibility:
     """
 
     def __init__(
-        self, manifest: Manifest, *, private: bool = False, also: Sequence[BotId] = ()
+        self,
+        manifest: Manifest,
+        *,
+        private: bool = False,
+        also: Sequence[BotId] = (),
+        new_names: Mapping[str, str] = {},
     ) -> None:
-        """`also` names further bots to be shown, which may have left the league."""
+        """`also` names further bots to be shown, which may have left the league.
+
+        `new_names` has the entrants whom an organiser has renamed. Their stored names are hidden
+        as those of an anonymous league are.
+        """
         self._shows_logs = manifest.publish_logs and not private
         entrants = [entrant for division in manifest.divisions for entrant in division.entrants]
         self._labels = {entrant.id.name: entrant.label for entrant in entrants if entrant.label}
+        self._labels |= new_names
         self._private_files: dict[str, set[str]] = {}
         for entrant in entrants:
             if (file := _private_file(entrant)) and file not in _USUAL_FILES:
@@ -116,6 +126,7 @@ class Visibility:
         if manifest.anonymous:
             gone = {bot.name for bot in also} - {entrant.id.name for entrant in entrants}
             self._aliases |= dict.fromkeys(gone, "A former entrant")
+        self._hidden = {*self._aliases, *new_names}  # The bots whose own names must not be seen.
 
     def name(self, bot: str, own: Collection[str] = ()) -> str:
         """Return the name to show for a bot: its alias, its label, or its own name."""
@@ -127,7 +138,7 @@ class Visibility:
 
         An anonymous bot's output never is. It could hold a name in a spelling that no search finds.
         """
-        return bot in own or (self._shows_logs and bot not in self._aliases)
+        return bot in own or (self._shows_logs and bot not in self._hidden)
 
     def _scrubbed(self, bot: str, text: str, own: Collection[str] = ()) -> str:
         """Return a text about a bot without the organiser's paths or the bot's private file."""
@@ -142,7 +153,7 @@ class Visibility:
         """Return what the viewer may know of a bot's fault, or of why it was left out."""
         if not self._shows_output(bot, own):
             problem = problem._replace(quote="", output="", answer="")
-        if bot in self._aliases and bot not in own:  # These can name its files and its commands.
+        if bot in self._hidden and bot not in own:  # These can name its files and its commands.
             problem = problem._replace(cause=_UNFIT.get(problem.kind, problem.cause), hint="")
         kind, *texts = problem
         return Problem(kind, *(self._scrubbed(bot, text, own) for text in texts))
@@ -196,7 +207,7 @@ class Visibility:
             illegal = [fault for fault in stored.record.faults if fault.problem.kind == "illegal"]
             return all(self._shows_output(names[fault.seat], own) for fault in illegal)
         if any(name in own for name in names):  # Those who played have no other replay.
-            return all(name in own or name not in self._aliases for name in names)
+            return all(name in own or name not in self._hidden for name in names)
         return all(self._shows_output(name, own) for name in names)
 
     def game(self, stored: StoredGame, own: Collection[str] = ()) -> StoredGame:
@@ -225,7 +236,7 @@ class Visibility:
         name = entrant.id.name
         return entrant._replace(
             id=entrant.id._replace(name=self.name(name)),
-            runs="" if name in self._aliases else self._scrubbed(name, entrant.runs),
+            runs="" if name in self._hidden else self._scrubbed(name, entrant.runs),
             left_out=self.problem(name, entrant.left_out) if entrant.left_out else None,
             file="",
             label="",

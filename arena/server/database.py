@@ -40,6 +40,9 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
         "ALTER TABLE uploads ADD COLUMN shared_entry TEXT NOT NULL DEFAULT '' COLLATE NOCASE",
         "CREATE INDEX by_shared_entry ON uploads (shared_entry) WHERE shared_entry != ''",
+        "ALTER TABLE uploads ADD COLUMN is_gone INTEGER NOT NULL DEFAULT 0",
+        # A row says that the entry stored as `name` is shown as `new_name`. The newest counts.
+        "CREATE TABLE renames (id INTEGER PRIMARY KEY, name TEXT NOT NULL, new_name TEXT NOT NULL)",
     ),
 )
 

@@ -24,6 +24,7 @@ from arena.runner.frozen_league import as_frozen, has_place_for, with_present_en
 from arena.server.accounts import Account, Accounts
 from arena.server.database import Database
 from arena.server.uploads import Upload, Uploads
+from arena.store.ladder_names import read_new_names
 from arena.store.reader import Store
 
 _SECONDS_AFTER_A_MISTAKE = 2
@@ -134,6 +135,14 @@ class Ladder:
     def entry_of(self, account: Account) -> str:
         """Return the name of the entry that an entrant's uploads are for."""
         return self.shared_entry(account) or account.name
+
+    def new_names(self) -> dict[str, str]:
+        """Return the name that each renamed entrant now has, by their stored name."""
+        return read_new_names(self.out)
+
+    def shown_name(self, name: str) -> str:
+        """Return what to call the entrant whose account and entry are stored under `name`."""
+        return self.new_names().get(name, name)
 
     def is_for_entry_of(self, account: Account, upload: Upload) -> bool:
         """Tell whether an upload is for the entry that an entrant now has, whoever sent it."""

@@ -42,6 +42,7 @@ class Upload(NamedTuple):
     is_heavy: bool  # True once its check has been seen to need much processor time or memory.
     # The entry of the group that its sender was in. It stays, even if they change groups.
     shared_entry: str
+    is_gone: bool  # True once its file has been deleted to make room.
 
     @property
     def owner(self) -> str | int:
@@ -71,7 +72,7 @@ class Uploads:
 
     def _where(self, condition: str, *values: object) -> list[Upload]:
         """Return the uploads that meet an SQL condition."""
-        sql = f"SELECT * FROM uploads WHERE {condition}"
+        sql = f"SELECT {', '.join(Upload._fields)} FROM uploads WHERE {condition}"
         return list(map(Upload._make, self._database.query(sql, *values)))
 
     def with_id(self, id: int) -> Upload | None:
