@@ -7,6 +7,7 @@ from arena.report.attached_files import Shelf
 from arena.report.pages import is_arenas_page, render
 from arena.report.replays import ReplaySet
 from arena.results.visibility import Visibility
+from arena.store.ladder_names import read_new_names
 from arena.store.reader import Store, StoredGame
 
 
@@ -22,7 +23,8 @@ def write_replay(store: Store, stored: StoredGame, file: Path) -> None:
     replays = ReplaySet(shelf)
     records = store.round(stored.table, stored.record.round)
     games = [store.with_attachments(stored._replace(record=record)) for record in records]
-    replays.add_round(list(map(Visibility(manifest, also=stored.table.bots).game, games)))
+    seen = Visibility(manifest, also=stored.table.bots, new_names=read_new_names(store.folder))
+    replays.add_round(list(map(seen.game, games)))
     data = {"replays": replays.data(), "blobs": shelf.blobs, "first": stored.id}
     page = render("single.html", league=manifest, name=stored.terms.division, data=data)
     file.write_text(page, "utf-8")

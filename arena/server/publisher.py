@@ -77,7 +77,7 @@ class Publisher:
     def publish_if_changed(self) -> None:
         """Publish an edition if the results or the deadline have changed, or it has passed."""
         deadline = self._ladder.deadline()
-        state = (self._store.fact("change"), deadline, time() > deadline)
+        state = (self._store.fact("change"), deadline, time() > deadline, self._ladder.new_names())
         if state != self._published_state:
             self.publish_edition()
             self._published_state = state

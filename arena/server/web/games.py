@@ -48,7 +48,8 @@ def _as_seen_by(
     Every bot goes by its public name, even for its owner.
     """
     bots = [bot for game in games for bot in game.table.bots]
-    visibility = Visibility(manifest._replace(publish_logs=False), also=bots)
+    new_names = ladder().new_names()
+    visibility = Visibility(manifest._replace(publish_logs=False), also=bots, new_names=new_names)
     readable = {bot.name for bot in bots if _may_read_output(account, bot.name)}
     is_organiser = bool(account and account.is_organiser)
     return [
