@@ -43,6 +43,14 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "ALTER TABLE uploads ADD COLUMN is_gone INTEGER NOT NULL DEFAULT 0",
         # A row says that the entry stored as `name` is shown as `new_name`. The newest counts.
         "CREATE TABLE renames (id INTEGER PRIMARY KEY, name TEXT NOT NULL, new_name TEXT NOT NULL)",
+        # A team's links are here, and not in `accounts`. `link_by` is the team-mate who made one.
+        """CREATE TABLE members (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, account INTEGER NOT NULL, name TEXT NOT NULL,
+            token_hash TEXT UNIQUE, link_by INTEGER)""",
+        "CREATE INDEX members_by_account ON members (account)",
+        "CREATE TABLE senders (upload INTEGER PRIMARY KEY, name TEXT NOT NULL)",
+        # This numbers a team's invitations, of which only the latest works.
+        "ALTER TABLE accounts ADD COLUMN invitation INTEGER NOT NULL DEFAULT 0",
     ),
 )
 
