@@ -58,7 +58,8 @@ def check_name(ladder: Ladder, typed: str, *, own: Account | None = None) -> str
         *ladder.accounts.removed_names(),
         *ladder.entries(),
     )
-    others = (other for other in entrants if other.casefold() != own_name)
+    others = [other for other in entrants if other.casefold() != own_name]
+    others += [new for stored, new in ladder.new_names().items() if stored.casefold() != own_name]
     if (
         not could_be_bot(Path(name))
         or league.roster.named(name)  # This also knows ids, logins and a family name put first.
