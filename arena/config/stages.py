@@ -48,9 +48,11 @@ def _possible_bots(name: str, divisions: _Divisions) -> Iterator[BotSource]:
             continue
         names += [source for source, _ in division.sources if source not in names]
         for bot in division.bots:
-            if not bot.submitted:
+            if not bot.submitted and (bot.qualifies or division_name == name):
                 engine = Engine(options=bot.engine.options)
-                yield bot._replace(engine=engine, label="", is_exact=False)
+                yield bot._replace(
+                    engine=engine, label="", is_exact=False, qualifies=True, is_shared=False
+                )
 
 
 def _check_sources(
@@ -65,6 +67,7 @@ def _check_sources(
         if (source_game := source.terms.game.name) != game:
             fields.complain("from", f"the bots of {name} play {source_game}, not {game}")
         size = len(source.bots) + sum(qualifiers for _, qualifiers in source.sources)
-        if 0 < size < count and (source.sources or not may_grow):
-            cause = f"{name} has only {counted(size, 'bot')}, so it has no top {count}"
-            fields.complain("from", cause)
+        passed_over = sum(not bot.qualifies for bot in source.bots)
+        if size and size - passed_over < count and (source.sources or not may_grow):
+            bots = counted(size - passed_over, "bot") + (" that may qualify" if passed_over else "")
+            fields.complain("from", f"{name} has only {bots}, so it has no top {count}")

@@ -62,6 +62,7 @@ class Entrant(NamedTuple):
     code: str = ""  # A hash of its author's code, without comments, layout and file names.
     code_version: str = ""  # The version that `code` is of. After `--keep`, it is not that in `id`.
     is_template: bool = False  # True if it adds nothing to its harness's template.
+    qualifies: bool = True  # False if a later division's `from` passes over it.
 
 
 class Division(NamedTuple):
@@ -90,6 +91,7 @@ class Division(NamedTuple):
     hand_in: str = ""  # The file that such a submission must hold, if the league names one.
     whole_programs: bool = False  # True if a submission that is a whole bot needs no harness.
     anchor_elo: float = USUAL_ELO  # The rating that `anchor` is fixed at.
+    at: float | None = None  # A cup has the entries of this time, in seconds since 1970.
 
     @property
     def name(self) -> str:

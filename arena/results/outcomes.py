@@ -1,5 +1,6 @@
 """What an event comes to: who is its champion, and who goes through to a later stage."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ class Passage(NamedTuple):
     places: int  # How many bots the stage takes.
     bots: list[str]  # Those that went through, the best first. It is empty until that is settled.
     caution: str  # A sentence if the cut could be luck, and otherwise "".
+    passed_over: Sequence[str] = ()  # The bots that cannot qualify.
 
     @property
     def sentence(self) -> str:
@@ -31,26 +33,36 @@ class Passage(NamedTuple):
         if self.bots:
             return f"Through to {self.stage}: {listed(self.bots)}."
         who = "The winner goes" if self.places == 1 else f"The top {self.places} go"
-        return f"{who} through to {self.stage}."
+        but = f", not counting {_spell_rivals(self.passed_over)}" if self.passed_over else ""
+        return f"{who} through to {self.stage}{but}."
 
 
 def _shown_names(standings: Standings) -> dict[str, str]:
     return {bot.id.name: bot.label or bot.id.name for bot in standings.division.entrants}
 
 
+def contenders_in(standings: Standings) -> dict[str, int]:
+    """Return the bots that may qualify, the best first, each with its rank among only those."""
+    passed_over = {bot.id.name for bot in standings.division.entrants if not bot.qualifies}
+    ranks = {name: rank for name, rank in standings.placings.items() if name not in passed_over}
+    in_order = sorted(ranks.values())
+    return {name: bisect_left(in_order, rank) + 1 for name, rank in ranks.items()}
+
+
 def passages_from(standings: Standings, league: Sequence[Standings]) -> list[Passage]:
     """Return the later stages that take bots from a division, and who has gone through to each."""
     passages, names = [], _shown_names(standings)
+    passed_over = [names[bot.id.name] for bot in standings.division.entrants if not bot.qualifies]
     for later in league:
         if places := dict(later.division.sources).get(standings.division.name):
             entered = () if later.division.waits_for else _shown_names(later)
             through = [
                 name
-                for name, rank in standings.placings.items()
+                for name, rank in contenders_in(standings).items()
                 if rank <= places and name in entered
             ]
             bots, caution = [names[name] for name in through], _doubt_of_cut(standings, through)
-            passages.append(Passage(later.division.name, places, bots, caution))
+            passages.append(Passage(later.division.name, places, bots, caution, passed_over))
     return passages
 
 
@@ -58,7 +70,7 @@ def _doubt_of_cut(standings: Standings, through: list[str]) -> str:
     """Name the bots below the cut that may be as strong as one that went through, if any may."""
     if not through:
         return ""
-    order, names = list(standings.placings), _shown_names(standings)
+    order, names = list(contenders_in(standings)), _shown_names(standings)
     cut = order.index(through[-1]) + 1
     number_of = {name: bot for bot, name in enumerate(standings.games.names)}
     is_stronger = standings.ratings.is_surely_stronger
@@ -72,7 +84,7 @@ def _doubt_of_cut(standings: Standings, through: list[str]) -> str:
     return f"The cut could be luck: {_spell_rivals(rivals)} may be as strong."
 
 
-def _spell_rivals(rivals: list[str]) -> str:
+def _spell_rivals(rivals: Sequence[str]) -> str:
     if len(rivals) > _MOST_RIVALS_NAMED:
         return f"{rivals[0]} and {counted(len(rivals) - 1, 'other')}"
     return listed(rivals)

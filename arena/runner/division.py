@@ -83,6 +83,7 @@ def plan_division(
         pairings=config.pairings,
         sources=config.sources,
         waits_for=waits_for,
+        at=config.at,
     )
     streaks = TimeoutStreaks(store.timeout_streaks(context.key))
     if not waits_for:
@@ -140,7 +141,9 @@ def _copy_bots(
             entrant = entrant_of(bot)
             bots[bot.id] = bot
         file = source.path.name if _is_renamed(source) else ""
-        entrants[name] = entrant._replace(file=file, label=source.label, seed=seed)
+        entrants[name] = entrant._replace(
+            file=file, label=source.label, seed=seed, qualifies=source.qualifies
+        )
     return tuple(entrants.values()), bots
 
 

@@ -102,5 +102,6 @@ def _config_of(division: Division, league: League) -> DivisionConfig:
         pairings=division.pairings,
         sources=division.sources,
         harness=relatives[0].harness if relatives else None,
+        at=division.at,
     )
     return _with_entries(config, league)

@@ -13,6 +13,7 @@ from arena.formats.event import Event
 from arena.process.staging import digest
 from arena.records.bots import BotSource
 from arena.records.manifest import Division, Manifest, Person
+from arena.results.outcomes import contenders_in
 from arena.results.standings import Standings
 from arena.runner.copies import BotCopies
 from arena.runner.division import DivisionPlan, plan_division
@@ -113,7 +114,7 @@ def with_qualifiers(
         earlier = plans[division_name]
         # Of two bots with one name, it is the first that played.
         by_name = {bot.name: bot for bot in reversed(earlier.config.bots)}
-        for name in list(Standings(store, earlier.division).placings)[:how_many]:
+        for name in list(contenders_in(Standings(store, earlier.division)))[:how_many]:
             bots.setdefault(name, _with_search_limits(by_name[name], earlier.config, config))
     return config._replace(bots=tuple(bots.values()))
 
