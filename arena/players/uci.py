@@ -85,10 +85,13 @@ class UciDriver(Driver):
         if clock.control.is_game_clock:
             white, black = self._clocks
             moves_to_go = f" movestogo {clock.moves_to_go}" if clock.control.moves else ""
+            winc, binc = white.control.increment_ms or 0, black.control.increment_ms or 0
+            gains = f" winc {winc} binc {binc}"
+            if clock.control.margin_ms is not None:  # fastchess leaves out an increment of 0.
+                gains = gains.replace(" winc 0", "").replace(" binc 0", "")
             limits = (
                 f" wtime {max(1, int(white.left_ms))} btime {max(1, int(black.left_ms))}"
-                f" winc {white.control.increment_ms or 0} binc {black.control.increment_ms or 0}"
-                f"{moves_to_go}{limits}"
+                f"{gains}{moves_to_go}{limits}"
             )
         elif clock.control.margin_ms is not None and not clock.control.is_unlimited:
             # The margin allows for the engine's overshoot, so it is told its whole limit.

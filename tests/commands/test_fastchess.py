@@ -243,19 +243,20 @@ def test_a_bad_flag_is_named(flags, message):
 @pytest.mark.parametrize(
     ("limit", "time"),
     [
-        ("tc=10", TimeControl(10_000, 0)),
-        ("tc=40/1:30+0.5s", TimeControl(90_000, 500, 40, starts_with_increment=True)),
+        ("tc=10", TimeControl(10_000, 0, margin_ms=0)),
+        ("tc=40/1:30+0.5s", TimeControl(90_000, 500, 40, margin_ms=0, starts_with_increment=True)),
         (
             "tc=8.00+0.08 timemargin=250",
             TimeControl(8000, 80, margin_ms=250, starts_with_increment=True),
         ),
-        ("tc=0+1", TimeControl(1000, 1000)),
-        ("st=0.1", TimeControl(100)),
+        ("tc=0+1", TimeControl(1000, 1000, margin_ms=0)),
+        ("st=0.1", TimeControl(100, margin_ms=0)),
+        ("st=0.1 nodes=0 depth=0", TimeControl(100)),
         ("tc=inf", NO_CLOCK),
     ],
 )
 def test_time_controls_are_read_as_fastchess_reads_them(limit, time):
-    assert settings_of(f"-each {limit} {TWO}").engines[1].time == time
+    assert settings_of(f"{TWO} -each {limit}").engines[1].time == time
 
 
 def test_games_above_two_are_taken_for_rounds():

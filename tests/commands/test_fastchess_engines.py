@@ -1,5 +1,6 @@
 """`arena fastchess` restarts its engines, sets their clocks and logs their lines."""
 
+import os
 import re
 
 import pytest
@@ -68,6 +69,19 @@ def test_the_log_shows_restarts_and_clocks_as_in_fastchess(space):
     ]
 
 
+def test_limits_are_sent_as_in_fastchess(space):
+    write_engine(space, "a")
+    line = (
+        "-engine name=x tc=800 -engine name=y st=900 nodes=5 -each cmd=./a -rounds 1 -games 1"
+        " -maxmoves 1 -log file=m.log engine=true"
+    )
+    space.arena("fastchess", *line.split())
+    assert [text for text in messages_in(space.folder / "m.log") if "<--- go" in text] == [
+        "Engine x <--- go wtime 800000 btime 900000",
+        "Engine y <--- go nodes 5 movetime 900000",
+    ]
+
+
 @needs_sandbox
 def test_a_match_recovers_after_a_file_nearby_is_deleted(space):
     write_engine(space, "bin/a")
@@ -104,6 +118,16 @@ def test_a_resumed_log_keeps_its_lines_and_ends_with_the_error(tmp_path):
         log.warn("too slight")
         raise ArenaError("no engine")
     assert messages_in(path) == ["earlier", "FATAL fastchess --- no engine"]
+
+
+def test_a_named_pipe_does_not_end_between_lines(tmp_path):
+    os.mkfifo(path := tmp_path / "pipe")
+    with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb", buffering=0) as pipe:
+        with logged({"file": str(path)}, print, Observer(), is_resumed=False) as (_, log):
+            log.warn("one")
+            assert pipe.read(1000).endswith(b"--- one\n")
+            assert pipe.read(1000) is None  # The end would be b"".
+        assert pipe.read(1000) == b""
 
 
 def test_a_log_that_cannot_be_written_says_so_once(tmp_path):

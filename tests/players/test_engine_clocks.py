@@ -112,3 +112,8 @@ def test_quick_searches_are_sampled_and_one_illegal_variation_is_enough():
         checker.illegal_start(state, b"e2e4", 0.0)
     found = [bool(checker.illegal_start(state, b"e2e5", 0.002)) for _ in range(100)]
     assert sum(found) == 1 and not found[0]
+
+
+def test_a_clock_without_a_margin_is_sent_with_increments_of_0(space):
+    played = space.play([uci(space, "one"), space.bot("plain")], **CHESS | {"time": "900+0"})
+    assert {text.partition(" winc ")[2] for text in searches(played, "one")} == {"0 binc 0"}

@@ -114,8 +114,10 @@ class EngineSettings:
             raise ArenaError(f"{self.name} has no limit; give tc=, st=, nodes= or depth=")
         if not (time := self.clock or self.move_time):
             return NO_CLOCK
-        # Without a margin, arena asks for a little less than `st`, so that the engine is in time.
-        return time._replace(margin_ms=self.margin_ms or None)
+        if not (self.margin_ms or self.clock or self.nodes or self.depth):
+            return time  # arena then asks for a little less than `st`, so that moves are in time.
+        # With a margin, even of 0, the engine is sent its time as fastchess sends it.
+        return time._replace(margin_ms=self.margin_ms)
 
     def bot(self, *, is_sandboxed: bool) -> BotSource:
         """Return the bot that runs this engine where it lies, with the files that it may need."""

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from arena.commands.fastchess.settings import LOG_LEVELS, Section
 from arena.common.errors import ArenaError
@@ -45,15 +45,17 @@ def logged(
     if "file" not in given:
         yield show, observer
         return
-    try:
-        with open(given["file"], "ab") as file:
+    with ExitStack() as stack:
+        try:
+            # The file stays open, or the reader of a named pipe would take the log for ended.
+            file = stack.enter_context(open(given["file"], "ab"))
             if not (is_resumed or given.get("append", True)) and os.path.isfile(file.name):
                 file.truncate(0)
-    except OSError as error:
-        raise ArenaError(f"-log: cannot write {given['file']}: {error.strerror}") from None
-    log = _MatchLog(given, show, observer)
-    try:
-        yield log.show, log
-    except (ArenaError, OSError) as error:
-        log.write("fatal", str(error))
-        raise
+        except OSError as error:
+            raise ArenaError(f"-log: cannot write {given['file']}: {error.strerror}") from None
+        log = _MatchLog(given, show, observer)
+        try:
+            yield log.show, log
+        except (ArenaError, OSError) as error:
+            log.write("fatal", str(error))
+            raise
