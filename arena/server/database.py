@@ -51,6 +51,12 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE TABLE senders (upload INTEGER PRIMARY KEY, name TEXT NOT NULL)",
         # This numbers a team's invitations, of which only the latest works.
         "ALTER TABLE accounts ADD COLUMN invitation INTEGER NOT NULL DEFAULT 0",
+        # A notice without a form's key was added by a change of rules.
+        """CREATE TABLE notices (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, time REAL NOT NULL, text TEXT NOT NULL,
+            form_key TEXT, UNIQUE (form_key, text))""",
+        # Its one row holds the rules as the entrants were last told of them, as JSON.
+        "CREATE TABLE announced_rules (facts TEXT NOT NULL)",
     ),
 )
 
