@@ -1,18 +1,22 @@
 """This module reads the league keys that only a ladder uses: who may enter, and what they send."""
 
+import os
+from pathlib import Path
 from typing import NamedTuple
 
 from arena.common.fields import Fields
 from arena.common.text import shorten
 from arena.config import ranges
+from arena.config.bot_paths import locate
 from arena.config.units import parse_disk_limit, parse_moment, parse_size
 
 LADDER_KEYS = (
     *("closes", "upload_size", "uploads_a_day", "disk_limit"),
-    *("signup", "max_entrants", "team_size"),
+    *("signup", "max_entrants", "team_size", "about"),
 )
 _DISK_LIMIT_WITH_SIGNUP = 20 * 2**30
 _LONGEST_CODE = 100
+LARGEST_ABOUT = 100 * 2**10  # In bytes.
 
 
 class UploadRules(NamedTuple):
@@ -87,3 +91,16 @@ def _parse_code(text: str) -> str:
     if not 0 < len(code := text.strip()) <= _LONGEST_CODE:
         raise ValueError(f"a code needs 1 to {_LONGEST_CODE} characters")
     return code
+
+
+def parse_about(text: str, folder: Path) -> Path:
+    """Return the path of the Markdown file that the rules page shows."""
+    path = locate(text, folder)
+    # The page is public, so a slip must not put the league file or the roster there.
+    if path.suffix.lower() != ".md":
+        raise ValueError(f"name a Markdown file, as in about.md, not {shorten(text, 40)!r}")
+    if not os.path.isfile(path):
+        raise ValueError(f"there is no file {shorten(text, 80)!r}")
+    if path.stat().st_size > LARGEST_ABOUT:
+        raise ValueError(f"{path.name} is larger than {LARGEST_ABOUT >> 10} KB; shorten it")
+    return path

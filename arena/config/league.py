@@ -21,6 +21,7 @@ from arena.config.ladder import (
     LADDER_KEYS,
     SignUpRules,
     UploadRules,
+    parse_about,
     read_signup_rules,
     read_upload_rules,
 )
@@ -62,6 +63,7 @@ class League(NamedTuple):
     imported: tuple[Imported, ...] = ()  # What `arena import` recorded of each hand-in.
     uploads: UploadRules = UploadRules()
     signup: SignUpRules | None = None  # With None, only the organisers make accounts.
+    about: Path | None = None  # A Markdown file with the organiser's words for the rules page.
     is_open: bool = False  # The league is a ladder that still takes uploads, so its events wait.
     is_balance: bool = False  # True if `arena balance` made it up, and no file describes it.
     study: tuple[Variant, ...] = ()  # What `arena balance` plays these divisions for.
@@ -143,6 +145,7 @@ def _read_top_level(top: Fields, folder: Path, default_name: str, *, playable: b
         imported=imported,
         uploads=read_upload_rules(top),
         signup=signup,
+        about=top.get("about", partial(parse_about, folder=folder), None),
         roster_file=roster_file,
         roster_columns=roster_columns,
         sets_anonymous="anonymous" in top.nodes,
