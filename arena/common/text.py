@@ -100,6 +100,15 @@ def megabytes(size: int) -> str:
     return f"{size >> 30} GB" if size and not size % 2**30 else f"{size / 2**20:,.0f} MB"
 
 
+def spell_size(size: float) -> str:
+    """Spell a number of bytes in KB, MB or GB, with one decimal where it needs one."""
+    unit, name = next(
+        ((unit, name) for unit, name in ((2**30, "GB"), (2**20, "MB")) if size >= unit),
+        (2**10, "KB"),
+    )
+    return f"{round(size / unit, 1):g} {name}"
+
+
 def chance(probability: float) -> str:
     """Spell a probability as a percentage that never claims certainty."""
     if probability >= 0.995:

@@ -14,7 +14,7 @@ from arena.server.accounts import Account
 from arena.server.database import Database
 
 Status = Literal["queued", "checking", "accepted", "refused"]
-_DAY_SECONDS = 24 * 3600
+DAY_SECONDS = 24 * 3600
 # This picks one entry's uploads: those for the shared entry ?2, or else the account ?1's own.
 OF_ENTRY = (
     "((shared_entry != '' AND shared_entry = ?2)"
@@ -25,6 +25,14 @@ _COUNT_SINCE = (
     f"SELECT count(*) FROM (SELECT min(time) AS time FROM uploads WHERE {OF_ENTRY} GROUP BY file)"
     " WHERE time > ?3"
 )
+
+
+class Refusal(Exception):
+    """A limit keeps an upload out of the queue. The message tells its entrant what to do."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status  # The HTTP status to answer with.
 
 
 class Upload(NamedTuple):
@@ -53,6 +61,10 @@ class Upload(NamedTuple):
     def name(self) -> str:
         return Path(self.file).name
 
+    @property
+    def is_waiting(self) -> bool:
+        return self.status in ("queued", "checking")
+
 
 def flush_to_disk(path: Path) -> None:
     """Wait until a file, or a folder's list of names, would survive a power cut."""
@@ -68,7 +80,7 @@ class Uploads:
 
     def __init__(self, database: Database, folder: Path) -> None:
         self._database = database
-        self._folder = folder
+        self.folder = folder
 
     def _where(self, condition: str, *values: object) -> list[Upload]:
         """Return the uploads that meet an SQL condition."""
@@ -88,7 +100,17 @@ class Uploads:
         return {upload.owner: upload for upload in self._where(f"id IN ({newest}) ORDER BY id")}
 
     def path_of(self, upload: Upload) -> Path:
-        return self._folder / upload.file
+        return self.folder / upload.file
+
+    def count_in_day(self, account: Account, shared_entry: str, until: float) -> int:
+        """Return how many uploads an entry has had since 24 hours before `until`."""
+        since = until - DAY_SECONDS
+        return int(self._database.query(_COUNT_SINCE, account.id, shared_entry, since)[0][0])
+
+    def count_waiting(self) -> int:
+        """Return how many uploads have no verdict yet."""
+        sql = "SELECT count(*) FROM uploads WHERE status IN ('queued', 'checking')"
+        return int(self._database.query(sql)[0][0])
 
     def add(
         self,
@@ -106,13 +128,13 @@ class Uploads:
         nothing, if the entry has had `daily_limit` uploads in 24 hours.
         """
         file = f"{secrets.token_hex(8)}/{name}"
-        path = self._folder / file
+        path = self.folder / file
         path.parent.mkdir(parents=True)
         id = None
         try:
             with path.open("wb") as saved:
                 shutil.copyfileobj(contents, saved)
-            for written in (path, path.parent, self._folder):
+            for written in (path, path.parent, self.folder):
                 flush_to_disk(written)
             id = self._insert(account, shared_entry, file, game, daily_limit, began or time())
         finally:
@@ -132,9 +154,7 @@ class Uploads:
         """Add an upload's row and return its id, or return None if it is over the daily limit."""
         # One transaction counts and inserts, so that uploads at the same moment keep the limit.
         with self._database.transaction() as connection:
-            since = began - _DAY_SECONDS
-            [(made,)] = connection.execute(_COUNT_SINCE, (account.id, shared_entry, since))
-            if made >= daily_limit:
+            if self.count_in_day(account, shared_entry, began) >= daily_limit:
                 return None
             return connection.execute(
                 "INSERT INTO uploads (account, shared_entry, file, game, time)"

@@ -13,11 +13,13 @@ from werkzeug.exceptions import HTTPException
 from arena.report.pages import STATIC
 from arena.server.ladder import Ladder
 from arena.server.publisher import PAGES
+from arena.server.upload_space import UploadSpace
+from arena.server.uploads import Refusal
 from arena.server.web import api, entrant, games, invitations, organiser, rules, signing_in
-from arena.server.web.errors import error_response
-from arena.server.web.timed_server import TimedServer
+from arena.server.web.bodies import largest_body
+from arena.server.web.errors import error_response, refusal_response
+from arena.server.web.timed_server import TimedServer, refusal_of
 
-_FORM_OVERHEAD_BYTES = 2**17  # The room that a form may take beside its file.
 # A request that is too large by less than this is read to its end before it is refused, since a
 # client that is cut off while it sends may see no answer.
 _EXCESS_BYTES_READ = 2**26
@@ -43,6 +45,7 @@ def make_app(ladder: Ladder) -> Flask:
     app.session_interface = _Sessions()
     app.config.update(
         LADDER=ladder,
+        UPLOAD_SPACE=UploadSpace(ladder),
         SECRET_KEY=ladder.database.secret,
         # Cookies know no ports, and one machine may serve several ladders.
         SESSION_COOKIE_NAME=f"arena-{sha256(ladder.database.secret.encode()).hexdigest()[:8]}",
@@ -55,8 +58,10 @@ def make_app(ladder: Ladder) -> Flask:
     @app.before_request
     def limit_size() -> None:
         """Set the limit for each request, since the league file may change while it is served."""
+        if refusal := refusal_of(request.environ):
+            raise refusal
         if request.method == "POST":
-            request.max_content_length = ladder.league.uploads.size + _FORM_OVERHEAD_BYTES
+            request.max_content_length = largest_body()
 
     @app.after_request
     def add_headers(answer: Response) -> Response:
@@ -83,6 +88,7 @@ def make_app(ladder: Ladder) -> Flask:
     for module in (api, entrant, games, invitations, organiser, rules, signing_in):
         app.register_blueprint(module.routes)
     app.register_error_handler(HTTPException, error_response)
+    app.register_error_handler(Refusal, refusal_response)
     return app
 
 
@@ -100,6 +106,8 @@ def answer_for_ever(ladder: Ladder, listener: socket.socket, proxy: str | None =
         listener,
         threads=4,
         connection_limit=900,
+        channel_timeout=120,
+        max_request_header_size=2**16,
         max_request_body_size=ladder.league.uploads.size + _EXCESS_BYTES_READ,
         trusted_proxy=proxy or loopback,
         trusted_proxy_headers={"x-forwarded-proto"},

@@ -9,7 +9,10 @@ from flask import Response, jsonify, request
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, InternalServerError, RequestEntityTooLarge
 
+from arena.common.text import spell_size
 from arena.results.visibility import without_paths
+from arena.server.uploads import Refusal
+from arena.server.web.bodies import largest_body, takes_upload
 from arena.server.web.uploading import too_large_message
 from arena.server.web.visit import ladder, render_page
 
@@ -61,7 +64,8 @@ def error_response(error: HTTPException) -> Response:
     """Explain why a request failed: in JSON on a route for data, and otherwise on a page."""
     status, text = error.code or 500, error.description
     if isinstance(error, RequestEntityTooLarge):
-        text = too_large_message()
+        text = f"This address takes no file, and a form of up to {spell_size(largest_body())}."
+        text = too_large_message() if takes_upload() else text
     elif isinstance(error, CSRFError):
         text = (
             "That form is out of date, or came from another site, or your browser keeps no"
@@ -69,6 +73,15 @@ def error_response(error: HTTPException) -> Response:
         )
     elif isinstance(error, InternalServerError):
         status, text = _explain_failure(error.original_exception)
+    return _explanation(status, text)
+
+
+def refusal_response(refusal: Refusal) -> Response:
+    """Explain which limit keeps an upload out of the queue."""
+    return _explanation(refusal.status, str(refusal))
+
+
+def _explanation(status: int, text: str | None) -> Response:
     if request.path.startswith(("/api/", "/replays/")):
         answer = jsonify(error=text)
     else:

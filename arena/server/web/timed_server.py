@@ -1,7 +1,8 @@
 """This module runs waitress so that every request knows when its first bytes arrived.
 
 waitress reads a whole body before the application sees any of it, and a crowd waits for its few
-threads. A deadline must not go by the time at which an upload's turn comes.
+threads. A deadline must not go by the time at which an upload's turn comes. A large body that
+the application would refuse is thrown away as it arrives.
 """
 
 import resource
@@ -9,21 +10,28 @@ import select
 import socket
 import struct
 import sys
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from time import time
 from typing import Any, NamedTuple
 
 from waitress import wasyncore
+from waitress.buffers import OverflowableBuffer
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
 from waitress.task import WSGITask
+from waitress.utilities import BadRequest
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from arena.server.arrivals import set_answered_until
 from arena.server.ladder import Ladder
+from arena.server.web.bodies import FORM_BYTES, Permit, permit_for
 
 _ARRIVAL = "arena.arrival"  # The key of a request's `Arrival` in its WSGI environment.
+_REFUSAL = "arena.refusal"  # The key of the reason why its body was thrown away.
+_BYTES_BETWEEN_LOOKS = 2**20
 _REPORT_EVERY = 0.2  # The seconds between reports to the runner.
 _SILENT_SECONDS = 5  # A connection that is silent for so long may be closed to make room.
 _LEAST_BYTES_A_SECOND = 1000  # So may one whose request has come more slowly for that long.
@@ -43,6 +51,11 @@ def arrival_of(environment: Mapping[str, Any]) -> Arrival:
     return environment.get(_ARRIVAL) or Arrival(began=time(), ended=time())
 
 
+def refusal_of(environment: Mapping[str, Any]) -> HTTPException | None:
+    """Return the answer to a request whose body was thrown away, or None if it was kept."""
+    return environment.get(_REFUSAL)
+
+
 def _seconds_unread(connection: socket.socket) -> float:
     """Return how long the newest bytes have waited in the kernel, or 0 where it does not say."""
     if sys.platform == "linux":
@@ -54,10 +67,21 @@ def _seconds_unread(connection: socket.socket) -> float:
     return 0.0
 
 
-class _TimedRequest(HTTPRequestParser):
-    """This request notes when its bytes arrive."""
+class _Nowhere(OverflowableBuffer):
+    """This buffer stays empty."""
 
+    def append(self, s: bytes) -> None:
+        pass
+
+
+class _TimedRequest(HTTPRequestParser):
+    """This request notes when its bytes arrive, and keeps a large body only with a permit."""
+
+    server: Any
+    permit: Permit | None = None
+    refusal: HTTPException | None = None
     began = ended = 0.0
+    _look_again_at = FORM_BYTES
     _first_read_at = 0.0
     _bytes_read = 0
 
@@ -65,7 +89,35 @@ class _TimedRequest(HTTPRequestParser):
         self.ended = time()
         self._first_read_at = self._first_read_at or self.ended
         self._bytes_read += (size := super().received(data))
+        if not self.refusal and self.body_bytes_received > self._look_again_at:
+            self._look_again_at += _BYTES_BETWEEN_LOOKS
+            self._look_at_body()
+        if self.chunked:  # waitress keeps an unfinished line between chunks in memory.
+            body: Any = self.body_rcv
+            if len(body.control_line) + len(body.trailer) > FORM_BYTES:
+                self.error, self.completed = BadRequest("A chunk's heading is too long"), True
         return size
+
+    def _look_at_body(self) -> None:
+        """Throw the body away if it may not be kept.
+
+        The rest is still read, since a client that is cut off while it sends may see no answer.
+        """
+        app = self.server.flask_app
+        try:
+            self.permit = self.permit or permit_for(app, self.command, self.path, self.headers)
+            body: Any = self.body_rcv
+            if max(self.content_length, len(body)) > self.permit.size:
+                raise RequestEntityTooLarge
+            held: Counter[int] = Counter()
+            for request in _requests_in(self.server):
+                if request.permit and not request.refusal:
+                    held[request.permit.account] += request.body_bytes_received
+            self.permit.require_room(held)
+        except HTTPException as refusal:
+            self.refusal = refusal.with_traceback(None)
+            self.close()
+            self.body_rcv.buf = _Nowhere(0)  # type: ignore[union-attr]
 
     @property
     def is_trickling(self) -> bool:
@@ -77,6 +129,16 @@ class _TimedRequest(HTTPRequestParser):
         return getattr(self, "command", "POST") == "POST"  # Until its head is whole, it has none.
 
 
+def _requests_in(server: Any) -> list[_TimedRequest]:
+    """Return every request that is arriving, or has no answer yet."""
+    return [
+        request
+        for channel in list(server.active_channels.values())
+        for request in (channel.request, *channel.requests)
+        if request
+    ]
+
+
 class _TimedTask(WSGITask):
     """This task hands its request's times to the application."""
 
@@ -85,6 +147,7 @@ class _TimedTask(WSGITask):
     def get_environment(self) -> Any:
         environment = super().get_environment()
         environment[_ARRIVAL] = Arrival(began=self.request.began, ended=self.request.ended)
+        environment[_REFUSAL] = self.request.refusal
         return environment
 
 
@@ -105,7 +168,7 @@ class _TimedChannel(HTTPChannel):
 
     def parser_class(self, adjustments: Any) -> _TimedRequest:  # type: ignore[override]
         request = _TimedRequest(adjustments)
-        request.began = self._first_bytes_at
+        request.began, request.server = self._first_bytes_at, self.server
         return request
 
 
@@ -119,7 +182,7 @@ class TimedServer:
         self._ladder = ladder
         self._sockets: dict[int, Any] = {}  # All that waitress polls, by descriptor.
         server: Any = create_server(app, self._sockets, sockets=[listener], **options)
-        server.channel_class = _TimedChannel
+        server.channel_class, server.flask_app = _TimedChannel, app
         self._server = server
         self._callers = select.poll()
         self._callers.register(listener, select.POLLIN)
@@ -183,9 +246,4 @@ class TimedServer:
 
     def _beginnings_of_uploads(self) -> list[float]:
         """Return when each request began that may be an upload, and has no answer yet."""
-        return [
-            request.began
-            for channel in list(self._server.active_channels.values())
-            for request in (channel.request, *channel.requests)
-            if request and request.may_be_upload
-        ]
+        return [request.began for request in _requests_in(self._server) if request.may_be_upload]

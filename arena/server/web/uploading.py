@@ -5,18 +5,25 @@ import re
 from math import inf
 from typing import IO
 
-from flask import abort, request
+from flask import abort, current_app, request
 
 from arena.commands.submit import UnknownGame, divisions_for
 from arena.common.text import counted
 from arena.server.accounts import Account
 from arena.server.arrivals import GRACE_SECONDS
+from arena.server.upload_space import UploadSpace
 from arena.server.uploads import Upload
 from arena.server.web.timed_server import arrival_of
 from arena.server.web.visit import ladder
 
 _LONGEST_GAME_NAME = 200
 _LONGEST_FILE_NAME = 60
+
+
+def upload_space() -> UploadSpace:
+    """Return the site's count of the room that uploads take."""
+    space: UploadSpace = current_app.config["UPLOAD_SPACE"]
+    return space
 
 
 def too_large_message() -> str:
@@ -53,12 +60,19 @@ def queue_file(account: Account, name: str, contents: IO[bytes], game: str | Non
     daily_limit = ladder().league.uploads.a_day
     began = arrival_of(request.environ).began
     shared_entry = ladder().shared_entry(account)
-    upload = ladder().uploads.add(account, name, contents, game, daily_limit, began, shared_entry)
-    if not upload:
-        uploads = counted(daily_limit, "upload")
-        who = "Your group has" if shared_entry else "You have"
-        abort(429, f"{who} made {uploads} in 24 hours, which is the limit.")
-    return upload
+    uploads = ladder().uploads
+    size = contents.seek(0, os.SEEK_END)
+    contents.seek(0)
+    # No file is deleted for an upload that is plainly over the daily limit.
+    if uploads.count_in_day(account, shared_entry, began) < daily_limit:
+        with upload_space().room_for(size, account, shared_entry) as saved:
+            if upload := uploads.add(
+                account, name, contents, game, daily_limit, began, shared_entry
+            ):
+                saved.append(upload)
+                return upload
+    who = "Your group has" if shared_entry else "You have"
+    abort(429, f"{who} made {counted(daily_limit, 'upload')} in 24 hours, which is the limit.")
 
 
 def queue_posted_file(account: Account) -> Upload:
@@ -71,7 +85,6 @@ def queue_posted_file(account: Account) -> Upload:
         abort(400, "Choose a script or a zip, and send it as the form's `file`.")
     if file.stream.seek(0, os.SEEK_END) > league.uploads.size:
         abort(413)
-    file.stream.seek(0)
     try:
         divisions_for(ladder().league_in_force, game)  # This refuses a game that is not played.
     except UnknownGame as error:
