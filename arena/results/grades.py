@@ -9,6 +9,7 @@ from arena.results.pairs import pairs_of
 from arena.results.refused_uploads import people_with_refusals
 from arena.results.standings import LeagueResults, Row, Standings
 from arena.results.visibility import people_in
+from arena.store.ladder_names import read_new_names
 
 NO_BOT = "no bot was handed in"
 UNTOUCHED = "the untouched template was handed in"
@@ -127,6 +128,14 @@ def _withhold_mark(grade: dict[str, Any], reason: str) -> None:
     grade["problem"] = "; ".join(filter(None, (grade["problem"], f"no mark: {reason}")))
 
 
+def _rename(grade: dict[str, Any], person: Person, new_names: dict[str, str]) -> None:
+    """Put into a person's row the names that a ladder's organisers have given to entrants."""
+    stored = (person.name, *(() if person.group else person.bots))
+    grade["name"] = next(filter(None, map(new_names.get, stored)), person.name)
+    if alike := grade.get("same_as"):
+        grade["same_as"] = "; ".join(new_names.get(bot, bot) for bot in alike.split("; "))
+
+
 def grades_of(
     results: LeagueResults, *, division: str | None = None, with_copies: bool = True
 ) -> tuple[list[str], list[list[Any]]]:
@@ -135,7 +144,7 @@ def grades_of(
     Without `with_copies`, the column `same_as` is left out.
     """
     manifest, people = results.manifest, people_with_refusals(results.store)
-    copies = same_code(manifest)
+    copies, new_names = same_code(manifest), read_new_names(results.store.folder)
     divisions = [_DivisionGrades(standings, copies) for standings in results.divisions]
     places = [(person, *place) for person in people for place in divisions_of(person, manifest)]
     grades = [divisions[number].results(person, bot) for person, number, bot in places]
@@ -146,6 +155,7 @@ def grades_of(
     for (person, number, bot), grade in zip(places, grades, strict=True):
         last_cells = divisions[number].last_cells(person, bot)
         grade |= roster_cells(person, taken) | {column: last_cells[column] for column in last}
+        _rename(grade, person, new_names)
         rows_by_division[number].append((bot, grade))
     if manifest.mark:
         for maker, rows in zip(divisions, rows_by_division, strict=True):

@@ -117,7 +117,10 @@ class Visibility:
         self._shows_logs = manifest.publish_logs and not private
         entrants = [entrant for division in manifest.divisions for entrant in division.entrants]
         self._labels = {entrant.id.name: entrant.label for entrant in entrants if entrant.label}
-        self._labels |= new_names
+        if new_names:  # A bot that joined the league later may have one of those names.
+            taken = {self._labels.get(entrant.id.name, entrant.id.name) for entrant in entrants}
+            taken -= new_names.keys()
+            self._labels |= {bot: name + "'" * (name in taken) for bot, name in new_names.items()}
         self._private_files: dict[str, set[str]] = {}
         for entrant in entrants:
             if (file := _private_file(entrant)) and file not in _USUAL_FILES:

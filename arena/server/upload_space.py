@@ -47,7 +47,9 @@ def share_of(limit: int) -> int:
     return max(_LEAST_SHARE, limit // 100)
 
 
-def _needed_files(uploads: Sequence[Upload], moments: Sequence[float], playing: set[str]) -> set[str]:
+def _needed_files(
+    uploads: Sequence[Upload], moments: Sequence[float], playing: set[str]
+) -> set[str]:
     """Return which of one entry's files must stay. The newest of its `uploads` comes first.
 
     They are those that await a check, those of the `playing` versions, and in each game the last

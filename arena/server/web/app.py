@@ -15,7 +15,16 @@ from arena.server.ladder import Ladder
 from arena.server.publisher import PAGES
 from arena.server.upload_space import UploadSpace
 from arena.server.uploads import Refusal
-from arena.server.web import api, entrant, games, invitations, organiser, rules, signing_in
+from arena.server.web import (
+    api,
+    entrant,
+    games,
+    invitations,
+    organiser,
+    renaming,
+    rules,
+    signing_in,
+)
 from arena.server.web.bodies import largest_body
 from arena.server.web.errors import error_response, refusal_response
 from arena.server.web.timed_server import TimedServer, refusal_of
@@ -85,7 +94,7 @@ def make_app(ladder: Ladder) -> Flask:
         return send_from_directory(STATIC, name)
 
     CSRFProtect(app).exempt(api.routes)
-    for module in (api, entrant, games, invitations, organiser, rules, signing_in):
+    for module in (api, entrant, games, invitations, organiser, renaming, rules, signing_in):
         app.register_blueprint(module.routes)
     app.register_error_handler(HTTPException, error_response)
     app.register_error_handler(Refusal, refusal_response)

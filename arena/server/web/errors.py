@@ -3,12 +3,15 @@
 import errno
 import shutil
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from flask import Response, jsonify, request
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, InternalServerError, RequestEntityTooLarge
 
+from arena.common.errors import ArenaError
+from arena.common.housekeeping import cache_folder
 from arena.common.text import spell_size
 from arena.results.visibility import without_paths
 from arena.server.uploads import Refusal
@@ -25,11 +28,19 @@ _DISK_FULL = (
 
 def folders_on_full_disks() -> list[Path]:
     """Return the folders that the ladder writes to, and whose disks have no room."""
+    return folders_with_less_than(_LEAST_FREE_BYTES, with_builds=False)
+
+
+def folders_with_less_than(free_bytes: int, *, with_builds: bool = True) -> list[Path]:
+    """Return the folders that the ladder writes to, and whose disks have less room than this."""
     folders = [ladder().out, ladder().league.submissions, Path(tempfile.gettempdir())]
+    if with_builds:
+        with suppress(ArenaError):  # Each build reports a cache that cannot be made.
+            folders.append(cache_folder("builds"))
     return [
         folder
         for folder in folders
-        if folder and folder.exists() and shutil.disk_usage(folder).free < _LEAST_FREE_BYTES
+        if folder and folder.exists() and shutil.disk_usage(folder).free < free_bytes
     ]
 
 

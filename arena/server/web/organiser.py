@@ -4,6 +4,7 @@ import io
 import tempfile
 import zipfile
 from collections.abc import Mapping
+from math import ceil
 from time import time
 from typing import IO, Any, Literal, NamedTuple
 
@@ -11,7 +12,7 @@ from flask import Blueprint, abort, flash, get_flashed_messages, redirect, reque
 from werkzeug import Response
 
 from arena.commands.ladder_requests import Request
-from arena.common.text import shorten
+from arena.common.text import shorten, spell_size
 from arena.config.units import parse_moment
 from arena.results.export import write_rows
 from arena.results.finality import describe_finality
@@ -24,8 +25,9 @@ from arena.server.ladder import local_time
 from arena.server.status import status_of
 from arena.server.uploads import Upload
 from arena.server.web.entrant import entrant_page, placings_of
-from arena.server.web.errors import folders_on_full_disks, unnamed_proxy
+from arena.server.web.errors import folders_on_full_disks, folders_with_less_than, unnamed_proxy
 from arena.server.web.invitations import invite_form
+from arena.server.web.uploading import upload_space
 from arena.server.web.visit import (
     ID,
     ask_runner,
@@ -40,12 +42,15 @@ routes = Blueprint("organiser", __name__, url_prefix="/organiser")
 # A cookie carries warnings to the next page, and has little room.
 _MOST_WARNINGS = 6
 _LONGEST_WARNING = 300
+_ROWS_ON_A_PAGE = 100
+_LOW_DISK_BYTES = 2**30
 
 
 class _EntrantRow(NamedTuple):
     """An entrant's row is what the overview shows of them."""
 
     account: Account
+    name: str  # What they are called now.
     shared_entry: str
     has_working_bot: bool
     placings: list[Any]  # The bot's placing in each division that has not left it out.
@@ -59,7 +64,8 @@ def require_organiser() -> None:
     signed_in_organiser()
 
 
-def _entrant_or_404(id: int) -> Account:
+def entrant_or_404(id: int) -> Account:
+    """Return the entrant whose account has this id, or refuse the request."""
     if not (account := ladder().accounts.with_id(id)) or account.is_organiser:
         abort(404, "There is no such entrant.")
     return account
@@ -71,7 +77,7 @@ def _update_finality() -> None:
         ask_runner(Request(action="look"))
 
 
-def _row_of(account: Account, latest_uploads: Mapping[str | int, Upload]) -> _EntrantRow:
+def _row_of(account: Account, name: str, latest_uploads: Mapping[str | int, Upload]) -> _EntrantRow:
     """Sum up how an entrant's bot is doing. It works if it plays, with fewer faults than games."""
     _, placings = placings_of(account)
     shared_entry = ladder().shared_entry(account)
@@ -80,6 +86,7 @@ def _row_of(account: Account, latest_uploads: Mapping[str | int, Upload]) -> _En
     games = sum(placing["rating"]["games"] for placing in playing if placing["rating"])
     return _EntrantRow(
         account=account,
+        name=name,
         shared_entry=shared_entry,
         has_working_bot=bool(playing) and (faults == 0 or faults < games),
         placings=playing,
@@ -88,16 +95,31 @@ def _row_of(account: Account, latest_uploads: Mapping[str | int, Upload]) -> _En
     )
 
 
+def _page_of(entrants: list[_EntrantRow]) -> dict[str, object]:
+    """Return the page of entrants that the request asks for, among those that fit its `find`."""
+    find = request.args.get("find", "").strip()
+    found = [
+        row
+        for row in entrants
+        if any(find.casefold() in name.casefold() for name in (row.name, row.account.name))
+    ]
+    pages = max(1, ceil(len(found) / _ROWS_ON_A_PAGE))
+    page = min(pages, max(1, request.args.get("page", 1, type=int)))
+    rows = found[(page - 1) * _ROWS_ON_A_PAGE : page * _ROWS_ON_A_PAGE]
+    return {"find": find, "page": page, "pages": pages, "rows": rows}
+
+
 @routes.get("")
 def overview() -> str:
     """Say how the results stand, and list the entrants, with those who lack a working bot first."""
     latest_uploads = ladder().uploads.latest_by_owner()
+    new_names = ladder().new_names()
     entrants = [
-        _row_of(account, latest_uploads)
+        _row_of(account, new_names.get(account.name, account.name), latest_uploads)
         for account in ladder().accounts.all()
         if not account.is_organiser
     ]
-    entrants.sort(key=lambda entrant: entrant.has_working_bot)
+    entrants.sort(key=lambda entrant: (entrant.has_working_bot, entrant.name.casefold()))
     with Store(ladder().out) as store:
         finality = store.finality()
         public_deals = divisions_with_public_deals(store)
@@ -106,21 +128,32 @@ def overview() -> str:
     noun = "grades" if ladder().league.roster.people else "results"
     deadline = ladder().deadline()
     still_longer = max(deadline, time())
+    disk, full_folders = upload_space().use(), folders_on_full_disks()
+    low_folders = folders_with_less_than(_LOW_DISK_BYTES) if disk.limit else []
     return render_page(
         "organiser.html",
         organiser=signed_in(),
         entrants=entrants,
+        **_page_of(entrants),
+        disk=disk,
+        low_disk=_LOW_DISK_BYTES,
+        low_folders=[folder for folder in low_folders if folder not in full_folders],
+        spell_size=spell_size,
         finality=finality,
         of_grades=describe_finality(finality, noun) or f"These {noun} are not final.",
-        given_longer=[row.account for row in entrants if (row.account.closes or 0) > still_longer],
+        given_longer=[
+            row.account._replace(name=row.name)
+            for row in entrants
+            if (row.account.closes or 0) > still_longer
+        ],
         warnings=get_flashed_messages(),
         deadline=deadline,
         is_open=time() < deadline,
-        full_folders=folders_on_full_disks(),
+        full_folders=full_folders,
         proxy=unnamed_proxy(),
         public_deals=public_deals,
         practice_deals=practice_deals,
-        awaited=[row.account.name for row in entrants if row.account.id in awaited],
+        awaited=[row.name for row in entrants if row.account.id in awaited],
         alerts=alerts_of(ladder()),
         status=status_of(ladder()),
         is_asking=bool(ladder().requests.waiting()),
@@ -153,7 +186,7 @@ def keep_games() -> Response:
 
 @routes.get(f"/entrants/{ID}")
 def show_entrant(id: int) -> str:
-    return entrant_page(_entrant_or_404(id), is_own=False)
+    return entrant_page(entrant_or_404(id), is_own=False)
 
 
 def _later_deadline(text: str) -> float:
@@ -178,7 +211,7 @@ def _later_deadline(text: str) -> float:
 @routes.post(f"/entrants/{ID}/closes")
 def extend_deadline(id: int) -> Response:
     """Give one entrant the deadline in the form, or the league's again if the field is empty."""
-    account = _entrant_or_404(id)
+    account = entrant_or_404(id)
     text = request.form.get("closes", "").strip()
     ladder().accounts.extend_deadline(account, _later_deadline(text) if text else None)
     _update_finality()
@@ -187,8 +220,8 @@ def extend_deadline(id: int) -> Response:
 
 @routes.post(f"/entrants/{ID}/remove")
 def remove_entrant(id: int) -> Response:
-    """Delete an entrant's account, and withdraw their bot. Their uploads stay."""
-    account = _entrant_or_404(id)
+    """Delete an entrant's account, and withdraw their bot. Their files stay while there is room."""
+    account = entrant_or_404(id)
     ladder().accounts.remove(account)
     ladder().withdraw(account.name)
     _update_finality()
