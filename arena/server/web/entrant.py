@@ -67,6 +67,7 @@ def entrant_page(account: Account, *, is_own: bool) -> str:
     return render_page(
         "entrant.html",
         account=account,
+        shown_name=ladder().shown_name(account.name),
         entry=entry,
         group=group,
         senders={one.id: one.name for one in ladder().accounts.all()} if group else {},
