@@ -4,9 +4,10 @@ Only the site adds or deletes those files. It measures them once after each star
 count in memory, so no stored count can be wrong after a crash.
 """
 
+import json
 import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from math import inf
 from pathlib import Path
 from threading import Lock
@@ -25,7 +26,8 @@ _NEARLY_FULL = 0.8
 # These are the files that nobody can go back to. Each comes with a number to sort by: any whose
 # deletion a crash cut short, then the refused ones, then those of removed entrants.
 _SPARE = """
-    SELECT file, CASE WHEN max(is_gone) THEN 0 WHEN min(status = 'refused') THEN 1 ELSE 2 END AS kind
+    SELECT file,
+        CASE WHEN max(is_gone) THEN 0 WHEN min(status = 'refused') THEN 1 ELSE 2 END AS kind
     FROM uploads LEFT JOIN accounts ON accounts.id = account GROUP BY file
     HAVING kind < 2 OR min(
         ? AND accounts.id IS NULL AND shared_entry = '' AND status IN ('accepted', 'refused'))
@@ -91,7 +93,7 @@ class UploadSpace:
         self._taken = sum(self._sizes.values())
         self._is_measured = True
 
-    def _size_of(self, files: Sequence[str] | set[str]) -> int:
+    def _size_of(self, files: Iterable[str]) -> int:
         return sum(self._sizes.get(file, 0) for file in files)
 
     def use(self) -> Use:
@@ -107,26 +109,28 @@ class UploadSpace:
                 room += self._size_of(self._spare_files())
             return Use(self._taken, limit, max(0, room), room < least_room)
 
-    @contextmanager
-    def room_for(self, size: int, account: Account, shared_entry: str) -> Iterator[list[Upload]]:
-        """Hold room for an upload while the block saves it, or raise Refusal and delete nothing.
+    def save_in_room(
+        self, save: Callable[[], Upload | None], size: int, account: Account, shared_entry: str
+    ) -> Upload | None:
+        """Make room for an upload, and call `save`. If there is none, raise Refusal.
 
-        The block appends the upload to the list that it is given. Otherwise the room is given back.
+        Nothing is deleted for an upload that is refused here.
         """
         with self._lock:
             self._measure()
             if (limit := self._ladder.league.uploads.disk_limit) is not None:
                 self._make_room(size, limit, account, shared_entry)
             self._taken += size
-        saved: list[Upload] = []
+        upload = None
         try:
-            yield saved
+            upload = save()
         finally:
             with self._lock:
-                if saved:
-                    self._sizes[saved[0].file] = size
+                if upload:
+                    self._sizes[upload.file] = size
                 else:
                     self._taken -= size
+        return upload
 
     def _make_room(self, size: int, limit: int, account: Account, shared_entry: str) -> None:
         ladder = self._ladder
@@ -143,16 +147,19 @@ class UploadSpace:
             if lacking > 0:
                 raise Refusal(
                     507,
-                    f"The ladder has no room for this upload, since all uploads together may take"
+                    "The ladder has no room for this upload, since all uploads together may take"
                     f" {spell_size(limit)}. Your earlier uploads are safe. Tell the organiser, who"
                     " can raise `disk_limit`.",
                 )
-            sql = "UPDATE uploads SET is_gone = 1 WHERE file = ?"
-            connection.executemany(sql, [(file,) for file in doomed])
+            if doomed:
+                connection.execute(
+                    "UPDATE uploads SET is_gone = 1 WHERE file IN (SELECT value FROM json_each(?))",
+                    [json.dumps(doomed)],
+                )
         for file in doomed:
             with suppress(FileNotFoundError):
                 shutil.rmtree(ladder.uploads.folder / Path(file).parent)
-            self._taken -= self._sizes.pop(file)
+            self._taken -= self._sizes.pop(file, 0)
 
     def _require_place_in_queue(self, own: Sequence[Upload], size: int, share: int) -> None:
         """Raise Refusal if an entry has as much waiting for its check as it may."""

@@ -114,7 +114,7 @@ def test_an_upload_that_fails_or_is_over_the_daily_limit_costs_no_room(scripted,
     refused = [contest.add("Ann", "refused") for _ in range(9)]
     assert contest.send("Ann", 30 * KB).status_code == 429
     with monkeypatch.context() as patch:
-        patch.setattr("arena.server.uploads.flush_to_disk", lambda path: open(path / "none"))  # noqa: SIM115
+        patch.setattr("arena.server.uploads.flush_to_disk", lambda path: (path / "none").stat())
         assert contest.send("Bob").status_code == 500
     contest.add("Bob")
     assert all(contest.has_files(*refused))
@@ -133,14 +133,14 @@ def test_an_entry_beyond_its_share_loses_only_its_oldest_replaced_versions(conte
     cup = contest.ladder.league.divisions[0]._replace(at=at_cup.time)
     contest.ladder._league = contest.ladder.league._replace(divisions=(cup,))
     replaced += [contest.add("Bob") for _ in range(4)]
-    assert contest.has_files(*replaced) == [False, False, True, True]
+    assert contest.has_files(*replaced) == [False, False, True, True, True]
     for _ in range(2):
         contest.add("Bob", "queued")
-    assert contest.has_files(*replaced) == [False, False, False, True]
+    assert contest.has_files(*replaced) == [False, False, False, False, True]
     assert all(contest.has_files(anns, in_standings, of_other_game, at_cup))
 
     bob = contest.people["Bob"]
-    assert bob.read("/me").count("Its file was deleted to make room") == 3
+    assert bob.read("/me").count("Its file was deleted to make room") == 4
     status, page = bob.post(f"/me/uploads/{replaced[0].id}/again", game="anirac")
     assert status == 410 and "Upload it again" in page
 

@@ -46,12 +46,12 @@ class Permit(NamedTuple):
             raise ServiceUnavailable("Too many uploads are arriving. Try again in a minute.")
 
 
-def permit_for(app: Flask, method: str, path: str, headers: Mapping[str, str]) -> Permit:
+def permit_for(app: Flask, path: str, headers: Mapping[str, str]) -> Permit:
     """Return the permit for a large request, or raise the HTTPException that answers it.
 
     `headers` are named as in a WSGI environment, without `HTTP_`.
     """
-    environment = create_environ(method=method)
+    environment = create_environ(method="POST")
     environment |= {f"HTTP_{name}": headers.get(name, "") for name in ("AUTHORIZATION", "COOKIE")}
     environment["PATH_INFO"] = path
     try:

@@ -78,6 +78,7 @@ class _TimedRequest(HTTPRequestParser):
     """This request notes when its bytes arrive, and keeps a large body only with a permit."""
 
     server: Any
+    path: str
     permit: Permit | None = None
     refusal: HTTPException | None = None
     began = ended = 0.0
@@ -105,7 +106,7 @@ class _TimedRequest(HTTPRequestParser):
         """
         app = self.server.flask_app
         try:
-            self.permit = self.permit or permit_for(app, self.command, self.path, self.headers)
+            self.permit = self.permit or permit_for(app, self.path, self.headers)
             body: Any = self.body_rcv
             if max(self.content_length, len(body)) > self.permit.size:
                 raise RequestEntityTooLarge

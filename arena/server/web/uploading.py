@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import partial
 from math import inf
 from typing import IO
 
@@ -63,16 +64,15 @@ def queue_file(account: Account, name: str, contents: IO[bytes], game: str | Non
     uploads = ladder().uploads
     size = contents.seek(0, os.SEEK_END)
     contents.seek(0)
-    # No file is deleted for an upload that is plainly over the daily limit.
+    upload = None
+    # This is asked first too, so that no file is deleted for an upload that is over the limit.
     if uploads.count_in_day(account, shared_entry, began) < daily_limit:
-        with upload_space().room_for(size, account, shared_entry) as saved:
-            if upload := uploads.add(
-                account, name, contents, game, daily_limit, began, shared_entry
-            ):
-                saved.append(upload)
-                return upload
-    who = "Your group has" if shared_entry else "You have"
-    abort(429, f"{who} made {counted(daily_limit, 'upload')} in 24 hours, which is the limit.")
+        save = partial(uploads.add, account, name, contents, game, daily_limit, began, shared_entry)
+        upload = upload_space().save_in_room(save, size, account, shared_entry)
+    if not upload:
+        who = "Your group has" if shared_entry else "You have"
+        abort(429, f"{who} made {counted(daily_limit, 'upload')} in 24 hours, which is the limit.")
+    return upload
 
 
 def queue_posted_file(account: Account) -> Upload:
