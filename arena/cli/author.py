@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @click.argument("file", type=PATH)
 @GAME_OPTIONS["game"]
 def new(file: Path, game: str | None) -> None:
-    """Write a starter bot: FILE ends in .py, .js or .c."""
+    """Write a starter bot: a .py, .js, .c, .cpp, .java or .rs FILE."""
     import shlex
 
     from arena.commands import starters

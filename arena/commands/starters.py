@@ -164,4 +164,6 @@ def _as_comment(text: str, suffix: str) -> str:
     line = " ".join(text.splitlines())
     if suffix == ".py":  # There the comment is a docstring.
         return line.replace("\\", "\\\\").replace('"""', "'''")
+    if suffix == ".java":  # Java reads \u as the start of a character's code, even in a comment.
+        return line.replace("\\", "\\\\")
     return re.sub(r"\\\s*$", r"\\.", line)  # In C, a last backslash would take in the next line.

@@ -74,10 +74,10 @@ def _note_on_notebook(program: Path) -> str:
 def is_wrapped(source: BotSource) -> bool:
     """Return whether a bot must be unwrapped before it can run.
 
-    Of a glob's matches and of submissions, only a .tar.gz is.
+    Of a glob's matches and of submissions, only a .tar.gz is, or a file in Java, Rust or Go.
     """
     path = source.path
-    if is_tarball(path) and path.is_file():
+    if (is_tarball(path) or path.suffix in PROJECT_SUFFIXES) and path.is_file():
         is_refused = source.submitted and path.is_symlink()
         return not (source.command or is_refused or _runs_by_itself(path))
     if not source.is_exact or not (path.is_dir() or path.is_file()):
@@ -90,8 +90,6 @@ def is_wrapped(source: BotSource) -> bool:
         return not _runs_by_itself(path)
     if source.command:
         return False
-    if path.suffix in PROJECT_SUFFIXES:
-        return not _runs_by_itself(path)
     return suffix_of(path) == ".ipynb" or without_txt(path.name) != path.name
 
 

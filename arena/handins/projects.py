@@ -16,6 +16,14 @@ _SIDE_FOLDERS = frozenset(("target", "vendor", "examples", "benches", "test", "t
 # Only blanks and comments can stand before a Java file's package.
 _JAVA_PACKAGE = re.compile(r"(?s)(?:\s|//[^\n]*+|/\*.*?\*/)*+package\s++([\w$.]++)\s*+;")
 
+# Comments and literals are matched too, so that nothing in them is taken for code.
+_JAVA_TOKEN = re.compile(
+    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"{3}(?>\\.|.)*?(?:"{3}|\Z)"""
+    r"""|"(?:\\.|[^"\n])*+"?|'(?:\\.|[^'\n])*+'?|[{}]|\b(?P<main>main)\s*+\("""
+    r"""|\b(?:class|interface|enum|record)\s++(?P<type>[\w$]{1,60}+)(?![\w$])""",
+    re.DOTALL,
+)
+
 
 class JavaLayout(NamedTuple):
     """This says how a Java program lies in its project."""
@@ -47,7 +55,9 @@ def find_project(files: list[Path]) -> Path | None:
     programs = [path for path in outermost if _cargo_programs(path)] or [
         path
         for path in files
-        if path.suffix in PROJECT_SUFFIXES and not is_test(path) and could_start(path)
+        if path.suffix in PROJECT_SUFFIXES
+        and (len(files) == 1 or not is_test(path))
+        and could_start(path)
     ]
     programs = [path for path in programs if stem_of(path).lower() in ("bot", "main")] or programs
     if len(programs) > 1:
@@ -89,6 +99,20 @@ def _package_programs(manifest: Path) -> list[str]:
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise refusal(f"its {CARGO_FILE} cannot be read", shorten(str(error), 200)) from None
     return list(declared) or [path.stem for path in sorted(sources.glob("bin/*.rs"))]
+
+
+def java_class(program: Path) -> str:
+    """Return the class that starts a Java program: the file's namesake, or else one with `main`."""
+    depth, outermost, starters = 0, "", []
+    for token in _JAVA_TOKEN.finditer(code_of(program)):
+        depth += (token[0] == "{") - (token[0] == "}")
+        if token["type"] == program.stem and not depth:
+            return program.stem
+        if token["type"] and not depth:
+            outermost = token["type"]
+        elif token["main"]:  # Outside any class, it belongs to one that Java names after the file.
+            starters.append(outermost if depth else "")
+    return starters[0] if starters and all(starters) else program.stem
 
 
 def java_layout(program: Path, top: Path) -> JavaLayout:

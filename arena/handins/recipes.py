@@ -106,7 +106,7 @@ def _prepare_source(program: Path, top: Path) -> Path:
     elif (program := program.rename(folder / f"{stem}{suffix}")).name != "main.py":
         program.chmod(0o755)
         if suffix == ".java":
-            return _write_for_java(program, top)
+            return _write_for_java(_named_after_its_class(program), top)
         _write_bot_file(folder, **_commands_for(program))
     return folder
 
@@ -149,6 +149,13 @@ def _commands_for(program: Path) -> dict[str, Command]:
     # The last word names a library, which must come after the files that use it.
     others = _spell(_neighbours(program), folder)
     return {"command": command, "build": (*build[:-1], *others, build[-1])}
+
+
+def _named_after_its_class(program: Path) -> Path:
+    """Give a Java program its class's name, which a browser or a course site may have changed."""
+    target = program.with_name(f"{projects.java_class(program)}.java")
+    is_taken = target.name in (path.name for path in program.parent.iterdir())
+    return program if is_taken else program.rename(target)
 
 
 def _write_for_java(program: Path, top: Path) -> Path:

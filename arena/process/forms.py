@@ -50,7 +50,7 @@ def default_commands(path: Path) -> tuple[Command, Command | None]:
     if os.access(path, os.X_OK):
         return (file,), None
     raise refusal(
-        "it is not a .py, .js, .sh, .c or .cpp file, and is not executable",
+        "it is not a .py, .js, .sh, .c, .cpp, .java, .rs or .go file, and is not executable",
         hint="For any other language, make a folder with a bot.yaml. Data, such as a checkpoint,"
         " needs a `harness` (--harness) to load it.",
     )
