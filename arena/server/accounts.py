@@ -1,6 +1,7 @@
 """This module keeps the accounts of a ladder's entrants and organisers.
 
-A person signs in with a token, of which only the hash is stored.
+A person signs in with a token, of which only the hash is stored. A team has one account, and each
+of its members has a token for it.
 """
 
 import hmac
@@ -11,14 +12,20 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
+from arena.common.errors import ArenaError
 from arena.server.database import Database
 
 _TOKEN_BYTES = 20
 FORM_KEY = re.compile("[0-9a-f]{32}")  # Every key that `Account.new_form_key` makes fits this.
+# This gives the id of the account that the token with the hash ?1 signs in.
+_SIGNED_IN = (
+    "SELECT id FROM accounts WHERE token_hash = ?1"
+    " UNION SELECT account FROM members WHERE token_hash = ?1"
+)
 
 
 class Account(NamedTuple):
-    """An account belongs to one person who can sign in. An entrant's bot has the same name."""
+    """An account belongs to one person or team. An entrant's bot has the same name."""
 
     id: int
     name: str
@@ -41,14 +48,26 @@ class Grant(NamedTuple):
     changed_role: bool = False
     was_removed: bool = False  # True if it brought back somebody whom an organiser had removed.
     is_repeat: bool = False  # True if the form gave it before, so that nothing changed now.
+    ended_members: int = 0  # The number of a team's members whose links it took the place of.
 
 
-def _hash(token: str) -> str:
+class FormSpent(ArenaError):
+    """A form has given out its token before, and may not bring it back."""
+
+
+def hash_of(token: str) -> str:
     return sha256(token.encode(errors="replace")).hexdigest()
 
 
-def _new_token() -> str:
+def new_token() -> str:
     return secrets.token_hex(_TOKEN_BYTES)
+
+
+def spend(connection: sqlite3.Connection, token: str, name: str) -> None:
+    """Note that a form gives `token` to somebody. Raise FormSpent if it has done so before."""
+    sql = "INSERT OR IGNORE INTO form_links VALUES (?, ?, 0)"
+    if not connection.execute(sql, (hash_of(token), name)).rowcount:
+        raise FormSpent("that form was sent before, and the link that it made has since ended")
 
 
 def _role_of(connection: sqlite3.Connection, name: str) -> bool | None:
@@ -64,12 +83,13 @@ def _grant(connection: sqlite3.Connection, name: str, token: str, *, is_organise
     connection.execute(
         "INSERT INTO accounts (name, folded, is_organiser, token_hash)"
         " VALUES (?1, ?2, ?3, ?4) ON CONFLICT (folded)"
-        " DO UPDATE SET is_organiser = ?3, token_hash = ?4",
-        (name, name.casefold(), is_organiser, _hash(token)),
+        " DO UPDATE SET is_organiser = ?3, token_hash = ?4, invitation = invitation + 1",
+        (name, name.casefold(), is_organiser, hash_of(token)),
     )
-    [(stored_name,)] = connection.execute(
-        "SELECT name FROM accounts WHERE folded = ?", [name.casefold()]
+    [(id, stored_name)] = connection.execute(
+        "SELECT id, name FROM accounts WHERE folded = ?", [name.casefold()]
     )
+    members = connection.execute("DELETE FROM members WHERE account = ?", [id])
     removals = connection.execute("DELETE FROM removed WHERE folded = ?", [name.casefold()])
     return Grant(
         name=stored_name,
@@ -78,6 +98,7 @@ def _grant(connection: sqlite3.Connection, name: str, token: str, *, is_organise
         ended_another=was_organiser is not None,
         changed_role=was_organiser not in (None, is_organiser),
         was_removed=removals.rowcount > 0,
+        ended_members=members.rowcount,
     )
 
 
@@ -85,8 +106,9 @@ def _earlier_grant(connection: sqlite3.Connection, token: str) -> Grant | None:
     """Return the grant in which a form gave out `token` before, if it did."""
     row = connection.execute(
         "SELECT form_links.name, ended_another, accounts.id, is_organiser"
-        " FROM form_links LEFT JOIN accounts USING (token_hash) WHERE token_hash = ?",
-        [_hash(token)],
+        f" FROM form_links LEFT JOIN accounts ON accounts.id IN ({_SIGNED_IN})"
+        " WHERE form_links.token_hash = ?1",
+        [hash_of(token)],
     ).fetchone()
     if not row:
         return None
@@ -114,6 +136,11 @@ class Accounts:
     def all(self) -> list[Account]:
         return self._where("1")
 
+    def count_entrants(self) -> int:
+        return int(
+            self._database.query("SELECT count(*) FROM accounts WHERE NOT is_organiser")[0][0]
+        )
+
     def with_id(self, id: int) -> Account | None:
         return next(iter(self._where("id = ?", id)), None)
 
@@ -121,7 +148,7 @@ class Accounts:
         """Return the account that `token` signs in, if there is one."""
         if not token:
             return None
-        return next(iter(self._where("token_hash = ?", _hash(token))), None)
+        return next(iter(self._where(f"id IN ({_SIGNED_IN})", hash_of(token))), None)
 
     def removed_names(self) -> list[str]:
         """Return the people whom an organiser removed, and who have not been invited since."""
@@ -130,7 +157,7 @@ class Accounts:
     def invite(
         self, names: Sequence[str], *, is_organiser: bool, only_new: bool = False
     ) -> list[Grant]:
-        """Give each name this role and a new token, which ends its old one.
+        """Give each name this role and a new token, which ends its old one, or its team's.
 
         Case does not tell names apart. With `only_new`, a name that has an account is left alone.
         """
@@ -138,7 +165,7 @@ class Accounts:
             if only_new:
                 names = [name for name in names if _role_of(connection, name) is None]
             return [
-                _grant(connection, name, _new_token(), is_organiser=is_organiser) for name in names
+                _grant(connection, name, new_token(), is_organiser=is_organiser) for name in names
             ]
 
     def invite_by_form(self, names: Sequence[str], form_key: str | None) -> list[Grant]:
@@ -150,19 +177,23 @@ class Accounts:
         grants = []
         with self._database.transaction() as connection:
             for name in names:
-                token = self._token_from(form_key, name) if form_key else _new_token()
+                token = self.token_from(form_key, name.casefold()) if form_key else new_token()
                 if not (grant := _earlier_grant(connection, token)):
                     is_organiser = bool(_role_of(connection, name))
                     grant = _grant(connection, name, token, is_organiser=is_organiser)
                     connection.execute(
                         "INSERT INTO form_links VALUES (?, ?, ?)",
-                        (_hash(token), grant.name, grant.ended_another),
+                        (hash_of(token), grant.name, grant.ended_another),
                     )
                 grants.append(grant)
         return grants
 
-    def _token_from(self, form_key: str, name: str) -> str:
-        message = f"link {form_key} {name.casefold()}".encode()
+    def token_from(self, form_key: str, purpose: str) -> str:
+        """Return the token that the form with this key gives out for a purpose.
+
+        An invitation's purpose is a folded name, so every other purpose has a capital.
+        """
+        message = f"link {form_key} {purpose}".encode()
         return hmac.digest(self._database.secret.encode(), message, "sha256")[:_TOKEN_BYTES].hex()
 
     def extend_deadline(self, account: Account, closes: float | None) -> None:
@@ -176,4 +207,5 @@ class Accounts:
                 "INSERT OR REPLACE INTO removed SELECT folded, name FROM accounts WHERE id = ?",
                 [account.id],
             )
+            connection.execute("DELETE FROM members WHERE account = ?", [account.id])
             connection.execute("DELETE FROM accounts WHERE id = ?", [account.id])

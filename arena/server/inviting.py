@@ -74,13 +74,18 @@ def _account_name(league: League, typed: str) -> str:
 def _account_names(ladder: Ladder, typed_names: Sequence[str]) -> list[str]:
     """Return each person's account name once. Raise ArenaError if any name is refused.
 
-    Somebody who was invited before the roster had them keeps that account, and its spelling.
+    Somebody who was invited before the roster had them keeps that account, and its spelling. An
+    entrant who was renamed goes by either name.
     """
     league = ladder.league
     existing = [account.name for account in ladder.accounts.all()]
     account_of = {league.roster.spelling(name): name for name in existing}
     account_of |= {name: name for name in existing}
-    wanted = [_account_name(league, typed) for typed in typed_names]
+    renamed = {new.casefold(): old for old, new in ladder.new_names().items() if old in existing}
+    wanted = [
+        renamed.get(typed.strip().casefold()) or _account_name(league, typed)
+        for typed in typed_names
+    ]
     names = [account_of.get(name, name) for name in wanted]
     return list({name.casefold(): name for name in names}.values())
 
@@ -176,7 +181,7 @@ def _newcomers(ladder: Ladder, typed_names: Sequence[str], observer: Observer) -
 
 def _warn_of_changes(grants: Sequence[Grant], observer: Observer) -> None:
     """Warn of all that inviting did beyond letting new people in."""
-    if ended := sum(grant.ended_another for grant in grants):
+    if ended := sum(grant.ended_members or grant.ended_another for grant in grants):
         observer.warn(
             f"this ended {counted(ended, 'earlier link')}, and signed out whoever used"
             f" {'it' if ended == 1 else 'them'}; --new invites only the people who have no link"
@@ -187,6 +192,11 @@ def _warn_of_changes(grants: Sequence[Grant], observer: Observer) -> None:
             " --new brings back only the people whom you name"
         )
     for grant in grants:
+        if grant.ended_members > 1:
+            observer.warn(
+                f"{grant.name} was a team of {grant.ended_members}, and now has only this link;"
+                " its holder can invite the others again"
+            )
         if grant.changed_role and grant.is_organiser:
             observer.warn(f"{grant.name} was an entrant, and is now an organiser")
         elif grant.changed_role:

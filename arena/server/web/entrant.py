@@ -17,6 +17,7 @@ from arena.server.placings import Placing, ratings_of
 from arena.server.publisher import PLACINGS
 from arena.server.versions import games_entered, go_back, versions_of
 from arena.server.web.errors import folders_on_full_disks
+from arena.server.web.team import note_sender, team_of
 from arena.server.web.uploading import queue_posted_file, require_leave_to_upload, too_large_message
 from arena.server.web.visit import ID, ladder, published, render_page, signed_in
 from arena.store.reader import Store
@@ -70,6 +71,7 @@ def entrant_page(account: Account, *, is_own: bool) -> str:
         shown_name=ladder().shown_name(account.name),
         entry=entry,
         group=group,
+        team=team_of(account),
         senders={one.id: one.name for one in ladder().accounts.all()} if group else {},
         is_own=is_own,
         is_open=time() < deadline,
@@ -107,7 +109,7 @@ def own_page() -> Response | str:
 @routes.post("/me/uploads")
 def upload() -> Response:
     """Queue the file from the form on an entrant's page."""
-    queue_posted_file(signed_in())
+    note_sender(queue_posted_file(signed_in()).id)
     return redirect("/me", 303)
 
 

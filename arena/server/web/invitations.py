@@ -3,9 +3,10 @@
 from flask import Blueprint, abort, request
 
 from arena.common.errors import ArenaError
-from arena.server.accounts import FORM_KEY, Account
+from arena.server.accounts import Account
 from arena.server.inviting import invite_by_form, link_of, uninvited
 from arena.server.web.errors import unnamed_proxy
+from arena.server.web.forms import posted_form_key
 from arena.server.web.visit import ladder, render_page, signed_in_organiser
 
 routes = Blueprint("invitations", __name__, url_prefix="/organiser")
@@ -24,16 +25,14 @@ def make_links() -> str:
     names = [line for line in request.form.get("names", "").splitlines() if line.strip()]
     if not names:
         abort(400, "Write a name on each line.")
-    form_key = request.form.get("form_key")
-    if form_key and not FORM_KEY.fullmatch(form_key):
-        abort(400, "That form is damaged. Reload its page and try again.")
     try:
-        grants = invite_by_form(ladder(), names, form_key, by=organiser.name)
+        grants = invite_by_form(ladder(), names, posted_form_key(), by=organiser.name)
     except ArenaError as error:
         abort(400, f"{error}.")
     return render_page(
         "invitations.html",
         grants=grants,
+        new_names=ladder().new_names(),
         proxy=unnamed_proxy(),
         link_of=lambda token: link_of(request.host_url, token),
     )
