@@ -21,6 +21,7 @@ from arena.results.public_store import PublicStore
 from arena.results.standings import LeagueResults, Row
 from arena.server.ladder import Ladder, local_time
 from arena.server.placings import placings, save_ratings
+from arena.server.signup import takes_signups
 from arena.server.status import explain_trouble
 from arena.store.reader import Store
 
@@ -77,7 +78,13 @@ class Publisher:
     def publish_if_changed(self) -> None:
         """Publish an edition if the results or the deadline have changed, or it has passed."""
         deadline = self._ladder.deadline()
-        state = (self._store.fact("change"), deadline, time() > deadline, self._ladder.new_names())
+        state = (
+            self._store.fact("change"),
+            deadline,
+            time() > deadline,
+            takes_signups(self._ladder),
+            self._ladder.new_names(),
+        )
         if state != self._published_state:
             self.publish_edition()
             self._published_state = state
@@ -94,7 +101,7 @@ class Publisher:
 
         site = site_of(results, divisions)
         closes = local_time(self._ladder.deadline())
-        site |= {"live": True, "closes": closes}
+        site |= {"live": True, "closes": closes, "may_sign_up": takes_signups(self._ladder)}
         self._edition += 1
         self._makers = {
             f"report/{name}": partial(render, name, **site, root="../") for name in LEAGUE_PAGES

@@ -20,10 +20,13 @@ from arena.server.web import (
     entrant,
     games,
     invitations,
+    joining,
     organiser,
     renaming,
     rules,
     signing_in,
+    signing_up,
+    team,
 )
 from arena.server.web.bodies import largest_body
 from arena.server.web.errors import error_response, refusal_response
@@ -93,9 +96,13 @@ def make_app(ladder: Ladder) -> Flask:
             return send_from_directory(ladder.published / PAGES / "report", name)
         return send_from_directory(STATIC, name)
 
-    CSRFProtect(app).exempt(api.routes)
+    csrf = CSRFProtect(app)
+    csrf.exempt(api.routes)
+    csrf.exempt(signing_up.api_routes)
     for module in (api, entrant, games, invitations, organiser, renaming, rules, signing_in):
         app.register_blueprint(module.routes)
+    for routes in (signing_up.routes, signing_up.api_routes, joining.routes, team.routes):
+        app.register_blueprint(routes)
     app.register_error_handler(HTTPException, error_response)
     app.register_error_handler(Refusal, refusal_response)
     return app
@@ -104,7 +111,8 @@ def make_app(ladder: Ladder) -> Flask:
 def answer_for_ever(ladder: Ladder, listener: socket.socket, proxy: str | None = None) -> None:
     """Answer the HTTP requests that arrive at a socket which is already listening.
 
-    Only the address `proxy`, or else the loopback's, may say that a visitor came over HTTPS.
+    Only the address `proxy`, or else the loopback's, may say where a visitor came from, and
+    whether over HTTPS.
     """
     loopback = "::1" if listener.family == socket.AF_INET6 else "127.0.0.1"
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
@@ -119,7 +127,7 @@ def answer_for_ever(ladder: Ladder, listener: socket.socket, proxy: str | None =
         max_request_header_size=2**16,
         max_request_body_size=ladder.league.uploads.size + _EXCESS_BYTES_READ,
         trusted_proxy=proxy or loopback,
-        trusted_proxy_headers={"x-forwarded-proto"},
+        trusted_proxy_headers={"x-forwarded-for", "x-forwarded-proto"},
         clear_untrusted_proxy_headers=False,  # They tell of a proxy that was not named.
         ident="arena",
     ).run()
