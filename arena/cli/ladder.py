@@ -112,4 +112,21 @@ def invite(
     write_rows(sys.stdout, Invitation._fields, invitations, "json" if as_json else "csv")
 
 
-COMMANDS = (serve, invite)
+@click.command()
+@click.argument("file", type=PATH)
+@click.argument("target", metavar="[ZIP]", type=PATH, default="kit.zip")
+@click.option(
+    "--url",
+    default="http://127.0.0.1:8000",
+    metavar="BASE",
+    help="The ladder's address, for the README.",
+)
+def kit(file: Path, target: Path, url: str) -> None:
+    """Write the zip with which entrants practise at home."""
+    from arena.commands.kit.build import save_kit
+
+    save_kit(file, target, url)
+    show(f"Wrote {target}. A ladder gives anybody the same files at /kit.zip.")
+
+
+COMMANDS = (serve, invite, kit)

@@ -20,9 +20,13 @@ HAND_IN = "agent.py"  # This is the name of a new harness's template.
 
 def shipped(in_repository: str, in_wheel: str) -> Path:
     """Return a folder that comes with arena, given its names in the repository and in a wheel."""
-    if (_PACKAGE / in_wheel).is_dir():
-        return _PACKAGE / in_wheel
-    return _PACKAGE.parent / in_repository
+    for folder in (_PACKAGE / in_wheel, _PACKAGE.parent / in_repository):
+        if folder.is_dir():
+            return folder
+    raise ArenaError(
+        f"this needs the {in_wheel.replace('_', ' ')}, which a kit's arena comes without;"
+        " install arena from its repository"
+    )
 
 
 def house_bots() -> Path:
@@ -91,6 +95,18 @@ def new_for_game(file: Path, spec: GameSpec) -> None:
     )
 
 
+def texts_for_game(spec: GameSpec, typed_name: str) -> dict[str, str]:
+    """Return a game's starters by their suffixes. A referee's game has none."""
+    game = load_game(spec)
+    if hooks_class_of(type(game)).keeps_clocks:
+        return {}
+    flags = f" --game {shlex.quote(typed_name)}"
+    return {
+        suffix: _starter_text(Path(f"bot{suffix}"), template, game, flags)
+        for suffix, template in templates_of(type(game)).items()
+    }
+
+
 def new_harness(folder: Path, game: str | None, time: str | None = None) -> str:
     """Write a harness and its template in `folder`.
 
@@ -144,7 +160,11 @@ def _template_for(file: Path, game_class: type[Game] | None) -> Path:
 
 
 def _write_starter(file: Path, template: Path, game: Game | type[Game] | None, flags: str) -> None:
-    """Write a starter whose comments describe a game, or any game if it is None.
+    _write_new(file, _starter_text(file, template, game, flags))
+
+
+def _starter_text(file: Path, template: Path, game: Game | type[Game] | None, flags: str) -> str:
+    """Return a starter whose comments describe a game, or any game if it is None.
 
     `flags` follow the file's name in the command that tries it.
     """
@@ -156,7 +176,7 @@ def _write_starter(file: Path, template: Path, game: Game | type[Game] | None, f
     fillings = {"GAME": game_help, "VIEW": view_help, "CHECK": shlex.quote(file.name) + flags}
     fillings["NAME"] = game.name if game else ""
     comments = {mark: _as_comment(text, file.suffix) for mark, text in fillings.items()}
-    _write_new(file, filled(template, comments))
+    return filled(template, comments)
 
 
 def _as_comment(text: str, suffix: str) -> str:

@@ -59,7 +59,7 @@ class _BookFile:
         self._repeats_sought = 0 if is_sequential else _REPEATS_SOUGHT
         self._cuts_finished_games = is_sequential and path.suffix.lower() == ".pgn"
         self._game = game
-        self._plies = plies
+        self.plies = plies
         self._parse_lines = hooks_of(game).book_reader(path.suffix.lower()) or _lines_of_moves
         self._has_luck = bool(game.deal(Random(0))) or traits_of(game).has_chance
 
@@ -89,7 +89,7 @@ class _BookFile:
         digest = sha256()
         unhashed: list[str] = []
         seen: set[int] = set()
-        plies = self._plies
+        plies = self.plies
         deadline = monotonic() + _CHECKING_SECONDS
         is_checking = True
         for offset, setup, moves in self._parse_lines(file):
@@ -127,7 +127,7 @@ class _BookFile:
                     tried_setup = self._game.deal(Random(attempt))
                 else:
                     tried_setup = hooks_of(self._game).standard_setup(setup)
-                played = self._play(tried_setup, b"%d" % attempt, moves[: self._plies])
+                played = self._play(tried_setup, b"%d" % attempt, moves[: self.plies])
             except ValueError as error:
                 cause = str(error)
             else:
@@ -168,6 +168,7 @@ class Book:
 
     def __init__(self, file: _BookFile, stamp: _Stamp, offsets: Sequence[int], id: BookId) -> None:
         self.id = id
+        self.path, self.plies = file.path, file.plies
         self._file = file
         self._stamp = stamp
         self._offsets = offsets

@@ -19,6 +19,7 @@ from arena.config.engines import (
 )
 from arena.config.harnesses import HARNESS_KEYS, read_harness
 from arena.config.revisions import check_revision, revision_in
+from arena.config.sharing import game_folder, why_not_shared
 from arena.config.stock_bots import is_stock, stock_bot, why_not_in_stock
 from arena.config.units import parse_margin, parse_time
 from arena.config.variables import read_env, read_make, read_secrets
@@ -61,6 +62,9 @@ def read_bots(
             entry.complain(
                 "secrets", "a submission cannot have any, since its author could read them"
             )
+        for bot in (bot for bot in entry_bots if bot.is_shared):
+            if cause := why_not_shared(bot, submissions, game_folder(division, folder)):
+                entry.complain("share", cause)
         if not entry_bots:
             is_complete = False
         elif game:

@@ -30,6 +30,7 @@ from arena.config.mark import parse_mark
 from arena.config.roster import Roster
 from arena.config.roster_columns import NamedColumns
 from arena.config.roster_file import USUAL_COLUMNS, read_roster
+from arena.config.sharing import game_folder
 from arena.config.stages import check_stages
 from arena.config.variables import require_secrets
 from arena.records.bots import Hosting
@@ -74,6 +75,12 @@ class League(NamedTuple):
     has_groups: bool = False  # True if the people of a group share one entry.
     groups: Groups = NO_GROUPS
     mark: str = ""  # The expression that gives each person's mark, if the league has one.
+    game_folders: tuple[Path, ...] = ()  # The real path of each game that is a folder.
+
+    @property
+    def shares(self) -> bool:
+        """Tell whether a kit may hold the books and referees, which bots are never shown."""
+        return bool(self.signup) or any(bot.is_shared for one in self.divisions for bot in one.bots)
 
     def has_harness_for(self, game: str) -> bool:
         """Tell whether a harness runs a game's submissions, so that a file of data may be one."""
@@ -119,7 +126,7 @@ def _read_top_level(top: Fields, folder: Path, default_name: str, *, playable: b
     """Return the league that the outermost mapping describes. Paths are relative to `folder`."""
     submissions = top.get("submissions", partial(_parse_folder, folder=folder), None)
     roster_file, roster_columns = _read_roster_setting(top, folder)
-    divisions = _read_divisions(top, folder, submissions, roster_file, playable=playable)
+    divisions, games = _read_divisions(top, folder, submissions, roster_file, playable=playable)
     bots = [bot for division in divisions for bot in division.bots]
     signup = read_signup_rules(top)
     has_secret = "seed" in top.nodes or (signup and signup.code) or any(bot.env for bot in bots)
@@ -145,6 +152,7 @@ def _read_top_level(top: Fields, folder: Path, default_name: str, *, playable: b
         imported=imported,
         uploads=read_upload_rules(top),
         signup=signup,
+        game_folders=games,
         about=top.get("about", partial(parse_about, folder=folder), None),
         roster_file=roster_file,
         roster_columns=roster_columns,
@@ -214,10 +222,13 @@ def read_hosting(
 
 def _read_divisions(
     top: Fields, folder: Path, submissions: Path | None, roster_file: Path | None, *, playable: bool
-) -> list[DivisionConfig]:
-    """Return the divisions that can be read. Without `divisions`, the top level is the only one."""
+) -> tuple[list[DivisionConfig], tuple[Path, ...]]:
+    """Return the divisions that can be read, and the folders of their games.
+
+    Without `divisions`, the top level is the only one.
+    """
     if not top.is_mapping:
-        return []
+        return [], ()
     if "divisions" in top.misspelt:  # The keys that it would have held are then not missing.
         top.misspelt |= set(DIVISION_KEYS)
     divisions: dict[str, DivisionConfig] = {}
@@ -239,7 +250,9 @@ def _read_divisions(
     private = [top.mistakes.file, submissions, roster_file]
     for fields in fields_by_name.values():
         private += secrets_of_game(fields, folder)
-    return [keeping_private(division, private) for division in divisions.values()]
+    games = dict.fromkeys(game_folder(fields, folder) for fields in fields_by_name.values())
+    kept = [keeping_private(division, private) for division in divisions.values()]
+    return kept, tuple(filter(None, games))
 
 
 def _division_fields(node: Node, top: Fields) -> Fields:

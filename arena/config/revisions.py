@@ -67,6 +67,15 @@ def checked_out(source: BotSource, scratch: Path) -> BotSource:
     raise ArenaError(cause)
 
 
+def commit_of(path: Path, revision: str) -> str:
+    """Return what a revision of `path` stands for just now, or "" if git cannot tell."""
+    folder = next(folder for folder in (path, *path.parents) if folder.is_dir())
+    try:
+        return _git(folder, "rev-parse", "--verify", "--end-of-options", revision)
+    except _GitError:
+        return ""
+
+
 def check_revision(source: BotSource) -> None:
     """Raise ArenaError unless git can provide the bot's revision."""
     with tempfile.TemporaryDirectory() as scratch:
