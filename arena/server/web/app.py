@@ -21,6 +21,7 @@ from arena.server.web import (
     games,
     invitations,
     joining,
+    kit,
     organiser,
     renaming,
     rules,
@@ -99,7 +100,7 @@ def make_app(ladder: Ladder) -> Flask:
     csrf = CSRFProtect(app)
     csrf.exempt(api.routes)
     csrf.exempt(signing_up.api_routes)
-    for module in (api, entrant, games, invitations, organiser, renaming, rules, signing_in):
+    for module in (api, entrant, games, invitations, kit, organiser, renaming, rules, signing_in):
         app.register_blueprint(module.routes)
     for routes in (signing_up.routes, signing_up.api_routes, joining.routes, team.routes):
         app.register_blueprint(routes)
