@@ -34,7 +34,7 @@ class Privacy:
         self.secret = {_real(path) for path in secret if path}
         # The rest stays out of any folder that is given, but may be given for its own sake.
         withheld = [out, *(one.book.path for one in league.divisions if one.book)]
-        withheld += filter(has_referee, league.game_folders)
+        withheld += [folder for folder in league.game_folders if has_referee(folder)]
         harnesses = [one.harness for one in league.divisions if one.harness]
         given = [path for one in harnesses for path in (one.path, one.path / one.hand_in)]
         for bot in bots:
