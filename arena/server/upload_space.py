@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from arena.common.text import spell_size
 from arena.server.accounts import Account
+from arena.server.disks import RESERVED_BYTES, folders_with_less_than
 from arena.server.ladder import Ladder
 from arena.server.uploads import Refusal, Upload
 from arena.server.versions import all_games_entered
@@ -134,6 +135,12 @@ class UploadSpace:
 
     def _make_room(self, size: int, limit: int, account: Account, shared_entry: str) -> None:
         ladder = self._ladder
+        if folders_with_less_than(RESERVED_BYTES, ladder):
+            raise Refusal(
+                507,
+                "The server's disk is nearly full, so it takes no uploads for now. Your earlier"
+                " uploads are safe. Tell the organiser.",
+            )
         # The write lock keeps anybody from going back to a file between its choice and its mark.
         with ladder.database.transaction() as connection:
             own = ladder.uploads.for_entry(account, shared_entry)

@@ -2,6 +2,7 @@
 
 import io
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -75,7 +76,7 @@ def test_refused_files_go_first_then_a_removed_entrants_and_then_uploads_get_507
 
     kept.append(contest.add("Bob", "queued"))
     assert contest.has_files(*refused, removed) == [False, True, True]
-    assert "nearly used up.</strong> An upload of over 20 KB is refused" in contest.overview()
+    assert "nearly used up.</strong> There is 20 KB left" in contest.overview()
     answer = contest.send("Bob", 20 * KB + 1)
     assert answer.status_code == 507 and "may take 100 KB" in answer.json["error"]
     assert contest.has_files(*refused, removed) == [False, True, True]
@@ -164,3 +165,13 @@ def test_the_queue_and_going_back_have_limits(contest, monkeypatch):
         contest.ladder.uploads.mark(max(contest.ladder.uploads.queue()), "accepted")
     assert statuses == [200, 200, 429]
     assert [contest.send("Bob", 1).status_code for _ in range(2)] == [202, 429]
+
+
+def test_uploads_leave_the_last_of_the_disk_to_the_games(contest, monkeypatch):
+    disk = SimpleNamespace(free=500 * 2**20)
+    monkeypatch.setattr("shutil.disk_usage", lambda folder: disk)
+    assert "The disk is nearly full" in contest.overview()
+    assert contest.send("Ann").status_code == 202
+    disk.free = 200 * 2**20
+    answer = contest.send("Ann")
+    assert answer.status_code == 507 and "disk is nearly full" in answer.json["error"]

@@ -114,6 +114,10 @@ def test_a_ladder_behind_the_guides_nginx(space, browser):
     answer = nginx.fetch(scripted["link"])
     assert answer.headers["Location"] == "/me" and "Secure" in answer.headers["Set-Cookie"]
 
+    # An address that asks for game after game is soon refused them, and still gets its pages.
+    wait_until(lambda: 429 in [nginx.fetch("/replays/none").status for _ in range(70)])
+    assert nginx.fetch("/").status == 200
+
     site.stop()
     poll(ann)
     assert "The server does not answer" in ann.inner_text("#outdated")

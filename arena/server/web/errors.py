@@ -1,25 +1,20 @@
 """This module explains why a request failed, and finds the troubles that only the site can see."""
 
 import errno
-import shutil
-import tempfile
-from contextlib import suppress
 from pathlib import Path
 
 from flask import Response, jsonify, request
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, InternalServerError, RequestEntityTooLarge
 
-from arena.common.errors import ArenaError
-from arena.common.housekeeping import cache_folder
 from arena.common.text import spell_size
 from arena.results.visibility import without_paths
+from arena.server.disks import FULL_BYTES, folders_with_less_than
 from arena.server.uploads import Refusal
 from arena.server.web.bodies import largest_body, takes_upload
 from arena.server.web.uploading import too_large_message
 from arena.server.web.visit import ladder, render_page
 
-_LEAST_FREE_BYTES = 2**20  # With less room than this, games and uploads fail to be stored.
 _DISK_FULL = (
     "The server's disk is full, so that could not be done."
     " Try again once the organiser has freed some space."
@@ -28,20 +23,7 @@ _DISK_FULL = (
 
 def folders_on_full_disks() -> list[Path]:
     """Return the folders that the ladder writes to, and whose disks have no room."""
-    return folders_with_less_than(_LEAST_FREE_BYTES, with_builds=False)
-
-
-def folders_with_less_than(free_bytes: int, *, with_builds: bool = True) -> list[Path]:
-    """Return the folders that the ladder writes to, and whose disks have less room than this."""
-    folders = [ladder().out, ladder().league.submissions, Path(tempfile.gettempdir())]
-    if with_builds:
-        with suppress(ArenaError):  # Each build reports a cache that cannot be made.
-            folders.append(cache_folder("builds"))
-    return [
-        folder
-        for folder in folders
-        if folder and folder.exists() and shutil.disk_usage(folder).free < free_bytes
-    ]
+    return folders_with_less_than(FULL_BYTES, ladder())
 
 
 def unnamed_proxy() -> str | None:

@@ -21,11 +21,12 @@ from arena.results.standings import LeagueResults
 from arena.server.accounts import Account
 from arena.server.alerts import alerts_of
 from arena.server.closing import divisions_on_practice_deals, divisions_with_public_deals
+from arena.server.disks import LOW_BYTES, RESERVED_BYTES, folders_with_less_than
 from arena.server.ladder import local_time
 from arena.server.status import status_of
 from arena.server.uploads import Upload
 from arena.server.web.entrant import entrant_page, placings_of
-from arena.server.web.errors import folders_on_full_disks, folders_with_less_than, unnamed_proxy
+from arena.server.web.errors import folders_on_full_disks, unnamed_proxy
 from arena.server.web.invitations import invite_form
 from arena.server.web.uploading import upload_space
 from arena.server.web.visit import (
@@ -43,7 +44,6 @@ routes = Blueprint("organiser", __name__, url_prefix="/organiser")
 _MOST_WARNINGS = 6
 _LONGEST_WARNING = 300
 _ROWS_ON_A_PAGE = 100
-_LOW_DISK_BYTES = 2**30
 
 
 class _EntrantRow(NamedTuple):
@@ -129,14 +129,15 @@ def overview() -> str:
     deadline = ladder().deadline()
     still_longer = max(deadline, time())
     disk, full_folders = upload_space().use(), folders_on_full_disks()
-    low_folders = folders_with_less_than(_LOW_DISK_BYTES) if disk.limit else []
+    low_folders = folders_with_less_than(LOW_BYTES, ladder()) if disk.limit else []
     return render_page(
         "organiser.html",
         organiser=signed_in(),
         entrants=entrants,
         **_page_of(entrants),
         disk=disk,
-        low_disk=_LOW_DISK_BYTES,
+        low_bytes=LOW_BYTES,
+        reserved_bytes=RESERVED_BYTES,
         low_folders=[folder for folder in low_folders if folder not in full_folders],
         spell_size=spell_size,
         finality=finality,
