@@ -1,5 +1,6 @@
 """These tests rename and remove entrants, and look for what is left of their names."""
 
+import io
 import json
 import re
 from urllib.parse import unquote, urljoin
@@ -39,7 +40,7 @@ def places_of(name, texts):
 def ladder(scripted):
     scripted.write("entries/anirac/Rudeword.py", "if turn == 3 and seat: fail('crash')")
     scripted.write("entries/anirac/Bob.py", "")
-    divisions = {"Open": {}, "Final": {"format": "knockout", "from": {"Open": 3}}}
+    divisions = [{"name": "Open"}, {"name": "Final", "format": "knockout", "from": {"Open": 3}}]
     keys = {"submissions": "entries", "signup": "open", "max_entrants": 2, "divisions": divisions}
     scripted.play(scripted.plain_bots(1), game="anirac", rounds=1, **keys)
     ladder = Ladder(scripted.folder / "league.yaml", scripted.folder / "out")
@@ -95,6 +96,23 @@ def test_only_an_organiser_renames_and_only_to_a_free_name(ladder):
     assert ladder.new_names() == {}
     for name, new_names in (("New", {"Rudeword": "New"}), ("Rudeword", {})):
         assert boss.post(path, name=name)[0] == 200 and ladder.new_names() == new_names
+
+
+def test_a_removal_frees_a_place_and_leaves_nothing_to_inherit(ladder):
+    client = make_app(ladder).test_client()
+
+    def sign_up(name):
+        return client.post("/api/signup", json={"name": name})
+
+    Visitor(ladder, "Bob")
+    leaver = ladder.accounts.with_token(sign_up("Leaver").json["token"])
+    ladder.uploads.add(leaver, "bot.py", io.BytesIO(), None, 1)
+    (entry := ladder.league.submissions / "anirac/Leaver.py").touch()
+    assert sign_up("Leaver 2").status_code == 403
+    Visitor(ladder, "Boss", is_organiser=True).post(f"/organiser/entrants/{leaver.id}/remove")
+    assert {sign_up(name).status_code for name in ("Leaver", "LEAVER", "Lea ver")} == {409}
+    newcomer = ladder.accounts.with_token(sign_up("Leaver 2").json["token"])
+    assert not entry.exists() and ladder.uploads.for_entry(newcomer, "") == []
 
 
 def test_the_organisers_page_has_a_hundred_of_a_thousand_entrants(ladder):
