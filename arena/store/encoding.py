@@ -191,7 +191,7 @@ def decode_bots(text: str) -> tuple[BotId, ...]:
     )
 
 
-def encode(record: Manifest | Terms | History) -> str:
+def encode(record: Manifest | Division | Terms | History) -> str:
     """Return a manifest or a division's terms as JSON, with each field under its name."""
     return json.dumps(_as_json(record))
 
@@ -233,7 +233,7 @@ def decode_terms(fields: dict[str, Any]) -> Terms:
 
 def decode_manifest(text: str) -> Manifest:
     fields = json.loads(text)
-    fields["divisions"] = tuple(map(_decode_division, fields["divisions"]))
+    fields["divisions"] = tuple(map(decode_division, fields["divisions"]))
     if fields.get("people") is not None:
         fields["people"] = tuple(map(_decode_person, fields["people"]))
     if roster := fields.get("roster"):
@@ -281,7 +281,7 @@ def decode_history(text: str) -> History:
     )
 
 
-def _decode_division(fields: dict[str, Any]) -> Division:
+def decode_division(fields: dict[str, Any]) -> Division:
     fields["terms"] = decode_terms(fields["terms"])
     fields["entrants"] = tuple(map(_decode_entrant, fields["entrants"]))
     return Division(**_frozen_fields(fields))
