@@ -102,7 +102,8 @@ class ScriptedPool(Pool):
         game = load_game(table.terms.game)
         players = []
         for bot in table.bots:
-            (file,) = list_files(self._copies / bot.files).values()
+            files = list_files(self._copies / bot.files)
+            (file,) = (files[name] for name in files if name != "bot.yaml")
             code = file.read_text()
             time = bot.time or table.terms.limits.time
             players.append([ScriptedPlayer(code, time) for _ in range(game.players)])

@@ -1,11 +1,10 @@
 """`arena submit` checks a bot, and then enters it in a league's submissions folder."""
 
-import fcntl
-import os
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Sequence
+from math import inf
 from pathlib import Path
+from time import time
 from typing import NamedTuple
 from unicodedata import category, normalize
 
@@ -21,6 +20,7 @@ from arena.config.division import DivisionConfig
 from arena.config.groups import Group
 from arena.config.league import League, read_league
 from arena.handins.entering import Entry, NewEntry, enter, entries_by_name
+from arena.handins.held_entries import hold_entries, locked
 from arena.handins.programs import is_wrapped
 from arena.records.bots import Bot, BotSource
 from arena.records.games import BotError
@@ -89,15 +89,18 @@ def check_and_enter(
     file_name: str,
     game: str | None,
     observer: Observer,
+    began: float = inf,
 ) -> Submission:
     """Check a bot in the divisions of its games, and enter it for the games that it passes.
 
     Its games are `game`, or else those that it is marked for, or else all. The entry is called
     `name` in the standings, and `file_name` in the submissions folder unless a harness runs it.
+    `began` is when an upload began to arrive. Any other bot counts from when it is entered.
     """
     source = source._replace(name=parse_name(name))
     divisions = divisions_for(league, game)
     _require_free_name(divisions, source.name)
+    divisions = _without_past_cups(divisions, min(began, time()))
     with BotCopies(observer) as copies:
         forms, refusals = _forms_by_game(source, file_name, divisions, copies)
         if not forms:
@@ -128,7 +131,7 @@ def check_and_enter(
         if meant_for(source) in failed_games:  # Then it is broken, and not merely a specialist.
             results = [result for result in results if result.problem]
             passed_games = []
-        entries = _enter(league, name, [forms[game].entry for game in passed_games])
+        entries = _enter(league, name, [forms[game].entry for game in passed_games], began)
     return Submission(
         name=name,
         results=results,
@@ -138,6 +141,24 @@ def check_and_enter(
         marked_for=marked_for,
         notes=tuple(dict.fromkeys(note for form in forms.values() for note in form.notes)),
     )
+
+
+def _without_past_cups(divisions: list[DivisionConfig], moment: float) -> list[DivisionConfig]:
+    """Leave out the cups that a bot of this moment is too late for.
+
+    They stay if a game's entries have no other way in, since they then say how an entry is run.
+    """
+    ahead = [division for division in divisions if (division.at or inf) >= moment]
+    ways_in = [division for division in ahead if not division.sources]
+    needed = set(_game_names(ahead)) - set(_game_names(ways_in))
+    return [one for one in divisions if one in ahead or one.terms.game.name in needed] or divisions
+
+
+def entry_without_check(
+    source: BotSource, league: League, game: str, copies: BotCopies
+) -> NewEntry:
+    """Return the entry that a bot becomes for a game, or raise BotError if it can be none."""
+    return _form_for(source, source.name, divisions_for(league, game), copies).entry
 
 
 def _forms_by_game(
@@ -204,8 +225,11 @@ def _entries_that_stay(
     return {game: paths for game in entries if (paths := entries[game].get(name.casefold()))}
 
 
-def _enter(league: League, name: str, new_entries: list[NewEntry]) -> list[Entry]:
-    """Enter a bot for each game, and clear any problem that `arena import` noted for its entry."""
+def _enter(league: League, name: str, new_entries: list[NewEntry], began: float) -> list[Entry]:
+    """Enter a bot for each game, and clear any problem that `arena import` noted for its entry.
+
+    It also joins the held entries of each cup that it `began` in time for.
+    """
     assert league.submissions
     if not (games := [entry.game for entry in new_entries]):
         return []
@@ -213,7 +237,10 @@ def _enter(league: League, name: str, new_entries: list[NewEntry]) -> list[Entry
         own_entries = league.groups.own_entries(group)
         new_entries = [entry._replace(former_names=own_entries) for entry in new_entries]
     # Another check may have changed the ledger since the league was read.
-    with _locked(league.submissions):
+    with locked(league.submissions):
+        for at, held in hold_entries(league).items():
+            if began <= at:
+                enter(held, new_entries)
         before = list(imports.read_imports(league.submissions))
         ledger = [
             record._replace(problem="") if record.entry == name and record.game in games else record
@@ -221,17 +248,6 @@ def _enter(league: League, name: str, new_entries: list[NewEntry]) -> list[Entry
         ]
         ledger_file = {imports.FILE: imports.encode(ledger)} if ledger != before else {}
         return enter(league.submissions, new_entries, ledger_file)
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """Keep other submissions out of a folder meanwhile, if it exists and can be locked."""
-    with ExitStack() as stack:
-        with suppress(OSError):
-            descriptor = os.open(folder, os.O_RDONLY)
-            stack.callback(os.close, descriptor)
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
 
 
 def _becomes_folder(source: BotSource) -> bool:

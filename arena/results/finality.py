@@ -12,7 +12,8 @@ def describe_frozen(out: Path) -> str:
     return f"the results in {out} are frozen; `arena freeze {quote(str(out))} --undo` reopens them"
 
 
-def _spell_moment(seconds: float) -> str:
+def spell_moment(seconds: float) -> str:
+    """Return a time, in seconds since 1970, in words and in this machine's zone."""
     moment = datetime.fromtimestamp(seconds).astimezone()
     return f"{moment.day} {moment:%B %Y, %H:%M %Z}"
 
@@ -25,12 +26,12 @@ def describe_finality(finality: Finality, what: str) -> str:
     if finality.has_extension:
         return f"These {what} are not yet final: a late upload may still change them."
     if finality.amended_at:
-        amended = _spell_moment(finality.amended_at)
+        amended = spell_moment(finality.amended_at)
         return f"These {what} are final. They were amended on {amended}, to take in a late upload."
     if finality.is_frozen:
-        since = f" since {_spell_moment(finality.frozen_at)}" if finality.frozen_at else ""
+        since = f" since {spell_moment(finality.frozen_at)}" if finality.frozen_at else ""
         return f"These {what} are final. They have been frozen{since}."
     if finality.reopened_at:
-        reopened = _spell_moment(finality.reopened_at)
+        reopened = spell_moment(finality.reopened_at)
         return f"These {what} are no longer final. They were reopened on {reopened}."
     return ""

@@ -12,7 +12,7 @@ _MOST_RIVALS_NAMED = 3
 
 
 class Champion(NamedTuple):
-    """The winner of a division that leads to no other."""
+    """The winner of a cup, or of a division that leads to no other."""
 
     headline: str  # Who won, such as "counter is the champion".
     story: str  # How it won, and whether that could be luck, in whole sentences.
@@ -54,6 +54,8 @@ def passages_from(standings: Standings, league: Sequence[Standings]) -> list[Pas
     passages, names = [], _shown_names(standings)
     passed_over = [names[bot.id.name] for bot in standings.division.entrants if not bot.qualifies]
     for later in league:
+        if _has_moved_on(standings, later):
+            continue
         if places := dict(later.division.sources).get(standings.division.name):
             entered = () if later.division.waits_for else _shown_names(later)
             through = [
@@ -64,6 +66,13 @@ def passages_from(standings: Standings, league: Sequence[Standings]) -> list[Pas
             bots, caution = [names[name] for name in through], _doubt_of_cut(standings, through)
             passages.append(Passage(later.division.name, places, bots, caution, passed_over))
     return passages
+
+
+def _has_moved_on(standings: Standings, later: Standings) -> bool:
+    """Tell whether `later` is a cup that was drawn from earlier standings than these."""
+    division = standings.division
+    is_played_once = division.at or division.sources or standings.event
+    return bool(later.division.at) and not (later.division.waits_for or is_played_once)
 
 
 def _doubt_of_cut(standings: Standings, through: list[str]) -> str:
@@ -91,16 +100,16 @@ def _spell_rivals(rivals: Sequence[str]) -> str:
 
 
 def champion_of(standings: Standings, league: Sequence[Standings]) -> Champion | None:
-    """Return the champion of a finished event or last stage. Other divisions have none."""
+    """Return the champion of a finished cup, event or last stage. Other divisions have none."""
     division, event = standings.division, standings.event
-    if not (event or division.sources) or passages_from(standings, league):
+    if not division.at and (not (event or division.sources) or passages_from(standings, league)):
         return None
     if standings.is_partial or not standings.ranking:
         return None
     names = _shown_names(standings)
     winners = [names[name] for name, rank in standings.placings.items() if rank == 1]
     is_only_end = sum(not passages_from(other, league) for other in league) == 1
-    where = "" if is_only_end else f" in {division.name}"
+    where = "" if is_only_end and not division.at else f" in {division.name}"
     if len(winners) > 1:
         return Champion(f"{listed(winners)} share first place{where}", story="")
     leader = next(iter(standings.placings))

@@ -25,7 +25,7 @@ from arena.runner.division import DivisionPlan, Workload
 from arena.runner.frozen_league import as_frozen, has_place_for
 from arena.runner.late_meetings import seeded_in_order, with_fixed_meetings
 from arena.runner.people import people_of
-from arena.runner.planning import with_qualifiers
+from arena.runner.qualifiers import with_qualifiers
 from arena.runner.versions import Versions
 from arena.store.reader import FRESH_DEALS, SECRET_SEED, Store
 
@@ -93,11 +93,12 @@ class Admission:
         """Work out a division. Those in its `from` must be worked out and played first."""
         config = self._configs[frozen.name]
         self.late[frozen.name] = set()
-        if frozen.waits_for:
+        if frozen.waits_for or frozen.at:  # A cup keeps the entries of its time.
             division = frozen
         elif frozen.sources:
             references = self._with_sources(config, frozen.against).bots
-            config = with_qualifiers(config._replace(bots=references), self.plans, self._store)
+            config = config._replace(bots=references)
+            config = with_qualifiers(config, self.league, self.plans, self._store)
             division = self._later_stage(frozen, config)
         else:
             division = frozen
@@ -174,9 +175,12 @@ class Admission:
     def _later_stage(self, frozen: Division, config: DivisionConfig) -> Division:
         """Return a later stage. It keeps its draw unless the late games change who qualifies."""
         earlier = [self.plans[name] for name, _ in frozen.sources]
-        if all(plan.division in self.frozen.divisions for plan in earlier):
-            return frozen
         late_names = {bot.name for plan in earlier for bot in self.late[plan.division.name]}
+        # A place that was won in a cup goes to its entrant's latest bot.
+        if any(plan.division.at for plan in earlier):
+            late_names |= {source.name for source in self._uploaded_in(config)}
+        if not late_names and all(plan.division in self.frozen.divisions for plan in earlier):
+            return frozen
         old = {entrant.id.name: entrant for entrant in frozen.entrants}
         new = {}
         for source in config.bots:
@@ -198,7 +202,8 @@ class Admission:
             for entrant in plan.division.entrants
             if entrant.id.name == source.name
         )
-        self.copies_of(plan, [entrant.id])
+        if not plan.division.at:
+            self.copies_of(plan, [entrant.id])
         bot = self.versions.counted_bot(stage, self._copies.take(source))
         return entrant_of(bot)._replace(label=entrant.label, file=entrant.file)
 

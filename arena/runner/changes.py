@@ -44,6 +44,11 @@ def announce(
         observer.note(f"{division.name}: {advice}")
 
 
+def describe_played(cup: Division) -> str:
+    """Say in one line that a cup is over."""
+    return f"{cup.name}: this cup has been played, and stays as it is"
+
+
 def describe_workload(
     division: Division, planned: int, stored: int, previous: Manifest | None, redo: Sequence[str]
 ) -> str:
@@ -117,7 +122,9 @@ def changes_of_terms(before: Division, after: Division, versions: Versions) -> I
         return
     old_game, new_game = before.terms.game, after.terms.game
     names = _changed_terms(before.terms, after.terms)
-    if old_game.name != new_game.name:
+    if before.at != after.at:
+        yield Change("`at` changed")
+    elif old_game.name != new_game.name:
         yield Change(f"the game went from {old_game.name} to {new_game.name}")
     elif names:
         if _GAMES_CODE in names:

@@ -40,6 +40,7 @@ class DivisionPlan(NamedTuple):
     bots: Mapping[BotId, Bot]  # The copy of each bot that could be copied.
     timeouts: Mapping[BotId, int]  # How many games in a row each bot has lost on time.
     workload: Workload
+    is_played: bool = False  # True for a cup that is over. Its plan has no copies of bots.
 
     def table(self, bots: Bots) -> Table:
         """Return the table at which `bots` meet, in whichever order they are given."""
@@ -48,7 +49,7 @@ class DivisionPlan(NamedTuple):
     def recounted(self, store: Store) -> "DivisionPlan":
         """Return this plan, brought up to date with the games that `store` holds."""
         division = _with_withdrawals(self.division, store)
-        return self._replace(division=division, workload=_workload_of(division, store))
+        return self._replace(division=division, workload=workload_of(division, store))
 
 
 def plan_division(
@@ -67,7 +68,7 @@ def plan_division(
     timed out too often is left out, unless `redo` names it.
     """
     terms = versions.counted_terms(config.terms)
-    context = _context_of(terms, seed, store)
+    context = _context_of(terms, seed, store, is_cup=bool(config.at))
     entrants, bots = _copy_bots(config, copies, versions)
     division = Division(
         terms=context.terms,
@@ -97,7 +98,7 @@ def plan_division(
         context=context,
         bots=bots,
         timeouts=streaks.timeouts,
-        workload=_workload_of(division, store),
+        workload=workload_of(division, store),
     )
 
 
@@ -113,10 +114,10 @@ def as_stored(terms: Terms, seed: str, store: Store) -> Terms:
     return terms
 
 
-def _context_of(terms: Terms, seed: str, store: Store) -> Context:
-    """Return a division's context. Shared deals are drawn afresh once a ladder has closed."""
+def _context_of(terms: Terms, seed: str, store: Store, *, is_cup: bool) -> Context:
+    """Return a division's context. A ladder's close draws fresh shared deals, but for a cup."""
     terms = as_stored(terms, seed, store)
-    if terms.shares_deals and (salt := store.fact(FRESH_DEALS)):
+    if terms.shares_deals and not is_cup and (salt := store.fact(FRESH_DEALS)):
         seed = f"{seed}\0{salt}"
     return Context(seed, terms)
 
@@ -165,7 +166,8 @@ def _with_withdrawals(division: Division, store: Store) -> Division:
     return division._replace(entrants=entrants)
 
 
-def _workload_of(division: Division, store: Store) -> Workload:
+def workload_of(division: Division, store: Store) -> Workload:
+    """Return how many games a division calls for, and how many of them `store` holds."""
     format = stored_format(store, division)
     planned = format.planned_games()
     stored = sum(store.count(table, rounds) for table, rounds in counted_tables(store, format))

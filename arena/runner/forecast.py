@@ -9,8 +9,9 @@ from arena.config.league import League
 from arena.formats import format_of
 from arena.records.bots import BotId
 from arena.records.manifest import Division, Entrant, Manifest
-from arena.runner.changes import changes_between, describe_workload, namesake_in
+from arena.runner.changes import changes_between, describe_played, describe_workload, namesake_in
 from arena.runner.copies import BotCopies
+from arena.runner.cups import Cups
 from arena.runner.division import DivisionPlan
 from arena.runner.inputs import changes_of_roster
 from arena.runner.keep_check import check_keeps
@@ -26,6 +27,7 @@ class Forecast(NamedTuple):
     store: Store
     previous: Manifest | None  # The manifest that the last run left.
     versions: Versions
+    cups: Cups
     first_plans: dict[str, DivisionPlan]  # In these, every later stage still waits.
     # In these, a stage waits only for games that are missing, and a bot that failed its trial in
     # the last run is taken to fail again.
@@ -42,7 +44,7 @@ class Forecast(NamedTuple):
     def games_to_redo(self, plan: DivisionPlan) -> int:
         """Return how many of a division's stored games `--redo` would delete."""
         division = plan.division
-        if not self.redo:
+        if not self.redo or plan.is_played:
             return 0
         if division.waits_for:  # Its bots are not known yet, but those of its stored games are.
             before = namesake_in(self.previous, division) if self.previous else None
@@ -56,6 +58,9 @@ class Forecast(NamedTuple):
         """Yield what `arena run --dry-run` prints: each division's games, and then the losses."""
         for name, plan in self.plans.items():
             division = plan.division
+            if plan.is_played:
+                yield describe_played(division)
+                continue
             if division.waits_for:
                 games = counted(_games_once_started(division), "game")
                 yield f"{name}: it waits for {division.waits_for}, and then has about {games}"
@@ -92,19 +97,22 @@ def forecast(
     redo: Sequence[str] = (),
 ) -> Forecast:
     """Copy a league's bots, and work out its divisions. Raise ArenaError if `keep` is untrue."""
+    cups = Cups(store)
     just_changed: set[str] = set()
     if keep:
         unkept = Versions(store, copies)
-        just_changed = _changed_names(plan_league(league, seed, store, copies, unkept), unkept)
+        just_changed = _changed_names(
+            plan_league(league, seed, store, copies, unkept, cups), unkept
+        )
     versions, previous = Versions(store, copies, keep, just_changed), store.last_manifest()
-    first_plans = plan_league(league, seed, store, copies, versions, redo)
+    first_plans = plan_league(league, seed, store, copies, versions, cups, redo)
     plans = {
         name: _with_earlier_failures(plan, previous, store, redo)
         for name, plan in first_plans.items()
     }
     plans = with_settled_stages(league, plans, seed, store, copies, versions, redo)
     check_keeps(versions, store, observer)
-    return Forecast(store, previous, versions, first_plans, plans, redo)
+    return Forecast(store, previous, versions, cups, first_plans, plans, redo)
 
 
 def _changed_names(divisions: Iterable[str], versions: Versions) -> set[str]:
@@ -118,7 +126,7 @@ def _with_earlier_failures(
     """Return a plan without the unchanged bots that the last run had to leave out."""
     division = plan.division
     before = namesake_in(previous, division) if previous else None
-    if not before or before.context != division.context:
+    if plan.is_played or not before or before.context != division.context:
         return plan
     playing = set(division.playing)
     for entrant in before.entrants:

@@ -58,7 +58,7 @@ def with_present_entries(league: League) -> League:
 def has_place_for(name: str, division: Division) -> bool:
     """Tell whether an entrant's late bot can join a frozen division without a new draw."""
     format = format_of(division)
-    if not isinstance(format, Event) or division.sources:
+    if not isinstance(format, Event) or division.sources or division.at:
         return True
     # A knockout keeps the slot of a bot that withdrew, but a Swiss was paired without it.
     keeps_slots = not isinstance(format, Swiss)

@@ -5,21 +5,24 @@ from collections.abc import Callable, Iterator, Sequence
 from arena.common.observer import Observer
 from arena.common.text import counted
 from arena.config.book import Book
+from arena.config.division import DivisionConfig
 from arena.config.league import League
 from arena.records.bots import BotId
 from arena.records.games import GameRecord, Problem
 from arena.records.manifest import Division, Manifest, Person
 from arena.records.tables import Table
 from arena.referee.vetting import vet
-from arena.runner.changes import announce
+from arena.runner.changes import announce, describe_played
 from arena.runner.copies import BotCopies, pin_warning
-from arena.runner.division import plan_division
+from arena.runner.cup_draws import Draw, awaits_next_stage
+from arena.runner.division import DivisionPlan, plan_division
 from arena.runner.division_run import DivisionRun
 from arena.runner.forecast import Forecast, forecast
 from arena.runner.harness_check import require_working_harnesses
 from arena.runner.inputs import inputs_of, save_inputs
 from arena.runner.people import check_shown_names, people_of
-from arena.runner.planning import manifest_of, with_qualifiers
+from arena.runner.planning import manifest_of
+from arena.runner.qualifiers import with_qualifiers
 from arena.runner.runner import Runner
 from arena.runner.source import RoundSource
 from arena.runner.timeouts import HANGS
@@ -63,7 +66,8 @@ class LeagueRounds(RoundSource):
         self._due: list[str] = []  # The divisions that have rounds to give out.
         self._under_way: list[str] = []  # The divisions that wait for their rounds' results.
         # `prepare` fills in the rest.
-        self.runs: dict[str, DivisionRun] = {}
+        self.runs: dict[str, DivisionRun] = {}  # A played cup has none, and each seeding has one.
+        self._draws: dict[str, Draw] = {}  # Those that are being made, by the cup's name.
         self._seed = ""
         self._forecast: Forecast
         self._people: tuple[Person, ...] = ()
@@ -97,9 +101,16 @@ class LeagueRounds(RoundSource):
             keep=self._keep,
             redo=self._redo,
         )
-        plans, previous = self._forecast.first_plans, self._forecast.previous
-        self.runs = {name: DivisionRun(plan, self._store) for name, plan in plans.items()}
-        self._people = people_of(self._league, self._divisions(), self._seed, previous)
+        for name, plan in self._forecast.first_plans.items():
+            if plan.is_played:
+                self._observer.note(describe_played(plan.division))
+            else:
+                self.runs[name] = DivisionRun(plan, self._store)
+        self._find_people()
+
+    def _find_people(self) -> None:
+        league = self._forecast.cups.with_own_bots(self._league)
+        self._people = people_of(league, self._divisions(), self._seed, self._forecast.previous)
         check_shown_names(self._manifest())
 
     def _warn_of_losses(self, planned: Forecast) -> None:
@@ -116,7 +127,7 @@ class LeagueRounds(RoundSource):
 
         Its return may change an event's pairings, or who qualifies.
         """
-        plans = {name: run.plan for name, run in self.runs.items()}
+        plans = self._plans()
         for name, expected in self._forecast.plans.items():
             failed = {entrant.id for entrant in expected.division.entrants if entrant.left_out}
             if not failed.isdisjoint(plans[name].division.playing):
@@ -153,12 +164,12 @@ class LeagueRounds(RoundSource):
         """Start the divisions whose qualifiers are known, and return whether there were any."""
         configs = [run.plan.config for run in self.runs.values() if self._can_stop_waiting(run)]
         if not configs:
-            return False
+            return self._move_cups_on()
         self._store.commit()  # The qualifiers are read from the store, which must have every game.
-        plans = {name: run.plan for name, run in self.runs.items()}
+        plans = self._plans()
         stages = []
         for config in configs:
-            config = with_qualifiers(config, plans, self._store)
+            config = with_qualifiers(config, self._league, plans, self._store)
             plan = plan_division(
                 config, self._seed, self._store, self._copies, self._forecast.versions, redo=redo
             )
@@ -170,12 +181,53 @@ class LeagueRounds(RoundSource):
 
     def _can_stop_waiting(self, run: DivisionRun) -> bool:
         """Return whether a division is waiting, and all that it waits for has happened."""
-        if self._league.is_open or not run.division.waits_for:
+        if self._league.is_open or run.division.at or not run.division.waits_for:
             return False
-        return all(
-            self.runs[name].is_finished and name not in self._under_way
-            for name, _ in run.division.sources
-        )
+        return all(self._is_finished(name) for name, _ in run.division.sources)
+
+    def _is_finished(self, name: str) -> bool:
+        run = self.runs.get(name)
+        return not run or (run.is_finished and name not in self._under_way)
+
+    def _move_cups_on(self) -> bool:
+        """On a ladder, begin or finish each cup's draw if that is due. Return whether any was."""
+        if not self._background:
+            return False
+        runs = self.runs.values()
+        waiting = [run.plan.config for run in runs if run.division.at and run.division.waits_for]
+        has_moved = False
+        for config in waiting:
+            name = config.terms.division
+            if name not in self._draws and (
+                due := Draw.if_due(config, self._league, self._seed, self._store, self._is_finished)
+            ):
+                self._draws[name], has_moved = due, True
+                seedings = due.plan_seedings(self._copies)
+                # These come first, so that a table which they share is played for its division.
+                self.runs = {run.division.name: run for run in seedings} | self.runs
+                self._open(seedings, (), with_trials=False)
+            if name in self._draws and self._draws[name].is_ready():
+                self._start_cup(config, self._draws.pop(name))
+                has_moved = True
+        return has_moved
+
+    def _start_cup(self, config: DivisionConfig, draw: Draw) -> None:
+        """Store a cup's draw for good, and start the cup."""
+        cups, versions = self._forecast.cups, self._forecast.versions
+        cups.add(draw.make(self._plans()))
+        for seeding in draw.seedings.values():
+            del self.runs[seeding.division.name]
+        plan = cups.plan(config, self._league, self._seed, self._copies, versions)
+        self.runs[config.terms.division] = run = DivisionRun(plan, self._store)
+        self._find_people()  # The cup may have the bot of an entrant who has left since.
+        self._open([run], (), with_trials=False)
+        self._save_manifest()
+
+    def has_cup_to_move_on(self) -> bool:
+        """Tell whether a new plan would take a cup further, so that it need not await others."""
+        cups = [run for run in self.runs.values() if run.division.at]
+        draws = self._draws.values()
+        return any(map(awaits_next_stage, cups)) or any(draw.is_ready() for draw in draws)
 
     def _require_working_harnesses(self, runs: list[DivisionRun]) -> None:
         """Raise HarnessError if a harness that is about to play is broken.
@@ -202,7 +254,7 @@ class LeagueRounds(RoundSource):
 
     def _expected_failures(self, run: DivisionRun) -> dict[BotId, Problem]:
         """Return why each bot was left out of a division before, if it has not changed since."""
-        entrants = self._forecast.plans[run.division.name].division.entrants
+        entrants = self._forecast.plans.get(run.division.name, run.plan).division.entrants
         return {entrant.id: entrant.left_out for entrant in entrants if entrant.left_out}
 
     def _start_trials(self, run: DivisionRun, background: BackgroundTrials) -> None:
@@ -268,13 +320,19 @@ class LeagueRounds(RoundSource):
                 if warning:
                     self._observer.warn(warning)
 
+    def _plans(self) -> dict[str, DivisionPlan]:
+        """Return the present plan of each of the league's divisions, in the league's order."""
+        plans = self._forecast.first_plans
+        return {name: self.runs[name].plan if name in self.runs else plans[name] for name in plans}
+
     def _divisions(self) -> list[Division]:
-        return [run.division for run in self.runs.values()]
+        return [plan.division for plan in self._plans().values()]
 
     def _manifest(self) -> Manifest:
-        return manifest_of(self._league, self._divisions(), self._people)
+        return manifest_of(self._league, list(self._plans().values()), self._people)
 
     def _save_manifest(self) -> None:
+        self._forecast.cups.save(self._store)
         self._forecast.versions.save(self._store, self._manifest())
 
     def rounds(self) -> Iterator[tuple[Table, range] | None]:

@@ -125,7 +125,7 @@ def _causes(
         return [Change("the league no longer has a division of that name")]
     changes = changes_between(before, after, versions)
     causes = [change for change in changes if not (change.only_adds or change.bot in expected)]
-    if after.waits_for:
+    if after.waits_for and before.at == after.at:
         causes.append(Change(f"it waits for {after.waits_for} again", can_be_undone=False))
     if after.format == Versus.name and not changes:
         return [Change("the test now ends sooner, under other bounds or another --max-games")]

@@ -51,8 +51,10 @@ def record_closing(store: Writer, closes: float | None, *, is_closed: bool) -> N
 
 
 def may_freeze_itself(store: Store, league: League) -> bool:
-    """Tell whether the ladder has closed, and has done so since any reopening of its results."""
+    """Tell whether the ladder has closed since any reopening of its results, and awaits no cup."""
     if not store.fact(FRESH_DEALS):
+        return False
+    if any(division.at and division.waits_for for division in store.manifest().divisions):
         return False
     if not (reopened := store.fact(REOPENED)):
         return True
@@ -63,7 +65,8 @@ def divisions_on_practice_deals(store: Store) -> list[str]:
     """Return the divisions that the close has yet to play again on fresh deals."""
     if store.fact(FRESH_DEALS) or store.finality().is_frozen:
         return []
-    return [division.name for division in store.manifest().divisions if division.terms.shares_deals]
+    divisions = store.manifest().divisions
+    return [one.name for one in divisions if one.terms.shares_deals and not one.at]
 
 
 def divisions_with_public_deals(store: Store) -> list[str]:
@@ -73,5 +76,5 @@ def divisions_with_public_deals(store: Store) -> list[str]:
     return [
         division.name
         for division in store.manifest().divisions
-        if division.terms.shares_deals and store.tables(division.context)
+        if division.terms.shares_deals and not division.at and store.tables(division.context)
     ]

@@ -47,6 +47,7 @@ def _cost_of_reopening(league: League, seed: str, store: Store) -> list[str]:
             division.name: games
             for division in store.manifest().divisions
             if division.terms.shares_deals
+            and not division.at
             and (games := sum(counted_games(store, division).values()))
         }
     with BotCopies(Observer()) as copies:

@@ -32,6 +32,7 @@ from arena.server.watching import LeagueWatch
 _IDLE_SECONDS = 0.2
 _SECONDS_AFTER_TROUBLE = 10
 _SECONDS_BETWEEN_MARKS = 1
+_SECONDS_BETWEEN_LOOKS_AT_CUPS = 2
 
 
 class _NewWarningsOnly(Observer):
@@ -97,6 +98,8 @@ class MainLoop:
         self._announce = announce
         self._is_site_up = False
         self._extension_marked_at = 0.0
+        self._rounds: LeagueRounds | None = None  # The latest plan of the league.
+        self._cups_looked_at = 0.0
         self._trials = BackgroundTrials(
             lambda hosting, copies, size: open_pool(hosting, ladder.out, copies, terminal, size),
             self._observer,
@@ -187,7 +190,7 @@ class MainLoop:
     def _rounds_of(
         self, league: League, copies: BotCopies, keep: Sequence[str] = ()
     ) -> LeagueRounds:
-        return LeagueRounds(
+        self._rounds = LeagueRounds(
             league,
             self._runner,
             copies,
@@ -196,6 +199,15 @@ class MainLoop:
             keep=keep,
             report_losses=partial(report_losses, self._ladder, self._terminal, keep),
         )
+        return self._rounds
+
+    def _news(self) -> League | None:
+        """Return the league during a play, if it has changed or one of its cups can move on."""
+        if self._rounds and monotonic() > self._cups_looked_at + _SECONDS_BETWEEN_LOOKS_AT_CUPS:
+            if self._rounds.has_cup_to_move_on():
+                self._watch.read_again()
+            self._cups_looked_at = monotonic()
+        return self._watch.changed_league()
 
     def _play(self, league: League) -> None:
         """Play what a league lacks, and freeze the results if that makes them final."""
@@ -205,7 +217,7 @@ class MainLoop:
             rounds = LadderRounds(
                 league,
                 rounds_of=partial(self._rounds_of, copies=copies),
-                news=watch.changed_league,
+                news=self._news,
                 # An edited game or bot needs new copies and new trials, and so a new play.
                 must_stop=lambda: self._is_wanted() or watch.file_edits() != edits,
                 store=self._store,

@@ -87,7 +87,9 @@ def check(ladder: Ladder, upload: Upload) -> None:
         return
     source = BotSource(name=name, path=uploads.path_of(upload).parent, is_exact=True)
     try:
-        submission = check_and_enter(source, league, name, name, upload.game, Observer())
+        submission = check_and_enter(
+            source, league, name, name, upload.game, Observer(), upload.time
+        )
     except (MachineError, OSError):
         raise
     except Exception as error:  # Another try would only fail in the same way.

@@ -13,6 +13,7 @@ from arena.records.manifest import Person
 from arena.runner.copies import stamp_of
 from arena.runner.frozen_league import with_present_entries
 from arena.server.closing import has_closed, record_closing
+from arena.server.cup_entries import gather_entries, gathered_times
 from arena.server.file_watch import FileWatch, files_named_in, files_of_listed_bots
 from arena.server.frozen import Checked
 from arena.server.ladder import Ladder
@@ -30,6 +31,7 @@ class _State(NamedTuple):
     # A ladder that is closed or frozen also waits for checks. An open one sees only their entries.
     checked: Checked | None
     entrants: list[str]
+    cup_times: dict[float, bool]  # Those that have come, with whether their entries are gathered.
     stamps: object  # Those of the league file and the entries.
     file_edits: int
 
@@ -70,6 +72,7 @@ class LeagueWatch:
             is_closed=is_closed,
             checked=Checked.now(ladder) if is_frozen or is_closed else None,
             entrants=[person.name for person in ladder.accounts.all() if not person.is_organiser],
+            cup_times=gathered_times(ladder),
             stamps={path: stamp_of(path) for path in (ladder.file, *ladder.entry_paths())},
             file_edits=self.file_edits(),
         )
@@ -90,6 +93,7 @@ class LeagueWatch:
 
         While the files have a mistake, the last good league goes on, with the present entries.
         """
+        gather_entries(self._ladder)
         checked = Checked.now(self._ladder)  # This comes first, so that their entries are seen.
         state = self._state()
         has_changed = state != self._last_state or monotonic() >= self._read_again_at

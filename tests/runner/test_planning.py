@@ -4,6 +4,7 @@ from arena.common.observer import Observer
 from arena.config.league import read_league
 from arena.runner.changes import describe_workload
 from arena.runner.copies import BotCopies
+from arena.runner.cups import Cups
 from arena.runner.planning import plan_league
 from arena.runner.versions import Versions
 from arena.store.reader import EmptyStore, Store
@@ -13,7 +14,9 @@ def plan_from(store, scripted):
     """Return the plan of the league's only division."""
     league = read_league(scripted.folder / "league.yaml")
     with BotCopies(Observer()) as copies:
-        (plan,) = plan_league(league, league.seed, store, copies, Versions(store, copies)).values()
+        (plan,) = plan_league(
+            league, league.seed, store, copies, Versions(store, copies), Cups(store)
+        ).values()
     return plan
 
 
