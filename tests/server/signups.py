@@ -21,8 +21,7 @@ class Contest:
         scripted.play(scripted.plain_bots(1), game="anirac", rounds=1, **keys)
         self.ladder = Ladder(scripted.folder / "league.yaml", scripted.folder / "out")
         with Store(self.ladder.out) as store:
-            self.publisher = Publisher(self.ladder, store)
-            self.publisher.publish_edition()
+            Publisher(self.ladder, store).publish_edition()
         self.app = make_app(self.ladder)
 
     def configure(self, **keys):

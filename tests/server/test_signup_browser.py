@@ -71,5 +71,7 @@ def test_from_sign_up_to_leaving_the_team(space, browser):
 
     statuses = [status_from(f"10.0.0.{number}, 2001:db8::{number}") for number in range(101)]
     assert statuses == [303] * 100 + [429] and status_from("2001:db8:1::1") == 303
+    statuses = [status_from(f"::ffff:10.0.0.{number}") for number in range(101)]
+    assert statuses == [303] * 101
     for page in (ann, bob):
         page.close()

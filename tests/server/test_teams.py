@@ -178,6 +178,15 @@ def test_what_ends_every_link_of_a_team(scripted, contest, owls, way):
     assert not any(map(contest.works, tokens)) and status_of(contest, invitation) == 403
 
 
+def test_a_renamed_team_goes_by_its_new_name(contest, owls):
+    boss = contest.organiser()
+    boss.post("/organiser/entrants/1/rename", name="Larks")
+    assert "Join Larks" in contest.visitor().read(f"/join?token={owls[0].invitation}")
+    assert [contest.api(name).status_code for name in ("1arks", "Owls")] == [409, 409]
+    token = token_in(boss.post("/organiser/invitations", names="larks").text)
+    assert contest.ladder.accounts.with_token(token).id == 1
+
+
 def test_when_a_team_cannot_grow(scripted, contest, owls):
     ann, bob = owls
     invitation = ann.invitation

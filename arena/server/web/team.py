@@ -109,11 +109,12 @@ def replace_link(id: int) -> Response | str:
 @routes.post(f"/team/members/{ID}/remove")
 def remove(id: int) -> Response:
     """Take a member out of their team. One who removes themselves leaves it."""
-    member, by = _managed(id)
-    try:
-        _teams().remove(member, by=by)
-    except TeamError as error:
-        abort(409, f"Nothing was changed: {error}.")
+    with one_at_a_time:  # A member who is being removed may not make a link meanwhile.
+        member, by = _managed(id)
+        try:
+            _teams().remove(member, by=by)
+        except TeamError as error:
+            abort(409, f"Nothing was changed: {error}.")
     if by and by.id == member.id:
         session.clear()
         return redirect("/", 303)

@@ -16,7 +16,9 @@ def _meter(rate: Rate) -> Meter:
 
 def _client() -> str:
     """Return where the request comes from. waitress has put in the trusted proxy's word for it."""
-    return source_of(request.remote_addr or "")
+    address, port = request.remote_addr or "", str(request.environ.get("REMOTE_PORT", ""))
+    # waitress takes the end of a forwarded "::ffff:10.0.0.1" for a port.
+    return source_of(f"{address}:{port}" if "." in port else address)
 
 
 def require_room(rate: Rate, source: str = "") -> None:
