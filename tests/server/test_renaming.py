@@ -10,6 +10,7 @@ import pytest
 from arena.server.ladder import Ladder
 from arena.server.names import NameTaken, check_name
 from arena.server.publisher import Publisher
+from arena.server.teams import found_team
 from arena.server.web.app import make_app
 from arena.store.reader import Store
 from tests.server.browsing import fits, follow, open_page, poll_until
@@ -52,6 +53,8 @@ def ladder(scripted):
 
 def test_an_old_name_leaves_frozen_results_and_all_else_stays(ladder, scripted):
     rude, boss = Visitor(ladder, "Rudeword"), Visitor(ladder, "Boss", is_organiser=True)
+    with ladder.database.transaction() as connection:
+        found_team(connection, rude.account.id, "Rudeword")
     scripted.arena("freeze", "out")
     public = make_app(ladder).test_client()
 
@@ -73,6 +76,7 @@ def test_an_old_name_leaves_frozen_results_and_all_else_stays(ladder, scripted):
     assert public.get("/api/games?bot=Polite+one").json["games"]
     for text in (rude.read("/me"), boss.read("/organiser"), boss.read("/organiser/grades.csv")):
         assert "Polite one" in text and "Rudeword" not in text
+    assert ladder.database.query("SELECT name FROM members") == [("Polite one",)]
     assert "Polite one" in boss.read("/organiser?find=rude")
 
     ladder.accounts.remove(rude.account)

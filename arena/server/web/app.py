@@ -32,6 +32,7 @@ from arena.server.web import (
 from arena.server.web.bodies import largest_body
 from arena.server.web.errors import error_response, refusal_response
 from arena.server.web.timed_server import TimedServer, refusal_of
+from arena.server.web.visit import signed_in
 
 # A request that is too large by less than this is read to its end before it is refused, since a
 # client that is cut off while it sends may see no answer.
@@ -72,6 +73,8 @@ def make_app(ladder: Ladder) -> Flask:
     def limit_size() -> None:
         """Set the limit for each request, since the league file may change while it is served."""
         if refusal := refusal_of(request.environ):
+            if refusal.code == 401:
+                signed_in()  # This explains it, and counts a wrong token against its address.
             raise refusal
         if request.method == "POST":
             request.max_content_length = largest_body()

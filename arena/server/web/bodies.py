@@ -10,7 +10,7 @@ from flask import Flask, abort, request
 from werkzeug.exceptions import HTTPException, ServiceUnavailable, TooManyRequests
 from werkzeug.test import create_environ
 
-from arena.server.web.visit import ladder, signed_in, signed_in_organiser
+from arena.server.web.visit import ladder, signed_in_organiser, visitor
 
 FORM_BYTES = 2**17  # The room that a form may take beside its file. Anybody may send so much.
 _ORGANISERS_FORM_BYTES = 2**20  # Such a form may list thousands of names.
@@ -58,7 +58,10 @@ def permit_for(app: Flask, path: str, headers: Mapping[str, str]) -> Permit:
         with app.request_context(environment):
             if (size := largest_body()) == FORM_BYTES:
                 abort(413)
-            account = signed_in() if takes_upload() else signed_in_organiser()
+            if not (account := visitor()):
+                abort(401, "That link did not work when the request began.")
+            if not takes_upload():
+                signed_in_organiser()
             return Permit(account.id, size, ladder().league.uploads.disk_limit is not None)
     except HTTPException:
         raise

@@ -11,6 +11,11 @@ from arena.server.web.organiser import entrant_or_404
 from arena.server.web.visit import ID, ladder, signed_in_organiser
 
 routes = Blueprint("renaming", __name__, url_prefix="/organiser")
+# These tables have members' names. Each comes with the condition for the rows of the account ?2.
+_PERSONAL_NAMES = {
+    "members": "account = ?2",
+    "senders": "upload IN (SELECT id FROM uploads WHERE account = ?2)",
+}
 
 
 @routes.post(f"/entrants/{ID}/rename")
@@ -26,4 +31,9 @@ def rename_entrant(id: int) -> Response:
         connection.execute(
             "INSERT INTO renames (name, new_name) VALUES (?, ?)", (account.name, name)
         )
+        # A founder who gave no name of their own has the team's.
+        values = (name, account.id, account.name, ladder().shown_name(account.name))
+        for table, of_team in _PERSONAL_NAMES.items():
+            sql = f"UPDATE {table} SET name = ?1 WHERE {of_team} AND name IN (?3, ?4)"
+            connection.execute(sql, values)
     return redirect(f"/organiser/entrants/{id}", 303)
