@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from time import time
 from urllib.parse import unquote, urljoin
 
 import pytest
@@ -15,6 +16,7 @@ from arena.server.web.app import make_app
 from arena.store.reader import Store
 from tests.server.browsing import fits, follow, open_page, poll_until
 from tests.server.site import Site
+from tests.server.test_cups import moment
 from tests.server.test_pages import Visitor
 from tests.support import needs_sandbox, script, wait_until
 
@@ -140,7 +142,10 @@ def test_an_organiser_renames_removes_and_is_warned_of_the_disk_on_a_phone(space
     site.start()
     large = script() + "#" * 45_000
     site.enter("Rudeword", large, "Rudeword.py")
-    site.wait_for_games(2)
+    cup = {"name": "Cup", "format": "knockout", "at": moment(time() + 1)}
+    site.configure(divisions=[{"name": "Open"}, cup])
+    site.wait_for_text("This cup was played")
+    games = space.stored()
     trouble = []
     boss = open_page(browser, trouble)
     boss.goto(site.link("Boss"))
@@ -157,12 +162,14 @@ def test_an_organiser_renames_removes_and_is_warned_of_the_disk_on_a_phone(space
     assert boss.inner_text("h1") == "Polite"
     site.wait_for_text("Polite")
     wait_until(lambda: not places_of("rudeword", public_texts(lambda path: site.ask(path).text)))
-    assert site.rows()["Polite"]["games"] == space.stored() == 2
+    assert site.rows()["Polite"]["games"] and space.stored() == games
 
     boss.get_by_text("Remove this entrant").click()
     follow(boss.get_by_role("button", name="Remove"))
     conditions = boss.inner_text("#conditions")
     assert "Sign-up is open. Places taken: 0 of 1" in conditions and "used up" not in conditions
+    wait_until(lambda: [row["bot"] for row in site.ask("/api/standings").json].count("Polite") == 1)
+    assert "Rudeword" not in site.ask("/").text  # The cup keeps the bot, under its new name.
     site.invite("Newcomer")
     assert site.upload("Newcomer", large).status == 202
     assert trouble == [] and "Traceback" not in site.log
