@@ -138,8 +138,8 @@ def _requirements(extras: Sequence[str]) -> str:
     lines = ["# install.py installs these. Add the libraries that your bot needs.", *needs.always]
     for extra in sorted(needs.by_extra.keys() & extras):
         lines += [f"# These are arena's `{extra}` extra.", *needs.by_extra[extra]]
-    if "kaggle" in extras:  # Its releases change the games' rules.
-        lines.append(f"kaggle-environments=={metadata.version('kaggle-environments')}")
+        if extra == "kaggle":  # Its releases change the games' rules.
+            lines.append(f"kaggle-environments=={metadata.version('kaggle-environments')}")
     return "\n".join([*lines, ""])
 
 
