@@ -55,8 +55,8 @@ LEAGUE: dict[str, Any] = {
 
 
 class Site:
-    def __init__(self, file: Path) -> None:
-        names = [f"entrant {number}" for number in range(ENTRANTS + 10)]
+    def __init__(self, file: Path, entrants: int = ENTRANTS) -> None:
+        names = [f"entrant {number}" for number in range(entrants + 10)]
         self.out = file.with_suffix("")
         place = [str(file), "--out", str(self.out)]
         invited = json.loads(subprocess.check_output([ARENA, "invite", *place, "--json", *names]))
@@ -83,6 +83,15 @@ class Site:
         connection.request("POST" if body else "GET", path, body, headers)
         return json.load(connection.getresponse())
 
+    def cookie(self, entrant: int) -> str:
+        """Sign an entrant in, and return the cookie that they have after a look at their page."""
+        cookie = ""
+        for path in (f"/join?token={self.tokens[entrant]}", "/me"):
+            connection = HTTPConnection("127.0.0.1", self.port)
+            connection.request("GET", path, headers={"Cookie": cookie})
+            cookie = connection.getresponse().headers.get("Set-Cookie", cookie).split(";")[0]
+        return cookie
+
     def status(self, entrant: int, id: int) -> str:
         return str(self.ask(f"/api/submissions/{id}", entrant)["status"])
 
@@ -107,21 +116,22 @@ class Site:
         return sum(one.memory_info().rss for one in (runner, *helpers))
 
 
-def wait_until(condition: Callable[[], bool]) -> None:
+def wait_until(condition: Callable[[], bool], pause: float = 0.1) -> None:
     while not condition():
-        time.sleep(0.1)
+        time.sleep(pause)
 
 
-def latency(site: Site, path: str) -> float:
+def latency(site: Site, path: str, duration: float, signed_in: bool) -> float:
     """The 95th percentile, with every client asking again as soon as it has its answer."""
     gate = threading.Barrier(CLIENTS)
 
-    def client(_: int) -> list[float]:
+    def client(entrant: int) -> list[float]:
+        headers = {"Cookie": site.cookie(entrant)} if signed_in else {}
         connection, seconds = HTTPConnection("127.0.0.1", site.port), []
         gate.wait()
-        end = time.perf_counter() + LOAD_SECONDS
+        end = time.perf_counter() + duration
         while (started := time.perf_counter()) < end:
-            connection.request("GET", path)
+            connection.request("GET", path, headers=headers)
             answer = connection.getresponse()
             assert answer.read() and answer.status == 200
             seconds.append(time.perf_counter() - started)
@@ -133,10 +143,18 @@ def latency(site: Site, path: str) -> float:
         ]
 
 
-def first_rank(site: Site, entrant: int) -> tuple[float, float]:
+def show_latency(site: Site, path: str, duration: float, *, signed_in: bool = False) -> None:
+    seconds = latency(site, path, duration, signed_in)
+    measure = f"GET {path}, {CLIENTS} clients, 95th percentile"
+    show(measure, f"{1000 * seconds:.0f} ms", "200 ms", seconds <= 0.2)
+
+
+def first_rank(
+    site: Site, entrant: int, code: str = "", name: str = "bot.c"
+) -> tuple[float, float]:
     """Seconds to a newcomer's verdict, and to its rank."""
     started = time.perf_counter()
-    id = site.ask("/api/submissions", entrant, f"{BOT}// {entrant}")["id"]
+    id = site.ask("/api/submissions", entrant, code or f"{BOT}// {entrant}", name)["id"]
     wait_until(lambda: site.status(entrant, id) == "accepted")
     verdict = time.perf_counter() - started
     wait_until(lambda: site.games_of(entrant) > 0)
@@ -242,9 +260,7 @@ def main(folder: Path) -> None:
     site = Site(file)
     try:
         for path in ("/", "/api/standings"):
-            seconds = latency(site, path)
-            measure = f"GET {path}, {CLIENTS} clients, 95th percentile"
-            show(measure, f"{1000 * seconds:.0f} ms", "200 ms", seconds <= 0.2)
+            show_latency(site, path, LOAD_SECONDS)
         times = [first_rank(site, ENTRANTS + number) for number in range(NEWCOMERS)]
         verdicts, ranks = zip(*times, strict=True)
         show_first_rank(median(verdicts), median(ranks))

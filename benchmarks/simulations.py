@@ -10,6 +10,7 @@ from benchmarks.worlds import (
     PointsWorld,
     World,
     coverage,
+    newcomers_coverage,
     points_trial,
     scattered_over,
     sequential_trial,
@@ -101,6 +102,10 @@ def adaptive() -> None:
         show(
             f"30 bots, {name}: coverage", f"{covered:.1%}", f"{least:.0%} or more", covered >= least
         )
+    for rounds in (1, 10, 50):
+        covered = newcomers_coverage(rounds, 1000, rng)
+        measure = f"a ladder's newcomer after {2 * rounds} games: coverage"
+        show(measure, f"{covered:.1%}", "90% or more", covered >= 0.9)
 
 
 def main(folder: Path) -> None:

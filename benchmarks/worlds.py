@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from arena.stats.informative_tables import choose_wave
+from arena.stats.placement import Field
 from arena.stats.placings import rounds_of_pairs
 from arena.stats.points import mean_points
 from arena.stats.ratings import ELO_PER_UNIT, Ratings, rate
@@ -86,6 +87,24 @@ def coverage(trials: Sequence[Ratings], truth: Floats) -> float:
     """`truth` is by bot, or by trial and bot."""
     errors = np.abs(np.array([ratings.value for ratings in trials]) - truth)
     return float(np.mean(errors <= np.array([ratings.margin for ratings in trials])))
+
+
+def newcomers_coverage(rounds: int, trials: int, rng: Generator) -> float:
+    """How often a newcomer's interval covers its strength after so many rounds of placement.
+
+    It joins 30 bots that have played a round-robin, and all are scattered over 1,200 Elo.
+    """
+    covered = 0
+    for _ in range(trials):
+        elo = rng.uniform(0, 1200, 31)
+        earlier = World(elo[:30]).round_robin(2, rng)
+        field = Field(gather_rounds(*earlier, 31), np.zeros(31, int), np.ones(31, bool))
+        bots, scores, deals = World(elo).play(np.array(field.tables_for(30, rounds, 2)), rng)
+        later = bots, scores, deals + len(earlier[2])
+        ratings = World(elo).rate(*map(np.concatenate, zip(earlier, later, strict=True)))
+        error = ratings.value[30] - ratings.value.mean() - (elo[30] - elo.mean())
+        covered += bool(abs(error) <= ratings.margin[30])
+    return covered / trials
 
 
 def share_in_order(trials: Sequence[Ratings]) -> float:

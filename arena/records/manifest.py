@@ -136,6 +136,10 @@ class Pick(NamedTuple):
     rounds: int
 
 
+class Placement(Pick):
+    """A ladder made this pick for a bot that lacked games. It counts even beyond the budget."""
+
+
 class Verdict(NamedTuple):
     """A verdict is how a test by `arena versus` stands, after the games that count."""
 

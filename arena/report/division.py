@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena.common.text import one_line
+from arena.formats.adaptive import Adaptive
 from arena.measures.base import BotPair, HeatCell
 from arena.protocol import spell
 from arena.report import selection
@@ -230,13 +231,19 @@ class DivisionReport:
 
     @cached_property
     def provisional(self) -> set[str]:
-        """Return the names of a ladder's bots that still have games to play."""
+        """Return the names of a ladder's bots that still have games to play.
+
+        An adaptive division may pick any bot again, so there it is those that lack their share.
+        """
         if not (self.is_live and self.standings.is_partial):
             return set()
+        if isinstance(format := self.standings.format, Adaptive):
+            share = format.share * self.division.terms.games_in_a_round
+            return {row.bot for row in self.rows if row.games < share}
         tables = [tuple(sorted(table.bots)) for table, _ in self.games.tables]
         counts = np.bincount(self.games.table, minlength=len(tables)).tolist()
         stored = dict(zip(tables, counts, strict=True))
-        return {table.owner for table in unfinished(self.standings.format, stored)}
+        return {table.owner for table in unfinished(format, stored)}
 
     def _listing(self) -> dict[str, Any]:
         """Return the data that `games.js` makes the list of games from."""

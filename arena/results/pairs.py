@@ -1,9 +1,12 @@
 """How each bot did against each other bot."""
 
 import math
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import permutations
 from typing import NamedTuple
 
+from arena.results.games import PairTotals
 from arena.results.standings import Standings
 
 
@@ -19,23 +22,40 @@ class Pair(NamedTuple):
     points: float | None  # The bot's mean points in those games.
 
 
-def pairs_of(standings: Standings) -> dict[tuple[int, int], Pair]:
-    """Return every ordered pair of rated bots, by their numbers, in the order of the ranking."""
-    names, pairs = standings.games.names, {}
-    games, shares, points, games_with_points = (
-        totals.tolist() for totals in standings.games.pair_totals()
-    )
-    for bot, opponent in permutations(standings.ranking, 2):
-        scored_by_both = shares[bot][opponent] + shares[opponent][bot]
-        with_points = games_with_points[bot][opponent]
+class Pairs(Mapping[tuple[int, int], Pair]):
+    """Every ordered pair of rated bots, by their numbers. Each is worked out when it is read."""
+
+    def __init__(self, standings: Standings) -> None:
+        self._standings = standings
+
+    @cached_property
+    def _totals(self) -> PairTotals:
+        return self._standings.games.pair_totals()
+
+    def __iter__(self) -> Iterator[tuple[int, int]]:
+        return permutations(self._standings.ranking, 2)
+
+    def __len__(self) -> int:
+        return math.perm(len(self._standings.ranking), 2)
+
+    def __getitem__(self, key: tuple[int, int]) -> Pair:
+        standings, (bot, opponent) = self._standings, key
+        if bot == opponent or bot not in standings.ranks or opponent not in standings.ranks:
+            raise KeyError(key)
+        games, shares, points, with_points = (totals.item(key) for totals in self._totals)
+        scored_by_both = shares + self._totals.shares.item(opponent, bot)
         chance = standings.ratings.chance_stronger(bot, opponent)
-        pairs[bot, opponent] = Pair(
+        return Pair(
             division=standings.division.name,
-            bot=names[bot],
-            opponent=names[opponent],
-            games=int(games[bot][opponent]),
-            score=round(shares[bot][opponent] / scored_by_both, 4) if scored_by_both else None,
+            bot=standings.games.names[bot],
+            opponent=standings.games.names[opponent],
+            games=int(games),
+            score=round(shares / scored_by_both, 4) if scored_by_both else None,
             stronger=None if math.isnan(chance) else round(chance, 4),
-            points=points[bot][opponent] / with_points if with_points else None,
+            points=points / with_points if with_points else None,
         )
-    return pairs
+
+
+def pairs_of(standings: Standings) -> Pairs:
+    """Return every ordered pair of rated bots, by their numbers, in the order of the ranking."""
+    return Pairs(standings)

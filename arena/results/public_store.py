@@ -71,9 +71,9 @@ class PublicStore(Store):
     def picks(self, context: str) -> list[Pick]:
         playing, picks = self._playing(context), self._store.picks(context)
         return [
-            Pick(self.visibility.bots(bots), rounds)
-            for bots, rounds in picks
-            if playing.issuperset(bots)
+            pick._replace(bots=self.visibility.bots(pick.bots))
+            for pick in picks
+            if playing.issuperset(pick.bots)
         ]
 
     def records(self, table: StoredTable, rounds: range) -> Iterator[GameRecord]:

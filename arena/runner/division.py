@@ -170,5 +170,5 @@ def workload_of(division: Division, store: Store) -> Workload:
     """Return how many games a division calls for, and how many of them `store` holds."""
     format = stored_format(store, division)
     planned = format.planned_games()
-    stored = sum(store.count(table, rounds) for table, rounds in counted_tables(store, format))
+    stored = sum(store.counts(counted_tables(store, format)))
     return Workload(format=format, planned=planned, stored=stored)

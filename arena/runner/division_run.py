@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
+from arena.formats.adaptive import Adaptive
 from arena.formats.base import Format
 from arena.formats.event import Event
 from arena.games.spec import load_game
@@ -108,3 +109,14 @@ class DivisionRun:
         scheduled = list(self.format.schedule(1))
         self._recount()
         return list(self.format.schedule(1)) != scheduled
+
+    def place_newcomers(self) -> None:
+        """Give games at once to the bots that lack them in a ladder's adaptive division."""
+        format = self.plan.workload.format  # This one has the picks of the bots on trial too.
+        if not isinstance(format, Adaptive) or self.division.sources:
+            return
+        if format.rounds_to_place(ready := set(self.format.playing)):
+            picks = format.placements(Games(self._store, format).rounds, ready)
+            tables = [(self.plan.table(pick.bots), pick.rounds) for pick in picks]
+            self._store.add_picks(tables, as_placements=True)
+            self._recount()

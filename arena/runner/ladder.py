@@ -5,6 +5,8 @@ from time import monotonic
 
 from arena.config.book import Book
 from arena.config.league import League
+from arena.formats.adaptive import Adaptive
+from arena.formats.base import Bots
 from arena.records.games import GameRecord
 from arena.records.tables import Table
 from arena.results.counted import CountedTable, counted_tables
@@ -19,6 +21,12 @@ from arena.store.writer import Writer
 _SECONDS_BETWEEN_NEWS = 0.3
 # Once more bots than this have been replaced, the play ends, so that their old copies can go.
 _MOST_REPLACED = 200
+
+
+def _awaits_only_placements(run: DivisionRun, stored: dict[Bots, int]) -> bool:
+    """Tell whether a division's next wave is due. A stream of uploads must not put it off."""
+    format = run.format
+    return isinstance(format, Adaptive) and format.has_budget_left and format.is_wave_played(stored)
 
 
 class LadderRounds(RoundSource):
@@ -107,14 +115,23 @@ class LadderRounds(RoundSource):
         store.commit()
         dues = []
         for name, run in self._league.runs.items():
-            counted = counted_tables(store, run.format)
-            self._recall_paces(run, counted)
-            stored = {table.bots: store.count(table, rounds) for table, rounds in counted}
+            run.place_newcomers()
+            stored = self._stored_games(run)
+            if _awaits_only_placements(run, stored) and run.schedule_next_stage():
+                run.place_newcomers()
+                stored = self._stored_games(run)
             dues += [
                 Due(run.plan.table(bots), rounds, (name, owner), owners_games)
                 for owner, owners_games, bots, rounds in unfinished(run.format, stored)
             ]
         return dues
+
+    def _stored_games(self, run: DivisionRun) -> dict[Bots, int]:
+        """Return the number of games that count at each of a division's tables."""
+        counted = counted_tables(self._store, run.format)
+        self._recall_paces(run, counted)
+        counts = self._store.counts(counted)
+        return {table.bots: games for (table, _), games in zip(counted, counts, strict=True)}
 
     def _recall_paces(self, run: DivisionRun, counted: list[CountedTable]) -> None:
         """Learn from a stored game how slow each bot is, unless this play has shown it."""

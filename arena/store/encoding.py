@@ -184,6 +184,7 @@ def encode_bots(bots: Iterable[BotId]) -> str:
     return json.dumps(rows, separators=(",", ":"))
 
 
+@lru_cache(maxsize=2**16)  # A ladder reads all of its tables again at each upload.
 def decode_bots(text: str) -> tuple[BotId, ...]:
     return tuple(
         BotId(name, version, TimeControl(*time) if time else None)
@@ -231,6 +232,7 @@ def decode_terms(fields: dict[str, Any]) -> Terms:
     return Terms(**fields)
 
 
+@lru_cache(maxsize=2)  # A ladder's site asks for the same one in request after request.
 def decode_manifest(text: str) -> Manifest:
     fields = json.loads(text)
     fields["divisions"] = tuple(map(decode_division, fields["divisions"]))

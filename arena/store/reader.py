@@ -4,7 +4,7 @@ import json
 import re
 import sqlite3
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,7 @@ from arena.common.errors import ArenaError
 from arena.records.bots import BotId
 from arena.records.games import GameRecord, deal_id, game_id, game_numbers
 from arena.records.history import Finality, History
-from arena.records.manifest import Manifest, Pick
+from arena.records.manifest import Manifest, Pick, Placement
 from arena.records.terms import Terms
 from arena.store import encoding
 from arena.store.attachments import Attached, decode_attachments
@@ -25,6 +25,7 @@ from arena.store.schema import NUMBER_BITS
 
 ROWS_AT_ONCE = 20_000
 _RECORDS_AT_ONCE = 200
+_RANGES_AT_ONCE = 400  # An older SQLite allows a statement only 999 values.
 _BYTES_AT_ONCE = 1_000_000  # One game of free-form moves can have as many.
 ALL_ROUNDS = range(2**31)
 # These are the names of facts.
@@ -196,9 +197,12 @@ class Store:
 
     def picks(self, context: str) -> list[Pick]:
         """Return the rounds that a format has chosen under a context, the earliest first."""
-        sql = "SELECT members, rounds FROM picks JOIN tables ON tables.id = table_id"
+        sql = "SELECT members, rounds, is_placement FROM picks JOIN tables ON tables.id = table_id"
         rows = self.query(f"{sql} WHERE context = ? ORDER BY picks.id", context)
-        return [Pick(encoding.decode_bots(bots), rounds) for bots, rounds in rows]
+        return [
+            (Placement if is_placement else Pick)(encoding.decode_bots(bots), rounds)
+            for bots, rounds, is_placement in rows
+        ]
 
     def timeout_streaks(self, context: str) -> dict[BotId, int]:
         """Return in how many games in a row each bot has timed out under a context."""
@@ -210,6 +214,32 @@ class Store:
         ids = table.row_ids(rounds)
         sql = "SELECT count(*) FROM games WHERE id >= ? AND id < ?"
         return int(self.query(sql, ids.start, ids.stop)[0][0])
+
+    def counts(self, tables: Sequence[tuple[StoredTable, range]]) -> list[int]:
+        """Return `count` for each table and its rounds. One query serves many small tables."""
+        sql = (
+            "SELECT (SELECT count(*) FROM games WHERE games.id >= column1 AND games.id < column2)"
+            " FROM {ranges}"
+        )
+        ranges = [table.row_ids(rounds) for table, rounds in tables]
+        return [games for (games,) in self.query_each(sql, ranges)]
+
+    def query_each(self, sql: str, ranges: Sequence[range]) -> Iterator[Any]:
+        """Yield the rows of a query over ranges of row ids, a few ranges at a time.
+
+        `sql` selects from `{ranges}`, in which `column1` is a start, and `column2` is its stop.
+        """
+        start = 0
+        while start < len(ranges):
+            stop, rows = start + 1, len(ranges[start])
+            while stop < min(len(ranges), start + _RANGES_AT_ONCE):
+                if (rows := rows + len(ranges[stop])) > ROWS_AT_ONCE:
+                    break
+                stop += 1
+            values = f"(VALUES {', '.join(['(?, ?)'] * (stop - start))})"
+            ends = [end for ids in ranges[start:stop] for end in (ids.start, ids.stop)]
+            yield from self.query(sql.format(ranges=values), *ends)
+            start = stop
 
     def chunks(self, columns: str, table: StoredTable, rounds: range) -> Iterator[list[Any]]:
         """Yield the stored games of these rounds in order, as lists of up to `ROWS_AT_ONCE` rows.

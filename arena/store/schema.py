@@ -54,6 +54,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             weight INTEGER NOT NULL, size INTEGER NOT NULL, PRIMARY KEY (id, queue)
         ) WITHOUT ROWID""",
         "ALTER TABLE details ADD COLUMN ended_at INTEGER",
+        "ALTER TABLE picks ADD COLUMN is_placement INTEGER NOT NULL DEFAULT 0",
     ),
 )
 

@@ -269,12 +269,12 @@ class Writer(Store):
         sql = "INSERT INTO ways VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
         return self._database.execute(sql, kind).lastrowid or 0
 
-    def add_picks(self, picks: Sequence[tuple[Table, int]]) -> None:
+    def add_picks(self, picks: Sequence[tuple[Table, int]], *, as_placements: bool = False) -> None:
         """Store a format's choice of tables, each with its number of further rounds."""
         with self._transaction():
             for table, rounds in picks:
-                row = (self._table_id(encoding.encode_table(table)), rounds)
-                self._database.execute("INSERT INTO picks VALUES (NULL, ?, ?)", row)
+                row = (self._table_id(encoding.encode_table(table)), rounds, as_placements)
+                self._database.execute("INSERT INTO picks VALUES (NULL, ?, ?, ?)", row)
 
     def forget(self, context: str, bot: BotId) -> None:
         """Delete a bot's games and its streak of timeouts under a context."""

@@ -13,7 +13,7 @@ import pytest
 from arena.config.units import parse_moment
 from arena.server.ladder import Ladder
 from tests.server.site import Site
-from tests.support import needs_sandbox, script, wait_until
+from tests.support import needs_sandbox, script, wait_until, zipped
 
 pytestmark = needs_sandbox
 
@@ -77,11 +77,25 @@ def test_games_go_to_a_cluster(space):
     distributed = pytest.importorskip("distributed", reason="needs the dask extra")
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     with distributed.LocalCluster(n_workers=1, **options) as cluster:
-        site = Site(space).start("--cluster", cluster.scheduler_address)
+        site = Site(space, format="adaptive", games=8).start("--cluster", cluster.scheduler_address)
         site.invite("a")
-        site.wait_for_games(4)
+        site.wait_for_games(8)
         site.enter("a", script())
         site.wait_for_games(12)
+        assert site.rows()["a"]["rank"]
+
+        # The next version has a build step. Nothing of it is played while there is no worker.
+        cluster.scale(0)
+        wait_until(lambda: not cluster.scheduler.workers)
+        bot_file = "build: cp main.py built.py\ncommand: python3 built.py"
+        site.enter("a", zipped({"main.py": script(), "bot.yaml": bot_file}), "bot.zip")
+        wait_until(lambda: "the cluster has no workers" in site.log)
+        wait_until(lambda: not site.rows()["a"]["games"])
+        assert space.stored() == 12
+        cluster.scale(1)
+        site.wait_for_games(12)
+        row = site.rows()["a"]
+        assert row["rank"] and row["games"] >= 4 and not row["faults"]
 
 
 def test_submit_uploads_a_file_or_a_folder_and_waits(space):

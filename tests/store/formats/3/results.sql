@@ -61,7 +61,7 @@ INSERT INTO "games" VALUES(412316860416,1,4,4055434663,NULL);
 INSERT INTO "games" VALUES(412316860417,3,5,3994439322,NULL);
 CREATE TABLE picks (
             id INTEGER PRIMARY KEY, table_id INTEGER NOT NULL REFERENCES tables,
-            rounds INTEGER NOT NULL);
+            rounds INTEGER NOT NULL, is_placement INTEGER NOT NULL DEFAULT 0);
 CREATE TABLE strikes (
             context TEXT NOT NULL, member TEXT NOT NULL, timeouts INTEGER NOT NULL,
             PRIMARY KEY (context, member));
