@@ -69,9 +69,10 @@ class Loss(NamedTuple):
 
 def counted_games(store: Store, division: Division, without: Collection[str] = ()) -> GamesByTable:
     """Return how many stored games count at each table that has none of the bots `without`."""
+    tables = counted_tables(store, stored_format(store, division))
     return {
-        table.key: store.count(table, rounds)
-        for table, rounds in counted_tables(store, stored_format(store, division))
+        table.key: games
+        for (table, _), games in zip(tables, store.counts(tables), strict=True)
         if not any(bot.name in without for bot in table.bots)
     }
 
