@@ -5,6 +5,7 @@ from flask import Blueprint, Response, abort
 from arena.server.accounts import Account
 from arena.server.publisher import STANDINGS
 from arena.server.uploads import Upload
+from arena.server.web.sending import send_published
 from arena.server.web.uploading import queue_posted_file
 from arena.server.web.visit import ID, ladder, signed_in, visitor
 
@@ -39,4 +40,4 @@ def submission(id: int) -> dict[str, object]:
 @routes.get("/standings")
 def standings() -> Response:
     """Answer with the standings that the publisher last wrote."""
-    return Response((ladder().published / STANDINGS).read_bytes(), mimetype="application/json")
+    return send_published(STANDINGS, "application/json")

@@ -31,6 +31,7 @@ from arena.server.web import (
 )
 from arena.server.web.bodies import largest_body
 from arena.server.web.errors import error_response, refusal_response
+from arena.server.web.sending import send_published
 from arena.server.web.timed_server import TimedServer, refusal_of
 from arena.server.web.visit import signed_in
 
@@ -89,7 +90,7 @@ def make_app(ladder: Ladder) -> Flask:
     @app.get("/")
     @app.get("/index.html")
     def standings() -> Response:
-        return Response((ladder.published / PAGES / "index.html").read_bytes())
+        return send_published(f"{PAGES}/index.html", "text/html")
 
     @app.get("/report/<path:name>")
     def report(name: str) -> Response:
