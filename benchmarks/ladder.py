@@ -127,6 +127,7 @@ def latency(site: Site, path: str, duration: float, signed_in: bool) -> float:
 
     def client(entrant: int) -> list[float]:
         headers = {"Cookie": site.cookie(entrant)} if signed_in else {}
+        headers["Accept-Encoding"] = "gzip"  # As from a browser.
         connection, seconds = HTTPConnection("127.0.0.1", site.port), []
         gate.wait()
         end = time.perf_counter() + duration

@@ -33,14 +33,18 @@ Chart = RatingChart | SettlingChart
 
 
 def rating_chart(standings: Standings, names: list[str]) -> RatingChart:
-    """Return the chart of a division's ratings, whose bots have `names` in the order of rank."""
-    measure, ratings = standings.measure, standings.ratings.value[standings.ranking]
+    """Return the chart of a division's ratings, whose bots have `names` in the order of rank.
+
+    With fewer names than bots, it has only the leaders.
+    """
+    shown = standings.ranking[: len(names)]
+    measure, ratings = standings.measure, standings.ratings.value[shown]
     return RatingChart(
         names=names,
         ratings=ratings,
-        margins=standings.ratings.comparison_margins(standings.ranking),
+        margins=standings.ratings.comparison_margins(shown),
         figures=[measure.spell_rating(measure.for_export(rating)) for rating in ratings.tolist()],
-        breaks=[place for place, gap in enumerate(standings.gaps) if gap.is_break],
+        breaks=[place for place, gap in enumerate(standings.gaps[: len(shown) - 1]) if gap.is_break],
         axis_label=measure.axis_label,
         has_whole_ticks=measure.has_whole_ticks,
     )

@@ -33,6 +33,7 @@ from arena.results.unfinished import unfinished
 from arena.results.visibility import without_paths
 
 MAX_LISTED = 30_000  # For the whole report; its divisions share them equally.
+_MOST_PLOTTED_LIVE, _LEADERS_PLOTTED = 100, 40
 _RATINGS, _SETTLING = "ratings.svg", "settling.svg"
 
 
@@ -149,12 +150,18 @@ class DivisionReport:
         first_round = self.games.stored_round(0) if len(self.games) else {}
         return any(game.is_hosted for game in first_round.values())
 
+    @property
+    def plotted(self) -> int:
+        """Return how many bots the plot of ratings has. A large ladder's has only the leaders."""
+        is_large = self.is_live and len(self.ranked) > _MOST_PLOTTED_LIVE
+        return _LEADERS_PLOTTED if is_large else len(self.ranked)
+
     @cached_property
     def charts(self) -> dict[str, Chart]:
         """Return what each of the division's plots shows, by file name."""
         if not (names := [bot.row.bot for bot in self.ranked]):
             return {}
-        charts: dict[str, Chart] = {_RATINGS: rating_chart(self.standings, names)}
+        charts: dict[str, Chart] = {_RATINGS: rating_chart(self.standings, names[: self.plotted])}
         if settling := settling_chart(self.standings, names):
             charts[_SETTLING] = settling
         return charts

@@ -18,7 +18,12 @@ from arena.runner.source import RoundSource
 from arena.runner.turns import Due, Turns
 from arena.store.writer import Writer
 
+_SECONDS_BETWEEN_CHORES = 0.1
 _SECONDS_BETWEEN_NEWS = 0.3
+# A large league is slow to look at and to plan, and workers run dry meanwhile. So the next look
+# waits for some times as long as the last one took, up to a limit.
+_REST_FOR_A_SECONDS_NEWS = 4
+_LONGEST_REST_SECONDS = 3
 # Once more bots than this have been replaced, the play ends, so that their old copies can go.
 _MOST_REPLACED = 200
 
@@ -56,7 +61,7 @@ class LadderRounds(RoundSource):
         self._is_prepared = False
         self._is_done = False
         self._has_changed = False  # The league has changed since the turns were loaded.
-        self._news_checked_at = 0.0
+        self._chores_due_at = self._news_due_at = 0.0
         self._bots_replaced = 0
         self.turns = Turns(store.missing, self.wants)
 
@@ -65,18 +70,23 @@ class LadderRounds(RoundSource):
         if not self._is_prepared:
             self._league.prepare()
             self._is_prepared = True
-            self._news_checked_at = monotonic()
+            self._news_due_at = monotonic() + _SECONDS_BETWEEN_NEWS
 
     def refresh(self, is_busy: Callable[[str], bool]) -> bool:
         """Look for a change in the league now and then, and return whether there was one."""
-        if self._is_done or monotonic() < self._news_checked_at + _SECONDS_BETWEEN_NEWS:
+        if self._is_done or monotonic() < self._chores_due_at:
             return False
         if self._must_stop():
             self.is_over = True
             return False
+        started = monotonic()
+        self._chores_due_at = started + _SECONDS_BETWEEN_CHORES
+        if started < self._news_due_at:
+            return False
         if league := self._news():
             self._switch_to(league)
-        self._news_checked_at = monotonic()
+        rest = min(_LONGEST_REST_SECONDS, (monotonic() - started) * _REST_FOR_A_SECONDS_NEWS)
+        self._news_due_at = monotonic() + max(_SECONDS_BETWEEN_NEWS, rest)
         return bool(league)
 
     def _switch_to(self, league: League) -> None:

@@ -11,10 +11,19 @@ from arena.store.reader import ROWS_AT_ONCE, Store, StoredTable
 from arena.store.schema import NUMBER_BITS
 
 # Joining in SQLite is several times quicker than making a Python tuple for every game.
-_SUMMARY = """
-    SELECT count(*), group_concat(id - ?), group_concat(way), group_concat(plies),
-    group_concat(fingerprint), CASE WHEN count(points) THEN group_concat(ifnull(points, ?)) END
-    FROM games WHERE id >= ? AND id < ?
+_SUMMARY = f"""
+    SELECT (
+        SELECT count(*) || ';' || group_concat(id & {2**NUMBER_BITS - 1})
+        || ';' || group_concat(way) || ';' || group_concat(plies)
+        || ';' || group_concat(fingerprint) || ';' ||
+        CASE WHEN count(points) THEN group_concat(ifnull(points, 'NO_POINTS')) ELSE '' END
+        FROM games WHERE id >= column1 AND id < column2
+    ) FROM {{ranges}}
+"""
+_TIMES = f"""
+    SELECT games.id >> {NUMBER_BITS}, seating, opening, movers, times
+    FROM {{ranges}} CROSS JOIN games ON games.id >= column1 AND games.id < column2
+    CROSS JOIN details ON details.id = games.id CROSS JOIN ways ON ways.id = way
 """
 
 TableRounds = Sequence[tuple[StoredTable, range]]  # Tables, each with the rounds to read.
@@ -29,7 +38,7 @@ class _Summary(NamedTuple):
     kind_ids: str
     plies: str
     fingerprints: str
-    points: str | None  # Each game's points by seat, or None if no game here has any.
+    points: str  # Each game's points by seat. It is empty if no game here has any.
 
 
 class GameArrays:
@@ -72,20 +81,26 @@ def _parse_numbers(texts: list[str], dtype: type = np.int64) -> Any:
     return np.fromstring(",".join(texts), dtype, sep=",")
 
 
-def _summaries(store: Store, tables: TableRounds, seats: int) -> Iterator[_Summary]:
-    """Yield the stored games of `tables`, in stretches of at most `ROWS_AT_ONCE`."""
-    no_points = ",".join(["nan"] * seats)
+def _stretches(store: Store, tables: TableRounds) -> Iterator[tuple[int, range]]:
+    """Yield each table's position with the row ids of its games, `ROWS_AT_ONCE` at most."""
     for position, (table, rounds) in enumerate(tables):
         ids = table.row_ids(rounds)
         if len(ids) > ROWS_AT_ONCE:  # Far more rounds may be asked for than have been played.
             last = store.query("SELECT max(id) FROM games WHERE id < ?", ids.stop)[0][0]
             ids = range(ids.start, (last or 0) + 1)
         for start in ids[::ROWS_AT_ONCE]:
-            stop = min(start + ROWS_AT_ONCE, ids.stop)
-            (row,) = store.query(_SUMMARY, table.id << NUMBER_BITS, no_points, start, stop)
-            summary = _Summary(position, *row)
-            if summary.games:
-                yield summary
+            yield position, range(start, min(start + ROWS_AT_ONCE, ids.stop))
+
+
+def _summaries(store: Store, tables: TableRounds, seats: int) -> Iterator[_Summary]:
+    """Yield the stored games of `tables`, in stretches of at most `ROWS_AT_ONCE`."""
+    stretches = list(_stretches(store, tables))
+    sql = _SUMMARY.replace("NO_POINTS", ",".join(["nan"] * seats))
+    rows = store.query_each(sql, [ids for _, ids in stretches])
+    for (position, _), (text,) in zip(stretches, rows, strict=True):
+        if text:
+            games, *columns = text.split(";")
+            yield _Summary(position, int(games), *columns)
 
 
 def _points(summaries: list[_Summary], seats: int) -> Floats | None:
@@ -123,15 +138,14 @@ class MoveTimes(NamedTuple):
 def move_times(store: Store, tables: TableRounds) -> Iterator[MoveTimes]:
     """Yield the time of each move after the opening, for some thousands of games at a time."""
     games: list[tuple[int, str, bytes, bytes]] = []
-    for position, (table, rounds) in enumerate(tables):
-        for rows in store.chunks("seating, opening, movers, times", table, rounds):
-            games += [
-                (position, seating, movers[opening:], times[4 * opening :])  # A time has 4 bytes.
-                for _, seating, opening, movers, times in rows
-            ]
-            if len(games) > ROWS_AT_ONCE // 2:
-                yield _unpack_times(games)
-                games = []
+    position_of = {table.id: position for position, (table, _) in enumerate(tables)}
+    rows = store.query_each(_TIMES, [ids for _, ids in _stretches(store, tables)])
+    for table, seating, opening, movers, times in rows:
+        # A time has 4 bytes.
+        games.append((position_of[table], seating, movers[opening:], times[4 * opening :]))
+        if len(games) > ROWS_AT_ONCE // 2:
+            yield _unpack_times(games)
+            games = []
     if games:
         yield _unpack_times(games)
 

@@ -1,11 +1,15 @@
 // This script keeps a ladder's page up to date, and lets an entrant drop a file on their page.
 const REFRESH_MS = 2000;
+// A phone is slow to lay out hundreds of rows, so a page of so many characters is fetched less often.
+const LARGE_PAGE = 150000;
+const LARGE_REFRESH_MS = 10000;
 const PATIENCE_MS = 15000;
 const FOCUSABLE = "a, button, input, select, summary, [tabindex]";
 const NO_ANSWER = "The server does not answer. This page will catch up when it does.";
 const lastServedHtml = new Map(); // The HTML that the server last gave for each part, by id.
 const warning = document.createElement("p"); // This says why the page is out of date, if it is.
 let lastRefresh = new Date();
+let lastText = ""; // The page as it was last fetched.
 
 // Return a part's HTML without the tokens of its forms, which differ in every answer.
 function comparableHtml(part) {
@@ -50,10 +54,12 @@ function refreshParts(page) {
 async function refresh() {
   const signal = AbortSignal.timeout(PATIENCE_MS);
   const answer = await fetch(location.pathname + location.search, { signal });
-  const page = new DOMParser().parseFromString(await answer.text(), "text/html");
+  const text = await answer.text();
+  const page = () => new DOMParser().parseFromString(text, "text/html");
   // A proxy answers with a page of its own while the server is stopped.
-  if (!answer.ok) return page.getElementById("error")?.textContent ?? NO_ANSWER;
-  refreshParts(page);
+  if (!answer.ok) return page().getElementById("error")?.textContent ?? NO_ANSWER;
+  if (text !== lastText) refreshParts(page());
+  lastText = text;
   lastRefresh = new Date();
   return "";
 }
@@ -71,7 +77,7 @@ function showTrouble(trouble) {
 // Refresh the page at intervals, whenever it is in view.
 async function keepRefreshing() {
   if (!document.hidden) showTrouble(await refresh().catch(() => NO_ANSWER));
-  setTimeout(keepRefreshing, REFRESH_MS);
+  setTimeout(keepRefreshing, lastText.length > LARGE_PAGE ? LARGE_REFRESH_MS : REFRESH_MS);
 }
 
 // Have the upload form refuse a file that is too large, before it is sent.
