@@ -44,7 +44,9 @@ def rating_chart(standings: Standings, names: list[str]) -> RatingChart:
         ratings=ratings,
         margins=standings.ratings.comparison_margins(shown),
         figures=[measure.spell_rating(measure.for_export(rating)) for rating in ratings.tolist()],
-        breaks=[place for place, gap in enumerate(standings.gaps[: len(shown) - 1]) if gap.is_break],
+        breaks=[
+            place for place, gap in enumerate(standings.gaps[: len(shown) - 1]) if gap.is_break
+        ],
         axis_label=measure.axis_label,
         has_whole_ticks=measure.has_whole_ticks,
     )

@@ -110,13 +110,22 @@ class DivisionRun:
         self._recount()
         return list(self.format.schedule(1)) != scheduled
 
+    def _adaptive_of_ladder(self) -> Adaptive | None:
+        """Return the format, with the bots on trial, if it is adaptive and takes newcomers."""
+        format, division = self.plan.workload.format, self.division
+        takes_newcomers = not (division.sources or division.at)
+        return format if takes_newcomers and isinstance(format, Adaptive) else None
+
+    @property
+    def lacks_placements(self) -> bool:
+        """Tell whether a ladder owes games to a bot that is not set aside."""
+        format = self._adaptive_of_ladder()
+        return bool(format and format.rounds_to_place(self.format.playing))
+
     def place_newcomers(self) -> None:
         """Give games at once to the bots that lack them in a ladder's adaptive division."""
-        format = self.plan.workload.format  # This one has the picks of the bots on trial too.
-        if not isinstance(format, Adaptive) or self.division.sources:
-            return
-        if format.rounds_to_place(ready := set(self.format.playing)):
-            picks = format.placements(Games(self._store, format).rounds, ready)
+        if (format := self._adaptive_of_ladder()) and self.lacks_placements:
+            picks = format.placements(Games(self._store, format).rounds, set(self.format.playing))
             tables = [(self.plan.table(pick.bots), pick.rounds) for pick in picks]
             self._store.add_picks(tables, as_placements=True)
             self._recount()

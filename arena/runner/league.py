@@ -153,6 +153,7 @@ class LeagueRounds(RoundSource):
         if self._background:
             for run in runs:
                 self._start_trials(run, self._background)
+                run.place_newcomers()  # A later stage must not take the division to be finished.
         elif with_trials:
             self._try_bots(runs, redo)
         for run in runs:
@@ -261,7 +262,7 @@ class LeagueRounds(RoundSource):
         """Have the untried bots of a division that lacks games tried, while the others play."""
         division = run.division
         untried = [bot for bot in division.playing if (division.context, bot) not in self._tried]
-        if not untried or run.stored >= run.planned:
+        if not untried or (run.stored >= run.planned and not run.lacks_placements):
             return
         trials = {
             (division.context, bot): Trial(bot=run.plan.bots[bot], terms=division.terms)
