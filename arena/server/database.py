@@ -2,6 +2,7 @@
 
 import secrets
 import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -64,12 +65,14 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
 class Database:
     """This class gives access to `accounts.db`, and reports SQLite's errors as OSError.
 
-    Each use has a connection of its own, so any thread or process may share the file.
+    Each use has a connection of its own, so any thread or process may share the file. In a process
+    that never forks, `keep_connections` spares the queries that cost.
     """
 
     def __init__(self, folder: Path) -> None:
         """Open the file in `folder`. Make both if they do not exist."""
         self._path = folder / _FILE
+        self._of_thread: threading.local | None = None
         if folder.exists() and not self._path.exists() and any(folder.iterdir()):
             raise ArenaError(f"{folder} is not arena's; move it, or choose another --out")
         folder.mkdir(0o700, parents=True, exist_ok=True)
@@ -95,12 +98,23 @@ class Database:
                 connection.execute("INSERT INTO secret VALUES (?)", [secrets.token_hex()])
             connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
+    def keep_connections(self) -> None:
+        """From now on, let each thread use one connection for all its queries."""
+        self._of_thread = threading.local()
+
+    def _connect(self) -> sqlite3.Connection:
+        return sqlite3.connect(self._path, _LOCK_WAIT_SECONDS, isolation_level=None)
+
     @contextmanager
-    def _connected(self) -> Iterator[sqlite3.Connection]:
+    def _connected(self, kept: threading.local | None = None) -> Iterator[sqlite3.Connection]:
         try:
-            connection = sqlite3.connect(self._path, _LOCK_WAIT_SECONDS, isolation_level=None)
-            with closing(connection):
-                yield connection
+            if kept is None:
+                with closing(self._connect()) as connection:
+                    yield connection
+            else:
+                if not hasattr(kept, "connection"):
+                    kept.connection = self._connect()
+                yield kept.connection
         except sqlite3.DatabaseError as error:
             raise OSError(f"{self._path}: {error}") from None
 
@@ -113,5 +127,5 @@ class Database:
 
     def query(self, sql: str, *values: object) -> list[Any]:
         """Run one statement, which may also change the file, and return its rows."""
-        with self._connected() as connection:
+        with self._connected(self._of_thread) as connection:
             return connection.execute(sql, values).fetchall()

@@ -4,6 +4,9 @@ import json
 import secrets
 import shutil
 import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from math import inf, isinf
 from pathlib import Path
@@ -14,6 +17,7 @@ from arena.commands.submit import submissions_of
 from arena.common import out_folder
 from arena.common.errors import ArenaError
 from arena.config import imports
+from arena.config.bot_paths import submitted_paths
 from arena.config.league import League, read_league
 from arena.handins.entering import entries_by_name
 from arena.records.history import Finality
@@ -24,7 +28,7 @@ from arena.runner.frozen_league import as_frozen, has_place_for, with_present_en
 from arena.server.accounts import Account, Accounts
 from arena.server.database import Database
 from arena.server.uploads import Upload, Uploads
-from arena.store.ladder_names import read_new_names
+from arena.store.ladder_names import RENAMES, latest_names
 from arena.store.reader import Store
 
 _SECONDS_AFTER_A_MISTAKE = 2
@@ -48,6 +52,7 @@ class Ladder:
         self._league = self._made_safe(last_good) if last_good else self.read_file()
         self._stamps: object = None  # Those of the files that `league` follows, when last read.
         self._read_again_at = inf
+        self._of_thread: threading.local | None = None
         self.folder = self.out / out_folder.LADDER
         self.database = Database(self.folder)
         self.accounts = Accounts(self.database)
@@ -56,17 +61,33 @@ class Ladder:
         self.published = self.folder / "published"  # The folder that the publisher writes.
         self._removals = self.folder / "removals"  # A file for each that waits for a reopening.
 
+    def keep_connections(self) -> None:
+        """Let each thread keep both databases open. A process that forks must not call this."""
+        self._of_thread = threading.local()
+        self.database.keep_connections()
+
+    @contextmanager
+    def results(self) -> Iterator[Store]:
+        """Give the stored results, to be read."""
+        if self._of_thread is None:
+            with Store(self.out) as store:
+                yield store
+        else:
+            if not hasattr(self._of_thread, "store"):
+                self._of_thread.store = Store(self.out)
+            yield self._of_thread.store
+
     def finality(self) -> Finality:
         """Return whether the ladder's results are frozen, or have been reopened."""
         if not (self.out / out_folder.RESULTS).is_file():
             return Finality()
-        with Store(self.out) as store:
+        with self.results() as store:
             return store.finality()
 
     def _frozen_manifest(self) -> Manifest | None:
         if not self.finality().is_frozen:
             return None
-        with Store(self.out) as store:
+        with self.results() as store:
             return store.manifest()
 
     def read_league(self) -> League:
@@ -138,7 +159,7 @@ class Ladder:
 
     def new_names(self) -> dict[str, str]:
         """Return the name that each renamed entrant now has, by their stored name."""
-        return read_new_names(self.out)
+        return latest_names(self.database.query(RENAMES))
 
     def shown_name(self, name: str) -> str:
         """Return what to call the entrant whose account and entry are stored under `name`."""
@@ -184,7 +205,13 @@ class Ladder:
 
     def entry_paths(self) -> list[Path]:
         """Return the path of every entry in `submissions`."""
-        return [path for paths in self.entries().values() for path in paths]
+        if not (submissions := (league := self.league).submissions):
+            return []
+        return [
+            path
+            for game in self.games
+            for path in submitted_paths(submissions, game, in_harness=league.has_harness_for(game))
+        ]
 
     def withdraw(self, name: str) -> None:
         """Take an entrant's bot out of the league: now, or once frozen results are reopened.

@@ -11,6 +11,7 @@ from pathlib import Path
 from arena.common import out_folder
 from arena.store.connection import explained
 
+RENAMES = "SELECT name, new_name FROM renames ORDER BY id"
 _LOCK_WAIT_SECONDS = 60
 
 
@@ -23,5 +24,9 @@ def read_new_names(out: Path) -> dict[str, str]:
     with explained(path), closing(sqlite3.connect(address, _LOCK_WAIT_SECONDS, uri=True)) as file:
         if not file.execute("SELECT 1 FROM sqlite_master WHERE name = 'renames'").fetchall():
             return {}
-        rows = file.execute("SELECT name, new_name FROM renames ORDER BY id").fetchall()
+        return latest_names(file.execute(RENAMES).fetchall())
+
+
+def latest_names(rows: list[tuple[str, str]]) -> dict[str, str]:
+    """Return what `read_new_names` does, given the rows of the query `RENAMES`."""
     return {name: new_name for name, new_name in dict(rows).items() if new_name != name}

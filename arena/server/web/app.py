@@ -120,6 +120,7 @@ def answer_for_ever(ladder: Ladder, listener: socket.socket, proxy: str | None =
     whether over HTTPS.
     """
     loopback = "::1" if listener.family == socket.AF_INET6 else "127.0.0.1"
+    ladder.keep_connections()
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     logging.basicConfig(level=logging.WARNING)
     TimedServer(

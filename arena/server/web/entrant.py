@@ -53,7 +53,7 @@ def entrant_page(account: Account, *, is_own: bool) -> str:
     group = ladder().league.groups.shared_by(account.name)
     deadline = ladder().deadline(account)
     entry, placings = placings_of(account)
-    with Store(ladder().out) as store:
+    with ladder().results() as store:
         finality = store.finality()
         public_deals = [] if is_own else divisions_with_public_deals(store)
         game_of = {

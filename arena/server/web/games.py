@@ -116,7 +116,7 @@ def list_games() -> dict[str, object]:
     after = re.fullmatch(r"(?P<key>\w*)-(?P<number>\d{1,10})", request.args.get("after", "-0"))
     if not after:
         abort(400, "`after` must be as in the `next` of an earlier answer")
-    with Store(ladder().out) as store:
+    with ladder().results() as store:
         manifest = store.manifest()
         remaining = _games_that_count(store, manifest, bot, after["key"], int(after["number"]))
         games = list(islice(remaining, _GAMES_ON_A_PAGE))
@@ -132,7 +132,7 @@ def list_games() -> dict[str, object]:
 def show_game(id: str) -> dict[str, object]:
     """Answer with one game, and the log of each seat whose output the visitor may read."""
     account = visitor()
-    with Store(ladder().out) as store:
+    with ladder().results() as store:
         manifest = store.manifest()
         game = _find_or_404(store, id)
     spans = next((table.spans for table in _published_tables() if table.key == game.table.key), ())
@@ -170,7 +170,7 @@ class _FileLinks:
 @routes.get("/replays/<id>")
 def replay(id: str) -> dict[str, object]:
     """Answer the replay page with the data for a game, and for the other games of its round."""
-    with Store(ladder().out) as store:
+    with ladder().results() as store:
         manifest = store.manifest()
         game = _find_or_404(store, id)
         records = store.round(game.table, game.record.round)
@@ -188,7 +188,7 @@ def replay(id: str) -> dict[str, object]:
 
 def _with_visible_files(id: str) -> StoredGame:
     """Return a game with those of its attachments that the visitor may have."""
-    with Store(ladder().out) as store:
+    with ladder().results() as store:
         manifest = store.manifest()
         game = store.with_attachments(_find_or_404(store, id))
     [shown] = _as_seen_by(visitor(), manifest, [game])

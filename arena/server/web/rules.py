@@ -26,7 +26,6 @@ from arena.results.visibility import without_paths
 from arena.runner.copies import stamp_of
 from arena.runner.harnesses import copy_harness
 from arena.server.web.visit import ladder, render_page
-from arena.store.reader import Store
 
 routes = Blueprint("rules", __name__)
 _LANGUAGES = {"py": "Python", "js": "JavaScript", "c": "C"}
@@ -73,7 +72,7 @@ def _kind_of_bot(spec: GameSpec) -> str:
 
 def _terms_in_force() -> list[Terms]:
     """Return the terms that each division plays under. The files may say something else by now."""
-    with Store(ladder().out) as store:
+    with ladder().results() as store:
         return [division.terms for division in store.manifest().divisions]
 
 
