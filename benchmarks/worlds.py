@@ -101,7 +101,8 @@ def newcomers_coverage(rounds: int, trials: int, rng: Generator) -> float:
         field = Field(gather_rounds(*earlier, 31), np.zeros(31, int), np.ones(31, bool))
         bots, scores, deals = World(elo).play(np.array(field.tables_for(30, rounds, 2)), rng)
         later = bots, scores, deals + len(earlier[2])
-        ratings = World(elo).rate(*map(np.concatenate, zip(earlier, later, strict=True)))
+        bots, scores, deals = (np.concatenate(part) for part in zip(earlier, later, strict=True))
+        ratings = World(elo).rate(bots, scores, deals)
         error = ratings.value[30] - ratings.value.mean() - (elo[30] - elo.mean())
         covered += bool(abs(error) <= ratings.margin[30])
     return covered / trials

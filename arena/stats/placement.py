@@ -47,4 +47,4 @@ class Field:
         others = self._by_strength[self._by_strength != bot]
         others = others[self._may_be_met[others]]
         rated = others[self._is_rated[others]]
-        return rated if len(rated) >= max(len(others) / 2, seats - 1) else others
+        return np.asarray(rated if len(rated) >= max(len(others) / 2, seats - 1) else others)
