@@ -100,9 +100,11 @@ def newcomers_coverage(rounds: int, trials: int, rng: Generator) -> float:
         earlier = World(elo[:30]).round_robin(2, rng)
         field = Field(gather_rounds(*earlier, 31), np.zeros(31, int), np.ones(31, bool))
         bots, scores, deals = World(elo).play(np.array(field.tables_for(30, rounds, 2)), rng)
-        later = bots, scores, deals + len(earlier[2])
-        bots, scores, deals = (np.concatenate(part) for part in zip(earlier, later, strict=True))
-        ratings = World(elo).rate(bots, scores, deals)
+        ratings = World(elo).rate(
+            np.concatenate([earlier[0], bots]),
+            np.concatenate([earlier[1], scores]),
+            np.concatenate([earlier[2], deals + len(earlier[2])]),
+        )
         error = ratings.value[30] - ratings.value.mean() - (elo[30] - elo.mean())
         covered += bool(abs(error) <= ratings.margin[30])
     return covered / trials
