@@ -66,11 +66,14 @@ class Draw:
     def is_ready(self) -> bool:
         """Tell whether every bot has the games that its seed will rest on."""
         self._store.commit()
-        return all(self._has_enough_games(run.plan) for run in self.seedings.values())
+        return all(map(self._has_enough_games, self.seedings.values()))
 
-    def _has_enough_games(self, plan: DivisionPlan) -> bool:
+    def _has_enough_games(self, run: DivisionRun) -> bool:
+        plan = run.plan
         workload = plan.recounted(self._store).workload
-        if workload.stored >= workload.planned:
+        # An adaptive division's budget may be spent while a newcomer is still on trial.
+        is_any_on_trial = len(run.playing) < len(plan.division.playing)
+        if workload.stored >= workload.planned and not is_any_on_trial:
             return True
         games: Counter[str] = Counter()
         for table, rounds in counted_tables(self._store, workload.format):
@@ -94,16 +97,6 @@ class Draw:
             draw=[bot.name for bot in config.bots],
             listed=[bot.name for bot in config.bots if not bot.submitted],
         )
-
-
-def awaits_next_stage(run: DivisionRun) -> bool:
-    """Tell whether all the games that a cup was last known to call for have now been played."""
-    if run.stored <= run.plan.workload.stored:
-        return False
-    if not run.format.is_staged:
-        return run.is_finished
-    rounds = sum(len(rounds) for _, rounds in run.format.schedule(1))
-    return run.stored >= rounds * run.division.terms.games_in_a_round
 
 
 def _is_played_once(config: DivisionConfig) -> bool:

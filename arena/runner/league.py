@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from arena.common.observer import Observer
 from arena.common.text import counted
 from arena.config.book import Book
-from arena.config.division import DivisionConfig
 from arena.config.league import League
 from arena.records.bots import BotId
 from arena.records.games import GameRecord, Problem
@@ -14,7 +13,6 @@ from arena.records.tables import Table
 from arena.referee.vetting import vet
 from arena.runner.changes import announce, describe_played
 from arena.runner.copies import BotCopies, pin_warning
-from arena.runner.cup_draws import Draw, awaits_next_stage
 from arena.runner.division import DivisionPlan, plan_division
 from arena.runner.division_run import DivisionRun
 from arena.runner.forecast import Forecast, forecast
@@ -66,8 +64,7 @@ class LeagueRounds(RoundSource):
         self._due: list[str] = []  # The divisions that have rounds to give out.
         self._under_way: list[str] = []  # The divisions that wait for their rounds' results.
         # `prepare` fills in the rest.
-        self.runs: dict[str, DivisionRun] = {}  # A played cup has none, and each seeding has one.
-        self._draws: dict[str, Draw] = {}  # Those that are being made, by the cup's name.
+        self.runs: dict[str, DivisionRun] = {}  # A played cup has none.
         self._seed = ""
         self._forecast: Forecast
         self._people: tuple[Person, ...] = ()
@@ -165,7 +162,7 @@ class LeagueRounds(RoundSource):
         """Start the divisions whose qualifiers are known, and return whether there were any."""
         configs = [run.plan.config for run in self.runs.values() if self._can_stop_waiting(run)]
         if not configs:
-            return self._move_cups_on()
+            return False
         self._store.commit()  # The qualifiers are read from the store, which must have every game.
         plans = self._plans()
         stages = []
@@ -189,46 +186,6 @@ class LeagueRounds(RoundSource):
     def _is_finished(self, name: str) -> bool:
         run = self.runs.get(name)
         return not run or (run.is_finished and name not in self._under_way)
-
-    def _move_cups_on(self) -> bool:
-        """On a ladder, begin or finish each cup's draw if that is due. Return whether any was."""
-        if not self._background:
-            return False
-        runs = self.runs.values()
-        waiting = [run.plan.config for run in runs if run.division.at and run.division.waits_for]
-        has_moved = False
-        for config in waiting:
-            name = config.terms.division
-            if name not in self._draws and (
-                due := Draw.if_due(config, self._league, self._seed, self._store, self._is_finished)
-            ):
-                self._draws[name], has_moved = due, True
-                seedings = due.plan_seedings(self._copies)
-                # These come first, so that a table which they share is played for its division.
-                self.runs = {run.division.name: run for run in seedings} | self.runs
-                self._open(seedings, (), with_trials=False)
-            if name in self._draws and self._draws[name].is_ready():
-                self._start_cup(config, self._draws.pop(name))
-                has_moved = True
-        return has_moved
-
-    def _start_cup(self, config: DivisionConfig, draw: Draw) -> None:
-        """Store a cup's draw for good, and start the cup."""
-        cups, versions = self._forecast.cups, self._forecast.versions
-        cups.add(draw.make(self._plans()))
-        for seeding in draw.seedings.values():
-            del self.runs[seeding.division.name]
-        plan = cups.plan(config, self._league, self._seed, self._copies, versions)
-        self.runs[config.terms.division] = run = DivisionRun(plan, self._store)
-        self._find_people()  # The cup may have the bot of an entrant who has left since.
-        self._open([run], (), with_trials=False)
-        self._save_manifest()
-
-    def has_cup_to_move_on(self) -> bool:
-        """Tell whether a new plan would take a cup further, so that it need not await others."""
-        cups = [run for run in self.runs.values() if run.division.at]
-        draws = self._draws.values()
-        return any(map(awaits_next_stage, cups)) or any(draw.is_ready() for draw in draws)
 
     def _require_working_harnesses(self, runs: list[DivisionRun]) -> None:
         """Raise HarnessError if a harness that is about to play is broken.

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from arena.common.text import counted, listed
 from arena.formats import format_of
+from arena.formats.adaptive import Adaptive
 from arena.formats.event import Event
 from arena.formats.versus import Versus
 from arena.records.manifest import Division, Manifest
@@ -104,6 +105,9 @@ def losses_of(
         remaining = counted_games(store, after) if after else {}
         if games := games_lost(counted_games(store, before, without=expected), remaining):
             causes = _causes(before, after, versions, expected)
+            # Going back to a version brings back its games, which push others out of the budget.
+            if before.format == Adaptive.name and all(one.bot in expected for one in causes):
+                continue
             losses.append(Loss(before.name, games, causes, is_certain=_is_settled(before, after)))
     return losses
 

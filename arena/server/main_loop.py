@@ -14,9 +14,9 @@ from arena.common.text import listed
 from arena.config.league import League
 from arena.results.finality import describe_frozen
 from arena.runner.copies import BotCopies
+from arena.runner.cup_rounds import RoundsWithCups
 from arena.runner.extension import ExtensionRounds
 from arena.runner.ladder import LadderRounds
-from arena.runner.league import LeagueRounds
 from arena.runner.runner import Runner, open_pool
 from arena.runner.trials import BackgroundTrials
 from arena.server.alerts import forget_alerts, keeping, report_losses
@@ -98,7 +98,7 @@ class MainLoop:
         self._announce = announce
         self._is_site_up = False
         self._extension_marked_at = 0.0
-        self._rounds: LeagueRounds | None = None  # The latest plan of the league.
+        self._rounds: RoundsWithCups | None = None  # The latest plan of the league.
         self._cups_looked_at = 0.0
         self._trials = BackgroundTrials(
             lambda hosting, copies, size: open_pool(hosting, ladder.out, copies, terminal, size),
@@ -189,8 +189,8 @@ class MainLoop:
 
     def _rounds_of(
         self, league: League, copies: BotCopies, keep: Sequence[str] = ()
-    ) -> LeagueRounds:
-        self._rounds = LeagueRounds(
+    ) -> RoundsWithCups:
+        self._rounds = RoundsWithCups(
             league,
             self._runner,
             copies,

@@ -144,6 +144,7 @@ def test_a_cup_has_the_entries_of_its_time_whatever_is_entered_first(ladder):
     }
     ladder.settle()
     assert ladder.division().waits_for and ladder.games("Open")
+    assert "This cup is about to be played" in ladder.page()
     expected["Bob"] = ladder.check(in_time)
     ladder.settle()
     assert ladder.versions().items() >= expected.items() and "Cat" not in ladder.versions()
@@ -172,6 +173,14 @@ def test_seeds_come_from_the_games_of_the_cups_own_entries(ladder, source):
     assert ladder.versions() == then and ladder.games()
     played = {bot for t in ladder.store.tables(ladder.division("Open").context) for bot in t.bots}
     assert played >= set(ladder.division().playing)
+    assert "stop counting" not in ladder.warnings
+
+
+def test_going_back_in_an_adaptive_division_is_no_loss_to_tell_of(ladder):
+    ladder.configure(divisions=[OPEN | {"format": "adaptive", "games": 12}])
+    for name, text in (("Bob", "only"), ("Ann", "first"), ("Ann", "second"), ("Ann", "first")):
+        ladder.upload(name, text)
+        ladder.settle()
     assert "stop counting" not in ladder.warnings
 
 
