@@ -12,6 +12,7 @@ import pytest
 
 from arena.commands.check import CheckResult
 from arena.commands.freeze import write_frozen
+from arena.commands.import_class import import_class
 from arena.commands.run import dry_run
 from arena.commands.submit import submit
 from arena.common.observer import Observer
@@ -150,6 +151,15 @@ def test_a_cup_has_the_entries_of_its_time_whatever_is_entered_first(ladder):
     assert ladder.versions().items() >= expected.items() and "Cat" not in ladder.versions()
     assert ladder.versions("Open").items() >= later.items()
     assert re.search("was played, with the entries .* is the champion in Cup", ladder.page())
+
+
+def test_an_import_while_the_server_is_down_is_too_late_for_a_cup(ladder):
+    in_time = submit_as(ladder, "Ann", "in time")
+    ladder.configure(divisions=[OPEN, cup()])
+    ladder.space.bot("download/Ann/bot", "# too late")
+    import_class(ladder.space.folder / "download", ladder.ladder.file, None)
+    ladder.settle()
+    assert ladder.versions()["Ann"] == in_time != ladder.versions("Open")["Ann"]
 
 
 def test_a_time_that_is_written_afterwards_takes_back_later_uploads(ladder):
