@@ -22,7 +22,8 @@ from arena.cli.output import BOT_FAILED, complain, show
 @click.argument("folder", metavar="DIR", type=PATH)
 @click.option("--game", metavar="GAME", help="For this game [Anirac and Prime Rummy].")
 @click.option("--class", "for_class", is_flag=True, help="With a harness, a roster and a mark.")
-def init(folder: Path, game: str | None, for_class: bool) -> None:
+@click.option("--contest", "for_contest", is_flag=True, help="With sign-up, a cup and a final.")
+def init(folder: Path, game: str | None, for_class: bool, for_contest: bool) -> None:
     """Make a working league with the house bots."""
     import shlex
 
@@ -30,9 +31,15 @@ def init(folder: Path, game: str | None, for_class: bool) -> None:
     from arena.commands.init import CLASS_HARNESS, CLASS_STARTER, class_needs_harness
     from arena.commands.init import init as make_league
 
-    league_file = make_league(folder, game, for_class=for_class)
+    if for_class and for_contest:
+        raise click.UsageError("give either --class or --contest")
+    league_file = make_league(folder, game, for_class=for_class, for_contest=for_contest)
     show(f"Made {league_file}, with the house bots. Next:")
     show(f"  cd {shlex.quote(str(folder))}")
+    if for_contest:
+        show("  arena invite league.yaml Organiser --organiser")
+        show("  arena serve league.yaml")
+        return
     if for_class:
         handout = f"the folder {CLASS_HARNESS}/, to fill in {starters.HAND_IN}"
         has_harness = class_needs_harness(game)

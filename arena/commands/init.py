@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections.abc import Sequence
+from datetime import date, timedelta
 from pathlib import Path
 
 from arena.commands.arguments import GameOptions
@@ -37,21 +38,30 @@ _NO_HARNESS = f"# Students start from {CLASS_STARTER}, and hand in whatever Kagg
 _SHORT_TIME = "100ms"
 _MARK_FOR_SCORES = "20 * (faults == 0) + 80 * score"
 _MARK_FOR_POINTS = "points"  # Only the teacher knows how many points are good.
+_ADAPTIVE = "format: adaptive\n    games: 200  # For each bot, on average."
+# These are the keys of a contest's ladder, cup and final, for games of one, two and more sides.
+_CONTEST_FORMATS = {
+    1: ("rounds: 50  # Bots do not meet. Each plays these deals.", "rounds: 50", "rounds: 200"),
+    2: (_ADAPTIVE, "format: swiss", "format: knockout"),
+    3: (_ADAPTIVE, _ADAPTIVE, "format: adaptive  # A knockout needs two sides.\n    games: 1000"),
+}
 
 
-def init(folder: Path, game: str | None = None, *, for_class: bool = False) -> Path:
+def init(
+    folder: Path, game: str | None = None, *, for_class: bool = False, for_contest: bool = False
+) -> Path:
     """Make a league in `folder`, with a copy of the house bots, and return its file."""
     if folder.exists() and not folder.is_dir():
         raise ArenaError(f"{folder} is a file; name a new folder")
     league = folder / "league.yaml"
-    submissions = folder / ("entries" if for_class else "submissions")
+    submissions = folder / ("entries" if for_class or for_contest else "submissions")
     roster = folder / "class.csv"
     handout = folder / (CLASS_HARNESS if class_needs_harness(game) else CLASS_STARTER)
     for path in (league, folder / "bots", submissions, *([handout] if for_class else [])):
         if path.exists():
             raise ArenaError(f"{folder} already has {path.name}; name a new folder")
-    if game or for_class:
-        text = _league_text(game or "anirac", folder, for_class=for_class)
+    if game or for_class or for_contest:
+        text = _league_text(game or "anirac", folder, for_class=for_class, for_contest=for_contest)
     else:
         text = (STARTERS / "league.yaml").read_text("utf-8")
     shutil.copytree(house_bots(), folder / "bots", ignore=shutil.ignore_patterns("__pycache__"))
@@ -72,7 +82,7 @@ def class_needs_harness(game_name: str | None) -> bool:
     return not (game_name or "").strip().startswith(KAGGLE)
 
 
-def _league_text(game_name: str, folder: Path, *, for_class: bool) -> str:
+def _league_text(game_name: str, folder: Path, *, for_class: bool, for_contest: bool) -> str:
     """Return the text of a league file for one game, which is to be saved in `folder`."""
     game = GameOptions().terms(game_name).game
     if game.source is not None:
@@ -99,6 +109,9 @@ def _league_text(game_name: str, folder: Path, *, for_class: bool) -> str:
         "TIME": _time_for(game),
         "BOTS": "\n".join(f"  - {bot}" for bot in bots),
     }
+    if for_contest:
+        fillings |= _contest_fillings(game, bots, fillings["ROUNDS"])
+        return filled(STARTERS / "contest-league.yaml", fillings)
     if not for_class:
         return filled(STARTERS / "game-league.yaml", fillings)
     fillings["HARNESS"] = _HARNESS_KEYS if class_needs_harness(game_name) else _NO_HARNESS
@@ -106,6 +119,30 @@ def _league_text(game_name: str, folder: Path, *, for_class: bool) -> str:
     # With one side, all get the same deals anyway, and nobody meets a reference bot.
     fillings["FORMAT"] = "bots" if game.has_one_side else "format: gauntlet\ndeals: common\nagainst"
     return filled(STARTERS / "class-league.yaml", fillings)
+
+
+def _contest_fillings(game: GameSpec, bots: Sequence[str], rounds: str) -> dict[str, str]:
+    """Return a contest's dates, formats and house bots. Only a game of two sides has matches."""
+    lines = []
+    for place, bot in enumerate(bots):
+        keys = bot.strip("{}") if bot.startswith("{") else f"path: {bot}"
+        is_shared = place in (0, len(bots) - 1)
+        lines.append(f"      - {{{keys}, qualifies: false{', share: true' if is_shared else ''}}}")
+    ladder, cup, final = _CONTEST_FORMATS[min(game.places, 3)]
+    match_length = ""
+    if game.places == 2:
+        match_length = f"\n    rounds: {rounds}  # A match has so many deals, each from both sides."
+    today = date.today()
+    return {
+        "BOTS": "\n".join(lines),
+        "CUPDAY": str(today + timedelta(weeks=1)),
+        "LASTDAY": str(today + timedelta(weeks=2)),
+        "LADDER": ladder,
+        "CUP": cup + match_length,
+        "FINAL": final + match_length,
+        "CUPSIZE": str(max(32, game.places)),
+        "FINALSIZE": str(max(8, game.places)),
+    }
 
 
 def _time_for(game: GameSpec) -> str:
