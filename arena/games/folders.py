@@ -68,6 +68,12 @@ def has_private_files(packed: bytes) -> bool:
     return any(name.lower().startswith(_PRIVATE) for name in json.loads(packed))
 
 
+def public_files(packed: bytes) -> dict[str, object]:
+    """Return what a packed folder or an index holds for each file outside `private/`."""
+    files = json.loads(packed)
+    return {name: files[name] for name in files if not name.lower().startswith(_PRIVATE)}
+
+
 def unpack(packed: bytes, target: Path, *, with_private: bool) -> None:
     """Write a packed folder's files into `target`, where any user can read and run them."""
     for name, contents in json.loads(packed).items():

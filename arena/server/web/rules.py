@@ -4,36 +4,59 @@ import inspect
 import re
 import tempfile
 from contextlib import suppress
+from datetime import datetime
 from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
+from time import time
+from typing import NamedTuple
 
 from flask import Blueprint, Response, abort, send_file
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from arena.commands import starters
+from arena.commands.languages import LANGUAGES
 from arena.common.errors import ArenaError
+from arena.config.ladder import LARGEST_ABOUT
+from arena.formats import LEAGUE_FORMATS
+from arena.formats.event import Event
 from arena.games.folders import is_index
 from arena.games.hooks import hooks_of
 from arena.games.lookup import built_in_names
 from arena.games.spec import load_game
 from arena.players.protocols import PROTOCOLS
-from arena.protocol import spell
 from arena.records.bots import Harness
-from arena.records.terms import GameSpec, Terms
-from arena.results.visibility import without_paths
+from arena.records.manifest import Division, Manifest
+from arena.records.terms import GameSpec
+from arena.results.visibility import Visibility
 from arena.runner.copies import stamp_of
 from arena.runner.harnesses import copy_harness
+from arena.server import rulebook
+from arena.server.ladder import local_time
+from arena.server.software import software_for
 from arena.server.web.visit import ladder, render_page
 
 routes = Blueprint("rules", __name__)
-_LANGUAGES = {"py": "Python", "js": "JavaScript", "c": "C"}
 
 
+class _DivisionRules(NamedTuple):
+    """This is what the rules page says of one division."""
+
+    division: Division
+    starts: datetime | None  # When it is played, if it is a cup.
+    waits_for_close: bool
+    who: str
+    play: str
+    ranking: str
+    limits: dict[str, str]
+    options: dict[str, str]
+
+
+@lru_cache(maxsize=32)
 def _html(markdown: str) -> Markup:
     """Render Markdown as HTML. Links to other files would lead nowhere, so they become words."""
-    markdown = re.sub(r"!?\[([^\]]*)\]\((?!https?:)[^)]*\)", r"\1", markdown)
+    markdown = re.sub(r"!?\[([^\]]*)\]\((?!https?:|mailto:)[^)]*\)", r"\1", markdown)
     return Markup(MarkdownIt("js-default").render(markdown))
 
 
@@ -56,7 +79,7 @@ def _rules_of(spec: GameSpec) -> Markup:
 def _languages_for(spec: GameSpec) -> dict[str, str]:
     """Return the languages in which a game has a starter, by their files' suffixes."""
     templates = {} if is_index(spec.source) else starters.templates_of(type(load_game(spec)))
-    return {suffix: name for suffix, name in _LANGUAGES.items() if f".{suffix}" in templates}
+    return {one.suffix[1:]: one.name for one in LANGUAGES if one.suffix in templates}
 
 
 def _kind_of_bot(spec: GameSpec) -> str:
@@ -70,15 +93,50 @@ def _kind_of_bot(spec: GameSpec) -> str:
     return protocol if PROTOCOLS[protocol].loader else "arena"
 
 
-def _terms_in_force() -> list[Terms]:
-    """Return the terms that each division plays under. The files may say something else by now."""
+def _manifest_in_force() -> Manifest:
+    """Return what the divisions play under. The files may say something else by now."""
     with ladder().results() as store:
-        return [division.terms for division in store.manifest().divisions]
+        return store.manifest()
 
 
-def _games_in(divisions: list[Terms]) -> dict[str, GameSpec]:
+def _games_in(manifest: Manifest) -> dict[str, GameSpec]:
     """Return the games by name. The last division that plays a game gives its spec."""
-    return {terms.game.name: terms.game for terms in divisions}
+    return {division.terms.game.name: division.terms.game for division in manifest.divisions}
+
+
+def _rules_of_divisions(manifest: Manifest) -> list[_DivisionRules]:
+    """Return each division's rules, in which bots have the names that the public knows."""
+    name_of = Visibility(manifest).name
+    barred = {
+        division.name: [name_of(one.id.name) for one in division.entrants if not one.qualifies]
+        for division in manifest.divisions
+    }
+    all_rules = []
+    for division in manifest.divisions:
+        passed_over = {name for source, _ in division.sources for name in barred.get(source, ())}
+        is_event = issubclass(LEAGUE_FORMATS[division.format], Event)
+        public = division._replace(against=tuple(map(name_of, division.against)))
+        all_rules.append(
+            _DivisionRules(
+                division=public,
+                starts=None if division.at is None else local_time(division.at),
+                waits_for_close=division.at is None and (is_event or bool(division.sources)),
+                who=rulebook.who_plays(public, sorted(passed_over)),
+                play=rulebook.how_it_is_played(public),
+                ranking=rulebook.how_it_is_ranked(public),
+                limits=rulebook.limits_of(division.terms),
+                options=rulebook.options_of(division.terms.game),
+            )
+        )
+    return all_rules
+
+
+def _organisers_words() -> Markup:
+    """Return the league's `about` as HTML, which is empty if there is no such file just now."""
+    if about := ladder().league.about:
+        with suppress(OSError), about.open("rb") as file:
+            return _html(file.read(LARGEST_ABOUT).decode("utf-8-sig", "replace"))
+    return Markup()
 
 
 def _harnesses_for(game: str) -> list[Harness | None]:
@@ -110,25 +168,32 @@ def _read_template(harness: Harness, stamps: object) -> bytes | None:
 
 @routes.get("/rules")
 def rules() -> str:
-    """Show each game's rules and limits, links to starter bots, and the protocol."""
-    divisions = _terms_in_force()
+    """Show how to take part, the dates, the divisions, the limits, the software and the games."""
+    manifest = _manifest_in_force()
+    games = _games_in(manifest)
+    software = software_for(ladder().league.hosting)
+    deadline = ladder().deadline()
     return render_page(
         "rules.html",
-        divisions=divisions,
-        games=[(name, _rules_of(spec)) for name, spec in _games_in(divisions).items()],
-        languages={name: _languages_for(spec) for name, spec in _games_in(divisions).items()},
-        kinds={name: _kind_of_bot(spec) for name, spec in _games_in(divisions).items()},
-        harnesses={name: _harnesses_for(name) for name in _games_in(divisions)},
+        about=_organisers_words(),
+        closes=local_time(deadline),
+        is_open=time() < deadline,
+        divisions=_rules_of_divisions(manifest),
+        games=[(name, _rules_of(spec)) for name, spec in games.items()],
+        languages={name: _languages_for(spec) for name, spec in games.items()},
+        kinds={name: _kind_of_bot(spec) for name, spec in games.items()},
+        harnesses={name: _harnesses_for(name) for name in games},
         has_template=lambda harness: _template_of(harness) is not None,
+        software=software,
+        largest_upload=rulebook.spell_size(ladder().league.uploads.size),
         protocol=_html(_manual("protocol")),
-        spell_rule=lambda value: without_paths(spell(value)),
     )
 
 
 @routes.get("/starters/<int:number>/bot.<suffix>")
 def starter(number: int, suffix: str) -> Response:
     """Send a starter bot in the language of `suffix`. `number` counts the games from 0."""
-    games = list(_games_in(_terms_in_force()).values())
+    games = list(_games_in(_manifest_in_force()).values())
     if number >= len(games) or suffix not in _languages_for(games[number]):
         abort(404)
     spec = games[number]
@@ -142,7 +207,7 @@ def starter(number: int, suffix: str) -> Response:
 @routes.get("/starters/<int:number>/templates/<int:which>")
 def template(number: int, which: int) -> Response:
     """Send the file that entrants fill in. `which` counts the game's harnesses from 0."""
-    games = list(_games_in(_terms_in_force()))
+    games = list(_games_in(_manifest_in_force()))
     harnesses = _harnesses_for(games[number]) if number < len(games) else []
     harness = harnesses[which] if which < len(harnesses) else None
     if not harness or (contents := _template_of(harness)) is None:
