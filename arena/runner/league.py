@@ -34,7 +34,8 @@ class LeagueRounds(RoundSource):
     The stored games of the bots that `redo` names are deleted and played again. With
     `background`, nothing waits for a trial: its bot sits out, and joins a later source. `keep`
     names the changed bots and games whose stored games go on counting. `report_losses` is given
-    the forecast before anything is written, in place of the usual warnings.
+    the forecast before anything is written, in place of the usual warnings. `on_prepared` is given
+    the manifest once it is stored.
     """
 
     def __init__(
@@ -48,6 +49,7 @@ class LeagueRounds(RoundSource):
         background: BackgroundTrials | None = None,
         keep: Sequence[str] = (),
         report_losses: Callable[[Forecast], None] | None = None,
+        on_prepared: Callable[[Manifest], None] | None = None,
     ) -> None:
         self._league = league
         self._runner = runner
@@ -57,6 +59,7 @@ class LeagueRounds(RoundSource):
         self._redo = redo
         self._keep = keep
         self._report_losses = report_losses or self._warn_of_losses
+        self._on_prepared = on_prepared
         self._losses_told: set[str] = set()
         self._background = background
         self._tried: Tried = background.tried if background else {}
@@ -86,6 +89,8 @@ class LeagueRounds(RoundSource):
         self._prepare_waiting_divisions()
         self._save_manifest()
         save_inputs(inputs, self._store)
+        if self._on_prepared:
+            self._on_prepared(self._manifest())
 
     def _plan(self) -> None:
         """Work out the league's divisions and people, without a trial and without a write."""

@@ -26,6 +26,7 @@ from arena.server.frozen import Checked, FrozenLadder
 from arena.server.helpers import Helpers
 from arena.server.ladder import Ladder
 from arena.server.publisher import PAGES
+from arena.server.rule_changes import announce_changes
 from arena.server.status import StatusBoard, explain_trouble
 from arena.server.watching import LeagueWatch
 
@@ -198,6 +199,7 @@ class MainLoop:
             background=self._trials,
             keep=keep,
             report_losses=partial(report_losses, self._ladder, self._terminal, keep),
+            on_prepared=partial(announce_changes, self._ladder.database, league, copies),
         )
         return self._rounds
 

@@ -22,6 +22,7 @@ from arena.server.web import (
     invitations,
     joining,
     kit,
+    notices,
     organiser,
     renaming,
     rules,
@@ -108,6 +109,7 @@ def make_app(ladder: Ladder) -> Flask:
         app.register_blueprint(module.routes)
     for routes in (signing_up.routes, signing_up.api_routes, joining.routes, team.routes):
         app.register_blueprint(routes)
+    app.register_blueprint(notices.routes)
     app.register_error_handler(HTTPException, error_response)
     app.register_error_handler(Refusal, refusal_response)
     return app

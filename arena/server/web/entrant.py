@@ -17,6 +17,7 @@ from arena.server.placings import Placing, ratings_of
 from arena.server.publisher import PLACINGS
 from arena.server.versions import games_entered, go_back, versions_of
 from arena.server.web.errors import folders_on_full_disks
+from arena.server.web.notices import notice_board
 from arena.server.web.team import note_sender, team_of
 from arena.server.web.uploading import queue_posted_file, require_leave_to_upload, too_large_message
 from arena.server.web.visit import ID, ladder, published, render_page, signed_in
@@ -74,6 +75,7 @@ def entrant_page(account: Account, *, is_own: bool) -> str:
         team=team_of(account),
         senders={one.id: one.name for one in ladder().accounts.all()} if group else {},
         is_own=is_own,
+        notice_board=notice_board,
         is_open=time() < deadline,
         closes=local_time(deadline),
         now=local_time(time()),

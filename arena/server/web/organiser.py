@@ -28,6 +28,7 @@ from arena.server.uploads import Upload
 from arena.server.web.entrant import entrant_page, placings_of
 from arena.server.web.errors import folders_on_full_disks, unnamed_proxy
 from arena.server.web.invitations import invite_form
+from arena.server.web.notices import notice_board
 from arena.server.web.uploading import upload_space
 from arena.server.web.visit import (
     ID,
@@ -159,6 +160,7 @@ def overview() -> str:
         status=status_of(ladder()),
         is_asking=bool(ladder().requests.waiting()),
         invite_form=invite_form,
+        notice_board=notice_board,
         local_time=local_time,
     )
 
