@@ -1,0 +1,120 @@
+"""The rules page tells a newcomer all that they need, and nothing that is the organiser's own."""
+
+import html
+import re
+import venv
+from pathlib import Path
+
+import pytest
+
+from arena.common.errors import ArenaError
+from arena.records.bots import Hosting
+from arena.server import software
+from arena.server.ladder import Ladder
+from arena.server.publisher import Publisher
+from arena.server.web.app import make_app
+from arena.store.reader import Store
+from tests.support import needs_sandbox
+
+
+def pages_of(scripted, bots, **keys):
+    """Play a league, and return the HTML of its front page and of its rules."""
+    scripted.play(bots, game="anirac", rounds=1, submissions="entries", **keys)
+    ladder = Ladder(scripted.folder / "league.yaml", scripted.folder / "out")
+    with Store(ladder.out) as store:
+        Publisher(ladder, store).publish_edition()
+    client = make_app(ladder).test_client()
+    return client.get("/").text, client.get("/rules").text
+
+
+def words_of(page):
+    return " ".join(html.unescape(re.sub("<.*?>", " ", page)).split())
+
+
+@pytest.fixture
+def unknown_software(monkeypatch):
+    monkeypatch.setattr("arena.server.web.rules.software_for", lambda hosting: None)
+
+
+def test_a_contests_rules_say_how_to_join_and_who_qualifies(scripted, unknown_software):
+    scripted.write("about.md", "## Prizes\n<b>Cake</b> [Write](mailto:a@example.org)")
+    first, *others = scripted.plain_bots(3)
+    divisions = [
+        {"name": "Open", "format": "adaptive", "games": 4},
+        {"name": "Cup", "format": "swiss", "at": "2989-01-01 12:00"},
+        {"name": "Final", "format": "knockout", "from": {"Open": 2}, "time": "2s"},
+    ]
+    front, page = pages_of(
+        scripted,
+        [{"path": first, "name": "House", "qualifies": False}, *others],
+        divisions=divisions,
+        signup={"code": "sesame"},
+        seed="hush",
+        team_size=3,
+        time="1s",
+        closes="2990-01-01 12:00",
+        about="about.md",
+    )
+    assert 'href="/signup"' in front and 'href="/signup"' in page
+    assert "<h2>Prizes</h2>" in page and "<b>" not in page and 'href="mailto:a@' in page
+    for expected in (
+        "and the code that the organiser gave you",
+        "A bot plays about 4 games",
+        "The top 2 of Open, or all if there are fewer. The organiser's House cannot qualify",
+        "A match has 2 games",
+        "Time 1s a move in Open and Cup 2s a move in Final Start-up 10s Memory 1 GB Cores 1",
+        "up to 20 MB each, and 50 in any 24 hours Team up to 3 people",
+        "Cup: 1 January 2989, 12:00",
+        "Uploads close: 1 January 2990, 12:00",
+        "Final: after uploads close",
+    ):
+        assert expected in words_of(page)
+    assert [secret for secret in ("sesame", "hush", str(scripted.folder)) if secret in page] == []
+
+
+def test_a_class_has_no_sign_up_and_shows_only_public_names(scripted, unknown_software):
+    scripted.write("class.csv", "name\nAnn Example\n")
+    scripted.write("entries/anirac/Ann Example.py", "")
+    first, second = scripted.plain_bots(2)
+    against = [{"path": first, "name": "Ann Examples helper", "label": "Owl"}]
+    front, page = pages_of(scripted, [second], against=against, roster="class.csv", anonymous=True)
+    assert "/signup" not in front + page and "Open the link that the organiser gave you" in page
+    assert "2 games against the organiser's Owl" in words_of(page) and "Ann Example" not in page
+
+
+@pytest.mark.parametrize(
+    ("about", "cause"),
+    [("league.yaml", "name a Markdown file"), ("no.md", "no file"), ("long.md", "than 100 KB")],
+)
+def test_about_must_be_a_short_markdown_file(scripted, about, cause):
+    scripted.write("long.md", "x" * 102_401)
+    with pytest.raises(ArenaError, match=cause):
+        pages_of(scripted, scripted.plain_bots(2), about=about)
+
+
+@needs_sandbox
+def test_only_the_software_that_a_bot_can_reach_is_listed(tmp_path, monkeypatch):
+    python, *_, rust = software.LANGUAGES
+    monkeypatch.setattr(software, "LANGUAGES", (python, rust._replace(program="no-such-rustc")))
+    monkeypatch.setattr(software, "_GO", python)
+    venv.create(tmp_path / "python", symlinks=True)
+    libraries = next(tmp_path.glob("python/lib/*/site-packages"))
+
+    def install(name, folder):
+        info = libraries / f"{name}-1.5.dist-info"
+        info.mkdir()
+        (info / "METADATA").write_text(f"Name: {name}\nVersion: 1.5\n")
+        (info / "top_level.txt").write_text(f"{name}_module\n")
+        Path(folder, f"{name}_module.py").touch()
+        (libraries / f"{name}.pth").write_text(str(folder))
+
+    install("near", libraries)
+    install("hidden", tmp_path)
+    hosting = Hosting(sandbox=True, python=str(tmp_path / "python/bin/python"))
+    found = software.software_for(hosting)
+    [toolchain] = found.toolchains
+    assert toolchain.version.startswith("Python 3.") and toolchain.commands == ["python ./bot.py"]
+    assert found.libraries == [("near", "1.5", ["near_module"])]
+    assert software.software_for(hosting) is found
+    install("later", libraries)
+    assert [one.name for one in software.software_for(hosting).libraries] == ["later", "near"]
