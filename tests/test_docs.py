@@ -218,9 +218,10 @@ def test_the_guide_to_a_contest_enters_the_sound_bot_and_refuses_the_broken_one(
     assert [entry.name for entry in entries.iterdir()] == ["owl.py"]
 
 
-def test_the_guide_to_a_ladder_invites_the_roster(space):
+def test_the_guide_to_a_ladder_makes_a_contest_and_its_kit_and_invites_a_class(space):
     links = follow(space, "ladder.md", skip=("arena serve", "ARENA_TOKEN="), compare=True)
     assert len(links.splitlines()) == 3
+    assert zipfile.is_zipfile(space.folder / "empty/contest/kit.zip")
 
 
 def test_the_guide_to_final_results_prints_what_it_shows(space):

@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+from time import time
 
 import pytest
 
@@ -51,3 +52,31 @@ def test_a_new_class_has_a_harness_a_template_and_a_mark_that_fits_its_game(tmp_
     harness = league.divisions[0].harness
     compile((harness.path / harness.hand_in).read_text(), harness.hand_in, "exec")
     assert harness.whole_programs and ("score" if game is None else "points") in str(league.mark)
+
+
+@pytest.mark.parametrize(
+    ("game", "formats"),
+    [
+        (None, ["adaptive", "swiss", "knockout"]),
+        (str(EXAMPLES / "solo.py"), ["round-robin"] * 3),
+        ("crowd.py", ["adaptive"] * 3),
+    ],
+)
+def test_a_new_contest_suits_any_number_of_sides(tmp_path, monkeypatch, game, formats):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "crowd.py").write_text(
+        "from arena.games.prime_rummy import PrimeRummy\n"
+        "class Crowd(PrimeRummy):\n    name = 'crowd'\n    min_players = 4\n"
+    )
+    league = read_league(init(tmp_path / "contest", game, for_contest=True))
+    ladder, cup, final = league.divisions
+    assert [division.format for division in league.divisions] == formats
+    assert league.signup.team_size == 3 and league.hosting.sandbox
+    assert time() < cup.at < league.uploads.closes < time() + 15 * 86400
+    assert final.sources == (("Ladder", 8),) and not any(bot.qualifies for bot in ladder.bots)
+    assert ladder.bots[0].is_shared
+
+
+def test_a_league_is_for_a_class_or_for_a_contest(space):
+    refused = space.arena("init", "both", "--class", "--contest", status=2)
+    assert "either --class or --contest" in refused.stderr and not (space.folder / "both").exists()

@@ -31,7 +31,16 @@ def test_from_an_invitation_to_the_grades(space, browser):
 
     entrant.goto(link)
     assert (entrant.url, entrant.inner_text("h1")) == (f"{site.url}/me", "Ann <b>")
+    boss.get_by_label("A notice to every entrant").fill(f"<i>Cake</i>\n{LONG_NAME}")
+    follow(boss.get_by_role("button", name="Post"))
+    boss.reload()
+    poll_until(entrant, "#notices", "<i>Cake</i>")
+    assert entrant.locator("#notices article").count() == 1 and fits(entrant) and fits(boss)
+    follow(boss.get_by_role("button", name="Delete"))
+    poll(entrant)
+    assert entrant.inner_text("#notices") == ""
     follow(entrant.get_by_role("link", name="Rules", exact=True))
+    assert "python ./bot.py" in entrant.inner_text("#languages")
     assert "Anirac" in entrant.inner_text(".manual") and fits(entrant)
     with entrant.expect_download() as download:
         entrant.get_by_role("link", name="Starter in Python").click()
@@ -80,6 +89,8 @@ def test_from_an_invitation_to_the_grades(space, browser):
     site.organise("entrants/3/closes", closes="3000-01-01 12:00")  # This keeps it from freezing.
     site.configure(closes="2020-01-01 12:00")
     poll_until(entrant, "#deadline", "Uploads closed on 1 January 2020")
+    poll_until(entrant, "#notices", "deadline for uploads changed from 1 January 2999, 12:00")
+    assert entrant.locator("#notices article").count() == 1  # No upload has added one.
     assert entrant.get_by_role("button").all_inner_texts() == ["Sign out"]
     follow(boss.get_by_role("link", name="Ann <b>"))
     boss.get_by_label("Give longer").fill("2998-01-01T12:00")
