@@ -66,7 +66,7 @@ def test_a_new_contest_suits_any_number_of_sides(tmp_path, monkeypatch, game, fo
     monkeypatch.chdir(tmp_path)
     (tmp_path / "crowd.py").write_text(
         "from arena.games.prime_rummy import PrimeRummy\n"
-        "class Crowd(PrimeRummy):\n    name = 'crowd'\n    min_players = 4\n"
+        "class Crowd(PrimeRummy):\n    name = 'crowd'\n    seats = (4,)\n"
     )
     league = read_league(init(tmp_path / "contest", game, for_contest=True))
     ladder, cup, final = league.divisions

@@ -10,6 +10,7 @@ import pytest
 from arena.common.errors import ArenaError
 from arena.records.bots import Hosting
 from arena.server import software
+from arena.server.database import Database
 from arena.server.ladder import Ladder
 from arena.server.publisher import Publisher
 from arena.server.web.app import make_app
@@ -19,6 +20,7 @@ from tests.support import needs_sandbox
 
 def pages_of(scripted, bots, **keys):
     """Play a league, and return the HTML of its front page and of its rules."""
+    Database(scripted.folder / "out/ladder")  # Only a ladder has cups.
     scripted.play(bots, game="anirac", rounds=1, submissions="entries", **keys)
     ladder = Ladder(scripted.folder / "league.yaml", scripted.folder / "out")
     with Store(ladder.out) as store:
