@@ -70,10 +70,12 @@ def _meetings(division: Division, games: str) -> str:
     rivals = division.places - 1
     match division.format:
         case "adaptive":
-            return (
-                f"A bot plays about {counted(division.games, 'game')}, against the opponents that"
-                " best settle its rank. A new upload starts afresh, and is given games first."
+            words = (
+                f"On average a bot plays {counted(division.games, 'game')}, against the opponents"
+                " that best settle its rank."
             )
+            is_live = division.at is None and not division.sources
+            return f"{words} A new version starts afresh." if is_live else words
         case "swiss":
             matches = division.pairings or "several"
             return (

@@ -154,7 +154,7 @@ def test_the_invitation_form_gives_advice_that_fits_it(ladder):
     boss = Visitor(ladder, "Boss", is_organiser=True)
     ladder.accounts.remove(Visitor(ladder, "Gone").account)
     early = Visitor(ladder, "Example, Ann").account
-    filled_in = re.search("<textarea.*?>(.*)</textarea>", boss.read("/organiser"), re.DOTALL)[1]
+    filled_in = re.search("<textarea.*?>(.*?)</textarea>", boss.read("/organiser"), re.DOTALL)[1]
     assert filled_in.splitlines() == ["Bob", "Twin (3)", "Twin (4)", "Idle", "Waiting"]
     for name, advice in (("Twin", "write 'Twin (3)' or 'Twin (4)'"), ("Boss", "off the list")):
         status, page = boss.post("/organiser/invitations", names=name)

@@ -61,7 +61,7 @@ def test_a_contests_rules_say_how_to_join_and_who_qualifies(scripted, unknown_so
     assert "<h2>Prizes</h2>" in page and "<b>" not in page and 'href="mailto:a@' in page
     for expected in (
         "and the code that the organiser gave you",
-        "A bot plays about 4 games",
+        "On average a bot plays 4 games",
         "The top 2 of Open, or all if there are fewer. The organiser's House cannot qualify",
         "A match has 2 games",
         "Time 1s a move in Open and Cup 2s a move in Final Start-up 10s Memory 1 GB Cores 1",
