@@ -43,7 +43,7 @@ def spell_sources(division: Division) -> str:
 def who_plays(division: Division, barred: Sequence[str]) -> str:
     """Say which bots a division has. `barred` names those that cannot qualify for it."""
     if not division.sources:
-        return "Every entrant's bot."
+        return "Every entrant's bot, and any that the organiser has added."
     words = f"{spell_sources(division).replace('the', 'The', 1)}, or all if there are fewer."
     if barred:
         names = listed_briefly(barred, _MOST_NAMES)
@@ -77,9 +77,11 @@ def _meetings(division: Division, games: str) -> str:
             is_live = division.at is None and not division.sources
             return f"{words} A new version starts afresh." if is_live else words
         case "swiss":
-            matches = division.pairings or "several"
+            matches = "several matches (5 among 8 bots, and 7 among 32)"
+            if division.pairings:
+                matches = f"{division.pairings} match{'es' if division.pairings > 1 else ''}"
             return (
-                f"This is a Swiss, and nobody is knocked out. A bot plays {matches} matches of"
+                f"This is a Swiss, and nobody is knocked out. A bot plays {matches} of"
                 f" {games} each, against bots that have won as often as it has."
             )
         case "knockout":
