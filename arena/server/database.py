@@ -58,6 +58,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             form_key TEXT, UNIQUE (form_key, text))""",
         # Its one row holds the rules as the entrants were last told of them, as JSON.
         "CREATE TABLE announced_rules (facts TEXT NOT NULL)",
+        # A row says that an upload's check used the build that the cache has under `key`.
+        "CREATE TABLE builds (upload INTEGER, key TEXT, PRIMARY KEY (upload, key))",
     ),
 )
 
