@@ -44,6 +44,12 @@ def found_team(connection: sqlite3.Connection, account_id: int, name: str) -> No
     connection.execute("UPDATE accounts SET token_hash = NULL WHERE id = ?", [account_id])
 
 
+def _shown_name(connection: sqlite3.Connection, account: Account) -> str:
+    """Return an entrant's name, or the last one that an organiser has given them."""
+    sql = "SELECT new_name FROM renames WHERE name = ? ORDER BY id DESC"
+    return next((name for (name,) in connection.execute(sql, [account.name])), account.name)
+
+
 def _end_invitation(connection: sqlite3.Connection, account_id: int) -> None:
     connection.execute("UPDATE accounts SET invitation = invitation + 1 WHERE id = ?", [account_id])
 
@@ -96,9 +102,10 @@ class Teams:
     ) -> None:
         """Add a member whom `token` signs in. Raise TeamError if they cannot join."""
         with self._database.transaction() as connection:
+            founder = _shown_name(connection, account)
             if self.inviter(invitation) != account.id:
                 raise TeamError("that invitation has just been replaced")
-            names = [member.name for member in self.members(account)] or [account.name]
+            names = [member.name for member in self.members(account)] or [founder]
             if len(names) >= team_size:
                 raise TeamError("the team is full")
             if any(look_alike(name, other) for other in names):
@@ -107,7 +114,7 @@ class Teams:
                     " team-mate for a new link"
                 )
             spend(connection, token, account.name)
-            found_team(connection, account.id, account.name)
+            found_team(connection, account.id, founder)
             connection.execute(
                 "INSERT INTO members (account, name, token_hash) VALUES (?, ?, ?)",
                 (account.id, name, hash_of(token)),

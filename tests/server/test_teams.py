@@ -214,3 +214,13 @@ def test_the_released_accounts_keep_their_links_and_can_become_teams(space):
     assert entrants and {
         name: ladder.accounts.with_token(tokens[name]).name for name in tokens
     } == {name: name for name in tokens}
+
+
+def test_a_team_that_is_founded_after_a_rename_gives_its_founder_the_new_name(contest):
+    ann = contest.visitor(contest.ladder.accounts.invite(["Rude"], is_organiser=False)[0].token)
+    [account] = contest.ladder.accounts.all()
+    contest.organiser().post(f"/organiser/entrants/{account.id}/rename", name="Polite")
+    assert contest.visitor().join(ann.invitation, "polite").status_code == 409
+    contest.visitor().join(ann.invitation, "Bob")
+    members = Teams(contest.ladder.database).members(account)
+    assert [member.name for member in members] == ["Polite", "Bob"]
