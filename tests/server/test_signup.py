@@ -52,6 +52,8 @@ def test_the_api_and_each_cause_of_a_refusal(contest, monkeypatch):
     assert "signup" not in contest.visitor(token).read("/join")
     assert contest.api("Second", code="blue otter").status_code == 201
     assert "at most 2 entrants" in refusal()
+    assert "is full" in contest.visitor().read("/signup")
+    assert contest.visitor(token).client.get("/signup").location == "/me"
     contest.configure(max_entrants=None, closes="2001-01-01 12:00")
     assert "has closed" in refusal() and links_to_sign_up() == [False, False]
     contest.configure(closes=None, signup=None)

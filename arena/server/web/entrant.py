@@ -18,7 +18,7 @@ from arena.server.publisher import PLACINGS
 from arena.server.versions import games_entered, go_back, versions_of
 from arena.server.web.errors import folders_on_full_disks
 from arena.server.web.notices import notice_board
-from arena.server.web.team import note_sender, team_of
+from arena.server.web.team import team_of
 from arena.server.web.uploading import queue_posted_file, require_leave_to_upload, too_large_message
 from arena.server.web.visit import ID, ladder, published, render_page, signed_in
 from arena.store.reader import Store
@@ -111,7 +111,7 @@ def own_page() -> Response | str:
 @routes.post("/me/uploads")
 def upload() -> Response:
     """Queue the file from the form on an entrant's page."""
-    note_sender(queue_posted_file(signed_in()).id)
+    queue_posted_file(signed_in())
     return redirect("/me", 303)
 
 

@@ -38,19 +38,6 @@ def team_of(account: Account) -> dict[str, object]:
     }
 
 
-def note_sender(upload_id: int) -> None:
-    """Remember which member the request's upload came from."""
-    _teams().note_sender(upload_id, visitors_token())
-
-
-@routes.after_app_request
-def note_sender_through_api(answer: Response) -> Response:
-    """Remember who sent an upload to the API, which knows only of entrants."""
-    if request.endpoint == "api.submit" and answer.status_code == 202 and answer.json:
-        note_sender(answer.json["id"])
-    return answer
-
-
 def _managed(id: int) -> tuple[Member, Member | None]:
     """Return a member whom the visitor may manage, and the visitor unless they are an organiser."""
     account, by = signed_in(), visiting_member()

@@ -12,10 +12,11 @@ from arena.commands.submit import UnknownGame, divisions_for
 from arena.common.text import counted
 from arena.server.accounts import Account
 from arena.server.arrivals import GRACE_SECONDS
+from arena.server.teams import Teams
 from arena.server.upload_space import UploadSpace
 from arena.server.uploads import Upload
 from arena.server.web.timed_server import arrival_of
-from arena.server.web.visit import ladder
+from arena.server.web.visit import ladder, visitors_token
 
 _LONGEST_GAME_NAME = 200
 _LONGEST_FILE_NAME = 60
@@ -72,6 +73,7 @@ def queue_file(account: Account, name: str, contents: IO[bytes], game: str | Non
     if not upload:
         who = "Your group has" if shared_entry else "You have"
         abort(429, f"{who} made {counted(daily_limit, 'upload')} in 24 hours, which is the limit.")
+    Teams(ladder().database).note_sender(upload.id, visitors_token())
     return upload
 
 
