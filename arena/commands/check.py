@@ -128,6 +128,7 @@ def examine(
     Raise HarnessError if the bot fails only because its harness is broken.
     """
     result = _start_and_play(bot, terms, starter, seed, games, book)
+    starter.require_builds([bot])
     if bot.fitting and result.problem and not entrants_line(result.problem.output, bot.fitting):
         require_working_harness([bot], terms, starter)
     return result

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from pathlib import Path
 from textwrap import indent
@@ -28,7 +28,7 @@ from arena.players.setup_warnings import (
     time_warnings,
 )
 from arena.process import sdk_copy
-from arena.process.build import built_folder
+from arena.process.build import BuildGone, built_folder
 from arena.process.child import Child, Streams
 from arena.process.files import hash_of
 from arena.process.handover import Stubs
@@ -42,6 +42,11 @@ from arena.records.games import BotError, Problem
 from arena.records.terms import GameSpec, Terms
 
 _MOST_PATHS_NAMED = 8  # For one bot, whose command may be a stranger's.
+
+
+def _key(bot: Bot) -> tuple[str, str]:
+    """Return what the bots that run in one folder have in common."""
+    return bot.files, bot.origin or bot.version
 
 
 class BotStarter:
@@ -126,6 +131,7 @@ class BotStarter:
 
         def spawn(streams: Streams | None = None, more_args: tuple[str, ...] = ()) -> Child:
             """Start a new process of the bot."""
+            self.require_builds([bot])
             return self._launcher.spawn(
                 command,
                 bot.args + more_args,
@@ -153,6 +159,16 @@ class BotStarter:
         player = PROTOCOLS[bot.engine.protocol].bot(bot, game, limits, connect, self._warn_once)
         player.launch()
         return player
+
+    def require_builds(self, bots: Iterable[Bot]) -> None:
+        """Raise BuildGone if one of these bots' builds has been deleted since it was first used.
+
+        The caller must then end their processes, and disregard what those have just done.
+        """
+        for bot in bots:
+            if bot.build and (folder := self._folders.get(_key(bot))) and not folder.is_dir():
+                del self._folders[_key(bot)]
+                raise BuildGone(f"the build of {bot.name} was deleted from the cache; try again")
 
     def _without_lost_guesses(self, bot: Bot) -> Bot:
         """Return the bot without the mounts that were only guesses, and have been deleted since."""
@@ -198,7 +214,7 @@ class BotStarter:
 
     def _folder(self, bot: Bot, rebuild: bool) -> Path:
         """Return the folder that a bot runs in, and build it there if this is its first use."""
-        key = (bot.files, bot.origin or bot.version)
+        key = _key(bot)
         if key not in self._folders:
             self._check_uncopied(bot)
             self._folders[key] = built_folder(

@@ -7,10 +7,11 @@ import select
 import shutil
 import tempfile
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from arena.common.errors import MachineError
 from arena.common.housekeeping import cache_folder
 from arena.common.text import megabytes
 from arena.process.child import Child, spell_status
@@ -40,6 +41,32 @@ _VENDOR_HINT = (
     "A build cannot download crates, so they must be vendored: run `cargo vendor`, put what it"
     " prints in .cargo/config.toml, and hand in that file and the `vendor` folder too."
 )
+_listeners: list[Callable[[str], None]] = []
+
+
+class BuildGone(MachineError):
+    """A build was deleted from the cache while it was in use. Another try makes it again."""
+
+
+@contextmanager
+def noting_builds(note: Callable[[str], None]) -> Iterator[None]:
+    """Call `note` with the key of each build that this process asks for, before it is made."""
+    _listeners.append(note)
+    try:
+        yield
+    finally:
+        _listeners.remove(note)
+
+
+def delete_build(key: str) -> None:
+    """Delete all that the cache has under a key."""
+    cache = cache_folder("builds")
+    doomed = cache / f"deleted-{key}"
+    remove_folder(doomed)  # An earlier deletion may have been cut short.
+    # It is renamed first, so that whoever still finds its folder has had all of its files.
+    with suppress(FileNotFoundError):
+        (cache / key).rename(doomed)
+        remove_folder(doomed)
 
 
 def built_folder(
@@ -69,6 +96,8 @@ def built_folder(
         key = digest(key, bot.fitting.entry)
     if bot.make:  # A variable may lead the build to a mount, such as a network to embed.
         key = digest(key, bot.make, bot.mounts)
+    for note in _listeners:
+        note(key)
     # A rebuild is put beside the earlier build, which another league may be running.
     if not rebuild and (builds := sorted((cache / key).glob("built-*"))):
         return builds[-1]
@@ -85,7 +114,7 @@ def built_folder(
             products = list_files(work_folder)
         (cache / key).mkdir(exist_ok=True)
         # The copy is renamed only when it is whole, so no other run can find half a build.
-        draft = Path(tempfile.mkdtemp(dir=cache))
+        draft = Path(tempfile.mkdtemp(dir=cache / key))
         with reading():
             copy_files(products, draft)
         return draft.rename(cache / key / f"built-{time.time_ns()}{draft.name}")

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from contextlib import suppress
+from functools import partial
 from math import ceil, log
 from threading import Thread
 from time import monotonic
@@ -13,9 +14,11 @@ import multiprocess
 
 from arena.common.errors import ArenaError
 from arena.process import usage
+from arena.process.build import noting_builds
 from arena.process.machine import usable_cores
 from arena.server.check_places import Load
 from arena.server.ladder import Ladder
+from arena.server.spare_builds import note_build
 from arena.server.uploads import Upload
 from arena.server.verdicts import check
 
@@ -95,7 +98,8 @@ def _check_and_exit(ladder: Ladder, upload: Upload, lifeline: tuple[int, int]) -
     Thread(target=_end_with_checker, args=[near_end], daemon=True).start()
     signal.setitimer(signal.ITIMER_PROF, _MOST_OWN_SECONDS)  # Its signal kills the process.
     try:
-        check(ladder, upload)
+        with noting_builds(partial(note_build, ladder, upload)):
+            check(ladder, upload)
     except (ArenaError, OSError) as error:
         warn(f"uploads cannot be checked for now: {error}", stacklevel=1)
         sys.exit(TROUBLE)

@@ -15,10 +15,12 @@ from arena.process.child import spell_status
 from arena.server.check_places import Load, Places
 from arena.server.check_process import TROUBLE, CheckProcess
 from arena.server.ladder import Ladder
+from arena.server.spare_builds import delete_spare_builds
 from arena.server.uploads import Upload
 
 _STEP_SECONDS = 0.15
 _SECONDS_AFTER_TROUBLE = 10
+_SECONDS_BETWEEN_SWEEPS = 20
 _MOST_FAILURES = 3
 _SLOW_SECONDS = 60
 _MOST_BEHIND_SLOW = 3  # After the deadline, only so many uploads may wait behind a slow check.
@@ -49,9 +51,13 @@ class Checker:
         self._names: dict[int, str] = {}  # Each account's folded name, even after its removal.
         self._setbacks: dict[int, _Setbacks] = defaultdict(_Setbacks)  # By the upload's id.
         self._last_accepted_at = 0.0
+        self._sweep_at = 0.0  # When spare builds are next deleted.
 
     def step(self) -> None:
         """Deal with the checks that have ended, stop any that has no room, and start new ones."""
+        if monotonic() > self._sweep_at:  # This comes first, since a full disk may fail the rest.
+            self._sweep_at = monotonic() + _SECONDS_BETWEEN_SWEEPS
+            delete_spare_builds(self._ladder)
         for account, check in list(self._running.items()):
             if (status := check.process.exitcode) is None:
                 self._measure(check)

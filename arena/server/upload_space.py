@@ -50,7 +50,7 @@ def share_of(limit: int) -> int:
     return max(_LEAST_SHARE, limit // 100)
 
 
-def _needed_files(
+def needed_files(
     uploads: Sequence[Upload], moments: Sequence[float], playing: set[str]
 ) -> set[str]:
     """Return which of one entry's files must stay. The newest of its `uploads` comes first.
@@ -186,7 +186,7 @@ class UploadSpace:
         if (excess := self._size_of(newest_first) + size - share) <= 0:
             return []
         cups = [division.at for division in self._ladder.league.divisions if division.at]
-        needed = _needed_files(own, [inf, *cups], self._versions_in_standings(entry))
+        needed = needed_files(own, [inf, *cups], self._versions_in_standings(entry))
         doomed = []
         for file in reversed(newest_first):
             if excess > 0 and file not in needed and file in self._sizes:

@@ -94,6 +94,15 @@ class Uploads:
         """Return the uploads for a shared entry, or else an entrant's own, newest first."""
         return self._where(f"{OF_ENTRY} ORDER BY id DESC", account.id, shared_entry)
 
+    def of_entries_with_builds(self) -> list[Upload]:
+        """Return all uploads for the entries that have a build in the cache, newest first."""
+        built = "FROM uploads JOIN builds ON upload = id"
+        return self._where(
+            f"account IN (SELECT account {built})"
+            f" OR (shared_entry != '' AND shared_entry IN (SELECT shared_entry {built}))"
+            " ORDER BY id DESC"
+        )
+
     def latest_by_owner(self) -> dict[str | int, Upload]:
         """Return the newest upload for each entry, by its `owner`."""
         newest = "SELECT max(id) FROM uploads GROUP BY account, shared_entry"

@@ -13,6 +13,7 @@ from arena.games.traits import traits_of
 from arena.players.bot import ReadyBot
 from arena.players.starter import BotStarter
 from arena.players.uci_sizes import sizes_of
+from arena.process.build import BuildGone
 from arena.process.launcher import Launcher
 from arena.records.bots import Hosting
 from arena.records.games import BotError, GameRecord
@@ -76,6 +77,11 @@ class Worker:
         last_reply = Reply(final=True, failure="a worker was stopped")
         try:
             last_reply = self._run_trial(job) if isinstance(job, Trial) else self._play_batch(job)
+            if last_reply.unfit and isinstance(job, Trial):
+                self._starter.require_builds([job.bot])
+        except BuildGone as error:  # A batch just ends early, since this is no sign of trouble.
+            self.processes.clear()
+            last_reply = Reply(final=True, failure=str(error) if isinstance(job, Trial) else None)
         except (MachineError, OSError) as error:
             self.processes.clear()  # These games will be played again, by bots that never saw them.
             last_reply = Reply(final=True, failure=str(error))
@@ -133,6 +139,7 @@ class Worker:
                 if batch.is_followed:
                     games = self._announcing(games, index, numbers)
                 for record, seconds in games:
+                    self._starter.require_builds(table.bots)
                     self._unsent[index].append(record)
                     self._seconds[index] += seconds
                     seconds_left -= seconds
