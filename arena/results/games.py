@@ -168,8 +168,9 @@ class Games(GameArrays):
     def results(self) -> Ints:
         """Return, by game and side, 1 for a win, 0 for a draw and -1 for a loss."""
         achieved, by_rivals = self._achieved_and_rivals()
-        best = np.fmax.reduce(by_rivals, axis=1)[self._rivals_row, None]
-        worst = np.fmin.reduce(by_rivals, axis=1)[self._rivals_row, None]
+        # A solo stage has no rivals until its bots have qualified.
+        best = np.fmax.reduce(by_rivals, axis=1, initial=np.nan)[self._rivals_row, None]
+        worst = np.fmin.reduce(by_rivals, axis=1, initial=np.nan)[self._rivals_row, None]
         return np.where((achieved == best) & ~self.at_fault, best > worst, -1)
 
     def count_draws(self) -> int:

@@ -15,13 +15,13 @@ from arena.server.ladder import Ladder
 from arena.server.publisher import Publisher
 from arena.server.web.app import make_app
 from arena.store.reader import Store
-from tests.support import needs_sandbox
+from tests.support import EXAMPLES, needs_sandbox
 
 
-def pages_of(scripted, bots, **keys):
+def pages_of(scripted, bots, game="anirac", **keys):
     """Play a league, and return the HTML of its front page and of its rules."""
     Database(scripted.folder / "out/ladder")  # Only a ladder has cups.
-    scripted.play(bots, game="anirac", rounds=1, submissions="entries", **keys)
+    scripted.play(bots, game=game, rounds=1, submissions="entries", **keys)
     ladder = Ladder(scripted.folder / "league.yaml", scripted.folder / "out")
     with Store(ladder.out) as store:
         Publisher(ladder, store).publish_edition()
@@ -82,6 +82,13 @@ def test_a_class_has_no_sign_up_and_shows_only_public_names(scripted, unknown_so
     front, page = pages_of(scripted, [second], against=against, roster="class.csv", anonymous=True)
     assert "/signup" not in front + page and "Open the link that the organiser gave you" in page
     assert "2 games against the organiser's Owl" in words_of(page) and "Ann Example" not in page
+
+
+def test_a_solo_game_has_pages_before_its_cup_has_bots(scripted, unknown_software):
+    divisions = [{"name": "Open"}, {"name": "Cup", "from": {"Open": 2}, "at": "2989-01-01 12:00"}]
+    game = str(EXAMPLES / "solo.py")
+    front, page = pages_of(scripted, scripted.plain_bots(2), game, divisions=divisions)
+    assert "Cup" in front and "Bots do not meet. Each plays 1 game" in page
 
 
 @pytest.mark.parametrize(
