@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from arena.common.text import listed
+from arena.common.text import counted, listed, listed_briefly
 from arena.measures import Measure
 from arena.results.dead_stones import dead_stones_caution
 from arena.results.games import Games
@@ -12,6 +12,7 @@ from arena.stats.misfit import Misfit
 
 _REPEAT_SHARE = 0.5
 _MOST_CIRCLES_NAMED = 3
+_MOST_NAMED = 5  # Of the groups that have never met, and of the bots in each.
 _FEWEST_FAILING = 2  # One entry that fails says nothing of its harness.
 
 
@@ -24,7 +25,10 @@ def cautions(games: Games, measure: Measure, groups: Mapping[int, int]) -> Itera
     for bot, group in groups.items():
         members.setdefault(group, []).append(games.names[bot])
     if len(members) > 1:
-        spelt = "; ".join(map(listed, members.values()))
+        linked = list(members.values())
+        spelt = "; ".join(listed_briefly(names, _MOST_NAMED) for names in linked[:_MOST_NAMED])
+        if len(linked) > _MOST_NAMED:
+            spelt += f"; and {counted(len(linked) - _MOST_NAMED, 'more group')}"
         yield f"some groups have never met, and cannot be compared: {spelt}"
     anchor, terms = games.division.anchor, games.division.terms
     if groups and anchor and anchor not in (games.names[bot] for bot in groups):

@@ -9,6 +9,7 @@ from arena.common.observer import Observer
 from arena.config.league import read_league
 from arena.records.manifest import Placement
 from arena.report.division import DivisionReport
+from arena.results.cautions import cautions
 from arena.results.public_store import PublicStore
 from arena.results.standings import LeagueResults
 from arena.runner.copies import BotCopies
@@ -142,3 +143,15 @@ def test_a_newcomer_gets_its_share_although_the_budget_is_overspent(ladder):
     after = ladder.play()
     assert after["new"] == SHARE // 2
     assert all(after[name] >= games for name, games in before.items())
+
+
+def test_a_note_of_groups_that_never_met_names_only_a_few(scripted):
+    ladder = Ladder(scripted)
+    ladder.games = 2
+    ladder.enter(*"abcdefgh")
+    ladder.play()
+    with Store(ladder.out) as store:
+        (standings,) = LeagueResults(store).divisions
+        groups = dict.fromkeys(range(7), 0) | {7: 7}
+        note = next(cautions(standings.games, standings.measure, groups))
+    assert note.endswith(": a, b, c, d, e and 2 more; h")

@@ -8,6 +8,8 @@ const FOCUSABLE = "a, button, input, select, summary, [tabindex]";
 const NO_ANSWER = "The server does not answer. This page will catch up when it does.";
 const lastServedHtml = new Map(); // The HTML that the server last gave for each part, by id.
 const warning = document.createElement("p"); // This says why the page is out of date, if it is.
+const MANY_ROWS = 50; // Standings with more rows get a box in which to find a bot.
+const finder = document.createElement("input");
 let lastRefresh = new Date();
 let lastText = ""; // The page as it was last fetched.
 
@@ -47,6 +49,17 @@ function refreshParts(page) {
     const html = comparableHtml(newPart);
     if (lastServedHtml.get(newPart.id) !== html) replacePart(oldPart, newPart);
     lastServedHtml.set(newPart.id, html);
+  }
+  findBots();
+}
+
+// Offer the box for finding a bot if the standings are long, and show only the rows that match it.
+function findBots() {
+  const rows = [...document.querySelectorAll("[data-live] .standings tbody tr")];
+  if (rows.length > MANY_ROWS && !finder.isConnected) rows[0].closest("[data-live]").before(finder);
+  const wanted = finder.value.trim().toLowerCase();
+  for (const row of rows) {
+    row.hidden = !row.querySelector(".name a").textContent.toLowerCase().includes(wanted);
   }
 }
 
@@ -119,6 +132,10 @@ if (liveParts.length) {
   for (const part of liveParts) lastServedHtml.set(part.id, comparableHtml(part));
   Object.assign(warning, { id: "outdated", className: "notice", role: "alert" });
   document.querySelector("main").prepend(warning);
+  const label = "Find a bot";
+  Object.assign(finder, { type: "search", className: "field", placeholder: label, ariaLabel: label });
+  finder.addEventListener("input", findBots);
+  findBots();
   setTimeout(keepRefreshing, REFRESH_MS);
 }
 if (document.getElementById("upload")) acceptDrops();
