@@ -157,6 +157,18 @@ class _TimedChannel(HTTPChannel):
 
     task_class = _TimedTask
     _first_bytes_at = 0.0  # This is 0 until the connection is first read.
+    _is_sending = False
+
+    def writable(self) -> bool:
+        # While a request's thread sends, waitress's loop would spin and keep Python's lock from it.
+        return not self._is_sending and bool(super().writable())
+
+    def _flush_some(self, do_close: bool = True) -> Any:
+        self._is_sending = True
+        try:
+            return super()._flush_some(do_close)  # type: ignore[misc]
+        finally:
+            self._is_sending = False
 
     def handle_read(self) -> None:
         if self.request is None and self.socket:
