@@ -7,6 +7,7 @@ from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
 from io import BytesIO
+from itertools import chain
 from pathlib import Path
 from time import time
 from typing import NamedTuple
@@ -35,7 +36,7 @@ from arena.runner.harnesses import copy_harness
 from arena.server import rulebook
 from arena.server.ladder import local_time
 from arena.server.software import software_for
-from arena.server.web.visit import ladder, render_page
+from arena.server.web.visit import ladder, render_shared_page
 
 routes = Blueprint("rules", __name__)
 
@@ -173,7 +174,8 @@ def rules() -> str:
     games = _games_in(manifest)
     software = software_for(ladder().league.hosting)
     deadline = ladder().deadline()
-    return render_page(
+    harnesses = {name: _harnesses_for(name) for name in games}
+    return render_shared_page(
         "rules.html",
         about=_organisers_words(),
         closes=local_time(deadline),
@@ -182,8 +184,10 @@ def rules() -> str:
         games=[(name, _rules_of(spec)) for name, spec in games.items()],
         languages={name: _languages_for(spec) for name, spec in games.items()},
         kinds={name: _kind_of_bot(spec) for name, spec in games.items()},
-        harnesses={name: _harnesses_for(name) for name in games},
-        has_template=lambda harness: _template_of(harness) is not None,
+        harnesses=harnesses,
+        with_template=[
+            one for one in chain(*harnesses.values()) if one and _template_of(one) is not None
+        ],
         software=software,
         largest_upload=rulebook.spell_size(ladder().league.uploads.size),
         protocol=_html(_manual("protocol")),

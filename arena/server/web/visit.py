@@ -29,6 +29,7 @@ _ENDED_LINK = (
     "You have been signed out, since your link was replaced or you were removed from the ladder."
     " Open your new link, or ask the organiser."
 )
+_shared_pages: dict[str, tuple[object, str]] = {}  # Each template's latest inputs and page.
 
 
 def ladder() -> Ladder:
@@ -121,3 +122,13 @@ def render_page(template: str, **values: object) -> str:
     """Fill in one of the ladder's own templates."""
     site = {"league": ladder().league, "root": "/", "live": True, "csrf": generate_csrf}
     return render(f"ladder/{template}", **site, may_sign_up=_may_sign_up(), **values)
+
+
+def render_shared_page(template: str, **values: object) -> str:
+    """Fill in a template that is the same for every visitor, unless its values are as before."""
+    inputs = (ladder().league, _may_sign_up(), values)
+    last_inputs, page = _shared_pages.get(template, (None, ""))
+    if inputs != last_inputs:
+        page = render_page(template, **values)
+        _shared_pages[template] = inputs, page
+    return page
