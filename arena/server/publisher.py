@@ -33,7 +33,8 @@ TABLES = "tables.json"  # A list of PublishedTable, in order of key.
 
 _CATCH_UP_SECONDS = 0.3
 _SHORTEST_REST_SECONDS = 0.3
-_LONGEST_REST_SECONDS = 2
+_LONGEST_REST_SECONDS = 3
+_REST_FOR_A_SECONDS_EDITION = 3
 _SECONDS_AFTER_TROUBLE = 2
 
 
@@ -168,9 +169,10 @@ def publish_for_ever(ladder: Ladder) -> None:
     with Store(ladder.out) as store:
         publisher = Publisher(ladder, store)
         while True:
-            started = monotonic()
+            started, edition_seconds = monotonic(), 0.0
             try:
                 publisher.publish_if_changed()
+                edition_seconds = monotonic() - started
                 publisher.catch_up(_CATCH_UP_SECONDS)
             except (ArenaError, OSError) as error:
                 if not (ladder.published / PAGES / "index.html").exists():
@@ -178,5 +180,6 @@ def publish_for_ever(ladder: Ladder) -> None:
                 trouble = explain_trouble(error)
                 warn(f"the pages cannot be brought up to date for now: {trouble}", stacklevel=1)
                 sleep(_SECONDS_AFTER_TROUBLE)
-            rest = (monotonic() - started) / 2  # The games need the cores too.
+            # The games and the site need the cores too, and a large league's edition is slow.
+            rest = max((monotonic() - started) / 2, _REST_FOR_A_SECONDS_EDITION * edition_seconds)
             sleep(max(_SHORTEST_REST_SECONDS, min(_LONGEST_REST_SECONDS, rest)))
