@@ -25,6 +25,7 @@ IN_C, IN_PYTHON = 400, 100
 ENTRANTS = IN_C + IN_PYTHON
 EARLIER_GAMES = 50  # Each bot in C has so many, on average, before the ladder starts.
 LOAD_SECONDS = 6
+POLL_SECONDS = 2
 LEAGUE: dict[str, Any] = {
     "game": "anirac",
     "format": "adaptive",
@@ -82,10 +83,11 @@ def measure(file: Path, picks: list[Pick]) -> None:
         show("from the start to the first page", f"{time.perf_counter() - started:.0f} s")
         wait_until(lambda: all(row["games"] for row in site.ask("/api/standings")), 1)
         show(f"and until all {ENTRANTS} have a rank", f"{time.perf_counter() - started:.0f} s")
-        # live.js polls the page that it is on.
         for path in ("/", "/api/standings", "/rules"):
             show_latency(site, path, LOAD_SECONDS)
         show_latency(site, "/me", LOAD_SECONDS, signed_in=True)
+        for path in ("/", "/me"):  # live.js polls the page that it is on.
+            show_latency(site, path, LOAD_SECONDS, signed_in=True, pause=POLL_SECONDS)
         lacking, started = games_lacking(site.out, picks), time.perf_counter()
         newcomers = {
             "in C": (f"{BOT}// new", "bot.c"),

@@ -6,6 +6,7 @@
 import io
 import json
 import os
+import random
 import re
 import subprocess
 import tempfile
@@ -121,8 +122,8 @@ def wait_until(condition: Callable[[], bool], pause: float = 0.1) -> None:
         time.sleep(pause)
 
 
-def latency(site: Site, path: str, duration: float, signed_in: bool) -> float:
-    """The 95th percentile, with every client asking again as soon as it has its answer."""
+def latency(site: Site, path: str, duration: float, signed_in: bool, pause: float) -> float:
+    """The 95th percentile, with every client asking again `pause` seconds after its answer."""
     gate = threading.Barrier(CLIENTS)
 
     def client(entrant: int) -> list[float]:
@@ -130,12 +131,15 @@ def latency(site: Site, path: str, duration: float, signed_in: bool) -> float:
         headers["Accept-Encoding"] = "gzip"  # As from a browser.
         connection, seconds = HTTPConnection("127.0.0.1", site.port), []
         gate.wait()
+        time.sleep(random.uniform(0, pause))
         end = time.perf_counter() + duration
         while (started := time.perf_counter()) < end:
             connection.request("GET", path, headers=headers)
             answer = connection.getresponse()
             assert answer.read() and answer.status == 200
             seconds.append(time.perf_counter() - started)
+            if pause:
+                time.sleep(pause)
         return seconds
 
     with ThreadPoolExecutor(CLIENTS) as pool:
@@ -144,9 +148,12 @@ def latency(site: Site, path: str, duration: float, signed_in: bool) -> float:
         ]
 
 
-def show_latency(site: Site, path: str, duration: float, *, signed_in: bool = False) -> None:
-    seconds = latency(site, path, duration, signed_in)
-    measure = f"GET {path}, {CLIENTS} clients, 95th percentile"
+def show_latency(
+    site: Site, path: str, duration: float, *, signed_in: bool = False, pause: float = 0
+) -> None:
+    seconds = latency(site, path, duration, signed_in, pause)
+    pace = f" every {pause} s" if pause else ""
+    measure = f"GET {path}, {CLIENTS} clients{pace}, 95th percentile"
     show(measure, f"{1000 * seconds:.0f} ms", "200 ms", seconds <= 0.2)
 
 
