@@ -251,6 +251,14 @@ def test_a_referee_and_a_book_are_given_only_by_a_league_that_shares(space, smal
         assert not given and "Get the referee of bids" in readme and "opening book" in readme
 
 
+@pytest.mark.parametrize("book", ["private/a.txt", "Private/books/a.txt", "link.txt"])
+def test_a_book_anywhere_in_a_private_folder_is_not_given(space, small_wheel, book):
+    for name in ("private/a.txt", "Private/books/a.txt"):
+        space.write(name, "a1\n")
+    (space.folder / "link.txt").symlink_to("private/a.txt")
+    assert not (unpack(space, game="anirac", signup="open", book=book) / "books").exists()
+
+
 @needs("git")
 def test_the_wheel_is_the_same_from_a_clone_and_from_an_installed_wheel(tmp_path, monkeypatch):
     packed = wheel.build_wheel(own := wheel.own_files())

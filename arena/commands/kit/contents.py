@@ -116,7 +116,7 @@ class Contents:
     def add_book(self, book: Book) -> str | None:
         """Add an opening book and return its path, or note that it is left out."""
         path = book.path
-        is_public = self._league.shares and "private" not in path.parts[-2:-1]
+        is_public = self._league.shares and not self._privacy.is_in_private_folder(path)
         if is_public and self._privacy.allows(path, path) and path.stat().st_size <= _LARGEST_BOOK:
             return self.place("books", path.name, {path.name: path}, is_folder=False)
         self.note("The contest's games start from an opening book, which is not in this kit.")

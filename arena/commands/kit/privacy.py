@@ -50,6 +50,16 @@ class Privacy:
         real = _real(file)
         return not self.secret.isdisjoint((real, *real.parents))
 
+    def is_in_private_folder(self, file: Path) -> bool:
+        """Tell whether a file lies under a folder named `private`.
+
+        One that is around the league too counts only for its own files, since macOS has /private.
+        """
+        around_league = {folder for path in self._documents for folder in _real(path).parents}
+        above = (*file.parents, *_real(file).parents)
+        folders = [file.parent, *(one for one in above if _real(one) not in around_league)]
+        return any(folder.name.lower() == "private" for folder in folders)
+
     def allows(self, file: Path, root: Path) -> bool:
         """Tell whether a file may be given as part of the file or folder `root`."""
         real, root = _real(file), _real(root)
