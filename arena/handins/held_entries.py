@@ -33,6 +33,11 @@ def passed_times(league: League) -> list[float]:
     return sorted({config.at for config in league.divisions if config.at and config.at <= time()})
 
 
+def held_folder(submissions: Path, at: float) -> Path:
+    """Return where the entries of a cup's time are held."""
+    return submissions / _HELD / f"{at:.0f}"
+
+
 def hold_entries(league: League) -> dict[float, Path]:
     """Return the held entries of each passed time that no ladder has taken, copying any that lack.
 
@@ -41,7 +46,7 @@ def hold_entries(league: League) -> dict[float, Path]:
     held = {}
     for at in passed_times(league):
         assert league.submissions
-        folder = league.submissions / _HELD / f"{at:.0f}"
+        folder = held_folder(league.submissions, at)
         if not _mark_of(folder).exists():
             if not folder.exists():
                 copy_entries(league.submissions, folder)
@@ -52,7 +57,7 @@ def hold_entries(league: League) -> dict[float, Path]:
 def release(held: Path) -> None:
     """Delete held entries that a ladder has taken, and see that they are not held again."""
     _mark_of(held).touch()
-    shutil.rmtree(held)
+    shutil.rmtree(held, ignore_errors=True)
 
 
 def _mark_of(held: Path) -> Path:

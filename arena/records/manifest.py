@@ -103,6 +103,11 @@ class Division(NamedTuple):
         return self.terms.game.places
 
     @property
+    def is_drawn_cup(self) -> bool:
+        """Tell whether the division is a cup whose entries are settled."""
+        return bool(self.at) and not self.waits_for
+
+    @property
     def is_self_play(self) -> bool:
         """Tell whether the division has only one bot, which fills every seat."""
         return len(self.entrants) == 1 and not self.terms.repeat

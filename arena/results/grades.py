@@ -12,6 +12,7 @@ from arena.results.visibility import people_in
 from arena.store.ladder_names import read_new_names
 
 NO_BOT = "no bot was handed in"
+_MISSED_CUP = "no bot was entered by the time of this cup"
 UNTOUCHED = "the untouched template was handed in"
 
 
@@ -40,6 +41,8 @@ def divisions_of(person: Person, manifest: Manifest) -> list[tuple[int, str | No
 def hand_in_problem(person: Person, division: Division, bot: str | None) -> str:
     """Say why a person's latest work does not play in a division, or nothing if it does."""
     problem = dict(person.problems).get(division.terms.game.name)
+    if not bot and division.is_drawn_cup and person.bots:
+        return _MISSED_CUP
     if not bot:
         return f"not entered: {problem}" if problem else NO_BOT
     return f"an earlier bot played, since the latest was not entered: {problem}" if problem else ""

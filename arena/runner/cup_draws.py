@@ -76,8 +76,8 @@ class Draw:
         if workload.stored >= workload.planned and not is_any_on_trial:
             return True
         games: Counter[str] = Counter()
-        for table, rounds in counted_tables(self._store, workload.format):
-            count = self._store.count(table, rounds)
+        tables = counted_tables(self._store, workload.format)
+        for (table, _), count in zip(tables, self._store.counts(tables), strict=True):
             games.update({bot.name: count for bot in table.bots})
         return all(games[bot.name] >= GAMES_TO_SEED for bot in plan.division.playing)
 

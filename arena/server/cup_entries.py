@@ -7,7 +7,14 @@ from arena.commands.submit import entry_without_check
 from arena.common.observer import Observer
 from arena.config.league import League
 from arena.handins.entering import enter, entries_by_name
-from arena.handins.held_entries import copy_entries, hold_entries, locked, passed_times, release
+from arena.handins.held_entries import (
+    copy_entries,
+    held_folder,
+    hold_entries,
+    locked,
+    passed_times,
+    release,
+)
 from arena.records.bots import BotSource
 from arena.records.games import BotError
 from arena.runner.copies import BotCopies
@@ -29,21 +36,32 @@ def gather_entries(ladder: Ladder) -> None:
     Until then they are held in the submissions folder, where the checker adds those uploads.
     """
     league = ladder.league
-    due = [at for at, is_gathered in gathered_times(ladder).items() if not is_gathered]
-    if not (due and league.submissions):
+    if not (submissions := league.submissions):
         return
-    league.submissions.mkdir(parents=True, exist_ok=True)
-    with locked(league.submissions):
-        held = hold_entries(league)
-        for at in due:
-            if may_be_arriving(ladder, at) or any(one.time <= at for one in ladder.uploads.queue()):
-                continue
-            if at not in held:  # Another output folder has had them.
-                copy_entries(league.submissions, entries_folder(ladder.out, at))
-                continue
-            _take_back_later_uploads(ladder, league, held[at], at)
-            copy_entries(held[at], entries_folder(ladder.out, at))
-            release(held[at])
+    for at, is_gathered in gathered_times(ladder).items():
+        held = held_folder(submissions, at)
+        if is_gathered and not held.exists():  # A kill may have come before their release.
+            continue
+        submissions.mkdir(parents=True, exist_ok=True)
+        with locked(submissions):
+            if is_gathered:
+                release(held)
+            else:
+                _gather_if_whole(ladder, league, at)
+
+
+def _gather_if_whole(ladder: Ladder, league: League, at: float) -> None:
+    """Hold the entries of a time, and take them unless an upload may yet join them."""
+    assert league.submissions
+    held, target = hold_entries(league).get(at), entries_folder(ladder.out, at)
+    if may_be_arriving(ladder, at) or any(one.time <= at for one in ladder.uploads.queue()):
+        return
+    if held:
+        _take_back_later_uploads(ladder, league, held, at)
+        copy_entries(held, target)
+        release(held)
+    else:  # Another output folder has had them.
+        copy_entries(league.submissions, target)
 
 
 def _take_back_later_uploads(ladder: Ladder, league: League, held: Path, at: float) -> None:
@@ -72,7 +90,7 @@ def _take_back_later_uploads(ladder: Ladder, league: League, held: Path, at: flo
 
 
 def _enter_again(ladder: Ladder, upload: Upload, name: str, game: str, held: Path) -> None:
-    """Make an accepted upload an entry among the `held`, if the league can still take it."""
+    """Make an accepted upload an entry among the `held`, unless its file is gone or is unfit."""
     source = BotSource(name=name, path=ladder.uploads.path_of(upload).parent, is_exact=True)
     with BotCopies(Observer()) as copies, suppress(BotError):
         enter(held, [entry_without_check(source, ladder.league, game, copies)])

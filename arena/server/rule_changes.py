@@ -22,7 +22,7 @@ from arena.runner.copies import BotCopies
 from arena.server.database import Database
 from arena.server.ladder import local_time
 from arena.server.notices import post_change_of_rules
-from arena.server.rulebook import limits_of, options_of, spell_size, spell_sources
+from arena.server.rulebook import limits_of, options_of, spell_limit, spell_sources
 
 _LEAGUE = ""  # This stands in place of a division's name, for the rules of the whole league.
 _GAME = "the game"
@@ -110,7 +110,7 @@ def _rules_of(league: League, copies: BotCopies, manifest: Manifest) -> dict[str
     uploads = league.uploads
     of_league = {
         "the deadline for uploads": _date(uploads.closes),
-        "the size of the largest upload": Fact(str(uploads.size), spell_size(uploads.size)),
+        "the size of the largest upload": Fact(str(uploads.size), spell_limit(uploads.size)),
         "the number of uploads allowed in 24 hours": _fact(uploads.a_day),
     }
     if league.signup:
@@ -120,7 +120,7 @@ def _rules_of(league: League, copies: BotCopies, manifest: Manifest) -> dict[str
     harnesses = {one.terms.division: one.harness for one in league.divisions if not one.sources}
     for division in manifest.divisions:
         facts = _facts_of_terms(division.terms) | _facts_of_format(division, visibility)
-        if division.name in harnesses:
+        if division.name in harnesses and not division.is_drawn_cup:
             facts |= _facts_of_harness(harnesses[division.name], copies)
         rules[division.name] = facts
     return rules

@@ -12,7 +12,7 @@ from arena.results.visibility import without_paths
 _MOST_NAMES = 8
 
 
-def spell_size(size: int) -> str:
+def spell_limit(size: int) -> str:
     """Spell a limit in bytes without rounding it to a whole unit."""
     for unit, shift in (("GB", 30), ("MB", 20)):
         if size >= 1 << shift:
@@ -26,7 +26,7 @@ def limits_of(terms: Terms) -> dict[str, str]:
     words = {"time": limits.time.in_words()}
     if limits.time.base_ms:  # A referee that keeps the clocks also times the start.
         words["time to start"] = spell_milliseconds(limits.startup_ms)
-    return words | {"memory": spell_size(limits.memory), "number of cores": str(limits.cores)}
+    return words | {"memory": spell_limit(limits.memory), "number of cores": str(limits.cores)}
 
 
 def options_of(game: GameSpec) -> dict[str, str]:

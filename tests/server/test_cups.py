@@ -2,11 +2,12 @@
 
 import io
 import re
+import shutil
 import sqlite3
 from contextlib import closing, nullcontext
 from datetime import UTC, datetime
 from time import time
-from unittest.mock import Mock
+from unittest.mock import Mock, patch
 
 import pytest
 
@@ -17,11 +18,15 @@ from arena.commands.run import dry_run
 from arena.commands.submit import submit
 from arena.common.observer import Observer
 from arena.records.bots import BotSource
+from arena.report.feedback import feedback_pages
+from arena.results.grades import grades_of
+from arena.results.standings import LeagueResults
 from arena.runner.runner import Runner
 from arena.server.ladder import Ladder
 from arena.server.main_loop import MainLoop
 from arena.server.publisher import Publisher
 from arena.server.verdicts import check
+from arena.server.web.app import make_app
 from arena.store.reader import Store
 from tests.scripted import ScriptedPool
 from tests.server.site import Site
@@ -335,3 +340,54 @@ def test_a_cup_goes_on_after_its_server_is_killed(space):
     assert len(set(games)) == len(games) > stored_before - 6
     page = site.ask("/me", Cookie=site.cookie("Ann")[0]).text
     assert re.search(r"This cup has the entries of .*\s*The bot here is <strong>first.py", page)
+
+
+def test_the_grades_say_that_a_bot_came_too_late_for_a_cup(ladder):
+    ladder.upload("Ann", "too late")
+    ladder.configure(divisions=[OPEN, cup()])
+    ladder.settle()
+    columns, rows = grades_of(LeagueResults(ladder.store))
+    problems = [row[columns.index("problem")] for row in rows]
+    assert problems == ["", "no bot was entered by the time of this cup"]
+    (page,) = feedback_pages(ladder.store, ladder.store.manifest().people)
+    assert "No bot was entered by the time of this cup. So" in page and "matched" not in page
+
+
+def test_held_entries_are_released_after_a_kill_that_followed_their_copy(ladder):
+    ladder.upload("Ann", "in time", AT - 1)
+    ladder.configure(divisions=[OPEN, cup()])
+    kill = patch("arena.server.cup_entries.release", side_effect=KeyboardInterrupt)
+    with kill, pytest.raises(KeyboardInterrupt):
+        ladder.settle()
+    ladder.restart()
+    ladder.settle()
+    assert "Ann" in ladder.versions()
+    assert not list(ladder.ladder.league.submissions.glob(".cups/*/"))
+
+
+def test_a_later_upload_stands_in_for_one_whose_file_is_gone(ladder):
+    ladder.check(in_time := ladder.queue("Ann", "in time", AT - 1))
+    later = ladder.upload("Ann", "too late")
+    shutil.rmtree(ladder.ladder.uploads.path_of(in_time).parent)
+    ladder.configure(divisions=[OPEN, cup()])
+    ladder.settle()
+    assert ladder.versions()["Ann"] == later
+
+
+def test_a_played_cup_has_no_say_in_the_rules_page_or_the_kit(ladder, monkeypatch):
+    monkeypatch.setattr("arena.server.web.rules.software_for", lambda _: None)
+    monkeypatch.setattr("arena.commands.kit.wheel.own_files", dict)
+
+    def play(name, words):
+        head = "from arena.games.anirac import Anirac\nclass Mine(Anirac):"
+        ladder.space.write(f"{name}/game.py", f"{head}\n    {words!r}\n    name = {name!r}\n")
+        ladder.configure(game=f"{name}/", divisions=[OPEN, cup()])
+        ladder.restart()
+        ladder.settle()
+        return make_app(ladder.ladder).test_client()
+
+    play("first", "Old words.")
+    assert "New words." in play("first", "New words.").get("/rules").text
+    client = play("second", "Other words.")
+    assert "Old words." not in client.get("/rules").text
+    assert client.get("/kit.zip").status_code == 200

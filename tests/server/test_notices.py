@@ -126,3 +126,19 @@ def test_changed_code_is_told_but_no_secret(scripted, change):
         "In mine, the game's code changed.",
         "In mine, the organiser's program that runs your file (the harness) changed.",
     ]
+
+
+def test_a_changed_harness_is_not_said_to_change_a_cup_that_is_over(scripted, ladder):
+    scripted.write("course/main.py", "import agent")
+    divisions = [{"name": "Open"}, {"name": "Cup", "at": "2001-01-01 12:00"}]
+    scripted.play(scripted.plain_bots(2), **KEYS, harness="course/", divisions=divisions)
+    with Store(ladder.out) as store:
+        manifest = store.manifest()
+    played = tuple(division._replace(waits_for="") for division in manifest.divisions)
+    for text in ("import agent", "import agent  # Edited."):
+        scripted.write("course/main.py", text)
+        with BotCopies(Observer()) as copies:
+            league = ladder.read_file()
+            announce_changes(ladder.database, league, copies, manifest._replace(divisions=played))
+    (notice,) = latest_notices(ladder.database, 9)
+    assert notice.text.startswith("In Open, the organiser's program")

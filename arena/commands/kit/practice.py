@@ -30,12 +30,10 @@ def _name_of_game(config: DivisionConfig) -> str:
 
 def to_practise(divisions: Sequence[DivisionConfig]) -> list[DivisionConfig]:
     """Return one division for each set of rules still to be played, with only the shared bots."""
-    coming = [one for one in divisions if one.at is None or one.at > time()]
+    coming = [one for one in divisions if one.at is None or one.at > time()] or divisions
     merged: dict[object, DivisionConfig] = {}
-    for config in sorted(divisions, key=lambda one: bool(one.sources or one.at)):
+    for config in sorted(coming, key=lambda one: bool(one.sources or one.at)):
         relatives = [one for one in divisions if _name_of_game(one) == _name_of_game(config)]
-        if config not in coming and any(one in coming for one in relatives):
-            continue
         if config.sources:  # A later stage runs each bot as the division that sends it does.
             first = next((one for one in relatives if not one.sources), config)
             config = config._replace(harness=first.harness, engine=first.engine)

@@ -101,8 +101,12 @@ def _manifest_in_force() -> Manifest:
 
 
 def _games_in(manifest: Manifest) -> dict[str, GameSpec]:
-    """Return the games by name. The last division that plays a game gives its spec."""
-    return {division.terms.game.name: division.terms.game for division in manifest.divisions}
+    """Return the games by name. The last division that plays a game gives its spec.
+
+    A cup that has been drawn is left out, since it keeps a game that may have changed since.
+    """
+    divisions = [one for one in manifest.divisions if not one.is_drawn_cup] or manifest.divisions
+    return {division.terms.game.name: division.terms.game for division in divisions}
 
 
 def _rules_of_divisions(manifest: Manifest) -> list[_DivisionRules]:
@@ -189,7 +193,7 @@ def rules() -> str:
             one for one in chain(*harnesses.values()) if one and _template_of(one) is not None
         ],
         software=software,
-        largest_upload=rulebook.spell_size(ladder().league.uploads.size),
+        largest_upload=rulebook.spell_limit(ladder().league.uploads.size),
         protocol=_html(_manual("protocol")),
     )
 
