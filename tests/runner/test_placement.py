@@ -83,7 +83,7 @@ def ladder(scripted):
     return ladder
 
 
-def test_a_ladder_works_with_no_bot_and_with_one(scripted):
+def test_a_ladder_works_with_one_bot_and_with_two(scripted):
     ladder = Ladder(scripted)
     ladder.enter("a")
     assert ladder.play() == {"a": 0}
