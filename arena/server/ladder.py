@@ -53,6 +53,7 @@ class Ladder:
         self._stamps: object = None  # Those of the files that `league` follows, when last read.
         self._read_again_at = inf
         self._of_thread: threading.local | None = None
+        self._steady_threads: set[int] = set()
         self.folder = self.out / out_folder.LADDER
         self.database = Database(self.folder)
         self.accounts = Accounts(self.database)
@@ -65,6 +66,16 @@ class Ladder:
         """Let each thread keep both databases open. A process that forks must not call this."""
         self._of_thread = threading.local()
         self.database.keep_connections()
+
+    @contextmanager
+    def steady_league(self) -> Iterator[League]:
+        """Look at the league's files now, and not again for this thread until the block ends."""
+        league = self.league
+        self._steady_threads.add(threading.get_ident())
+        try:
+            yield league
+        finally:
+            self._steady_threads.discard(threading.get_ident())
 
     @contextmanager
     def results(self) -> Iterator[Store]:
@@ -131,6 +142,8 @@ class Ladder:
         It is read again only when the file, the roster or the ledger of imports changes, so its
         list of entries may be out of date.
         """
+        if threading.get_ident() in self._steady_threads:
+            return self._league
         ledger = self._league.submissions and self._league.submissions / imports.FILE
         stamps = [stamp_of(path) for path in (self.file, self._league.roster_file, ledger) if path]
         if stamps != self._stamps or monotonic() > self._read_again_at:

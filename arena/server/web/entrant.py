@@ -105,7 +105,8 @@ def own_page() -> Response | str:
     account = signed_in()
     if account.is_organiser:
         return redirect("/organiser")
-    return entrant_page(account, is_own=True)
+    with ladder().steady_league():
+        return entrant_page(account, is_own=True)
 
 
 @routes.post("/me/uploads")

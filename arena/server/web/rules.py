@@ -5,7 +5,7 @@ import re
 import tempfile
 from contextlib import suppress
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from io import BytesIO
 from itertools import chain
 from pathlib import Path
@@ -61,6 +61,7 @@ def _html(markdown: str) -> Markup:
     return Markup(MarkdownIt("js-default").render(markdown))
 
 
+@cache
 def _manual(name: str) -> str:
     """Return the Markdown of a page of arena's docs, or "" if there is no such page."""
     file = starters.shipped("docs", "docs") / f"{name}.md"
@@ -174,6 +175,11 @@ def _read_template(harness: Harness, stamps: object) -> bytes | None:
 @routes.get("/rules")
 def rules() -> str:
     """Show how to take part, the dates, the divisions, the limits, the software and the games."""
+    with ladder().steady_league():
+        return _rules_page()
+
+
+def _rules_page() -> str:
     manifest = _manifest_in_force()
     games = _games_in(manifest)
     software = software_for(ladder().league.hosting)
