@@ -9,6 +9,7 @@ from typing import NamedTuple
 from unicodedata import category, normalize
 
 from arena.commands.check import CheckResult, examine_all, open_starter
+from arena.commands.entry_forms import becomes_folder, form_for, forms_by_game
 from arena.commands.guess_game import meant_for
 from arena.commands.marks import marked_games
 from arena.common.errors import ArenaError
@@ -21,9 +22,7 @@ from arena.config.groups import Group
 from arena.config.league import League, read_league
 from arena.handins.entering import Entry, NewEntry, enter, entries_by_name
 from arena.handins.held_entries import hold_entries, locked
-from arena.handins.programs import is_wrapped
 from arena.records.bots import Bot, BotSource
-from arena.records.games import BotError
 from arena.records.terms import Terms
 from arena.runner.copies import BotCopies
 
@@ -45,14 +44,6 @@ class Submission(NamedTuple):
     def kept(self) -> list[Path]:
         """Return the earlier entries of its name that stay, in all games."""
         return [path for paths in self.kept_by_game.values() for path in paths]
-
-
-class _Form(NamedTuple):
-    """This is a submitted bot as one game takes it."""
-
-    entry: NewEntry  # What is stored if it passes. That never holds a harness.
-    bots: dict[str, Bot]  # What is checked, by the name of the division.
-    notes: tuple[str, ...]
 
 
 def submit(
@@ -102,7 +93,7 @@ def check_and_enter(
     _require_free_name(divisions, source.name)
     divisions = _without_past_cups(divisions, min(began, time()))
     with BotCopies(observer) as copies:
-        forms, refusals = _forms_by_game(source, file_name, divisions, copies)
+        forms, refusals = forms_by_game(source, file_name, divisions, copies)
         if not forms:
             kept = _entries_that_stay(league, name, entered_games=[])
             return Submission(name=name, results=refusals[:1], entries=[], kept_by_game=kept)
@@ -158,45 +149,7 @@ def entry_without_check(
     source: BotSource, league: League, game: str, copies: BotCopies
 ) -> NewEntry:
     """Return the entry that a bot becomes for a game, or raise BotError if it can be none."""
-    return _form_for(source, source.name, divisions_for(league, game), copies).entry
-
-
-def _forms_by_game(
-    source: BotSource, file_name: str, divisions: Sequence[DivisionConfig], copies: BotCopies
-) -> tuple[dict[str, _Form], list[CheckResult]]:
-    """Return a bot's form for each game, and a result for each game in which it can have none."""
-    by_game: dict[str, list[DivisionConfig]] = {}
-    for division in divisions:
-        by_game.setdefault(division.terms.game.name, []).append(division)
-    forms, refusals = {}, []
-    for game, own_divisions in by_game.items():
-        try:
-            forms[game] = _form_for(source, file_name, own_divisions, copies)
-        except BotError as error:
-            refusals.append(CheckResult(terms=own_divisions[0].terms, problem=error.problem))
-    return forms, refusals
-
-
-def _form_for(
-    source: BotSource, file_name: str, divisions: Sequence[DivisionConfig], copies: BotCopies
-) -> _Form:
-    """Copy a bot for one game's divisions. The copy that is checked is the one that is entered."""
-    harnesses = copies.harnesses_of(divisions)
-    if fitted := copies.fit(source, harnesses) if any(harnesses) else None:
-        files, file_name = fitted.folder, source.name
-    else:
-        files = copies.folder / copies.take(source._replace(engine=divisions[0].engine)).files
-        if not _becomes_folder(source):
-            files /= source.path.name
-    bots = {}
-    for division in divisions:
-        # A bot that qualifies for a later stage brings its harness along.
-        harness = harnesses[0] and harnesses[0].named if division.sources else division.harness
-        stored = source._replace(path=files, is_exact=False) if fitted or harness else source
-        bot = copies.take(stored._replace(engine=division.engine, harness=harness))
-        bots[division.terms.division] = bot
-    entry = NewEntry(files, divisions[0].terms.game.name, file_name, in_harness=any(harnesses))
-    return _Form(entry, bots, notes=fitted.notes if fitted else ())
+    return form_for(source, source.name, divisions_for(league, game), copies).entry
 
 
 def _game_names(divisions: Sequence[DivisionConfig]) -> list[str]:
@@ -250,11 +203,6 @@ def _enter(league: League, name: str, new_entries: list[NewEntry], began: float)
         return enter(league.submissions, new_entries, ledger_file)
 
 
-def _becomes_folder(source: BotSource) -> bool:
-    """Tell whether a bot is entered as a folder, as one in a zip or a notebook is too."""
-    return source.path.is_dir() or is_wrapped(source)
-
-
 def entry_name(league: League, name: str) -> str:
     """Return the roster's name for a person's entry, or `name` itself if it is not on the roster.
 
@@ -272,7 +220,7 @@ def _file_name(source: BotSource, name: str, in_harness: bool, *, is_safe: bool)
 
     `is_safe` says that arena made the name, so that it may have any punctuation.
     """
-    is_folder = _becomes_folder(source)
+    is_folder = becomes_folder(source)
     file_name = name if is_folder else name + source.path.suffix
     unaccented = "".join(letter for letter in name if not category(letter).startswith("M"))
     keeps_name = is_folder or Path(file_name).stem == name
