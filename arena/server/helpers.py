@@ -5,6 +5,7 @@ The site, the checker and the publisher have a process each, so that none keeps 
 
 import os
 import pickle
+import shutil
 import socket
 import subprocess
 import sys
@@ -12,9 +13,10 @@ import warnings
 from contextlib import suppress
 from pathlib import Path
 from threading import Thread
-from time import monotonic
+from time import monotonic, sleep
 from typing import Literal, NamedTuple
 
+from arena.common.errors import ArenaError
 from arena.common.garbage import collect_less_often
 from arena.config.league import League
 from arena.process.scratch import Scratch
@@ -38,6 +40,20 @@ class Helpers(Scratch):
         self._listener = listener
         self._proxy = proxy
         self._running: dict[Job, _Helper] = {}
+
+    def start_all(self) -> None:
+        """Start the checker and the publisher, and then the site once it has a page to serve."""
+        from arena.server.publisher import PAGES  # The other helpers need not load the publisher.
+
+        published = self._ladder.published
+        shutil.rmtree(published, ignore_errors=True)
+        self.start("checker")
+        publisher = self.start("publisher")
+        while not (published / PAGES / "index.html").exists():
+            if publisher.poll() is not None:
+                raise ArenaError("the standings could not be written")
+            sleep(0.05)
+        self.start("site")
 
     def start(self, job: Job) -> subprocess.Popen[bytes]:
         """Start the process that does `job`. Only the site inherits the listening socket."""

@@ -1,6 +1,5 @@
 """The main loop of `arena serve` plays the games, and alone stores them."""
 
-import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import partial
@@ -25,7 +24,7 @@ from arena.server.differences import report_differences
 from arena.server.frozen import Checked, FrozenLadder
 from arena.server.helpers import Helpers
 from arena.server.ladder import Ladder
-from arena.server.publisher import PAGES
+from arena.server.observers import CollectedWarnings, NewWarningsOnly
 from arena.server.rule_changes import announce_changes
 from arena.server.status import StatusBoard, explain_trouble
 from arena.server.watching import LeagueWatch
@@ -34,44 +33,6 @@ _IDLE_SECONDS = 0.2
 _SECONDS_AFTER_TROUBLE = 10
 _SECONDS_BETWEEN_MARKS = 1
 _SECONDS_BETWEEN_LOOKS_AT_CUPS = 2
-
-
-class _NewWarningsOnly(Observer):
-    """This observer passes on each warning once, and drops notes and progress.
-
-    A ladder enters its league again at every upload, and would otherwise repeat itself.
-    """
-
-    def __init__(self, observer: Observer) -> None:
-        self._observer = observer
-        self._given: set[str] = set()
-
-    def warn(self, text: str) -> None:
-        if text not in self._given:
-            self._given.add(text)
-            self._observer.warn(text)
-
-
-class _CollectedWarnings(Observer):
-    """This observer keeps the warnings, for the answer to a request."""
-
-    def __init__(self) -> None:
-        self.warnings: list[str] = []
-
-    def warn(self, text: str) -> None:
-        self.warnings.append(text)
-
-
-def _start_helpers(ladder: Ladder, helpers: Helpers) -> None:
-    """Start the checker and the publisher, and then the site once it has a first page to serve."""
-    shutil.rmtree(ladder.published, ignore_errors=True)
-    helpers.start("checker")
-    publisher = helpers.start("publisher")
-    while not (ladder.published / PAGES / "index.html").exists():
-        if publisher.poll() is not None:
-            raise ArenaError("the standings could not be written")
-        sleep(0.05)
-    helpers.start("site")
 
 
 class MainLoop:
@@ -95,7 +56,7 @@ class MainLoop:
         self._helpers = helpers
         self._cluster = cluster
         self._terminal = terminal
-        self._observer = _NewWarningsOnly(terminal)
+        self._observer = NewWarningsOnly(terminal)
         self._announce = announce
         self._is_site_up = False
         self._extension_marked_at = 0.0
@@ -166,7 +127,7 @@ class MainLoop:
     def _open_site(self) -> None:
         """Start the helpers, unless that is done. The publisher needs a stored manifest."""
         if not self._is_site_up:
-            _start_helpers(self._ladder, self._helpers)
+            self._helpers.start_all()
             self._is_site_up = True
             self._announce()
 
@@ -285,7 +246,7 @@ class MainLoop:
 
     def _answer(self, request: Request) -> Answer:
         """Do what an organiser has asked, on the site or with `arena freeze`."""
-        said, has_changed = _CollectedWarnings(), False
+        said, has_changed = CollectedWarnings(), False
         try:
             if request.action == "keep":
                 with keeping(self._ladder, self._store, request.alert) as names:

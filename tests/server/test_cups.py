@@ -121,7 +121,6 @@ def ladder(scripted, monkeypatch, trusted_games):
         return [CheckResult(terms=terms, problem=None) for terms in all_terms]
 
     monkeypatch.setattr("arena.server.main_loop.open_pool", open_pool)
-    monkeypatch.setattr("arena.server.main_loop._start_helpers", Mock())
     monkeypatch.setattr("arena.commands.submit.open_starter", lambda *_: nullcontext())
     monkeypatch.setattr("arena.commands.submit.examine_all", examine_all)
     # A hash of each entry's code takes a process, and only the grades need it.
