@@ -71,7 +71,7 @@ def scripted(tmp_path):
 @pytest.fixture
 def trusted_games(monkeypatch):
     """Leagues in this process do without vetting their games, which takes a second each time."""
-    monkeypatch.setattr("arena.runner.league.vet", lambda *_, **__: None)
+    monkeypatch.setattr("arena.runner.screening.vet", lambda *_, **__: None)
 
 
 @pytest.fixture(scope="module")

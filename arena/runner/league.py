@@ -3,29 +3,25 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from arena.common.observer import Observer
-from arena.common.text import counted
 from arena.config.book import Book
 from arena.config.league import League
-from arena.records.bots import BotId
-from arena.records.games import GameRecord, Problem
+from arena.records.games import GameRecord
 from arena.records.manifest import Division, Manifest, Person
 from arena.records.tables import Table
-from arena.referee.vetting import vet
 from arena.runner.changes import announce, describe_played
-from arena.runner.copies import BotCopies, pin_warning
+from arena.runner.copies import BotCopies
 from arena.runner.division import DivisionPlan, plan_division
 from arena.runner.division_run import DivisionRun
 from arena.runner.forecast import Forecast, forecast
-from arena.runner.harness_check import require_working_harnesses
 from arena.runner.inputs import inputs_of, save_inputs
 from arena.runner.people import check_shown_names, people_of
 from arena.runner.planning import manifest_of
 from arena.runner.qualifiers import with_qualifiers
 from arena.runner.runner import Runner
+from arena.runner.screening import Screening
 from arena.runner.source import RoundSource
 from arena.runner.timeouts import HANGS
-from arena.runner.trials import BackgroundTrials, Tried
-from arena.workers.jobs import Trial
+from arena.runner.trials import BackgroundTrials
 
 
 class LeagueRounds(RoundSource):
@@ -62,14 +58,13 @@ class LeagueRounds(RoundSource):
         self._on_prepared = on_prepared
         self._losses_told: set[str] = set()
         self._background = background
-        self._tried: Tried = background.tried if background else {}
-        self._cleared = background.cleared_harnesses if background else set()
         self._due: list[str] = []  # The divisions that have rounds to give out.
         self._under_way: list[str] = []  # The divisions that wait for their rounds' results.
         # `prepare` fills in the rest.
         self.runs: dict[str, DivisionRun] = {}  # A played cup has none.
         self._seed = ""
         self._forecast: Forecast
+        self._screening: Screening
         self._people: tuple[Person, ...] = ()
 
     def prepare(self, *, with_trials: bool = True) -> None:
@@ -81,6 +76,14 @@ class LeagueRounds(RoundSource):
         inputs = inputs_of(self._league, self._store)
         self._plan()
         self._report_losses(self._forecast)
+        self._screening = Screening(
+            self._league.hosting,
+            self._forecast.plans,
+            self._runner,
+            self._copies,
+            self._observer,
+            self._background,
+        )
         ready = [run for run in self.runs.values() if not run.division.waits_for]
         self._open(ready, self._redo, with_trials)
         while self.open_stages(self._redo, with_trials=with_trials):
@@ -148,16 +151,7 @@ class LeagueRounds(RoundSource):
 
     def _open(self, runs: list[DivisionRun], redo: Sequence[str], with_trials: bool) -> None:
         """Start divisions: leave out their unfit bots, announce them, and queue their rounds."""
-        if self._background or with_trials:
-            self._require_working_harnesses(runs)
-        for run in runs:
-            self._leave_out_failed_bots(run)
-        if self._background:
-            for run in runs:
-                self._start_trials(run, self._background)
-                run.place_newcomers()  # A later stage must not take the division to be finished.
-        elif with_trials:
-            self._try_bots(runs, redo)
+        self._screening.screen(runs, redo, with_trials=with_trials)
         for run in runs:
             announce(run.plan, self._forecast.previous, redo, self._observer)
             if not run.is_finished:
@@ -191,97 +185,6 @@ class LeagueRounds(RoundSource):
     def _is_finished(self, name: str) -> bool:
         run = self.runs.get(name)
         return not run or (run.is_finished and name not in self._under_way)
-
-    def _require_working_harnesses(self, runs: list[DivisionRun]) -> None:
-        """Raise HarnessError if a harness that is about to play is broken.
-
-        Even a ladder waits for this, so that it stores nothing about a broken harness's entries.
-        """
-        trials = [
-            Trial(bot=run.plan.bots[bot], terms=run.division.terms)
-            for run in runs
-            if run.stored < run.planned
-            for bot in run.division.playing
-        ]
-        require_working_harnesses(trials, self._copies.folder, self._runner.try_bots, self._cleared)
-
-    def _leave_out_failed_bots(self, run: DivisionRun) -> None:
-        """Leave out of a division the bots that have already failed a trial for it."""
-        expected = self._expected_failures(run)
-        for bot in run.division.playing:
-            if problem := self._tried.get((run.division.context, bot)):
-                if bot in expected:
-                    run.leave_out(bot, problem)
-                else:
-                    self._leave_out(run, bot, problem)
-
-    def _expected_failures(self, run: DivisionRun) -> dict[BotId, Problem]:
-        """Return why each bot was left out of a division before, if it has not changed since."""
-        entrants = self._forecast.plans.get(run.division.name, run.plan).division.entrants
-        return {entrant.id: entrant.left_out for entrant in entrants if entrant.left_out}
-
-    def _start_trials(self, run: DivisionRun, background: BackgroundTrials) -> None:
-        """Have the untried bots of a division that lacks games tried, while the others play."""
-        division = run.division
-        untried = [bot for bot in division.playing if (division.context, bot) not in self._tried]
-        if not untried or (run.stored >= run.planned and not run.lacks_placements):
-            return
-        trials = {
-            (division.context, bot): Trial(bot=run.plan.bots[bot], terms=division.terms)
-            for bot in untried
-        }
-        if not any(context == division.context for context, _ in self._tried):
-            self._check_before(list(trials.values()))
-        background.add(trials.items(), self._copies.folder, self._league.hosting)
-        # A bot that failed before stays left out until it passes, so that no result flickers.
-        failures = self._expected_failures(run)
-        for bot in failures.keys() & untried:
-            run.leave_out(bot, failures[bot])
-        run.set_aside(set(untried) - failures.keys())
-
-    def _try_bots(self, runs: list[DivisionRun], redo: Sequence[str]) -> None:
-        """Give a trial to each bot that is about to play, and leave out those that fail.
-
-        The games of a bot in `redo` are deleted only once it has passed.
-        """
-        untried = [
-            (run, bot)
-            for run in runs
-            if run.stored < run.planned or not run.playing.isdisjoint(redo)
-            for bot in run.division.playing
-            if (run.division.context, bot) not in self._tried
-        ]
-        trials = [
-            Trial(bot=run.plan.bots[bot], terms=run.division.terms, rebuild=bot.name in redo)
-            for run, bot in untried
-        ]
-        self._check_before(trials)
-        for (run, bot), problem in zip(untried, self._runner.try_bots(trials), strict=True):
-            self._tried[run.division.context, bot] = problem
-            if problem:
-                self._leave_out(run, bot, problem)
-            elif bot.name in redo:
-                run.forget(bot)
-
-    def _leave_out(self, run: DivisionRun, bot: BotId, problem: Problem) -> None:
-        """Take a bot that has failed out of a division, and say what becomes of its games."""
-        stored_before = run.stored
-        run.leave_out(bot, problem)
-        if (games := stored_before - run.stored) > 0:
-            self._observer.warn(
-                f"{run.division.name}: without {bot.name}, {counted(games, 'stored game')} cannot"
-                " count. They stay stored, and count again once it can play"
-            )
-
-    def _check_before(self, trials: list[Trial]) -> None:
-        """Vet the games that `trials` are for, and warn of bots that pinning would slow down."""
-        for game in dict.fromkeys(trial.terms.game for trial in trials):
-            vet(game, self._observer.warn, to_replay=True)
-        if self._league.hosting.pin:
-            warnings = (pin_warning(trial.bot, trial.terms.limits.cores) for trial in trials)
-            for warning in dict.fromkeys(warnings):
-                if warning:
-                    self._observer.warn(warning)
 
     def _plans(self) -> dict[str, DivisionPlan]:
         """Return the present plan of each of the league's divisions, in the league's order."""
@@ -337,6 +240,6 @@ class LeagueRounds(RoundSource):
             self._store.set_timeout_streak(table.context, bot, run.streaks.timeouts.get(bot, 0))
             if run.streaks.is_out(bot):
                 self._observer.warn(f"{name}: {bot.name} {HANGS.cause}")
-                self._leave_out(run, bot, HANGS)
+                self._screening.leave_out(run, bot, HANGS)
                 self._save_manifest()
         self._observer.progress(name, run.stored, run.planned)
