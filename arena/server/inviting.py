@@ -13,6 +13,7 @@ from arena.config.league import League
 from arena.config.roster import safe_name
 from arena.server.accounts import Grant
 from arena.server.ladder import Ladder
+from arena.server.look_alikes import visible
 
 
 class Invitation(NamedTuple):
@@ -75,15 +76,15 @@ def _account_names(ladder: Ladder, typed_names: Sequence[str]) -> list[str]:
     """Return each person's account name once. Raise ArenaError if any name is refused.
 
     Somebody who was invited before the roster had them keeps that account, and its spelling. An
-    entrant who was renamed goes by either name.
+    entrant who was renamed goes by either name, even after a removal.
     """
     league = ladder.league
     existing = [account.name for account in ladder.accounts.all()]
     account_of = {league.roster.spelling(name): name for name in existing}
     account_of |= {name: name for name in existing}
-    renamed = {new.casefold(): old for old, new in ladder.new_names().items() if old in existing}
+    renamed = {new.casefold(): old for old, new in ladder.new_names().items()}
     wanted = [
-        renamed.get(typed.strip().casefold()) or _account_name(league, typed)
+        renamed.get(visible(typed).casefold()) or _account_name(league, typed)
         for typed in typed_names
     ]
     names = [account_of.get(name, name) for name in wanted]

@@ -103,7 +103,9 @@ def shapes_of(name: str) -> frozenset[str]:
     looks like N, and the small one like v.
     """
     bare = _bare(name)
-    spellings = (spelt.translate(_LOOKS_LIKE) for spelt in {bare, bare.upper(), bare.lower()})
+    # Accounts and entries go by the folded name, in which the capital sharp s is "ss".
+    cases = {bare, bare.upper(), bare.lower(), _bare(name.casefold())}
+    spellings = (spelt.translate(_LOOKS_LIKE) for spelt in cases)
     return frozenset(
         "".join(map(_plain_letter, spelt)).casefold().translate(_FOLDED_LOOKS_LIKE)
         for spelt in spellings

@@ -10,6 +10,7 @@ from arena.config.league import League
 from arena.server.accounts import Account
 from arena.server.ladder import Ladder
 from arena.server.look_alikes import look_alike, script_of, visible
+from arena.store.ladder_names import RENAMES
 
 LONGEST_NAME = 40
 NAME_RULE = (
@@ -43,23 +44,18 @@ class NameTaken(ArenaError):
 def check_name(ladder: Ladder, typed: str, *, own: Account | None = None) -> str:
     """Return a proposed entrant's name as it is to be stored, or raise BadName or NameTaken.
 
-    `own` is the entrant who is being renamed, whose present name is not in the way. To settle a
+    `own` is the entrant who is being renamed, and who may have any earlier name back. To settle a
     race, call this first thing inside the `Database.transaction` that stores the name.
     """
+    if own and typed.strip() == own.name:  # An invited name need not keep the rules below.
+        return own.name
     name = _tidied(typed)
     is_letter = [_is_letter(character) for character in name]
     is_spelt = all(ok or one in _PUNCTUATION for ok, one in zip(is_letter, name, strict=True))
     if not (is_spelt and name[0].isalnum() and is_letter[-1]) or look_alike(name, ""):
         raise BadName(f"a name may have {NAME_RULE}")
     league = ladder.league
-    own_name = own.name.casefold() if own else None
-    entrants = (
-        *(account.name for account in ladder.accounts.all()),
-        *ladder.accounts.removed_names(),
-        *ladder.entries(),
-    )
-    others = [other for other in entrants if other.casefold() != own_name]
-    others += [new for stored, new in ladder.new_names().items() if stored.casefold() != own_name]
+    others = _names_of_others(ladder, own)
     if (
         not could_be_bot(Path(name))
         or league.roster.named(name)  # This also knows ids, logins and a family name put first.
@@ -93,6 +89,20 @@ def _is_letter(character: str) -> bool:
     if character.isalpha():
         return script_of(character) in _SCRIPTS
     return category(character) in ("Nd", "Mn", "Mc")
+
+
+def _names_of_others(ladder: Ladder, own: Account | None) -> list[str]:
+    """Return every name that an account or a bot on the ladder has had, except those of `own`."""
+    stored_names = (
+        *(account.name for account in ladder.accounts.all()),
+        *ladder.accounts.removed_names(),
+        *ladder.entries(),
+        # Whoever took the name of a bot that has left could read the logs of its games.
+        *(bot for (bot,) in ladder.database.query("SELECT DISTINCT bot FROM ratings")),
+    )
+    pairs = [*((name, name) for name in stored_names), *ladder.database.query(RENAMES)]
+    own_name = own.name.casefold() if own else None
+    return [shown for stored, shown in pairs if stored.casefold() != own_name]
 
 
 def _names_in(league: League) -> Iterator[str]:

@@ -34,6 +34,8 @@ TAKEN = {
     "modern": ["rnodern", "𝐦𝐨𝐝𝐞𝐫𝐧"],
     "राम": ["रा\u200dम"],
     "カス": ["ｶｽ"],
+    "Strasse": ["Straße", "STRAẞE"],
+    "ᾠδή": ["ὠιδή"],
 }
 OTHERWISE_TAKEN = [
     *("House One", "hоuse-one", "Champion", "Old Entry", "Gone", "B0SS"),

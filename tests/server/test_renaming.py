@@ -174,3 +174,31 @@ def test_an_organiser_renames_removes_and_is_warned_of_the_disk_on_a_phone(space
     assert site.upload("Newcomer", large).status == 202
     assert trouble == [] and "Traceback" not in site.log
     boss.close()
+
+
+def test_every_earlier_name_stays_taken_but_its_owner_can_have_it_back(ladder, scripted):
+    scripted.write("class.csv", "name\nJo B. Ames\n")
+    ladder.file.write_text(ladder.file.read_text() + "\nroster: class.csv\n")
+    jo, boss = Visitor(ladder, "Jo B. Ames"), Visitor(ladder, "Boss", is_organiser=True)
+    for name in ("Second", "Third", "Second", "Jo B. Ames"):
+        assert boss.post(f"/organiser/entrants/{jo.account.id}/rename", name=name)[0] == 200
+    assert ladder.new_names() == {}
+    for name in ("Second", "Third"):
+        with pytest.raises(NameTaken):
+            check_name(ladder, name)
+
+
+def test_inviting_a_new_name_reaches_its_entrant_even_after_a_removal(ladder):
+    rude, boss = Visitor(ladder, "Rudeword"), Visitor(ladder, "Boss", is_organiser=True)
+    boss.post(f"/organiser/entrants/{rude.account.id}/rename", name="Zo\u00eb Lee")
+    boss.post("/organiser/invitations", names="zoe\u0308  lee")
+    assert [account.name for account in ladder.accounts.all()] == ["Boss", "Rudeword"]
+    boss.post(f"/organiser/entrants/{rude.account.id}/remove")
+    assert "had been removed" in boss.post("/organiser/invitations", names="Zo\u00eb Lee")[1]
+    assert [account.name for account in ladder.accounts.all()] == ["Boss", "Rudeword"]
+
+
+def test_nobody_takes_the_name_and_so_the_logs_of_a_bot_that_has_left(ladder):
+    (ladder.league.submissions / "anirac/Rudeword.py").unlink()
+    answer = make_app(ladder).test_client().post("/api/signup", json={"name": "Rudeword"})
+    assert answer.status_code == 409

@@ -28,12 +28,12 @@ def rename_entrant(id: int) -> Response:
             name = check_name(ladder(), request.form.get("name", ""), own=account)
         except (BadName, NameTaken) as error:
             abort(409 if isinstance(error, NameTaken) else 400, f"Nobody was renamed: {error}.")
-        connection.execute(
-            "INSERT INTO renames (name, new_name) VALUES (?, ?)", (account.name, name)
-        )
         # A founder who gave no name of their own has the team's.
         values = (name, account.id, account.name, ladder().shown_name(account.name))
         for table, of_team in _PERSONAL_NAMES.items():
             sql = f"UPDATE {table} SET name = ?1 WHERE {of_team} AND name IN (?3, ?4)"
             connection.execute(sql, values)
+        connection.execute(
+            "INSERT INTO renames (name, new_name) VALUES (?, ?)", (account.name, name)
+        )
     return redirect(f"/organiser/entrants/{id}", 303)
