@@ -33,13 +33,16 @@ class Wait(NamedTuple):
 
 
 def source_of(address: str) -> str:
-    """Return the same text for all of one client's addresses. An IPv6 client has a whole /64."""
+    """Return the same text for all of one client's addresses.
+
+    One IPv6 subscriber may have a whole /48, and could otherwise use up everybody's rates.
+    """
     try:
         parsed = ip_address(address)
     except ValueError:
         return "unknown"
     if isinstance(parsed, IPv6Address):
-        return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))
+        return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 48), strict=False))
     return str(parsed)
 
 

@@ -103,7 +103,7 @@ def test_sqlite_settles_a_race_for_a_name_or_for_the_last_place(contest):
 def test_rates_hold_back_an_address_but_no_valid_link(contest, monkeypatch):
     monkeypatch.setattr(rates, "SIGN_UPS", rates.SIGN_UPS._replace(each=2, overall=4))
     monkeypatch.setattr(rates, "REFUSED_NAMES", rates.REFUSED_NAMES._replace(each=1))
-    addresses = ["2001:db8::1", "2001:db8::2:1", "2001:db8::3", "2001:db8:0:1::1", "127.0.0.1"]
+    addresses = ["2001:db8::1", "2001:db8::2:1", "2001:db8:0:f::", "2001:db8:1::1", "127.0.0.1"]
     answers = [contest.api(*pair) for pair in zip("ABCDEF", [*addresses, "10.0.0.1"], strict=True)]
     assert [answer.status_code for answer in answers] == [201, 201, 429, 201, 201, 429]
     assert "Your address has had 2 sign-ups in 60 minutes" in answers[2].json["error"]
