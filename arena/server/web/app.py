@@ -105,11 +105,12 @@ def make_app(ladder: Ladder) -> Flask:
     csrf = CSRFProtect(app)
     csrf.exempt(api.routes)
     csrf.exempt(signing_up.api_routes)
-    for module in (api, entrant, games, invitations, kit, organiser, renaming, rules, signing_in):
+    for module in (
+        *(api, entrant, games, invitations, joining, kit, notices, organiser),
+        *(renaming, rules, signing_in, signing_up, team),
+    ):
         app.register_blueprint(module.routes)
-    for routes in (signing_up.routes, signing_up.api_routes, joining.routes, team.routes):
-        app.register_blueprint(routes)
-    app.register_blueprint(notices.routes)
+    app.register_blueprint(signing_up.api_routes)
     app.register_error_handler(HTTPException, error_response)
     app.register_error_handler(Refusal, refusal_response)
     return app

@@ -1,4 +1,4 @@
-"""This module has what the forms that make a link have in common."""
+"""This module has what the forms with a one-time key have in common. Most make a link."""
 
 from threading import Lock
 

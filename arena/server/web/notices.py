@@ -4,10 +4,11 @@ from flask import Blueprint, abort, redirect, request
 from werkzeug import Response
 
 from arena.common.errors import ArenaError
-from arena.server.accounts import FORM_KEY, Account
+from arena.server.accounts import Account
 from arena.server.database import LARGEST_NUMBER
 from arena.server.ladder import local_time
 from arena.server.notices import LONGEST_NOTICE, delete_notice, latest_notices, post_notice
+from arena.server.web.forms import posted_form_key
 from arena.server.web.visit import ID, ladder, render_page, signed_in, signed_in_organiser
 
 routes = Blueprint("notices", __name__)
@@ -35,9 +36,7 @@ def all_notices() -> str:
 def post() -> Response:
     """Post the form's `text`. Sending the same form again changes nothing."""
     signed_in_organiser()
-    form_key = request.form.get("form_key") or Account.new_form_key()
-    if not FORM_KEY.fullmatch(form_key):
-        abort(400, "That form is damaged. Reload its page and try again.")
+    form_key = posted_form_key() or Account.new_form_key()
     try:
         post_notice(ladder().database, request.form.get("text", ""), form_key)
     except ArenaError as error:
