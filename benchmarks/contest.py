@@ -1,6 +1,6 @@
 """A public contest: 500 entrants in an adaptive division, in the middle of a long wave.
 
-`python -m benchmarks contest` takes about three minutes.
+`python -m benchmarks contest` takes about five minutes.
 """
 
 import time
