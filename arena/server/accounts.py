@@ -31,6 +31,7 @@ class Account(NamedTuple):
     name: str
     is_organiser: bool
     closes: float | None  # The entrant's extended deadline, in seconds since the epoch.
+    has_signed_up: bool = False  # True if the entrant made the account, and nobody invited them.
 
     @staticmethod
     def new_form_key() -> str:

@@ -61,6 +61,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         # A row says that an upload's check used the build that the cache has under `key`.
         "CREATE TABLE builds (upload INTEGER, key TEXT, PRIMARY KEY (upload, key))",
     ),
+    ("ALTER TABLE accounts ADD COLUMN has_signed_up INTEGER NOT NULL DEFAULT 0",),
 )
 
 
