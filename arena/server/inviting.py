@@ -14,6 +14,7 @@ from arena.config.roster import safe_name
 from arena.server.accounts import Grant
 from arena.server.ladder import Ladder
 from arena.server.look_alikes import visible
+from arena.server.teams import Teams
 
 
 class Invitation(NamedTuple):
@@ -208,12 +209,18 @@ def _warn_of_changes(grants: Sequence[Grant], observer: Observer) -> None:
 
 
 def invite_by_form(
-    ladder: Ladder, typed_names: Sequence[str], form_key: str | None, *, by: str
+    ladder: Ladder,
+    typed_names: Sequence[str],
+    form_key: str | None,
+    *,
+    by: str,
+    is_replacing: bool = False,
 ) -> list[Grant]:
     """Make a new link for each name in a form of the site's, unless that form already has.
 
     `by` names the organiser who sent it, and who may not replace their own link, since that would
-    sign them out. If any name is refused, ArenaError is raised and nobody is invited.
+    sign them out. `is_replacing` says that the form is the one on an entrant's own page. If any
+    name is refused, ArenaError is raised and nobody is invited.
     """
     names = _account_names(ladder, typed_names)
     if by.casefold() in map(str.casefold, names):
@@ -221,4 +228,21 @@ def invite_by_form(
             f"{by} is your own name, and a new link would sign you out. Take it off the list, and"
             " press Make links again. Nobody was invited"
         )
+    if not is_replacing:
+        _refuse_own_links(ladder, names)
     return ladder.accounts.invite_by_form(names, form_key)
+
+
+def _refuse_own_links(ladder: Ladder, names: Sequence[str]) -> None:
+    """Raise ArenaError if inviting a name would end links that no organiser gave out."""
+    folded, teams = {name.casefold() for name in names}, Teams(ladder.database)
+    for account in ladder.accounts.all():
+        if account.is_organiser or account.name.casefold() not in folded:
+            continue
+        if account.has_signed_up or teams.members(account):
+            raise ArenaError(
+                f"{ladder.shown_name(account.name)!r} has already"
+                f" {'signed up' if account.has_signed_up else 'made a team'}, and an invitation"
+                " would lock them out. To replace a lost link, open their page,"
+                f" /organiser/entrants/{account.id}. Nobody was invited"
+            )

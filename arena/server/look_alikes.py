@@ -51,6 +51,7 @@ _LOOKS_LIKE = str.maketrans(
 )
 # Case does not count, so `i` goes with `I`, which looks like `l` and `1`.
 _FOLDED_LOOKS_LIKE = str.maketrans({"0": "o", "1": "i", "l": "i", "m": "rn", "æ": "ae", "œ": "oe"})
+_SIGNS_AS_LETTERS = str.maketrans("!$@", "isa")
 # This fits Unicode's name for a variant of a Latin letter, such as "LATIN LETTER SMALL CAPITAL A".
 _LATIN_VARIANT = re.compile(r"LATIN (?:\w+ )+?([A-Z])(?: WITH .*| BAR)?")
 _SCRIPTS_WITH_OPTIONAL_MARKS = ("LATIN", "GREEK", "CYRILLIC", "ARABIC", "HEBREW")
@@ -105,6 +106,7 @@ def shapes_of(name: str) -> frozenset[str]:
     bare = _bare(name)
     # Accounts and entries go by the folded name, in which the capital sharp s is "ss".
     cases = {bare, bare.upper(), bare.lower(), _bare(name.casefold())}
+    cases.add(_bare(visible(name).translate(_SIGNS_AS_LETTERS)))
     spellings = (spelt.translate(_LOOKS_LIKE) for spelt in cases)
     return frozenset(
         "".join(map(_plain_letter, spelt)).casefold().translate(_FOLDED_LOOKS_LIKE)

@@ -1,6 +1,8 @@
 """This module checks a name that somebody proposes for an entrant, or for a member of a team."""
 
+import re
 from collections.abc import Iterator
+from itertools import dropwhile
 from pathlib import Path
 from unicodedata import category
 
@@ -13,12 +15,15 @@ from arena.server.look_alikes import look_alike, script_of, visible
 from arena.store.ladder_names import RENAMES
 
 LONGEST_NAME = 40
-NAME_RULE = (
-    f"up to {LONGEST_NAME} letters, digits, spaces, hyphens, underscores and apostrophes,"
-    " with a letter or digit first and last"
+NAME_RULE = f"up to {LONGEST_NAME} letters, digits, spaces and ordinary punctuation marks"
+_PUNCTUATION = (
+    " _-'.,:!?#+*&@=~^%$()[]{}\""
+    "\u2018\u2019\u201c\u201d\u00ab\u00bb\u2013\u2014\u00a1\u00bf\u00b7\u30fb\u3001\u3002"
 )
+_STARTS_OF_FORMULAS = "=+-@"
 # There is no full stop, since a folder called "Ann.py" would be in the way of Ann's script.
-_PUNCTUATION = " _-'\u2019\u00b7\u30fb"
+_PUNCTUATION_IN_FILES = "_-'\u2019\u00b7\u30fb"
+_WINDOWS_DEVICE = re.compile("con|prn|aux|nul|(com|lpt)[0-9]", re.IGNORECASE)
 # These are the scripts in everyday use. The rarer ones have many more twins of Latin letters.
 _SCRIPTS = frozenset(
     "ARABIC ARMENIAN BENGALI BOPOMOFO CJK CYRILLIC DEVANAGARI ETHIOPIC GEORGIAN GREEK GUJARATI"
@@ -42,7 +47,7 @@ class NameTaken(ArenaError):
 
 
 def check_name(ladder: Ladder, typed: str, *, own: Account | None = None) -> str:
-    """Return a proposed entrant's name as it is to be stored, or raise BadName or NameTaken.
+    """Return a proposed entrant's name as it is to be shown, or raise BadName or NameTaken.
 
     `own` is the entrant who is being renamed, and who may have any earlier name back. To settle a
     race, call this first thing inside the `Database.transaction` that stores the name.
@@ -50,22 +55,43 @@ def check_name(ladder: Ladder, typed: str, *, own: Account | None = None) -> str
     if own and typed.strip() == own.name:  # An invited name need not keep the rules below.
         return own.name
     name = _tidied(typed)
-    is_letter = [_is_letter(character) for character in name]
-    is_spelt = all(ok or one in _PUNCTUATION for ok, one in zip(is_letter, name, strict=True))
-    if not (is_spelt and name[0].isalnum() and is_letter[-1]) or look_alike(name, ""):
-        raise BadName(f"a name may have {NAME_RULE}")
-    league = ladder.league
+    _check_spelling(name)
+    league, stored = ladder.league, stored_name(name)
     others = _names_of_others(ladder, own)
     if (
-        not could_be_bot(Path(name))
-        or league.roster.named(name)  # This also knows ids, logins and a family name put first.
-        or league.groups.with_entry(name)
-        or league.groups.shared_by(name)
+        not could_be_bot(Path(stored))
+        # The roster also knows ids, logins and a family name put first.
+        or any(map(league.roster.named, (name, stored)))
+        or any(map(league.groups.with_entry, (name, stored)))
+        or any(map(league.groups.shared_by, (name, stored)))
         or any(look_alike(name, other) for other in (*_RESERVED, *_names_in(league), *others))
     ):
         # The message does not say by whom, since the roster and the organisers' names are private.
         raise NameTaken(f"the name {name!r} is taken, or looks too much like one that is")
     return name
+
+
+def _check_spelling(name: str) -> None:
+    """Raise BadName, which names the character at fault, unless an entrant may be called this."""
+    for character in name:
+        if not (_is_letter(character) or character in _PUNCTUATION):
+            raise BadName(f"a name cannot have {character!r}. It may have {NAME_RULE}")
+    if name[0] in _STARTS_OF_FORMULAS:
+        raise BadName(f"a name cannot start with {name[0]!r}, as a spreadsheet's formula does")
+    if category(name[0]).startswith("M"):
+        raise BadName(f"a name cannot start with the accent {name[0]!r}")
+    if look_alike(name, ""):
+        raise BadName("a name needs a letter or a digit")
+
+
+def stored_name(name: str) -> str:
+    """Return the form of a checked name that its account and its entry's file have.
+
+    The two look alike, so the stored form of a free name is free too.
+    """
+    kept = (one if _is_letter(one) or one in _PUNCTUATION_IN_FILES else " " for one in name)
+    stored = " ".join("".join(dropwhile(lambda one: not one.isalnum(), kept)).split()).rstrip(" -")
+    return f"{stored}_" if _WINDOWS_DEVICE.fullmatch(stored) else stored
 
 
 def check_member_name(typed: str) -> str:

@@ -6,10 +6,11 @@ from time import time
 from arena.common.errors import ArenaError
 from arena.common.text import counted
 from arena.config.ladder import SignUpRules
+from arena.results.visibility import Visibility
 from arena.server.accounts import Account, hash_of, spend
 from arena.server.ladder import Ladder
 from arena.server.look_alikes import visible
-from arena.server.names import check_member_name, check_name
+from arena.server.names import check_member_name, check_name, stored_name
 from arena.server.teams import found_team
 
 _LONGEST_TYPED_CODE = 1000
@@ -22,6 +23,12 @@ class SignUpClosed(ArenaError):
 def takes_signups(ladder: Ladder) -> bool:
     """Tell whether the league has `signup`, and its uploads are still open."""
     return ladder.league.signup is not None and time() < ladder.deadline()
+
+
+def house_bots(ladder: Ladder, visibility: Visibility) -> set[str]:
+    """Return the public names of the organiser's own bots, if the league has `signup`."""
+    divisions = ladder.league.divisions if ladder.league.signup else ()
+    return {visibility.name(bot.name) for one in divisions for bot in one.bots if not bot.submitted}
 
 
 def open_rules(ladder: Ladder) -> SignUpRules:
@@ -55,11 +62,15 @@ def sign_up(ladder: Ladder, typed_name: str, typed_member: str, token: str) -> s
         rules = open_rules(ladder)
         name = check_name(ladder, typed_name)
         member = check_member_name(typed_member) if typed_member.strip() else name
-        spend(connection, token, name)
+        stored = stored_name(name)
+        spend(connection, token, stored)
         account_id = connection.execute(
-            "INSERT INTO accounts (name, folded, is_organiser, token_hash) VALUES (?, ?, 0, ?)",
-            (name, name.casefold(), hash_of(token)),
+            "INSERT INTO accounts (name, folded, is_organiser, token_hash, has_signed_up)"
+            " VALUES (?, ?, 0, ?, 1)",
+            (stored, stored.casefold(), hash_of(token)),
         ).lastrowid
+        if stored != name:
+            connection.execute("INSERT INTO renames (name, new_name) VALUES (?, ?)", (stored, name))
         if account_id and rules.team_size > 1:
             found_team(connection, account_id, member)
     return name

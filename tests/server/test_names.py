@@ -39,7 +39,7 @@ TAKEN = {
 }
 OTHERWISE_TAKEN = [
     *("House One", "hоuse-one", "Champion", "Old Entry", "Gone", "B0SS"),
-    *("Organiser", "the 0rganizers", "readme"),
+    *("Organiser", "the 0rganizers", "readme", "Adm!n", "$taff", "[Bolo]", "B.o.l.o!", "#7001"),
     *("Roe Jane", "Jаne Roe", "7001", "Owl", "Red Team"),
 ]
 FREE = [
@@ -55,10 +55,11 @@ FREE = [
     "김민준",
     "น้ำ",
     "O'Neil-2",
+    *("jabber.ru", "Wile E.", "Nakachan+3", "The Cat is #1!!", "[LYC*] КЮП #2: A", "notes.txt"),
 ]
 BAD = [
-    *("", " ", "\u200b", "\u3164", "\u02bc", "x" * 41, "x" * 10**6, "../x", "a/b", "Ann.py", "-x"),
-    *("x-", "=1+1", "<b>", "a\0b", "a\ud800", "\u0301a", "😀", "ᎪᏴᏟ", "a@b"),
+    *("", " ", "\u200b", "\u3164", "\u02bc", "x" * 41, "x" * 10**6, "../x", "a/b", "-x"),
+    *("?!", "=1+1", "<b>", "a\0b", "a\ud800", "\u0301a", "😀", "ᎪᏴᏟ", "@b", "a;b", "Bo|o"),
 ]
 
 

@@ -183,7 +183,7 @@ def test_a_renamed_team_goes_by_its_new_name(contest, owls):
     boss.post("/organiser/entrants/1/rename", name="Larks")
     assert "Join Larks" in contest.visitor().read(f"/join?token={owls[0].invitation}")
     assert [contest.api(name).status_code for name in ("1arks", "Owls")] == [409, 409]
-    token = token_in(boss.post("/organiser/invitations", names="larks").text)
+    token = token_in(boss.post("/organiser/invitations", names="larks", replace="1").text)
     assert contest.ladder.accounts.with_token(token).id == 1
 
 

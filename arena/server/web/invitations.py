@@ -26,7 +26,13 @@ def make_links() -> str:
     if not names:
         abort(400, "Write a name on each line.")
     try:
-        grants = invite_by_form(ladder(), names, posted_form_key(), by=organiser.name)
+        grants = invite_by_form(
+            ladder(),
+            names,
+            posted_form_key(),
+            by=organiser.name,
+            is_replacing="replace" in request.form,
+        )
     except ArenaError as error:
         abort(400, f"{error}.")
     return render_page(
