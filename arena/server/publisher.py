@@ -21,7 +21,7 @@ from arena.results.public_store import PublicStore
 from arena.results.standings import LeagueResults, Row
 from arena.server.ladder import Ladder, local_time
 from arena.server.placings import placings, save_ratings
-from arena.server.signup import takes_signups
+from arena.server.signup import house_bots, takes_signups
 from arena.server.status import explain_trouble
 from arena.store.reader import Store
 
@@ -103,6 +103,7 @@ class Publisher:
         site = site_of(results, divisions)
         closes = local_time(self._ladder.deadline())
         site |= {"live": True, "closes": closes, "may_sign_up": takes_signups(self._ladder)}
+        site["house_bots"] = house_bots(self._ladder, public.visibility)
         self._edition += 1
         self._makers = {
             f"report/{name}": partial(render, name, **site, root="../") for name in LEAGUE_PAGES
