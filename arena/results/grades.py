@@ -10,6 +10,7 @@ from arena.results.refused_uploads import people_with_refusals
 from arena.results.standings import LeagueResults, Row, Standings
 from arena.results.visibility import people_in
 from arena.store.ladder_names import read_new_names
+from arena.store.ladder_uploads import read_ladder_uploads
 
 NO_BOT = "no bot was handed in"
 _MISSED_CUP = "no bot was entered by the time of this cup"
@@ -131,6 +132,16 @@ def _withhold_mark(grade: dict[str, Any], reason: str) -> None:
     grade["problem"] = "; ".join(filter(None, (grade["problem"], f"no mark: {reason}")))
 
 
+def _why_gone(person: Person, division: Division, manifest: Manifest, removed: set[str]) -> str:
+    """Say why a person has no bot in a division, although a cup of its game has kept one."""
+    cups = [one for one in manifest.divisions if one.is_drawn_cup and bot_of(person, one)]
+    if all(cup.terms.game.name != division.terms.game.name for cup in cups):
+        return NO_BOT
+    if removed.intersection((person.name, *person.bots)):
+        return "not entered: an organiser removed them from the ladder"
+    return "their bot was taken out after it played in a cup"
+
+
 def _rename(grade: dict[str, Any], person: Person, new_names: dict[str, str]) -> None:
     """Put into a person's row the names that a ladder's organisers have given to entrants."""
     stored = (person.name, *(() if person.group else person.bots))
@@ -153,11 +164,14 @@ def grades_of(
     grades = [divisions[number].results(person, bot) for person, number, bot in places]
     first = dict.fromkeys([*FIRST, *(column for grade in grades for column in grade)])
     last = last_columns(people, has_groups=manifest.has_groups, has_mark=bool(manifest.mark))
-    taken = {*first, *last}
+    taken, removed = {*first, *last}, set(read_ladder_uploads(results.store.folder).removed)
     rows_by_division: list[list[tuple[str | None, dict[str, Any]]]] = [[] for _ in divisions]
     for (person, number, bot), grade in zip(places, grades, strict=True):
         last_cells = divisions[number].last_cells(person, bot)
         grade |= roster_cells(person, taken) | {column: last_cells[column] for column in last}
+        if not bot:
+            reason = _why_gone(person, manifest.divisions[number], manifest, removed)
+            grade["problem"] = grade["problem"].replace(NO_BOT, reason)
         _rename(grade, person, new_names)
         rows_by_division[number].append((bot, grade))
     if manifest.mark:

@@ -15,7 +15,7 @@ class Champion(NamedTuple):
     """The winner of a cup, or of a division that leads to no other."""
 
     headline: str  # Who won, such as "counter is the champion".
-    story: str  # How it won, and whether that could be luck, in whole sentences.
+    story: str  # How it won, and whether it is surely the strongest, in whole sentences.
 
 
 class Passage(NamedTuple):
@@ -108,12 +108,15 @@ def champion_of(standings: Standings, league: Sequence[Standings]) -> Champion |
         return None
     names = _shown_names(standings)
     winners = [names[name] for name, rank in standings.placings.items() if rank == 1]
-    is_only_end = sum(not passages_from(other, league) for other in league) == 1
-    where = "" if is_only_end and not division.at else f" in {division.name}"
+    ends = [one for one in league if not (one.division.at or passages_from(one, league))]
+    is_overall = len(ends) == 1 and not division.at
+    where = "" if is_overall else f" in {division.name}"
     if len(winners) > 1:
         return Champion(f"{listed(winners)} share first place{where}", story="")
     leader = next(iter(standings.placings))
-    headline = f"{names[leader]} is the champion{where}"
+    headline = (
+        f"{names[leader]} is the {'champion' if is_overall else f'winner of {division.name}'}"
+    )
     if event and event.layout == "bracket":
         final = [tie for tie in ties_of(standings) if leader in (tie.bot, tie.opponent)][-1]
         return Champion(headline, _story_of_final(final, names))
@@ -133,7 +136,7 @@ def _story_of_final(final: TieView, names: dict[str, str]) -> str:
         return f"{story}. That match was won by too much to be luck."
     if final.is_clear:
         return f"{story}. That was close, but all the matches together show that it is stronger."
-    return f"{story}. That could be luck."
+    return f"{story}. The win stands, but these games do not prove that it is the stronger bot."
 
 
 def _story_of_table(standings: Standings, leader: str, names: dict[str, str]) -> str:
@@ -154,4 +157,5 @@ def _story_of_table(standings: Standings, leader: str, names: dict[str, str]) ->
     ]
     if not rivals:  # Only a circle can have removed the break, if there was another bot.
         return f"{story}But the bots beat each other in a circle." if standings.gaps else story
-    return f"{story}First place could be luck: {_spell_rivals(rivals)} may be as strong."
+    doubt = "The win stands, but these games do not prove that it is the strongest bot"
+    return f"{story}{doubt}: {_spell_rivals(rivals)} may be as strong."

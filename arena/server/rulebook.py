@@ -40,14 +40,21 @@ def spell_sources(division: Division) -> str:
     return listed(tops) if tops else ""
 
 
-def who_plays(division: Division, barred: Sequence[str]) -> str:
-    """Say which bots a division has. `barred` names those that cannot qualify for it."""
+def who_plays(division: Division, barred: Sequence[str], own_bots: Sequence[str]) -> str:
+    """Say which bots a division has. The `barred` cannot qualify, and its `own_bots` need not."""
     if not division.sources:
+        if own_bots:
+            return (
+                f"Every entrant's bot, and the organiser's {listed_briefly(own_bots, _MOST_NAMES)}."
+            )
         return "Every entrant's bot, and any that the organiser has added."
     words = f"{spell_sources(division).replace('the', 'The', 1)}, or all if there are fewer."
     if barred:
         names = listed_briefly(barred, _MOST_NAMES)
         words += f" The organiser's {names} cannot qualify, so the next best bot takes the place."
+    if own_bots:
+        names, verb = listed_briefly(own_bots, _MOST_NAMES), "play" if own_bots[1:] else "plays"
+        words += f" The organiser's {names} also {verb}, without having to qualify."
     return words
 
 

@@ -73,7 +73,7 @@ def test_no_break_in_an_event_has_a_bot_below_it_that_may_be_stronger(scripted, 
 def test_a_bot_that_has_had_only_a_bye_may_be_as_strong_as_the_champion(scripted, capsys):
     played = play(scripted, {"a": "8", "b": "5", "c": "1"}, format="swiss", pairings=1, rounds=20)
     (idle,) = (row.bot for row in played.rows if not row.games)
-    assert f"First place could be luck: {idle} may be as strong" in printed(played, capsys)
+    assert f"it is the strongest bot: {idle} may be as strong" in printed(played, capsys)
 
 
 def test_bots_whose_points_round_to_zero_share_a_rank_and_keep_their_order(scripted):
@@ -107,7 +107,7 @@ def test_an_event_opens_on_its_champion_with_one_answer(
     through = " and ".join(row.bot for row in played.rows[:2])
     assert f"Through to Finals: {through}." in terminal and through in tab.inner_text(".card")
     assert tab.locator(".tag").all_inner_texts() == ["through"] * 2
-    assert ("could be luck" in tab.inner_text(".champion")) == could_be_luck
+    assert ("The win stands, but" in tab.inner_text(".champion")) == could_be_luck
     assert ("could be luck" in tab.inner_text(".bracket")) == could_be_luck
     assert ("could be luck" in terminal) == could_be_luck
     assert "above next" not in terminal.partition("\nFinals")[2]

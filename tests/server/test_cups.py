@@ -154,7 +154,7 @@ def test_a_cup_has_the_entries_of_its_time_whatever_is_entered_first(ladder):
     ladder.settle()
     assert ladder.versions().items() >= expected.items() and "Cat" not in ladder.versions()
     assert ladder.versions("Open").items() >= later.items()
-    assert re.search("was played, with the entries .* is the champion in Cup", ladder.page())
+    assert re.search("was played, with the entries .* is the winner of Cup", ladder.page())
 
 
 def test_an_import_while_the_server_is_down_is_too_late_for_a_cup(ladder):
@@ -333,7 +333,7 @@ def test_a_cup_goes_on_after_its_server_is_killed(space):
     gate.unlink()
     site.start()
     site.enter("Ann", script(start="newer = True"), "second.py")
-    site.wait_for_text("is the champion in Cup")
+    site.wait_for_text("is the winner of Cup")
     assert drawn() == before
     games = [game["id"] for game in space.export() if game["division"] == "Cup"]
     assert len(set(games)) == len(games) > stored_before - 6

@@ -127,3 +127,19 @@ def test_only_the_software_that_a_bot_can_reach_is_listed(tmp_path, monkeypatch)
     assert software.software_for(hosting) is found
     install("later", libraries)
     assert [one.name for one in software.software_for(hosting).libraries] == ["later", "near"]
+
+
+def test_the_game_precedes_the_software_and_a_stage_names_its_own_bots(scripted, unknown_software):
+    scripted.write("about.md", "<https://a.example> https://b.example [FAQ](faq.md)")
+    first, second, guest = scripted.plain_bots(3)
+    final = {"name": "Final", "from": {"Open": 2}, "against": [{"path": guest, "label": "Guest"}]}
+    divisions = [{"name": "Open"}, final]
+    game = str(EXAMPLES / "turns.py")
+    front, page = pages_of(scripted, [first, second], game, divisions=divisions, about="about.md")
+    places = ["about", "dates", "divisions", "limits", "game-0", "languages"]
+    assert re.findall('<a href="#(.*?)"', re.search("On this page.*", page)[0]) == places
+    assert re.findall('<section class="card.*?" id="(.*?)"', page)[1:] == places
+    assert "<h3>How to write a move</h3>" in page
+    assert "Every entrant's bot, and the organiser's bot0 and bot1." in words_of(page)
+    assert "fewer. The organiser's Guest also plays" in words_of(page)
+    assert '">https://a.example</a> https://b.example FAQ</p>' in page and "house bot" not in front

@@ -75,7 +75,9 @@ def _rules_of(spec: GameSpec) -> Markup:
     game = load_game(spec)
     description = inspect.cleandoc(type(game).__doc__ or game.summary())
     view_help = game.view_help if _kind_of_bot(spec) == "arena" else ""  # An agent gets no view.
-    return _html("\n\n".join(filter(None, [description, game.move_help, view_help])))
+    helps = {"How to write a move": game.move_help, "What a bot sees": view_help}
+    labelled = [f"### {label}\n\n{text}" for label, text in helps.items() if text]
+    return _html("\n\n".join([description, *labelled]))
 
 
 def _languages_for(spec: GameSpec) -> dict[str, str]:
@@ -117,6 +119,12 @@ def _rules_of_divisions(manifest: Manifest) -> list[_DivisionRules]:
         division.name: [name_of(one.id.name) for one in division.entrants if not one.qualifies]
         for division in manifest.divisions
     }
+    own_bots = {
+        one.terms.division: [
+            bot.label or name_of(bot.name) for bot in one.bots if not bot.submitted
+        ]
+        for one in ladder().league_in_force.divisions
+    }
     all_rules = []
     for division in manifest.divisions:
         passed_over = {name for source, _ in division.sources for name in barred.get(source, ())}
@@ -127,7 +135,9 @@ def _rules_of_divisions(manifest: Manifest) -> list[_DivisionRules]:
                 division=public,
                 starts=None if division.at is None else local_time(division.at),
                 waits_for_close=division.at is None and (is_event or bool(division.sources)),
-                who=rulebook.who_plays(public, sorted(passed_over)),
+                who=rulebook.who_plays(
+                    public, sorted(passed_over), own_bots.get(division.name, [])
+                ),
                 play=rulebook.how_it_is_played(public),
                 ranking=rulebook.how_it_is_ranked(public),
                 limits=rulebook.limits_of(division.terms),
@@ -174,7 +184,7 @@ def _read_template(harness: Harness, stamps: object) -> bytes | None:
 
 @routes.get("/rules")
 def rules() -> str:
-    """Show how to take part, the dates, the divisions, the limits, the software and the games."""
+    """Show how to take part, the dates, the divisions, the limits, the games and the software."""
     with ladder().steady_league():
         return _rules_page()
 
