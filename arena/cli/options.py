@@ -3,6 +3,7 @@
 A flag in `PLAYING_OPTIONS` has the name of a league file's key, and that key's reader checks it.
 """
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -174,7 +175,13 @@ def plays_games(command: Callable[..., None]) -> Callable[..., None]:
     def run_command(**arguments: Any) -> None:
         from arena.commands.arguments import GameOptions
 
-        options = GameOptions(**{key: arguments.pop(key) for key in PLAYING_OPTIONS})
+        flags = {key: arguments.pop(key) for key in PLAYING_OPTIONS}
+        if kit := os.environ.get("ARENA_KIT"):  # A kit's `arena` script sets this.
+            from arena.commands.kit.defaults import options_in_kit
+
+            options = options_in_kit(Path(kit), flags, arguments.get("bot") or arguments["new"])
+        else:
+            options = GameOptions(**flags)
         with explaining_bot_errors():
             command(options=options, **arguments)
 

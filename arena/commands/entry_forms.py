@@ -17,7 +17,6 @@ class Form(NamedTuple):
 
     entry: NewEntry  # What is stored if it passes. That never holds a harness.
     bots: dict[str, Bot]  # What is checked, by the name of the division.
-    notes: tuple[str, ...]
 
 
 def forms_by_game(
@@ -55,7 +54,7 @@ def form_for(
         bot = copies.take(stored._replace(engine=division.engine, harness=harness))
         bots[division.terms.division] = bot
     entry = NewEntry(files, divisions[0].terms.game.name, file_name, in_harness=any(harnesses))
-    return Form(entry, bots, notes=fitted.notes if fitted else ())
+    return Form(entry, bots)
 
 
 def becomes_folder(source: BotSource) -> bool:

@@ -27,6 +27,7 @@ from arena.records.terms import Terms
 from arena.runner.copies import BotCopies
 
 _SAFE_NAME = re.compile(r"\w[\w .,'\u2019()+\u00b7\u30fb-]{0,99}(?<![ ,-])")
+_ADDRESS = re.compile(r"(localhost|[\w.-]+:\d+|[\w.-]+\.(?!ya?ml\b|json\b)\w+)(/.*)?")
 
 
 class Submission(NamedTuple):
@@ -38,7 +39,7 @@ class Submission(NamedTuple):
     kept_by_game: dict[str, list[Path]]  # The earlier entries of its name that stay.
     versions: tuple[str, ...] = ()  # The bot's version under each engine and harness in the league.
     marked_for: tuple[str, ...] = ()  # The games of its mark, if that kept it out of others.
-    notes: tuple[str, ...] = ()  # Each choice that was made in fitting it to a harness.
+    notes: tuple[str, ...] = ()  # Each choice that was made among its files.
 
     @property
     def kept(self) -> list[Path]:
@@ -46,10 +47,30 @@ class Submission(NamedTuple):
         return [path for paths in self.kept_by_game.values() for path in paths]
 
 
+class _NoteTaker(Observer):
+    """This observer passes on what it is told, and keeps the notes."""
+
+    def __init__(self, observer: Observer) -> None:
+        self._observer = observer
+        self.notes: list[str] = []
+
+    def note(self, text: str) -> None:
+        self.notes.append(text)
+        self._observer.note(text)
+
+    def warn(self, text: str) -> None:
+        self._observer.warn(text)
+
+
 def submit(
     source: BotSource, file: Path, name: str | None, game: str | None, observer: Observer
 ) -> Submission:
     """Submit a bot to the league in `file`, under `name` or else its own."""
+    if not Path(*file.parts[:1]).exists() and _ADDRESS.fullmatch(str(file)):
+        raise ArenaError(
+            f"there is no league file {file}. For a ladder, give its whole address:"
+            f" --to http://{file} (or https://)"
+        )
     league = read_league(file, playable=False)
     submissions_of(league, file)  # This refuses a league that takes no submissions.
     name = normalize("NFC", source.name if name is None else name)
@@ -92,7 +113,7 @@ def check_and_enter(
     divisions = divisions_for(league, game)
     _require_free_name(divisions, source.name)
     divisions = _without_past_cups(divisions, min(began, time()))
-    with BotCopies(observer) as copies:
+    with BotCopies(taken := _NoteTaker(observer)) as copies:
         forms, refusals = forms_by_game(source, file_name, divisions, copies)
         if not forms:
             kept = _entries_that_stay(league, name, entered_games=[])
@@ -130,7 +151,7 @@ def check_and_enter(
         kept_by_game=_entries_that_stay(league, name, passed_games),
         versions=tuple(bot.version for bot in terms_by_bot),
         marked_for=marked_for,
-        notes=tuple(dict.fromkeys(note for form in forms.values() for note in form.notes)),
+        notes=tuple(dict.fromkeys(note.removeprefix(f"{source.name}: ") for note in taken.notes)),
     )
 
 

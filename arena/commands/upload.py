@@ -71,7 +71,10 @@ def upload(bot: Path, url: str, game: str | None, observer: Observer) -> dict[st
     """Upload a bot, and return the ladder's record of it once it is accepted or refused."""
     token = os.environ.get("ARENA_TOKEN", "").strip()
     if not re.fullmatch(r"[\w-]+", token, re.ASCII):
-        raise ArenaError("set ARENA_TOKEN to your token: what follows `token=` in your link")
+        raise ArenaError(
+            "set ARENA_TOKEN to your token: what follows `token=` in your link. A team's invitation"
+            " is not a token"
+        )
     address = f"{url.partition(':')[0]}://{urlsplit(url).netloc}/api/submissions"
     submission: dict[str, Any] = _ask(_upload_request(address, bot, game), token)
     observer.note("uploaded; waiting for its check ...")

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from arena.handins import notebooks
 from arena.handins.expected_file import EntryFile, ExpectedFile, list_briefly
+from arena.handins.mix_ups import refuse_kit
 from arena.handins.sources import COMPILED_SUFFIXES, PROGRAM_SUFFIXES, suffix_of, without_txt
 from arena.handins.whole_programs import is_whole_program
 from arena.process.clashes import Clashes
@@ -43,6 +44,8 @@ def fit(folder: Path, harness: HarnessCopy) -> Fitted | None:
     """
     scratch = Path(tempfile.mkdtemp(dir=folder.parent))
     entry = ExpectedFile(folder, harness, scratch)
+    for wheel in (file.path for file in entry.files if file.path.suffix == ".whl"):
+        refuse_kit(wheel.parent)
     if harness.named.whole_programs and is_whole_program(entry, harness):
         return None
     notes: list[str] = []

@@ -17,6 +17,7 @@ from arena.config.bots import BOT_FILE
 from arena.handins import kaggle_notebooks, notebooks
 from arena.handins.archives import Allowance
 from arena.handins.limits import read_hand_in
+from arena.handins.mix_ups import note_on_rivals
 from arena.handins.projects import PROJECT_SUFFIXES, find_project, own_files
 from arena.handins.recipes import make_runnable
 from arena.handins.search import locate, unzip
@@ -45,7 +46,8 @@ def find_bot(folder: Path, protocol: str = "arena") -> Found:
     if protocol == "kaggle" and suffix_of(program) == ".ipynb":
         kaggle_notebooks.write_agent(program)
         return Found(folder=program.parent, program=program.name, unused=unused)
-    notes = tuple(filter(None, (_note_on_project(program), _note_on_notebook(program))))
+    choice = _note_on_project(program) or note_on_rivals(program)
+    notes = tuple(filter(None, (choice, _note_on_notebook(program))))
     bot = make_runnable(program, folder)
     unused = [path for path in unused if not path.is_relative_to(bot)]
     return Found(folder=bot, program=program.name, unused=unused, notes=notes)
@@ -69,6 +71,15 @@ def _note_on_project(program: Path) -> str:
 
 def _note_on_notebook(program: Path) -> str:
     return notebooks.note_on(program) if suffix_of(program) == ".ipynb" else ""
+
+
+def _note_on_folder(source: BotSource) -> str:
+    """Say which program runs, if a bot that needs no unwrapping has several."""
+    if source.command or not source.is_exact:
+        return ""
+    return note_on_rivals(
+        source.path / (BOT_FILE if (source.path / BOT_FILE).exists() else "main.py")
+    )
 
 
 def is_wrapped(source: BotSource) -> bool:
@@ -111,6 +122,8 @@ def unwrap(
     """
     with reading():
         if not is_wrapped(source):
+            if text := _note_on_folder(source):
+                note(one_line(f"{source.name}: {text}"))
             return source
         target = Path(tempfile.mkdtemp(dir=scratch)).absolute() / "bot"
         withheld = source.withheld.absolute() if source.withheld else None

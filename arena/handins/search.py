@@ -11,6 +11,7 @@ from arena.config.bots import BOT_FILE
 from arena.handins import projects
 from arena.handins.archives import Allowance, BadArchive, unpack
 from arena.handins.build_scripts import only_builds
+from arena.handins.mix_ups import refuse_kit
 from arena.handins.sources import (
     COMPILED_SUFFIXES,
     MAKEFILES,
@@ -162,6 +163,7 @@ def _search(folder: Path, allowance: Allowance, depth: int) -> Located | None:
 
     Raise BotError if there are several, or if there is none and a subfolder or zip was refused.
     """
+    refuse_kit(folder)
     if program := _program_of(folder):
         return Located(program=program, unused=[])
     if depth >= _MAX_NESTING:

@@ -2,12 +2,14 @@
 
 import traceback
 
-from arena.commands.check import explain
+from arena.commands.check import CheckResult, explain
 from arena.commands.submit import Submission, check_and_enter
 from arena.common.errors import ArenaError, GameError, MachineError
 from arena.common.observer import Observer
 from arena.common.text import listed, one_line, shorten
+from arena.players.entrant_advice import for_entrant
 from arena.records.bots import BotSource
+from arena.records.games import Problem
 from arena.results.visibility import without_paths
 from arena.server.ladder import Ladder
 from arena.server.uploads import Upload, flush_to_disk
@@ -16,24 +18,38 @@ _LONGEST_REASON = 20_000
 _MOST_NOTES = 10
 
 
+def _problems_by_place(results: list[CheckResult]) -> list[tuple[str, Problem]]:
+    """Return each problem once, with the games that it spoils whole, or else its first division."""
+    alike: dict[tuple[str, ...], list[CheckResult]] = {}
+    for result in results:
+        if problem := result.problem:
+            alike.setdefault((problem.kind, problem.cause, problem.quote), []).append(result)
+    places = []
+    for group in alike.values():
+        games = dict.fromkeys(result.terms.game.name for result in group)
+        is_shared = len(group) == sum(result.terms.game.name in games for result in results)
+        first = group[0]
+        assert first.problem
+        place = listed(games) if is_shared else first.terms.division
+        places.append((place, for_entrant(first.problem)))
+    return places
+
+
 def _reason_for_verdict(submission: Submission) -> str:
     """Tell an entrant where their bot was entered, why not elsewhere, and what it replaced."""
-    # A problem that several divisions share is told once.
-    division_of = {
-        result.problem: result.terms.division for result in submission.results if result.problem
-    }
+    problems = _problems_by_place(submission.results)
     notes = [f"Note: {one_line(note)}." for note in submission.notes[:_MOST_NOTES]]
     if not submission.entries:
-        failures = [f"In {place}: {explain(problem)}" for problem, place in division_of.items()]
-        return "\n\n".join([*failures, *notes, *_fate_of_earlier_entries(submission)])
+        failures = [f"In {place}: {explain(problem)}" for place, problem in problems]
+        return "\n\n".join([*notes, *failures, *_fate_of_earlier_entries(submission)])
     lines = [f"It is entered for {listed(entry.game for entry in submission.entries)}."]
     if submission.marked_for:
         lines.append(
             f"It is marked as a bot for {listed(submission.marked_for)}. To enter it for another"
             " game, choose that game when you upload it."
         )
-    for problem, division in division_of.items():
-        lines.append(f"It does not play {division}: {problem.detail}")
+    for place, problem in problems:
+        lines.append(f"It does not play {place}: {problem.detail}")
     return "\n".join([*lines, *notes, *_fate_of_earlier_entries(submission)])
 
 

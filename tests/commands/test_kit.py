@@ -16,6 +16,7 @@ import pytest
 
 from arena.commands.kit import wheel
 from arena.commands.kit.build import save_kit
+from arena.commands.kit.defaults import options_in_kit
 from arena.common.errors import ArenaError
 from arena.config.league import read_league
 from tests.support import EXAMPLES, RANDOM, ROOT, STONES, needs, script
@@ -92,6 +93,10 @@ def test_the_readmes_commands_work_in_a_new_environment(space):
     shutil.copytree(kit / "mine", kit / "old")
     (kit / "mine/agent.py").write_text(f"{AGENT}# It is better.\n")
     assert "undecided" in run([*versus, "--max-games", "2", "--workers", "1"], status=1).lower()
+    for page in kit.glob("docs/*.md"):
+        links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
+        assert [link for link in links if not (page.parent / link).exists()] == []
+    assert (kit / "docs/tutorial.md").is_file()
     assert upload[1:] == "python3 arena submit mine --to https://cup.example".split()
 
 
@@ -193,8 +198,32 @@ def test_the_kit_has_the_contests_terms_and_an_opponent(space, small_wheel, libr
     (home,) = league.divisions
     assert (home.terms, home.engine, league.seed) == (contest.terms, contest.engine, None)
     assert {bot.name for bot in home.bots} == {"mine", "starter"}
+    options = options_in_kit(kit, {}, "mine")
+    (terms,) = options.candidates([bot := options.bot(str(kit / "mine"))])
+    assert terms._replace(division="", common_deals=False) == home.terms._replace(
+        division="", common_deals=False
+    )
+    assert bot.engine == home.engine
     extras = re.findall(r"`(\w+)` extra", (kit / "requirements.txt").read_text())
     assert extras == ([keys["game"].partition(":")[0]] if library else [])
+
+
+def test_flags_replace_the_contests_settings_and_an_opponent_keeps_its_own(space, small_wheel):
+    space.write("frame/main.py", PLAYS_AGENT)
+    space.write("frame/agent.py", AGENT)
+    keys = {"rules": {"ko": True}, "time": "70ms", "time_bank": "1s", "hand_in": "agent.py"}
+    kit = unpack(space, [shared(RANDOM)], game="anirac", harness="frame", **keys)
+    options = options_in_kit(kit, {"time": "5s+1s", "openings": 0, "game": "Anirac"}, "mine")
+    (terms,) = options.candidates([])
+    assert (str(terms.limits.time), terms.openings) == ("5s+1s", 0)
+    assert dict(terms.game.rules)["ko"] is True
+    assert options.bot(str(kit / "mine")).harness.hand_in == "agent.py"
+    assert not options.with_flags().bot(str(kit / "bots/random_bot.py")).harness
+    other = options_in_kit(kit, {"game": "go"}, "mine")
+    assert (other.time, other.harness, other.rules) == (None, None, ())
+    (kit / "league.yaml").write_text("divisions: [")
+    with pytest.raises(ArenaError, match=r"league\.yaml cannot be read"):
+        options_in_kit(kit, {}, "mine")
 
 
 @needs("git")

@@ -106,7 +106,7 @@ def test_submit_uploads_a_file_or_a_folder_and_waits(space):
     assert "accepted" in space.arena("submit", "mine", "--to", site.url, env=env).stdout
     said = space.arena("submit", space.write("bad.py", "1/0"), "--to", site.url, env=env, status=1)
     assert "ZeroDivisionError" in said.stdout
-    for token, cause in (("", "ARENA_TOKEN"), ("wrong", "valid token")):
+    for token, cause in (("", "ARENA_TOKEN"), ("wrong", "invitation is not a token")):
         said = space.arena(
             "submit", "mine", "--to", site.url, env=env | {"ARENA_TOKEN": token}, status=2
         )

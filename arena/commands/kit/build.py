@@ -13,9 +13,10 @@ from pathlib import Path
 
 from arena.commands.kit import wheel
 from arena.commands.kit.contents import Contents
+from arena.commands.kit.pages import pages_for
 from arena.commands.kit.practice import Practice, add_practice, to_practise
 from arena.commands.kit.privacy import Privacy
-from arena.commands.kit.settings import as_flags, as_yaml
+from arena.commands.kit.settings import as_yaml
 from arena.commands.starters import STARTERS, filled
 from arena.common.errors import ArenaError
 from arena.common.text import one_line
@@ -32,8 +33,15 @@ _LEAGUE_HEAD = "# `python3 arena run league.yaml` plays this. More `rounds` give
 _OTHER_LANGUAGE = """\
 ## Use another language
 
-Put a file from `{starters}/` in `{mine}/`, in place of what is there. You need that
-language's compiler, or node for JavaScript. The site's rules page lists the languages that it runs.
+Delete the bot that is in `{mine}/`, and copy a file from `{starters}/` there. If `bot.py` or
+`main.py` stays, it is still the one that plays. For Rust:
+
+    mv {mine} python-bot && mkdir {mine}
+    cp {starters}/bot.rs {mine}/
+    python3 arena check {mine}
+
+You need that language's compiler, or node for JavaScript. The site's rules page lists the languages
+that it runs.
 
 """
 
@@ -105,13 +113,14 @@ class Kit:
             extras.append("notebooks")
         is_secret = self._privacy.is_secret
         own = {name: path for name, path in wheel.own_files().items() if not is_secret(path)}
-        pages = [f"docs/{page}.md" for page in ("bots", "protocol", *extras)]
+        manual = {path.name: path for name, path in own.items() if name.startswith("arena/docs/")}
+        pages = pages_for([f"{page}.md" for page in ("bots", "protocol", *extras)], manual)
         return {
             wheel.FILE_NAME: wheel.build_wheel(own),
             "requirements.txt": _requirements(extras).encode(),
             "install.py": filled(STARTERS / "kit-install.txt", {"WHEEL": wheel.FILE_NAME}).encode(),
             "arena": STARTERS / "kit-arena.txt",
-            **{page: own[f"arena/{page}"] for page in pages if f"arena/{page}" in own},
+            **{f"docs/{name}": text for name, text in pages.items()},
         }
 
     def _readme(self, first: Practice, notes: list[str], *, is_only_game: bool) -> str:
@@ -125,7 +134,6 @@ class Kit:
             "NOTES": "\n".join(["## Before you start", "", *items, "", ""]) if notes else "",
             "MINE": mine,
             "LANGUAGE": language if first.starters else "",
-            "FLAGS": as_flags(first.keys | first.mine),
             "GAME": "" if is_only_game else f" --game {shlex.quote(first.game)}",
             "ADDRESS": _ADDRESS,
         }

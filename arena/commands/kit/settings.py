@@ -5,7 +5,6 @@ Only what is named here reaches a kit, so a new key is private until it is added
 
 import json
 import os
-import shlex
 from collections.abc import Callable
 from typing import Any
 
@@ -16,15 +15,12 @@ from arena.config.sharing import without_own_paths
 from arena.games.hooks import hooks_of
 from arena.games.referees.description import Description
 from arena.games.spec import load_game
-from arena.protocol import spell
 from arena.records.bots import BotSource, Engine
 from arena.records.terms import Adjudication, Terms
 from arena.records.time_control import REFEREES_TIME, TimeControl, spell_milliseconds
 
 Keys = dict[str, Any]
 Note = Callable[[str], None]
-_FLAGS = "game players time time_bank time_margin memory cores protocol nodes depth".split()
-_FLAGS += "openings book book_plies harness hand_in".split()
 
 
 def as_yaml(keys: Keys) -> str:
@@ -115,18 +111,3 @@ def referee_keys(description: Description, note: Note) -> Keys:
     keys = {key: _public(value, key, note) for key, value in description._asdict().items()}
     limit = spell_milliseconds(keys.pop("limit_ms"))
     return _given(keys | {"options": dict(keys["options"]), "limit": limit})
-
-
-def as_flags(keys: Keys) -> str:
-    """Return the flags with which `arena versus` plays the game that these keys describe."""
-    words = [
-        word
-        for key in _FLAGS
-        if key in keys
-        for word in (f"--{key.replace('_', '-')}", str(keys[key]))
-    ]
-    for key, value in keys.get("rules", {}).items():
-        words += ["--rule", f"{key}={spell(value)}"]
-    for team in keys.get("teams", ()):
-        words += ["--team", ",".join(team)]
-    return shlex.join(words + ["--whole-programs"] * ("whole_programs" in keys))

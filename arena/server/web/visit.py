@@ -23,6 +23,10 @@ from arena.server.web.throttling import count, require_room
 ID = f"<int(max={LARGEST_NUMBER}):id>"  # The part of a route that matches a row's id.
 _ANSWER_SECONDS = 10
 _NO_TOKEN = "send a valid token as `Authorization: Bearer TOKEN`"
+_WRONG_TOKEN = (
+    "that token does not work. A valid token is what follows `token=` in your own, latest link. A"
+    " team's invitation is not a token: open it in a browser, and join to get your link"
+)
 _NO_LINK = "Open the link that the organiser gave you. If it no longer works, ask for another."
 _NO_OWN_LINK = "Open your link. If you have lost it, ask a team-mate or an organiser for a new one."
 _ENDED_LINK = (
@@ -81,7 +85,7 @@ def signed_in() -> Account:
     if not (account := visitor()):
         if request.path.startswith("/api/"):
             count_wrong_token()
-            abort(401, _NO_TOKEN)
+            abort(401, _WRONG_TOKEN if visitors_token() else _NO_TOKEN)
         if "token" in session:
             abort(401, _ENDED_LINK)
         abort(401, _NO_OWN_LINK if ladder().league.signup else _NO_LINK)
