@@ -14,6 +14,8 @@ _TIME_UNITS = (("ms", 1e-3, 1), ("s", 1, 100), ("min", 60, 6e3), ("h", 3600, 2e5
 
 def printable(text: str) -> str:
     """Return `text` with all that could drive a terminal spelt out. Line breaks and tabs stay."""
+    if text.isprintable():  # Most text is, and a page asks this of every value in it.
+        return text
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 

@@ -60,8 +60,8 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE TABLE announced_rules (facts TEXT NOT NULL)",
         # A row says that an upload's check used the build that the cache has under `key`.
         "CREATE TABLE builds (upload INTEGER, key TEXT, PRIMARY KEY (upload, key))",
+        "ALTER TABLE accounts ADD COLUMN has_signed_up INTEGER NOT NULL DEFAULT 0",
     ),
-    ("ALTER TABLE accounts ADD COLUMN has_signed_up INTEGER NOT NULL DEFAULT 0",),
 )
 
 

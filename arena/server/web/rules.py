@@ -185,33 +185,35 @@ def _read_template(harness: Harness, stamps: object) -> bytes | None:
 @routes.get("/rules")
 def rules() -> str:
     """Show how to take part, the dates, the divisions, the limits, the games and the software."""
-    with ladder().steady_league():
-        return _rules_page()
+    with ladder().steady_league() as league:
+        manifest, deadline = _manifest_in_force(), ladder().deadline()
+        harnesses = {name: _harnesses_for(name) for name in _games_in(manifest)}
+        present: dict[str, object] = {
+            "about": _organisers_words(),
+            "closes": local_time(deadline),
+            "is_open": time() < deadline,
+            "harnesses": harnesses,
+            "with_template": [
+                one for one in chain(*harnesses.values()) if one and _template_of(one) is not None
+            ],
+            "software": software_for(league.hosting),
+        }
+        return render_shared_page(
+            "rules.html", (manifest, present), lambda: present | _lasting_rules(manifest)
+        )
 
 
-def _rules_page() -> str:
-    manifest = _manifest_in_force()
+def _lasting_rules(manifest: Manifest) -> dict[str, object]:
+    """Return the values of the rules page that change only with the manifest or the league."""
     games = _games_in(manifest)
-    software = software_for(ladder().league.hosting)
-    deadline = ladder().deadline()
-    harnesses = {name: _harnesses_for(name) for name in games}
-    return render_shared_page(
-        "rules.html",
-        about=_organisers_words(),
-        closes=local_time(deadline),
-        is_open=time() < deadline,
-        divisions=_rules_of_divisions(manifest),
-        games=[(name, _rules_of(spec)) for name, spec in games.items()],
-        languages={name: _languages_for(spec) for name, spec in games.items()},
-        kinds={name: _kind_of_bot(spec) for name, spec in games.items()},
-        harnesses=harnesses,
-        with_template=[
-            one for one in chain(*harnesses.values()) if one and _template_of(one) is not None
-        ],
-        software=software,
-        largest_upload=rulebook.spell_limit(ladder().league.uploads.size),
-        protocol=_html(_manual("protocol")),
-    )
+    return {
+        "divisions": _rules_of_divisions(manifest),
+        "games": [(name, _rules_of(spec)) for name, spec in games.items()],
+        "languages": {name: _languages_for(spec) for name, spec in games.items()},
+        "kinds": {name: _kind_of_bot(spec) for name, spec in games.items()},
+        "largest_upload": rulebook.spell_limit(ladder().league.uploads.size),
+        "protocol": _html(_manual("protocol")),
+    }
 
 
 @routes.get("/starters/<int:number>/bot.<suffix>")

@@ -1,6 +1,7 @@
 """This module gives every route the ladder, the visitor, and what the publisher has written."""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -128,11 +129,16 @@ def render_page(template: str, **values: object) -> str:
     return render(f"ladder/{template}", **site, may_sign_up=_may_sign_up(), **values)
 
 
-def render_shared_page(template: str, **values: object) -> str:
-    """Fill in a template that is the same for every visitor, unless its values are as before."""
-    inputs = (ladder().league, _may_sign_up(), values)
+def render_shared_page(
+    template: str, inputs: object, make_values: Callable[[], dict[str, object]]
+) -> str:
+    """Fill in a template that is the same for every visitor, unless its inputs are as before.
+
+    `inputs` must hold all that the template's values depend on, but for the league.
+    """
+    inputs = (ladder().league, _may_sign_up(), inputs)
     last_inputs, page = _shared_pages.get(template, (None, ""))
     if inputs != last_inputs:
-        page = render_page(template, **values)
+        page = render_page(template, **make_values())
         _shared_pages[template] = inputs, page
     return page
