@@ -7,6 +7,7 @@ import numpy as np
 
 from arena.commands.check import explain
 from arena.common.text import listed
+from arena.players.entrant_advice import for_entrant
 from arena.report.division import DivisionReport, Ranked
 from arena.report.selection import EXAMPLES_OF_A_FAULT
 from arena.results.public_store import PublicStore
@@ -80,7 +81,7 @@ def placings(public: PublicStore, divisions: list[DivisionReport]) -> dict[str, 
                 "version": entrant.id.version,
                 "cup_time": None if real.waits_for else real.at,
                 "shown_as": shown_as,
-                "left_out": without_paths(explain(left_out)) if left_out else None,
+                "left_out": without_paths(explain(for_entrant(left_out))) if left_out else None,
                 "rating": None,
             }
             if ranked := ranked_by_name.get(shown_as):

@@ -8,6 +8,7 @@ from flask import Blueprint, abort, redirect, request
 from werkzeug import Response
 
 from arena.commands.check import explain
+from arena.players.entrant_advice import for_entrant
 from arena.results.finality import describe_finality
 from arena.results.visibility import without_paths
 from arena.server.accounts import Account
@@ -33,7 +34,7 @@ def _explain_fault(out: Path, game_id: str, bot_name: str) -> str:
     with Store(out) as store:
         game = store.find_game(game_id)
     faults = [fault for fault in game.record.faults if game.seated[fault.seat].name == bot_name]
-    return without_paths(explain(faults[0].problem)) if faults else ""
+    return without_paths(explain(for_entrant(faults[0].problem))) if faults else ""
 
 
 def placings_of(account: Account) -> tuple[str, list[Placing]]:
