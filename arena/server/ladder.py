@@ -11,6 +11,7 @@ from datetime import datetime
 from math import inf, isinf
 from pathlib import Path
 from time import monotonic, time
+from typing import NamedTuple
 
 from arena.commands.ladder_requests import Requests, save_json
 from arena.commands.submit import submissions_of
@@ -32,6 +33,15 @@ from arena.store.ladder_names import RENAMES, latest_names
 from arena.store.reader import Store
 
 _SECONDS_AFTER_A_MISTAKE = 2
+_SECONDS_OF_A_READING = 1
+
+
+class _Reading(NamedTuple):
+    """A reading holds what most pages need from the stored results, as it was at one time."""
+
+    finality: Finality
+    manifest: Manifest
+    made_at: float  # The time by the monotonic clock.
 
 
 def local_time(seconds: float) -> datetime | None:
@@ -53,7 +63,8 @@ class Ladder:
         self._stamps: object = None  # Those of the files that `league` follows, when last read.
         self._read_again_at = inf
         self._of_thread: threading.local | None = None
-        self._steady_threads: set[int] = set()
+        self._held_by_thread: dict[int, _Reading] = {}
+        self._last_reading: _Reading | None = None
         self.folder = self.out / out_folder.LADDER
         self.database = Database(self.folder)
         self.accounts = Accounts(self.database)
@@ -68,14 +79,26 @@ class Ladder:
         self.database.keep_connections()
 
     @contextmanager
-    def steady_league(self) -> Iterator[League]:
-        """Look at the league's files now, and not again for this thread until the block ends."""
+    def held_still(self) -> Iterator[League]:
+        """Keep the league, the manifest and the finality as they are, while a thread makes a page.
+
+        The last two may be a second old, so nothing may be allowed or refused within the block.
+        """
         league = self.league
-        self._steady_threads.add(threading.get_ident())
+        self._held_by_thread[threading.get_ident()] = self._reading()
         try:
             yield league
         finally:
-            self._steady_threads.discard(threading.get_ident())
+            del self._held_by_thread[threading.get_ident()]
+
+    def _reading(self) -> _Reading:
+        """Read the results. If that would wait for the runner's commit, a recent reading does."""
+        last = self._last_reading
+        with self.results() as store:
+            if last and monotonic() < last.made_at + _SECONDS_OF_A_READING and store.is_in_a_write:
+                return last
+            self._last_reading = _Reading(store.finality(), store.manifest(), monotonic())
+        return self._last_reading
 
     @contextmanager
     def results(self) -> Iterator[Store]:
@@ -90,16 +113,22 @@ class Ladder:
 
     def finality(self) -> Finality:
         """Return whether the ladder's results are frozen, or have been reopened."""
+        if held := self._held_by_thread.get(threading.get_ident()):
+            return held.finality
         if not (self.out / out_folder.RESULTS).is_file():
             return Finality()
         with self.results() as store:
             return store.finality()
 
-    def _frozen_manifest(self) -> Manifest | None:
-        if not self.finality().is_frozen:
-            return None
+    def manifest(self) -> Manifest:
+        """Return what the divisions play under. The files may say something else by now."""
+        if held := self._held_by_thread.get(threading.get_ident()):
+            return held.manifest
         with self.results() as store:
             return store.manifest()
+
+    def _frozen_manifest(self) -> Manifest | None:
+        return self.manifest() if self.finality().is_frozen else None
 
     def read_league(self) -> League:
         """Return `league_in_force`, read afresh and with the entries as they are now."""
@@ -142,7 +171,7 @@ class Ladder:
         It is read again only when the file, the roster or the ledger of imports changes, so its
         list of entries may be out of date.
         """
-        if threading.get_ident() in self._steady_threads:
+        if threading.get_ident() in self._held_by_thread:
             return self._league
         ledger = self._league.submissions and self._league.submissions / imports.FILE
         stamps = [stamp_of(path) for path in (self.file, self._league.roster_file, ledger) if path]

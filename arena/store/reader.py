@@ -125,6 +125,11 @@ class Store:
     def close(self) -> None:
         self._database.close()
 
+    @property
+    def is_in_a_write(self) -> bool:
+        """Tell whether some process seems to be writing, so that a query might have to wait."""
+        return Path(f"{self.path}-journal").exists()
+
     def query(self, sql: str, *values: object) -> list[Any]:
         """Run one statement and return all its rows, waiting for any lock."""
         with explained(self.path):

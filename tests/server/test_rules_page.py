@@ -2,7 +2,10 @@
 
 import html
 import re
+import sqlite3
 import venv
+from contextlib import closing
+from math import inf
 from pathlib import Path
 
 import pytest
@@ -14,7 +17,8 @@ from arena.server.database import Database
 from arena.server.ladder import Ladder
 from arena.server.publisher import Publisher
 from arena.server.web.app import make_app
-from arena.store.reader import Store
+from arena.store.reader import FINAL, Store
+from tests.server.signups import Contest
 from tests.support import EXAMPLES, needs_sandbox
 
 
@@ -143,3 +147,19 @@ def test_the_game_precedes_the_software_and_a_stage_names_its_own_bots(scripted,
     assert "Every entrant's bot, and the organiser's bot0 and bot1." in words_of(page)
     assert "fewer. The organiser's Guest also plays" in words_of(page)
     assert '">https://a.example</a> https://b.example FAQ</p>' in page and "house bot" not in front
+
+
+def test_pages_do_not_wait_for_the_runners_commit(scripted, unknown_software, monkeypatch):
+    contest = Contest(scripted)
+    contest.ladder.keep_connections()
+    entrant = contest.visitor(contest.api("Owl").json["token"])
+    assert "Uploads close" not in entrant.read("/me")
+    monkeypatch.setattr("arena.server.ladder._SECONDS_OF_A_READING", inf)
+    with closing(sqlite3.connect(contest.ladder.out / "results.db")) as runner:
+        runner.execute("BEGIN EXCLUSIVE")
+        runner.execute("INSERT INTO facts VALUES (?, 'yes')", [FINAL])
+        with monkeypatch.context() as locked:
+            locked.setattr(Store, "query", lambda *_: pytest.fail("the page would have waited"))
+            assert "Upload a bot" in entrant.read("/me") and "anirac" in entrant.read("/rules")
+        runner.commit()
+    assert "Uploads are closed" in entrant.read("/me")

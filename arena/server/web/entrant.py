@@ -55,12 +55,10 @@ def entrant_page(account: Account, *, is_own: bool) -> str:
     group = ladder().league.groups.shared_by(account.name)
     deadline = ladder().deadline(account)
     entry, placings = placings_of(account)
+    finality, divisions = ladder().finality(), ladder().manifest().divisions
+    game_of = {division.name: division.terms.game.name for division in divisions}
     with ladder().results() as store:
-        finality = store.finality()
         public_deals = [] if is_own else divisions_with_public_deals(store)
-        game_of = {
-            division.name: division.terms.game.name for division in store.manifest().divisions
-        }
     playing = {
         game: [one["version"] for one in placings if game_of.get(one["division"]) == game]
         for game in game_of.values()
@@ -106,7 +104,7 @@ def own_page() -> Response | str:
     account = signed_in()
     if account.is_organiser:
         return redirect("/organiser")
-    with ladder().steady_league():
+    with ladder().held_still():
         return entrant_page(account, is_own=True)
 
 

@@ -97,12 +97,6 @@ def _kind_of_bot(spec: GameSpec) -> str:
     return protocol if PROTOCOLS[protocol].loader else "arena"
 
 
-def _manifest_in_force() -> Manifest:
-    """Return what the divisions play under. The files may say something else by now."""
-    with ladder().results() as store:
-        return store.manifest()
-
-
 def _games_in(manifest: Manifest) -> dict[str, GameSpec]:
     """Return the games by name. The last division that plays a game gives its spec.
 
@@ -185,8 +179,8 @@ def _read_template(harness: Harness, stamps: object) -> bytes | None:
 @routes.get("/rules")
 def rules() -> str:
     """Show how to take part, the dates, the divisions, the limits, the games and the software."""
-    with ladder().steady_league() as league:
-        manifest, deadline = _manifest_in_force(), ladder().deadline()
+    with ladder().held_still() as league:
+        manifest, deadline = ladder().manifest(), ladder().deadline()
         harnesses = {name: _harnesses_for(name) for name in _games_in(manifest)}
         present: dict[str, object] = {
             "about": _organisers_words(),
@@ -219,7 +213,7 @@ def _lasting_rules(manifest: Manifest) -> dict[str, object]:
 @routes.get("/starters/<int:number>/bot.<suffix>")
 def starter(number: int, suffix: str) -> Response:
     """Send a starter bot in the language of `suffix`. `number` counts the games from 0."""
-    games = list(_games_in(_manifest_in_force()).values())
+    games = list(_games_in(ladder().manifest()).values())
     if number >= len(games) or suffix not in _languages_for(games[number]):
         abort(404)
     spec = games[number]
@@ -233,7 +227,7 @@ def starter(number: int, suffix: str) -> Response:
 @routes.get("/starters/<int:number>/templates/<int:which>")
 def template(number: int, which: int) -> Response:
     """Send the file that entrants fill in. `which` counts the game's harnesses from 0."""
-    games = list(_games_in(_manifest_in_force()))
+    games = list(_games_in(ladder().manifest()))
     harnesses = _harnesses_for(games[number]) if number < len(games) else []
     harness = harnesses[which] if which < len(harnesses) else None
     if not harness or (contents := _template_of(harness)) is None:
