@@ -127,6 +127,7 @@ def test_at_least_ninety_games_are_played_stored_and_replayed(scripted):
     # In this process, Kaggle's library may have registered games of its own with OpenSpiel.
     listing = scripted.arena("games", "openspiel").stdout
     names = [name.removeprefix("openspiel:") for name in listing.split()]
+    names.remove("snake")  # Kaggle's game of that name takes its place, and cannot be replayed.
     divisions = []
     for name in names:
         spec = GameChoice(f"openspiel:{name}").specify(None, {})
