@@ -102,7 +102,8 @@ class LeagueWatch:
             league = self._read_or_fall_back(state)
             if not has_changed and self._retry_at < inf:
                 league = None
-            self._last_state = state
+            # A check that ended between the two looks must count as a change at the next one.
+            self._last_state = state._replace(checked=checked) if state.checked else state
             self._read_again_at = inf
         if not self._is_halted:
             self.entered = checked

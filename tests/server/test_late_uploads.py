@@ -1,10 +1,17 @@
 """These tests let late uploads into frozen results, and look at what becomes of the others'."""
 
 from io import BytesIO
+from itertools import chain, repeat
 from zipfile import ZipFile
 
+from arena.common.observer import Observer
 from arena.config.units import parse_moment
+from arena.server.frozen import Checked
+from arena.server.status import StatusBoard
+from arena.server.watching import LeagueWatch
 from arena.store.reader import Store
+from arena.store.writer import Writer
+from tests.server.signups import Contest
 from tests.server.site import Site
 from tests.server.test_final_results import (
     FINAL,
@@ -149,3 +156,15 @@ def test_the_finals_games_outlast_a_lost_closes_and_a_broken_file(space):
     assert "not valid YAML" in site.overview() and "are still served" in site.overview()
     assert site.ask("/rules").status == site.ask(f"/replays/{min(final)}").status == 200
     assert site.upload("Ann", bids(2)).status == 403 and "Traceback" not in site.log
+
+
+def test_a_check_that_ends_while_the_runner_looks_is_seen_at_its_next_look(scripted, monkeypatch):
+    ladder = Contest(scripted).ladder
+    with Writer(ladder.out) as store:
+        store.freeze()
+        watch = LeagueWatch(ladder, store, StatusBoard(ladder, Observer()), Observer())
+        looks = chain([Checked(last=1, queued=[1])], repeat(Checked(last=1, queued=[])))
+        monkeypatch.setattr(Checked, "now", lambda ladder: next(looks))
+        assert watch.changed_league() and watch.entered.queued == [1]
+        assert watch.changed_league() and watch.entered.queued == []
+        assert not watch.changed_league()
