@@ -40,7 +40,7 @@ $(BIN)/pip:
 # OpenSpiel, which PettingZoo's classic games need too, has no wheel for some systems. The tests of
 # both then skip. So do Kaggle's, whose libraries are huge, unless .ci/run has installed them.
 .venv/has-test: .venv/has-arena
-	$(BIN)/pip install --quiet --editable '.[test,dask,chess,serve]'
+	$(BIN)/pip install --quiet --editable '.[test,dask,chess,serve,llm]'
 	-$(BIN)/pip install --quiet --only-binary open_spiel --editable '.[openspiel,pettingzoo]' mpe2
 	@touch $@
 

@@ -57,6 +57,14 @@ class Fault(NamedTuple):
     ply: int
 
 
+class Note(NamedTuple):
+    """A note is long text that a bot gave with a move, such as a model's reasoning."""
+
+    seat: int
+    ply: int | None  # The move that it came with, or None if that was never played, as at a fault.
+    text: str
+
+
 class GameRecord(NamedTuple):
     """A game record holds all that happened in one game, which is enough to replay it.
 
@@ -93,6 +101,11 @@ class GameRecord(NamedTuple):
     # When the game reached the store, in Unix seconds. That is within about a second of its end.
     # It is None in a referee's record, so that equal games are equal, and in formats 1 and 2.
     ended_at: int | None = None
+    notes: Sequence[Note] = ()
+    # Each seat's counters by name, such as `tokens`. It is empty if no bot counted anything.
+    counts: Sequence[Mapping[str, float]] = ()
+    # How often each seat's bot was unavailable, and was asked again. It is empty if none was.
+    waits: Sequence[int] = ()
 
     @property
     def fault(self) -> Fault | None:

@@ -182,6 +182,6 @@ class Referee:
         fields = (
             number, seating, seeds, setup, len(opening), moves, movers, seconds, scores,
             outcome.ending, (fault,) if fault else (), infos, _EMPTY, _EMPTY, self._sandboxed,
-            points, (), None, (), None,
+            points, (), None, (), None, (), (), (),
         )  # fmt: skip
         return tuple.__new__(GameRecord, fields)
