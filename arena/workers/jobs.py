@@ -62,10 +62,14 @@ class Reply(NamedTuple):
     error: ArenaError | None = None  # An error after which the run cannot go on.
     started: tuple[int, int] | None = None  # A game that starts now: its range's index and number.
     sizes: tuple[str, ...] = ()  # The threads and hash of a UCI engine that has passed its trial.
+    # What bots have counted since the last reply: a bot's name, a counter and the amount.
+    spent: tuple[tuple[str, str, float], ...] = ()
 
 
 class Pool(ABC):
     """A pool hands jobs to workers, and brings back their replies."""
+
+    queues_jobs = True  # False if a free worker always starts a job at once, even beside others.
 
     @abstractmethod
     def free_workers(self) -> list[str]:
