@@ -10,6 +10,16 @@ RESERVED_KEYS = ("seat", "players", "seed")  # The keys of a `game` line that no
 
 MAX_FREE_MOVE = 100_000  # The most characters in a free-form move.
 
+OPTIONAL_WORDS = ("note", "count", "unavailable")  # A bot opts into each with `ready uses=`.
+# The SDK cannot opt in, since its bot may print such a word as debug output. It puts this before
+# the word instead.
+SDK_MARK = "\x1farena:"
+NETWORK_VARIABLE = "ARENA_NETWORK"  # This is set for a bot with `network: true`.
+MAX_COUNTERS = 20  # The most names that a bot may count in one game.
+MAX_COUNT = 1e15  # The most that one count may add, so that no total can overflow.
+
+_COUNTER_NAME = re.compile(r"[A-Za-z][\w.-]{0,39}", re.ASCII)
+_RETRY_AFTER = re.compile(r"retry_after=(\d+\.?\d*)(?:\s+|$)", re.ASCII)
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x85\u2028\u2029]")
 _UNSAFE = re.compile(r"[%\s]")
 
@@ -81,6 +91,33 @@ def flaw_in_free_move(move: str) -> str:
         return f"a move may have {MAX_FREE_MOVE:,} characters"
     # Some languages end a line at a control character.
     return "a move may hold no control character" if _CONTROL.search(move) else ""
+
+
+def flaw_in_count(name: object, amount: float) -> str:
+    """Say why `amount` cannot be added to the counter `name`, or return "" if it can."""
+    if not (isinstance(name, str) and _COUNTER_NAME.fullmatch(name)):
+        return (
+            "a counter's name must start with a letter, and have at most 40 of A-Z, a-z, 0-9,"
+            " `_`, `-` and `.`"
+        )
+    return "" if 0 <= amount <= MAX_COUNT else f"a count must be from 0 to {MAX_COUNT:g}"
+
+
+def unavailable_line(reason: str, retry_after: float | None) -> str:
+    """Return the line, without its line break, by which a bot says that its service is down."""
+    pause = f" retry_after={min(retry_after, 1e9):.3f}" if retry_after and retry_after > 0 else ""
+    return f"unavailable{pause} {encodable(' '.join(reason.split()))}"
+
+
+def read_unavailable(rest: str) -> tuple[str, float]:
+    """Return the reason and the seconds of pause in what follows the word `unavailable`."""
+    pause = _RETRY_AFTER.match(rest)
+    return (rest[pause.end() :], float(pause[1])) if pause else (rest, 0.0)
+
+
+def encodable(text: str) -> str:
+    """Return `text` with any lone surrogate spelt out. An answer that was cut off may hold one."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def result_line(scores: Iterable[float]) -> str:

@@ -11,7 +11,7 @@ from arena.commands.freeze import frozen_folders_of
 from arena.commands.run import default_out
 from arena.commands.submit import Submission
 from arena.commands.versus import MAX_ELO, VersusResult
-from arena.common.text import counted, duration, megabytes
+from arena.common.text import counted, duration, megabytes, spell_points
 from arena.measures import MEASURES
 from arena.records.games import Problem
 from arena.records.time_control import REFEREES_TIME
@@ -43,6 +43,17 @@ def _describe_times(result: CheckResult) -> str:
     )
 
 
+def _describe_counts(result: CheckResult) -> str:
+    """Return a line for each of a checked bot's counters, and one for any waits."""
+    lines = [
+        f"\n  {name:<14} {spell_points(total / result.games)} a game, {spell_points(total)} in all"
+        for name, total in result.counts
+    ]
+    if result.waits:
+        lines.append(f"\n  unavailable    {counted(result.waits, 'time')}")
+    return "".join(lines)
+
+
 def show_checks(name: str, results: list[CheckResult]) -> None:
     """Print how the bot called `name` fared in each game that it was checked at."""
     failed_games = {result.terms.game.name for result in results if result.problem}
@@ -56,7 +67,7 @@ def show_checks(name: str, results: list[CheckResult]) -> None:
                 f"OK: {name} played {counted(result.games, 'game')} of {division}, from every"
                 f" seat, and scored {_describe_score(result)}.\n{_describe_times(result)}"
                 f"  peak memory    {megabytes(result.peak_memory)}"
-                f" (limit {megabytes(limits.memory)})"
+                f" (limit {megabytes(limits.memory)}){_describe_counts(result)}"
             )
         elif plays_some_game:
             detail = problem._replace(hint="").detail

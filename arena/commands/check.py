@@ -1,5 +1,6 @@
 """`arena check` tries a bot under league conditions, against random moves."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -53,6 +54,8 @@ class CheckResult(NamedTuple):
     slowest: float = 0.0  # The seconds of its slowest move.
     peak_memory: int = 0  # The most bytes that it held.
     met_itself: bool = False  # True if the game offers no random moves to play against.
+    counts: Sequence[tuple[str, float]] = ()  # Each counter's name, and its total over the games.
+    waits: int = 0  # How often it was unavailable, and was asked again.
 
 
 def explain(problem: Problem) -> str:
@@ -71,12 +74,20 @@ def explain(problem: Problem) -> str:
 
 
 @contextmanager
-def open_starter(hosting: Hosting, copies: BotCopies, observer: Observer) -> Iterator[BotStarter]:
-    """Yield a starter that runs bots from this process, just as a worker would."""
+def open_starter(
+    hosting: Hosting, copies: BotCopies, observer: Observer, *, is_quiet: bool = False
+) -> Iterator[BotStarter]:
+    """Yield a starter that runs bots from this process, just as a worker would.
+
+    A quiet one warns only of a bot that it is waiting for.
+    """
+    warn = (Observer() if is_quiet else observer).warn
     with Launcher(hosting) as launcher, own_core(hosting.pin, hosting.cores):
         for warning in launcher.warnings:
-            observer.warn(warning)
-        yield BotStarter(launcher, copies.folder, warn=observer.warn, retries_builds=True)
+            warn(warning)
+        yield BotStarter(
+            launcher, copies.folder, warn=warn, retries_builds=True, announce_wait=observer.warn
+        )
 
 
 def check(source: BotSource, options: GameOptions, observer: Observer) -> list[CheckResult]:
@@ -183,10 +194,13 @@ def _play_games(
     referee = Referee(game, adjudicate=terms.adjudicate)
     deadline = monotonic() + _MORE_SECONDS
     points = slowest = 0.0
+    counts: dict[str, float] = defaultdict(float)
+    waits = 0
     for number in count():
         rounds, seat = divmod(number, game.players)
         is_between_rounds = rounds > 0 and seat == 0
-        is_enough = rounds == _MOST_ROUNDS or monotonic() > deadline
+        may_cost_money = player.bot.network and bool(counts)
+        is_enough = may_cost_money or rounds == _MOST_ROUNDS or monotonic() > deadline
         if number == games or (is_between_rounds and is_enough):
             break
         line = book.line_for(seed.encode(), number) if book else None
@@ -197,6 +211,10 @@ def _play_games(
         for copy in copies:
             copy.log.take()  # A fault is to show only its own game's output.
         record = referee.play(GamePlan(number, tuple(seats), seeds, *deal), players)
+        if remarks := player.remarks:
+            waits += remarks.waits
+            for name, amount in remarks.counts.items():
+                counts[name] += amount
         # A hosted game may reject a random move, and that is no fault of the bot's.
         if fault := next((fault for fault in record.faults if players[fault.seat] in copies), None):
             return CheckResult(
@@ -222,6 +240,8 @@ def _play_games(
         slowest=slowest,
         peak_memory=player.peak_memory,
         met_itself=bool(opponents),
+        counts=sorted(counts.items()),
+        waits=waits,
     )
 
 
@@ -234,7 +254,7 @@ def choose_terms(
     if len(candidates) == 1:
         vet(candidates[0].game, observer.warn)
         return candidates[0]
-    with open_starter(options.hosting, copies, Observer()) as starter:
+    with open_starter(options.hosting, copies, observer, is_quiet=True) as starter:
         for terms in candidates:
             for bot in bots:
                 result = examine(bot, terms, starter, "", games=1)

@@ -19,6 +19,19 @@ class HarnessError(MachineError):
     """A harness fails whatever fills its gap. As with the machine, no entry is at fault."""
 
 
+class Outage(ArenaError):
+    """The service of the bot called `bot` stayed down for too long. `reason` is in its words."""
+
+    def __init__(self, bot: str, reason: str, waited: str = "too long") -> None:
+        super().__init__(bot, reason, waited)  # Pickle makes an error again from its `args`.
+        self.bot = bot
+        self.reason = reason
+        self._waited = waited
+
+    def __str__(self) -> str:
+        return f"{self.bot} stayed unavailable for {self._waited}: {self.reason}"
+
+
 class DiskError(ArenaError):
     """The results cannot be written, and `cause` says why. A ladder shows only that."""
 

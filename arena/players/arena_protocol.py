@@ -3,26 +3,17 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from random import Random
-from time import monotonic
 from typing import Self
 
 from arena import protocol
-from arena.common.text import shorten
 from arena.games import Game, Outcome, SimultaneousState, State, steps
-from arena.games.hooks import hooks_of
 from arena.games.hosted import Request
 from arena.games.outcome import points_of
 from arena.games.traits import traits_of
-from arena.players import diagnosis
-from arena.players.bot import BotPlayer
 from arena.players.connection import Silence
-from arena.players.listener import lines_starting
 from arena.players.player import Driver, Player, TimedAnswer
-from arena.process.mask import Mask
-from arena.records.games import BotError, Problem
+from arena.players.remarks import Remarks
 
-_READY_LINE = lines_starting(b"ready")
-_MOVE_OR_INFO_LINE = lines_starting(b"move|info")
 _PLAYED = [f"played {seat} " for seat in range(256)]
 # A bot that never gets a turn must not pile up input, so it misses what is past these limits.
 _MAX_UNSENT_CHARACTERS = 32_768
@@ -38,24 +29,33 @@ class ArenaDialect:
     It is read on every move, and a slot is quicker to read than a named tuple's field.
     """
 
-    __slots__ = ("skips_legal", "skips_view", "syncs")
+    __slots__ = ("skips_legal", "skips_view", "syncs", "uses")
 
     def __init__(
-        self, *, skips_legal: bool = False, skips_view: bool = False, syncs: bool = False
+        self,
+        *,
+        skips_legal: bool = False,
+        skips_view: bool = False,
+        syncs: bool = False,
+        uses: tuple[str, ...] = (),
     ) -> None:
         self.skips_legal = skips_legal  # The bot wants no `legal` line.
         self.skips_view = skips_view  # The bot wants no `view` line, unless the game hides things.
         self.syncs = syncs  # The bot answers each `game` line with `ready`.
+        # The optional words that its lines may start with. No transcript needs them stored.
+        self.uses = uses
 
     @classmethod
     def from_ready(cls, arguments: str) -> Self:
         """Read the dialect from the text that follows the word `ready`."""
         asked = protocol.decode_pairs(arguments.lower().split())
         skipped = asked.get("skip", "").split(",")
+        used = asked.get("uses", "").split(",")
         return cls(
             skips_legal="legal" in skipped,
             skips_view="view" in skipped,
             syncs="game" in asked.get("sync", "").split(","),
+            uses=tuple(word for word in protocol.OPTIONAL_WORDS if word in used),
         )
 
     @classmethod
@@ -85,11 +85,6 @@ def _seat_facts(game: Game, seat: int, state_kind: type[State]) -> tuple[str, st
     return before, after, lists_turns, keeps_list
 
 
-def _from_last_game_line(prompt: str) -> str:
-    """Return the part of a prompt that is about the present game, without earlier games' lines."""
-    return prompt[prompt.rfind("\ngame ") + 1 :]
-
-
 class ArenaDriver(Driver):
     """The driver holds lines back until its next request for a move, to save writes."""
 
@@ -100,6 +95,8 @@ class ArenaDriver(Driver):
     _go = ""  # The latest `go` line.
     _go_ms = -1.0  # The time left for which that line may be used again.
     _limit = 0.0  # The seconds that a move may take, with that much time left.
+    _turn = 0  # The moves that have been asked for in this game.
+    remarks: Remarks | None = None  # These are made only when a bot first needs them.
 
     def start(
         self, game: Game, state: State, seat: int, seed: int, players: Sequence[Player]
@@ -110,6 +107,8 @@ class ArenaDriver(Driver):
         self.state = state
         self.seat = seat
         self.offered = ()
+        self._turn = 0
+        self.remarks = None
         before, after, self._lists_turns, self._keeps_list = _seat_facts(game, seat, type(state))
         if not self._lists_turns:
             self._example_rng = Random(f"example {seed}")
@@ -157,6 +156,7 @@ class ArenaDriver(Driver):
             prompt = f"{self._unsent}{view}legal{state.legal_text()}\n{self._go}"
         self._unsent = ""
         self.last_prompt = prompt
+        self._turn += 1
         try:
             return self._ask(prompt, self._limit)
         except Silence as silence:
@@ -187,108 +187,3 @@ class ArenaDriver(Driver):
     def farewell(self) -> str:
         """Return the last lines to send the bot: all that are still queued, and then `quit`."""
         return "".join(self._unsynced) + self._unsent + protocol.QUIT
-
-
-class ArenaBot(ArenaDriver, BotPlayer):
-    """An arena bot is a process that speaks arena's own protocol. It may exit after any game."""
-
-    def _greet(self) -> float:
-        """Wait for a new process's `ready`, note its dialect, and return the seconds it took."""
-        connection = self._connection
-        limit = self._limits.startup_ms / 1000
-        try:
-            ready, seconds = connection.converse(
-                self.opener.encode(), limit, _READY_LINE, monotonic()
-            )
-        except Silence as silence:
-            raise self._greeting_fault(silence) from None
-        self.dialect = ArenaDialect.from_ready(ready.move or "")
-        connection.answer_line = _MOVE_OR_INFO_LINE
-        self._secrets = Mask(value for _, value in self.bot.secrets)
-        # Asking the connection directly, and not through `self.ask`, saves a call on every move.
-        self._ask = self.ask if self.bot.secrets else connection.ask
-        return seconds
-
-    def _greeting_fault(self, silence: Silence) -> BotError:
-        """End a bot that never said `ready`, and return the error to raise."""
-        problem = diagnosis.diagnose(silence.kind, self._connection, self._limits, is_greeting=True)
-        if engine_protocol := hooks_of(self.game).engine_protocol:
-            problem = diagnosis.suggest_protocol(problem, engine_protocol)
-        elif problem.kind == "timeout" and self._is_compiled_program():
-            problem = diagnosis.suggest_protocol(problem, "uci")  # The game may be only a guess.
-        return BotError(self._dismiss(problem, self.opener))
-
-    def _is_compiled_program(self) -> bool:
-        """Tell whether the bot runs without an interpreter, as most engines do."""
-        return not isinstance(self.bot.command, str) and self.bot.command[0].startswith(("./", "/"))
-
-    @property
-    def learns(self) -> bool:
-        """Tell whether the bot asked for time to work on each result, with `sync=game`."""
-        return self.dialect.syncs
-
-    def ask(self, prompt: str, limit: float) -> TimedAnswer:
-        """Ask for a move, and mask the bot's secrets in it before the game or a rival sees it.
-
-        A value from `env` stays, since it may be a setting that the bot is meant to play.
-        """
-        answer, seconds = self._connection.ask(prompt, limit)
-        if answer.move:
-            answer = answer._replace(move=self._secrets.hide(answer.move))
-        return answer, seconds
-
-    def tell(self, prompt: str, limit: float | None) -> tuple[str, float]:
-        """Send lines that end in a `game` line, and wait for the bot's `ready`."""
-        startup_limit = self._limits.startup_ms / 1000
-        try:
-            return "", self._connection.await_line(prompt, startup_limit, _READY_LINE)
-        except Silence as silence:
-            if not self._relaunch_if_exited(silence, prompt):
-                problem = diagnosis.diagnose_sync(silence.kind, self._connection, self._limits)
-                raise BotError(self._dismiss(problem, prompt)) from None
-        return self.tell(_from_last_game_line(prompt), None)
-
-    def _relaunch_if_exited(self, silence: Silence, prompt: str) -> bool:
-        """Start the bot again if it exited cleanly after an earlier game, and tell whether so."""
-        spans_games = prompt != _from_last_game_line(prompt)
-        if not spans_games or silence.kind not in ("crash", "timeout"):
-            return False
-        if self._connection.child.wait(diagnosis.EXIT_SECONDS) != 0:
-            return False
-        self._connection.child.end()
-        self.launch()
-        return True
-
-    def _handle_silence(self, silence: Silence, limit: float) -> TimedAnswer:
-        """Ask a new process if the bot exited between games. Otherwise raise its fault."""
-        prompt = self.last_prompt
-        if self._relaunch_if_exited(silence, prompt):
-            prompt = _from_last_game_line(prompt)
-            try:
-                return self.ask(prompt, limit)
-            except Silence as second_silence:
-                silence = second_silence
-        if silence.kind != "timeout":  # Work on an earlier game's lines explains only lateness.
-            prompt = _from_last_game_line(prompt)
-        problem = diagnosis.diagnose(silence.kind, self._connection, self._limits, prompt)
-        raise BotError(self._dismiss(problem, prompt))
-
-    def reject(self, move: str, reason: str) -> Problem:
-        """End the process for an illegal move, and return the problem to show its author."""
-        move, reason = self._masked_refusal(move, reason)
-        offer = self.state.offer if isinstance(self.state, Request) else None
-        if offer and (self.dialect.skips_legal or not offer.listed):
-            hint = self.game.move_help
-        elif offer or traits_of(self.game).lists_moves:
-            hint = "Choose one of the moves in the `legal` line."
-            if len(move.split()) > 1:
-                reason = "a move is one word"
-        else:
-            hint = "This game lists no moves; the `example` line has one that it takes."
-        if move:
-            quote = f"{shorten(move, 60)!r}: {shorten(reason, 300)}"
-        else:
-            quote = "`move` came with no move after it"
-        answer = shorten(f"move {move}".rstrip(), 200)
-        problem = super().reject(move, reason)._replace(quote=quote, hint=hint, answer=answer)
-        return self._dismiss(problem, _from_last_game_line(self.last_prompt))

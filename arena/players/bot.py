@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from time import monotonic, sleep
+from typing import NamedTuple
 
 from arena.common.text import shorten
 from arena.games import Game
@@ -11,6 +12,7 @@ from arena.players.connection import Connection, Silence
 from arena.players.failure_output import add_output
 from arena.players.listener import Reader
 from arena.players.player import Driver, Player, TimedAnswer
+from arena.players.remarks import Remarks
 from arena.process.harness_startup import WHERE_SIGNAL
 from arena.process.log import Log
 from arena.process.monitor import LOOK_EVERY
@@ -25,6 +27,15 @@ _QUIT_SECONDS_EACH = 0.02  # More time for each bot that quits at once, as they 
 _WHERE_SECONDS = 0.2  # The longest wait for a late harness to say where it is.
 
 
+class Overseer(NamedTuple):
+    """An overseer is whoever runs the bots, as their players see it."""
+
+    while_waiting: Callable[[], None]  # This is called now and then, to do the overseer's chores.
+    warn: Callable[[str], None]  # This is told what makes a bot's games suspect, perhaps often.
+    announce_wait: Callable[[str], None]  # This is given a warning whenever a bot is unavailable.
+    spend: Callable[[str, str, float], None]  # This is told each count's bot, counter and amount.
+
+
 class ReadyBot(Player):
     """A ready bot can take a seat. The defaults suit one that has no process between its games."""
 
@@ -32,6 +43,7 @@ class ReadyBot(Player):
     log: Log  # What the bot has written besides its answers. Whoever stores it takes it.
     startup_seconds = 0.0  # The time that the greeting took.
     stored_dialect: Sequence[str] = ()  # The dialect in the form that a game's record keeps.
+    remarks: Remarks | None = None  # Any notes, counts and waits of its latest game.
 
     @property
     def has_ended(self) -> bool:
@@ -58,16 +70,14 @@ class BotPlayer(Driver, ReadyBot):
         game: Game,
         limits: Limits,
         connect: Callable[[], Connection],
-        warn: Callable[[str], None] = lambda _: None,
+        overseer: Overseer,
     ) -> None:
-        """Make a player for `bot`. Each call of `connect` must start a new process of it.
-
-        `warn` is told of anything that makes the bot's games suspect, perhaps many times.
-        """
+        """Make a player for `bot`. Each call of `connect` must start a new process of it."""
         super().__init__(limits.time, channel=self)
         self.bot = bot
         self.game = game
-        self.warn = warn
+        self.warn = overseer.warn
+        self._overseer = overseer
         self._limits = limits
         self._connect = connect
 

@@ -34,6 +34,14 @@ class Silence(Exception):
         self.kind = kind
 
 
+class Postponement(Silence):
+    """The bot has answered `unavailable`, and `rest` is the rest of that line."""
+
+    def __init__(self, rest: str) -> None:
+        super().__init__("unavailable")
+        self.rest = rest
+
+
 class Connection:
     """A connection gets answers from one process, or raises Silence. All limits are in seconds.
 
@@ -121,7 +129,7 @@ class Connection:
     def _parse_and_cache(self, output: bytes) -> Answer | None:
         """Return the answer if `output` is one short move and nothing else, and cache it."""
         line = self.answer_line.fullmatch(output.removeprefix(b"\n"))
-        if line and line[1].lower() != b"info" and len(output) <= _MAX_CACHED_BYTES:
+        if line and line[1].lower() == b"move" and len(output) <= _MAX_CACHED_BYTES:
             if len(self._cached) == _MAX_CACHED_ANSWERS:
                 self._cached.clear()
             return self._cached.setdefault(output, Answer(rest_of(line)))
@@ -173,6 +181,8 @@ class Connection:
             monitor.restrain()
         info = self.listener.info
         self.listener.info = ""
+        if self.listener.is_unavailable:
+            raise Postponement(answer)
         return Answer(answer, info), spent
 
     def _await_answer(

@@ -186,6 +186,16 @@ def diagnose_sync(kind: str, connection: Connection, limits: Limits) -> Problem:
     )
 
 
+def unavailable_without_network(reason: str) -> Problem:
+    """Return the problem of a bot that has said `unavailable`, but may not be waited for."""
+    return Problem(
+        kind="crash",
+        cause="said that it is unavailable",
+        quote=reason,
+        hint="Only a bot with `network: true` (or --network) is waited for.",
+    )
+
+
 def out_of_memory(limits: Limits) -> Problem:
     """Return the problem of a bot that has gone over its limit of memory."""
     return Problem(kind="memory", cause=f"used more than its {megabytes(limits.memory)} of memory")

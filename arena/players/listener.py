@@ -1,15 +1,19 @@
-"""A listener sorts what a bot writes into answers, `info` lines and debug output."""
+"""A listener sorts what a bot writes into answers, remarks on them, and debug output."""
 
 import re
 import select
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 from arena.process.child import Child
 from arena.process.log import Log
+from arena.protocol import SDK_MARK
 
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 FLOOD_BYTES = 1_000_000  # The most that a bot may write to stdout for one answer.
 _MAX_INFO = 300  # Characters of `info` that are kept with a move.
+_LONGEST_NOTE_LINE = 200_000  # The bytes of a `note` line that are read. Far fewer are kept.
+_SDK_MARK = SDK_MARK.encode()
 
 
 def lines_starting(words: bytes) -> re.Pattern[bytes]:
@@ -43,6 +47,11 @@ class Reader(ABC):
 class Listener:
     """A listener reads one process's stdout and stderr, and logs all that is not an answer."""
 
+    # A driver that expects `note` and `count` lines sets these. The first is given a masked line,
+    # and whether that is whole. The second is given the line's words, and may refuse them.
+    hear_note: Callable[[str, bool], None]
+    hear_count: Callable[[str], bool]
+
     def __init__(self, child: Child, log: Log) -> None:
         self._child = child
         self._log = log
@@ -56,6 +65,7 @@ class Listener:
         self.in_stale_line = False
         self.last_debug = b""  # The end of the debug output on stdout, for a diagnosis.
         self.info = ""  # The text of the `info` lines since the last answer.
+        self.is_unavailable = False  # True if the last answer was an `unavailable` line.
 
     def read(self, pipe: int) -> bytes:
         """Read what has arrived on `pipe`. Return it if that is stdout, and log it otherwise."""
@@ -91,6 +101,8 @@ class Listener:
             self._log_unasked(stale + line_break)
         if b"\n" not in output:
             self.unfinished_line += output
+            if len(self.unfinished_line) > _LONGEST_NOTE_LINE and not isinstance(expected, Reader):
+                self._shorten_unfinished_note(expected)
             return None
         text = bytes(self.unfinished_line) + output
         self.unfinished_line.clear()
@@ -109,15 +121,41 @@ class Listener:
         for line in expected.finditer(text):
             self._log_debug(text[position : line.start()])
             position = line.end()
-            rest = rest_of(line)
-            if line[1].lower() != b"info":
+            word = line[1].lower().removeprefix(_SDK_MARK)
+            if word == b"info":
+                self.info = f"{self.info}\n{self._log.clean(rest_of(line))}"[-_MAX_INFO:].lstrip()
+            elif word == b"note":
+                self.written -= len(line[0])  # A long note is no flood.
+                self._pass_on_note(line[2] or b"")
+            elif word == b"count":
+                if self.hear_count(rest_of(line)):
+                    self.written -= len(line[0])
+                else:
+                    self._log_debug(line[0])
+            else:
+                self.is_unavailable = word == b"unavailable"
                 self._log_unasked(text[position:])
-                return rest
-            self.info = f"{self.info}\n{self._log.clean(rest)}"[-_MAX_INFO:].lstrip()
+                return rest_of(line)
         complete = text.rindex(b"\n") + 1
         self._log_debug(text[position:complete])
         self.unfinished_line += text[complete:]
         return None
+
+    def _pass_on_note(self, text: bytes) -> None:
+        """Mask one line of a note, and give it to the driver with its indentation."""
+        if len(text) > _LONGEST_NOTE_LINE:
+            self.hear_note(self._log.clean_start(text[:_LONGEST_NOTE_LINE]), False)
+        else:
+            line = text.removesuffix(b"\r").decode(errors="backslashreplace")
+            self.hear_note(self._log.clean(line), True)
+
+    def _shorten_unfinished_note(self, expected: re.Pattern[bytes]) -> None:
+        """If the unfinished line is a note, drop what will not be read, so that it is no flood."""
+        line = expected.match(bytes(self.unfinished_line) + b"\n")
+        if line and line[2] and line[1].lower().removeprefix(_SDK_MARK) == b"note":
+            kept = line.start(2) + _LONGEST_NOTE_LINE + 1  # The last byte shows that it was cut.
+            self.written -= len(self.unfinished_line[kept:])
+            del self.unfinished_line[kept:]
 
     def log_remainder(self) -> None:
         """Log the remaining output of a bot that will not be heard again."""

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.games.base import KAGGLE, PETTINGZOO
-from arena.players.arena_protocol import ArenaBot, ArenaDialect, ArenaDriver
+from arena.players.arena_bot import ArenaBot
+from arena.players.arena_protocol import ArenaDialect, ArenaDriver
 from arena.players.bot import BotPlayer
 from arena.players.gtp import GtpDialect, GtpDriver, GtpEngine
 from arena.players.player import Channel, Dialect, Driver

@@ -14,7 +14,7 @@ from arena.games.blame import failure_message
 from arena.games.referees import files
 from arena.games.spec import load_game, package_path
 from arena.games.traits import traits_of
-from arena.players.bot import ReadyBot
+from arena.players.bot import Overseer, ReadyBot
 from arena.players.connection import Connection
 from arena.players.failure_output import add_output
 from arena.players.logged_connection import EngineLines, LoggedConnection
@@ -37,6 +37,7 @@ from arena.process.launcher import Launcher
 from arena.process.mounts import hash_mounts
 from arena.process.outside import ProgramFailed, built_referee
 from arena.process.variables import thread_variables
+from arena.protocol import NETWORK_VARIABLE
 from arena.records.bots import Bot, Fitting
 from arena.records.games import BotError, Problem
 from arena.records.terms import GameSpec, Terms
@@ -61,12 +62,16 @@ class BotStarter:
         *,
         retries_builds: bool = False,
         engine_log: str | None = None,
+        announce_wait: Callable[[str], None] | None = None,
+        spend: Callable[[str, str, float], None] = lambda *_: None,
     ) -> None:
         """Make a starter for the bots whose copies are in the folder `copies`.
 
         `while_waiting` is called now and then during a wait for a build or for a bot. `warn` is
         given each warning about a bot's settings once. With `retries_builds`, a build that has
         failed before is run again. The file `engine_log` gets every line to and from an engine.
+        A warning that a bot is unavailable goes to `announce_wait`, or else to `warn`. `spend` is
+        told the bot's name, the counter and the amount of each count.
         """
         self._launcher = launcher
         self.copies = copies
@@ -78,6 +83,12 @@ class BotStarter:
         self._engine_log = LogFile(engine_log, warn) if engine_log else None
         self._warnings_given: set[str] = set()
         self._examined: set[tuple[str, str]] = set()  # The bots whose paths have been looked at.
+        self._overseer = Overseer(
+            while_waiting=while_waiting,
+            warn=self._warn_once,
+            announce_wait=lambda warning: self._warn_once(warning, announce_wait),
+            spend=spend,
+        )
 
     def start(self, bot: Bot, terms: Terms, *, rebuild: bool = False) -> ReadyBot:
         """Return a new process of `bot` that is ready to play, or raise BotError.
@@ -106,6 +117,8 @@ class BotStarter:
             if not value.strip():  # The faults that would follow are not the bot's doing.
                 raise ArenaError(f"{bot.name} needs the secret {name}, which is not set")
             env[name] = value
+        if bot.network:
+            env[NETWORK_VARIABLE] = "1"
         if bot.neighbours is not None:
             env["PYTHONSAFEPATH"] = "1"  # A lone random.py must not hide Python's own.
         if bot.fitting:
@@ -156,7 +169,7 @@ class BotStarter:
                 return LoggedConnection(spawn(), log, limits, self._while_waiting, lines)
             return Connection(spawn(), log, limits, self._while_waiting)
 
-        player = PROTOCOLS[bot.engine.protocol].bot(bot, game, limits, connect, self._warn_once)
+        player = PROTOCOLS[bot.engine.protocol].bot(bot, game, limits, connect, self._overseer)
         player.launch()
         return player
 
@@ -206,11 +219,11 @@ class BotStarter:
             NAME_VARIABLE: "" if fitting.entry == "." else fitting.entry,
         }
 
-    def _warn_once(self, warning: str) -> None:
+    def _warn_once(self, warning: str, warn: Callable[[str], None] | None = None) -> None:
         """Pass on a warning, unless one with the same first line has been given."""
         if (subject := warning.partition("\n")[0]) not in self._warnings_given:
             self._warnings_given.add(subject)
-            self._warn(warning)
+            (warn or self._warn)(warning)
 
     def _folder(self, bot: Bot, rebuild: bool) -> Path:
         """Return the folder that a bot runs in, and build it there if this is its first use."""

@@ -29,6 +29,11 @@ class Log:
         """Return `text` with the values masked and the noise removed."""
         return self._noise.sub("", self._mask.hide(text))
 
+    def clean_start(self, output: bytes) -> str:
+        """Return the start of a longer output as `clean` does, without a value that is cut off."""
+        settled = output[: self._mask.settled_length(output)]
+        return self.clean(settled.decode(errors="backslashreplace"))
+
     def add(self, output: bytes, pipe: Pipe) -> None:
         """Append what has come on a pipe. What may be the start of a value waits for the rest."""
         self._keep(self._streams[pipe].feed(output))

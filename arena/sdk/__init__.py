@@ -10,5 +10,9 @@ run(choose)
 
 from arena.sdk.loop import run
 from arena.sdk.turn import Result, Turn
+from arena.sdk.unavailable import MAY_WAIT, Unavailable, report_if_uncaught
 
-__all__ = ["Result", "Turn", "run"]
+__all__ = ["Result", "Turn", "Unavailable", "run"]
+
+if MAY_WAIT:
+    report_if_uncaught()

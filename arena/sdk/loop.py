@@ -10,8 +10,9 @@ from functools import cache, partial
 from arena.common.errors import ArenaError
 from arena.games import Game, lookup
 from arena.games.base import KAGGLE, PETTINGZOO
-from arena.protocol import decode_pairs
-from arena.sdk.turn import GameSoFar, Result, Turn
+from arena.protocol import SDK_MARK, decode_pairs, unavailable_line
+from arena.sdk.turn import GameSoFar, Result, Turn, send_line
+from arena.sdk.unavailable import MAY_WAIT, Unavailable
 
 
 def run(choose: Callable[[Turn], str], finished: Callable[[Result], object] | None = None) -> None:
@@ -20,7 +21,7 @@ def run(choose: Callable[[Turn], str], finished: Callable[[Result], object] | No
     `choose` is called with a `Turn` for each move, and returns the move as text. `finished`, if it
     is given, is called with a `Result` after each game, and no move is charged for its time.
     """
-    converse(sys.stdin, _send, choose, finished, "ready sync=game" if finished else "ready")
+    converse(sys.stdin, send_line, choose, finished, "ready sync=game" if finished else "ready")
 
 
 def converse(
@@ -63,9 +64,17 @@ def converse(
             clock = {key: int(text) for key, text in decode_pairs(rest).items() if text.isdigit()}
             increment = clock["increment"] / 1000 if "increment" in clock else None
             time, bank = clock["time"] / 1000, clock.get("bank", 0) / 1000
-            move = choose(
-                Turn(game_so_far, view, legal, time, increment, clock.get("moves", 0), bank)
-            )
+            # Saving the generator would slow a quick bot, and only some bots are asked again.
+            rng_state = game_so_far.rng.getstate() if MAY_WAIT else None
+            try:
+                move = choose(
+                    Turn(game_so_far, view, legal, time, increment, clock.get("moves", 0), bank)
+                )
+            except Unavailable as error:
+                if rng_state:
+                    game_so_far.rng.setstate(rng_state)
+                send(SDK_MARK + unavailable_line(error.reason, error.retry_after))
+                continue
             if not isinstance(move, str) or (not legal and "\n" in move.strip()):
                 raise TypeError(
                     f"your function must return a move, as one line of text, not {move!r}"
@@ -101,13 +110,6 @@ def _load_announced_game() -> str | None:
         with suppress(ArenaError):
             lookup.load_class(reference)
     return reference
-
-
-def _send(line: str) -> None:
-    """Send the referee a line. A newline goes first, in case the bot left a print unfinished."""
-    # The leading line break ends any debug output that was printed without one.
-    sys.stdout.write(f"\n{line}\n")
-    sys.stdout.flush()
 
 
 def _take_seat(announced: str | None, name: str, pairs: dict[str, str]) -> GameSoFar:

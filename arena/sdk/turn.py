@@ -1,10 +1,11 @@
 """A bot is given a `Turn` when it has to move, and a `Result` when a game is over."""
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from random import Random
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, SupportsFloat
 
 from arena.common.errors import ArenaError
 from arena.games import Game, Outcome, State
@@ -12,9 +13,17 @@ from arena.games.chance import dealing, guesses, remove_dice
 from arena.games.outcome import points_of
 from arena.games.settling import settle, side_points
 from arena.games.traits import traits_of
+from arena.protocol import MAX_COUNTERS, SDK_MARK, encodable, flaw_in_count
 
 _MOVES_PLANNED = 20  # Under a game clock, a bot plans for this many more moves.
 _SAFETY = 0.75  # A bot is advised to use only this part of the time that a move can have.
+
+
+def send_line(line: str) -> None:
+    """Send the referee a line. A newline goes first, in case the bot left a print unfinished."""
+    # The leading line break ends any debug output that was printed without one.
+    sys.stdout.write(f"\n{line}\n")
+    sys.stdout.flush()
 
 
 def sample_state(
@@ -48,6 +57,7 @@ class GameSoFar:
         self.history: list[tuple[int, str]] = []
         self.chances: list[str] = []
         self.memory: dict[Any, Any] = {}
+        self.counters: tuple[str, ...] = ()  # The names that the bot has counted.
         self.example = ""  # The referee's latest example of a free-form move.
         self.unused_seed: int | None = seed  # The seed for guesses at chance, until it is used.
 
@@ -162,6 +172,27 @@ class Turn:
     def info(self, text: object) -> None:
         """Show `text` beside this move in the replay. A plain `print` goes to the bot's log."""
         print("info", *str(text).split(), flush=True)
+
+    def note(self, text: object) -> None:
+        """Keep long text with this move, such as a model's reasoning. Each call adds lines."""
+        lines = encodable(str(text)).split("\n")
+        send_line("\n".join(f"{SDK_MARK}note {line}" for line in lines))
+
+    def count(self, name: str, number: SupportsFloat) -> None:
+        """Add `number` to this game's counter `name`, such as `tokens`.
+
+        Raise TypeError or ValueError if the referee would refuse the name or the number.
+        """
+        if not isinstance(number, SupportsFloat):
+            raise TypeError(f"turn.count({name!r}, {number!r}): a count must be a number")
+        amount = float(number)
+        if flaw := flaw_in_count(name, amount):
+            raise ValueError(f"turn.count({name!r}, {number!r}): {flaw}")
+        if name not in (names := self._game_so_far.counters):
+            if len(names) == MAX_COUNTERS:
+                raise ValueError(f"turn.count({name!r}): a game may have {MAX_COUNTERS} counters")
+            self._game_so_far.counters = (*names, name)
+        send_line(f"{SDK_MARK}count {name} {amount!r}")
 
 
 class Result(NamedTuple):

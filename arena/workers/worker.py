@@ -1,16 +1,17 @@
 """A worker does the runner's jobs: it gives bots their trials, and plays batches of games."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from time import monotonic
 
-from arena.common.errors import ArenaError, MachineError
+from arena.common.errors import ArenaError, MachineError, Outage
 from arena.games.blame import blaming
 from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.games.traits import traits_of
 from arena.players.bot import ReadyBot
+from arena.players.remarks import with_remarks
 from arena.players.starter import BotStarter
 from arena.players.uci_sizes import sizes_of
 from arena.process.build import BuildGone
@@ -53,12 +54,16 @@ class Worker:
         use_cores: Callable[[int], None] = lambda _: None,
     ) -> None:
         self._warnings = list(launcher.warnings)
+        self._warnings_sent = 0
+        # The bot, the counter and the amount of each unsent count. Any thread may add one.
+        self._spent: deque[tuple[str, str, float]] = deque()
         self._starter = BotStarter(
             launcher,
             copies,
             self._while_waiting,
             self._warnings.append,
             engine_log=hosting.engine_log,
+            spend=lambda *count: self._spent.append(count),
         )
         self.processes = ProcessCache(self._starter, hosting)
         self._sandboxed = launcher.sandboxed
@@ -85,35 +90,48 @@ class Worker:
         except (MachineError, OSError) as error:
             self.processes.clear()  # These games will be played again, by bots that never saw them.
             last_reply = Reply(final=True, failure=str(error))
+        except Outage as error:
+            self.processes.clear()  # The bots are in the middle of a game that will not be stored.
+            last_reply = Reply(final=True, error=error)
         except ArenaError as error:
             last_reply = Reply(final=True, error=error)
         finally:
             self._report(last_reply)
 
     def _while_waiting(self) -> None:
-        """Watch the idle bots, heed an order to stop, and send games that have waited too long."""
+        """Watch the idle bots, heed an order to stop, and send news that has waited too long."""
         now = monotonic()
         self.processes.patrol()
         if now > self._listen_by:
             self._listen_by = now + _LISTEN_EVERY
             if self._should_stop():
                 raise Stopped
-            if now > self._report_by and self._unsent:
+            has_news = self._unsent or self._spent or len(self._warnings) > self._warnings_sent
+            if now > self._report_by and has_news:
                 self._report(Reply(final=False))
 
     def _report(self, reply: Reply) -> None:
-        """Send `reply`, with the unsent games and all warnings added."""
+        """Send `reply`, with the unsent games and counts, and all warnings added."""
         played = tuple(
             Played(index, records, self._seconds[index]) for index, records in self._unsent.items()
         )
         self._unsent.clear()
         self._seconds.clear()
+        self._warnings_sent = len(self._warnings)
         warnings = self._warnings + [
             f"{name} computes out of turn, so it is stopped between its turns"
             for name in self.processes.ponderers
         ]
-        self._send(reply._replace(played=played, warnings=tuple(warnings)))
+        self._send(reply._replace(played=played, warnings=tuple(warnings), spent=self._take_spent()))
         self._report_by = monotonic() + _REPORT_EVERY
+
+    def _take_spent(self) -> tuple[tuple[str, str, float], ...]:
+        """Return how much each bot has added to each counter since the last call."""
+        totals: dict[tuple[str, str], float] = defaultdict(float)
+        while self._spent:
+            name, counter, amount = self._spent.popleft()
+            totals[name, counter] += amount
+        return tuple((name, counter, amount) for (name, counter), amount in totals.items())
 
     def _run_trial(self, trial: Trial) -> Reply:
         """Build and start a bot, and return a reply that says why if it cannot play."""
@@ -194,8 +212,8 @@ class Worker:
             else:
                 record = referee.play(plan, players)
             for bot in bots.values():
-                if bot.log.kept or bot.stored_dialect:
-                    record = self._with_logs_and_dialects(record, bots)
+                if bot.log.kept or bot.stored_dialect or bot.remarks:
+                    record = self._with_bots_words(record, bots)
                     break
             if record.faults or asks_for_opinions:
                 # A restart counts, or a bot that loads slowly and fails at once would seem quick.
@@ -206,10 +224,11 @@ class Worker:
                 cache.retire_restarting()
             yield record, monotonic() - started
 
-    def _with_logs_and_dialects(self, record: GameRecord, bots: dict[int, ReadyBot]) -> GameRecord:
-        """Return the record with each seat's log and dialect added. The logs start afresh."""
+    def _with_bots_words(self, record: GameRecord, bots: dict[int, ReadyBot]) -> GameRecord:
+        """Return the record with each seat's log, dialect and remarks, which then start afresh."""
         logs = {}
         dialects = {}
+        remarks = {}
         for seat, player in bots.items():
             if player.log.kept and (log := player.log.take()):
                 is_over_budget = self._logged[player.bot.name] > LOG_BUDGET
@@ -217,4 +236,8 @@ class Worker:
                 logs[seat] = _LOG_NOT_KEPT if is_over_budget else log
             if player.stored_dialect:
                 dialects[seat] = player.stored_dialect
-        return record._replace(logs=logs, dialects=dialects)
+            if player.remarks:
+                remarks[seat] = player.remarks
+                player.remarks = None
+        record = record._replace(logs=logs, dialects=dialects)
+        return with_remarks(record, remarks) if remarks else record

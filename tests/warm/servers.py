@@ -22,7 +22,14 @@ from tests.warm import client, stand_ins
 
 ROOT = Path(__file__).parents[2]
 # No import reads these variables, so a fork may have other values than its server.
-READ_LATER = {"TMPDIR", "PATH", "PYTEST_CURRENT_TEST", "ARENA_TOKEN", "no_proxy"}
+READ_LATER = {
+    "TMPDIR",
+    "PATH",
+    "PYTEST_CURRENT_TEST",
+    "ARENA_TOKEN",
+    "ARENA_OUTAGE_SECONDS",
+    "no_proxy",
+}
 PLAIN_OPTIONS = {"cwd", "env", "stdin", "stdout", "stderr", "text", "start_new_session"}
 
 
