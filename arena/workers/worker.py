@@ -122,7 +122,9 @@ class Worker:
             f"{name} computes out of turn, so it is stopped between its turns"
             for name in self.processes.ponderers
         ]
-        self._send(reply._replace(played=played, warnings=tuple(warnings), spent=self._take_spent()))
+        self._send(
+            reply._replace(played=played, warnings=tuple(warnings), spent=self._take_spent())
+        )
         self._report_by = monotonic() + _REPORT_EVERY
 
     def _take_spent(self) -> tuple[tuple[str, str, float], ...]:

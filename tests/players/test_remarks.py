@@ -158,31 +158,32 @@ def test_long_notes_are_masked_before_they_are_cut_and_are_no_flood(bench):
     assert late == "[not kept: a game keeps 2,000,000 bytes of a seat's notes]"
 
 
-@pytest.mark.parametrize("name", ["simultaneous", "teams", "hosted", "stand_in"])
+@pytest.mark.parametrize("name", ["simultaneous", "teams", "hosted", "sudden_end"])
 def test_each_note_lands_on_its_own_ply(bench, name):
     source = EXAMPLES / f"{name}.py"
-    if name == "stand_in":
+    if name == "sudden_end":  # In the example, a stand-in plays on after a fault.
         code = (EXAMPLES / "simultaneous.py").read_text()
         (source := bench.folder / "game.py").write_text(
-            code.replace("    openings = 0", "    plays_on = True\n    openings = 0")
+            code.replace("    openings = 0", "    plays_on = False\n    openings = 0")
         )
     noting = "say(f'note {turn} {move}\\ncount moves 1\\n') if turn != 2 else 0"
     failing = bench.bot(raw(go=f"{noting}\nif turn == 3: sys.exit(1)"))
     (game,) = bench.play(failing, bench.bot(raw(go=noting), "sound"), game=str(source), openings=2)
     (fault,) = game.faults
     assert game.opening and game.counts[fault.seat] == {"moves": 2}
-    assert (len(game.moves) > fault.ply + 2) == (name in ("hosted", "stand_in"))
+    assert (len(game.moves) > fault.ply) == (name in ("hosted", "simultaneous"))
     for seat, ply, text in game.notes:
         turn, move = text.split()
         if ply is None:
-            assert turn == "3" and (seat == fault.seat or name == "simultaneous")
+            assert turn == "3" and (seat == fault.seat or name == "sudden_end")
         else:
             assert (game.movers[ply], game.moves[ply]) == (seat, move)
             assert game.movers[game.opening : ply + 1].count(seat) == int(turn)
     assert [note.ply is None for note in game.notes if note.seat == fault.seat] == [False, True]
 
 
-def test_an_unavailable_bot_gets_the_same_request_on_a_fresh_clock(bench):
+def test_an_unavailable_bot_gets_the_same_request_on_a_fresh_clock(bench, monkeypatch):
+    monkeypatch.setenv(LIMIT_VARIABLE, "60")
     shell = r"""
         while read -r word rest; do
             echo "$word $rest" >&2
@@ -203,7 +204,7 @@ def test_an_unavailable_bot_gets_the_same_request_on_a_fresh_clock(bench):
     # Both the warning and the count reach the runner while the game is still going on.
     news = next(reply for reply in bench.replies if reply.spent)
     assert not (news.final or news.played)
-    assert news.warnings == ("bot is unavailable; waiting up to 6 s for it\n  429 for ***",)
+    assert news.warnings == ("bot is unavailable; waiting up to 60 s for it\n  429 for ***",)
     assert bench.replies[-1].warnings == news.warnings
 
 
@@ -221,7 +222,8 @@ def test_the_sdk_repeats_the_turn_with_its_random_numbers(bench):
     assert [len(set(note.text.split("\n"))) for note in game.notes] == [1] * game.waits[0]
 
 
-def test_a_bot_that_computes_during_a_pause_is_stopped(bench):
+def test_a_bot_that_computes_during_a_pause_is_stopped(bench, monkeypatch):
+    monkeypatch.delenv(LIMIT_VARIABLE)
     go = """
         if turn == 1:
             say("unavailable retry_after=999 thinking\\n")
