@@ -9,7 +9,8 @@ from arena.process.machine import usable_cores
 
 USUAL = "speed paths many_bots house scale classroom engines cluster events".split()
 OTHERS = (
-    "contest data fairness kaggle ladder large_tuning misfit referee simulations strength tuning"
+    "contest data fairness kaggle ladder large_tuning misfit models referee simulations strength"
+    " tuning"
 ).split()
 
 parser = argparse.ArgumentParser(description=f"Without names, runs {', '.join(USUAL)}.")

@@ -45,6 +45,7 @@ class Child:
         self.stdout = stdout
         self.stderr = stderr
         self.ended = False
+        self.has_network = False  # True for a bot that has been granted the network.
         self.own_folder: Path | None = None  # A folder that is removed when the child is ended.
         self._process = process
         self._scratch = scratch

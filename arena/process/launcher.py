@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Self
 
 from arena.common.errors import ArenaError, MachineError
+from arena.common.side_threads import in_first_thread
 from arena.process import sandbox, sdk_copy, syscalls, usage
 from arena.process.child import Child, Streams
 from arena.process.forms import PYTHON, command_line, spell_command, with_display
@@ -126,6 +127,7 @@ class Launcher:
         """Return the path at which bots see the `library` folder."""
         return sandbox.LIBRARY_FOLDER if self.sandboxed else str(self.library)
 
+    @in_first_thread  # A sandbox dies with the thread that started it.
     def spawn(
         self,
         command: Command,
@@ -185,6 +187,7 @@ class Launcher:
                 streams=streams,
             )
         child.own_folder = own_folder
+        child.has_network = network
         return child
 
     def require_runnable(

@@ -4,6 +4,7 @@ import signal
 from math import inf
 from time import monotonic
 
+from arena.common.side_threads import check_abandoned
 from arena.common.waits import own_wait
 from arena.process.child import Child
 from arena.process.stopwatch import Stopwatch
@@ -15,6 +16,7 @@ _AFTER_AN_ANSWER = 0.001  # The seconds that bots use, in all, on their way back
 # Processor time out of turn is forgiven at this rate, and up to this much in one burst.
 _IDLE_SHARE = 0.1
 _IDLE_BURST = 0.02
+_NETWORK_BURST = 0.5  # A large client library tidies up, and collects its garbage, after an answer.
 
 
 class ResourceMonitor:
@@ -38,6 +40,7 @@ class ResourceMonitor:
         # Measuring before every move would cost more than the move. An old measurement
         # can only favour the bot, and by no more than its age.
         self._max_age = min(LOOK_EVERY, limit / 20)
+        self._max_age_in_a_wait = min(_MEASURE_EVERY, limit / 20)
         self._measured = self.looked  # The time of the last measurement.
         self._usage = NOTHING  # The last measurement.
         self._referee_wait = own_wait()
@@ -51,10 +54,20 @@ class ResourceMonitor:
 
     def stopwatch(self, started: float) -> Stopwatch:
         """Return a stopwatch for a move that began at the time `started`."""
-        return Stopwatch(started, self._usage, self.in_turn, self._referee_wait, self._cores)
+        has_network = self._child.has_network
+        # Each thread counts its own waits, and this move may have a thread of its own.
+        referee_wait = own_wait() if has_network else self._referee_wait
+        return Stopwatch(started, self._usage, self.in_turn, referee_wait, self._cores, has_network)
 
     def measure(self, *, after_quick_moves: bool = False) -> Usage:
-        """Take a full measurement of the bot, update its peak memory, and return its usage."""
+        """Take a full measurement of the bot, update its peak memory, and return its usage.
+
+        A bot with `network` that sleeps through its move mostly gets its last measurement again.
+        """
+        if self._child.has_network and self.on_move:
+            check_abandoned()
+            if self._has_slept_since_measured():
+                return self._usage
         usage = self._child.usage()
         # Quick moves leave no time to fill memory and free it again.
         if usage.resident != self._usage.resident or not after_quick_moves:
@@ -66,6 +79,11 @@ class ResourceMonitor:
         self.looked = self._measured = monotonic()
         self.look_by = 0.0 if self.ponders or self.over_memory else self.looked + self._max_age
         return usage
+
+    def _has_slept_since_measured(self) -> bool:
+        """Return whether the last measurement is recent, and the bot has not run since."""
+        is_recent = monotonic() < self._measured + self._max_age_in_a_wait
+        return is_recent and 0 < self._usage.clocks == read_clocks(self._usage.pids)
 
     def had_a_core_for(self, seconds: float) -> bool:
         """Return whether the bot computed all through the move that has just taken `seconds`.
@@ -108,9 +126,10 @@ class ResourceMonitor:
         unexplained = self.measure(after_quick_moves=self.in_turn > 0).cpu - cpu_accounted_for
         forgiven = _IDLE_SHARE * min(self.looked - measured_before, _MEASURE_EVERY)
         self._out_of_turn = max(0.0, self._out_of_turn + unexplained - forgiven)
+        burst = _NETWORK_BURST if self._child.has_network else _IDLE_BURST
         if self.over_memory:  # The fault is raised at its next turn, whatever the timing.
             self._child.signal(signal.SIGKILL, self._usage.pids)
-        elif self.ponders or self._out_of_turn > _IDLE_BURST:
+        elif self.ponders or self._out_of_turn > burst:
             self.restrain()
 
     def restrain(self) -> None:

@@ -10,6 +10,7 @@ from operator import attrgetter
 from random import Random
 from zlib import crc32
 
+from arena.common.side_threads import Call
 from arena.games import Drawing, IllegalMove, Outcome
 from arena.games.base import MAX_PLIES, spelling
 from arena.games.blame import Breach, outside_the_game
@@ -18,12 +19,13 @@ from arena.games.lookup import LIBRARIES
 from arena.games.outcome import points_of, with_points
 from arena.games.settling import forfeit, settle
 from arena.games.traits import traits_of
-from arena.players.player import Player
+from arena.players.player import Player, TimedAnswer
 from arena.protocol import flaw_in_free_move, game_line_parts
 from arena.records.games import BotError, Fault, GameRecord, Problem
 from arena.referee import hosted_breaches
 from arena.referee.attachments import Attachments
 from arena.referee.deal import GamePlan
+from arena.referee.together import ask_together, seats_with_network
 
 
 @dataclass(slots=True)
@@ -78,6 +80,7 @@ class HostedPlay(Host):
         self._game = game
         self._plan = plan
         self._players = players
+        self._with_network = seats_with_network(players)
         self._sandboxed = sandboxed
         self._moves: list[_Move] = []
         self._faults: dict[int, Fault] = {}  # By seat. Until the end, a ply counts rejected moves.
@@ -134,7 +137,7 @@ class HostedPlay(Host):
         return self.ask_all({seat: (view, legal)})[seat]
 
     def ask_all(self, requests: Mapping[int, tuple[View, Legal]]) -> dict[int, str]:
-        """Return the move of each seat that makes no fault. Each thinks alone, on its own clock."""
+        """Return the move of each seat that makes no fault. Each thinks on its own clock."""
         if self._interruption:
             raise self._interruption
         asked = hosted_breaches.checked_requests(self._game, requests)
@@ -145,25 +148,45 @@ class HostedPlay(Host):
         ):
             self._opening_rng = None
         answers = _Answers(self._faults)
+        calls = self._ask_together(asked) if self._with_network and not self._opening_rng else {}
         for seat, (request, is_strict) in asked.items():
-            if seat not in self._faults and (move := self._move_of(seat, request, is_strict)):
+            if seat in self._faults:
+                continue
+            if move := self._move_of(seat, request, is_strict, calls.get(seat)):
                 self._moves.append(move)
                 answers[seat] = move.text
                 course = f"{seat} {request.view_text(seat)} {move.text}\n"
                 self._checksum = crc32(course.encode(errors="replace"), self._checksum)
         return answers
 
-    def _move_of(self, seat: int, request: Request, is_strict: bool) -> _Move | None:
-        """Return a seat's move, or record its fault. If `is_strict`, the move must be listed."""
+    def _ask_together(
+        self, asked: Mapping[int, tuple[Request, bool]]
+    ) -> dict[int, Call[TimedAnswer]]:
+        """Ask the bots with `network` at once, and return their finished calls by seat."""
+        seats = self._with_network & {*asked} - {*self._faults}
+        for seat in seats:
+            self._players[seat].replace_state(asked[seat][0])
+            self._players[seat].last_prompt = ""
+        with self._dealing_with_bot():
+            return ask_together(self._players, seats)
+
+    def _move_of(
+        self, seat: int, request: Request, is_strict: bool, call: Call[TimedAnswer] | None
+    ) -> _Move | None:
+        """Return a seat's move, or record its fault. If `is_strict`, the move must be listed.
+
+        With a `call`, the seat has been asked already.
+        """
         if self._opening_rng:
             self._opening += 1
             return _Move(seat, request.random_move(seat, self._opening_rng))
         player = self._players[seat]
-        player.replace_state(request)
-        player.last_prompt = ""
+        if not call:
+            player.replace_state(request)
+            player.last_prompt = ""
         with self._dealing_with_bot():
             try:
-                (text, info), seconds = player.choose()
+                (text, info), seconds = call.result() if call else player.choose()
             except BotError as error:
                 self._blame(seat, error.problem, len(self._moves))
                 return None

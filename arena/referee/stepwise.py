@@ -20,6 +20,7 @@ from arena.records.terms import Adjudication
 from arena.referee import breaches
 from arena.referee.adjudicator import adjudicator_for
 from arena.referee.deal import GamePlan
+from arena.referee.together import ask_together, seats_with_network
 
 
 def announce_move(
@@ -61,6 +62,7 @@ class StepwiseGame:
         self._game = game
         self._plan = plan
         self._players = players
+        self._with_network = seats_with_network(players)
         self._sandboxed = sandboxed
         self._traits = traits_of(game)
         self._state = steps.start(game, plan.setup, plan.luck)
@@ -146,11 +148,17 @@ class StepwiseGame:
         chosen = {}
         notes = {}
         resigned = []
+        asked = None
+        if self._with_network:
+            asked = ask_together(self._players, self._with_network & {*seats} - {*self._faults})
         for seat in seats:
             if seat in self._faults:
                 continue
             try:
-                (move, info), spent = self._players[seat].choose()
+                if asked and seat in asked:
+                    (move, info), spent = asked[seat].result()
+                else:
+                    (move, info), spent = self._players[seat].choose()
             except BotError as error:
                 self._blame(seat, error.problem)
                 continue

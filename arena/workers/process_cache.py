@@ -2,10 +2,12 @@
 
 import resource
 from collections.abc import Container
+from itertools import chain, count
 from time import monotonic
 from typing import NamedTuple
 
 from arena.common.errors import MachineError
+from arena.common.side_threads import has_side_threads
 from arena.games import Game
 from arena.games.spec import load_game
 from arena.games.traits import traits_of
@@ -35,7 +37,9 @@ class ProcessKey(NamedTuple):
     # One bot may fill several places at a table, and several seats of a team. These count the
     # earlier places that it fills, and the earlier seats of this place.
     copy: tuple[int, int] = (0, 0)
-    rotation: int = 0  # Always 0 without secret luck. With it, no process may meet a deal twice.
+    # This is always 0 without secret luck. With it, no process may meet a deal twice. For a game
+    # that the cache was told to expect, it only tells one bot's processes apart.
+    rotation: int = 0
 
 
 class SeatedPlayers(NamedTuple):
@@ -89,6 +93,8 @@ class ProcessCache:
         self._at_table: dict[ProcessKey, ReadyBot] = {}  # The processes at the present table.
         self._seated: dict[tuple[tuple[int, ...], int], SeatedPlayers] = {}  # The present table's.
         self._tables_met: dict[ProcessKey, str] = {}  # The table whose common deals each has seen.
+        self._expected: tuple[str, int] | None = None  # A deal: its table's key, and its round.
+        self._deals_met: dict[ProcessKey, set[tuple[str, int]]] = {}  # These are expected ones.
         self._next_patrol = self._next_idle_patrol = 0.0
 
     def _terms_number(self, terms: Terms) -> int:
@@ -116,6 +122,17 @@ class ProcessCache:
         # With common deals, the processes of one table have seen the next one's.
         self._retire([key for key, met in self._tables_met.items() if met != table.key])
 
+    def expect_game(self, table: Table, number: int) -> None:
+        """Have the next game seat any processes that have not met its deal, whatever its rotation.
+
+        That suits slow games, since a round's are seldom played by one worker. It must be done for
+        all of a table's games, or for none.
+        """
+        if processes_for_a_place(table.terms) > 1:
+            self._expected = table.key, number // len(table.bots)
+            self._seated = {}
+            self._at_table = {}
+
     def seated(self, seating: tuple[int, ...], rotation: int) -> SeatedPlayers:
         """Return the players for a game at the present table, and start any that are not running.
 
@@ -126,6 +143,8 @@ class ProcessCache:
         table = self._table
         assert table
         keys = self._keys(table, seating, rotation)
+        if (deal := self._expected) and deal[0] == table.key:
+            keys = [self._claim_for(deal, key) for key in keys]
         seated = SeatedPlayers([], {}, [])
         for seat, key in enumerate(keys):
             player = self._running.pop(key, None) or self._start(table, seating[seat], keys)
@@ -148,6 +167,16 @@ class ProcessCache:
             copy = (bots[:place].count(bots[place]), seating[:seat].count(place))
             keys.append(ProcessKey(terms_number, bots[place], copy, rotation))
         return keys
+
+    def _claim_for(self, deal: tuple[str, int], key: ProcessKey) -> ProcessKey:
+        """Return a key like `key` whose process has not met `deal`, and note that it now has."""
+        alike = (other for other in self._running if other._replace(rotation=key.rotation) == key)
+        unspoilt = (other for other in alike if deal not in self._deals_met.get(other, ()))
+        numbered = (key._replace(rotation=number) for number in count())
+        unused = (other for other in numbered if other not in self._running)
+        claimed = next(chain(unspoilt, unused))
+        self._deals_met.setdefault(claimed, set()).add(deal)
+        return claimed
 
     def _start(self, table: Table, place: int, needed: list[ProcessKey]) -> ReadyBot | Absentee:
         """Start the bot at a table's `place`, without retiring any of the `needed` processes."""
@@ -195,6 +224,7 @@ class ProcessCache:
         for key in keys:
             self._at_table.pop(key, None)
             self._tables_met.pop(key, None)
+            self._deals_met.pop(key, None)
         retire(players)
 
     def drop_failed(self) -> None:
@@ -219,7 +249,8 @@ class ProcessCache:
         for key, player in players.items():
             if not isinstance(player, BotPlayer):
                 continue
-            player.inspect_if_due(now)
+            if not (player.bot.network and has_side_threads()):  # One of them may be asking it.
+                player.inspect_if_due(now)
             if player.ponders:
                 self.ponderers.add(key.bot.name)
 

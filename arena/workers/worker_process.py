@@ -14,6 +14,7 @@ from arena.process.launcher import Launcher
 from arena.records.bots import Hosting
 from arena.workers.cores import own_core
 from arena.workers.jobs import Reply
+from arena.workers.network_worker import NetworkWorker
 from arena.workers.worker import Stopped, Worker
 
 STOP = b""  # The message that tells a worker to end.
@@ -73,7 +74,7 @@ def serve(pipe: Connection, hosting: Hosting, copies: Path) -> None:
             return
         with launcher, own_core(hosting.pin, hosting.cores) as use_cores:
             gc.freeze()  # Or every collection would go through all that start-up has made.
-            worker = Worker(launcher, copies, hosting, send, should_stop, use_cores)
+            worker = NetworkWorker(launcher, copies, hosting, send, should_stop, use_cores)
             try:
                 while (message := inbox.popleft() if inbox else pipe.recv_bytes()) != STOP:
                     if message != INTERRUPT:  # That job has ended by itself.

@@ -80,7 +80,9 @@ def test_fewer_games_run_at_a_time_when_each_has_more_cores(monkeypatch):
 def test_two_busy_threads_are_allowed_for_on_two_cores(cores, charged, ponders):
     # In one second, each of two threads ran for half of it, and waited for the other half.
     threads = dict.fromkeys((1, 2), Thread(ran=5 * 10**8, waited=0.5, runnable=False))
-    child = Mock(usage=lambda: Usage(cpu=1.0, resident=0, threads=threads, pids=[]))
+    child = Mock(
+        has_network=False, usage=lambda: Usage(cpu=1.0, resident=0, threads=threads, pids=[])
+    )
     monitor = ResourceMonitor(child, memory=2**30, limit=10.0, cores=cores)
     assert monitor.stopwatch(100.0).read(101.0, child.usage(), spoke=False) == charged
     monitor.in_turn = 0.5  # On two free cores, the same work takes half a second of quick moves.
@@ -91,6 +93,8 @@ def test_two_busy_threads_are_allowed_for_on_two_cores(cores, charged, ponders):
 def test_a_thread_gains_no_time_by_keeping_another_waiting():
     # One thread ran for the whole second, on the core that the other was waiting for.
     threads = {1: Thread(10**9, waited=0.0, runnable=False), 2: Thread(0, 1.0, runnable=False)}
-    child = Mock(usage=lambda: Usage(cpu=1.0, resident=0, threads=threads, pids=[]))
+    child = Mock(
+        has_network=False, usage=lambda: Usage(cpu=1.0, resident=0, threads=threads, pids=[])
+    )
     monitor = ResourceMonitor(child, memory=2**30, limit=10.0, cores=2)
     assert monitor.stopwatch(100.0).read(101.0, child.usage(), spoke=False) == 1.0
