@@ -8,7 +8,7 @@ from unittest.mock import Mock
 import pytest
 
 from arena.commands.arguments import GameOptions
-from arena.common.errors import MachineError
+from arena.common.errors import MachineError, Outage
 from arena.players.bot import ReadyBot
 from arena.process import monitor, stopwatch
 from arena.process.staging import stage
@@ -66,6 +66,17 @@ def test_a_run_that_is_stopped_while_both_wait_leaves_nothing(space):
         run.send_signal(signal.SIGINT)
         assert "Traceback" not in run.communicate(timeout=60)[1]
     assert run.returncode == 130 and space.stored() == 0
+    space.assert_nothing_left()
+
+
+def test_an_outage_of_one_ends_the_run_and_stores_no_game(space, monkeypatch):
+    monkeypatch.setenv("ARENA_OUTAGE_SECONDS", "0.1")
+    ready = "if word == 'arena': say('ready uses=unavailable\\n'); continue"
+    down = "if seat == '0': say('unavailable down\\n'); continue"
+    seat = "if word == 'game': seat = line.split('seat=')[1][0]"
+    with pytest.raises(Outage, match="down"):
+        space.play(with_network(space, line=f"{ready}\n{seat}", go=down), **DILEMMA)
+    assert space.stored() == 0
     space.assert_nothing_left()
 
 
