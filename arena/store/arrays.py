@@ -127,6 +127,19 @@ def _fault_kinds(kinds: list[ResultKind], seats: int) -> Any:
     return faults
 
 
+def counter_totals(store: Store, tables: TableRounds) -> dict[str, dict[str, float]]:
+    """Return the total of each counter in these games, by the bot's name and then the counter's."""
+    if not store.has_any("counts"):
+        return {}
+    bots_at = {table.id: table.bots for table, _ in tables}
+    ranges = [ids for _, ids in _stretches(store, tables)]
+    totals: dict[str, dict[str, float]] = {}
+    for table, place, name, amount in store.counter_totals(ranges):
+        of_bot = totals.setdefault(bots_at[table][place].name, {})
+        of_bot[name] = of_bot.get(name, 0) + amount
+    return totals
+
+
 class MoveTimes(NamedTuple):
     """These arrays have a row for each move that a bot chose."""
 

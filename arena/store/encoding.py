@@ -79,7 +79,8 @@ def encode_game(game: GameRecord, ended_at: int | None = None) -> EncodedGame:
         fault_kind = faults[0].problem.kind
         if len(faults) > 1:
             more_faults = json.dumps([(fault.seat, fault.problem.kind) for fault in faults[1:]])
-    if faults or game.infos or game.logs or game.dialects or game.chance or game.checksum:
+    has_extras = game.chance or game.checksum or game.counts or game.waits
+    if faults or game.infos or game.logs or game.dialects or has_extras:
         remarks = _encode_remarks(game)
     text = " ".join(moves)
     # Blanks cannot separate free-form moves that are empty or hold one, so each gets a line.
@@ -107,7 +108,8 @@ def _encode_remarks(game: GameRecord) -> str | bytes:
 
     Its items are the first fault's problem, the infos, the logs and the dialects. Format 2 adds a
     fifth, but only where there is chance, or anything other than one fault that ended the game.
-    A hosted game always has that fifth item, with its checksum. Format 3 compresses a long list.
+    A hosted game always has that fifth item, with its checksum. Format 3 compresses a long list,
+    and puts any counters and waits into the fifth item.
     """
     faults = game.faults
     remarks: list[object] = [
@@ -116,10 +118,11 @@ def _encode_remarks(game: GameRecord) -> str | bytes:
         game.logs,
         game.dialects,
     ]
+    counts = {"counts": game.counts, "waits": game.waits} if game.counts or game.waits else {}
     if game.checksum is not None:
-        remarks.append({"faults": faults, "checksum": game.checksum})
-    elif game.chance or len(faults) > 1 or (faults and faults[0].ply != len(game.moves)):
-        remarks.append({"faults": faults, "chance": game.chance})
+        remarks.append({"faults": faults, "checksum": game.checksum, **counts})
+    elif counts or game.chance or len(faults) > 1 or (faults and faults[0].ply != len(game.moves)):
+        remarks.append({"faults": faults, "chance": game.chance, **counts})
     text = json.dumps(remarks, separators=(",", ":"))
     is_long = game.infos and len(text) > _MAX_PLAIN_REMARKS
     return zlib.compress(text.encode(), 1) if is_long else text
@@ -166,6 +169,9 @@ def decode_game(row: Sequence[Any]) -> GameRecord:
         extras.get("checksum"),
         (),
         ended_at,
+        (),
+        extras.get("counts") or (),
+        extras.get("waits") or (),
     )
 
 

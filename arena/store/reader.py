@@ -9,7 +9,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 from time import time
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from arena.common import out_folder
 from arena.common.errors import ArenaError
@@ -18,7 +18,7 @@ from arena.records.games import GameRecord, deal_id, game_id, game_numbers
 from arena.records.history import Finality, History
 from arena.records.manifest import Manifest, Pick, Placement
 from arena.records.terms import Terms
-from arena.store import encoding
+from arena.store import encoding, notes
 from arena.store.attachments import Attached, decode_attachments
 from arena.store.connection import LockWait, connect, connect_to_nothing, explained
 from arena.store.schema import NUMBER_BITS
@@ -83,6 +83,10 @@ class StoredGame(NamedTuple):
     def id(self) -> str:
         """Return the id by which users name this game."""
         return game_id(self.table.key, self.record.number, len(self.table.bots))
+
+    @property
+    def row_id(self) -> int:
+        return (self.table.id << NUMBER_BITS) + self.record.number
 
     @property
     def deal(self) -> str:
@@ -291,11 +295,25 @@ class Store:
         """Return the stored games of one round. Rounds are numbered from 0."""
         return list(self.records(table, range(number, number + 1)))
 
-    def with_attachments(self, game: StoredGame) -> StoredGame:
-        """Return a game with all that it has shown and attached, if it is a hosted one."""
+    def has_any(self, kind: Literal["notes", "counts"]) -> bool:
+        """Tell whether any stored game has notes, or has counters or waits."""
+        return bool(self.query(f"SELECT 1 FROM {kind} LIMIT 1"))
+
+    def counter_totals(self, ranges: Sequence[range]) -> Iterator[tuple[int, int, str, float]]:
+        """Yield parts of the totals of the games with these row ids, as `notes.TOTALS` has them."""
+        return self.query_each(notes.TOTALS, ranges)
+
+    def with_notes(self, game: StoredGame) -> StoredGame:
+        """Return a game with its notes, which are too large to be read with every record."""
+        if not (rows := self.query("SELECT contents FROM notes WHERE id = ?", game.row_id)):
+            return game
+        return game._replace(record=game.record._replace(notes=notes.decode_notes(rows[0][0])))
+
+    def with_attachments(self, game: StoredGame, *, and_notes: bool = True) -> StoredGame:
+        """Return a game with its notes, and with all that a hosted game has shown and attached."""
+        game = self.with_notes(game) if and_notes else game
         sql = "SELECT contents FROM attachments WHERE id = ?"
-        row_id = (game.table.id << NUMBER_BITS) + game.record.number
-        rows = self.query(sql, row_id) if game.is_hosted else []
+        rows = self.query(sql, game.row_id) if game.is_hosted else []
         return game._replace(attached=decode_attachments(rows[0][0])) if rows else game
 
     def find_game(self, id: str) -> StoredGame:

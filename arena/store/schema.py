@@ -55,6 +55,11 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         ) WITHOUT ROWID""",
         "ALTER TABLE details ADD COLUMN ended_at INTEGER",
         "ALTER TABLE picks ADD COLUMN is_placement INTEGER NOT NULL DEFAULT 0",
+        "CREATE TABLE notes (id INTEGER PRIMARY KEY REFERENCES games, contents BLOB NOT NULL)",
+        """CREATE TABLE counts (
+            id INTEGER NOT NULL REFERENCES games, place INTEGER NOT NULL, name TEXT NOT NULL,
+            amount REAL NOT NULL, PRIMARY KEY (id, place, name)
+        ) WITHOUT ROWID""",
     ),
 )
 

@@ -20,16 +20,17 @@ from arena.records.games import GameRecord
 from arena.records.history import History
 from arena.records.manifest import Manifest
 from arena.records.tables import GameRange, Table
-from arena.store import attachments, encoding
+from arena.store import attachments, encoding, notes
 from arena.store.attachments import EncodedAttachments
 from arena.store.connection import connect, explained
 from arena.store.encoding import EncodedGame, EncodedTable
+from arena.store.notes import EncodedNotes
 from arena.store.reader import AMENDED, FINAL, HISTORY, PARTS, REOPENED, SECRET_SEED, Store
 from arena.store.schema import NUMBER_BITS
 
 _SECONDS_BETWEEN_COMMITS = 0.5
 
-_Pending = tuple[EncodedTable, list[EncodedGame], list[EncodedAttachments]]
+_Pending = tuple[EncodedTable, list[EncodedGame], list[EncodedAttachments], list[EncodedNotes]]
 
 
 class Writer(Store):
@@ -71,10 +72,10 @@ class Writer(Store):
         """Commit any games that the last run had to leave beside the database."""
         if self._unsaved_file.exists():
             unsaved = pickle.loads(self._unsaved_file.read_bytes())
-            # Before format 3, an entry had no attachments, and its games had no date.
+            # Before format 3, an entry had no attachments or notes, and its games had no date.
             self._pending_games = [
-                (table, list(map(_with_date_column, games)), added[0] if added else [])
-                for table, games, *added in unsaved
+                (table, list(map(_with_date_column, games)), attached, noted)
+                for table, games, attached, noted in ((*entry, [], [])[:4] for entry in unsaved)
             ]
             self.commit()
             self._unsaved_file.unlink()
@@ -183,7 +184,10 @@ class Writer(Store):
             for record in records
             if record.attachments
         ]
-        self._pending_games.append((encoding.encode_table(table), games, attached))
+        noted = [
+            notes.encode_notes(game) for game in records if game.notes or game.counts or game.waits
+        ]
+        self._pending_games.append((encoding.encode_table(table), games, attached, noted))
 
     def set_timeout_streak(self, context: str, bot: BotId, timeouts: int) -> None:
         """Keep for the next commit in how many games in a row a bot has timed out."""
@@ -208,7 +212,7 @@ class Writer(Store):
             self._mark_changed()
         added = sum(
             attachments.size_on_disk(contents)
-            for _, _, attached in self._pending_games
+            for _, _, attached, _ in self._pending_games
             for _, contents, _, _ in attached
         )
         self._pending_games = []
@@ -219,11 +223,13 @@ class Writer(Store):
 
     def _insert_pending_games(self) -> None:
         kind_id = cache(self._kind_id)
-        for table, games, attached in self._pending_games:
+        for table, games, attached, noted in self._pending_games:
             first = self._table_id(table) << NUMBER_BITS
             if attached:
                 attachments.insert(self._database, first, attached)
                 self._tables_in_play.add(first >> NUMBER_BITS)
+            if noted:
+                notes.insert(self._database, first, noted)
             self._database.executemany(
                 "INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?)",
                 [(first + number, kind_id(kind), *summary) for number, kind, summary, _ in games],
@@ -282,7 +288,7 @@ class Writer(Store):
             for table in self.tables(context):
                 if bot in table.bots:
                     ids = (table.id << NUMBER_BITS, (table.id + 1) << NUMBER_BITS)
-                    for name in ("games", "details", "attachments", "claims"):
+                    for name in ("games", "details", "attachments", "claims", "notes", "counts"):
                         self._database.execute(f"DELETE FROM {name} WHERE id >= ? AND id < ?", ids)
             streak = (context, encoding.encode_bots([bot]))
             self._database.execute("DELETE FROM strikes WHERE context = ? AND member = ?", streak)
