@@ -24,8 +24,8 @@ from arena.common.observer import Observer
 from arena.records.games import BotError
 from arena.report.notebook import standings_html
 from arena.report.site import write_report
-from arena.results.export import GAME_COLUMNS, exported_games, league_games
-from arena.results.moves import MOVE_COLUMNS, exported_moves
+from arena.results.export import GAME_COLUMNS, exported_games, league_moves
+from arena.results.moves import MOVE_COLUMNS
 from arena.results.pairs import Pair, pairs_of
 from arena.results.rate_dataframe import rate
 from arena.results.standings import LeagueResults, Row
@@ -72,7 +72,7 @@ class Results:
     def moves(self) -> pd.DataFrame:
         """Return a row for each move of the games that count. They are read on first use."""
         with Store(self._out) as store:
-            moves = list(exported_moves(league_games(store, self._manifest)))
+            moves = list(league_moves(store, self._manifest))
         return pd.DataFrame(moves, columns=list(MOVE_COLUMNS)).astype(_MOVES_TYPES)
 
 

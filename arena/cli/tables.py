@@ -12,6 +12,7 @@ from arena.commands.stale import staleness_warning
 from arena.common.text import chance, counted, listed, one_line, spell_points
 from arena.config.grade_columns import FIRST, TEXTS, last_columns
 from arena.measures import MEASURES, Measure
+from arena.results.counters import counter_cells
 from arena.results.finality import describe_finality
 from arena.results.gaps import MOST_LEADS_NAMED, SURE, Gap
 from arena.results.grades import same_code
@@ -64,7 +65,9 @@ def _show_ranking(standings: Standings) -> None:
     optional = ["match points", standings.measure.name, "95% interval", *other_measures]
     optional += ["games", "score", "faults", "above next"]
     headings = ["#", "bot", *(name for name in optional if any(name in row for row in cells))]
-    show_table([headings, *([row.get(name, "") for name in headings] for row in cells)], names=[1])
+    table = [headings, *([row.get(name, "") for name in headings] for row in cells)]
+    counters = counter_cells([(row.counts, row.waits) for row in rows])
+    show_table([[*usual, *more] for usual, more in zip(table, counters, strict=True)], names=[1])
     _show_marks(gaps)
     labels = {row.bot: one_line(row.label or row.bot) for row in rows}
     names = [labels[name] for name in standings.games.names]

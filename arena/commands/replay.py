@@ -40,6 +40,10 @@ def narrate(stored: StoredGame, *, every_position: bool) -> Iterator[str]:
         yield from _narrate_hosted(game, stored, every_position=every_position)
     else:
         yield from _narrate_moves(stored, every_position=every_position)
+    for note in record.notes:
+        if note.ply is None:
+            yield f"Note of {seat_labels[note.seat]}, on a move that was not played:"
+            yield _quoted(note.text)
     yield from _narrate_result(record, names)
     for fault in record.faults:
         problem = fault.problem
@@ -61,6 +65,7 @@ def _narrate_moves(stored: StoredGame, *, every_position: bool) -> Iterator[str]
     for moves_made, value in record.chance:
         chance_by_ply.setdefault(moves_made, []).append(value)
     hooks, teller, ply = hooks_of(game), MoveTeller(game, record), 0
+    note_at = {note.ply: note.text for note in record.notes}
     for turn, (state, step) in enumerate(positions(stored), 1):
         if ply in chance_by_ply:
             yield f"      chance: {', '.join(chance_by_ply[ply])}"
@@ -78,6 +83,8 @@ def _narrate_moves(stored: StoredGame, *, every_position: bool) -> Iterator[str]
             ply += 1
             line = f"{ply:4}. {game.seat_name(seat):7} {move:11} {time:>8}  {'; '.join(notes)}"
             yield f"{line}  {told.swing}".rstrip()
+            if ply - 1 in note_at:
+                yield _quoted(note_at[ply - 1])
     is_simultaneous = isinstance(state, SimultaneousState)
     if is_simultaneous or hooks.engine_protocol or record.ending == ADJUDICATED:
         outcome = tell_outcome(game, stored, state)
@@ -87,6 +94,7 @@ def _narrate_moves(stored: StoredGame, *, every_position: bool) -> Iterator[str]
 def _narrate_hosted(game: Game, stored: StoredGame, *, every_position: bool) -> Iterator[str]:
     """Yield a hosted game's moves, the positions that it showed, and the names of its files."""
     record, steps = stored.record, list(steps_of(stored))
+    note_at = {note.ply: note.text for note in record.notes}
     with_position = [step for step in steps if step.position is not None]
     for step in steps:
         for ply in step.plies:
@@ -96,6 +104,8 @@ def _narrate_hosted(game: Game, stored: StoredGame, *, every_position: bool) -> 
             )
             notes = "; ".join(record.infos.get(ply, "").splitlines())
             yield f"{ply + 1:4}. {seat:7} {move:11} {time:>8}  {notes}".rstrip()
+            if ply in note_at:
+                yield _quoted(note_at[ply])
         if step.position is None:
             continue
         is_start = step is steps[0] and bool(record.moves)
@@ -105,6 +115,11 @@ def _narrate_hosted(game: Game, stored: StoredGame, *, every_position: bool) -> 
     yield from notes_on(stored)
     if names := stored.attached.file_names:
         yield f"Files, which --file NAME prints: {', '.join(names)}"
+
+
+def _quoted(note: str) -> str:
+    """Return a note with a bar before each line, so that none can pass for one of arena's."""
+    return "\n".join(f"      | {line}".rstrip() for line in note.splitlines())
 
 
 def _tell_in_turn(turn: int, told: ToldMove) -> str:

@@ -2,9 +2,14 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from arena.results.counters import TOKENS
 from arena.results.history import rating_history
 from arena.results.standings import Standings
 from arena.stats.rounds import Floats
+
+_MOST_WITH_TOKENS, _MOST_WITHOUT = 20, 4  # More points would leave no room for their labels.
 
 
 class RatingChart(NamedTuple):
@@ -29,7 +34,16 @@ class SettlingChart(NamedTuple):
     axis_label: str
 
 
-Chart = RatingChart | SettlingChart
+class TokenChart(NamedTuple):
+    """This chart has the ratings against the tokens for a game. Bots are in order of rank."""
+
+    names: list[str]
+    tokens: list[float]  # It is 0 for a bot that counted none.
+    ratings: Floats  # Each bot's rating, and the two ends of its interval.
+    axis_label: str
+
+
+Chart = RatingChart | SettlingChart | TokenChart
 
 
 def rating_chart(standings: Standings, names: list[str]) -> RatingChart:
@@ -49,6 +63,23 @@ def rating_chart(standings: Standings, names: list[str]) -> RatingChart:
         ],
         axis_label=measure.axis_label,
         has_whole_ticks=measure.has_whole_ticks,
+    )
+
+
+def token_chart(standings: Standings) -> TokenChart | None:
+    """Return the chart of the best bots' ratings and tokens, or None if no bot counted any."""
+    measure, rated = standings.measure, standings.rows[: len(standings.ranking)]
+    tokens = {row.bot: max(0, row.counts.get(TOKENS, 0)) for row in rated}
+    if not (spenders := [bot for bot in tokens if tokens[bot]]):
+        return None
+    others = [bot for bot in tokens if not tokens[bot]]
+    shown = {*spenders[:_MOST_WITH_TOKENS], *others[:_MOST_WITHOUT]}
+    rows = [row for row in rated if row.bot in shown]
+    return TokenChart(
+        names=[row.bot for row in rows],
+        tokens=[tokens[row.bot] for row in rows],
+        ratings=np.array([measure.rating_in(row) for row in rows], float),
+        axis_label=measure.axis_label,
     )
 
 

@@ -17,10 +17,11 @@ from arena.measures.base import BotPair, HeatCell
 from arena.protocol import spell
 from arena.report import selection
 from arena.report.bot_page import BotPage
-from arena.report.charts import Chart, rating_chart, settling_chart
+from arena.report.charts import Chart, rating_chart, settling_chart, token_chart
 from arena.report.pages import file_name, render
 from arena.report.replay_files import ReplayFiles
 from arena.results.balance import balance_of
+from arena.results.counters import shown_counters
 from arena.results.fairness import verdict_on
 from arena.results.game_facts import facts_of
 from arena.results.gaps import MOST_LEADS_NAMED, Lead
@@ -34,7 +35,7 @@ from arena.results.visibility import without_paths
 
 MAX_LISTED = 30_000  # For the whole report; its divisions share them equally.
 _MOST_PLOTTED_LIVE, _LEADERS_PLOTTED = 100, 40
-_RATINGS, _SETTLING = "ratings.svg", "settling.svg"
+_RATINGS, _SETTLING, _TOKENS = "ratings.svg", "settling.svg", "tokens.svg"
 
 
 class Ranked(NamedTuple):
@@ -76,6 +77,9 @@ class DivisionReport:
             )
             group += bool(row.separated)
         self.by_number = {bot.number: bot for bot in self.ranked}
+        self.counting = [bot for bot in self.ranked if bot.row.counts or bot.row.waits]
+        self.counters = shown_counters(bot.row.counts for bot in self.counting)
+        self.token_chart = token_chart(standings)
         self.pairs = pairs_of(standings)
         self.facts = facts = facts_of(division.terms)
         self.balance = balance_of(
@@ -164,7 +168,7 @@ class DivisionReport:
         charts: dict[str, Chart] = {_RATINGS: rating_chart(self.standings, names[: self.plotted])}
         if settling := settling_chart(self.standings, names):
             charts[_SETTLING] = settling
-        return charts
+        return charts | ({_TOKENS: self.token_chart} if self.token_chart else {})
 
     def _plot(self, name: str) -> str | None:
         """Return the plot that has this file name, or None if there is nothing to show."""
@@ -193,6 +197,8 @@ class DivisionReport:
             "games.html": lambda: page("games.html", listing=self._listing()),
             "replay.html": lambda: page("replay.html", data=data),
         }
+        if self.token_chart:
+            pages[_TOKENS] = partial(self._plot, _TOKENS)
         return pages | {bot.page: partial(bot_page, bot) for bot in self.ranked}
 
     @property

@@ -5,6 +5,7 @@ from html import escape
 
 from arena.common.text import chance, counted, one_line
 from arena.measures import MEASURES
+from arena.results.counters import counter_cells
 from arena.results.standings import LeagueResults, Row, Standings
 
 _MOST_ROWS = 50  # A notebook stores all of its output.
@@ -25,7 +26,7 @@ def _division(standings: Standings) -> str:
         return parts[0] + _element("p", f"It waits for {standings.division.waits_for}.")
     rows = [row for row in standings.rows if row.status == "ok"]
     rows.sort(key=lambda row: row.rank or len(rows) + 1)
-    parts.append(_table([_cells(row, standings) for row in rows[:_MOST_ROWS]]))
+    parts.append(_table(rows[:_MOST_ROWS], standings))
     if len(rows) > _MOST_ROWS:
         parts.append(
             _element("p", f"`standings` has {counted(len(rows) - _MOST_ROWS, 'more bot')}.")
@@ -53,11 +54,16 @@ def _cells(row: Row, standings: Standings) -> dict[str, str]:
     return cells | {"games": f"{row.games:,}", "faults": f"{row.faults:,}"}
 
 
-def _table(rows: list[dict[str, str]]) -> str:
+def _table(rows: list[Row], standings: Standings) -> str:
     """Return a table without the columns that no row fills."""
-    headings = [name for name in (*_HEADINGS, "above next") if any(name in row for row in rows)]
-    body = "\n".join(_line("td", (row.get(name, "") for name in headings)) for row in rows)
-    return f"<table><thead>{_line('th', headings)}</thead><tbody>{body}</tbody></table>"
+    cells = [_cells(row, standings) for row in rows]
+    headings = [name for name in (*_HEADINGS, "above next") if any(name in row for row in cells)]
+    counters, *counts = counter_cells([(row.counts, row.waits) for row in rows])
+    body = "\n".join(
+        _line("td", [*(row.get(name, "") for name in headings), *more])
+        for row, more in zip(cells, counts, strict=True)
+    )
+    return f"<table><thead>{_line('th', headings + counters)}</thead><tbody>{body}</tbody></table>"
 
 
 def _line(tag: str, texts: Iterable[str]) -> str:

@@ -12,12 +12,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import EngFormatter, FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 from matplotlib.transforms import offset_copy
 
 from arena.common.text import one_line
 from arena.records.tuning import Tuning
-from arena.report.charts import Chart, RatingChart, SettlingChart
+from arena.report.charts import Chart, RatingChart, SettlingChart, TokenChart
+from arena.report.labels import FONT_SIZE, Point, label_offsets
 from arena.stats.rounds import Floats
 
 _WIDTH = 5.4  # Inches. Narrow, so that the text is still legible on a phone.
@@ -28,6 +29,8 @@ _THEME = {"#1d2430": "#e4e8ee", "#d9dee6": "#39424f", "#1f63c6": "#7ab0ff", "#a9
 _INK, _GRID, _ACCENT, _MUTED = _THEME
 _LINES = (_ACCENT, "#d9730d", "#1a9a6c", "#c8509b", "#8a6fdf", "#a08a12", "#1b9db5", "#dc4c45")
 _VAGUE = 4  # A rating is vague if its bar is so many times as long as the usual one.
+_TOKEN_AXES = (320, 250)  # About the width and the height of the axes of that plot, in points.
+_NONE_STRIP = 0.2  # The share of that width for the bots that counted no tokens.
 _DASHES = ("-", "--", "-.", ":")
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
@@ -103,6 +106,8 @@ def _label(name: str) -> str:
 
 def draw(chart: Chart) -> str:
     """Return a chart's plot."""
+    if isinstance(chart, TokenChart):
+        return _token_plot(chart)
     return _rating_plot(chart) if isinstance(chart, RatingChart) else _settling_plot(chart)
 
 
@@ -182,6 +187,75 @@ def _settling_plot(chart: SettlingChart) -> str:
         handles = [*lines, *others[:1]]
         axes.figure.legend(handles, labels, loc="lower center", ncols=2, frameon=False)
     return _themed(svg)
+
+
+def _token_plot(chart: TokenChart) -> str:
+    """Plot each bot's rating and its interval against its tokens, with its name beside it."""
+    tokens, (ratings, low, high) = np.array(chart.tokens, float), chart.ratings.T
+    has_tokens = tokens > 0
+    with _plot(4.1, svg := io.StringIO()) as axes:
+        places = _lay_out_tokens(axes, tokens)
+        axes.vlines(places, low, high, color=np.where(has_tokens, _ACCENT, _MUTED), linewidth=2)
+        for chosen, face in ((has_tokens, _INK), (~has_tokens, "none")):
+            axes.plot(places[chosen], ratings[chosen], "o", color=_INK, markerfacecolor=face)
+        axes.margins(y=0.08)
+        axes.set_ylabel(chart.axis_label)
+        axes.ticklabel_format(axis="y", useOffset=False)
+        axes.grid(linewidth=0.7)
+        (width, height), (bottom, top) = _TOKEN_AXES, axes.get_ylim()
+        heights = (chart.ratings - bottom) / (top - bottom) * height
+        names = list(map(_label, chart.names))
+        points = list(map(Point, names, places * width, *heights.T))
+        steps = label_offsets(points, width, height)
+        for name, place, rating, (right, up) in zip(names, places, ratings, steps, strict=True):
+            line = {"arrowstyle": "-", "color": _MUTED, "relpos": (right < 0, 0.5), "shrinkA": 0}
+            axes.annotate(
+                name,
+                (place, rating),
+                (right, up),
+                textcoords="offset points",
+                horizontalalignment="left" if right > 0 else "right",
+                verticalalignment="center",
+                fontsize=FONT_SIZE,
+                arrowprops=line if up else None,
+            )
+    return _themed(svg)
+
+
+def _lay_out_tokens(axes: Axes, tokens: Floats) -> Floats:
+    """Draw the axis of tokens, and return each bot's place on it, from 0 to 1.
+
+    Bots that counted none stand in a strip of their own, since they have no place on the scale.
+    """
+    has_tokens = tokens > 0
+    least, most = tokens[has_tokens].min(), tokens.max()
+    is_log = most / 20 > least
+    if is_log:
+        ends = np.array([least / 1.5, most * 1.5])
+        ticks = LogLocator(subs=(1, 3) if most / 100 < least else (1,), numticks=5).tick_values(
+            *ends
+        )
+    else:
+        ends = np.array([0, most * 1.15])
+        ticks = MaxNLocator(4, steps=(1, 2, 5, 10)).tick_values(*ends)
+    ticks = [tick for tick in ticks if ends[0] <= tick <= ends[1]]
+    scale = np.log if is_log else np.asarray
+    span = (0 if has_tokens.all() else _NONE_STRIP + 0.06, 1)
+    places: Floats = np.interp(scale(np.maximum(tokens, least)), scale(ends), span)
+    marks = dict(
+        zip(
+            np.interp(scale(ticks), scale(ends), span),
+            map(EngFormatter(sep=""), ticks),
+            strict=True,
+        )
+    )
+    if not has_tokens.all():
+        places[~has_tokens] = np.linspace(0, _NONE_STRIP, (~has_tokens).sum() + 2)[1:-1]
+        axes.axvspan(0, _NONE_STRIP, color=_GRID, alpha=0.4, linewidth=0)
+        marks[_NONE_STRIP / 2] = "none"
+    axes.set_xticks(list(marks), list(marks.values()))
+    axes.set(xlim=(0, 1), xlabel="Tokens a game" + (" (log scale)" if is_log else ""))
+    return places
 
 
 def path_plot(tuning: Tuning, axis: int) -> str:

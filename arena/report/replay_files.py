@@ -16,6 +16,7 @@ MAX_BYTES = 12_000_000
 MAX_ATTACHED = 60_000_000  # The bytes of hosted games' files, apart from their engines' viewers.
 _FRAMES_IN_A_FILE = 4000
 _GAMES_IN_A_FILE = 100
+_BYTES_IN_A_FILE = 3_000_000
 _MAX_SKIPPED = 20
 
 
@@ -48,6 +49,8 @@ class ReplayFiles:
                     self.trouble = without_paths(str(error).splitlines()[-1])
                     skipped = _MAX_SKIPPED if isinstance(error, GameStuck) else skipped + 1
                 if replays.frames >= _FRAMES_IN_A_FILE or len(replays.games) >= _GAMES_IN_A_FILE:
+                    break
+                if replays.size >= _BYTES_IN_A_FILE:
                     break
             if not replays.games:
                 return

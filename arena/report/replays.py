@@ -13,6 +13,7 @@ from arena.games.blame import blaming
 from arena.games.hooks import hooks_of
 from arena.games.hosted import Request
 from arena.referee.attachments import MAX_POSITION_TEXT
+from arena.report.reasoning import fitted_notes, size_in_page
 from arena.results.export import exported_fault
 from arena.results.hosted_playback import game_of, notes_on, steps_of
 from arena.results.notations import NOTATIONS, pgn, pgn_text
@@ -25,6 +26,7 @@ from arena.store.reader import StoredGame
 # A hosted game's moves are cut so that all have about this many characters, within these bounds.
 _MOVES_TEXT = 100_000
 _SHORTEST_CUT, _LONGEST_CUT = 80, 2000
+_BYTES_AROUND_A_NOTE = 50
 _NO_ROOM = (
     "There was no room here for this game's files. The organiser can make a page with them:"
     " arena replay OUT {id} --html FILE"
@@ -110,7 +112,7 @@ class ReplaySet:
         self._parts: dict[str, int] = {}
         self.games: dict[str, dict[str, Any]] = {}
         self.frames = 0
-        self._bytes = 100
+        self.size = 100  # The bytes that `data` takes, or a few more.
 
     def data(self) -> dict[str, Any]:
         """Return the replays in the form that `replay.js` reads."""
@@ -123,7 +125,7 @@ class ReplaySet:
         game that cannot be shown.
         """
         game = game_of(games[0])
-        parts, size, frames = len(self._parts), self._bytes, self.frames
+        parts, size, frames = len(self._parts), self.size, self.frames
         fewest = sum(len(stored.record.moves) // game.players for stored in games)
         if frames + fewest > self._max_frames:
             raise TooLarge
@@ -133,7 +135,7 @@ class ReplaySet:
         except Exception:
             while len(self._parts) > parts:
                 self._parts.popitem()
-            self._bytes, self.frames = size, frames
+            self.size, self.frames = size, frames
             raise
         for stored in games:
             if stored.attached.file_names:
@@ -143,8 +145,8 @@ class ReplaySet:
 
     def _spend(self, size: int) -> None:
         """Count `size` more bytes, and raise TooLarge if either limit has been passed."""
-        self._bytes += size
-        if self._bytes > self._max_bytes or self.frames > self._max_frames:
+        self.size += size
+        if self.size > self._max_bytes or self.frames > self._max_frames:
             raise TooLarge
 
     def _played_course(self, game: Game, stored: StoredGame) -> _Course:
@@ -252,6 +254,10 @@ class ReplaySet:
             **shown,
         }
         self._spend(len(compact({stored.id: replay})))
+        if record.notes:
+            notes = fitted_notes(record.notes, self._max_bytes - self.size)
+            self._spend(sum(size_in_page(note.text) + _BYTES_AROUND_A_NOTE for note in notes))
+            replay |= {"reasoning": notes, "isShortened": notes != list(record.notes)}
         return replay
 
     def _encode(self, parts: list[str], earlier: list[str]) -> Frame:

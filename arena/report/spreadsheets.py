@@ -6,12 +6,11 @@ import re
 from collections.abc import Iterable, Mapping
 
 from arena.common.text import listed, one_line, shorten
-from arena.results.export import csv_cell
+from arena.results.export import LONGEST_CELL, csv_cell
 from arena.results.outcome_words import side_scores
 from arena.store.reader import StoredGame
 
 BYTE_ORDER_MARK = "\N{BYTE ORDER MARK}"  # Without it, Excel does not read a file as UTF-8.
-_LONGEST_CELL = 32_000  # Excel spills a cell of over 32,767 characters into the next rows.
 _MONTH = (
     "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
@@ -32,7 +31,7 @@ def _cell(value: object) -> object:
     """Return a value as a cell. Text that a spreadsheet would change gets a `'` in front."""
     if type(value) is not str:
         return csv_cell(value)
-    text = str(csv_cell(shorten(one_line(value), _LONGEST_CELL)))
+    text = str(csv_cell(shorten(one_line(value), LONGEST_CELL)))
     is_changed = not text.startswith("'") and _LOOKS_LIKE_A_VALUE.fullmatch(text.strip())
     return f"'{text}" if is_changed else text
 

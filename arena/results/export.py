@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TextIO
 
 from arena.common.errors import ArenaError
-from arena.common.text import one_line
+from arena.common.text import one_line, printable, shorten
 from arena.formats.base import stage_in
 from arena.records.games import Fault
 from arena.records.manifest import Division, Manifest
@@ -17,8 +17,13 @@ from arena.store.reader import Store, StoredGame
 
 GAME_COLUMNS = (
     *("id", "division", "game", "deal", "bots"),
-    *("scores", "ending", "fault", "setup", "moves", "points", "faults", "stage"),
+    *("scores", "ending", "fault", "setup", "moves", "points", "faults", "stage", "counts"),
 )
+LONGEST_CELL = 32_000  # Excel spills a cell of over 32,767 characters into the next rows.
+
+
+class _Lines(str):
+    """This text keeps its line breaks and tabs in a CSV cell."""
 
 
 def counted_games(store: Store, division: Division) -> Iterator[StoredGame]:
@@ -53,12 +58,19 @@ def exported_game(game: StoredGame) -> dict[str, Any]:
         "points": record.points,
         "faults": list(map(exported_fault, record.faults)),
         "stage": game.stage,
+        "counts": record.counts or [{} for _ in record.seating],
     }
 
 
 def exported_games(store: Store, manifest: Manifest) -> Iterator[dict[str, Any]]:
     """Yield every game that counts in a league, as `arena export` prints it."""
     return map(exported_game, league_games(store, manifest))
+
+
+def league_moves(store: Store, manifest: Manifest) -> Iterator[tuple[object, ...]]:
+    """Yield the `MOVE_COLUMNS` of each move that counts in a league, reading a game at a time."""
+    games = league_games(store, manifest)
+    return exported_moves(map(store.with_notes, games) if store.has_any("notes") else games)
 
 
 def notated_games(store: Store, form: str) -> Iterator[str]:
@@ -80,13 +92,26 @@ def write_export(file: TextIO, store: Store, form: str, *, by_move: bool = False
             raise ArenaError(f"--moves makes a table, so use it with jsonl or csv, and not {form}")
         file.writelines(notated_games(store, form))
         return
-    games = league_games(store, store.manifest())
-    columns = MOVE_COLUMNS if by_move else GAME_COLUMNS
-    rows = exported_moves(games) if by_move else (exported_game(game).values() for game in games)
+    manifest, columns = store.manifest(), MOVE_COLUMNS if by_move else GAME_COLUMNS
+    rows: Iterable[Iterable[object]]
+    if not by_move:
+        rows = (game.values() for game in exported_games(store, manifest))
+    elif form == "jsonl":
+        rows = league_moves(store, manifest)
+    else:
+        rows = (_with_note_cell(row, form) for row in league_moves(store, manifest))
     if form == "jsonl":
         file.writelines(f"{json.dumps(dict(zip(columns, row, strict=True)))}\n" for row in rows)
     else:
         write_rows(file, columns, rows, form)
+
+
+def _with_note_cell(move: tuple[object, ...], form: str) -> tuple[object, ...]:
+    """Return a move's row with its note, which comes last, made ready for `csv` or `excel`."""
+    if not move[-1]:
+        return move
+    note = printable(str(move[-1]))
+    return *move[:-1], _Lines(shorten(note, LONGEST_CELL) if form == "excel" else note)
 
 
 def exported_fault(fault: Fault) -> dict[str, object]:
@@ -105,7 +130,7 @@ def csv_cell(value: object) -> object:
         value = json.dumps(value, ensure_ascii=False)
     if not isinstance(value, str):
         return value
-    text = one_line(value)
+    text = value if type(value) is _Lines else one_line(value)
     # A spreadsheet would run such text as a formula.
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 

@@ -1,6 +1,6 @@
 """Stored results with every name and text as the public may see it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from arena.records.bots import BotId
 from arena.records.games import GameRecord
@@ -83,10 +83,23 @@ class PublicStore(Store):
             for record in self._store.records(real_table, rounds)
         )
 
-    def with_attachments(self, game: StoredGame) -> StoredGame:
+    def counter_totals(self, ranges: Sequence[range]) -> Iterator[tuple[int, int, str, float]]:
+        for table, place, name, total in self._store.counter_totals(ranges):
+            if self.visibility.shows_counter(self._real_tables[table].bots[place].name, name):
+                yield table, place, name, total
+
+    def with_notes(self, game: StoredGame) -> StoredGame:
+        bots = self._real_tables[game.table.id].bots
+        if not any(self.visibility.shows_output(bot.name, own=()) for bot in bots):
+            return game
+        notes = self.visibility.notes(self._store.with_notes(game).record, bots)
+        return game._replace(record=game.record._replace(notes=notes))
+
+    def with_attachments(self, game: StoredGame, *, and_notes: bool = True) -> StoredGame:
         real_game = game._replace(table=self._real_tables[game.table.id])
-        attached = self.visibility.attached(self._store.with_attachments(real_game))
-        return game._replace(attached=attached)
+        real_game = self._store.with_attachments(real_game, and_notes=False)
+        game = self.with_notes(game) if and_notes else game
+        return game._replace(attached=self.visibility.attached(real_game))
 
     def as_owner_sees(self, game: StoredGame, own: Collection[str]) -> StoredGame:
         """Return a public game again, with the names and output of the `own` bots restored."""

@@ -1,6 +1,7 @@
 """A division's standings, with what a reader should be warned of."""
 
 import math
+from collections.abc import Mapping
 from functools import cached_property
 from itertools import zip_longest
 from typing import Any, NamedTuple
@@ -15,12 +16,14 @@ from arena.records.games import Fault
 from arena.records.manifest import Division
 from arena.results.cautions import cautions, misfit_caution
 from arena.results.counted import stored_format
+from arena.results.counters import counter_columns
 from arena.results.games import load_games
 from arena.results.gaps import Gap, Lead, gaps_in, hidden_leads
 from arena.results.self_play import tell_self_play
 from arena.stats.misfit import Misfit
 from arena.stats.ratings import Ratings
 from arena.stats.rounds import Floats
+from arena.store.arrays import counter_totals
 from arena.store.reader import Store
 
 
@@ -48,6 +51,8 @@ class Row(NamedTuple):
     points_high: float | None = None
     label: str = ""
     match_points: float | None = None
+    counts: Mapping[str, float] = {}  # The mean of each of the bot's counters for a game.
+    waits: int = 0  # How often the bot was unavailable, and was asked again.
 
 
 class FaultGroup(NamedTuple):
@@ -183,8 +188,13 @@ class Standings:
                 name, why = entrant.id.name, entrant.left_out.detail
                 rows.append(Row(division, None, name, status=why, problem=f"left out: {why}"))
         labels = {entrant.id.name: entrant.label for entrant in self.division.entrants}
+        totals = counter_totals(self.games.store, self.games.tables)
         return [
-            row._replace(label=labels[row.bot], match_points=self.match_points.get(row.bot))
+            row._replace(
+                label=labels[row.bot],
+                match_points=self.match_points.get(row.bot),
+                **counter_columns(totals.get(row.bot, {}), row.games),
+            )
             for row in rows
         ]
 

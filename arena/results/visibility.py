@@ -13,11 +13,13 @@ from arena.games.hooks import hooks_of
 from arena.games.lookup import is_folder
 from arena.games.spec import load_game
 from arena.records.bots import BotId
-from arena.records.games import GameRecord, Problem
+from arena.records.games import GameRecord, Note, Problem
 from arena.records.manifest import Division, Entrant, Manifest, Person
 from arena.records.terms import GameSpec
 from arena.referee.attachments import NOTES, POSITIONS
+from arena.results.counters import STANDARD_COUNTERS
 from arena.store.attachments import Attached
+from arena.store.notes import WAITS
 from arena.store.reader import StoredGame
 
 _QUOTED_FOLDERS = re.compile(r"""(?<=["'])/[^"'\n]*/""")
@@ -136,12 +138,16 @@ class Visibility:
         alias = None if bot in own else self._aliases.get(bot)
         return alias or self._labels.get(bot, bot)
 
-    def _shows_output(self, bot: str, own: Collection[str]) -> bool:
+    def shows_output(self, bot: str, own: Collection[str]) -> bool:
         """Tell whether what a bot wrote may be shown.
 
         An anonymous bot's output never is. It could hold a name in a spelling that no search finds.
         """
         return bot in own or (self._shows_logs and bot not in self._hidden)
+
+    def shows_counter(self, bot: str, counter: str, own: Collection[str] = ()) -> bool:
+        """Tell whether a counter may be shown. A name that the bot has made up is its output."""
+        return counter in (WAITS, *STANDARD_COUNTERS) or self.shows_output(bot, own)
 
     def _scrubbed(self, bot: str, text: str, own: Collection[str] = ()) -> str:
         """Return a text about a bot without the organiser's paths or the bot's private file."""
@@ -154,7 +160,7 @@ class Visibility:
 
     def problem(self, bot: str, problem: Problem, own: Collection[str] = ()) -> Problem:
         """Return what the viewer may know of a bot's fault, or of why it was left out."""
-        if not self._shows_output(bot, own):
+        if not self.shows_output(bot, own):
             problem = problem._replace(quote="", output="", answer="")
         if bot in self._hidden and bot not in own:  # These can name its files and its commands.
             problem = problem._replace(cause=_UNFIT.get(problem.kind, problem.cause), hint="")
@@ -169,10 +175,10 @@ class Visibility:
         self, record: GameRecord, bots: tuple[BotId, ...], own: Collection[str] = ()
     ) -> GameRecord:
         """Return a game of the table of `bots` with only the faults and output that may be seen."""
-        if not (record.faults or record.infos or record.logs):
+        if not (record.faults or record.infos or record.logs or record.notes or record.counts):
             return record
         names = [bots[place].name for place in record.seating]
-        is_shown = [self._shows_output(name, own) for name in names]
+        is_shown = [self.shows_output(name, own) for name in names]
         movers = record.movers
         return record._replace(
             faults=[
@@ -189,7 +195,23 @@ class Visibility:
                 for seat, text in record.logs.items()
                 if is_shown[seat]
             },
+            notes=self.notes(record, bots, own),
+            counts=[
+                {name: counts[name] for name in counts if self.shows_counter(bot, name, own)}
+                for bot, counts in zip(names, record.counts, strict=False)
+            ],
         )
+
+    def notes(
+        self, record: GameRecord, bots: tuple[BotId, ...], own: Collection[str] = ()
+    ) -> list[Note]:
+        """Return the notes that may be seen, of a game of the table of `bots`."""
+        names = [bots[place].name for place in record.seating]
+        return [
+            note._replace(text=self._scrubbed(names[note.seat], note.text, own))
+            for note in record.notes
+            if self.shows_output(names[note.seat], own)
+        ]
 
     def attached(self, stored: StoredGame, own: Collection[str] = ()) -> Attached:
         """Return a hosted game's positions, and its files if the viewer may have them."""
@@ -208,10 +230,10 @@ class Visibility:
         names = [bot.name for bot in stored.seated]
         if not _starts_bots(stored.terms.game):  # The game heard only moves, legal or not.
             illegal = [fault for fault in stored.record.faults if fault.problem.kind == "illegal"]
-            return all(self._shows_output(names[fault.seat], own) for fault in illegal)
+            return all(self.shows_output(names[fault.seat], own) for fault in illegal)
         if any(name in own for name in names):  # Those who played have no other replay.
             return all(name in own or name not in self._hidden for name in names)
-        return all(self._shows_output(name, own) for name in names)
+        return all(self.shows_output(name, own) for name in names)
 
     def game(self, stored: StoredGame, own: Collection[str] = ()) -> StoredGame:
         """Return a stored game as the viewer may see it."""

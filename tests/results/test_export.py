@@ -63,10 +63,10 @@ def test_each_move_has_a_row_in_every_table_format(mated):
     rows = [json.loads(line) for line in exported(mated, "jsonl", by_move=True).splitlines()]
     id = stored_games(mated)[0].id
     assert [list(row.values()) for row in rows[:4]] == [
-        [id, 0, 0, "a", "f2f3", None, "", None, None, None],
-        [id, 1, 1, "b", "e7e5", 0.053, SEARCH.format("cp 31"), 31, 12, 1234],
-        [id, 2, 0, "a", "g2g4", 0.053, SEARCH.format("mate -1"), -32765, 12, 1234],
-        [id, 3, 1, "b", "d8h4", 0.053, SEARCH.format("mate 1"), 32766, 12, 1234],
+        [id, 0, 0, "a", "f2f3", None, "", None, None, None, ""],
+        [id, 1, 1, "b", "e7e5", 0.053, SEARCH.format("cp 31"), 31, 12, 1234, ""],
+        [id, 2, 0, "a", "g2g4", 0.053, SEARCH.format("mate -1"), -32765, 12, 1234, ""],
+        [id, 3, 1, "b", "d8h4", 0.053, SEARCH.format("mate 1"), 32766, 12, 1234, ""],
     ]
     text = exported(mated, "csv", by_move=True)
     cells = [{key: "" if cell is None else str(cell) for key, cell in row.items()} for row in rows]

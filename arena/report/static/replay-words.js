@@ -80,6 +80,31 @@ function showStatus(plies) {
   if (frame === lastFrame()) status.append(" ", element("strong", game.outcome));
 }
 
+// Return the frame in which a seat was asked for a move that it never played.
+function frameOfUnplayedMove(seat) {
+  return frameAfter(game.faults.find((fault) => fault.seat === seat)?.ply ?? Infinity);
+}
+
+// Show the notes on the moves that led to this frame, after any on a move that failed here.
+// A seat's view has only its own, since another's may tell of hidden cards.
+function showReasoning(plies) {
+  if (!game.reasoning) return;
+  const parts = [];
+  for (const [seat, ply, text] of game.reasoning) {
+    if (viewingSeat() >= 0 && viewingSeat() !== seat) continue;
+    const note = element("p", text, "lines");
+    if (plies.includes(ply)) {
+      parts.push(element("h4", `Reasoning of ${spellSeat(seat)}`), note);
+    } else if (ply === null && frameOfUnplayedMove(seat) === frame) {
+      const heading = `Reasoning of ${spellSeat(seat)}, for a move that was not played`;
+      parts.unshift(element("h4", heading, "fault"), note);
+    }
+  }
+  const lack = frame ? "No reasoning is shown for this move." : "Step to a move for its reasoning.";
+  byId("reasoning").replaceChildren(...(parts.length ? parts : [element("p", lack, "muted")]));
+  byId("reasoning").scrollTop = 0;
+}
+
 // Return a move as the list has it. A hosted game's may be long, and then gets a row to itself.
 function deedElement(deed) {
   if (!game.sizes || deed.length <= 12) return element("strong", deed);

@@ -48,6 +48,7 @@ function showFrame(wantedFrame) {
   byId("cursor").setAttribute("transform", `translate(${graphX(movesMadeAt[frame])})`);
   const plies = pliesOfFrame(frame);
   showStatus(plies);
+  showReasoning(plies);
   highlightMoves(plies);
   byId("permalink").href = currentAddress();
   byId("link").hidden = true;
@@ -119,6 +120,9 @@ function openGame(parameters) {
   showResult();
   showIdAndDownload();
   byId("raw-choice").hidden = !Object.keys(game.infos).length;
+  byId("reasoning").hidden = !game.reasoning;
+  byId("shortened").hidden = !game.isShortened;
+  byId("shortened").lastChild.textContent = `arena replay OUT ${gameId} --html FILE`;
   byId("sides").replaceChildren(...game.bots.map(seatItem));
   byId("replay").classList.toggle("no-positions", firstPosition() < 0);
   byId("controls").hidden = !lastFrame() && Boolean(game.sizes);
@@ -223,6 +227,7 @@ function isKeyForPlayer({ key, target }) {
   }
   // An embedded player is one part of a longer page, whose reader may want to scroll.
   if (data.embedded && !target.closest("#player, #title")) return false;
+  if (target.matches("#reasoning")) return false; // The keys scroll a long note.
   return !target.matches(key === " " ? "button, select, summary, #link, #raw" : "select, #link");
 }
 

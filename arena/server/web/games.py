@@ -170,12 +170,17 @@ class _FileLinks:
 @routes.get("/replays/<id>")
 def replay(id: str) -> dict[str, object]:
     """Answer the replay page with the data for a game, and for the other games of its round."""
+    account = visitor()
     with ladder().results() as store:
         manifest = store.manifest()
         game = _find_or_404(store, id)
-        records = store.round(game.table, game.record.round)
-        games = [store.with_attachments(game._replace(record=record)) for record in records]
-    games = _as_seen_by(visitor(), manifest, games)
+        # Notes are large, so a stranger's request does not even unpack them.
+        and_notes = any(_may_read_output(account, bot.name) for bot in game.table.bots)
+        games = [
+            store.with_attachments(game._replace(record=record), and_notes=and_notes)
+            for record in store.round(game.table, game.record.round)
+        ]
+    games = _as_seen_by(account, manifest, games)
     replays = ReplaySet(_FileLinks(), _MAX_FRAMES)
     try:
         replays.add_round(games)
@@ -190,7 +195,7 @@ def _with_visible_files(id: str) -> StoredGame:
     """Return a game with those of its attachments that the visitor may have."""
     with ladder().results() as store:
         manifest = store.manifest()
-        game = store.with_attachments(_find_or_404(store, id))
+        game = store.with_attachments(_find_or_404(store, id), and_notes=False)
     [shown] = _as_seen_by(visitor(), manifest, [game])
     if shown.attached.withheld:
         abort(403, shown.attached.withheld)
