@@ -69,7 +69,7 @@ def rating_chart(standings: Standings, names: list[str]) -> RatingChart:
 def token_chart(standings: Standings) -> TokenChart | None:
     """Return the chart of the best bots' ratings and tokens, or None if no bot counted any."""
     measure, rated = standings.measure, standings.rows[: len(standings.ranking)]
-    tokens = {row.bot: max(0, row.counts.get(TOKENS, 0)) for row in rated}
+    tokens = {row.bot: row.counts.get(TOKENS, 0) for row in rated}
     if not (spenders := [bot for bot in tokens if tokens[bot]]):
         return None
     others = [bot for bot in tokens if not tokens[bot]]

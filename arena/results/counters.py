@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from math import isfinite
 from typing import Any
 
 from arena.common.text import spell_points
@@ -19,7 +18,7 @@ def counter_columns(totals: Mapping[str, float], games: int) -> dict[str, Any]:
     means = {
         name: round(total / games, 9)
         for name, total in sorted(totals.items())
-        if name != WAITS and games and isfinite(total)  # JSON has no infinity.
+        if name != WAITS and games
     }
     return {"counts": means, "waits": int(totals.get(WAITS, 0))}
 

@@ -73,10 +73,11 @@ class Writer(Store):
         if self._unsaved_file.exists():
             unsaved = pickle.loads(self._unsaved_file.read_bytes())
             # Before format 3, an entry had no attachments or notes, and its games had no date.
-            self._pending_games = [
-                (table, list(map(_with_date_column, games)), attached, noted)
-                for table, games, attached, noted in ((*entry, [], [])[:4] for entry in unsaved)
-            ]
+            for table, games, *added in unsaved:
+                attached = added[0] if added else []
+                noted = added[1] if len(added) > 1 else []
+                dated = list(map(_with_date_column, games))
+                self._pending_games.append((table, dated, attached, noted))
             self.commit()
             self._unsaved_file.unlink()
 

@@ -86,5 +86,5 @@ def test_only_the_longest_notes_are_shortened():
 
 def test_tokens_that_differ_widely_get_a_log_scale():
     ratings = np.array([[5, 4, 6], [5, 5, 5]], float)
-    plot = draw(TokenChart(["$x^$", "<b>"], [200, 3e6], ratings, "Points"))
+    plot = draw(TokenChart(["$x^$", "<b>"], [1e-9, 1e15], ratings, "Points"))
     assert "log scale" in plot and ">&lt;b&gt;<" in plot and ">none<" not in plot
