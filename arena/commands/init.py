@@ -23,6 +23,7 @@ from arena.games.hooks import Hooks, hooks_of
 from arena.games.lookup import built_in_names
 from arena.games.spec import load_game
 from arena.games.traits import traits_of
+from arena.process.model_bots import HOUSE_FILE
 from arena.records.terms import GameSpec
 
 _RANDOM_BOT = "bots/random_bot.py"
@@ -51,20 +52,16 @@ def init(
     folder: Path, game: str | None = None, *, for_class: bool = False, for_contest: bool = False
 ) -> Path:
     """Make a league in `folder`, with a copy of the house bots, and return its file."""
-    if folder.exists() and not folder.is_dir():
-        raise ArenaError(f"{folder} is a file; name a new folder")
     league = folder / "league.yaml"
     submissions = folder / ("entries" if for_class or for_contest else "submissions")
     roster = folder / "class.csv"
     handout = folder / (CLASS_HARNESS if class_needs_harness(game) else CLASS_STARTER)
-    for path in (league, folder / "bots", submissions, *([handout] if for_class else [])):
-        if path.exists():
-            raise ArenaError(f"{folder} already has {path.name}; name a new folder")
+    _require_room(folder, [league, folder / "bots", submissions, *([handout] if for_class else [])])
     if game or for_class or for_contest:
         text = _league_text(game or "anirac", folder, for_class=for_class, for_contest=for_contest)
     else:
         text = (STARTERS / "league.yaml").read_text("utf-8")
-    shutil.copytree(house_bots(), folder / "bots", ignore=shutil.ignore_patterns("__pycache__"))
+    _copy_house_bots(folder, HOUSE_FILE)
     league.write_text(text, "utf-8")
     submissions.mkdir()
     if for_class:
@@ -77,13 +74,27 @@ def init(
     return league
 
 
+def _require_room(folder: Path, paths: Sequence[Path]) -> None:
+    """Raise ArenaError unless all of `paths` can be made in `folder`."""
+    if folder.exists() and not folder.is_dir():
+        raise ArenaError(f"{folder} is a file; name a new folder")
+    for path in paths:
+        if path.exists():
+            raise ArenaError(f"{folder} already has {path.name}; name a new folder")
+
+
+def _copy_house_bots(folder: Path, *without: str) -> None:
+    ignored = shutil.ignore_patterns("__pycache__", *without)
+    shutil.copytree(house_bots(), folder / "bots", ignore=ignored)
+
+
 def class_needs_harness(game_name: str | None) -> bool:
     """Tell whether a class gets a harness. One would refuse some of the forms that Kaggle takes."""
     return not (game_name or "").strip().startswith(KAGGLE)
 
 
-def _league_text(game_name: str, folder: Path, *, for_class: bool, for_contest: bool) -> str:
-    """Return the text of a league file for one game, which is to be saved in `folder`."""
+def _game_for(folder: Path, game_name: str) -> tuple[GameSpec, str]:
+    """Return a game, and its name in quotes as a league file in `folder` must write it."""
     game = GameOptions().terms(game_name).game
     if game.source is not None:
         if folder.resolve().is_relative_to(real_path(game_name)):
@@ -91,6 +102,12 @@ def _league_text(game_name: str, folder: Path, *, for_class: bool, for_contest: 
                 f"every bot can read the game's folder, so make the league outside {game_name}"
             )
         game_name = game_path_from(folder, game_name)
+    return game, json.dumps(game_name.strip(), ensure_ascii=False)
+
+
+def _league_text(game_name: str, folder: Path, *, for_class: bool, for_contest: bool) -> str:
+    """Return the text of a league file for one game, which is to be saved in `folder`."""
+    game, quoted_name = _game_for(folder, game_name)
     specialists = _specialists(game)
     weakest, *opponents = _house_bots_for(game)
     is_foreign = weakest == _RANDOM_BOT and hooks_of(load_game(game)).bot_protocol != "arena"
@@ -104,7 +121,7 @@ def _league_text(game_name: str, folder: Path, *, for_class: bool, for_contest: 
         for copy in range(max(2, game.places) - len(bots)):  # More random bots fill a large table.
             bots.append(f"{{name: {name} {copy + 2}, {keys}}}")
     fillings = {
-        "GAME": json.dumps(game_name.strip(), ensure_ascii=False),
+        "GAME": quoted_name,
         "ROUNDS": "50" if specialists and load_game(game).hidden else "10",
         "TIME": _time_for(game),
         "BOTS": "\n".join(f"  - {bot}" for bot in bots),

@@ -8,6 +8,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from arena.common.text import listed, nearest, slug
+from arena.process.model_bots import HOUSE_FILE, is_model_bot
 from arena.records.bots import BotSource
 
 _DOCUMENTS = frozenset(
@@ -98,6 +99,9 @@ def expand(
         if (could_be_bot(folder / match, in_harness=in_harness) or is_asked_for(match))
         and not _NOT_BOTS & set(match.lower().split("/"))
     ]
+    # llm.py cannot play without options of its own, so `bots/*.py` means the other house bots.
+    if not text.strip().endswith(HOUSE_FILE):
+        paths = [path for path in paths if not (path.name == HOUSE_FILE and is_model_bot(path))]
     if not paths:
         raise ValueError(f"no bot matches {text!r}; paths are relative to the league file")
     name_counts = Counter(map(name_of, paths))

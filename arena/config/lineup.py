@@ -10,6 +10,7 @@ from arena.config.bots import read_bots
 from arena.config.engines import read_engine, usual_engine
 from arena.config.harnesses import read_harness
 from arena.formats.gauntlet import Gauntlet
+from arena.process.model_bots import with_prompt_from
 from arena.records.bots import BotSource, Engine, Harness
 from arena.records.terms import GameSpec
 
@@ -59,6 +60,7 @@ def read_lineup(
         if not submissions and "from" not in fields.misspelt:
             fields.require("bots", "a list of bot files or folders")
     bots = [*references, *_without_references(fields, bots, references)]
+    bots = [with_prompt_from(folder, bot) for bot in bots]
     engine = read_engine(fields, usual_engine(game))
     if game and submissions:
         bots += submitted_bots(submissions, game.name, engine, harness)

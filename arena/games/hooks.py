@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 # A line of an opening book: its offset in the file, its setup if it has one, and its moves.
 BookLine = tuple[int, str | None, Sequence[str]]
 BookReader = Callable[[BinaryIO], Iterator[BookLine]]
+History = Sequence[tuple[int, str]]  # Each move so far, with its seat.
 
 # A game's hooks are cached in its `__dict__`, under a key that no attribute's name can equal.
 _CACHE_KEY = "arena hooks"
@@ -32,6 +33,14 @@ class ViewerPage(NamedTuple):
     after: str
 
 
+class Wording(NamedTuple):
+    """This is what a seat knows at its turn, with each move called by its name."""
+
+    position: str
+    names: list[str]  # One for each legal move.
+    history: list[tuple[int | None, str]]  # A seat of None stands for chance.
+
+
 class Hooks:
     """This is the companion of one game. The defaults suit a game with no hooks of its own."""
 
@@ -43,6 +52,7 @@ class Hooks:
     rules_are_keywords = False
     asks_for_opinions = False  # Whether the players' final opinions can change the outcome.
     hides_move_count = False  # Whether a seat's secret moves in a row are announced as one.
+    numbers_moves = False  # Whether moves are mere numbers, which `wording` gives names.
     move_noun = "move"  # What the game's players count its length in.
     plies_in_a_move = 1  # How many single moves make one of those.
     evaluation_unit = ""  # What a bot's `score cp 100` is one of.
@@ -80,6 +90,16 @@ class Hooks:
     def balance_caveat(self, openings: int) -> str:
         """Say why games that start with `openings` random plies cannot show fairness, if so."""
         return ""
+
+    def rules_in_words(self) -> list[str]:
+        """Return the rules with this game's options, as paragraphs. An empty one is skipped."""
+        return []
+
+    def wording(
+        self, seat: int, view: Mapping[str, str], legal: Sequence[str], history: History
+    ) -> Wording | None:
+        """Return a seat's turn in words, if the game's moves mean nothing to a reader."""
+        return None
 
     def move_label(self, state: State, seat: int, move: str) -> str:
         """Return the text that a replay shows for a move that is about to be played."""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.common.cells import WHOLE_NOTEBOOK
 from arena.common.text import megabytes, shorten
+from arena.common.wrong_setting import WRONG_SETTING
 from arena.players.code_lines import STACK_HEADING, entrants_line, harness_line, running_line
 from arena.players.diagnosis import DEBUGGER_HINT, ONLY_DEFINES_HINT, out_of_memory
 from arena.process.harness_startup import EXIT_NOTE, NO_INPUT
@@ -50,6 +51,8 @@ def add_output(problem: Problem, output: str, bot: Bot, limits: Limits) -> Probl
         lines = [line.strip() for line in output.splitlines() if line.strip()]
         error_lines = [line for line in lines[-20:] if _ERROR_LINE.search(line)] or lines
         quote = shorten(error_lines[-1], 300) if error_lines else ""
+        if problem.last_input == GREETING and lines and lines[-1].startswith(WRONG_SETTING):
+            return _wrong_setting(problem, lines[-1].removeprefix(WRONG_SETTING), bot)
         fatal = [line for line in lines if line.lower().startswith(("fatal error", "what():"))]
         if any(_OUT_OF_MEMORY.search(line) for line in (quote, *fatal)):
             problem = out_of_memory(limits)._replace(last_input=problem.last_input, output=output)
@@ -64,6 +67,18 @@ def add_output(problem: Problem, output: str, bot: Bot, limits: Limits) -> Probl
         quote = f"{line}: this line was running" if line else problem.quote
         return problem._replace(quote=quote, hint=_KAGGLE_CLOCK)
     return _told_to_entrant(problem, bot.fitting) if bot.fitting else problem
+
+
+def _wrong_setting(problem: Problem, reason: str, bot: Bot) -> Problem:
+    """Return the problem of a model bot that has given up as it starts."""
+    problem = problem._replace(cause="it cannot use its model", quote=reason, hint="")
+    if not bot.network:
+        return problem._replace(hint="It needs `network: true` (--network).")
+    if reason.startswith("HTTP 401") and not bot.secrets:
+        hint = "Pass it a key with `secrets: [OPENAI_API_KEY]` (--secret OPENAI_API_KEY)."
+        problem = problem._replace(hint=hint)
+    # This kind is no fault. If a later process fails so, its game is played again.
+    return problem._replace(kind="start")
 
 
 def _told_to_entrant(problem: Problem, fitting: Fitting) -> Problem:

@@ -24,6 +24,7 @@ from arena.process.files import (
 )
 from arena.process.forms import default_commands
 from arena.process.makefiles import files_named_in, require_makefile
+from arena.process.model_bots import PROMPT_FILE, take_prompt
 from arena.process.mounts import hash_mounts
 from arena.records.bots import Bot, BotSource, Engine, Fitting, HarnessCopy, HiddenText
 from arena.records.games import BotError
@@ -104,9 +105,12 @@ def _stage_installed(source: BotSource, copies: Path) -> Bot:
 def _stage_files(source: BotSource, copies: Path) -> Bot:
     """Stage a bot that is a file or a folder, by copying it to a folder named by its content."""
     path = source.path
+    source, prompt = take_prompt(source)
     draft = Path(tempfile.mkdtemp(dir=copies))
     with reading():
         files, skipped = _files_to_copy(path)
+        if prompt:
+            files[PROMPT_FILE] = prompt
         if source.command:
             command, build = source.command, source.build
         else:
@@ -126,6 +130,7 @@ def _stage_files(source: BotSource, copies: Path) -> Bot:
         content: tuple[object, ...] = (hashes, command, build)
     else:  # Renaming a lone file, like moving it, must not change its version.
         content = (hashes[path.name], path.suffix.lower())
+        content += (hashes[PROMPT_FILE],) if prompt else ()
     return Bot(
         name=source.name,
         version=digest(content, *_settings_to_hash(source)),

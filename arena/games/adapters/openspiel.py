@@ -14,6 +14,7 @@ from typing import Any, ClassVar
 from arena.common.errors import ArenaError, missing_extra
 from arena.common.text import nearest
 from arena.games import steps
+from arena.games.adapters import openspiel_words
 from arena.games.adapters.openspiel_states import (
     SEED,
     OpenSpielPosition,
@@ -21,7 +22,7 @@ from arena.games.adapters.openspiel_states import (
     TurnPosition,
 )
 from arena.games.base import OPENSPIEL, Game, State
-from arena.games.hooks import Hooks, hooks_for
+from arena.games.hooks import History, Hooks, Wording, hooks_for
 from arena.games.options import Option
 from arena.protocol import RESERVED_KEYS
 
@@ -47,6 +48,8 @@ _WITHOUT_NUMBERS = ("crossword",)  # The games whose actions have no numbers.
 _FEW_DEALS = ("kuhn_poker", "leduc_poker")
 # In these games, a position's text shows all that matters for the rest of the game.
 _WHOLE_IN_TEXT = frozenset("tic_tac_toe connect_four mnk hex y nim clobber".split())
+# In these games, an action's name depends on a position that its seat cannot rebuild.
+_NAMED_BY_POSITION = frozenset("dark_chess kriegspiel oh_hell rbc social_deduction".split())
 _MAX_GUESSES = 100_000
 _MOVES_FOR_LEGEND = 8
 
@@ -220,11 +223,28 @@ class OpenSpielHooks(Hooks):
 
     game: OpenSpielGame
     hides_move_count = True  # Failed tries are moves too, in a phantom game.
+    numbers_moves = True
+
+    def rules_in_words(self) -> list[str]:
+        """Say which mark is whose. OpenSpiel has no text of its rules."""
+        marks = [f"Seat {seat} is {mark}." for seat, mark in enumerate(self.legend())]
+        return [" ".join(marks)]
+
+    def wording(
+        self, seat: int, view: Mapping[str, str], legal: Sequence[str], history: History
+    ) -> Wording:
+        if not self.game.has_secrets:
+            return openspiel_words.in_the_open(self.game.spiel, seat, view, legal)
+        if self.game.kind.short_name in _NAMED_BY_POSITION:
+            return Wording(view["state"], list(legal), list(history))
+        stand_in = self.game.start(f"{SEED}0")
+        assert isinstance(stand_in, OpenSpielPosition)
+        return openspiel_words.in_secret(stand_in.spiel, seat, view, legal, history)
 
     def move_label(self, state: State, seat: int, move: str) -> str:
         """Return OpenSpiel's name for the action with this number, for a replay to show."""
         assert isinstance(state, OpenSpielPosition)
-        return " ".join(state.spiel.action_to_string(seat, int(move)).split()) or move
+        return openspiel_words.name_of(state.spiel, seat, move)
 
     def position_key(self, state: State) -> Hashable | None:
         """Return the position's text with the number of moves made, where that tells all."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
-from arena.games.anirac import display
+from arena.games.anirac import display, rulebook
 from arena.games.anirac.board import BLACK, WHITE, board_of
 from arena.games.anirac.move_table import Chunks, Move, move_table_of
 from arena.games.base import Game, IllegalMove, State
@@ -66,6 +66,9 @@ class AniracHooks(Hooks):
         "repetition": "by threefold repetition",
         "max-plies": "at the limit of moves",
     }
+
+    def rules_in_words(self) -> list[str]:
+        return rulebook.paragraphs(self.game)
 
     def tell_move(self, state: State, seat: int, moves: Mapping[int, str]) -> str:
         if moves[seat] == "swap":

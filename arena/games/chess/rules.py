@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 import chess
 
 from arena.games.base import Game, IllegalMove, State
-from arena.games.chess import books, display
+from arena.games.chess import books, display, rulebook
 from arena.games.chess.short_cuts import has_legal_move, is_legal, parse_uci
 from arena.games.drawing import Drawing
 from arena.games.hooks import BookReader, Hooks, hooks_for
@@ -77,6 +77,9 @@ class ChessHooks(Hooks):
         "repetition": "by threefold repetition",
         "fifty-moves": "by the fifty-move rule",
     }
+
+    def rules_in_words(self) -> list[str]:
+        return rulebook.paragraphs(self.game)
 
     def move_number(self, state: State) -> str:
         """Return the coming move's number as a score sheet has it, such as `12.` or `12...`."""

@@ -10,7 +10,7 @@ from typing import ClassVar, Self
 
 from arena.games.base import Game, IllegalMove, State
 from arena.games.drawing import Drawing
-from arena.games.go import display
+from arena.games.go import display, rulebook
 from arena.games.go.board import COLUMNS, GoBoard, board_of
 from arena.games.go.disputes import Dispute
 from arena.games.hooks import Hooks, hooks_for
@@ -56,6 +56,9 @@ class GoHooks(Hooks):
 
     engine_protocol = "gtp"
     asks_for_opinions = True
+
+    def rules_in_words(self) -> list[str]:
+        return rulebook.paragraphs(self.game)
 
     def tell_move(self, state: State, seat: int, moves: Mapping[int, str]) -> str:
         return "passes" if moves[seat] == "pass" else super().tell_move(state, seat, moves)

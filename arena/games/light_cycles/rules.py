@@ -14,7 +14,7 @@ from arena.common.text import listed
 from arena.games.base import Game, SimultaneousState, State
 from arena.games.drawing import Drawing
 from arena.games.hooks import Hooks, hooks_for
-from arena.games.light_cycles import display
+from arena.games.light_cycles import display, rulebook
 from arena.games.light_cycles.display import Cell
 from arena.games.options import Option
 from arena.games.outcome import Outcome
@@ -106,6 +106,9 @@ class LightCyclesHooks(Hooks):
         super().__init__(game)
         if game.players == 2:  # With more riders, the number of moves in a turn falls.
             self.move_noun, self.plies_in_a_move = "turn", 2
+
+    def rules_in_words(self) -> list[str]:
+        return rulebook.paragraphs(self.game)
 
     def tell_move(self, state: State, seat: int, moves: Mapping[int, str]) -> str:
         if not (isinstance(state, Race) and set(moves.values()) <= set(DIRECTIONS)):

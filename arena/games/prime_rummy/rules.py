@@ -11,7 +11,7 @@ from arena.games.drawing import Drawing
 from arena.games.hooks import Hooks, hooks_for
 from arena.games.options import Option
 from arena.games.outcome import Outcome
-from arena.games.prime_rummy import display
+from arena.games.prime_rummy import display, rulebook
 from arena.games.prime_rummy.cards import DECK, POSITION, WEIGHT, prime_weights
 from arena.protocol import decode_pairs
 
@@ -110,11 +110,15 @@ class PrimeRummy(Game):
 class PrimeRummyHooks(Hooks):
     """These hooks tell a game in a card player's words."""
 
+    game: PrimeRummy
     endings: ClassVar[Mapping[str, str]] = {
         "out": "by going out",
         "stock": "when the stock ran out",
         "max-turns": "at the limit of turns",
     }
+
+    def rules_in_words(self) -> list[str]:
+        return rulebook.paragraphs(self.game, self.game.hand_size)
 
     def tell_move(self, state: State, seat: int, moves: Mapping[int, str]) -> str:
         verb, _, card = moves[seat].partition(":")

@@ -14,7 +14,7 @@ from arena.games.drawing import Drawing
 from arena.games.hooks import Hooks, hooks_for
 from arena.games.options import Option
 from arena.games.outcome import Outcome
-from arena.games.prisoners_dilemma import display
+from arena.games.prisoners_dilemma import display, rulebook
 
 _OPPOSITE = {"c": "d", "d": "c"}
 _VERBS = {"c": "cooperate", "d": "defect"}
@@ -98,6 +98,9 @@ class DilemmaHooks(Hooks):
     move_noun = "turn"
     plies_in_a_move = 2
     endings: ClassVar[Mapping[str, str]] = {"finished": "on points"}
+
+    def rules_in_words(self) -> list[str]:
+        return rulebook.paragraphs(self.game)
 
     def tell_move(self, state: State, seat: int, moves: Mapping[int, str]) -> str:
         verb = _VERBS.get(moves[seat])

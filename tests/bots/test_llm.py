@@ -1,0 +1,210 @@
+"""The house bot that asks a language model, against an endpoint on loopback."""
+
+import runpy
+import shutil
+import socket
+import sys
+from contextlib import ExitStack
+from functools import cache
+
+import pytest
+
+from arena.commands.init import init
+from arena.config.bot_paths import expand
+from arena.config.bots import with_bot_file
+from arena.config.league import read_league
+from arena.players.failure_output import add_output
+from arena.process.staging import stage
+from arena.protocol import GREETING, SDK_MARK
+from arena.records.games import FAULT_KINDS, BotError, Problem
+from arena.records.terms import Limits
+from arena.sdk import Unavailable
+from tests import endpoint as replies
+from tests.bots.turns import first_turn, game_of
+from tests.endpoint import MODEL, TOKENS, Endpoint, Reply, says
+from tests.support import BOTS, RANDOM
+
+LLM = BOTS / "llm.py"
+KEY = "sk-test-0123456789abcdefWXYZ"
+
+
+@cache
+def code():
+    pytest.importorskip("openai", reason="needs the llm extra")
+    return runpy.run_path(str(LLM))
+
+
+@pytest.fixture
+def endpoint():
+    with Endpoint() as endpoint:
+        yield endpoint
+
+
+@pytest.fixture
+def model(endpoint, monkeypatch):
+    """Give a function that makes the bot's model, with more options."""
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+
+    def make(*words):
+        options = code()["parse_options"](["--url", endpoint.url, "--model", MODEL, *words])
+        made = code()["Model"](options)
+        ending.callback(made.loop.close)
+        ending.callback(lambda: made.loop.run(made.client.close()))
+        return made
+
+    with ExitStack() as ending:
+        yield make
+
+
+@pytest.fixture
+def turn():
+    return first_turn(game_of("anirac", size=3))
+
+
+def remarks(capsys):
+    """Return the note and the counters that the bot has sent."""
+    note, counts = [], {}
+    for line in capsys.readouterr().out.split("\n"):
+        word, _, rest = line.removeprefix(SDK_MARK).partition(" ")
+        if word == "note":
+            note.append(rest)
+        elif word == "count":
+            name, amount = rest.split()
+            counts[name] = counts.get(name, 0) + float(amount)
+    return "\n".join(note), counts
+
+
+def test_it_tries_again_with_the_reason_and_keeps_the_reasoning(model, endpoint, turn, capsys):
+    endpoint.script += [
+        says("Move: z9", reasoning_content="Far away."),
+        says(f"Move: B2\n{KEY}", reasoning="The centre.", usage=False),
+    ]
+    assert model("--temperature", "0").choose(turn) == "b2"
+    first, second = endpoint.requests
+    assert first["temperature"] == 0 and "You are Black" in first["messages"][0]["content"]
+    assert "refused: 'z9'" in second["messages"][-1]["content"]
+    note, counts = remarks(capsys)
+    assert "Far away." in note and "The centre." in note and KEY not in note
+    assert counts == {"tokens": TOKENS, "illegal": 1}
+
+
+def test_an_outage_brings_no_further_attempts(model, endpoint, turn, capsys):
+    endpoint.script += [replies.EMPTY, replies.NULL, replies.OVERLOADED]
+    endpoint.script += [replies.REFUSAL, replies.CUT_OFF]
+    bot = model("--retries", "3")
+    with pytest.raises(Unavailable):
+        bot.choose(turn)
+    assert bot.choose(turn) == "no-legal-move"
+    note, counts = remarks(capsys)
+    assert note.count("was refused") == 4 and "cannot help" in note and "cut off" in note
+    assert counts == {"tokens": 4 * TOKENS, "illegal": 4}
+    assert "temperature" not in endpoint.requests[0]
+
+
+def test_no_failure_in_a_game_is_the_models_fault(model, endpoint, turn):
+    bot = model()
+    for reply, words, pause in [
+        (replies.rate_limit(7), "429: Rate limit", 7),
+        (replies.rate_limit("Wed, 21 Oct 2015 07:28:00 GMT"), "429", 0),
+        (replies.NO_QUOTA, "quota", 0),
+        (replies.SERVER_ERROR, "500", 0),
+        (replies.TOO_LONG, "context length", 0),
+        (replies.wrong_key(KEY), r"401: Incorrect API key provided: \*\*\*$", 0),
+        (replies.DROPPED, "no answer", 0),
+        (Reply(502, "<h1>Bad gateway</h1>"), "Bad gateway", 0),
+        (Reply(200, {"error": {"message": "upstream failed"}}), "upstream failed", 0),
+    ]:
+        endpoint.script.append(reply)
+        with pytest.raises(Unavailable, match=words) as raised:
+            bot.choose(turn)
+        assert (raised.value.retry_after or 0) == pause
+    endpoint.delay = 600
+    with pytest.raises(Unavailable, match="more `time`"):
+        bot.choose(first_turn(turn.game, time=0.15))
+
+
+def test_only_a_wrong_setting_ends_it_at_the_start(model, endpoint):
+    bot = model()
+    for reply, outcome, words in [
+        (replies.wrong_key(KEY), SystemExit, r"key provided: \*\*\*$"),
+        (replies.FORBIDDEN, SystemExit, "not supported"),
+        (replies.no_model("big"), SystemExit, "`big` does not exist"),
+        (replies.BAD_TEMPERATURE, SystemExit, "temperature"),
+        (Reply(200, "<h1>Welcome</h1>"), SystemExit, "no completion"),
+        (replies.rate_limit(), Unavailable, "Rate limit"),
+        (replies.OVERLOADED, Unavailable, "overloaded"),
+        (replies.DROPPED, Unavailable, "no answer"),
+    ]:
+        endpoint.script.append(reply)
+        with pytest.raises(outcome, match=words):
+            bot.check()
+    endpoint.script.append(replies.error(400, "max_completion_tokens is unknown", None))
+    bot.check()
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(SystemExit, match="no answer from its `url`"):
+            model("--url", f"http://127.0.0.1:{deaf.getsockname()[1]}/v1").check()
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "openai", None)
+    with pytest.raises(SystemExit, match=r"pip install '\.\[llm\]'"):
+        runpy.run_path(str(LLM))
+
+
+@pytest.mark.parametrize("template", ["$board", "$moves for 5$", "{moves}"])
+def test_a_bad_template_is_refused(model, tmp_path, template):
+    (tmp_path / "prompt.txt").write_text(template)
+    with pytest.raises(ValueError, match=r"\$position"):
+        model("--prompt", str(tmp_path / "prompt.txt"))
+
+
+def staged(folder, options):
+    """Return the bot that a league in `folder` makes of llm.py with these options."""
+    (folder / "copies").mkdir(parents=True, exist_ok=True)
+    bots = f"[{{path: {LLM}, network: true, options: {options}}}, {RANDOM}]"
+    (folder / "league.yaml").write_text(f"game: anirac\nbots: {bots}")
+    source = read_league(folder / "league.yaml").divisions[0].bots[0]
+    return stage(with_bot_file(source), folder / "copies")
+
+
+def test_a_prompt_is_part_of_the_version_and_its_folder_is_not(tmp_path):
+    versions = []
+    for folder, text in [("a", "$moves"), ("b", "$moves"), ("c", "$moves!")]:
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "short.txt").write_text(text)
+        versions.append(staged(tmp_path / folder, "{prompt: short.txt}").version)
+    assert versions[0] == versions[1] != versions[2]
+    with pytest.raises(BotError, match="names no file"):
+        staged(tmp_path, "{prompt: short.txt}")
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        "url: 'http://me:hush@127.0.0.1/v1'",
+        "url: 'http://127.0.0.1/v1?key=hush'",
+        "url: 'http://127.0.0.1/sk-hush/v1'",
+        "api_key: hush",
+    ],
+)
+def test_a_key_among_the_options_is_refused_and_not_quoted(tmp_path, option):
+    with pytest.raises(BotError, match="hold a key") as raised:
+        staged(tmp_path, f"{{{option}}}")
+    assert "hush" not in repr(raised.value.problem)
+
+
+def test_a_later_process_that_gives_up_makes_no_fault(tmp_path):
+    crash = Problem(kind="crash", cause="exited", last_input=GREETING)
+    with pytest.raises(SystemExit) as raised:
+        code()["give_up"]("HTTP 401")
+    problem = add_output(crash, str(raised.value), staged(tmp_path, "{}"), Limits())
+    assert problem.kind not in FAULT_KINDS and "secrets" in problem.hint
+
+
+def test_globs_and_other_leagues_do_without_it_but_not_without_a_users_own(tmp_path):
+    assert [name for name, _ in expand("*.py", BOTS)] == ["mcts", "random_bot"]
+    init(tmp_path)
+    assert not (tmp_path / "bots/llm.py").exists()
+    shutil.copy(RANDOM, tmp_path / "bots/llm.py")
+    assert "llm" in dict(expand("bots/*.py", tmp_path))
