@@ -65,6 +65,7 @@ class MainLoop:
         self._trials = BackgroundTrials(
             lambda hosting, copies, size: open_pool(hosting, ladder.out, copies, terminal, size),
             self._observer,
+            runner.allowances.pause,
         )
         self._status = StatusBoard(ladder, terminal)
         self._watch = LeagueWatch(ladder, self._store, self._status, self._observer)
@@ -115,8 +116,10 @@ class MainLoop:
         self._status.save()
         self._trials.advance()
         self._status.set_slow_bots(self._trials.slow_bots)
-        if self._trials.has_news():
+        allowances = self._runner.allowances
+        if allowances.end_pauses() or self._trials.has_news():
             self._watch.read_again()
+        self._status.set_stopped_bots([*map(allowances.why_barred, sorted(allowances.barred))])
         if monotonic() > self._extension_marked_at + _SECONDS_BETWEEN_MARKS:
             self._mark_extension()
 
@@ -194,7 +197,8 @@ class MainLoop:
         if rounds.is_over:
             watch.read_again()
         elif may_freeze_itself(self._store, league) and not self._trials.are_awaited:
-            self._freeze_if_settled()
+            if not rounds.is_held_back:
+                self._freeze_if_settled()
 
     def _freeze_if_settled(self) -> None:
         """Freeze a closed ladder whose games are all played, unless something has changed since."""

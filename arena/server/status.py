@@ -21,6 +21,7 @@ class Status(NamedTuple):
     is_halted: bool = False  # True if that leaves no earlier league to go on with.
     trouble: str = ""  # Why games cannot be played.
     slow_bots: Sequence[str] = ()  # The bots that are taking long to build or to start.
+    stopped_bots: Sequence[str] = ()  # Why each bot starts no games: its budget, or an outage.
     differences: Sequence[str] = ()  # How the league differs from its frozen results.
     cost_of_reopening: Sequence[str] = ()  # Which games would then stop counting.
 
@@ -54,6 +55,9 @@ class StatusBoard:
 
     def set_slow_bots(self, names: Sequence[str]) -> None:
         self._show(self._status._replace(slow_bots=tuple(names)))
+
+    def set_stopped_bots(self, sentences: Sequence[str]) -> None:
+        self._show(self._status._replace(stopped_bots=tuple(sentences)))
 
     def set_trouble(self, trouble: str) -> None:
         warning = f"no games are played for now: {trouble}" if trouble else ""
