@@ -13,8 +13,8 @@ from itertools import chain
 import click
 
 from arena.cli import author, designer, fastchess, ladder, organiser, teacher
-from arena.cli.output import BAD_INPUT, INTERRUPTED, complain, discard
-from arena.common.errors import ArenaError, require_unix
+from arena.cli.output import BAD_INPUT, BOT_FAILED, INTERRUPTED, complain, discard
+from arena.common.errors import ArenaError, Outage, require_unix
 from arena.common.garbage import collect_less_often
 from arena.version import VERSION
 
@@ -56,6 +56,9 @@ class _Arena(click.Group):
             sys.stdout.flush()
         except BrokenPipeError:
             discard(sys.stdout)
+        except Outage as outage:
+            complain("\n".join([f"stopped: {outage}", *getattr(outage, "__notes__", ())]))
+            ctx.exit(BOT_FAILED)
         except (ArenaError, OSError) as error:
             complain(f"error: {error}")
             ctx.exit(BAD_INPUT)

@@ -10,6 +10,7 @@ import click
 
 from arena.cli.options import PATH
 from arena.cli.output import show
+from arena.common.errors import Outage
 
 if TYPE_CHECKING:
     from arena.results.standings import LeagueResults
@@ -21,12 +22,12 @@ out_option = click.option(
 
 @contextmanager
 def resumable(out: Path | None) -> Iterator[None]:
-    """Add to an interrupt a note that says how the command can be resumed."""
+    """Add to an interrupt or an outage a note that says how the command can be resumed."""
     try:
         yield
-    except KeyboardInterrupt as interrupt:
+    except (KeyboardInterrupt, Outage) as stop:
         kept = "Finished games are kept. To go on, run the same command again."
-        interrupt.add_note(kept if out else "With --out DIR, it can be resumed.")
+        stop.add_note(kept if out else "With --out DIR, it can be resumed.")
         raise
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from math import inf
 from time import monotonic
 
-from arena.cli.output import complain
+from arena.cli.output import BOT_FAILED, complain
 from arena.common.observer import Observer
 from arena.common.text import duration, one_line, printable
 
@@ -44,12 +44,17 @@ class _Lines(Observer):
     def __init__(self) -> None:
         self._paces: dict[str, _Pace] = {}
         self._due: dict[str, float] = {}  # The age at which each task's next line is due.
+        self.has_fallen_short = False
 
     def note(self, text: str) -> None:
         complain(text)
 
     def warn(self, text: str) -> None:
         self.note(f"warning: {text}")
+
+    def fall_short(self, text: str) -> None:
+        self.has_fallen_short = True
+        self.note(f"stopped: {text}")
 
     def progress(self, label: str, done: int, total: int | None, remark: str = "") -> None:
         pace = self._paces.setdefault(label, _Pace(done))
@@ -99,9 +104,14 @@ class _Bars(_Lines):
 
 @contextmanager
 def watching() -> Iterator[Observer]:
-    """Give an observer that shows progress in the way that suits stderr, and finish it after."""
+    """Give an observer that shows progress in the way that suits stderr, and finish it after.
+
+    If the task has fallen short, the command then exits with BOT_FAILED.
+    """
     observer = _Bars() if sys.stderr.isatty() else _Lines()
     try:
         yield observer
     finally:
         observer.finish()
+    if observer.has_fallen_short:
+        sys.exit(BOT_FAILED)

@@ -6,19 +6,22 @@ from pathlib import Path
 from textwrap import indent
 
 from arena.commands.freeze import is_frozen
-from arena.common.errors import ArenaError
+from arena.common.errors import ArenaError, Outage
 from arena.common.observer import Observer
 from arena.common.out_folder import RESULTS
-from arena.common.text import slug, unknown
+from arena.common.text import counted, slug, unknown
 from arena.config.bot_paths import stray_submissions
 from arena.config.league import UNNAMED, League, LeagueSource, read_league, require_secrets_of
 from arena.report.site import check_place
 from arena.results.finality import describe_frozen
 from arena.results.standings import LeagueResults
+from arena.runner.allowances import Allowances
 from arena.runner.copies import BotCopies
+from arena.runner.costs import describe_costs, describe_totals
 from arena.runner.forecast import differences_from_frozen, forecast
 from arena.runner.league import LeagueRounds
 from arena.runner.runner import Runner, open_pool
+from arena.runner.spending import Spending
 from arena.runner.versions import check_names_to_keep, names_of_bots
 from arena.store.reader import SECRET_SEED, EmptyStore, Store
 
@@ -75,9 +78,12 @@ def dry_run(
         check_place(out)
         with BotCopies(observer) as copies:
             seed = _seed_for_reading(league, store)
-            return list(
-                forecast(league, seed, store, copies, observer, keep=keep, redo=redo).describe()
-            )
+            allowances = Allowances(Spending(store), observer.warn)
+            allowances.follow(league)
+            redo = allowances.affordable(redo)
+            planned = forecast(league, seed, store, copies, observer, keep=keep, redo=redo)
+            costs = describe_costs(allowances, planned.plans.values(), store, redo)
+            return [*planned.describe(), *costs]
 
 
 def _read_checked(
@@ -138,7 +144,7 @@ def play_league(
     The games of the bots that `redo` names are played again. Those of the changed bots and games
     that `keep` names go on counting. `cluster` is a Dask scheduler's address, to play there and not
     on this machine. Raise ArenaError if `out` is frozen and, with `strict`, BotError at the first
-    fault.
+    fault. If a budget or an outage leaves games unplayed, the observer is told so last of all.
     """
     check_place(out)
     with BotCopies(observer) as copies:
@@ -146,6 +152,25 @@ def play_league(
         with closing(Runner(out, pool, observer, strict=strict)) as runner:
             if runner.store.finality().is_frozen:
                 raise ArenaError(f"nothing can be played, since {describe_frozen(out)}")
-            runner.play(LeagueRounds(league, runner, copies, observer, redo, keep=keep))
+            rounds = LeagueRounds(league, runner, copies, observer, redo, keep=keep)
+            again = f"the same command {'without --redo' if redo else 'again'}"
+            shortfalls = []
+            try:
+                runner.play(rounds)
+            except Outage as outage:
+                advice = f"That is no fault. Run {again} once it is back, and the league goes on."
+                if not rounds.is_prepared:  # The outage met a trial, so there is nothing to show.
+                    outage.add_note(advice)
+                    raise
+                shortfalls.append(f"{outage}\nFinished games are kept. {advice}")
+            for name, games in rounds.held_back().items():
+                shortfalls.append(
+                    f"{runner.allowances.why_barred(name)}\nIt has {counted(games, 'game')} left."
+                    f" --dry-run estimates what they need. Then run {again}."
+                )
             observer.finish()
-            yield LeagueResults(runner.store)
+            yield (results := LeagueResults(runner.store))
+            if totals := describe_totals(runner.allowances, results.manifest.divisions):
+                observer.note(totals)
+            for shortfall in shortfalls:
+                observer.fall_short(shortfall)

@@ -4,7 +4,7 @@ Nothing is converted by YAML's own guesses, so `no`, `007` and `1.10` stay as th
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,6 +16,7 @@ MAX_VALUES = 50_000
 _TOO_DEEP = f"is nested more than the limit of {MAX_DEPTH} levels deep"
 _STANDARD_TAG = re.compile(r"tag:yaml.org,2002:(str|int|float|bool|null|seq|map|merge|timestamp)")
 _NEEDS_QUOTES = 'a value that starts with {} needs quotes, as in "{}"'
+_WITH_COMMAS = re.compile(r"[1-9]\d{0,2}(,\d{3}){1,6}(\.\d+)?")
 _PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -96,6 +97,20 @@ def _explain(error: yaml.MarkedYAMLError, contents: bytes) -> Unreadable:
     return Unreadable(line, cause)
 
 
+def _with_whole_numbers(pairs: Iterable[tuple[Node, Node]]) -> list[tuple[Node, Node]]:
+    """Put together a number such as 2,000,000, which YAML cuts into keys within braces."""
+    joined: list[tuple[Node, Node]] = []
+    for key, value in pairs:
+        if joined and value.value == "" and not (key.quoted or value.quoted):
+            last_key, start = joined[-1]
+            number = f"{start.value},{key.value}"
+            if start.line == key.line and not start.quoted and _WITH_COMMAS.fullmatch(number):
+                joined[-1] = last_key, Node(line=start.line, value=number)
+                continue
+        joined.append((key, value))
+    return joined
+
+
 class _TreeBuilder:
     """This builds nodes from the parser's events, within the limits on depth and size."""
 
@@ -169,7 +184,7 @@ class _TreeBuilder:
         items: dict[str, Node] = {}
         lines: dict[str, int] = {}
         merged = []
-        for key, value in zip(children, children, strict=True):
+        for key, value in _with_whole_numbers(zip(children, children, strict=True)):
             if not isinstance(key.value, str):
                 self.mistakes.append((key.line, "a key must be a word"))
             elif key.value == "<<":

@@ -10,6 +10,7 @@ from arena.common.errors import ArenaError
 from arena.common.fields import Fields, FileMistakes, checked_fields, parse_name, text_of
 from arena.common.text import parse_switch
 from arena.config import bot_paths
+from arena.config.allowances import read_allowance
 from arena.config.engines import (
     check_protocol,
     installed_command,
@@ -33,7 +34,7 @@ BOT_FILE = "bot.yaml"
 BOT_KEYS = (
     *("path", "name", "label", "command", "args", "env", "make", "time", "time_margin"),
     *("protocol", "options", "nodes", "depth", "mounts", "network", "secrets"),
-    *("qualifies", "share"),
+    *("qualifies", "share", "at_once", "budget"),
     *HARNESS_KEYS,
 )
 _BOT_FILE_KEYS = ("command", "build", "protocol")
@@ -89,7 +90,7 @@ def _lies_in(folder: Path, bot: BotSource) -> bool:
 def _is_glob_match_of(bot: BotSource, earlier: BotSource) -> bool:
     """Tell whether `bot` is only a glob's match of a bot that is listed already."""
     is_from_glob = not (bot.is_exact or bot.is_installed)
-    return is_from_glob and bot == earlier._replace(is_exact=False, label="")
+    return is_from_glob and bot == earlier._replace(is_exact=False, label="", allowance=bot.allowance)
 
 
 def _read_entry(
@@ -122,6 +123,7 @@ def _read_entry(
             entry.complain(key, "only a UCI engine has such a limit")
     qualifies = entry.get("qualifies", parse_switch, True)
     is_shared = entry.get("share", parse_switch, False)
+    allowance = read_allowance(entry)
     return [
         bot._replace(
             args=args,
@@ -130,6 +132,7 @@ def _read_entry(
             has_own_protocol=has_own_protocol,
             qualifies=qualifies,
             is_shared=is_shared,
+            allowance=allowance,
         )
         for bot in with_bot_settings(bots, entry, folder, division_engine)
     ]

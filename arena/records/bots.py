@@ -78,6 +78,13 @@ class Fitting(NamedTuple):
     harness_neighbours: tuple[str, ...] = ()  # The names that lay beside a harness of one file.
 
 
+class Allowance(NamedTuple):
+    """An allowance limits how much a bot plays. It is no part of the bot's version."""
+
+    at_once: int | None = None  # The most games that the bot plays at a time.
+    budget: tuple[tuple[str, float], ...] = ()  # The total of each counter at which it stops.
+
+
 class BotSource(NamedTuple):
     """A bot source is a bot as the user names it: where its files are, and how to run it."""
 
@@ -108,6 +115,7 @@ class BotSource(NamedTuple):
     guessed_mounts: tuple[Path, ...] = ()  # The mounts that it starts without, once they are gone.
     qualifies: bool = True  # False if a later division's `from` passes over it.
     is_shared: bool = False  # True if a ladder's kit gives it to the entrants.
+    allowance: Allowance = Allowance()
 
 
 class BotId(NamedTuple):

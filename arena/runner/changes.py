@@ -38,7 +38,9 @@ def announce(
         return
     for entrant in division.entrants:
         if problem := entrant.left_out:
-            observer.warn(f"{division.name}: {entrant.id.name} is left out: {problem.cause}")
+            # A wrong address or key is the organiser's to put right, and only the bot can name it.
+            cause = problem.detail if entrant.network else problem.cause
+            observer.warn(f"{division.name}: {entrant.id.name} is left out: {cause}")
     observer.note(describe_workload(division, workload.planned, workload.stored, previous, redo))
     if workload.stored < workload.planned and (advice := workload.format.advice()):
         observer.note(f"{division.name}: {advice}")

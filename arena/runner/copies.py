@@ -17,7 +17,7 @@ from arena.process.forms import spell_command
 from arena.process.mask import mask_for
 from arena.process.scratch import Scratch
 from arena.process.staging import stage
-from arena.records.bots import Bot, BotSource, Engine, Harness, HarnessCopy
+from arena.records.bots import Allowance, Bot, BotSource, Engine, Harness, HarnessCopy
 from arena.records.manifest import Entrant
 from arena.runner.harnesses import (
     copy_harness,
@@ -52,7 +52,8 @@ class BotCopies(Scratch):
 
     def take(self, source: BotSource) -> Bot:
         """Return a bot's copy, making it on the first call. Raise BotError if that fails."""
-        source = source._replace(label="")  # Two entries that differ only in this share a copy.
+        # Two entries that differ only in these share a copy.
+        source = source._replace(label="", allowance=Allowance())
         if source not in self._copies:
             self._stamps[source] = stamp_of(source.path)
             self._copies[source] = self._stage(self.on_disk(source))

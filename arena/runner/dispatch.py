@@ -1,5 +1,6 @@
 """The dispatcher keeps a pool busy. It sizes batches, and gives out again what is left unplayed."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import chain, count
 from time import monotonic
@@ -7,7 +8,9 @@ from typing import NamedTuple
 
 from arena.records.games import GameRecord
 from arena.records.tables import GameRange, Table
+from arena.runner.allowances import Allowances
 from arena.runner.backlog import Backlog, Processes
+from arena.runner.limited_games import LimitedGames
 from arena.runner.source import RoundSource
 from arena.workers.jobs import Batch, Pool, Reply
 from arena.workers.process_cache import processes_for_a_place
@@ -44,12 +47,15 @@ class Dispatcher:
         games: Iterator[GameRange | None],
         source: RoundSource,
         running: dict[str, Processes],
+        allowances: Allowances,
     ) -> None:
         self._pool = pool
         self._games = games
         self._source = source
         self._running = running
+        self._allowances = allowances
         self._backlog = Backlog()
+        self._limited = LimitedGames(allowances, source.wants)
         self._put_back: GameRange | None = None  # Games drawn too early, kept for the next filling.
         self._is_stage_over = False
         self.is_done = False  # There are no more games to draw.
@@ -61,15 +67,19 @@ class Dispatcher:
     @property
     def is_idle(self) -> bool:
         """Return whether every game of the present stage has been drawn and played."""
-        return self._is_stage_over and not self._backlog.waiting and not self._sent
+        return self._is_stage_over and not (self._backlog.waiting or self._sent or self._limited)
+
+    def tables_in_play(self) -> list[Table]:
+        """Return the tables of the games that workers have been given, and have not reported."""
+        return [table for batch in self._sent.values() for table, left in batch.unplayed if left]
 
     def is_busy_with(self, division: str) -> bool:
         """Return whether a division has games that have been drawn but not yet played."""
         if self._put_back and self._put_back.table.terms.division == division:
             return True
         sent = [batch.unplayed for batch in self._sent.values()]
-        drawn = chain(*sent, self._backlog.waiting.values())
-        return any(table.terms.division == division for table, _ in drawn)
+        drawn = (table for table, _ in chain(*sent, self._backlog.waiting.values()))
+        return any(table.terms.division == division for table in chain(drawn, self._limited.tables))
 
     def open_next_stage(self) -> None:
         """Allow games to be drawn again after a None, unless there are no more."""
@@ -77,14 +87,39 @@ class Dispatcher:
 
     def fill_pool(self) -> None:
         """Give out batches until no free worker has anything to play."""
-        while free := self._pool.free_workers():
+        while free := self._free_workers():
             available = self._available_soon(free)
             for worker in free:
-                if ranges := self._next_batch(worker, available):
+                ranges = self._limited_batch() or self._next_batch(worker, available)
+                if ranges := ranges or self._limited_batch():  # More may just have been drawn.
                     self._send(ranges, worker)
                     break
             else:
                 return
+
+    def _free_workers(self) -> list[str]:
+        """Return the workers that can take a batch. If any bot is limited, none may queue one.
+
+        A queued game would keep one of its bot's places idle, or start after the budget had gone.
+        """
+        free = self._pool.free_workers()
+        if not (self._allowances.limits and self._pool.queues_jobs):
+            return free
+        busy = {batch.worker for batch in self._sent.values()}
+        return [worker for worker in free if worker not in busy]
+
+    def _playing(self) -> Counter[str]:
+        """Return how many games each limited bot is playing. A batch of its has one table."""
+        return Counter(
+            name for table in self.tables_in_play() for name in {bot.name for bot in table.bots}
+        )
+
+    def _limited_batch(self) -> list[GameRange]:
+        """Take a batch of one table's games, if a table with a limited bot has room for one."""
+        if not self._limited or not (table := self._limited.next_table(playing := self._playing())):
+            return []
+        size = max(1, int(BATCH_SECONDS / self._pace_of(table, default=BATCH_SECONDS)))
+        return [self._limited.take(table, min(size, self._allowances.room_at(table, playing)))]
 
     def _available_soon(self, free: list[str]) -> set[str]:
         """Return the workers that games may be held back for: all but those that are overdue."""
@@ -136,8 +171,13 @@ class Dispatcher:
                 entry = backlog.cheapest_for(running, ())
             if entry is not None:
                 yield entry
-            elif not self._fill_backlog():
+            elif self._has_enough_limited() or not self._fill_backlog():
                 return
+
+    def _has_enough_limited(self) -> bool:
+        """Tell whether to draw no more for now, since limited games can start or have piled up."""
+        limited = self._limited
+        return bool(limited and (limited.next_table(self._playing()) or limited.is_full))
 
     def _pace_of(self, table: Table, default: float) -> float:
         """Return the seconds that a game at this table should take, going by its slowest bot."""
@@ -160,6 +200,9 @@ class Dispatcher:
             return False
         parts = self._parts_for(filling)
         for table, numbers in filling:
+            if self._allowances.limits and self._allowances.is_limited(table):
+                self._limited.add(GameRange(table, numbers))
+                continue
             for rotation in range(parts):
                 if part := numbers[rotation::parts]:
                     self._backlog.add(GameRange(table, part))
@@ -237,5 +280,6 @@ class Dispatcher:
         return finished
 
     def _take_back(self, games: GameRange) -> None:
-        """Put games that a worker has left unplayed at the front of the backlog."""
-        self._backlog.add(games, first=True)
+        """Put games that a worker has left unplayed at the front of their queue."""
+        queue = self._limited if self._allowances.is_limited(games.table) else self._backlog
+        queue.add(games, first=True)

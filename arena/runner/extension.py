@@ -46,6 +46,7 @@ class ExtensionRounds(RoundSource):
         self._store = runner.store
         self._must_stop = must_stop
         self._admission = Admission(league, uploads, runner.store, copies, observer)
+        runner.allowances.follow(league)
         self._tried: set[tuple[str, BotId]] = set()  # By context and bot.
 
     def prepare(self) -> None:
@@ -89,6 +90,10 @@ class ExtensionRounds(RoundSource):
         if division.terms.book and not plan.config.book:
             cause = f"the book of {division.name} is no longer the one that was frozen"
             raise admission.obstacle(cause, "Put it back")
+        for bot in bots:
+            if self._runner.allowances.spent_budget(bot.name):
+                raise admission.obstacle(f"{bot.name} has reached its `budget`", "Raise it")
+        self._runner.allowances.end_pauses(everyone=True)
         copies = admission.copies_of(plan, bots)
         untried = [bot for bot in sorted(bots) if (division.context, bot) not in self._tried]
         trials = [Trial(bot=copies[bot], terms=division.terms) for bot in untried]

@@ -72,6 +72,11 @@ class LadderRounds(RoundSource):
             self._is_prepared = True
             self._news_due_at = monotonic() + _SECONDS_BETWEEN_NEWS
 
+    @property
+    def is_held_back(self) -> bool:
+        """Tell whether games are missing that a budget or an outage keeps from being played."""
+        return bool(self._league.held_back())
+
     def refresh(self, is_busy: Callable[[str], bool]) -> bool:
         """Look for a change in the league now and then, and return whether there was one."""
         if self._is_done or monotonic() < self._chores_due_at:
@@ -113,22 +118,24 @@ class LadderRounds(RoundSource):
 
     def _find_more(self) -> bool:
         """Return whether any games are missing, moving on to later stages if none are."""
-        if self._dues():
+        allowances = self._league.allowances
+        if not all(allowances.is_barred(due.table) for due in self._dues()):
             return True
+        runs = self._league.runs.values()
         # Every division must get its chance, so this may not stop at the first that has more.
-        have_more = [run.schedule_next_stage() for run in self._league.runs.values()]
+        have_more = [run.schedule_next_stage(allowances.barred) for run in runs]
         return any(have_more) or self._league.open_stages()
 
     def _dues(self) -> list[Due]:
         """Return the tables that lack games, each with its least-played bot as its owner."""
-        store = self._store
+        store, barred = self._store, self._league.allowances.barred
         store.commit()
         dues = []
         for name, run in self._league.runs.items():
-            run.place_newcomers()
+            run.place_newcomers(barred)
             stored = self._stored_games(run)
-            if _awaits_only_placements(run, stored) and run.schedule_next_stage():
-                run.place_newcomers()
+            if _awaits_only_placements(run, stored) and run.schedule_next_stage(barred):
+                run.place_newcomers(barred)
                 stored = self._stored_games(run)
             dues += [
                 Due(run.plan.table(bots), rounds, (name, owner), owners_games)

@@ -1,5 +1,6 @@
 """A league is played as a source of rounds, with each division starting as soon as it can."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from arena.common.observer import Observer
@@ -10,6 +11,7 @@ from arena.records.manifest import Division, Manifest, Person
 from arena.records.tables import Table
 from arena.runner.changes import announce, describe_played
 from arena.runner.copies import BotCopies
+from arena.runner.costs import games_to_play
 from arena.runner.division import DivisionPlan, plan_division
 from arena.runner.division_run import DivisionRun
 from arena.runner.forecast import Forecast, forecast
@@ -50,6 +52,7 @@ class LeagueRounds(RoundSource):
         self._league = league
         self._runner = runner
         self._store = runner.store
+        self.allowances = runner.allowances
         self._copies = copies
         self._observer = observer
         self._redo = redo
@@ -62,6 +65,7 @@ class LeagueRounds(RoundSource):
         self._under_way: list[str] = []  # The divisions that wait for their rounds' results.
         # `prepare` fills in the rest.
         self.runs: dict[str, DivisionRun] = {}  # A played cup has none.
+        self.is_prepared = False  # True once the league's manifest is stored.
         self._seed = ""
         self._forecast: Forecast
         self._screening: Screening
@@ -71,6 +75,8 @@ class LeagueRounds(RoundSource):
         """Copy and try the bots, say what will be played, and store the league's manifest."""
         if self._background:
             self._background.start_plan()
+        self.allowances.follow(self._league)
+        self._redo = self.allowances.affordable(self._redo)
         self._seed = self._league.seed or self._store.secret_seed()
         # This comes before the bots are copied, so that an edit in between is noticed later.
         inputs = inputs_of(self._league, self._store)
@@ -91,9 +97,21 @@ class LeagueRounds(RoundSource):
         self._report_recoveries()
         self._prepare_waiting_divisions()
         self._save_manifest()
+        if self._due:  # Otherwise the run is about to end, and says so then.
+            for name in self.held_back():
+                self._observer.warn(self.allowances.why_barred(name))
         save_inputs(inputs, self._store)
+        self.is_prepared = True
         if self._on_prepared:
             self._on_prepared(self._manifest())
+
+    def held_back(self) -> dict[str, int]:
+        """Return about how many games each bot lacks that may start none, if it lacks any."""
+        barred, lacking = self.allowances.barred, Counter[str]()
+        for run in self.runs.values():
+            if not run.playing.isdisjoint(barred):
+                lacking += games_to_play(run.plan, self._store)
+        return {name: lacking[name] for name in sorted(barred) if lacking[name]}
 
     def _plan(self) -> None:
         """Work out the league's divisions and people, without a trial and without a write."""
@@ -152,9 +170,11 @@ class LeagueRounds(RoundSource):
     def _open(self, runs: list[DivisionRun], redo: Sequence[str], with_trials: bool) -> None:
         """Start divisions: leave out their unfit bots, announce them, and queue their rounds."""
         self._screening.screen(runs, redo, with_trials=with_trials)
+        barred = self.allowances.barred
         for run in runs:
             announce(run.plan, self._forecast.previous, redo, self._observer)
-            if not run.is_finished:
+            is_stuck = run.stored < run.planned and not run.has_games_without(barred)
+            if not (run.is_finished or is_stuck):
                 self._due.append(run.division.name)
 
     def open_stages(self, redo: Sequence[str] = (), *, with_trials: bool = True) -> bool:
@@ -205,7 +225,7 @@ class LeagueRounds(RoundSource):
         """Yield each due division's rounds. A division that awaits results holds up no other."""
         while self._due or self._under_way:
             while self._due:
-                yield from self.runs[self._due[0]].rounds()
+                yield from self.runs[self._due[0]].rounds(lambda: self.allowances.barred)
                 self._under_way.append(self._due.pop(0))
             yield None
 
@@ -213,7 +233,7 @@ class LeagueRounds(RoundSource):
         """Move on each division whose games are all in, and return whether any has rounds due."""
         for name in [name for name in self._under_way if not is_busy(name)]:
             self._under_way.remove(name)
-            if self.runs[name].advance():
+            if self.runs[name].advance(self.allowances.barred):
                 self._due.append(name)
             while self.open_stages():
                 pass

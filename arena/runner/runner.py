@@ -3,21 +3,25 @@
 import os
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from contextlib import closing, suppress
 from pathlib import Path
 from time import monotonic
 
-from arena.common.errors import ArenaError
+from arena.common.errors import ArenaError, Outage
 from arena.common.interrupts import check_interrupt, deferred_interrupts
 from arena.common.observer import Observer
+from arena.common.text import duration
 from arena.process.machine import usable_cores, usual_workers
 from arena.process.scratch import Scratch
 from arena.records.bots import Hosting
 from arena.records.games import Problem
 from arena.records.tables import GameRange
+from arena.runner.allowances import Allowances
 from arena.runner.backlog import Processes, process_name
 from arena.runner.dispatch import Dispatcher, Finished, job_numbers
 from arena.runner.engine_sizes import save_sizes
 from arena.runner.source import RoundSource
+from arena.runner.spending import Spending
 from arena.runner.strict import stop_at_fault, stop_at_stored_fault
 from arena.runner.turn_dispatch import TurnDispatcher
 from arena.store.writer import Writer
@@ -28,6 +32,7 @@ from arena.workers.process_cache import processes_for_a_place
 _MAX_FAILURES = 10  # The runner gives up after this many in a row, with no game in between.
 _SAME_FAILURE_SECONDS = 0.3  # Failures this close together probably have one cause.
 _POLL_SECONDS = 0.1
+GRACE_SECONDS = 900.0  # After an outage, other bots' paid games get so long to finish.
 
 
 def open_pool(
@@ -79,19 +84,36 @@ class Runner:
         self._last_failure_at = 0.0
         try:
             self.store = Writer(out, observer.warn)
+            self.allowances = Allowances(Spending(self.store), observer.warn)
         except BaseException:
             pool.close()
             raise
 
     def close(self) -> None:
-        self._pool.close()
-        self.store.close()
+        with closing(self.store):
+            self._note_spending(self._pool.close())
+            with suppress(ArenaError):  # A full disk has stopped the run, and been reported.
+                self.allowances.spending.save(self.store)
 
     def use(self, pool: Pool) -> None:
         """Go on with a new pool. Each `play` closes its pool, so the next one needs another."""
         self._pool = pool
         self._running: dict[str, Processes] = defaultdict(set)  # What each worker has started.
         self._unread: list[tuple[int, Reply]] = []  # Replies about games that came during trials.
+        self._outages: dict[str, Outage] = {}  # Those that are ending the play, by bot.
+
+    def _note_spending(self, replies: list[tuple[int, Reply]]) -> list[tuple[int, Reply]]:
+        """Add up what the bots have counted, and return the replies."""
+        for _, reply in replies:
+            if reply.spent:
+                self.allowances.add(reply.spent)
+        return replies
+
+    def _collect(self, timeout: float) -> list[tuple[int, Reply]]:
+        """Wait for replies. The totals are stored as they grow, so that they outlast a kill."""
+        if self.allowances.spending.is_save_due:
+            self.allowances.spending.save(self.store)
+        return self._note_spending(self._pool.collect(timeout))
 
     def try_bots(self, trials: list[Trial]) -> list[Problem | None]:
         """Build and start each trial's bot. Return why each is unfit to play, or None if it is fit.
@@ -106,7 +128,7 @@ class Runner:
                 while waiting and (free := self._pool.free_workers()):
                     index = waiting.popleft()
                     under_way[self._send_trial(trials[index], free[0])] = index
-                replies = self._pool.collect(_POLL_SECONDS)
+                replies = self._collect(_POLL_SECONDS)
                 self._unread += [(job, reply) for job, reply in replies if job not in under_way]
                 about_trials = [(job, reply) for job, reply in replies if job in under_way]
                 check_interrupt()
@@ -135,23 +157,30 @@ class Runner:
     def play(self, source: RoundSource) -> None:
         """Prepare a source, play it to its end, and stop the workers.
 
-        However the play ends, every game that was finished is stored.
+        However the play ends, every game that was finished is stored. Raise Outage if a bot's
+        service stays down, except on a ladder, which goes on without that bot for a while.
         """
         source.prepare()
         if self._is_strict:
             stop_at_stored_fault(self.store)
         kind = TurnDispatcher if source.turns else Dispatcher
-        dispatcher = kind(self._pool, self._missing_games(source), source, self._running)
+        games = self._missing_games(source)
+        dispatcher = kind(self._pool, games, source, self._running, self.allowances)
         is_complete = False
         with deferred_interrupts():
             try:
                 while not source.is_over and not (dispatcher.is_idle and dispatcher.is_done):
-                    self._play_step(source, dispatcher)
+                    try:
+                        self._play_step(source, dispatcher)
+                    except Outage as outage:  # It came from a later stage's trial.
+                        self._note_outage(outage, dispatcher)
+                    if self._outages:
+                        self._stop_for_outage(source, dispatcher)
                 self._commit(source)
                 is_complete = True
             finally:
-                last_replies = self._unread + self._pool.close(patiently=is_complete)
-                last_games = dispatcher.receive(last_replies)
+                last_replies = self._note_spending(self._pool.close(patiently=is_complete))
+                last_games = dispatcher.receive(self._unread + last_replies)
                 self._record(source, last_games)
                 self._commit(source)
         if self._is_strict:
@@ -173,19 +202,58 @@ class Runner:
         if source.refresh(dispatcher.is_busy_with) or dispatcher.is_idle:
             dispatcher.open_next_stage()
         dispatcher.fill_pool()
-        timeout = 0 if dispatcher.is_idle or self._unread else _POLL_SECONDS
-        replies = self._unread + self._pool.collect(timeout)
+        self._hear(source, dispatcher, 0 if dispatcher.is_idle or self._unread else _POLL_SECONDS)
+
+    def _hear(self, source: RoundSource, dispatcher: Dispatcher, timeout: float) -> None:
+        """Wait for replies, give out further games, and record those that have finished."""
+        replies = self._unread + self._collect(timeout)
         self._unread = []
         finished = dispatcher.receive(replies)
         try:
             check_interrupt()
             for _, reply in replies:
-                self._handle_trouble(reply)
-            dispatcher.fill_pool()  # This comes first, so that no worker waits for the disk.
+                try:
+                    self._handle_trouble(reply)
+                except Outage as outage:
+                    self._note_outage(outage, dispatcher)
+            if not self._outages:
+                dispatcher.fill_pool()  # This comes first, so that no worker waits for the disk.
         finally:
             self._record(source, finished)
         if self._is_strict:
             stop_at_fault(finished, self.store.folder)
+
+    def _note_outage(self, outage: Outage, dispatcher: Dispatcher) -> None:
+        """Have a ladder go on without the bot, and any other play stop."""
+        if isinstance(dispatcher, TurnDispatcher):
+            self.allowances.pause(outage)
+            dispatcher.interrupt_games_of(outage.bot)
+        else:
+            self._outages.setdefault(outage.bot, outage)
+
+    def _stop_for_outage(self, source: RoundSource, dispatcher: Dispatcher) -> None:
+        """Let other bots' paid games finish, and raise the outage unless the source has enough."""
+        outage = next(iter(self._outages.values()))
+        deadline = monotonic() + GRACE_SECONDS
+        if self._has_paid_games(dispatcher):
+            self._observer.warn(
+                f"{outage.bot} stays unavailable, so no more games start. Other bots' games get up"
+                f" to {duration(GRACE_SECONDS)} to finish; Ctrl-C stops them at once"
+            )
+        while not source.is_over and self._has_paid_games(dispatcher) and monotonic() < deadline:
+            if self.store.is_commit_due:
+                self._commit(source)
+            self._hear(source, dispatcher, _POLL_SECONDS)
+        if not source.is_over:
+            raise outage
+
+    def _has_paid_games(self, dispatcher: Dispatcher) -> bool:
+        """Tell whether a game is under way that may have cost money, and that can still finish."""
+        return any(
+            (self.allowances.has_budget(table) or any(bot.network for bot in table.bots))
+            and not any(bot.name in self._outages for bot in table.bots)
+            for table in dispatcher.tables_in_play()
+        )
 
     def _record(self, source: RoundSource, finished: Finished) -> None:
         """Hand finished games to the store and then to the source, which may commit them."""
@@ -196,8 +264,11 @@ class Runner:
             if records and records[0].checksum is not None:  # A source may hold on to its records.
                 records = [record._replace(attachments=()) for record in records]
             source.take(table, records)
+            if self.allowances.limits:
+                self.allowances.check_counters(table, records)
 
     def _commit(self, source: RoundSource) -> None:
+        self.allowances.spending.save(self.store)
         self.store.commit()
         source.save()
 

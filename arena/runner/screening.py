@@ -50,7 +50,8 @@ class Screening:
         if self._background:
             for run in runs:
                 self._start_trials(run, self._background)
-                run.place_newcomers()  # A later stage must not take the division to be finished.
+                # A later stage must not take the division to be finished.
+                run.place_newcomers(self._runner.allowances.barred)
         elif with_trials:
             self._try_bots(runs, redo)
 
@@ -104,14 +105,16 @@ class Screening:
     def _try_bots(self, runs: list[DivisionRun], redo: Sequence[str]) -> None:
         """Give a trial to each bot that is about to play, and leave out those that fail.
 
-        The games of a bot in `redo` are deleted only once it has passed.
+        The games of a bot in `redo` are deleted only once it has passed. A bot whose budget is
+        spent gets no trial, since that may cost money too.
         """
+        barred = self._runner.allowances.barred
         untried = [
             (run, bot)
             for run in runs
-            if run.stored < run.planned or not run.playing.isdisjoint(redo)
+            if run.has_games_without(barred) or not run.playing.isdisjoint(redo)
             for bot in run.division.playing
-            if (run.division.context, bot) not in self._tried
+            if (run.division.context, bot) not in self._tried and bot.name not in barred
         ]
         trials = [
             Trial(bot=run.plan.bots[bot], terms=run.division.terms, rebuild=bot.name in redo)

@@ -8,7 +8,7 @@ from pathlib import Path
 from time import monotonic
 from typing import NamedTuple
 
-from arena.common.errors import ArenaError
+from arena.common.errors import ArenaError, Outage
 from arena.common.observer import Observer
 from arena.process.machine import usual_workers
 from arena.process.scratch import Scratch
@@ -51,15 +51,20 @@ class BackgroundTrials:
     """This class builds and starts bots on workers of its own, which last while it needs them.
 
     Nothing here waits. `open_pool` makes a pool of so many workers, for the copies in a scratch.
+    A trial that meets an outage is given again, and `on_outage` is told.
     """
 
     def __init__(
-        self, open_pool: Callable[[Hosting, Scratch, int], Pool], observer: Observer
+        self,
+        open_pool: Callable[[Hosting, Scratch, int], Pool],
+        observer: Observer,
+        on_outage: Callable[[Outage], None] = lambda _: None,
     ) -> None:
         self.tried: Tried = {}
         self.cleared_harnesses: set[object] = set()  # Those that were found to work.
         self._open_pool = open_pool
         self._observer = observer
+        self._on_outage = on_outage
         self._resources = ExitStack()
         self._workers: tuple[Pool, Scratch] | None = None
         self._hosting = Hosting()
@@ -144,12 +149,15 @@ class BackgroundTrials:
         """Record a trial's result. A trial whose worker failed is given out again."""
         for warning in reply.warnings:
             self._observer.warn(warning)
-        if reply.error:
+        if reply.error and not isinstance(reply.error, Outage):
             raise reply.error
         if not reply.final:
             return
         job = self._running.pop(number)
-        if reply.failure:
+        if isinstance(reply.error, Outage):
+            self._on_outage(reply.error)
+            self._waiting[job.key] = job.trial
+        elif reply.failure:
             self._failures += 1
             if self._failures >= _MOST_FAILURES:
                 raise ArenaError(f"bots cannot be started: {reply.failure}")

@@ -1,13 +1,15 @@
 """A ladder's dispatcher shares the workers by time, so that slow games never crowd out quick ones.
 
 While quick games wait, slow games get half of the workers, and any more are interrupted and played
-again later. A lone worker gives as much time to quick games as to slow ones.
+again later, unless a budget has paid for them. A lone worker gives as much time to quick games as to
+slow ones.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from time import monotonic
 
 from arena.records.tables import GameRange, Table
+from arena.runner.allowances import ANY_NUMBER, Allowances
 from arena.runner.backlog import Processes
 from arena.runner.dispatch import BATCH_SECONDS, MAX_RANGES_IN_BATCH, Dispatcher, Finished
 from arena.runner.source import RoundSource
@@ -27,8 +29,9 @@ class TurnDispatcher(Dispatcher):
         games: Iterator[GameRange | None],
         source: RoundSource,
         running: dict[str, Processes],
+        allowances: Allowances,
     ) -> None:
-        super().__init__(pool, games, source, running)
+        super().__init__(pool, games, source, running, allowances)
         assert source.turns
         self._turns = source.turns
         self._paces = source.turns.paces
@@ -40,13 +43,15 @@ class TurnDispatcher(Dispatcher):
     @property
     def is_idle(self) -> bool:
         has_waiting = self._turns.has_waiting(slow=False) or self._turns.has_waiting(slow=True)
-        return super().is_idle and not has_waiting
+        if has_waiting or not super().is_idle:
+            return False
+        return all(map(self._allowances.is_barred, self._turns.held_tables))
 
     def fill_pool(self) -> None:
         """Give each free worker a batch, and free a worker for quick games if they need one."""
         self._draw()  # At the start of a stage, this has the source load its turns.
         self._note_overruns()
-        while (free := self._pool.free_workers()) and (ranges := self._next_turns(free)):
+        while (free := self._free_workers()) and (ranges := self._next_turns(free)):
             worker = free[0]
             if worker not in self._heard_at:
                 self._heard_at[worker] = monotonic() + _WORKER_START_SECONDS
@@ -56,8 +61,18 @@ class TurnDispatcher(Dispatcher):
         if self._turns.has_waiting(slow=False):
             # The youngest games have the least to lose.
             for job in self._slow_jobs()[self._slow_places(free) :]:
-                if self._pool.interrupt(job):
-                    self._interrupted.add(job)
+                if (table := self._table_in_play(job)) and not self._allowances.has_budget(table):
+                    self._interrupt(job)
+
+    def _interrupt(self, job: int) -> None:
+        if self._pool.interrupt(job):
+            self._interrupted.add(job)
+
+    def interrupt_games_of(self, name: str) -> None:
+        """End the games that a bot is playing. They are played again later."""
+        for job in self._sent.keys() - self._interrupted:
+            if (table := self._table_in_play(job)) and any(bot.name == name for bot in table.bots):
+                self._interrupt(job)
 
     def _table_in_play(self, job: int) -> Table | None:
         """Return the table of a batch's first game that is not known to be finished."""
@@ -91,19 +106,33 @@ class TurnDispatcher(Dispatcher):
 
     def _next_turns(self, free: list[str]) -> list[GameRange]:
         """Take a batch of quick games, or one slow game if that is due or nothing else waits."""
-        is_slow_due = len(self._slow_jobs()) < self._slow_places(free)
-        if is_slow_due and (game := self._turns.take(0, slow=True)):
-            return [game]
         ranges: list[GameRange] = []
+        room = self._room_beside(ranges)
+        self._turns.release(room)
+        is_slow_due = len(self._slow_jobs()) < self._slow_places(free)
+        if is_slow_due and (game := self._turns.take(0, room, slow=True)):
+            return [game]
         seconds_left = BATCH_SECONDS
         while seconds_left > 0 and len(ranges) < MAX_RANGES_IN_BATCH:
-            if not (games := self._turns.take(seconds_left, slow=False)):
+            if not (games := self._turns.take(seconds_left, room, slow=False)):
                 break
+            if self._allowances.is_limited(games.table):
+                return [games]
             ranges.append(games)
             seconds_left -= len(games.numbers) * self._paces.seconds_a_game(games.table)
-        if not ranges and (game := self._turns.take(0, slow=True)):
+        if not ranges and (game := self._turns.take(0, room, slow=True)):
             return [game]
         return ranges
+
+    def _room_beside(self, ranges: list[GameRange]) -> Callable[[Table], int]:
+        """Return a function that says how many of a table's games may join a growing batch."""
+        allowances = self._allowances
+        if not (allowances.limits or allowances.barred):
+            return lambda _: ANY_NUMBER
+        playing = self._playing()
+        return lambda table: (
+            0 if ranges and allowances.is_limited(table) else allowances.room_at(table, playing)
+        )
 
     def receive(self, replies: list[tuple[int, Reply]]) -> Finished:
         """Learn from finished games how long they take, and give the turns back what is left."""

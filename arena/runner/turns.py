@@ -1,7 +1,7 @@
 """A ladder's bots take turns at the play, and this module says whose turn it is."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -80,6 +80,7 @@ class Turns:
         self._tables: dict[str, _Progress] = {}  # By the table's key.
         self._games: dict[Owner, int] = {}  # Each owner's games, with those that are given out.
         self._slow, self._quick = _Lane(), _Lane()
+        self._held: list[_Progress] = []  # The tables that left their lane for lack of room.
         self._sorted_at = 0  # The paces' count of changes when the tables were put in lanes.
 
     def load(self, dues: Iterable[Due]) -> None:
@@ -90,6 +91,7 @@ class Turns:
             progress.due = due
             self._tables[due.table.key] = progress
             self._games[due.owner] = due.owners_games
+        self._held = []
         self._sort(list(self._tables.values()))
 
     def _sort(self, tables: list[_Progress]) -> None:
@@ -115,16 +117,39 @@ class Turns:
         """Tell whether any of the slow tables, or any of the quick ones, has games to give out."""
         return bool(self._lane(slow=slow).queues)
 
-    def take(self, seconds: float, *, slow: bool) -> GameRange | None:
-        """Give out the next turn's games: as many of one table's as fit `seconds`, or else one."""
+    @property
+    def held_tables(self) -> Iterator[Table]:
+        """Yield the tables that `take` has set aside, since they had no room."""
+        return (progress.due.table for progress in self._held)
+
+    def release(self, room: Callable[[Table], int]) -> None:
+        """Make each table that was set aside its owner's next, if it now has room."""
+        held, self._held = self._held, []
+        for progress in reversed(held):
+            if room(progress.due.table):
+                self._queue_of(progress).appendleft(progress)
+            else:
+                self._held.append(progress)
+        self._held.reverse()
+
+    def take(self, seconds: float, room: Callable[[Table], int], *, slow: bool) -> GameRange | None:
+        """Give out the next turn's games: as many of one table's as fit `seconds`, or else one.
+
+        `room` returns the most games that a table may be given now.
+        """
         lane = self._lane(slow=slow)
         while lane.queues:
             owner = lane.next_owner(self._games)
             queue = lane.queues[owner]
             progress = queue.popleft()
             table = progress.due.table
+            if not (most := room(table)):
+                self._held.append(progress)
+                if not queue:
+                    del lane.queues[owner]
+                continue
             pace = max(self.paces.seconds_a_game(table), _LEAST_GAME_SECONDS)
-            numbers = self._draw(progress, 1 if slow else max(1, int(seconds / pace)))
+            numbers = self._draw(progress, 1 if slow else min(most, max(1, int(seconds / pace))))
             if progress.drawn:  # A round that has been begun is finished first.
                 queue.appendleft(progress)
             elif progress.has_more:

@@ -52,6 +52,8 @@ class DaskPool(Pool):
     A job takes as many threads as a game gets cores.
     """
 
+    queues_jobs = False
+
     def __init__(
         self, address: str, hosting: Hosting, copies: Path, warn: Callable[[str], None]
     ) -> None:

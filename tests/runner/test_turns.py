@@ -8,6 +8,7 @@ import pytest
 
 from arena.records.bots import BotId
 from arena.records.tables import GameRange, Table
+from arena.runner.allowances import Allowances
 from arena.runner.turn_dispatch import TurnDispatcher
 from arena.runner.turns import Due, Turns
 from arena.workers.jobs import Played, Pool, Reply
@@ -29,11 +30,12 @@ class Simulation(Pool):
         self._workers = [str(number) for number in range(workers)]
         self._jobs = {}  # Each busy worker's job number, games, and the start of the first one.
         self._replies = []
+        self.allowances = Allowances()
         self.turns = Turns(self._missing, wants=lambda table: True)
         source = SimpleNamespace(
-            turns=self.turns, lines_for=lambda games: None, follows_games=False
+            turns=self.turns, lines_for=lambda games: None, follows_games=False, wants=None
         )
-        self._dispatcher = TurnDispatcher(self, iter([None]), source, {})
+        self._dispatcher = TurnDispatcher(self, iter([None]), source, {}, self.allowances)
         self.enter(**thinking)
 
     def _missing(self, table, rounds):

@@ -1,0 +1,314 @@
+"""`at_once` and `budget` hold back only their own bot, and an outage loses no finished game."""
+
+import signal
+from collections import Counter
+from contextlib import closing, contextmanager
+
+import pytest
+
+from arena.commands.run import dry_run
+from arena.common.errors import ArenaError, Outage
+from arena.config.league import read_league
+from arena.runner import allowances
+from arena.runner.copies import BotCopies
+from arena.runner.ladder import LadderRounds
+from arena.runner.league import LeagueRounds
+from arena.runner.runner import Runner
+from arena.runner.spending import Spending
+from arena.store.reader import Store
+from arena.workers.jobs import Reply, Trial
+from tests.scripted import ScriptedPool
+from tests.support import Played, wait_until
+
+pytestmark = pytest.mark.usefixtures("trusted_games")
+COST = 100  # The tokens that a game takes, for a bot whose name starts with "paid".
+
+
+def names_at(table):
+    return {bot.name for bot in table.bots}
+
+
+class Meter:
+    """This watches scripted pools, whose workers it lets queue a second batch."""
+
+    def __init__(self, monkeypatch):
+        self.down = set()  # The bots whose games end in an outage.
+        self.reset()
+        submit, collect = ScriptedPool.submit, ScriptedPool.collect
+
+        def free_workers(pool):
+            jobs = Counter(worker for _, worker in pool._jobs.values())
+            workers = sorted(map(str, range(pool._size)), key=jobs.__getitem__)
+            return [worker for worker in workers if jobs[worker] < 2]
+
+        def metered_submit(pool, number, job, worker):
+            submit(pool, number, job, worker)
+            self.jobs[number] = job
+            if isinstance(job, Trial):
+                return
+            self.late_jobs += self.has_failed
+            playing = Counter(name for job, _ in pool._jobs.values() for name in self.names_in(job))
+            self.most_at_once |= playing
+            self.most_jobs = max(self.most_jobs, len(pool._jobs))
+
+        def metered_collect(pool, timeout):
+            self.looks += 1
+            assert self.looks < 5000, "the runner spins"
+            return [(job, self._metered(job, reply)) for job, reply in collect(pool, timeout)]
+
+        monkeypatch.setattr(ScriptedPool, "free_workers", free_workers)
+        monkeypatch.setattr(ScriptedPool, "submit", metered_submit)
+        monkeypatch.setattr(ScriptedPool, "collect", metered_collect)
+
+    def reset(self):
+        self.jobs, self.most_at_once = {}, Counter()
+        self.looks = self.late_jobs = self.most_jobs = 0
+        self.has_failed = False
+
+    @staticmethod
+    def names_in(job):
+        return {name for table, _ in getattr(job, "ranges", ()) for name in names_at(table)}
+
+    def _metered(self, number, reply):
+        job = self.jobs[number]
+        for name in self.down & self.names_in(job):
+            self.has_failed = True
+            return Reply(final=True, error=Outage(name, "503"), spent=((name, "tokens", 7),))
+        spent, played = [], []
+        for index, records, seconds in reply.played:
+            bots, counted = job.ranges[index].table.bots, []
+            for record in records:
+                names = [bots[place].name for place in record.seating]
+                spent += [(name, "tokens", COST) for name in names if name.startswith("paid")]
+                counts = [{"tokens": COST} if name.startswith("paid") else {} for name in names]
+                counted.append(record._replace(counts=counts if any(counts) else ()))
+            played.append((index, counted, seconds))
+        return reply._replace(played=tuple(played), spent=tuple(spent))
+
+
+@pytest.fixture
+def meter(monkeypatch):
+    return Meter(monkeypatch)
+
+
+def field(space, others=2, **keys):
+    return [{"path": space.bot("paid")} | keys, *space.plain_bots(others)]
+
+
+def used(space, bot="paid"):
+    with Store(space.folder / "out") as store:
+        return Spending(store).of(bot).get("tokens", 0)
+
+
+@pytest.mark.parametrize("number", ["2000000", "2_000_000", "2e6", "2,000,000", "2,000,000.0"])
+@pytest.mark.parametrize("form", ["{{tokens: {}, usd: .5}}", "\n      tokens: {}\n      usd: 0.50"])
+def test_a_budget_is_read_as_people_type_it(scripted, form, number):
+    scripted.plain_bots(2)
+    text = f"game: anirac\nbots:\n  - bot0.py\n  - path: bot1.py\n    budget: {form.format(number)}"
+    (division,) = read_league(scripted.folder / scripted.write("l.yaml", text)).divisions
+    assert division.bots[1].allowance.budget == (("tokens", 2e6), ("usd", 0.5))
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ({"at_once": 0}, "at_once: must be at least 1"),
+        ({"budget": 5}, "budget: name the counter"),
+        *(
+            ({"budget": {"tokens": text}}, "budget: tokens: expected a number")
+            for text in ("-1", "nan", "1e999", "2M", "1,5", "0,500", "")
+        ),
+    ],
+)
+def test_a_wrong_limit_is_refused(scripted, keys, cause):
+    with pytest.raises(ArenaError, match=cause):
+        read_league(scripted.folder / scripted.league(field(scripted, **keys)))
+
+
+def test_at_once_covers_all_divisions_while_other_games_go_on(scripted, meter):
+    scripted.workers = 4
+    bots = [{"path": scripted.bot("paid2"), "at_once": 1}, *field(scripted, 3, at_once=2)]
+    divisions = [{"name": "A"}, {"name": "B", "bots": ["paid.py", "bot0.py"]}]
+    played = scripted.play(bots, divisions=divisions, rounds=3)
+    assert len(played.games) == 66
+    assert (meter.most_at_once["paid"], meter.most_at_once["paid2"]) == (2, 1)
+    assert meter.most_jobs == 4  # Every worker had a batch, and none had a second.
+
+    meter.reset()  # The keys are no part of a version.
+    scripted.play([scripted.bot("paid2"), *field(scripted, 3)], divisions=divisions, rounds=3)
+    assert not meter.jobs
+
+
+def test_a_budget_holds_over_runs_versions_and_redo(scripted, meter):
+    bots = field(scripted, budget={"tokens": 550}, at_once=1)
+    played = scripted.play(bots, rounds=10)
+    assert (len(played.games_of("paid")), len(played.games)) == (6, 26)
+    assert {frozenset(game["bots"]) for game in played.games_of("paid")} == {
+        frozenset(("paid", other)) for other in ("bot0", "bot1")
+    }
+    assert played.said[-2] == "Used over all runs: paid 600 of 550 tokens"
+    assert "raise its `budget`\nIt has 34 games left" in played.said[-1]
+    assert dry_run(scripted.folder / "league.yaml", played.out, Played(), redo=(), keep=())[2:] == [
+        "paid has used 600 of 550 tokens, and has 34 games to play",
+        "  going by 6 stored games, those take about 3,400 tokens",
+        "  to play them all, it needs a budget of about 4,000 tokens",
+        "  it has reached its budget, and plays nothing until that is raised",
+    ]
+
+    meter.reset()
+    assert scripted.play().said[-1] == played.said[-1]
+    assert len(scripted.play(redo=["paid"]).games) == 26
+    scripted.bot("paid", "# Changed")
+    assert not scripted.play().games_of("paid")
+    assert not meter.jobs  # There was not even a trial.
+
+    played = scripted.play(field(scripted, budget={"tokens": 4000}), rounds=10)
+    assert len(played.games) == 60
+    assert played.said[-1] == "Used over all runs: paid 4,000 of 4,000 tokens"
+    assert len(scripted.play(redo=["bot0"]).games) == 40
+
+
+def test_a_budget_ends_a_league_of_endless_rounds(scripted, meter):
+    played = scripted.play(field(scripted, 1, budget={"tokens": 300}, at_once=1), rounds=10**6)
+    assert len(played.games) == 3
+
+
+def test_a_table_of_two_limited_bots_gets_its_turns(scripted, meter):
+    limits = {"at_once": 1, "budget": {"tokens": 6000}}
+    bots = [{"path": scripted.bot("paid2")} | limits, *field(scripted, 1, **limits)]
+    played = scripted.play(bots, rounds=100)
+    assert sum("paid2" in game["bots"] for game in played.games_of("paid")) >= 10
+
+
+@pytest.mark.parametrize(
+    ("keys", "others"),
+    [
+        ({"format": "adaptive", "games": 24}, 36),
+        ({"format": "swiss"}, 8),
+        ({"format": "knockout"}, 8),
+    ],
+)
+def test_a_staged_format_plays_what_it_can_and_later_the_rest(scripted, meter, keys, others):
+    size = 4 if "games" in keys else 5
+    played = scripted.play(field(scripted, size, budget={"tokens": 100}, at_once=1), **keys)
+    assert len(played.games_of("paid")) <= 1
+    assert len(played.games) >= others
+    assert "raise its `budget`" in played.said[-1]
+    played = scripted.play(field(scripted, size, budget={"tokens": 1e6}), **keys)
+    assert played.said[-1].startswith("Used")
+    assert len(played.games_of("paid")) >= (12 if "games" in keys else 4)
+
+
+def test_a_budget_for_a_counter_that_is_never_counted_is_warned_of(scripted, meter):
+    played = scripted.play(field(scripted, 1, budget={"token": 100}))
+    warning = (
+        "paid has never counted 'token', so that budget limits nothing; did you mean 'tokens'?"
+    )
+    assert played.said.count(warning) == 1
+    lines = dry_run(scripted.folder / "league.yaml", played.out, Played(), redo=(), keep=())
+    assert lines[-1] == f"  warning: {warning}"
+
+
+def test_an_outage_lets_paid_games_finish_and_the_next_run_goes_on(scripted, meter):
+    scripted.workers = 6
+    bots = [*field(scripted, network=True, at_once=1), {"path": scripted.bot("paid2")}]
+    bots[-1] |= {"network": True, "budget": {"tokens": 1e6}}
+    meter.down = {"paid"}
+    played = scripted.play(bots, rounds=4)
+    assert "paid stayed unavailable" in played.said[-1] and "goes on" in played.said[-1]
+    assert any("to finish; Ctrl-C" in line for line in played.said)
+    assert not meter.late_jobs and not played.games_of("paid")
+    assert used(scripted) == 7
+    assert used(scripted, "paid2") == COST * len(played.games_of("paid2")) > 0
+
+    meter.down = set()
+    played = scripted.play()
+    assert len(played.games) == 48 and not any(game["faults"] for game in played.games)
+
+
+@contextmanager
+def ladder(space):
+    """Yield a function that plays what a ladder lacks, and returns whether games are held back."""
+    observer = Played()
+    with (
+        BotCopies(observer) as copies,
+        closing(Runner(space.folder / "out", ScriptedPool(4, copies.folder), observer)) as runner,
+    ):
+
+        def play(bots, **keys):
+            rounds = LadderRounds(
+                read_league(space.folder / space.league(bots, **keys)),
+                rounds_of=lambda league: LeagueRounds(league, runner, copies, observer),
+                news=lambda: None,
+                must_stop=lambda: False,
+                store=runner.store,
+                copies=copies,
+            )
+            runner.play(rounds)
+            return rounds.is_held_back
+
+        yield play, runner.allowances
+
+
+@pytest.mark.parametrize("keys", [{"rounds": 5}, {"format": "adaptive", "games": 30}])
+def test_a_ladder_goes_on_past_a_budget_and_an_outage(scripted, meter, monkeypatch, keys):
+    with ladder(scripted) as (play, limits):
+        assert play(field(scripted, 3, budget={"tokens": 300}, at_once=1), **keys)
+        assert (used(scripted), meter.most_at_once["paid"]) == (300, 1)
+        assert scripted.stored() >= 33
+
+        meter.down = {"paid"}
+        assert play(bots := field(scripted, 3, budget={"tokens": 1e6}), **keys)
+        assert limits.why_barred("paid").endswith("is tried again after 5 min: 503")
+        assert not limits.end_pauses()
+
+        meter.down = set()
+        monkeypatch.setattr(allowances, "monotonic", lambda: float("inf"))
+        assert limits.end_pauses()
+        assert not play(bots, **keys)
+        assert scripted.stored() == 60
+
+
+COUNTING = """\
+import os, time
+from arena.sdk import Unavailable, run
+def choose(turn):
+    turn.count("tokens", 10)
+    if mood := os.environ.get("MOOD"):
+        if mood == "down":
+            raise Unavailable("503")
+        time.sleep(60)
+    return turn.random_move()
+run(choose)
+"""
+
+
+def test_a_real_run_counts_a_killed_game_and_ends_with_status_1(space):
+    def league(mood, budget):
+        paid = {"path": space.write("paid.py", COUNTING), "network": True, "env": {"MOOD": mood}}
+        space.league([paid | {"budget": {"tokens": budget}}, space.bot("other")], time="100s")
+
+    def total():
+        return (space.folder / "out/results.db").exists() and space.stored() == 0 and used(space)
+
+    wrong = {"path": space.write("wrong.py", "raise SystemExit('401: no such key')")}
+    space.league([wrong | {"network": True}, space.bot("other")])
+    said = space.arena("run", "league.yaml", "--out", "out", status=1).stderr
+    assert "401: no such key" in said.partition("nothing to play")[0]
+
+    league("slow", 20)
+    process = space.start_run()
+    wait_until(total)
+    process.send_signal(signal.SIGKILL)
+    process.wait()
+
+    league("", 20)
+    done = space.arena("run", "league.yaml", "--out", "out", status=1)
+    assert "Report: " in done.stdout and "stopped: paid has used" in done.stderr
+    (game,) = space.export()
+    assert used(space) == 10 + sum(counts.get("tokens", 0) for counts in game["counts"])
+
+    space.env |= {"ARENA_OUTAGE_SECONDS": "0.1", "MOOD": "down"}
+    words = ("--game", "anirac", "--network", "--secret", "MOOD", "--workers", "1")
+    said = space.arena("versus", "paid.py", "other.py", *words, status=1).stderr
+    assert "stopped: paid stayed unavailable" in said and "--out" in said
