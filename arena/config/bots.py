@@ -90,7 +90,9 @@ def _lies_in(folder: Path, bot: BotSource) -> bool:
 def _is_glob_match_of(bot: BotSource, earlier: BotSource) -> bool:
     """Tell whether `bot` is only a glob's match of a bot that is listed already."""
     is_from_glob = not (bot.is_exact or bot.is_installed)
-    return is_from_glob and bot == earlier._replace(is_exact=False, label="", allowance=bot.allowance)
+    return is_from_glob and bot == earlier._replace(
+        is_exact=False, label="", allowance=bot.allowance
+    )
 
 
 def _read_entry(

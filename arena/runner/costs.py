@@ -77,7 +77,9 @@ def describe_costs(
 def _spenders(allowances: Allowances, divisions: Iterable[Division]) -> list[str]:
     """Return the names of the bots that have a budget, and then of the others that count."""
     names = dict.fromkeys(bot.id.name for division in divisions for bot in division.entrants)
-    spenders = [name for name in names if allowances.budget_of(name) or allowances.spending.of(name)]
+    spenders = [
+        name for name in names if allowances.budget_of(name) or allowances.spending.of(name)
+    ]
     return sorted(spenders, key=lambda name: not allowances.budget_of(name))
 
 
