@@ -34,7 +34,7 @@ def _parse_budget(counter: str, text: str) -> tuple[str, float]:
 
 
 def allowances_of(bots: Iterable[BotSource]) -> dict[str, Allowance]:
-    """Return the allowance of each name that has one. Of several entries, the lowest limit holds."""
+    """Return the allowance of each name that has one. Among entries, the lowest limit holds."""
     allowances: dict[str, Allowance] = {}
     for bot in bots:
         if any(bot.allowance):

@@ -63,12 +63,13 @@ class Allowances:
 
     def check_counters(self, table: Table, records: list[GameRecord]) -> None:
         """Warn once of a budget's counter that a bot has got through a game without counting."""
+        if all(record.faults for record in records):
+            return
         for bot in table.bots:
             if (limits := self.limits.get(bot.name)) and (bot.name, limits) not in self._checked:
-                if not all(record.faults for record in records):
-                    self._checked.add((bot.name, limits))
-                    for warning in self.uncounted(bot.name):
-                        self._warn(warning)
+                self._checked.add((bot.name, limits))
+                for warning in self.uncounted(bot.name):
+                    self._warn(warning)
 
     def uncounted(self, bot: str) -> list[str]:
         """Return a warning for each counter in a bot's budget that it has never counted."""

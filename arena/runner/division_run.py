@@ -146,7 +146,7 @@ class DivisionRun:
         return list(self.format.schedule(1)) != scheduled
 
     def _next_picks(self, barred: Collection[str]) -> list[Pick]:
-        """Return the format's next picks. Barred bots get none, and their share is kept for them."""
+        """Return the format's next picks. Barred bots get none, and keep their share for later."""
         format, division = self.format, self.format.division
         if self.playing.isdisjoint(barred):
             return format.next_picks(Games(self._store, format).rounds)

@@ -8,7 +8,6 @@ from arena.records.tables import GameRange, Table
 from arena.runner.allowances import Allowances
 
 _MOST_RANGES = 1000  # No more is drawn while a table has so many waiting, which bounds the memory.
-_PATIENCE = 3  # A table is overdue once the others have had about so many turns each.
 
 
 @dataclass
@@ -52,8 +51,8 @@ class LimitedGames:
     def next_table(self, playing: Counter[str]) -> Table | None:
         """Return the first table that has room, while bots are `playing` so many games.
 
-        A table of two limited bots might never find both free. So once the first table is overdue,
-        a place of each of its bots is kept for it.
+        A table of two limited bots might never find both free. So once the others have had a turn
+        each, a place of each of the first table's bots is kept for it.
         """
         for waiting in list(self._waiting.values()):
             table = waiting.table
@@ -67,7 +66,7 @@ class LimitedGames:
 
     def _is_first_and_overdue(self, waiting: _Waiting) -> bool:
         is_first = waiting is next(iter(self._waiting.values()))
-        return is_first and self._turns - waiting.since > _PATIENCE * len(self._waiting)
+        return is_first and self._turns - waiting.since >= len(self._waiting)
 
     def take(self, table: Table, size: int) -> GameRange:
         """Remove and return up to `size` of a table's games."""

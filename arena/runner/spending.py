@@ -17,7 +17,8 @@ class Spending:
     """This class adds up each bot's counters, under its name. Deleting games takes nothing off."""
 
     def __init__(self, store: Store | None = None) -> None:
-        self.totals: dict[str, dict[str, float]] = json.loads(store and store.fact(_FACT) or "{}")
+        text = store.fact(_FACT) if store else None
+        self.totals: dict[str, dict[str, float]] = json.loads(text or "{}")
         self._is_saved = True
         self._saved_at = -inf
 

@@ -1,8 +1,8 @@
 """A ladder's dispatcher shares the workers by time, so that slow games never crowd out quick ones.
 
 While quick games wait, slow games get half of the workers, and any more are interrupted and played
-again later, unless a budget has paid for them. A lone worker gives as much time to quick games as to
-slow ones.
+again later, unless a budget has paid for them. A lone worker gives as much time to quick games as
+to slow ones.
 """
 
 from collections.abc import Callable, Iterator

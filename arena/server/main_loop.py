@@ -196,9 +196,10 @@ class MainLoop:
             self._runner.play(rounds)
         if rounds.is_over:
             watch.read_again()
-        elif may_freeze_itself(self._store, league) and not self._trials.are_awaited:
-            if not rounds.is_held_back:
-                self._freeze_if_settled()
+        elif may_freeze_itself(self._store, league) and not (
+            self._trials.are_awaited or rounds.is_held_back
+        ):
+            self._freeze_if_settled()
 
     def _freeze_if_settled(self) -> None:
         """Freeze a closed ladder whose games are all played, unless something has changed since."""
