@@ -49,7 +49,7 @@ class Allowances:
             if (used := self.spending.of(bot).get(counter, 0)) >= limit * (1 - 1e-12):
                 return (
                     f"{bot} has used {spell_points(used)} of its budget of {spell_points(limit)}"
-                    f" {counter}, and starts no more games unless you raise its `budget`"
+                    f" {counter}, and starts no more games unless you raise it"
                 )
         return ""
 

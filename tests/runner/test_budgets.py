@@ -147,7 +147,7 @@ def test_a_budget_holds_over_runs_versions_and_redo(scripted, meter):
         frozenset(("paid", other)) for other in ("bot0", "bot1")
     }
     assert played.said[-2] == "Used over all runs: paid 600 of 550 tokens"
-    assert "raise its `budget`\nIt has 34 games left" in played.said[-1]
+    assert "raise it\nIt has 34 games left" in played.said[-1]
     assert dry_run(scripted.folder / "league.yaml", played.out, Played(), redo=(), keep=())[2:] == [
         "paid has used 600 of 550 tokens, and has 34 games to play",
         "  going by 6 stored games, those take about 3,400 tokens",
@@ -193,7 +193,7 @@ def test_a_staged_format_plays_what_it_can_and_later_the_rest(scripted, meter, k
     played = scripted.play(field(scripted, size, budget={"tokens": 100}, at_once=1), **keys)
     assert len(played.games_of("paid")) <= 1
     assert len(played.games) >= others
-    assert "raise its `budget`" in played.said[-1]
+    assert "raise it" in played.said[-1]
     played = scripted.play(field(scripted, size, budget={"tokens": 1e6}), **keys)
     assert played.said[-1].startswith("Used")
     assert len(played.games_of("paid")) >= (12 if "games" in keys else 4)
