@@ -306,7 +306,10 @@ def test_a_real_run_counts_a_killed_game_and_ends_with_status_1(space):
     done = space.arena("run", "league.yaml", "--out", "out", status=1)
     assert "Report: " in done.stdout and "stopped: paid has used" in done.stderr
     (game,) = space.export()
-    assert used(space) == 10 + sum(counts.get("tokens", 0) for counts in game["counts"])
+    with Store(space.folder / "out") as store:
+        record = store.find_game(game["id"]).record
+    own_moves = record.movers[record.opening :].count(game["bots"].index("paid"))
+    assert used(space) == 10 + 10 * own_moves
 
     space.env |= {"ARENA_OUTAGE_SECONDS": "0.1", "MOOD": "down"}
     words = ("--game", "anirac", "--network", "--secret", "MOOD", "--workers", "1")
