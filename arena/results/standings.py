@@ -71,6 +71,8 @@ class Standings:
         self.measure = MEASURES[division.rank_by]
         self.format = stored_format(store, division)
         self.games = load_games(store, self.format)
+        # These are read with the games, since `rows` may be wanted once the store is closed.
+        self._counters = counter_totals(store, self.games.tables)
         self.planned = self.format.planned_games()
 
     @property
@@ -188,12 +190,11 @@ class Standings:
                 name, why = entrant.id.name, entrant.left_out.detail
                 rows.append(Row(division, None, name, status=why, problem=f"left out: {why}"))
         labels = {entrant.id.name: entrant.label for entrant in self.division.entrants}
-        totals = counter_totals(self.games.store, self.games.tables)
         return [
             row._replace(
                 label=labels[row.bot],
                 match_points=self.match_points.get(row.bot),
-                **counter_columns(totals.get(row.bot, {}), row.games),
+                **counter_columns(self._counters.get(row.bot, {}), row.games),
             )
             for row in rows
         ]
