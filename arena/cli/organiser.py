@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from arena.cli.init import init
 from arena.cli.options import (
     PATH,
     cluster_option,
@@ -16,37 +17,6 @@ from arena.cli.options import (
     workers_option,
 )
 from arena.cli.output import BOT_FAILED, complain, show
-
-
-@click.command()
-@click.argument("folder", metavar="DIR", type=PATH)
-@click.option("--game", metavar="GAME", help="For this game [Anirac and Prime Rummy].")
-@click.option("--class", "for_class", is_flag=True, help="With a harness, a roster and a mark.")
-@click.option("--contest", "for_contest", is_flag=True, help="With sign-up, a cup and a final.")
-def init(folder: Path, game: str | None, for_class: bool, for_contest: bool) -> None:
-    """Make a working league with the house bots."""
-    import shlex
-
-    from arena.commands import starters
-    from arena.commands.init import CLASS_HARNESS, CLASS_STARTER, class_needs_harness
-    from arena.commands.init import init as make_league
-
-    if for_class and for_contest:
-        raise click.UsageError("give either --class or --contest")
-    league_file = make_league(folder, game, for_class=for_class, for_contest=for_contest)
-    show(f"Made {league_file}, with the house bots. Next:")
-    show(f"  cd {shlex.quote(str(folder))}")
-    if for_contest:
-        show("  arena invite league.yaml Organiser --organiser")
-        show("  arena serve league.yaml")
-        return
-    if for_class:
-        handout = f"the folder {CLASS_HARNESS}/, to fill in {starters.HAND_IN}"
-        has_harness = class_needs_harness(game)
-        show(f"  give students {handout if has_harness else CLASS_STARTER}")
-        show("  save your course site's list of people as class.csv")
-        show("  arena import DOWNLOAD.zip --to league.yaml")
-    show("  arena run league.yaml")
 
 
 @click.command("new-harness")

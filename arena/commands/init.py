@@ -39,6 +39,14 @@ _NO_HARNESS = f"# Students start from {CLASS_STARTER}, and hand in whatever Kagg
 _SHORT_TIME = "100ms"
 _MARK_FOR_SCORES = "20 * (faults == 0) + 80 * score"
 _MARK_FOR_POINTS = "points"  # Only the teacher knows how many points are good.
+# A model is paid by the move, so these games are made shorter for it.
+_SHORT_RULES = {
+    "anirac": "{size: 5}",
+    "go": "{size: 7}",
+    "light-cycles": "{size: 9}",
+    "prime-rummy": "{max_turns: 30}",
+    "prisoners-dilemma": "{turns: 20}",
+}
 _ADAPTIVE = "format: adaptive\n    games: 200  # For each bot, on average."
 # These are the keys of a contest's ladder, cup and final, for games of one, two and more sides.
 _CONTEST_FORMATS = {
@@ -71,6 +79,28 @@ def init(
             new(handout, game)
         if not roster.exists():
             roster.write_text("name,id,alias\n")
+    return league
+
+
+def init_models(folder: Path, game_name: str | None = None) -> Path:
+    """Make a league of two language models and a house bot in `folder`, and return its file."""
+    league = folder / "league.yaml"
+    _require_room(folder, [league, folder / "bots"])
+    game, quoted_name = _game_for(folder, game_name or "anirac")
+    if hooks_of(load_game(game)).bot_protocol != "arena":
+        raise ArenaError(f"a language model cannot play {game.name}, whose bots are functions")
+    bots = [f"  - {_RANDOM_BOT}"]
+    bots += [
+        f"  - {{name: random_bot {n}, path: {_RANDOM_BOT}}}" for n in range(2, game.places - 1)
+    ]
+    rules = _SHORT_RULES.get(game.reference)
+    fillings = {
+        "GAME": quoted_name,
+        "RULES": f"rules: {rules}  # A short game costs fewer tokens.\n" if rules else "",
+        "BOTS": "\n".join(bots),
+    }
+    _copy_house_bots(folder)
+    league.write_text(filled(STARTERS / "models-league.yaml", fillings), "utf-8")
     return league
 
 

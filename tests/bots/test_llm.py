@@ -9,7 +9,7 @@ from functools import cache
 
 import pytest
 
-from arena.commands.init import init
+from arena.commands.init import init, init_models
 from arena.config.bot_paths import expand
 from arena.config.bots import with_bot_file
 from arena.config.league import read_league
@@ -208,3 +208,38 @@ def test_globs_and_other_leagues_do_without_it_but_not_without_a_users_own(tmp_p
     assert not (tmp_path / "bots/llm.py").exists()
     shutil.copy(RANDOM, tmp_path / "bots/llm.py")
     assert "llm" in dict(expand("bots/*.py", tmp_path))
+
+
+@pytest.mark.parametrize("game", [None, "prime-rummy", "go", "light-cycles", "prisoners-dilemma"])
+def test_init_makes_a_league_of_two_models_and_a_house_bot(tmp_path, monkeypatch, game):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    bots = read_league(init_models(tmp_path, game)).divisions[0].bots
+    assert [(bot.path.name, bot.network) for bot in bots] == [
+        *[("llm.py", True)] * 2,
+        ("random_bot.py", False),
+    ]
+
+
+def test_a_league_loses_no_game_to_an_outage_and_keeps_no_key(space, endpoint):
+    code()
+    endpoint.key = KEY
+    endpoint.script += [says("OK"), replies.rate_limit(0), replies.wrong_key(KEY), replies.DROPPED]
+    endpoint.script += [says(f"My key is {KEY}.")]
+    space.env |= {"OPENAI_API_KEY": KEY, "ARENA_OUTAGE_SECONDS": "30"}
+    space.write("short.txt", "For $$1: $moves")
+    options = {"model": MODEL, "url": endpoint.url, "prompt": "short.txt"}
+    bot = {"path": str(LLM), "options": options, "network": True, "secrets": ["OPENAI_API_KEY"]}
+    space.league([bot, RANDOM], rounds=1, time="60s", startup="120s")
+    done = space.arena("run", "league.yaml", "--out", "out")
+
+    games = space.export()
+    assert len(games) == 2 and not any(game["faults"] for game in games)
+    counts = [game["counts"][game["bots"].index("llm")] for game in games]
+    assert sum(count["illegal"] for count in counts) == 1
+    assert sum(count["tokens"] for count in counts) == TOKENS * (len(endpoint.requests) - 4)
+    assert endpoint.requests[-1]["messages"][0]["content"].startswith("For $1: Your legal moves")
+    files = [file.read_bytes() for file in (space.folder / "out").rglob("*") if file.is_file()]
+    moves = space.arena("export", "out", "--moves").stdout
+    assert "My key is ***" in moves
+    for text in (*files, (done.stdout + done.stderr + moves).encode()):
+        assert KEY[:7].encode() not in text and b"fWXYZ" not in text and b"*WXYZ" not in text
