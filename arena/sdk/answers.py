@@ -42,7 +42,7 @@ def move_in(answer: str, question: Question) -> str:
         if decision and not _DOUBT.search(sentence[: decision.start()].rpartition(",")[2]):
             said = sentence[decision.end() :]
         elif len(text.split()) > 1:
-            if _DOUBT.search(text):
+            if _DOUBT.search(text) or _has_rival(text, question.moves):
                 raise IllegalMove("it does not clearly choose a move")
             return _only_move_in(text, question)
     said = (text if said is None else said).strip()
@@ -103,6 +103,12 @@ def _mentioned(text: str, names: Collection[str]) -> list[str]:
     """Return the different legal moves that a text mentions."""
     found = [word for word in _pattern(names).findall(text) if word.lower() not in _ENGLISH]
     return list(dict.fromkeys(filter(None, (_spelt(word, names) for word in found))))
+
+
+def _has_rival(text: str, names: Collection[str]) -> bool:
+    """Tell whether prose that names a legal move may mean another, such as a taken square."""
+    rest, mentions = _pattern(names).subn(" ", text)
+    return mentions > 0 and bool(re.search(r"(?i)\b(?:[a-z]\d+|but|instead)\b|\(\d, ?\d\)", rest))
 
 
 def _only_move_in(text: str, question: Question, *, at_start: bool = False) -> str:

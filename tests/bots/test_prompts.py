@@ -105,6 +105,8 @@ def test_the_move_is_found(answer):
         ("Move: a1 or b2", "several"),
         ("My choices:\na1\nb2", "several"),
         ("I won't go to a1. Let me take z9.", "not clearly"),
+        ("a1 is good. I go for z9.", "not clearly"),
+        ("a1 is tempting, but the centre is better.", "not clearly"),
         ("If I play a1, I lose.", "not clearly"),
         ("a1 is good.\nMove: z9", "'z9'"),
         ("Move: c3-d4", "'c3-d4'"),
