@@ -53,6 +53,7 @@ class Stopwatch:
         self._usage = before
         self._least = 0.0  # The last reading.
         self._referee_wait = referee_wait
+        self._earlier_wait = referee_wait  # What `own_wait` gave at the look before the last.
         self._excused = 0.0
         self._waiting_since: dict[int, float] = {}  # The start of each thread's present wait.
         self.cpu = 0.0  # The processor time of the move so far, for each of its cores.
@@ -69,8 +70,12 @@ class Stopwatch:
         the table has `network`.
         """
         if (gap := now - self._looked) > _USUAL_GAP:
-            gap -= own_wait() - self._referee_wait
-            if gap > _LONGEST_PAUSE and not (self._has_network or game_has_network.get()):
+            referee_wait = own_wait()
+            # The referee may have lost its core in the middle of the last look. That wait is part
+            # of the gap, although the look has already counted it.
+            is_long = gap - (referee_wait - self._earlier_wait) > _LONGEST_PAUSE
+            gap -= referee_wait - self._referee_wait
+            if is_long and not (self._has_network or game_has_network.get()):
                 raise MachineError("the machine was paused during a move; no bot is to blame")
             if gap > _USUAL_GAP:
                 self.started += gap
@@ -87,7 +92,7 @@ class Stopwatch:
         referee_wait = own_wait()
         if spoke:
             self._excused += referee_wait - self._referee_wait
-        self._referee_wait = referee_wait
+        self._earlier_wait, self._referee_wait = self._referee_wait, referee_wait
         self._looked = now
         if usage is self._usage and self._has_network:
             return self._least

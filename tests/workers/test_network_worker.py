@@ -117,6 +117,16 @@ def test_a_long_pause_is_not_charged_and_ends_only_a_game_without_network(monkey
     assert at_its_table.run(charge_after_pause, has_network=False) == 0.5
 
 
+def test_a_referee_that_loses_its_core_while_it_measures_sees_no_paused_machine(monkeypatch):
+    watch = Stopwatch(100.0, NOTHING, 0.0, 0.0)
+    monkeypatch.setattr(stopwatch, "own_wait", lambda: 2.0)  # It waited just after 100.02.
+    watch.read(100.02, Usage(0.0, 0, {}, [1]), spoke=False)
+    watch.allow_for_pause(102.04)
+    assert watch.read(102.04, Usage(0.0, 0, {}, [1]), spoke=False) < 0.05
+    with pytest.raises(MachineError):
+        watch.allow_for_pause(104.0)
+
+
 @pytest.mark.parametrize("has_network", [True, False])
 def test_waiting_for_a_core_brings_no_bot_with_network_to_the_ceiling(has_network):
     watch = Stopwatch(0.0, NOTHING, 0.0, 0.0, has_network=has_network)
