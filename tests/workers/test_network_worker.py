@@ -8,7 +8,7 @@ from unittest.mock import Mock
 import pytest
 
 from arena.commands.arguments import GameOptions
-from arena.common.errors import MachineError, Outage
+from arena.common.errors import MachineError
 from arena.players.bot import ReadyBot
 from arena.process import monitor, stopwatch
 from arena.process.staging import stage
@@ -74,9 +74,8 @@ def test_an_outage_of_one_ends_the_run_and_stores_no_game(space, monkeypatch):
     ready = "if word == 'arena': say('ready uses=unavailable\\n'); continue"
     down = "if seat == '0': say('unavailable down\\n'); continue"
     seat = "if word == 'game': seat = line.split('seat=')[1][0]"
-    with pytest.raises(Outage, match="down"):
-        space.play(with_network(space, line=f"{ready}\n{seat}", go=down), **DILEMMA)
-    assert space.stored() == 0
+    played = space.play(with_network(space, line=f"{ready}\n{seat}", go=down), **DILEMMA)
+    assert "stayed unavailable" in played.said[-1] and space.stored() == 0
     space.assert_nothing_left()
 
 
