@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena.stats.rounds import Floats, Ints
+from arena.store.database import ROWS_AT_ONCE
 from arena.store.encoding import ResultKind
-from arena.store.reader import ROWS_AT_ONCE, Store, StoredTable
+from arena.store.reader import Store, StoredTable
 from arena.store.schema import NUMBER_BITS
 
 # Joining in SQLite is several times quicker than making a Python tuple for every game.
