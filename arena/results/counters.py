@@ -11,15 +11,16 @@ TOKENS = "tokens"
 # These names are arena's own words, so they may be published where a bot's words may not.
 STANDARD_COUNTERS = (TOKENS, "illegal")
 _MOST_SHOWN = 8
+_MOST_KEPT = 100  # A bot may make up new names in every game.
 
 
 def counter_columns(totals: Mapping[str, float], games: int) -> dict[str, Any]:
     """Return the standings' `counts` and `waits` for a bot with these totals in so many games."""
-    means = {
-        name: round(total / games, 9)
-        for name, total in sorted(totals.items())
-        if name != WAITS and games
-    }
+    names = sorted(
+        totals.keys() - {WAITS},
+        key=lambda name: (name not in STANDARD_COUNTERS, -totals[name], name),
+    )
+    means = {name: round(totals[name] / games, 9) for name in sorted(names[:_MOST_KEPT]) if games}
     return {"counts": means, "waits": int(totals.get(WAITS, 0))}
 
 

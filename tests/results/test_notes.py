@@ -11,6 +11,7 @@ from arena.cli.tables import show_standings
 from arena.commands.replay import narrate
 from arena.records.games import Note
 from arena.records.identity import Context
+from arena.results.counters import counter_columns
 from arena.results.grades import grades_of
 from arena.results.standings import LeagueResults
 from arena.store.reader import Store
@@ -90,3 +91,9 @@ def test_grades_carry_a_rosters_own_counts_and_waits(scripted):
     with Store(play_noted(scripted, [scripted.bot("house")], **keys).out) as store:
         columns, (row,) = grades_of(LeagueResults(store))
     assert [row[columns.index(name)] for name in ("counts", "waits")] == ["7", "yes"]
+
+
+def test_a_bot_that_makes_up_names_has_only_so_many_counters_in_the_standings():
+    totals = {f"game{number}": number for number in range(1, 5001)} | {"tokens": 1}
+    counts = counter_columns(totals, games=1)["counts"]
+    assert len(counts) == 100 and counts["tokens"] == 1 and counts["game5000"] == 5000
