@@ -19,7 +19,7 @@ from arena.games import IllegalMove
 from arena.sdk import Turn, Unavailable, run
 from arena.sdk.answers import move_in
 from arena.sdk.prompts import FIELDS, Question
-from arena.sdk.replies import as_note, read, without_key
+from arena.sdk.replies import as_note, pause_in, read, without_key
 
 try:
     import openai
@@ -77,9 +77,8 @@ class Model:
             raise Unavailable("no answer came in time; a slow model needs more `time`") from error
         except openai.APIStatusError as error:
             words = error.body.get("message") if isinstance(error.body, dict) else None
-            pause = error.response.headers.get("retry-after", "")
             reason = without_key(f"HTTP {error.status_code}: {words or error.body}", self.key)
-            raise Unavailable(reason, float(pause) if pause.isdecimal() else None) from error
+            raise Unavailable(reason, pause_in(error.response.headers)) from error
         except (openai.APIError, ValueError) as error:
             reason = without_key(repr(error.__cause__ or error), self.key)
             raise Unavailable(f"no answer from its `url`: {reason}") from error
@@ -93,14 +92,15 @@ class Model:
             hello = {"role": "user", "content": "Say OK."}
             self.ask([hello], CHECK_SECONDS, max_completion_tokens=16)
         except Unavailable as outage:
-            status = getattr(outage.__cause__, "status_code", 0)
+            error = outage.__cause__
+            status = getattr(error, "status_code", 0)
             was_dropped = re.search("disconnected|ReadError", outage.reason)
             is_busy = was_dropped or status in (408, 409, 429) or status >= 500
             # Some endpoints refuse that limit on tokens, which no move has.
-            is_our_limit = status in (400, 422) and re.search(r"max_\w*tokens", outage.reason)
-            if is_busy:
+            is_our_limit = status in (400, 422) and re.search(r"max_\w*tokens", str(error))
+            if is_busy and getattr(error, "code", None) != "insufficient_quota":
                 raise Unavailable(outage.reason, outage.retry_after) from None
-            if not (is_our_limit or isinstance(outage.__cause__, TimeoutError)):
+            if not (is_our_limit or isinstance(error, TimeoutError)):
                 give_up(outage.reason)
 
     def choose(self, turn: Turn) -> str:

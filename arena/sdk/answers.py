@@ -11,15 +11,23 @@ from arena.sdk.prompts import Question
 
 # A server may leave out the opening tag, and a model that is cut off leaves out the closing one.
 _THOUGHTS = re.compile(r"(?is)\A.*</(?:think|thinking)>|<(?:think|thinking)>.*")
+# A model may repeat a blank or a dot for pages, so what precedes a label is bounded.
 _LABELLED = re.compile(
     r"""(?imx)
-    (?: (?:^|[.!?,{]\s*) [\W\d]* (?:(?:my|final|best|chosen)\ )* (?:move|answer) [*_"'\ ]* :
+    (?: (?:^|[.!?,{]) [\W\d]{0,40} (?:(?:my|final|best|chosen)\ )* (?:move|answer) [*_"'\ ]* :
         (?:\s|[*_]+\s|```\w*\n)* (?P<line>.*)
       | \\boxed\{ (?:\\text\{)? (?P<box>[^{}]*)
       | <(?:move|answer)> \s* (?P<tag>[^<]*) )"""
 )
 _DECISION = re.compile(r"(?i)\b(?:I(?:'ll| will)? (?:play|choose|pick)|my move is)\b:?")
 _DOUBT = re.compile(r"(?i)\b(?:not|never|cannot|if|avoid|illegal|opponent|played)\b|n['\u2019]t\b")
+# In prose, these suggest that a move is named only to be turned down.
+_RIVAL = re.compile(
+    r"(?i)\b(?:[a-z]\d+|but|instead|rather than|bad|weak|risky|fatal|taken)\b|\(\d, ?\d\)"
+)
+_SECOND_THOUGHT = re.compile(r"(?i)\W*(?:or\b|is (?:taken|occupied)\b|->|\u2192)")
+# These stand around a chosen move: its number, a second spelling such as (g1f3), or the reason.
+_ASIDES = re.compile(r"^\d+(?:\. |\.{3})| \(\w+\)\.?$| (?:because|since) .*")
 _WRAPPING = " \t*_`\"'$"
 _ENGLISH = ("a", "i")  # In prose, these are seldom meant as moves.
 
@@ -48,13 +56,15 @@ def move_in(answer: str, question: Question) -> str:
     said = (text if said is None else said).strip()
     if name := _spelt(said, question.moves):
         return question.moves[name]
-    first, *_ = said.split() or [""]
     with suppress(IllegalMove):
         if not _DOUBT.search(said):
             return _only_move_in(said, question, at_start=True)
+    said = _ASIDES.sub("", said)
+    if name := _spelt(said, question.moves):
+        return question.moves[name]
     if len(mentioned := _mentioned(said, question.moves)) > 1:
         raise IllegalMove(f"it names several moves: {listed(mentioned[:5])}")
-    return _judged(_bare(first if len(said.split()) == 1 else said), question)
+    return _judged(_bare(said), question)
 
 
 def _last_word(answer: str) -> str:
@@ -62,7 +72,7 @@ def _last_word(answer: str) -> str:
     text = _THOUGHTS.sub("", answer)
     said = _labelled(text)
     line = (["", *_lines(text)][-1] if said is None else said).strip()
-    wrapped = re.fullmatch(r"(\*\*|`+|\")(.*)\1\.?", line)
+    wrapped = re.fullmatch(r"(\*\*|`{1,3}|\")(.*)\1\.?", line)
     return wrapped[2].strip() if wrapped else line
 
 
@@ -74,7 +84,7 @@ def _labelled(text: str) -> str | None:
 
 def _lines(text: str) -> list[str]:
     """Return the lines that are neither blank nor a code fence."""
-    return [line for line in text.splitlines() if not re.fullmatch(r"\s*(```\w*)?\s*", line)]
+    return [line for line in text.splitlines() if not re.fullmatch(r"(```\w*)?", line.strip())]
 
 
 def _bare(text: str) -> str:
@@ -108,7 +118,7 @@ def _mentioned(text: str, names: Collection[str]) -> list[str]:
 def _has_rival(text: str, names: Collection[str]) -> bool:
     """Tell whether prose that names a legal move may mean another, such as a taken square."""
     rest, mentions = _pattern(names).subn(" ", text)
-    return mentions > 0 and bool(re.search(r"(?i)\b(?:[a-z]\d+|but|instead)\b|\(\d, ?\d\)", rest))
+    return mentions > 0 and bool(_RIVAL.search(rest))
 
 
 def _only_move_in(text: str, question: Question, *, at_start: bool = False) -> str:
@@ -117,8 +127,10 @@ def _only_move_in(text: str, question: Question, *, at_start: bool = False) -> s
         raise IllegalMove("it names no legal move")
     if len(mentioned) > 1:
         raise IllegalMove(f"it names several moves: {listed(mentioned[:5])}")
-    if at_start and not _pattern(mentioned).match(text.lstrip(_WRAPPING)):
-        raise IllegalMove("it does not clearly choose a move")
+    if at_start:
+        start = _pattern(mentioned).match(text := text.lstrip(_WRAPPING))
+        if not start or _SECOND_THOUGHT.match(text, start.end()):
+            raise IllegalMove("it does not clearly choose a move")
     return question.moves[mentioned[0]]
 
 

@@ -1,7 +1,7 @@
 """These functions read an endpoint's replies, and make them fit to be kept."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 _NOTE_BYTES = 45_000  # The referee cuts a note a little above this.
@@ -19,6 +19,12 @@ def read(message: Any) -> tuple[str, str]:
 def _encodable(text: object) -> str:
     """Return text that can be sent back. An answer may end in half of a character."""
     return str(text).encode(errors="replace").decode()
+
+
+def pause_in(headers: Mapping[str, str]) -> float | None:
+    """Return the seconds that a reply's `Retry-After` asks for, unless it has none, or a date."""
+    pause = headers.get("retry-after", "")
+    return float(pause) if re.fullmatch(r"\d+(\.\d+)?", pause) else None
 
 
 def without_key(error: str, key: str) -> str:

@@ -105,6 +105,7 @@ def test_no_failure_in_a_game_is_the_models_fault(model, endpoint, turn):
     bot = model()
     for reply, words, pause in [
         (replies.rate_limit(7), "429: Rate limit", 7),
+        (replies.rate_limit(1.5), "429", 1.5),
         (replies.rate_limit("Wed, 21 Oct 2015 07:28:00 GMT"), "429", 0),
         (replies.NO_QUOTA, "quota", 0),
         (replies.SERVER_ERROR, "500", 0),
@@ -129,6 +130,7 @@ def test_only_a_wrong_setting_ends_it_at_the_start(model, endpoint):
         (replies.wrong_key(KEY), SystemExit, r"key provided: \*\*\*$"),
         (replies.FORBIDDEN, SystemExit, "not supported"),
         (replies.no_model("big"), SystemExit, "`big` does not exist"),
+        (replies.NO_QUOTA, SystemExit, "quota"),
         (replies.BAD_TEMPERATURE, SystemExit, "temperature"),
         (Reply(200, "<h1>Welcome</h1>"), SystemExit, "no completion"),
         (replies.rate_limit(), Unavailable, "Rate limit"),
@@ -138,6 +140,7 @@ def test_only_a_wrong_setting_ends_it_at_the_start(model, endpoint):
         endpoint.script.append(reply)
         with pytest.raises(outcome, match=words):
             bot.check()
+    bot.key = "token-abc123"  # Masking this key takes the word `max_completion_tokens` with it.
     endpoint.script.append(replies.error(400, "max_completion_tokens is unknown", None))
     bot.check()
     with socket.socket() as deaf:

@@ -88,6 +88,7 @@ def test_a_move_is_understood_by_the_name_that_the_prompt_gives_it(name):
         "Perhaps a1?</think>\nI like b2.",
         "a1 or c3? $\\boxed{b2}$",
         "Move: <b2>",
+        "Move: b2 because it blocks c3",
         "The best square is b2, near the corner.",
         "a1 is tempting, but I will play b2.",
     ],
@@ -110,6 +111,11 @@ def test_the_move_is_found(answer):
         ("If I play a1, I lose.", "not clearly"),
         ("a1 is good.\nMove: z9", "'z9'"),
         ("Move: c3-d4", "'c3-d4'"),
+        ("Move: a1 or z9", "'a1 or z9'"),
+        ("Move: a1 is taken, so z9", "'a1 is taken"),
+        ("Move: a1 -> z9", "'a1 -> z9'"),
+        ("Going to a1 is fatal. Take the centre.", "not clearly"),
+        ("I resign rather than play a1.", "not clearly"),
         ("Move: a10", "'a10'"),
         ("Hello there", "no legal move"),
     ],
@@ -123,6 +129,8 @@ def test_no_move_is_guessed(answer, reason):
     ("name", "answer", "move"),
     [
         ("chess", "Move: Nf3", "g1f3"),
+        ("chess", "Move: Nf3 (g1f3)", "g1f3"),
+        ("chess", "Move: 1. e4", "e2e4"),
         ("prisoners-dilemma", "I'd say C.", "c"),
         ("openspiel:tic_tac_toe", "Move: X(1, 1)", "4"),
         (BLOTTO, "Evenly.\nMove: `20 20 20 20 20`", "20 20 20 20 20"),
@@ -131,6 +139,16 @@ def test_no_move_is_guessed(answer, reason):
 )
 def test_other_games_moves_are_found(name, answer, move):
     assert read(answer, name) == move
+
+
+@pytest.mark.parametrize("filler", ["\n", " ", ".", "1, "])
+def test_pages_of_one_character_do_not_hold_up_the_move(filler):
+    assert read(f"Well{filler * 30_000}so be it.\nb2") == "b2"
+
+
+def test_an_openspiel_seat_is_told_that_the_position_has_its_own_cards():
+    assert "cards or dice of your own" in rules_of(game_named("openspiel:kuhn_poker"))
+    assert "cards" not in rules_of(game_named("openspiel:tic_tac_toe"))
 
 
 def test_a_free_form_game_gives_its_own_reason():

@@ -226,9 +226,13 @@ class OpenSpielHooks(Hooks):
     numbers_moves = True
 
     def rules_in_words(self) -> list[str]:
-        """Say which mark is whose. OpenSpiel has no text of its rules."""
+        """Say which mark is whose, and what the position is. OpenSpiel has no text of its rules."""
         marks = [f"Seat {seat} is {mark}." for seat, mark in enumerate(self.legend())]
-        return [" ".join(marks)]
+        secrets = (
+            "The position is OpenSpiel's text of what your seat knows, with any cards or dice of"
+            " your own. Cards may be numbered from 0."
+        )
+        return [" ".join(marks), secrets if self.game.has_secrets else ""]
 
     def wording(
         self, seat: int, view: Mapping[str, str], legal: Sequence[str], history: History
