@@ -50,6 +50,7 @@ def test_an_endless_build_holds_up_neither_the_site_nor_a_game(space):
     wait_until(lambda: space.stored() == 24 + 8 + 8)
     site.organise("entrants/1/closes", closes="")
     site.organise("reopen")
+    site.wait_for_text("no longer final")  # Until then, the frozen page may still be up.
 
     # The ladder freezes itself only when it knows whether those two can play.
     site.configure(closes=f"{datetime.now(UTC) + timedelta(seconds=1):%Y-%m-%dT%H:%M:%SZ}")
