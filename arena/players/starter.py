@@ -3,12 +3,14 @@
 import os
 import shutil
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from textwrap import indent
 
 from arena.common.errors import ArenaError, GameError
 from arena.common.log_file import LogFile
+from arena.common.side_threads import as_chores
 from arena.games import folders, lookup
 from arena.games.blame import failure_message
 from arena.games.referees import files
@@ -75,7 +77,7 @@ class BotStarter:
         """
         self._launcher = launcher
         self.copies = copies
-        self._while_waiting = while_waiting
+        self._while_waiting = partial(as_chores, while_waiting)  # A side thread may be waiting.
         self._folders: dict[tuple[str, str], Path] = {}
         self._venues: dict[bytes, Venue] = {}  # By the index of the referee's folder.
         self._retries_builds = retries_builds
@@ -84,7 +86,7 @@ class BotStarter:
         self._warnings_given: set[str] = set()
         self._examined: set[tuple[str, str]] = set()  # The bots whose paths have been looked at.
         self._overseer = Overseer(
-            while_waiting=while_waiting,
+            while_waiting=self._while_waiting,
             warn=self._warn_once,
             announce_wait=lambda warning: self._warn_once(warning, announce_wait),
             spend=spend,

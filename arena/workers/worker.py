@@ -16,6 +16,7 @@ from arena.players.starter import BotStarter
 from arena.players.uci_sizes import sizes_of
 from arena.process.build import BuildGone
 from arena.process.launcher import Launcher
+from arena.process.stopwatch import game_has_network
 from arena.records.bots import Hosting
 from arena.records.games import BotError, GameRecord
 from arena.records.tables import Lines, Table
@@ -193,6 +194,8 @@ class Worker:
         # An engine that fails to give its opinion is ended, though the record shows no fault.
         asks_for_opinions = hooks_of(game).asks_for_opinions
         has_restarts = any(bot.restarts for bot in table.bots)
+        has_network = any(bot.network for bot in table.bots)
+        game_has_network.set(has_network)
         self._use_cores(table.terms.limits.cores)
         cache.use_table(table)
         rotations = processes_for_a_place(table.terms)
@@ -200,6 +203,8 @@ class Worker:
             # There is no room for every rotation's processes, so rotations are played in turn.
             numbers = sorted(numbers, key=lambda number: number % places)
         for plan in plan_games(game, table, numbers, lines):
+            if has_network:
+                cache.expect_game(table, plan.number)
             before_seating = monotonic()
             players, bots, failed_starts = cache.seated(plan.seating, plan.number % rotations)
             started = monotonic()

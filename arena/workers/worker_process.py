@@ -14,7 +14,6 @@ from arena.process.launcher import Launcher
 from arena.records.bots import Hosting
 from arena.workers.cores import own_core
 from arena.workers.jobs import Reply
-from arena.workers.network_worker import NetworkWorker
 from arena.workers.worker import Stopped, Worker
 
 STOP = b""  # The message that tells a worker to end.
@@ -74,7 +73,7 @@ def serve(pipe: Connection, hosting: Hosting, copies: Path) -> None:
             return
         with launcher, own_core(hosting.pin, hosting.cores) as use_cores:
             gc.freeze()  # Or every collection would go through all that start-up has made.
-            worker = NetworkWorker(launcher, copies, hosting, send, should_stop, use_cores)
+            worker = Worker(launcher, copies, hosting, send, should_stop, use_cores)
             try:
                 while (message := inbox.popleft() if inbox else pipe.recv_bytes()) != STOP:
                     if message != INTERRUPT:  # That job has ended by itself.
