@@ -13,6 +13,7 @@ from arena.players import diagnosis
 from arena.players.arena_protocol import ArenaDialect, ArenaDriver
 from arena.players.bot import BotPlayer
 from arena.players.connection import Postponement, Silence
+from arena.players.failure_output import NO_MODEL
 from arena.players.listener import lines_starting
 from arena.players.outages import Wait
 from arena.players.player import TimedAnswer
@@ -42,15 +43,20 @@ class ArenaBot(ArenaDriver, BotPlayer):
     """An arena bot is a process that speaks arena's own protocol. It may exit after any game."""
 
     def launch(self) -> None:
-        """Start a new process and greet it. Start others later, while they say `unavailable`."""
+        """Start a new process and greet it. Start others later, while its service is down."""
         wait = None
         while True:
             try:
                 return super().launch()
             except Postponement as postponement:
-                wait = wait or Wait(self.bot.name, self._overseer.announce_wait)
                 reason, retry_after = self._read_unavailable(postponement)
+            except BotError as error:
+                # Its settings have worked before, so it is the server that has changed.
+                if not (self.has_worked and self.bot.network and error.problem.cause == NO_MODEL):
+                    raise
+                reason, retry_after = shorten(error.problem.quote, _MAX_REASON), 0.0
             self.log.take()  # That process is gone, and its output is no game's.
+            wait = wait or Wait(self.bot.name, self._overseer.announce_wait)
             wait.pause(reason, retry_after, self._overseer.while_waiting)
 
     def _greet(self) -> float:

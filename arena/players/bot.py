@@ -63,6 +63,7 @@ class BotPlayer(Driver, ReadyBot):
     """
 
     _connection: Connection  # `launch` sets this for each process.
+    has_worked = False  # True if this process or an earlier one of the bot has got ready.
 
     def __init__(
         self,
@@ -93,6 +94,7 @@ class BotPlayer(Driver, ReadyBot):
             self._connection.child.end()
             raise
         self.stored_dialect = self.dialect.to_stored()
+        self.has_worked = True
 
     @abstractmethod
     def _greet(self) -> float:

@@ -16,6 +16,7 @@ from arena.records.bots import Bot, Fitting
 from arena.records.games import Problem
 from arena.records.terms import Limits
 
+NO_MODEL = "it cannot use its model"  # The cause, if a model bot gives up as it starts.
 _OUT_OF_MEMORY = re.compile(
     r"MemoryError|bad_alloc|out of memory|cannot allocate memory|memory allocation of"
     r"|allocation failed",
@@ -71,14 +72,13 @@ def add_output(problem: Problem, output: str, bot: Bot, limits: Limits) -> Probl
 
 def _wrong_setting(problem: Problem, reason: str, bot: Bot) -> Problem:
     """Return the problem of a model bot that has given up as it starts."""
-    problem = problem._replace(cause="it cannot use its model", quote=reason, hint="")
+    problem = problem._replace(cause=NO_MODEL, quote=reason, hint="")
     if not bot.network:
         return problem._replace(hint="It needs `network: true` (--network).")
     if reason.startswith("HTTP 401") and not bot.secrets:
         hint = "Pass it a key with `secrets: [OPENAI_API_KEY]` (--secret OPENAI_API_KEY)."
         problem = problem._replace(hint=hint)
-    # This kind is no fault. If a later process fails so, its game is played again.
-    return problem._replace(kind="start")
+    return problem._replace(kind="start")  # This kind is no fault.
 
 
 def _told_to_entrant(problem: Problem, fitting: Fitting) -> Problem:

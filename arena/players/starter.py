@@ -92,10 +92,13 @@ class BotStarter:
             spend=spend,
         )
 
-    def start(self, bot: Bot, terms: Terms, *, rebuild: bool = False) -> ReadyBot:
+    def start(
+        self, bot: Bot, terms: Terms, *, rebuild: bool = False, is_restart: bool = False
+    ) -> ReadyBot:
         """Return a new process of `bot` that is ready to play, or raise BotError.
 
         A bot whose game has a referee of its own is only built, since that referee starts it.
+        A start after the bot's trial `is_restart`: a model that is then out of reach is waited for.
         """
         if cause := misfit(bot.engine.protocol, terms.game.reference):
             raise BotError(Problem(kind="start", cause=f"its protocol {cause}"))
@@ -172,6 +175,7 @@ class BotStarter:
             return Connection(spawn(), log, limits, self._while_waiting)
 
         player = PROTOCOLS[bot.engine.protocol].bot(bot, game, limits, connect, self._overseer)
+        player.has_worked = is_restart
         player.launch()
         return player
 

@@ -281,7 +281,7 @@ class Runner:
                 self._observer.warn(warning)
         if reply.error:
             raise reply.error
-        if reply.started:  # That is no sign yet that the worker is sound.
+        if not (reply.final or reply.played):  # News of a game that may still fail proves nothing.
             return
         if reply.played or not reply.failure:
             self._failures = 0

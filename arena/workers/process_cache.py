@@ -183,7 +183,7 @@ class ProcessCache:
         self._make_room(needed, newcomers=1)
         bot = table.bots[place]
         try:
-            player = self._starter.start(bot, table.terms)
+            player = self._starter.start(bot, table.terms, is_restart=True)
         except BotError as error:
             if error.problem.kind not in FAULT_KINDS:  # The bot passed its trial elsewhere.
                 raise MachineError(f"a worker cannot run {bot.name}: {error}") from None

@@ -9,6 +9,7 @@ import pytest
 from arena.commands.arguments import GameOptions
 from arena.common.errors import Outage
 from arena.common.observer import Observer
+from arena.common.wrong_setting import WRONG_SETTING
 from arena.players.outages import LIMIT_VARIABLE
 from arena.process.launcher import Launcher
 from arena.records.bots import BotSource, Hosting
@@ -282,3 +283,31 @@ def test_check_shows_the_counters_and_spares_a_paid_bot(space):
     done = space.arena("check", space.write("paid.py", raw(go=go)), "--network", "--game", "anirac")
     assert "played 2 games" in done.stdout and done.stderr.count("paid is unavailable") == 1
     assert "  tokens         1,200 a game, 2,400 in all\n  unavailable    2 times\n" in done.stdout
+
+
+@pytest.mark.parametrize("game", ["anirac", "prime-rummy"])
+def test_a_model_that_is_out_of_reach_after_its_trial_is_waited_for(bench, monkeypatch, game):
+    (down := bench.folder / "down").touch()
+    shell = f"""
+        if [ -e {down} ]; then echo "{WRONG_SETTING}HTTP 401 for $KEY" >&2; exit 1; fi
+        while read -r word rest; do
+            case $word in
+                arena) echo ready ;;
+                legal) legal=$rest ;;
+                go) echo "move ${{legal%% *}}" ;;
+            esac
+        done
+    """
+    bot = bench.bot(shell, suffix=".sh", network=True, secrets=("KEY",))
+    bench.worker.do(Trial(bot, bench.terms(game)))
+    assert bench.replies[-1].unfit.quote == "HTTP 401 for ***"
+
+    monkeypatch.setenv(LIMIT_VARIABLE, "0.05")
+    assert bench.play(bot, game=game) == []
+    assert str(bench.replies[-1].error) == "bot stayed unavailable for 50 ms: HTTP 401 for ***"
+
+    monkeypatch.setenv(LIMIT_VARIABLE, "60")
+    bench.should_stop = lambda: down.unlink(missing_ok=True)
+    bench.worker.processes.clear()
+    (record,) = bench.play(bot, game=game)
+    assert not (record.faults or record.logs)

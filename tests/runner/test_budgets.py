@@ -226,6 +226,26 @@ def test_an_outage_lets_paid_games_finish_and_the_next_run_goes_on(scripted, met
     assert len(played.games) == 48 and not any(game["faults"] for game in played.games)
 
 
+def test_counts_do_not_keep_a_failing_game_going_for_ever(scripted, meter, monkeypatch):
+    collect = ScriptedPool.collect
+
+    def failing(pool, timeout):
+        replies = []
+        for job, reply in collect(pool, timeout):
+            if isinstance(meter.jobs[job], Trial):
+                replies.append((job, reply))
+            else:
+                replies.append((job, Reply(final=False, spent=(("paid", "tokens", 1),))))
+                replies.append((job, Reply(final=True, failure="a worker died")))
+        return replies
+
+    monkeypatch.setattr(ScriptedPool, "collect", failing)
+    monkeypatch.setattr("arena.runner.runner._SAME_FAILURE_SECONDS", -1)
+    with pytest.raises(ArenaError, match="giving up after 10 failures in a row: a worker died"):
+        scripted.play(field(scripted, 1, at_once=1))
+    assert used(scripted) == 10
+
+
 @contextmanager
 def ladder(space):
     """Yield a function that plays what a ladder lacks, and returns whether games are held back."""
