@@ -98,7 +98,7 @@ class BotStarter:
         """Return a new process of `bot` that is ready to play, or raise BotError.
 
         A bot whose game has a referee of its own is only built, since that referee starts it.
-        A start after the bot's trial `is_restart`: a model that is then out of reach is waited for.
+        With `is_restart`, the bot has passed a trial, so a model that it cannot use is waited for.
         """
         if cause := misfit(bot.engine.protocol, terms.game.reference):
             raise BotError(Problem(kind="start", cause=f"its protocol {cause}"))

@@ -116,8 +116,14 @@ class Screening:
             for bot in run.division.playing
             if (run.division.context, bot) not in self._tried and bot.name not in barred
         ]
+        passed = {bot for (_, bot), problem in self._tried.items() if not problem}
         trials = [
-            Trial(bot=run.plan.bots[bot], terms=run.division.terms, rebuild=bot.name in redo)
+            Trial(
+                bot=run.plan.bots[bot],
+                terms=run.division.terms,
+                rebuild=bot.name in redo,
+                is_restart=bot in passed,
+            )
             for run, bot in untried
         ]
         self._check_before(trials)

@@ -101,7 +101,9 @@ class ProcessCache:
         """Return the number that stands for `terms` in keys, giving new terms the next one."""
         return self._terms_numbers.setdefault(terms, len(self._terms_numbers))
 
-    def try_bot(self, bot: Bot, terms: Terms, *, rebuild: bool, rotation: int = 0) -> ReadyBot:
+    def try_bot(
+        self, bot: Bot, terms: Terms, *, rebuild: bool, rotation: int = 0, is_restart: bool = False
+    ) -> ReadyBot:
         """Start a new process of `bot`, keep it for its games and return it, or raise BotError."""
         key = ProcessKey(terms_number=self._terms_number(terms), bot=bot.id, rotation=rotation)
         self._table = None
@@ -109,7 +111,7 @@ class ProcessCache:
         if key in self._running:
             self._retire([key])
         self._make_room(needed=[], newcomers=1)
-        self._running[key] = self._starter.start(bot, terms, rebuild=rebuild)
+        self._running[key] = self._starter.start(bot, terms, rebuild=rebuild, is_restart=is_restart)
         return self._running[key]
 
     def use_table(self, table: Table) -> None:

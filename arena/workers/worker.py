@@ -143,7 +143,11 @@ class Worker:
             return Reply(final=True, unfit=try_apart(trial, self._starter))
         try:
             player = self.processes.try_bot(
-                trial.bot, trial.terms, rebuild=trial.rebuild, rotation=trial.rotation
+                trial.bot,
+                trial.terms,
+                rebuild=trial.rebuild,
+                rotation=trial.rotation,
+                is_restart=trial.is_restart,
             )
         except BotError as error:
             return Reply(final=True, unfit=error.problem)

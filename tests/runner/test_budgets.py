@@ -1,5 +1,6 @@
 """`at_once` and `budget` hold back only their own bot, and an outage loses no finished game."""
 
+import json
 import signal
 from collections import Counter
 from contextlib import closing, contextmanager
@@ -8,6 +9,7 @@ import pytest
 
 from arena.commands.run import dry_run
 from arena.common.errors import ArenaError, Outage
+from arena.common.wrong_setting import WRONG_SETTING
 from arena.config.league import read_league
 from arena.runner import allowances
 from arena.runner.copies import BotCopies
@@ -18,7 +20,7 @@ from arena.runner.spending import Spending
 from arena.store.reader import Store
 from arena.workers.jobs import Reply, Trial
 from tests.scripted import ScriptedPool
-from tests.support import Played, wait_until
+from tests.support import Played, script, wait_until
 
 pytestmark = pytest.mark.usefixtures("trusted_games")
 COST = 100  # The tokens that a game takes, for a bot whose name starts with "paid".
@@ -335,3 +337,19 @@ def test_a_real_run_counts_a_killed_game_and_ends_with_status_1(space):
     words = ("--game", "anirac", "--network", "--secret", "MOOD", "--workers", "1")
     said = space.arena("versus", "paid.py", "other.py", *words, status=1).stderr
     assert "stopped: paid stayed unavailable" in said and "--out" in said
+
+
+def test_a_model_that_is_out_of_reach_at_a_later_stage_is_not_left_out(space):
+    space.env["ARENA_OUTAGE_SECONDS"] = "0.1"
+    go = f"open({str(down := space.folder / 'down')!r}, 'w').close()"
+    check = f"import os, sys\nif os.path.exists({str(down)!r}): sys.exit('{WRONG_SETTING}gone')\n"
+    model = {"path": space.write("model.py", check + script(go=go)), "network": True}
+    divisions = [
+        {"name": "A", "bots": [model, space.bot("other")]},
+        {"name": "B", "from": {"A": 2}},
+    ]
+    league = {"game": "anirac", "rounds": 1, "workers": 1, "sandbox": False, "divisions": divisions}
+    space.write("league.yaml", json.dumps(league))
+    said = space.arena("run", "league.yaml", "--out", "out", status=1).stderr
+    assert "stopped: model stayed unavailable for 100 ms: gone" in said and "left out" not in said
+    assert space.stored() == 2
