@@ -89,7 +89,8 @@ def test_a_worker_with_one_game_of_each_round_starts_each_bot_once(space):
     bots = [stage(BotSource(name, space.folder / space.bot(name)), space.temp) for name in "ab"]
     (terms,) = GameOptions("prime-rummy").candidates([])
     table = Context("1", terms).table(bots)
-    starter = Mock(start=Mock(side_effect=lambda bot, _: Mock(ReadyBot, bot=bot, peak_memory=0)))
+    starter = Mock()
+    starter.start.side_effect = lambda bot, *_, **__: Mock(ReadyBot, bot=bot, peak_memory=0)
     cache = ProcessCache(starter, Hosting())
     cache.use_table(table)
     starts = []
