@@ -56,10 +56,12 @@ class Model:
         )
         names = set(self.prompt.get_identifiers())
         if not (self.prompt.is_valid() and names and names <= set(FIELDS)):
-            raise ValueError(f"the prompt must use only ${', $'.join(FIELDS)}, and $$ for a $")
+            wrong = "".join(f"; not ${name}" for name in sorted(names - set(FIELDS)))
+            raise ValueError(f"the prompt must use ${', $'.join(FIELDS)}, and $$ for a ${wrong}")
+        url = options.url.rstrip("/").removesuffix("/chat/completions")
         # The client insists on a key, which a local server ignores. Retrying is arena's job.
         self.client = openai.AsyncOpenAI(
-            base_url=options.url, api_key=self.key or "none", max_retries=0, timeout=None
+            base_url=url, api_key=self.key or "none", max_retries=0, timeout=None
         )
         # The plain client's timeout is for each read, and a server may trickle blanks for ever.
         self.loop = asyncio.Runner()
@@ -101,7 +103,7 @@ class Model:
             if is_busy and getattr(error, "code", None) != "insufficient_quota":
                 raise Unavailable(outage.reason, outage.retry_after) from None
             if not (is_our_limit or isinstance(error, TimeoutError)):
-                give_up(outage.reason)
+                give_up(f"{self.options.url}: {outage.reason}")
 
     def choose(self, turn: Turn) -> str:
         """Ask for a move until the model gives a legal one, or has had all its retries."""

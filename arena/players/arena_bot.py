@@ -210,6 +210,8 @@ class ArenaBot(ArenaDriver, BotPlayer):
                 reason = "a move is one word"
         else:
             hint = "This game lists no moves; the `example` line has one that it takes."
+        if self.remarks and self.remarks.has_note_for(self._turn):
+            hint = "The note that it gave with this move is in the replay, and may say why."
         if move:
             quote = f"{shorten(move, 60)!r}: {shorten(reason, 300)}"
         else:

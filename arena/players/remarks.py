@@ -39,6 +39,10 @@ class Remarks:
             self._draft += f"{line}\n".encode()
             self._is_cut = not is_whole or len(self._draft) > MOVE_NOTE_BYTES + 1
 
+    def has_note_for(self, turn: int) -> bool:
+        """Tell whether the present turn, whose number is given, has a note."""
+        return turn == self._turn and bool(self._draft.strip())
+
     def _finish_note(self, *, is_always_kept: bool = False) -> None:
         """Put the draft among the finished notes, within the limits for a move and for a game."""
         note = self._draft[:-1]

@@ -246,3 +246,14 @@ def test_a_league_loses_no_game_to_an_outage_and_keeps_no_key(space, endpoint):
     assert "My key is ***" in moves
     for text in (*files, (done.stdout + done.stderr + moves).encode()):
         assert KEY[:7].encode() not in text and b"fWXYZ" not in text and b"*WXYZ" not in text
+
+
+def test_slips_in_the_url_and_the_prompt_are_forgiven_or_named(model, endpoint, turn, tmp_path):
+    endpoint.script += [says("Move: b2"), replies.no_model("big")]
+    bot = model("--url", f"{endpoint.url}/chat/completions/")
+    assert bot.choose(turn) == "b2" and not bot.client.base_url.path.endswith("completions/")
+    with pytest.raises(SystemExit, match=endpoint.url):
+        bot.check()
+    (tmp_path / "prompt.txt").write_text("$rules $board")
+    with pytest.raises(ValueError, match=r"not \$board"):
+        model("--prompt", str(tmp_path / "prompt.txt"))
