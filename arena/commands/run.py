@@ -163,11 +163,16 @@ def play_league(
                     outage.add_note(advice)
                     raise
                 shortfalls.append(f"{outage}\nFinished games are kept. {advice}")
-            for name, games in rounds.held_back().items():
-                shortfalls.append(
-                    f"{runner.allowances.why_barred(name)}\nIt has {counted(games, 'game')} left."
-                    f" --dry-run estimates what they need. Then run {again}."
-                )
+            uncapped = runner.allowances.uncapped
+            shortfalls += [
+                f"{why} Mend its `budget`, and run {again}." for why in uncapped.values()
+            ]
+            shortfalls += [
+                f"{runner.allowances.why_barred(name)}\nIt has {counted(games, 'game')} left."
+                f" --dry-run estimates what they need. Then run {again}."
+                for name, games in rounds.held_back().items()
+                if name not in uncapped
+            ]
             observer.finish()
             yield (results := LeagueResults(runner.store))
             if totals := describe_totals(runner.allowances, results.manifest.divisions):

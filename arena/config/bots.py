@@ -125,7 +125,7 @@ def _read_entry(
             entry.complain(key, "only a UCI engine has such a limit")
     qualifies = entry.get("qualifies", parse_switch, True)
     is_shared = entry.get("share", parse_switch, False)
-    allowance = read_allowance(entry)
+    allowance = read_allowance(entry, bots)
     return [
         bot._replace(
             args=args,

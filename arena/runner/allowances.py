@@ -28,16 +28,23 @@ class Allowances:
         self.limits: dict[str, Allowance] = {}
         self.barred: set[str] = set()  # The bots that start no games for now.
         self._paused: dict[str, tuple[float, str]] = {}  # Until when each bot waits, and why.
+        # Why each bot is stopped whose budget names a wrong counter. This is not stored, since a
+        # bot that has been mended must play to show it.
+        self.uncapped: dict[str, str] = {}
         self._warn = warn
         self._checked: set[tuple[str, Allowance]] = set()  # Those that were checked for typos.
 
     def follow(self, league: League) -> None:
         """Go by a league's limits from now on."""
-        self.limits = allowances_of(bot for division in league.divisions for bot in division.bots)
+        limits = allowances_of(bot for division in league.divisions for bot in division.bots)
+        self.uncapped = {
+            bot: why for bot, why in self.uncapped.items() if limits.get(bot) == self.limits[bot]
+        }
+        self.limits = limits
         self._bar()
 
     def _bar(self) -> None:
-        self.barred = {*self._paused, *filter(self.spent_budget, self.limits)}
+        self.barred = {*self._paused, *self.uncapped, *filter(self.spent_budget, self.limits)}
 
     def budget_of(self, bot: str) -> dict[str, float]:
         return dict(self.limits.get(bot, _NO_LIMITS).budget)
@@ -62,13 +69,28 @@ class Allowances:
                 self._warn(sentence)
 
     def check_counters(self, table: Table, records: list[GameRecord]) -> None:
-        """Warn once of a budget's counter that a bot has got through a game without counting."""
-        if all(record.faults for record in records):
-            return
-        for bot in table.bots:
-            if (limits := self.limits.get(bot.name)) and (bot.name, limits) not in self._checked:
-                self._checked.add((bot.name, limits))
-                for warning in self.uncounted(bot.name):
+        """Stop a bot that counts in a finished game, but has never counted what its budget names.
+
+        A bot that counts nothing at all only gets a warning, once it is through a game.
+        """
+        counting = {
+            table.bots[place].name
+            for record in records
+            for place, counts in zip(record.seating, record.counts, strict=False)
+            if counts
+        }
+        for name in (bot.name for bot in table.bots):
+            if name in self.uncapped or not (warnings := self.uncounted(name)):
+                continue
+            if name in counting:
+                self.uncapped[name] = f"{warnings[0]}\nIt starts no more games."
+                self.barred.add(name)
+                self._warn(self.uncapped[name])
+            elif (key := (name, self.limits[name])) not in self._checked and not all(
+                record.faults for record in records
+            ):
+                self._checked.add(key)
+                for warning in warnings:
                     self._warn(warning)
 
     def uncounted(self, bot: str) -> list[str]:
@@ -105,7 +127,7 @@ class Allowances:
 
     def why_barred(self, bot: str) -> str:
         """Return a sentence that says why one of the `barred` bots starts no games."""
-        return self.spent_budget(bot) or self._paused[bot][1]
+        return self.uncapped.get(bot) or self.spent_budget(bot) or self._paused[bot][1]
 
     def affordable(self, redo: Sequence[str]) -> list[str]:
         """Return the bots in `redo` that could play their games again, and warn of the others."""

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import islice
 from math import ceil
+from typing import NamedTuple
 
 from arena.common.text import counted, listed, spell_points
 from arena.records.manifest import Division
@@ -17,7 +18,12 @@ _GAMES_READ = 100  # An estimate reads at most so many games of each table.
 _TABLES_READ = 100  # And so many tables of each bot in a division.
 _MOST_NAMED = 10  # The line of totals names at most so many bots.
 
-_Sample = list[Counter[str]]  # What a bot counted in each of some stored games.
+
+class _Sample(NamedTuple):
+    """A sample holds what a bot counted in each of some stored games."""
+
+    games: list[Counter[str]]
+    is_outdated: bool  # Whether an earlier version of the bot played them.
 
 
 def games_to_play(plan: DivisionPlan, store: Store, redo: Collection[str] = ()) -> Counter[str]:
@@ -70,7 +76,7 @@ def describe_costs(
         samples = [_sample(store, plan.division, name) for plan in plans]
         if any(games):
             yield from (f"  {line}" for line in _estimate(allowances, name, games, samples))
-        if any(samples):
+        if any(sample.games for sample in samples):
             yield from (f"  warning: {warning}" for warning in allowances.uncounted(name))
 
 
@@ -106,7 +112,7 @@ def _sample(store: Store, division: Division, name: str) -> _Sample:
         if any(bot.name == name for bot in table.bots)
     ]
     present = {entrant.id for entrant in division.entrants if entrant.id.name == name}
-    sample: _Sample = []
+    sample: list[Counter[str]] = []
     for chosen in ([table for table in tables if present & set(table.bots)], tables):
         for table in chosen[-_TABLES_READ:]:
             for record in islice(store.records(table, ALL_ROUNDS), _GAMES_READ):
@@ -116,7 +122,7 @@ def _sample(store: Store, division: Division, name: str) -> _Sample:
                         sample[-1].update(counts)
         if sample:
             break
-    return sample
+    return _Sample(games=sample, is_outdated=chosen is tables)
 
 
 def _estimate(
@@ -124,15 +130,18 @@ def _estimate(
 ) -> Iterator[str]:
     """Yield what a bot's missing `games` may take. Both lists have an item for each division."""
     spent = allowances.spent_budget(name)
-    if not (everywhere := [game for sample in samples for game in sample]):
+    if not (everywhere := [game for sample in samples for game in sample.games]):
         yield "it has no stored game to estimate from; play a few on a small `budget` first"
     needed: dict[str, float] = {}
     for missing, sample in zip(games, samples, strict=True):
-        for game in (sample := sample or everywhere):
+        for game in (known := sample.games or everywhere):
             for counter, amount in game.items():
-                needed[counter] = needed.get(counter, 0) + amount * missing / len(sample)
+                needed[counter] = needed.get(counter, 0) + amount * missing / len(known)
     if needed:
         basis = counted(len(everywhere), "stored game")
+        if outdated := sum(len(sample.games) for sample in samples if sample.is_outdated):
+            some = "" if outdated == len(everywhere) else f", {outdated:,} of them"
+            basis += f"{some} of an earlier version"
         yield f"going by {basis}, those take about {listed(_spell_amounts(needed))}"
     for counter, limit in allowances.budget_of(name).items():
         total = allowances.spending.of(name).get(counter, 0) + needed.get(counter, 0)

@@ -1,6 +1,7 @@
 """`at_once` and `budget` hold back only their own bot, and an outage loses no finished game."""
 
 import json
+import re
 import signal
 from collections import Counter
 from contextlib import closing, contextmanager
@@ -8,8 +9,10 @@ from contextlib import closing, contextmanager
 import pytest
 
 from arena.commands.run import dry_run
+from arena.commands.starters import house_bots
 from arena.common.errors import ArenaError, Outage
 from arena.common.wrong_setting import WRONG_SETTING
+from arena.config.allowances import HOUSE_COUNTERS
 from arena.config.league import read_league
 from arena.runner import allowances
 from arena.runner.copies import BotCopies
@@ -161,6 +164,8 @@ def test_a_budget_holds_over_runs_versions_and_redo(scripted, meter):
     assert scripted.play().said[-1] == played.said[-1]
     assert len(scripted.play(redo=["paid"]).games) == 26
     scripted.bot("paid", "# Changed")
+    lines = dry_run(scripted.folder / "league.yaml", played.out, Played(), redo=(), keep=())
+    assert any("going by 6 stored games of an earlier version, those" in line for line in lines)
     assert not scripted.play().games_of("paid")
     assert not meter.jobs  # There was not even a trial.
 
@@ -201,14 +206,52 @@ def test_a_staged_format_plays_what_it_can_and_later_the_rest(scripted, meter, k
     assert len(played.games_of("paid")) >= (12 if "games" in keys else 4)
 
 
-def test_a_budget_for_a_counter_that_is_never_counted_is_warned_of(scripted, meter):
-    played = scripted.play(field(scripted, 1, budget={"token": 100}))
+@pytest.mark.parametrize("faults", [False, True])
+def test_a_misspelt_counter_stops_its_bot_until_it_is_mended(scripted, meter, monkeypatch, faults):
+    check = allowances.Allowances.check_counters
+    if faults:
+        monkeypatch.setattr(
+            allowances.Allowances,
+            "check_counters",
+            lambda self, table, games: check(self, table, [g._replace(faults=[0]) for g in games]),
+        )
+    played = scripted.play(field(scripted, budget={"token": 100}, at_once=1), rounds=5)
     warning = (
         "paid has never counted 'token', so that budget limits nothing; did you mean 'tokens'?"
     )
-    assert played.said.count(warning) == 1
+    assert (len(played.games_of("paid")), len(played.games)) == (1, 11)
+    assert played.said[-1].startswith(f"{warning}\nIt starts no more games. Mend its `budget`")
     lines = dry_run(scripted.folder / "league.yaml", played.out, Played(), redo=(), keep=())
     assert lines[-1] == f"  warning: {warning}"
+    assert len(scripted.play(field(scripted, budget={"tokens": 1e6}), rounds=5).games) == 30
+
+
+def test_a_bot_that_counts_nothing_is_only_warned_of(scripted, meter):
+    played = scripted.play(
+        [{"path": scripted.bot("free"), "budget": {"usd": 1}}, scripted.bot("b")], rounds=2
+    )
+    assert len(played.games) == 4
+    assert sum(line.endswith("it counts nothing") for line in played.said) == 1
+
+
+def test_counting_zero_is_counting(space):
+    text = COUNTING.replace("10)", '10)\n    turn.count("rare", 0)')
+    paid = {"path": space.write("paid.py", text), "budget": {"rare": 1}, "at_once": 1}
+    played = space.play([paid, space.bot("other")], rounds=1)
+    assert len(played.games) == 2 and not any("never counted" in line for line in played.said)
+
+
+def test_only_the_unedited_model_bot_has_its_counters_checked_by_line(scripted):
+    source = (house_bots() / "llm.py").read_text()
+    assert set(re.findall(r'turn\.count\("(\w+)"', source)) == set(HOUSE_COUNTERS)
+    text = "game: anirac\nbots:\n  - bot0.py\n  - path: m.py\n    budget: {tokens: 1, dollars: 5}"
+    scripted.plain_bots(1)
+    scripted.write("m.py", source)
+    league = scripted.folder / scripted.write("l.yaml", text)
+    with pytest.raises(ArenaError, match=r"5: budget: dollars: llm\.py counts only 'tokens' and"):
+        read_league(league)
+    scripted.write("m.py", f"{source}# Edited\n")
+    assert ("dollars", 5) in read_league(league).divisions[0].bots[1].allowance.budget
 
 
 def test_an_outage_lets_paid_games_finish_and_the_next_run_goes_on(scripted, meter):
