@@ -97,6 +97,7 @@ class Worker:
         except ArenaError as error:
             last_reply = Reply(final=True, error=error)
         finally:
+            game_has_network.set(False)
             self._report(last_reply)
 
     def _while_waiting(self) -> None:
