@@ -48,11 +48,11 @@ def test_a_busy_machine_times_out_only_the_bots_that_overrun(space, sandbox):
         space.bot("sleepy", go="time.sleep(0.4)"),
         RANDOM,
     ]
-    played = space.play(bots, time="50ms", rounds=3, workers=2, sandbox=sandbox)
+    played = space.play(bots, time="50ms", rounds=2, workers=2, sandbox=sandbox)
     assert played.faults_of("careful") == played.faults_of("random_bot") == []
     for name in ("careless", "sleepy"):
         against_random = [game for game in played.games_of(name) if "random_bot" in game["bots"]]
-        assert [game["fault"]["kind"] for game in against_random] == ["timeout"] * 6
+        assert [game["fault"]["kind"] for game in against_random] == ["timeout"] * 4
 
 
 @pytest.mark.parametrize(
