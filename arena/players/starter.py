@@ -93,12 +93,12 @@ class BotStarter:
         )
 
     def start(
-        self, bot: Bot, terms: Terms, *, rebuild: bool = False, is_restart: bool = False
+        self, bot: Bot, terms: Terms, *, rebuild: bool = False, has_worked: bool = False
     ) -> ReadyBot:
         """Return a new process of `bot` that is ready to play, or raise BotError.
 
         A bot whose game has a referee of its own is only built, since that referee starts it.
-        With `is_restart`, the bot has passed a trial, so a model that it cannot use is waited for.
+        With `has_worked`, the bot has passed a trial, so a model that it cannot use is waited for.
         """
         if cause := misfit(bot.engine.protocol, terms.game.reference):
             raise BotError(Problem(kind="start", cause=f"its protocol {cause}"))
@@ -175,7 +175,7 @@ class BotStarter:
             return Connection(spawn(), log, limits, self._while_waiting)
 
         player = PROTOCOLS[bot.engine.protocol].bot(bot, game, limits, connect, self._overseer)
-        player.has_worked = is_restart
+        player.has_worked = has_worked
         player.launch()
         return player
 

@@ -122,7 +122,7 @@ class Screening:
                 bot=run.plan.bots[bot],
                 terms=run.division.terms,
                 rebuild=bot.name in redo,
-                is_restart=bot in passed,
+                has_worked=bot in passed,
             )
             for run, bot in untried
         ]

@@ -20,7 +20,7 @@ class Trial(NamedTuple):
     rotation: int = 0  # The rotation that gets the process, where each has its own.
     is_kept: bool = True  # False if the process is to be ended, since it has no games to come.
     rehearses: bool = False  # True if a process that is not kept must also get through a game.
-    is_restart: bool = False  # True if the bot has passed its trial for an earlier stage.
+    has_worked: bool = False  # True if the bot has passed its trial for an earlier stage.
 
 
 class Batch(NamedTuple):

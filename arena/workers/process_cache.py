@@ -102,7 +102,7 @@ class ProcessCache:
         return self._terms_numbers.setdefault(terms, len(self._terms_numbers))
 
     def try_bot(
-        self, bot: Bot, terms: Terms, *, rebuild: bool, rotation: int = 0, is_restart: bool = False
+        self, bot: Bot, terms: Terms, *, rebuild: bool, rotation: int = 0, has_worked: bool = False
     ) -> ReadyBot:
         """Start a new process of `bot`, keep it for its games and return it, or raise BotError."""
         key = ProcessKey(terms_number=self._terms_number(terms), bot=bot.id, rotation=rotation)
@@ -111,7 +111,7 @@ class ProcessCache:
         if key in self._running:
             self._retire([key])
         self._make_room(needed=[], newcomers=1)
-        self._running[key] = self._starter.start(bot, terms, rebuild=rebuild, is_restart=is_restart)
+        self._running[key] = self._starter.start(bot, terms, rebuild=rebuild, has_worked=has_worked)
         return self._running[key]
 
     def use_table(self, table: Table) -> None:
@@ -185,7 +185,7 @@ class ProcessCache:
         self._make_room(needed, newcomers=1)
         bot = table.bots[place]
         try:
-            player = self._starter.start(bot, table.terms, is_restart=True)
+            player = self._starter.start(bot, table.terms, has_worked=True)
         except BotError as error:
             if error.problem.kind not in FAULT_KINDS:  # The bot passed its trial elsewhere.
                 raise MachineError(f"a worker cannot run {bot.name}: {error}") from None

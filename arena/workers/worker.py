@@ -148,7 +148,7 @@ class Worker:
                 trial.terms,
                 rebuild=trial.rebuild,
                 rotation=trial.rotation,
-                is_restart=trial.is_restart,
+                has_worked=trial.has_worked,
             )
         except BotError as error:
             return Reply(final=True, unfit=error.problem)
