@@ -14,6 +14,7 @@ from arena.store.reader import Store
 
 _LONGEST_PROBLEM = 300
 _REMOVED = "an organiser removed them from the ladder"
+_OPENING_NOTES = re.compile(r"\A(Note: .*\n\n)+")
 _LAST_LINE_OF_OUTPUT = re.compile(r"^Its output:\n(?:(?:  .*)?\n)*  (.+)", re.MULTILINE)
 
 
@@ -76,7 +77,7 @@ def _problem_in(game: GameSpec, verdicts: Sequence[Verdict]) -> str:
 
 def _summary(reason: str) -> str:
     """Shorten a refusal to its cause and the bot's last line of output, which names an error."""
-    summary = reason.partition("\n\n")[0]
+    summary = _OPENING_NOTES.sub("", reason).partition("\n\n")[0]
     if output := _LAST_LINE_OF_OUTPUT.search(reason):
         summary += f": {output[1].strip()}"
     return shorten(one_line(f"the upload was refused. {summary}"), _LONGEST_PROBLEM)

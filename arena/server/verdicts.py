@@ -19,7 +19,11 @@ _MOST_NOTES = 10
 
 
 def _problems_by_place(results: list[CheckResult]) -> list[tuple[str, Problem]]:
-    """Return each problem once, with the games that it spoils whole, or else its first division."""
+    """Return each different problem once, after the words that say where it came up.
+
+    Those are the names of its games, if it came up in every division of those games. Otherwise they
+    are the name of the first division that had it.
+    """
     alike: dict[tuple[str, ...], list[CheckResult]] = {}
     for result in results:
         if problem := result.problem:
@@ -27,10 +31,12 @@ def _problems_by_place(results: list[CheckResult]) -> list[tuple[str, Problem]]:
     places = []
     for group in alike.values():
         games = dict.fromkeys(result.terms.game.name for result in group)
-        is_shared = len(group) == sum(result.terms.game.name in games for result in results)
+        is_in_every_division = len(group) == sum(
+            result.terms.game.name in games for result in results
+        )
         first = group[0]
         assert first.problem
-        place = listed(games) if is_shared else first.terms.division
+        place = listed(games) if is_in_every_division else first.terms.division
         places.append((place, for_entrant(first.problem)))
     return places
 

@@ -72,7 +72,7 @@ def test_the_grades_say_why_an_upload_does_not_play(ladder):
     add_upload(ladder, "Bob", "refused", "It holds no program.")
     add_upload(ladder, "Twin (4)", "refused", "Too large.")
     add_upload(ladder, "Waiting", "queued")
-    add_upload(ladder, "Guest", "refused", "Too large.")
+    add_upload(ladder, "Guest", "refused", "Note: a.py runs.\n\nNote: so.\n\nToo large.")
     ladder.accounts.remove(Visitor(ladder, "Gone").account)
     with Store(ladder.out) as store:
         columns, rows = grades_of(LeagueResults(store))

@@ -13,6 +13,7 @@ from arena.handins.programs import unwrap
 from arena.players.entrant_advice import for_entrant
 from arena.records.bots import BotSource
 from arena.records.games import Problem
+from arena.results.refused_uploads import _summary
 from arena.server import verdicts
 from tests.handins.test_projects import CRATE
 from tests.server.test_checker import Queue
@@ -36,6 +37,7 @@ def test_a_refusal_names_the_game_the_file_that_ran_and_the_fix(space):
     assert reason.startswith("Note: server.py runs, so the project with Cargo.toml is not built")
     assert re.findall(r"(?m)^In (.*?):", reason) == [game]
     assert "upload a zip" in reason and "league" not in reason
+    assert _summary(reason).startswith(f"the upload was refused. In {game}: exited")
 
 
 @pytest.mark.parametrize("keys", [{}, {"harness": "frame", "hand_in": "agent.py"}])
