@@ -45,6 +45,18 @@ RETRY = "That answer was refused: {}. Try again, and end with a line of the form
 CHECK_SECONDS = 5  # An endpoint that is slower than this at start-up is taken to be only busy.
 
 
+def check_prompt(prompt: Template) -> None:
+    """Raise ValueError if a prompt has a stray $, an unknown field, or no field at all."""
+    names = set(prompt.get_identifiers())
+    advice = f"it may use any of ${', $'.join(FIELDS)}, and $$ for a dollar sign"
+    if unknown := sorted(names - set(FIELDS)):
+        raise ValueError(f"the prompt cannot use ${', $'.join(unknown)}; {advice}")
+    if not prompt.is_valid():
+        raise ValueError(f"the prompt has a $ that starts no field; {advice}")
+    if not names:
+        raise ValueError(f"the prompt uses no field, so it tells nothing of the game; {advice}")
+
+
 class Model:
     """A model is one name at one endpoint."""
 
@@ -54,10 +66,7 @@ class Model:
         self.prompt = Template(
             Path(options.prompt).read_text("utf-8") if options.prompt else PROMPT
         )
-        names = set(self.prompt.get_identifiers())
-        if not (self.prompt.is_valid() and names and names <= set(FIELDS)):
-            wrong = "".join(f"; not ${name}" for name in sorted(names - set(FIELDS)))
-            raise ValueError(f"the prompt must use ${', $'.join(FIELDS)}, and $$ for a ${wrong}")
+        check_prompt(self.prompt)
         url = options.url.rstrip("/").removesuffix("/chat/completions")
         # The client insists on a key, which a local server ignores. Retrying is arena's job.
         self.client = openai.AsyncOpenAI(

@@ -26,6 +26,7 @@ _NOT_FOUND = re.compile(
     r"No module named|No such file|Cannot find module|ENOENT|not found|cannot open"
 )
 _NO_NETWORK = re.compile(r"Network is unreachable|name resolution|Connection refused|EAI_AGAIN")
+_KEY_REFUSED = re.compile(r"(\S+: )?HTTP 401\b")  # bots/llm.py puts its `url` first.
 _ERROR_LINE = re.compile(r"^\S*(Error|Exception)\b|^Exception in|panic")
 _DOES_NOT_FIT = (
     "The error shows in the harness, so {} does not fit it: keep the template's names and types,"
@@ -75,7 +76,7 @@ def _wrong_setting(problem: Problem, reason: str, bot: Bot) -> Problem:
     problem = problem._replace(cause=NO_MODEL, quote=reason, hint="")
     if not bot.network:
         return problem._replace(hint="It needs `network: true` (--network).")
-    if reason.startswith("HTTP 401") and not bot.secrets:
+    if _KEY_REFUSED.match(reason) and not bot.secrets:
         hint = "Pass it a key with `secrets: [OPENAI_API_KEY]` (--secret OPENAI_API_KEY)."
         problem = problem._replace(hint=hint)
     return problem._replace(kind="start")  # This kind is no fault.

@@ -155,10 +155,13 @@ def test_a_missing_extra_is_named(monkeypatch):
         runpy.run_path(str(LLM))
 
 
-@pytest.mark.parametrize("template", ["$board", "$moves for 5$", "{moves}"])
-def test_a_bad_template_is_refused(model, tmp_path, template):
+@pytest.mark.parametrize(
+    ("template", "cause"),
+    [("$board", "cannot use .board"), ("$moves for 5$", "starts no field"), ("{moves}", "uses no")],
+)
+def test_a_bad_template_is_refused(model, tmp_path, template, cause):
     (tmp_path / "prompt.txt").write_text(template)
-    with pytest.raises(ValueError, match=r"\$position"):
+    with pytest.raises(ValueError, match=rf"{cause}.*may use any of .*\$position"):
         model("--prompt", str(tmp_path / "prompt.txt"))
 
 
@@ -197,12 +200,15 @@ def test_a_key_among_the_options_is_refused_and_not_quoted(tmp_path, option):
     assert "hush" not in repr(raised.value.problem)
 
 
-def test_a_later_process_that_gives_up_makes_no_fault(tmp_path):
+def test_a_later_process_that_gives_up_makes_no_fault(model, endpoint, tmp_path):
     crash = Problem(kind="crash", cause="exited", last_input=GREETING)
-    with pytest.raises(SystemExit) as raised:
-        code()["give_up"]("HTTP 401")
-    problem = add_output(crash, str(raised.value), staged(tmp_path, "{}"), Limits())
-    assert problem.kind not in FAULT_KINDS and "secrets" in problem.hint
+    bot, copy = model(), staged(tmp_path, "{}")
+    for reply, lacks_key in [(replies.wrong_key(KEY), True), (replies.no_model("HTTP 401"), False)]:
+        endpoint.script.append(reply)
+        with pytest.raises(SystemExit) as raised:
+            bot.check()
+        problem = add_output(crash, str(raised.value), copy, Limits())
+        assert problem.kind not in FAULT_KINDS and ("`secrets" in problem.hint) == lacks_key
 
 
 def test_globs_and_other_leagues_do_without_it_but_not_without_a_users_own(tmp_path):
@@ -255,5 +261,5 @@ def test_slips_in_the_url_and_the_prompt_are_forgiven_or_named(model, endpoint, 
     with pytest.raises(SystemExit, match=endpoint.url):
         bot.check()
     (tmp_path / "prompt.txt").write_text("$rules $board")
-    with pytest.raises(ValueError, match=r"not \$board"):
+    with pytest.raises(ValueError, match=r"cannot use \$board;"):
         model("--prompt", str(tmp_path / "prompt.txt"))
