@@ -24,6 +24,7 @@ from arena.records.games import BotError, Problem
 _READY_LINE = lines_starting(b"ready")
 _UNAVAILABLE_AT_START = re.compile(r"\sunavailable(?:\s+|$)", re.IGNORECASE)
 _REQUEST_LINE = re.compile(r"^(?:view|legal|example|go)\b.*\n", re.MULTILINE)
+_SEE_NOTE = "The note that it gave with this move is in the replay, and may say why."
 _MAX_REASON = 300  # Characters of an `unavailable` line that are shown.
 
 
@@ -211,7 +212,7 @@ class ArenaBot(ArenaDriver, BotPlayer):
         else:
             hint = "This game lists no moves; the `example` line has one that it takes."
         if self.remarks and self.remarks.has_note_for(self._turn):
-            hint = "The note that it gave with this move is in the replay, and may say why."
+            hint = f"{hint} {_SEE_NOTE}".lstrip()
         if move:
             quote = f"{shorten(move, 60)!r}: {shorten(reason, 300)}"
         else:

@@ -152,7 +152,7 @@ def test_long_notes_are_masked_before_they_are_cut_and_are_no_flood(bench):
     whole, at_key, wide, keys, lines, *_, late, last = (note.text for note in game.notes)
     cut = "\n[cut: a move's note keeps 50,000 bytes]"
     assert [fault.problem.kind for fault in game.faults] == ["illegal"]
-    assert "note that it gave" in game.fault.problem.hint
+    assert "in the `legal` line. The note that it gave" in game.fault.problem.hint
     assert whole == last == "x" * 50_000 and game.notes[-1].ply is None
     assert at_key == f"{'x' * 49_950}***yyyyyyy{cut}"
     assert (set(wide.removesuffix(cut)), set(keys.removesuffix(cut))) == ({"é"}, {"*"})
