@@ -45,6 +45,7 @@ class PlayedGames(SideResults, Protocol):
 
     division: Division
     names: list[str]
+    bots: Ints
     has_one_side: bool
     at_fault: Flags
     is_clean: Flags

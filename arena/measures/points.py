@@ -5,7 +5,7 @@ from statistics import fmean
 
 import numpy as np
 
-from arena.common.text import spell_points
+from arena.common.text import listed_briefly, spell_points
 from arena.games.outcome import points_of
 from arena.games.settling import side_points
 from arena.measures.base import (
@@ -30,6 +30,10 @@ from arena.stats.points import ROUNDING, without_noise
 from arena.stats.ratings import Ratings
 from arena.stats.rounds import Flags, Floats, Ints
 from arena.stats.sequential import NORMALISED_ELO, Hypotheses, PointsTest
+
+# By the rule of three, so many equal rounds show that fewer than one in ten would differ.
+_ENOUGH_EQUAL_ROUNDS = 30
+_MOST_NAMED = 5
 
 
 class Points(Measure):
@@ -76,7 +80,7 @@ class Points(Measure):
         return rating
 
     def cautions(self, games: PlayedGames) -> Iterator[str]:
-        """Yield a warning if some games lack points, or if a fault pays better than playing."""
+        """Yield a warning for missing points, a fault that pays, or a sample without spread."""
         assert games.points is not None
         if np.isnan(games.points).all() and not games.at_fault.any(axis=1).all():
             yield "the game gives no points to rank by; `rank_by: elo` ranks these same games"
@@ -85,6 +89,12 @@ class Points(Measure):
         at_fault, clean = games.points[games.at_fault], games.points[games.is_clean]
         if at_fault.size and clean.size and at_fault.mean() > clean.mean():
             yield "a fault earns more points than an average game; set the game's `lowest_points`"
+        if names := _bots_without_spread(games):
+            yield (
+                f"the points of {listed_briefly(names, _MOST_NAMED)} have not varied, but over few"
+                " rounds. If the game or the bots have any luck, the intervals are too narrow, and"
+                " the order is less sure than it looks"
+            )
 
     def misfit(self, games: PlayedGames, ratings: Ratings) -> Misfit:
         """Return any bots that outscore each other in a circle."""
@@ -166,6 +176,20 @@ class Points(Measure):
     def spell_tally(self, figure: float, games: int) -> str:
         """Return a bot's mean lead in a tie, with its unit."""
         return f"{self.spell_tie_figure(figure)} {self.unit}"
+
+
+def _bots_without_spread(games: PlayedGames) -> list[str]:
+    """Return the bots that got the same points in all their games, and have played few rounds."""
+    assert games.points is not None
+    known = ~np.isnan(games.points)
+    bots, points = games.bots[known], games.points[known]
+    lowest, highest = np.full(len(games.names), np.inf), np.full(len(games.names), -np.inf)
+    np.minimum.at(lowest, bots, points)
+    np.maximum.at(highest, bots, points)
+    played = np.bincount(bots, minlength=len(games.names))
+    enough = _ENOUGH_EQUAL_ROUNDS * games.division.terms.games_in_a_round
+    is_flat = (lowest == highest) & (played > 1) & (played < enough)
+    return [games.names[bot] for bot in np.flatnonzero(is_flat)]
 
 
 def _mean_without_noise(points: Floats, round_of: Ints) -> Interval:
