@@ -1,6 +1,5 @@
 """These readers check a bot's `at_once` and `budget`."""
 
-import filecmp
 import re
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from arena.common.fields import Fields
 from arena.common.text import listed, parse_whole, shorten
+from arena.process.files import has_same_text
 from arena.process.model_bots import HOUSE_FILE, is_model_bot
 from arena.protocol import flaw_in_count
 from arena.records.bots import Allowance, BotSource
@@ -36,7 +36,7 @@ def read_allowance(entry: Fields, bots: Sequence[BotSource]) -> Allowance:
 def _is_house_model(path: Path) -> bool:
     """Tell whether a file is bots/llm.py as it ships. An edited copy may count anything."""
     return is_model_bot(path) and any(
-        original.is_file() and filecmp.cmp(path, original, shallow=False) for original in _ORIGINALS
+        original.is_file() and has_same_text(path, original) for original in _ORIGINALS
     )
 
 

@@ -246,10 +246,11 @@ def test_only_the_unedited_model_bot_has_its_counters_checked_by_line(scripted):
     assert set(re.findall(r'turn\.count\("(\w+)"', source)) == set(HOUSE_COUNTERS)
     text = "game: anirac\nbots:\n  - bot0.py\n  - path: m.py\n    budget: {tokens: 1, dollars: 5}"
     scripted.plain_bots(1)
-    scripted.write("m.py", source)
     league = scripted.folder / scripted.write("l.yaml", text)
-    with pytest.raises(ArenaError, match=r"5: budget: dollars: llm\.py counts only 'tokens' and"):
-        read_league(league)
+    for line_end in ("\n", "\r\n"):
+        (scripted.folder / "m.py").write_text(source, newline=line_end)
+        with pytest.raises(ArenaError, match=r"5: budget: dollars: llm\.py counts only 'tokens'"):
+            read_league(league)
     scripted.write("m.py", f"{source}# Edited\n")
     assert ("dollars", 5) in read_league(league).divisions[0].bots[1].allowance.budget
 
