@@ -27,15 +27,16 @@ class Adaptive(Format):
 
     def planned_rounds(self) -> int:
         """Return the budget, or more if a ladder's placements have gone beyond it."""
-        return max(self._budget, self._rounds_picked)
+        return max(self._budget, self.rounds_picked)
 
     @cached_property
-    def _rounds_picked(self) -> int:
+    def rounds_picked(self) -> int:
+        """Return the number of rounds in the picks that count."""
         return sum(rounds for _, rounds in self.counted_picks())
 
     @property
     def has_budget_left(self) -> bool:
-        return self._rounds_picked < self._budget
+        return self.rounds_picked < self._budget
 
     @property
     def share(self) -> int:
@@ -109,7 +110,7 @@ class Adaptive(Format):
         """
         if not self._picked or self.division.fixed_meetings or len(ready) < self.division.places:
             return {}
-        room = self.planned_rounds() - self._rounds_picked
+        room = self.planned_rounds() - self.rounds_picked
         due = {}
         for bot in sorted(ready):
             if (lacking := self.share - self._rounds_by_bot[bot]) > room:

@@ -12,7 +12,7 @@ from arena.records.bots import BotId
 from arena.records.games import Problem
 from arena.records.manifest import Division, Pick
 from arena.records.tables import Table
-from arena.results.counted import counted_tables, stored_format
+from arena.results.counted import CountedTable, counted_tables, stored_format
 from arena.results.games import Games
 from arena.results.unfinished import unfinished
 from arena.runner.division import DivisionPlan
@@ -28,8 +28,10 @@ def _is_free_of(barred: Collection[str], bots: Bots) -> bool:
     return not any(bot.name in barred for bot in bots)
 
 
-def _rounds_picked(format: Adaptive) -> int:
-    return sum(pick.rounds for pick in format.counted_picks())
+def games_by_table(store: Writer, counted: list[CountedTable]) -> dict[Bots, int]:
+    """Return the number of stored games that count at each of these tables, by its bots."""
+    counts = store.counts(counted)
+    return {table.bots: games for (table, _), games in zip(counted, counts, strict=True)}
 
 
 class DivisionRun:
@@ -112,9 +114,7 @@ class DivisionRun:
         """Tell whether any of the games that the division lacks can be played."""
         if self.stored >= self.planned or self.playing.isdisjoint(barred):
             return self.stored < self.planned
-        tables = counted_tables(self._store, self.format)
-        counts = self._store.counts(tables)
-        stored = {table.bots: games for (table, _), games in zip(tables, counts, strict=True)}
+        stored = games_by_table(self._store, counted_tables(self._store, self.format))
         lacking = unfinished(self.format, stored)
         return any(_is_free_of(barred, one.bots) for one in lacking) or bool(
             self._next_picks(barred)
@@ -157,7 +157,7 @@ class DivisionRun:
             return []
         planned, places = format.planned_rounds(), division.places
         share = planned * comb(len(rest.playing), places) // comb(len(format.playing), places)
-        room = min(share - _rounds_picked(rest), planned - _rounds_picked(format))
+        room = min(share - rest.rounds_picked, planned - format.rounds_picked)
         picks = []
         for bots, rounds in rest.next_picks(Games(self._store, rest).rounds) if room > 0 else ():
             if room > 0:

@@ -17,6 +17,7 @@ from arena.results.unfinished import Unfinished, unfinished
 from arena.runner.admission import Admission
 from arena.runner.copies import BotCopies
 from arena.runner.division import DivisionPlan
+from arena.runner.division_run import games_by_table
 from arena.runner.inputs import inputs_of, save_inputs, stored_inputs
 from arena.runner.late_meetings import passed_over
 from arena.runner.runner import Runner
@@ -75,8 +76,7 @@ class ExtensionRounds(RoundSource):
         store, division = self._store, plan.division
         store.commit()
         format = stored_format(store, division)
-        counted = counted_tables(store, format)
-        tables = unfinished(format, {one.bots: store.count(one, rounds) for one, rounds in counted})
+        tables = unfinished(format, games_by_table(store, counted_tables(store, format)))
         if division.sources or (format.is_staged and not division.fixed_meetings):
             return tables  # Here the late games decide who else meets.
         late = self._admission.late[division.name]

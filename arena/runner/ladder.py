@@ -12,7 +12,7 @@ from arena.records.tables import Table
 from arena.results.counted import CountedTable, counted_tables
 from arena.results.unfinished import unfinished
 from arena.runner.copies import BotCopies
-from arena.runner.division_run import DivisionRun
+from arena.runner.division_run import DivisionRun, games_by_table
 from arena.runner.league import LeagueRounds
 from arena.runner.source import RoundSource
 from arena.runner.turns import Due, Turns
@@ -147,8 +147,7 @@ class LadderRounds(RoundSource):
         """Return the number of games that count at each of a division's tables."""
         counted = counted_tables(self._store, run.format)
         self._recall_paces(run, counted)
-        counts = self._store.counts(counted)
-        return {table.bots: games for (table, _), games in zip(counted, counts, strict=True)}
+        return games_by_table(self._store, counted)
 
     def _recall_paces(self, run: DivisionRun, counted: list[CountedTable]) -> None:
         """Learn from a stored game how slow each bot is, unless this play has shown it."""

@@ -28,6 +28,7 @@ from arena.runner.copies import stamp_of
 from arena.runner.frozen_league import as_frozen, has_place_for, with_present_entries
 from arena.server.accounts import Account, Accounts
 from arena.server.database import Database
+from arena.server.teams import shown_name
 from arena.server.uploads import Upload, Uploads
 from arena.store.ladder_names import RENAMES, latest_names
 from arena.store.reader import Store
@@ -92,7 +93,11 @@ class Ladder:
             del self._held_by_thread[threading.get_ident()]
 
     def _reading(self) -> _Reading:
-        """Read the results. If that would wait for the runner's commit, a recent reading does."""
+        """Return the finality and the manifest, as they are stored now.
+
+        While the runner is writing, a read would have to wait. The last reading is then returned
+        instead, if it is less than a second old.
+        """
         last = self._last_reading
         with self.results() as store:
             if last and monotonic() < last.made_at + _SECONDS_OF_A_READING and store.is_in_a_write:
@@ -205,7 +210,7 @@ class Ladder:
 
     def shown_name(self, name: str) -> str:
         """Return what to call the entrant whose account and entry are stored under `name`."""
-        return self.new_names().get(name, name)
+        return shown_name(self.database, name)
 
     def is_for_entry_of(self, account: Account, upload: Upload) -> bool:
         """Tell whether an upload is for the entry that an entrant now has, whoever sent it."""

@@ -5,7 +5,9 @@ from time import time
 
 from arena.common.errors import ArenaError
 from arena.common.text import counted
+from arena.config.division import DivisionConfig
 from arena.config.ladder import SignUpRules
+from arena.records.bots import BotSource
 from arena.results.visibility import Visibility
 from arena.server.accounts import Account, hash_of, spend
 from arena.server.ladder import Ladder
@@ -25,10 +27,15 @@ def takes_signups(ladder: Ladder) -> bool:
     return ladder.league.signup is not None and time() < ladder.deadline()
 
 
+def own_bots(division: DivisionConfig) -> list[BotSource]:
+    """Return the bots of a division that are the organiser's, and not an entrant's."""
+    return [bot for bot in division.bots if not bot.submitted]
+
+
 def house_bots(ladder: Ladder, visibility: Visibility) -> set[str]:
     """Return the public names of the organiser's own bots, if the league has `signup`."""
     divisions = ladder.league.divisions if ladder.league.signup else ()
-    return {visibility.name(bot.name) for one in divisions for bot in one.bots if not bot.submitted}
+    return {visibility.name(bot.name) for one in divisions for bot in own_bots(one)}
 
 
 def open_rules(ladder: Ladder) -> SignUpRules:

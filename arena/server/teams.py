@@ -44,10 +44,10 @@ def found_team(connection: sqlite3.Connection, account_id: int, name: str) -> No
     connection.execute("UPDATE accounts SET token_hash = NULL WHERE id = ?", [account_id])
 
 
-def _shown_name(connection: sqlite3.Connection, account: Account) -> str:
-    """Return an entrant's name, or the last one that an organiser has given them."""
+def shown_name(database: Database, name: str) -> str:
+    """Return an entrant's stored `name`, or the last one that an organiser has given them."""
     sql = "SELECT new_name FROM renames WHERE name = ? ORDER BY id DESC"
-    return next((name for (name,) in connection.execute(sql, [account.name])), account.name)
+    return next((new_name for (new_name,) in database.query(sql, name)), name)
 
 
 def _end_invitation(connection: sqlite3.Connection, account_id: int) -> None:
@@ -102,7 +102,7 @@ class Teams:
     ) -> None:
         """Add a member whom `token` signs in. Raise TeamError if they cannot join."""
         with self._database.transaction() as connection:
-            founder = _shown_name(connection, account)
+            founder = shown_name(self._database, account.name)
             if self.inviter(invitation) != account.id:
                 raise TeamError("that invitation has just been replaced")
             names = [member.name for member in self.members(account)] or [founder]

@@ -3,26 +3,18 @@
 A renamed entry keeps its stored name, so that its games go on counting. Only readers change it.
 """
 
-import os
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
-from arena.common import out_folder
-from arena.store.connection import explained
+from arena.store.ladder_accounts import open_accounts
 
 RENAMES = "SELECT name, new_name FROM renames ORDER BY id"
-_LOCK_WAIT_SECONDS = 60
+_HAS_RENAMES = "SELECT 1 FROM sqlite_master WHERE name = 'renames'"
 
 
 def read_new_names(out: Path) -> dict[str, str]:
     """Return the name that each renamed entrant now has, by their stored name."""
-    path = out / out_folder.LADDER / "accounts.db"
-    if not os.access(path, os.R_OK):
-        return {}
-    address = f"{path.absolute().as_uri()}?mode=rw"  # A killed writer's work may need rolling back.
-    with explained(path), closing(sqlite3.connect(address, _LOCK_WAIT_SECONDS, uri=True)) as file:
-        if not file.execute("SELECT 1 FROM sqlite_master WHERE name = 'renames'").fetchall():
+    with open_accounts(out) as file:
+        if not (file and file.execute(_HAS_RENAMES).fetchall()):
             return {}
         return latest_names(file.execute(RENAMES).fetchall())
 

@@ -4,16 +4,10 @@ It never writes, so it reads `accounts.db` in whichever format it finds it.
 """
 
 import json
-import os
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.common import out_folder
-from arena.store.connection import explained
-
-_LOCK_WAIT_SECONDS = 60
+from arena.store.ladder_accounts import open_accounts
 
 
 class Verdict(NamedTuple):
@@ -33,11 +27,9 @@ class LadderUploads(NamedTuple):
 
 def read_ladder_uploads(out: Path) -> LadderUploads:
     """Return the uploads of the ladder in an output folder. Any other folder has none."""
-    path = out / out_folder.LADDER / "accounts.db"
-    if not os.access(path, os.R_OK):
-        return LadderUploads(verdicts={}, removed=[])
-    address = f"{path.absolute().as_uri()}?mode=rw"  # A killed writer's work may need rolling back.
-    with explained(path), closing(sqlite3.connect(address, _LOCK_WAIT_SECONDS, uri=True)) as file:
+    with open_accounts(out) as file:
+        if file is None:
+            return LadderUploads(verdicts={}, removed=[])
         [stored_format] = file.execute("PRAGMA user_version").fetchone()
         is_first_format = stored_format == 1
         entry = "coalesce(nullif(shared_entry, ''), name)" if stored_format > 2 else "name"

@@ -35,6 +35,7 @@ from arena.runner.copies import stamp_of
 from arena.runner.harnesses import copy_harness
 from arena.server import rulebook
 from arena.server.ladder import local_time
+from arena.server.signup import own_bots
 from arena.server.software import software_for
 from arena.server.web.visit import ladder, render_shared_page
 
@@ -113,10 +114,8 @@ def _rules_of_divisions(manifest: Manifest) -> list[_DivisionRules]:
         division.name: [name_of(one.id.name) for one in division.entrants if not one.qualifies]
         for division in manifest.divisions
     }
-    own_bots = {
-        one.terms.division: [
-            bot.label or name_of(bot.name) for bot in one.bots if not bot.submitted
-        ]
+    own_names = {
+        one.terms.division: [bot.label or name_of(bot.name) for bot in own_bots(one)]
         for one in ladder().league_in_force.divisions
     }
     all_rules = []
@@ -130,7 +129,7 @@ def _rules_of_divisions(manifest: Manifest) -> list[_DivisionRules]:
                 starts=None if division.at is None else local_time(division.at),
                 waits_for_close=division.at is None and (is_event or bool(division.sources)),
                 who=rulebook.who_plays(
-                    public, sorted(passed_over), own_bots.get(division.name, [])
+                    public, sorted(passed_over), own_names.get(division.name, [])
                 ),
                 play=rulebook.how_it_is_played(public),
                 ranking=rulebook.how_it_is_ranked(public),
