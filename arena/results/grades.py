@@ -6,11 +6,10 @@ from arena.config.grade_columns import FIRST, last_columns, roster_cells
 from arena.records.manifest import Division, Manifest, Person
 from arena.results.marks import marks_of
 from arena.results.pairs import pairs_of
-from arena.results.refused_uploads import people_with_refusals
+from arena.results.refused_uploads import REMOVED, TAKEN_OUT, people_with_refusals
 from arena.results.standings import LeagueResults, Row, Standings
 from arena.results.visibility import people_in
 from arena.store.ladder_names import read_new_names
-from arena.store.ladder_uploads import read_ladder_uploads
 
 NO_BOT = "no bot was handed in"
 _MISSED_CUP = "no bot was entered by the time of this cup"
@@ -46,7 +45,9 @@ def hand_in_problem(person: Person, division: Division, bot: str | None) -> str:
         return _MISSED_CUP
     if not bot:
         return f"not entered: {problem}" if problem else NO_BOT
-    return f"an earlier bot played, since the latest was not entered: {problem}" if problem else ""
+    if not problem or problem in (REMOVED, TAKEN_OUT):  # Those leave a cup's result as it was.
+        return ""
+    return f"an earlier bot played, since the latest was not entered: {problem}"
 
 
 def same_code(manifest: Manifest) -> dict[tuple[str, str], list[str]]:
@@ -132,16 +133,6 @@ def _withhold_mark(grade: dict[str, Any], reason: str) -> None:
     grade["problem"] = "; ".join(filter(None, (grade["problem"], f"no mark: {reason}")))
 
 
-def _why_gone(person: Person, division: Division, manifest: Manifest, removed: set[str]) -> str:
-    """Say why a person has no bot in a division, although a cup of its game has kept one."""
-    cups = [one for one in manifest.divisions if one.is_drawn_cup and bot_of(person, one)]
-    if all(cup.terms.game.name != division.terms.game.name for cup in cups):
-        return NO_BOT
-    if removed.intersection((person.name, *person.bots)):
-        return "not entered: an organiser removed them from the ladder"
-    return "their bot was taken out after it played in a cup"
-
-
 def _rename(grade: dict[str, Any], person: Person, new_names: dict[str, str]) -> None:
     """Put into a person's row the names that a ladder's organisers have given to entrants."""
     stored = (person.name, *(() if person.group else person.bots))
@@ -164,14 +155,11 @@ def grades_of(
     grades = [divisions[number].results(person, bot) for person, number, bot in places]
     first = dict.fromkeys([*FIRST, *(column for grade in grades for column in grade)])
     last = last_columns(people, has_groups=manifest.has_groups, has_mark=bool(manifest.mark))
-    taken, removed = {*first, *last}, set(read_ladder_uploads(results.store.folder).removed)
+    taken = {*first, *last}
     rows_by_division: list[list[tuple[str | None, dict[str, Any]]]] = [[] for _ in divisions]
     for (person, number, bot), grade in zip(places, grades, strict=True):
         last_cells = divisions[number].last_cells(person, bot)
         grade |= roster_cells(person, taken) | {column: last_cells[column] for column in last}
-        if not bot:
-            reason = _why_gone(person, manifest.divisions[number], manifest, removed)
-            grade["problem"] = grade["problem"].replace(NO_BOT, reason)
         _rename(grade, person, new_names)
         rows_by_division[number].append((bot, grade))
     if manifest.mark:

@@ -99,6 +99,21 @@ def _spell_rivals(rivals: Sequence[str]) -> str:
     return listed(rivals)
 
 
+def finals_begun(league: Sequence[Standings]) -> list[Standings]:
+    """Return the events and later stages that have begun. A cup is not among them.
+
+    A stage that takes its bots from one of these goes to the front, so the last stage leads.
+    """
+    finals: list[Standings] = []
+    for standings in league:
+        division = standings.division
+        is_final = (division.sources or standings.event) and not division.at
+        if is_final and standings.planned and not division.waits_for:
+            follows_one = any(final.division.name in dict(division.sources) for final in finals)
+            finals.insert(0 if follows_one else len(finals), standings)
+    return finals
+
+
 def champion_of(standings: Standings, league: Sequence[Standings]) -> Champion | None:
     """Return the champion of a finished cup, event or last stage. Other divisions have none."""
     division, event = standings.division, standings.event

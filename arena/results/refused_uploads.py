@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from arena.common.text import listed, one_line, shorten, slug
 from arena.config.groups import Groups
 from arena.config.roster import Roster
-from arena.records.manifest import Manifest, Person
+from arena.records.manifest import Division, Manifest, Person
 from arena.records.terms import GameSpec
 from arena.results.visibility import people_in
 from arena.store.ladder_uploads import Verdict, read_ladder_uploads
 from arena.store.reader import Store
 
 _LONGEST_PROBLEM = 300
-_REMOVED = "an organiser removed them from the ladder"
+REMOVED = "an organiser removed them from the ladder"
+TAKEN_OUT = "their bot was taken out after it played in a cup"
 _OPENING_NOTES = re.compile(r"\A(Note: .*\n\n)+")
 _LAST_LINE_OF_OUTPUT = re.compile(r"^Its output:\n(?:(?:  .*)?\n)*  (.+)", re.MULTILINE)
 
@@ -42,16 +43,34 @@ def people_with_refusals(store: Store) -> tuple[Person, ...]:
             problems = dict(person.problems)
             for game in _games_without_bot(person, manifest):
                 verdicts = uploads.verdicts.get(name)
-                problems[game.name] = _problem_in(game, verdicts) if verdicts else _REMOVED
+                problems[game.name] = _problem_in(game, verdicts) if verdicts else REMOVED
             people[person] = person._replace(problems=tuple(problems.items()))
-    return tuple(people.values())
+    removed = set(uploads.removed)
+    return tuple(_with_why_gone(person, manifest, removed) for person in people.values())
+
+
+def _with_why_gone(person: Person, manifest: Manifest, removed: set[str]) -> Person:
+    """Add a problem for each game in which a drawn cup has kept a bot that is no longer entered."""
+    in_cups, entered = [], set()
+    for division in manifest.divisions:
+        if _has_bot_in(person, division):
+            if division.is_drawn_cup:
+                in_cups.append(division.terms.game.name)
+            elif not division.sources:  # A later stage may have taken the bot from a cup.
+                entered.add(division.terms.game.name)
+    reason = TAKEN_OUT if removed.isdisjoint((person.name, *person.bots)) else REMOVED
+    explained = {*entered, *dict(person.problems)}
+    gone = {game: reason for game in in_cups if game not in explained}
+    return person._replace(problems=(*person.problems, *gone.items()))
+
+
+def _has_bot_in(person: Person, division: Division) -> bool:
+    return any(entrant.id.name in person.bots for entrant in division.entrants)
 
 
 def _games_without_bot(person: Person, manifest: Manifest) -> list[GameSpec]:
     played = {
-        division.terms.game.name
-        for division in manifest.divisions
-        if any(entrant.id.name in person.bots for entrant in division.entrants)
+        division.terms.game.name for division in manifest.divisions if _has_bot_in(person, division)
     }
     games = [division.terms.game for division in manifest.divisions]
     return [game for game in games if game.name not in played]

@@ -17,6 +17,7 @@ from arena.report.contents import LEAGUE_PAGES, site_of
 from arena.report.division import DivisionReport
 from arena.report.pages import render
 from arena.results.export import write_rows
+from arena.results.outcomes import finals_begun
 from arena.results.public_store import PublicStore
 from arena.results.standings import LeagueResults, Row
 from arena.server.ladder import Ladder, local_time
@@ -112,7 +113,10 @@ class Publisher:
             for name, make in division.pages(site).items():
                 self._makers[f"report/{division.folder}/{name}"] = make
         self._write_new_pages()  # These come first, so that no link in the standings is dead.
-        self._save(f"{PAGES}/index.html", render("index.html", **site, root=""))
+        finals = [
+            divisions[results.divisions.index(final)] for final in finals_begun(results.divisions)
+        ]
+        self._save(f"{PAGES}/index.html", render("index.html", **site, finals=finals, root=""))
         self._delete_old_pages()
 
     def catch_up(self, seconds: float) -> None:

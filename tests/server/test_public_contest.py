@@ -4,7 +4,9 @@ import html
 import re
 
 from arena.commands.submit import _SAFE_NAME
+from arena.report.feedback import feedback_pages
 from arena.results.grades import grades_of
+from arena.results.refused_uploads import people_with_refusals
 from arena.results.standings import LeagueResults
 from arena.server.names import stored_name
 from tests.server.signups import Contest, token_in
@@ -73,9 +75,15 @@ def test_a_removal_is_told_truly_and_the_final_then_leads_the_front_page(ladder)
     for name in ("Ann", "Bob"):
         ladder.ladder.withdraw(name)
     ladder.settle()
-    columns, rows = grades_of(LeagueResults(ladder.store), division="Open")
-    problems = {row[0]: row[columns.index("problem")] for row in rows}
-    assert "removed them" in problems["Ann"] and "taken out" in problems["Bob"]
+    columns, rows = grades_of(LeagueResults(ladder.store))
+    division, problem = map(columns.index, ("division", "problem"))
+    assert {(row[0], row[division]): row[problem] for row in rows if row[problem]} == {
+        ("Ann", "Open"): "not entered: an organiser removed them from the ladder",
+        ("Bob", "Open"): "not entered: their bot was taken out after it played in a cup",
+    }
+    ann = [person for person in people_with_refusals(ladder.store) if person.name == "Ann"]
+    (page,) = feedback_pages(ladder.store, ann)
+    assert page.count("removed them") == 1 and "No bot was handed in" not in page
 
     ladder.configure(closes=moment(AT + 1))
     ladder.settle()

@@ -10,7 +10,7 @@ from arena.commands.submit import submit
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
 from arena.handins.programs import unwrap
-from arena.players.entrant_advice import for_entrant
+from arena.players.entrant_advice import _FLAG, _REWORDINGS, for_entrant
 from arena.records.bots import BotSource
 from arena.records.games import Problem
 from arena.results.refused_uploads import _summary
@@ -21,6 +21,12 @@ from tests.support import ROOT, needs_sandbox, zipped
 
 KIT = ("install.py", "arena", "arena_tournament-1-py3-none-any.whl", "mine/agent.py")
 RUST = "fn main() {}"
+WITH_HINTS = (
+    "players/diagnosis",
+    "players/failure_output",
+    "players/protocols",
+    "process/makefiles",
+)
 
 
 def reason_for(queue, contents, name):
@@ -65,11 +71,26 @@ def test_the_program_that_runs_is_named(space, files, words):
     assert [words in note for note in notes] == [True] * bool(words)
 
 
-@pytest.mark.parametrize("module", ["diagnosis", "failure_output", "protocols"])
+def texts_in(module):
+    """Return the strings in a module of arena. A value that one puts in becomes a plain word."""
+    texts = []
+    for node in ast.walk(ast.parse((ROOT / f"arena/{module}.py").read_text())):
+        if isinstance(node, ast.Constant):
+            texts.append(str(node.value))
+        elif isinstance(node, ast.JoinedStr):
+            parts = (part.value if isinstance(part, ast.Constant) else "x" for part in node.values)
+            texts.append("".join(parts))
+    return texts
+
+
+def test_each_rewording_for_an_entrant_matches_a_real_hint():
+    hints = [_FLAG.sub("", text) for module in WITH_HINTS for text in texts_in(module)]
+    assert [old for old in _REWORDINGS if not any(re.search(old, hint) for hint in hints)] == []
+
+
+@pytest.mark.parametrize("module", WITH_HINTS)
 def test_no_hint_sends_an_entrant_to_the_league_file_or_a_flag(module):
-    nodes = ast.walk(ast.parse((ROOT / f"arena/players/{module}.py").read_text()))
-    texts = [str(node.value) for node in nodes if isinstance(node, ast.Constant)]
-    hints = [for_entrant(Problem("crash", "", hint=text)).hint for text in texts]
+    hints = [for_entrant(Problem("crash", "", hint=text)).hint for text in texts_in(module)]
     organisers = re.compile(r"\((or )?--.*\)|the league|`(startup|time|harness|mounts)`")
     assert list(filter(organisers.search, hints)) == []
 
