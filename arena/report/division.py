@@ -246,7 +246,8 @@ class DivisionReport:
     def provisional(self) -> set[str]:
         """Return the names of a ladder's bots that still have games to play.
 
-        An adaptive division may pick any bot again, so there it is those that lack their share.
+        An adaptive division has no fixed schedule. There, a bot is provisional until it has played
+        its share, which is the games that its entry adds to the budget.
         """
         if not (self.is_live and self.standings.is_partial):
             return set()

@@ -22,7 +22,7 @@ _SECONDS_BETWEEN_CHORES = 0.1
 _SECONDS_BETWEEN_NEWS = 0.3
 # A large league is slow to look at and to plan, and workers run dry meanwhile. So the next look
 # waits for some times as long as the last one took, up to a limit.
-_REST_FOR_A_SECONDS_NEWS = 4
+_REST_TO_WORK_RATIO = 4
 _LONGEST_REST_SECONDS = 3
 # Once more bots than this have been replaced, the play ends, so that their old copies can go.
 _MOST_REPLACED = 200
@@ -90,7 +90,7 @@ class LadderRounds(RoundSource):
             return False
         if league := self._news():
             self._switch_to(league)
-        rest = min(_LONGEST_REST_SECONDS, (monotonic() - started) * _REST_FOR_A_SECONDS_NEWS)
+        rest = min(_LONGEST_REST_SECONDS, (monotonic() - started) * _REST_TO_WORK_RATIO)
         self._news_due_at = monotonic() + max(_SECONDS_BETWEEN_NEWS, rest)
         return bool(league)
 

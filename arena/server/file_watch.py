@@ -19,7 +19,8 @@ from arena.records.games import BotError
 from arena.runner.copies import stamp_of
 
 _SECONDS_BETWEEN_LOOKS = 0.3
-_REST_FOR_A_SECONDS_LOOK = 20  # Bots with very many files are looked at less often.
+# Bots with very many files are slow to look at, so a rest is this many times as long as the look.
+_REST_TO_WORK_RATIO = 20
 
 Watched = Path | Harness  # A harness may hold the submissions, which are no part of it.
 
@@ -105,6 +106,6 @@ class FileWatch:
                 self._settled = seen
                 self._edits += 1
             self._last_seen = seen
-            rest = (monotonic() - started) * _REST_FOR_A_SECONDS_LOOK
+            rest = (monotonic() - started) * _REST_TO_WORK_RATIO
             self._next_look = monotonic() + max(_SECONDS_BETWEEN_LOOKS, rest)
         return self._edits

@@ -35,7 +35,7 @@ TABLES = "tables.json"  # A list of PublishedTable, in order of key.
 _CATCH_UP_SECONDS = 0.3
 _SHORTEST_REST_SECONDS = 0.3
 _LONGEST_REST_SECONDS = 3
-_REST_FOR_A_SECONDS_EDITION = 3
+_REST_TO_WORK_RATIO = 3  # A rest is this many times as long as the last edition took.
 _SECONDS_AFTER_TROUBLE = 2
 
 
@@ -186,5 +186,5 @@ def publish_for_ever(ladder: Ladder) -> None:
                 warn(f"the pages cannot be brought up to date for now: {trouble}", stacklevel=1)
                 sleep(_SECONDS_AFTER_TROUBLE)
             # The games and the site need the cores too, and a large league's edition is slow.
-            rest = max((monotonic() - started) / 2, _REST_FOR_A_SECONDS_EDITION * edition_seconds)
+            rest = max((monotonic() - started) / 2, _REST_TO_WORK_RATIO * edition_seconds)
             sleep(max(_SHORTEST_REST_SECONDS, min(_LONGEST_REST_SECONDS, rest)))
