@@ -18,12 +18,9 @@ def test_a_fault_that_pays_is_pointed_out(scripted, floor, is_warned):
     assert played.row("crash").rank == (1 if is_warned else 2)
 
 
-@pytest.mark.parametrize(
-    ("rank_by", "rounds", "is_warned"),
-    [("points", 3, True), ("points", 30, False), ("elo", 3, False)],
-)
-def test_a_few_rounds_without_spread_are_pointed_out(scripted, rank_by, rounds, is_warned):
-    game = scripted.example("solo")
+@pytest.mark.parametrize(("rounds", "is_warned"), [(3, True), (30, False)])
+def test_a_few_rounds_without_spread_are_pointed_out(scripted, rounds, is_warned):
     bots = [scripted.bot("steady", go="fail('crash')"), scripted.bot("lucky")]
-    played = scripted.play(bots, game=game, rank_by=rank_by, rounds=rounds)
+    played = scripted.play(bots, game=scripted.example("solo"), rounds=rounds)
+    assert played.row("steady").points_low == played.row("steady").points_high
     assert any("points of steady have not varied" in text for text in played.warnings) == is_warned
