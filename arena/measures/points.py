@@ -91,9 +91,9 @@ class Points(Measure):
             yield "a fault earns more points than an average game; set the game's `lowest_points`"
         if names := _bots_without_spread(games):
             yield (
-                f"the points of {listed_briefly(names, _MOST_NAMED)} have not varied, but over few"
-                " rounds. If the game or the bots have any luck, the intervals are too narrow, and"
-                " the order is less sure than it looks"
+                f"the points of {listed_briefly(names, _MOST_NAMED)} have not varied in the few"
+                " rounds so far. If the game or the bots have any luck, the intervals are too"
+                " narrow, and the order is less sure than it looks"
             )
 
     def misfit(self, games: PlayedGames, ratings: Ratings) -> Misfit:
