@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: league ladder test test-quick lint bench
+.PHONY: league ladder test test-quick test-windows lint bench
 
 league: .venv/has-arena
 	$(BIN)/arena run configs/league.yaml
@@ -11,10 +11,15 @@ ladder: .venv/has-serve
 	$(BIN)/arena serve configs/ladder.yaml
 
 test: .venv/has-test
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --ignore tests/windows
 
 test-quick: .venv/has-test
-	$(BIN)/pytest -n auto -m 'not processes'
+	$(BIN)/pytest -n auto --ignore tests/windows -m 'not processes'
+
+# This needs Wine and micromamba. What they install is kept in .windows, or in $ARENA_WINDOWS.
+test-windows: .venv/has-test
+	$(BIN)/python -m tests.windows.wine
+	$(BIN)/pytest -n auto tests/windows
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .
