@@ -13,8 +13,8 @@ import chess
 
 import arena
 from arena.config.engines import installed_program
+from arena.process.cores import own_core
 from arena.process.machine import usable_cores
-from arena.workers.cores import own_core
 from benchmarks.harness import play, show
 from benchmarks.parity import check_parity, play_both
 

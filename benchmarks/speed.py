@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from arena.workers.cores import own_core
+from arena.process.cores import own_core
 from benchmarks.harness import (
     ARENA,
     HERE,

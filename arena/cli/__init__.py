@@ -14,7 +14,7 @@ import click
 
 from arena.cli import author, designer, fastchess, ladder, organiser, teacher
 from arena.cli.output import BAD_INPUT, BOT_FAILED, INTERRUPTED, complain, discard
-from arena.common.errors import ArenaError, Outage, require_unix
+from arena.common.errors import ArenaError, Outage
 from arena.common.garbage import collect_less_often
 from arena.version import VERSION
 
@@ -51,7 +51,6 @@ class _Arena(click.Group):
     def invoke(self, ctx: click.Context) -> None:
         _set_up_process()
         try:
-            require_unix()
             super().invoke(ctx)
             sys.stdout.flush()
         except BrokenPipeError:

@@ -1,7 +1,7 @@
 """`arena fastchess` takes the place of fastchess in an engine author's scripts."""
 
 import sys
-from time import monotonic
+from time import perf_counter
 
 import click
 
@@ -48,13 +48,13 @@ def fastchess(arguments: tuple[str, ...]) -> None:
     if {"-v", "--v", "-version", "--version"}.intersection(arguments):
         show(f"fastchess {_FOLLOWS} command line, played by arena {VERSION}")
         return
-    started = monotonic()
+    started = perf_counter()
     try:
         is_whole = _play(arguments)
     except (ArenaError, OSError) as error:
         complain(f"error: {error}")
         sys.exit(_FAILED)
-    minutes, seconds = divmod(int(monotonic() - started), 60)
+    minutes, seconds = divmod(int(perf_counter() - started), 60)
     show("Finished match")
     show(f"Total Time: {minutes // 60:02}:{minutes % 60:02}:{seconds:02} (hours:minutes:seconds)\n")
     if not is_whole:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from math import inf
-from time import monotonic
+from time import perf_counter
 
 from arena.cli.output import BOT_FAILED, complain
 from arena.common.observer import Observer
@@ -18,13 +18,13 @@ class _Pace:
     """This measures how fast one task's games are played, leaving out those already stored."""
 
     def __init__(self, done: int) -> None:
-        self.started = monotonic()
+        self.started = perf_counter()
         self._done_before = done
 
     def describe(self, done: int, total: int | None, remark: str) -> str:
         """Say how many games are done, how fast they go and, given a total, how long is left."""
         parts = [f"{done:,} games" if total is None else f"{done:,}/{total:,} games"]
-        seconds = monotonic() - self.started
+        seconds = perf_counter() - self.started
         if done > self._done_before and seconds:
             speed = (done - self._done_before) / seconds
             parts.append(f"{speed:,.0f}/s" if speed >= 9.95 else f"{speed:.2g}/s")
@@ -62,7 +62,7 @@ class _Lines(Observer):
 
     def _draw(self, label: str, done: int, total: int | None, text: str) -> None:
         """Show a task's progress if a line is due, or if the task has just finished."""
-        age = monotonic() - self._paces[label].started
+        age = perf_counter() - self._paces[label].started
         due = self._due.setdefault(label, _FIRST_LINE_SECONDS)
         if age > due or (done == total and due < inf):
             self.note(f"{one_line(label)}: {text}")

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import product
 from math import inf, prod
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 
 from arena.commands.arguments import GameOptions
 from arena.commands.balance_study import Plan, plan_study, self_play
@@ -44,7 +44,7 @@ class _RoundsUntil(LeagueRounds):
     deadline = inf
 
     def refresh(self, is_busy: Callable[[str], bool]) -> bool:
-        self.is_over = monotonic() > self.deadline
+        self.is_over = perf_counter() > self.deadline
         return super().refresh(is_busy)
 
 
@@ -110,7 +110,7 @@ def _play(league: League, out: Path, observer: Observer, seconds: float) -> Iter
             source = _RoundsUntil(
                 league, runner, copies, observer, report_losses=partial(_warn_of_losses, observer)
             )
-            source.deadline = monotonic() + seconds
+            source.deadline = perf_counter() + seconds
             runner.play(source)
             observer.finish()
             yield LeagueResults(runner.store)

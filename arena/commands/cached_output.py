@@ -1,6 +1,5 @@
 """A command keeps its games and its report in the cache when the user names no folder."""
 
-import fcntl
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from arena.common.housekeeping import cache_folder
 from arena.common.out_folder import INDEX, LOCK
+from arena.process import system
 from arena.report.site import check_place
 from arena.runner.strict import StrictStop
 
@@ -31,28 +31,26 @@ def out_or_cache(out: Path | None, command: str) -> Iterator[Path]:
     parent = cache_folder(command)
     # The names must sort by age, even within one second.
     folder = Path(tempfile.mkdtemp(prefix=f"{datetime.now():%Y-%m-%d-%H%M%S-%f}-", dir=parent))
-    with (folder / _IN_USE).open("a") as claim:
-        fcntl.flock(claim, fcntl.LOCK_EX)
-        for old_folder in sorted(parent.iterdir())[:-MOST_KEPT]:
-            _remove_unless_used(old_folder)
-        has_fault_to_show = False
-        try:
+    has_fault_to_show = False
+    try:
+        with (folder / _IN_USE).open("a") as claim:
+            system.lock(claim)
+            for old_folder in sorted(parent.iterdir())[:-MOST_KEPT]:
+                _remove_unless_used(old_folder)
             yield folder
-        except StrictStop:
-            has_fault_to_show = True
-            raise
-        finally:
-            if not (has_fault_to_show or (folder / INDEX).exists()):
-                shutil.rmtree(folder, ignore_errors=True)
+    except StrictStop:
+        has_fault_to_show = True
+        raise
+    finally:
+        if not (has_fault_to_show or (folder / INDEX).exists()):
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _remove_unless_used(folder: Path) -> None:
     """Delete a cached folder, unless the command that made it or a later run holds its lock."""
-    with (
-        suppress(OSError),
-        (folder / _IN_USE).open() as claim,
-        (folder / LOCK).open("a") as run_lock,
-    ):
-        for lock in (claim, run_lock):
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        shutil.rmtree(folder)
+    with suppress(OSError):
+        with (folder / _IN_USE).open() as claim, (folder / LOCK).open("a") as run_lock:
+            for lock in (claim, run_lock):
+                system.lock(lock, wait=False)
+            shutil.rmtree(folder, ignore_errors=True)
+        shutil.rmtree(folder)  # Windows keeps the two files for as long as they are open.

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from random import Random
 from textwrap import indent
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple
 
 from arena.commands.arguments import GameOptions
@@ -23,6 +23,7 @@ from arena.players.code_lines import entrants_line
 from arena.players.player import Player
 from arena.players.random_mover import RandomMover
 from arena.players.starter import BotStarter
+from arena.process.cores import own_core
 from arena.process.launcher import Launcher
 from arena.records.bots import Bot, BotSource, Hosting
 from arena.records.games import BotError, Problem
@@ -32,7 +33,6 @@ from arena.referee.referee import Referee
 from arena.referee.vetting import vet
 from arena.runner.copies import BotCopies
 from arena.runner.harness_check import require_working_harnesses
-from arena.workers.cores import own_core
 from arena.workers.jobs import Trial
 from arena.workers.rehearsal import try_apart
 
@@ -192,7 +192,7 @@ def _play_games(
     seats = range(game.players)
     rng = Random(seed)
     referee = Referee(game, adjudicate=terms.adjudicate)
-    deadline = monotonic() + _MORE_SECONDS
+    deadline = perf_counter() + _MORE_SECONDS
     points = slowest = 0.0
     counts: dict[str, float] = defaultdict(float)
     waits = 0
@@ -200,7 +200,7 @@ def _play_games(
         rounds, seat = divmod(number, game.players)
         is_between_rounds = rounds > 0 and seat == 0
         may_cost_money = player.bot.network and bool(counts)
-        is_enough = may_cost_money or rounds == _MOST_ROUNDS or monotonic() > deadline
+        is_enough = may_cost_money or rounds == _MOST_ROUNDS or perf_counter() > deadline
         if number == games or (is_between_rounds and is_enough):
             break
         line = book.line_for(seed.encode(), number) if book else None

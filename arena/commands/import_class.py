@@ -13,9 +13,10 @@ from arena.config.league import read_league
 from arena.handins.archives import Allowance, BadArchive, unpack
 from arena.handins.downloads import sort_download
 from arena.handins.entering import enter, entries_by_name
-from arena.handins.held_entries import hold_entries, locked
+from arena.handins.held_entries import hold_entries
 from arena.handins.limits import OverLimit, run_limited
 from arena.handins.sharing import claims_of
+from arena.process.system import locked_folder
 from arena.runner.copies import BotCopies
 
 MAX_BYTES = 2**30
@@ -50,7 +51,7 @@ def import_class(download: Path, file: Path, game: str | None) -> Import:
         intake = Intake(league, game, present, harnesses, scratch.folder)
         entries = intake.take_all(claims_of(hand_ins, league, game))
         ledger = {imports.FILE: imports.encode(intake.ledger)}
-        with locked(submissions):
+        with locked_folder(submissions):
             hold_entries(league)
             enter(submissions, intake.new_entries, ledger, intake.removed)
     return Import(game=game, entries=entries, strays=strays)

@@ -3,17 +3,17 @@
 A request and its answer are files in the ladder's folder.
 """
 
-import fcntl
 import json
 import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from time import monotonic, sleep, time_ns
+from time import perf_counter, sleep, time_ns
 from typing import Literal, NamedTuple
 
 from arena.common import out_folder
+from arena.process import system
 
 _POLL_SECONDS = 0.05
 
@@ -56,14 +56,14 @@ class Requests:
         shutil.rmtree(self._folder, ignore_errors=True)
         self._folder.mkdir()
         with self._lock.open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+            system.lock(lock)
             yield
 
     def are_taken(self) -> bool:
         """Tell whether the ladder is being served."""
         try:
             with self._lock.open() as lock:
-                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+                system.lock(lock, wait=False, shared=True)
         except OSError as error:
             return isinstance(error, BlockingIOError)
         return False
@@ -75,11 +75,11 @@ class Requests:
         """
         file = self._folder / f"{time_ns()}-{secrets.token_hex(4)}.request"
         answer_file = file.with_suffix(".answer")
-        deadline = monotonic() + seconds
+        deadline = perf_counter() + seconds
         save_json(file, request)
         try:
             while not answer_file.exists():
-                if monotonic() > deadline or not self.are_taken():
+                if perf_counter() > deadline or not self.are_taken():
                     return None
                 sleep(_POLL_SECONDS)
         except KeyboardInterrupt:

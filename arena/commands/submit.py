@@ -21,7 +21,8 @@ from arena.config.division import DivisionConfig
 from arena.config.groups import Group
 from arena.config.league import League, read_league
 from arena.handins.entering import Entry, NewEntry, enter, entries_by_name
-from arena.handins.held_entries import hold_entries, locked
+from arena.handins.held_entries import hold_entries
+from arena.process.system import locked_folder
 from arena.records.bots import Bot, BotSource
 from arena.records.terms import Terms
 from arena.runner.copies import BotCopies
@@ -211,7 +212,7 @@ def _enter(league: League, name: str, new_entries: list[NewEntry], began: float)
         own_entries = league.groups.own_entries(group)
         new_entries = [entry._replace(former_names=own_entries) for entry in new_entries]
     # Another check may have changed the ledger since the league was read.
-    with locked(league.submissions):
+    with locked_folder(league.submissions):
         for at, held in hold_entries(league).items():
             if began <= at:
                 enter(held, new_entries)

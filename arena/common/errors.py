@@ -40,14 +40,6 @@ class DiskError(ArenaError):
         self.cause = cause
 
 
-def require_unix() -> None:
-    """Raise ArenaError on Windows, where arena cannot run bots."""
-    if sys.platform in ("win32", "cygwin"):
-        raise ArenaError(
-            "arena needs Linux or macOS. On Windows, run it inside WSL: `wsl --install` sets it up"
-        )
-
-
 def missing_extra(purpose: str, extra: str, requirement: str) -> ArenaError:
     """Return the error that says that `purpose` needs an extra, and how to install it."""
     return ArenaError(

@@ -11,7 +11,7 @@ from hashlib import sha256, shake_128
 from math import gcd
 from pathlib import Path
 from random import Random
-from time import monotonic
+from time import perf_counter
 from typing import BinaryIO
 
 from arena.common.errors import ArenaError
@@ -90,7 +90,7 @@ class _BookFile:
         unhashed: list[str] = []
         seen: set[int] = set()
         plies = self.plies
-        deadline = monotonic() + _CHECKING_SECONDS
+        deadline = perf_counter() + _CHECKING_SECONDS
         is_checking = True
         for offset, setup, moves in self._parse_lines(file):
             text = f"{setup}/{' '.join(moves[:plies])}" if moves else f"{setup}/"
@@ -100,7 +100,7 @@ class _BookFile:
                 seen.add(key)
             if is_checking:
                 self._checked(offset, setup, moves)
-                is_checking = len(offsets) < ALWAYS_CHECKED or monotonic() < deadline
+                is_checking = len(offsets) < ALWAYS_CHECKED or perf_counter() < deadline
             offsets.append(offset)
             unhashed.append(text)
             if len(unhashed) == _LINES_HASHED_AT_ONCE:

@@ -1,16 +1,16 @@
 """Whatever goes wrong in a game's code is the game's error, and never a bot's fault."""
 
-import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
-from time import monotonic
+from contextlib import contextmanager, redirect_stdout
+from time import perf_counter
 from types import FrameType
 
 from arena.common.errors import ArenaError, GameError
 from arena.common.waits import own_wait
 from arena.games.base import Game, SimultaneousState, State
 from arena.games.hooks import Hooks
+from arena.process.ticks import ticking
 
 FILE_MODULE = "arena_game_"  # The start of the module name that a user's game file is given.
 STUCK_SECONDS = 20
@@ -99,24 +99,14 @@ def stopping_when_stuck() -> Iterator[None]:
         nonlocal last_call, last_look, charged
         is_waiting = _HostCalls.begun > _HostCalls.ended
         call = (None if is_waiting else _outermost_game_call(frame), _HostCalls.ended)
-        now = monotonic() - own_wait()
+        now = perf_counter() - own_wait()
         charged = charged + min(1, now - last_look) if call[0] and call == last_call else 0
         last_call, last_look = call, now
         if charged >= STUCK_SECONDS:
             raise StuckInterrupt(f"one call has taken over {STUCK_SECONDS} s")
 
-    earlier_handler = None
-    is_timer_free = not any(signal.getitimer(signal.ITIMER_REAL))
-    if is_timer_free:
-        with suppress(ValueError):  # Only the main thread gets signals.
-            earlier_handler = signal.signal(signal.SIGALRM, look)
-            signal.setitimer(signal.ITIMER_REAL, 1, 1)
-    try:
+    with ticking(look):
         yield
-    finally:
-        if earlier_handler is not None:
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            signal.signal(signal.SIGALRM, earlier_handler)
 
 
 @contextmanager

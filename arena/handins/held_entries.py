@@ -3,11 +3,8 @@
 Whoever changes the submissions first after that time makes the copy, so no server need be running.
 """
 
-import fcntl
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from time import time
 
@@ -15,17 +12,6 @@ from arena.common.errors import MachineError
 from arena.config.league import League
 
 _HELD = ".cups"  # This folder in the submissions has a folder for each time.
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Keep other submissions out of a folder meanwhile, if it exists and can be locked."""
-    with ExitStack() as stack:
-        with suppress(OSError):
-            descriptor = os.open(folder, os.O_RDONLY)
-            stack.callback(os.close, descriptor)
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
 
 
 def passed_times(league: League) -> list[float]:

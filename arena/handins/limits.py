@@ -6,7 +6,6 @@ most jobs do. Jobs that overlap get a child each, so none waits for another.
 
 import atexit
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -132,6 +131,8 @@ def read_hand_in(function: Callable[..., _Result], *args: object) -> _Result:
 
 def _lower_limit(kind: int, limit: int) -> None:
     """Set one of this process's limits, unless it is lower already or the system lacks it."""
+    import resource
+
     with suppress(ValueError, OSError):
         resource.setrlimit(kind, (limit, limit))
 
@@ -147,6 +148,8 @@ def _receive_jobs(connection: Connection, jobs: SimpleQueue[_Job]) -> None:
 
 def _serve(connection: Connection, parent: int) -> None:
     """Do the parent's jobs, and answer each with its result and its failure."""
+    import resource
+
     _lower_limit(resource.RLIMIT_CORE, 0)
     _lower_limit(resource.RLIMIT_DATA, MEMORY)
     # Without a handler the signal ends the process, even in the middle of one long call.

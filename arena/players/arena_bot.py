@@ -2,7 +2,7 @@
 
 import re
 from functools import cache, partial
-from time import monotonic
+from time import perf_counter
 
 from arena import protocol
 from arena.common.text import one_line, shorten
@@ -66,7 +66,7 @@ class ArenaBot(ArenaDriver, BotPlayer):
         limit = self._limits.startup_ms / 1000
         try:
             ready, seconds = connection.converse(
-                self.opener.encode(), limit, _READY_LINE, monotonic()
+                self.opener.encode(), limit, _READY_LINE, perf_counter()
             )
         except Silence as silence:
             raise self._greeting_fault(silence) from None
@@ -171,7 +171,7 @@ class ArenaBot(ArenaDriver, BotPlayer):
     def _watch_during_pause(self) -> None:
         """Do the overseer's chores, and stop the bot if it computes, as on an opponent's time."""
         self._overseer.while_waiting()
-        self.inspect_if_due(monotonic())
+        self.inspect_if_due(perf_counter())
 
     def _read_unavailable(self, postponement: Postponement) -> tuple[str, float]:
         """Return the bot's reason as it may be shown, and the seconds of pause that it wants."""

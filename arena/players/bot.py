@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from time import monotonic, sleep
+from time import perf_counter, sleep
 from typing import NamedTuple
 
 from arena.common.text import shorten
@@ -13,7 +13,6 @@ from arena.players.failure_output import add_output
 from arena.players.listener import Reader
 from arena.players.player import Driver, Player, TimedAnswer
 from arena.players.remarks import Remarks
-from arena.process.harness_startup import WHERE_SIGNAL
 from arena.process.log import Log
 from arena.process.monitor import LOOK_EVERY
 from arena.records.bots import Bot
@@ -139,7 +138,7 @@ class BotPlayer(Driver, ReadyBot):
     def inspect_if_due(self, now: float) -> None:
         """Check an idle process's memory and computing, unless that was done lately.
 
-        `now` is a reading of the monotonic clock.
+        `now` is a reading of the perf_counter clock.
         """
         monitor = self._connection.monitor
         if not (self.has_ended or monitor.on_move) and now > monitor.looked + LOOK_EVERY:
@@ -152,10 +151,10 @@ class BotPlayer(Driver, ReadyBot):
     def end_after_grace(self, since: float) -> None:
         """Wait for the process to exit, and end whatever is left of it.
 
-        Its time to quit counts from `since`, a reading of the monotonic clock.
+        Its time to quit counts from `since`, a reading of the perf_counter clock.
         """
         grace = self._limits.startup_ms / 1000 if self.learns else _QUIT_SECONDS
-        self._connection.child.wait(since + grace - monotonic())
+        self._connection.child.wait(since + grace - perf_counter())
         self._connection.child.end()
 
     def _masked_refusal(self, move: str, reason: str) -> tuple[str, str]:
@@ -168,9 +167,9 @@ class BotPlayer(Driver, ReadyBot):
     def _ask_where(self) -> None:
         """Have a late Python harness or Kaggle agent log the lines that it is running, and exit."""
         child, listener = self._connection.child, self._connection.listener
-        child.signal(WHERE_SIGNAL, ())
-        deadline = monotonic() + _WHERE_SECONDS
-        while monotonic() < deadline and not listener.closed:
+        child.ask_where()
+        deadline = perf_counter() + _WHERE_SECONDS
+        while perf_counter() < deadline and not listener.closed:
             sleep(0.002)
             listener.drain()
 
@@ -226,7 +225,7 @@ class EnginePlayer(BotPlayer):
 def retire(players: Sequence[ReadyBot]) -> None:
     """Tell bots to quit, give them a moment to do so, and leave nothing of them running."""
     running = [bot for bot in players if isinstance(bot, BotPlayer) and not bot.has_ended]
-    grace_starts = monotonic() + _QUIT_SECONDS_EACH * len(running)
+    grace_starts = perf_counter() + _QUIT_SECONDS_EACH * len(running)
     for player in running:
         player.ask_to_quit()
     for player in running:

@@ -1,10 +1,8 @@
 """A connection writes a prompt to one bot's process, waits for the answer, and times it."""
 
 import re
-import select
 from collections.abc import Callable
-from os import read, write
-from time import monotonic, sleep
+from time import perf_counter, sleep
 
 from arena.players.listener import FLOOD_BYTES, Listener, Reader, rest_of
 from arena.players.player import Answer, TimedAnswer
@@ -13,6 +11,7 @@ from arena.process.log import Log
 from arena.process.machine import out_of_memory_kills
 from arena.process.monitor import ResourceMonitor
 from arena.process.stopwatch import Stopwatch, ceiling
+from arena.process.system import READABLE, read, write
 from arena.records.terms import Limits
 
 _FIRST_WAIT_MS = 10  # The wait for an answer before `converse` takes over.
@@ -65,7 +64,7 @@ class Connection:
         self._stdout = child.stdout
         self._while_waiting = while_waiting
         self._poller = self.listener.poller
-        self._answer_ready = [(child.stdout, select.POLLIN)]  # A poll's result for stdout alone.
+        self._answer_ready = [(child.stdout, READABLE)]  # A poll's result for stdout alone.
         self._cached: dict[bytes, Answer] = {}  # Answers, by the output that held them.
         self._first_wait_ms = min(_FIRST_WAIT_MS, int(limit * 500))
         self._quick = min(_QUICK_SECONDS, limit / 2)
@@ -75,10 +74,10 @@ class Connection:
     def ask(self, prompt: str, limit: float) -> TimedAnswer:
         """Send `prompt`, and return the bot's move. Most take one write, one wait and one read."""
         message = prompt.encode()
-        started = monotonic()
+        started = perf_counter()
         if started > self.monitor.look_by or self._poller.poll(0) or self.listener.in_stale_line:
             needs_care = self._prepare()
-            started = monotonic()
+            started = perf_counter()
             if needs_care:
                 return self.converse(message, limit, self.answer_line, started)
         try:
@@ -88,7 +87,7 @@ class Connection:
         if sent != len(message) or self._poller.poll(self._first_wait_ms) != self._answer_ready:
             return self.converse(message[sent:], limit, self.answer_line, started)
         output = read(self._stdout, 256)
-        spent = monotonic() - started
+        spent = perf_counter() - started
         answer = self._cached.get(output) or self._parse_and_cache(output)
         if answer and limit > spent and (spent < self._quick or self.monitor.had_a_core_for(spent)):
             self.monitor.in_turn += spent
@@ -99,16 +98,16 @@ class Connection:
         """Send `prompt`, and return the reply that `reader` finds and the seconds to charge."""
         message = prompt.encode()
         output = b""
-        started = monotonic()
+        started = perf_counter()
         needs_care = False
         if started > self.monitor.look_by or self._poller.poll(0) or self.listener.in_stale_line:
             needs_care = self._prepare()
-            started = monotonic()
+            started = perf_counter()
         if not needs_care and not (message := self._send(message)):
             while self._poller.poll(self._first_wait_ms) == self._answer_ready:
                 chunk = read(self._stdout, 65536)
                 output += chunk
-                if not chunk or (spent := monotonic() - started) >= min(limit, self._quick):
+                if not chunk or (spent := perf_counter() - started) >= min(limit, self._quick):
                     break
                 if reader.mark in output and output.endswith(b"\n"):
                     reply = self.listener.hear(output, reader)
@@ -123,7 +122,7 @@ class Connection:
     def await_line(self, prompt: str, limit: float, expected: re.Pattern[bytes]) -> float:
         """Send `prompt`, wait for a line that is not a move, and return the seconds it took."""
         self._prepare()
-        _, seconds = self.converse(prompt.encode(), limit, expected, monotonic())
+        _, seconds = self.converse(prompt.encode(), limit, expected, perf_counter())
         return seconds
 
     def _parse_and_cache(self, output: bytes) -> Answer | None:
@@ -156,7 +155,7 @@ class Connection:
         """Get an answer the careful way, which suits a bot that is slow, talkative or failing.
 
         `unsent` is what is still to be written, and `output` is what has been read already. The
-        bot's time runs from `started`, a reading of the monotonic clock.
+        bot's time runs from `started`, a reading of `perf_counter`.
         """
         monitor = self.monitor
         watch = monitor.stopwatch(started)
@@ -165,7 +164,7 @@ class Connection:
             answer = self._await_answer(unsent, limit, expected, started, output, watch)
         finally:
             monitor.on_move = False
-        watch.allow_for_pause(now := monotonic())
+        watch.allow_for_pause(now := perf_counter())
         self.listener.written = 0
         if now - started < min(self._quick, limit):
             spent = now - started
@@ -205,23 +204,23 @@ class Connection:
         # The bot was last known to be silent at `quiet_at`. Of the time since, only what the
         # referee spent listening can be charged: for the rest it was busy, or held up itself.
         quiet_at = started
-        listened = min(monotonic() - started, self._first_wait_ms / 1000)
+        listened = min(perf_counter() - started, self._first_wait_ms / 1000)
         listening_from = started
         while True:
             answer = listener.hear(output, expected) if output else None
             if listener.written > FLOOD_BYTES:
                 raise Silence("flood")
             if answer is not None:
-                watch.excuse(monotonic() - quiet_at - listened)
+                watch.excuse(perf_counter() - quiet_at - listened)
                 return answer
             if listener.closed or exited:
                 raise Silence("crash")
             if late:
                 self.cpu_seconds = watch.cpu
                 raise Silence("flood" if self._is_flooding() else "timeout")
-            if monotonic() >= measure_at:
+            if perf_counter() >= measure_at:
                 self._while_waiting()
-                watch.allow_for_pause(now := monotonic())
+                watch.allow_for_pause(now := perf_counter())
                 exited = self.child.status() is not None
                 left = limit - watch.read(now, self.monitor.measure(), spoke=spoke)
                 if self.monitor.over_memory:
@@ -230,14 +229,14 @@ class Connection:
                 measure_at = now + min(left, _MEASURE_EVERY_MS / 1000)
                 spoke = False
             unsent = self._send(unsent)
-            polled = monotonic()
+            polled = perf_counter()
             if late or exited:
                 wait = 0.0  # One last look finds an answer that came in time.
             else:
                 wait = max(0, min(measure_at - polled, 0.001 if unsent else 1))
             events = self._poller.poll(wait * 1000)
             quiet_at = listening_from + listened
-            listened = min(monotonic() - polled, wait + 0.001)
+            listened = min(perf_counter() - polled, wait + 0.001)
             listening_from = polled
             spoke |= bool(events)
             output = b"".join([listener.read(pipe) for pipe, _ in events])
@@ -256,18 +255,18 @@ class Connection:
     def _is_flooding(self) -> bool:
         """Tell whether a late bot goes on to flood its stdout, which is then its truer fault."""
         listener = self.listener
-        deadline = monotonic() + _FLOOD_WATCH_SECONDS
+        deadline = perf_counter() + _FLOOD_WATCH_SECONDS
         heard = listener.written
-        heard_at = monotonic()
+        heard_at = perf_counter()
         while _FLOOD_SUSPECT_BYTES < heard <= FLOOD_BYTES:
-            if monotonic() >= min(deadline, heard_at + 0.2):
+            if perf_counter() >= min(deadline, heard_at + 0.2):
                 break
             self._while_waiting()
             sleep(0.005)
             listener.drain()
             if listener.written > heard:
                 heard = listener.written
-                heard_at = monotonic()
+                heard_at = perf_counter()
         return heard > FLOOD_BYTES
 
     def say_goodbye(self, farewell: bytes) -> None:

@@ -1,16 +1,12 @@
 """This module puts a bot's failure into plain words, with the likely fix."""
 
-import fcntl
 import re
-import termios
-from contextlib import suppress
-from signal import SIGKILL
 
 from arena.common.errors import MachineError
 from arena.common.text import megabytes
 from arena.players.connection import Connection
-from arena.process.child import Child, spell_status
 from arena.process.machine import out_of_memory_kills
+from arena.process.system import KILLED, spell_status
 from arena.records.games import Problem
 from arena.records.terms import Limits
 from arena.records.time_control import spell_milliseconds
@@ -73,7 +69,7 @@ def diagnose(
 def _crash(connection: Connection, is_greeting: bool) -> Problem:
     """Explain how a bot's process ended, or raise MachineError if the machine ended it."""
     status = connection.child.wait(EXIT_SECONDS)
-    if status == -SIGKILL and out_of_memory_kills() > connection.kills_before:
+    if status == KILLED and out_of_memory_kills() > connection.kills_before:
         connection.child.end()
         raise MachineError(MACHINE_OUT_OF_MEMORY)
     cause = "closed its stdout" if status is None else spell_status(status)
@@ -93,9 +89,12 @@ def _hint_for_late_greeting(connection: Connection) -> str:
     """Return advice for the author of a bot that did not say `ready` in time."""
     if _last_debug_text(connection).rstrip().endswith("ready"):
         return _OWN_LINE.format("ready")
-    if _has_unread_input(connection.child):
-        return "It has not read its input. If it needs longer to load, raise `startup` (--startup)."
-    return f"Answer the line `arena 1` with `ready`, and {_FLUSH}."
+    if_slow = "If it needs longer to load, raise `startup` (--startup)."
+    if_silent = f"Answer the line `arena 1` with `ready`, and {_FLUSH}."
+    is_unread = connection.child.has_unread_input()
+    if is_unread is None:
+        return f"{if_silent} {if_slow}"
+    return f"It has not read its input. {if_slow}" if is_unread else if_silent
 
 
 def _hint_for_late_move(connection: Connection, limits: Limits, prompt: str) -> str:
@@ -112,7 +111,7 @@ def _hint_for_late_move(connection: Connection, limits: Limits, prompt: str) -> 
             "Its time also had to cover the last game's `result` line and the new `game` line:"
             " do little on those, or answer `ready sync=game` (in the SDK, use `finished`)."
         )
-    if _has_unread_input(connection.child):
+    if connection.child.has_unread_input():
         return "It is not reading its input."
     half_the_limit = limits.time.base_ms / 2000
     if connection.cpu_seconds > half_the_limit or limits.time.is_game_clock:
@@ -199,10 +198,3 @@ def unavailable_without_network(reason: str) -> Problem:
 def out_of_memory(limits: Limits) -> Problem:
     """Return the problem of a bot that has gone over its limit of memory."""
     return Problem(kind="memory", cause=f"used more than its {megabytes(limits.memory)} of memory")
-
-
-def _has_unread_input(child: Child) -> bool:
-    """Tell whether bytes that were sent to the process still wait in its stdin pipe."""
-    with suppress(OSError):
-        return any(fcntl.ioctl(child.stdin, termios.FIONREAD, bytes(4)))
-    return False

@@ -1,10 +1,10 @@
 """A listener sorts what a bot writes into answers, remarks on them, and debug output."""
 
 import re
-import select
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
+from arena.process import system
 from arena.process.child import Child
 from arena.process.log import Log
 from arena.protocol import SDK_MARK
@@ -55,9 +55,9 @@ class Listener:
     def __init__(self, child: Child, log: Log) -> None:
         self._child = child
         self._log = log
-        self.poller = select.poll()
-        self.poller.register(child.stdout, select.POLLIN)
-        self.poller.register(child.stderr, select.POLLIN)
+        self.poller = system.Poller()
+        self.poller.register(child.stdout, system.READABLE)
+        self.poller.register(child.stderr, system.READABLE)
         self.closed = False  # True once the bot has closed its stdout.
         self.written = 0  # The bytes that have come on stdout since the last answer.
         self.unfinished_line = bytearray()  # The start of a line whose end has not come.

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from math import inf, nan
-from time import monotonic, sleep
+from time import perf_counter, sleep
 
 from arena.common.errors import ArenaError, Outage
 from arena.common.text import duration
@@ -35,7 +35,7 @@ class Wait:
         self._name = name
         self._announce = announce
         self._limit = _limit()
-        self._ends = monotonic() + self._limit
+        self._ends = perf_counter() + self._limit
         scale = min(1.0, self._limit / _LIMIT)
         self._pause = _FIRST_PAUSE * scale
         self._longest_pause = _LONGEST_PAUSE * scale
@@ -45,7 +45,7 @@ class Wait:
 
         The pause lasts at least `retry_after` seconds, unless the limit comes first.
         """
-        now = monotonic()
+        now = perf_counter()
         limit = duration(self._limit)
         if now >= self._ends:
             raise Outage(self._name, reason, limit)
@@ -53,6 +53,6 @@ class Wait:
         self._announce(f"{self._name} is unavailable; waiting up to {limit} for it\n  {reason}")
         until = min(self._ends, now + max(self._pause, retry_after))
         self._pause = min(2 * self._pause, self._longest_pause)
-        while (left := until - monotonic()) > 0:
+        while (left := until - perf_counter()) > 0:
             sleep(min(left, _CHORES_EVERY))
             do_chores()

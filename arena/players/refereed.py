@@ -4,8 +4,7 @@ import re
 import selectors
 from collections.abc import Callable
 from pathlib import Path
-from signal import SIGKILL, SIGPIPE
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple
 
 from arena.common.errors import MachineError
@@ -13,18 +12,19 @@ from arena.players import diagnosis
 from arena.players.bot import ReadyBot
 from arena.players.failure_output import add_output
 from arena.players.player import TimedAnswer
-from arena.process.child import Child, Streams, spell_status
+from arena.process.child import Child, Streams
 from arena.process.handover import Handover, Stubs
 from arena.process.launcher import Launcher
 from arena.process.log import Log
 from arena.process.machine import out_of_memory_kills
 from arena.process.outside import EXIT_SECONDS
-from arena.process.usage import peak_resident
+from arena.process.system import KILLED, peak_resident, spell_status
 from arena.records.bots import Bot
 from arena.records.games import FAULT_KINDS, Problem
 from arena.records.terms import Limits
 
 _MEASURE_EVERY = 0.02
+_SIGPIPE = 13
 _LAST_READS = 16  # These empty any pipe, unless something still writes to it.
 # This is how the usual runtimes fail when their referee has hung up on them.
 _HUNG_UP_ON = re.compile(r"EOFError|NoSuchElementException|BrokenPipe|Broken pipe|EPIPE")
@@ -108,7 +108,7 @@ class RefereedProcess:
         except BaseException:
             handover.close(1)
             raise
-        self._measure_at = monotonic() + _MEASURE_EVERY
+        self._measure_at = perf_counter() + _MEASURE_EVERY
         events.register(self._child.stderr, selectors.EVENT_READ, self._read_log)
         events.register(handover.stub, selectors.EVENT_READ, self.end)
 
@@ -127,7 +127,7 @@ class RefereedProcess:
         """End the process if it has exited, or holds too much memory."""
         if self._child.ended:
             return
-        if monotonic() > self._measure_at:
+        if perf_counter() > self._measure_at:
             self._measure()
         if self.failure or self._child.status() is not None:
             self.end()
@@ -138,7 +138,7 @@ class RefereedProcess:
         player.most_held = max(player.most_held, held)
         if held > player.limits.memory:
             self.failure = diagnosis.out_of_memory(player.limits)
-        self._measure_at = monotonic() + _MEASURE_EVERY
+        self._measure_at = perf_counter() + _MEASURE_EVERY
 
     def end(self) -> None:
         """End the process and its stub, and note how it has failed. A second call does nothing."""
@@ -158,8 +158,8 @@ class RefereedProcess:
             if file in self._events.get_map():
                 self._events.unregister(file)
         child.end()
-        self._handover.close(-SIGKILL if status is None else status)
-        if status == -SIGKILL and out_of_memory_kills() > self._kills_before:
+        self._handover.close(KILLED if status is None else status)
+        if status == KILLED and out_of_memory_kills() > self._kills_before:
             raise MachineError(diagnosis.MACHINE_OUT_OF_MEMORY)
 
     def _has_crashed(self, status: int) -> bool:
@@ -169,4 +169,4 @@ class RefereedProcess:
         if self._handover.is_abandoned():
             return False
         last_words = self._player.log.kept[-1000:].decode(errors="replace")
-        return status not in (0, -SIGPIPE) and not _HUNG_UP_ON.search(last_words)
+        return status not in (0, -_SIGPIPE) and not _HUNG_UP_ON.search(last_words)

@@ -3,7 +3,6 @@
 import os
 import platform
 import re
-import select
 import shutil
 import tempfile
 import time
@@ -14,7 +13,8 @@ from pathlib import Path
 from arena.common.errors import MachineError
 from arena.common.housekeeping import cache_folder
 from arena.common.text import megabytes
-from arena.process.child import Child, spell_status
+from arena.process import system
+from arena.process.child import Child
 from arena.process.failed_builds import FailedBuild
 from arena.process.files import MAX_BYTES, MAX_DEPTH, MAX_FILES, copy_files, list_files, reading
 from arena.process.installs import find_toolchains
@@ -22,6 +22,7 @@ from arena.process.launcher import Launcher
 from arena.process.log import Log
 from arena.process.makefiles import hint_on_variables, with_variables
 from arena.process.staging import digest
+from arena.process.system import spell_status
 from arena.process.usage import NOTHING, Usage
 from arena.process.watchdog import remove_folder
 from arena.records.bots import Bot, Command
@@ -155,10 +156,10 @@ def _supervise(
     """Log a build's output until it ends or breaks a limit. Return how it failed, if it did."""
     seconds_spent = 0.0
     usage = NOTHING
-    checked = time.monotonic()
-    poller = select.poll()
+    checked = time.perf_counter()
+    poller = system.Poller()
     for pipe in (child.stdout, child.stderr):
-        poller.register(pipe, select.POLLIN)
+        poller.register(pipe, system.READABLE)
     while True:
         status = child.status()  # This comes before the reads, so that its last words are kept.
         for pipe, _ in poller.poll(_POLL_MS):
@@ -169,7 +170,7 @@ def _supervise(
         if status is not None:
             return spell_status(status) if status else None
         while_waiting()
-        if (now := time.monotonic()) > checked + _CHECK_EVERY:
+        if (now := time.perf_counter()) > checked + _CHECK_EVERY:
             earlier, usage = usage, child.usage()
             seconds_spent += _seconds_to_charge(min(now - checked, _LONGEST_GAP), earlier, usage)
             checked = now

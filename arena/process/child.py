@@ -1,24 +1,17 @@
-"""A bot or a build runs as a child process, which is started, signalled and ended here."""
+"""A bot or a build runs as a child process. Each system has its own kind of `Child`."""
 
-import os
-import select
 import shutil
-import signal
-import stat
-import subprocess
 import time
-from collections.abc import Iterable
-from contextlib import suppress
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
-from arena.common.errors import MachineError
-from arena.process import usage
-from arena.process.scratch import Scratch
+from arena.process.usage import Usage
 from arena.process.watchdog import remove_folder
 
-_LAUNCHED = b"\x06"  # The launch script prints this byte just before it runs the command.
-_LAUNCH_TIMEOUT_MS = 60_000
+# Runtimes reserve data that they never touch; the real limit is on resident memory.
+_RESERVE_ALLOWANCE = 2**29
 
 
 class Streams(NamedTuple):
@@ -28,171 +21,102 @@ class Streams(NamedTuple):
     stdout: int | None  # With None, what the command prints joins its stderr.
 
 
-class Child:
-    """A running command, in a process group of its own, with non-blocking pipes to and from it."""
+class Sandboxing(NamedTuple):
+    """This says how to put a command in a sandbox."""
 
-    def __init__(
-        self,
-        process: subprocess.Popen[bytes],
-        scratch: Scratch,
-        *,
-        stdin: int,
-        stdout: int,
-        stderr: int,
-    ) -> None:
-        self.pid = process.pid
+    prefix: Sequence[str]  # The sandbox's command line.
+    files: Sequence[int]  # The open files that the sandbox inherits.
+    setup: str  # The shell commands that run inside it first.
+
+
+class Launch(NamedTuple):
+    """A launch says what to run, and how."""
+
+    command: list[str]
+    folder: Path
+    env: dict[str, str]
+    memory: int | None = None  # The bytes that it may hold, if it has a limit.
+    sandboxing: Sandboxing | None = None
+    streams: Streams | None = None
+
+
+def most_allocated(memory: int) -> int:
+    """Return the bytes past which the kernel refuses more to a bot that may hold `memory`.
+
+    This caps what the bot can take between two checks of its resident memory.
+    """
+    return 2 * memory + _RESERVE_ALLOWANCE
+
+
+class Child(ABC):
+    """A child is a running command and all that it starts, with pipes that never block."""
+
+    def __init__(self, pid: int, *, stdin: int, stdout: int, stderr: int) -> None:
+        self.pid = pid
         self.stdin = stdin
         self.stdout = stdout
         self.stderr = stderr
         self.ended = False
         self.has_network = False  # True for a bot that has been granted the network.
         self.own_folder: Path | None = None  # A folder that is removed when the child is ended.
-        self._process = process
-        self._scratch = scratch
 
-    @classmethod
-    def launch(
-        cls,
-        command: list[str],
-        *,
-        prefix: list[str],
-        setup: str,
-        folder: Path,
-        env: dict[str, str],
-        scratch: Scratch,
-        files_for_prefix: Iterable[int] = (),
-        streams: Streams | None = None,
-    ) -> Self:
-        """Start `command` in `folder`, and return once it is about to run.
-
-        `prefix` is the sandbox's command line, which inherits the descriptors `files_for_prefix`.
-        `setup` holds shell commands that run inside it first. Raise MachineError if the launch
-        fails, which is never the command's fault.
-        """
-        pipe_ends: list[int] = []
-        given = [file for file in streams or () if file is not None]
-        try:
-            for file in given:
-                with suppress(OSError):
-                    if stat.S_ISFIFO(os.fstat(file).st_mode):
-                        os.fchmod(file, 0o666)
-            for _ in range(3):
-                pipe_ends += os.pipe()
-                with suppress(OSError):  # A sandbox's own user must be able to open /dev/stdin.
-                    os.fchmod(pipe_ends[-1], 0o666)
-            child_stdin, stdin, stdout, child_stdout, stderr, child_stderr = pipe_ends
-            script = _launch_script(child_stdin, child_stdout, setup, streams)
-            scratch.expect_launch()
-            process = subprocess.Popen(
-                [*prefix, "bash", "-c", script, "bot", *command],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=child_stderr,
-                pass_fds=(child_stdin, child_stdout, *given, *files_for_prefix),
-                cwd=folder,
-                env=env | scratch.mark,  # Any user could read bubblewrap's `--setenv` in `ps`.
-                start_new_session=True,
-            )
-        except OSError as error:
-            _close_all(pipe_ends)
-            raise MachineError(f"cannot start a process: {error}") from None
-        scratch.watch(-process.pid)
-        _close_all((child_stdin, child_stdout, child_stderr))
-        for pipe in (stdin, stdout, stderr):
-            os.set_blocking(pipe, False)
-        child = cls(process, scratch, stdin=stdin, stdout=stdout, stderr=stderr)
-        child._await_launch()
-        return child
-
-    def _await_launch(self) -> None:
-        """Wait for the launch script's byte, and raise MachineError if it does not come."""
-        poller = select.poll()
-        poller.register(self.stdout, select.POLLIN)
-        if poller.poll(_LAUNCH_TIMEOUT_MS) and os.read(self.stdout, 1) == _LAUNCHED:
-            return
-        self.wait(1)
-        complaint = self.read(self.stderr) or b""
-        self.end()
-        raise MachineError(complaint.decode(errors="replace").strip() or "the launch was cut short")
-
-    @staticmethod
-    def read(pipe: int) -> bytes | None:
+    @abstractmethod
+    def read(self, pipe: int) -> bytes | None:
         """Return what has arrived on `pipe`: b"" at its end, and None if there is nothing yet."""
-        try:
-            return os.read(pipe, 65536)
-        except BlockingIOError:
-            return None
 
+    @abstractmethod
+    def has_unread_input(self) -> bool | None:
+        """Tell whether bytes still wait in its stdin, or return None if the system cannot say."""
+
+    @abstractmethod
+    def close_input(self) -> None:
+        """Close the child's stdin, if it is still open."""
+
+    @abstractmethod
     def status(self) -> int | None:
-        """Return the exit status, which is negative for a signal, or None while the child runs."""
-        status = self._process.poll()
-        # Shells and bubblewrap report a signal as 128 plus its number.
-        return 128 - status if status is not None and 128 < status < 160 else status
+        """Return the exit status, or None while it runs. It is negative for a kill or a crash."""
+
+    @abstractmethod
+    def usage(self) -> Usage:
+        """Measure the processor time and the memory of the child and all its descendants."""
+
+    @abstractmethod
+    def pause(self, pids: Iterable[int]) -> None:
+        """Stop the child's processes until `resume`. `pids` are those of its last `usage`."""
+
+    @abstractmethod
+    def resume(self, pids: Iterable[int]) -> None:
+        """Let the child's processes run again, however often they were paused."""
+
+    @abstractmethod
+    def kill(self, pids: Iterable[int]) -> None:
+        """Kill the child's processes, and leave its pipes to be read."""
+
+    @abstractmethod
+    def ask_where(self) -> None:
+        """Have a process that has called `show_where_when_asked` log its stack, and exit."""
+
+    @abstractmethod
+    def _release(self) -> None:
+        """Wait for the killed child to go, and close its stdout and stderr."""
 
     def wait(self, seconds: float) -> int | None:
         """Wait up to `seconds` for the child to exit, and return its `status`."""
-        deadline = time.monotonic() + seconds
-        while self.status() is None and time.monotonic() < deadline:
+        deadline = time.perf_counter() + seconds
+        while self.status() is None and time.perf_counter() < deadline:
             time.sleep(0.001)
         return self.status()
-
-    def usage(self) -> usage.Usage:
-        """Measure the processor time and the memory of the child and all its descendants."""
-        return usage.measure(self.pid) if self._process.returncode is None else usage.NOTHING
-
-    def signal(self, number: signal.Signals, pids: Iterable[int]) -> None:
-        """Send a signal to the child's process group, and to any of `pids` that have left it."""
-        with suppress(OSError):
-            os.killpg(self.pid, number)
-        for pid in pids:
-            with suppress(OSError):
-                if os.getpgid(pid) != self.pid:
-                    os.kill(pid, number)
-
-    def close_input(self) -> None:
-        """Close the child's stdin, if it is still open."""
-        if self.stdin >= 0:
-            os.close(self.stdin)
-            self.stdin = -1
 
     def end(self) -> None:
         """Kill the child and its descendants, and close the pipes. A second call does nothing."""
         if self.ended:
             return
-        self.signal(signal.SIGKILL, self.usage().pids)
+        self.kill(self.usage().pids)
         self.ended = True
-        self._process.wait()
-        self._scratch.forget(-self.pid)
+        self._release()
         self.close_input()
-        _close_all((self.stdout, self.stderr))
         if self.own_folder:
             try:
                 shutil.rmtree(self.own_folder)
             except (OSError, RecursionError):
                 remove_folder(self.own_folder)  # This is slower, but removes any folder.
-
-
-def _launch_script(stdin: int, stdout: int, setup: str, streams: Streams | None) -> str:
-    """Return a shell script that connects the pipes, runs `setup`, and becomes its arguments.
-
-    bubblewrap would hold a stdin or stdout open for as long as it lives, and hide that the bot
-    closed them. So the pipes pass through it under other numbers, and are put in place here.
-    """
-    connect = f"exec <&{stdin} >&{stdout} {stdin}<&- {stdout}>&-"
-    redirect = ""
-    if streams:
-        output = "2" if streams.stdout is None else f"{streams.stdout} {streams.stdout}>&-"
-        redirect = f"exec <&{streams.stdin} {streams.stdin}<&- >&{output}; "
-    return f"{connect}; {setup}; printf '\\006'; {redirect}exec \"$@\""
-
-
-def _close_all(descriptors: Iterable[int]) -> None:
-    for descriptor in descriptors:
-        os.close(descriptor)
-
-
-def spell_status(status: int) -> str:
-    """Say how a process ended, in words that can follow its name."""
-    if status >= 0:
-        return f"exited with status {status}"
-    return f"was ended by signal {-status} ({signal.strsignal(-status)})"

@@ -4,25 +4,22 @@ import json
 import os
 import re
 import shutil
-import signal
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from arena.process.child import spell_status
 from arena.process.installs import toolchains_for_builds
 from arena.process.machine import out_of_memory_kills
 from arena.process.sandbox import SYSTEM_PATH
 from arena.process.staging import digest
+from arena.process.system import KILLED, spell_status
 from arena.records.games import BotError, Problem
 
 _HINT = "This build failed earlier, and was not run again; `arena check BOT` or `--redo` runs it."
 # Installing a program, a header or a library changes the date of one of these.
 _INSTALL_FOLDERS = (*SYSTEM_PATH.split(":"), "/usr/include", "/usr/local/include", "/usr/local/lib")
-_KILLED_FROM_OUTSIDE = tuple(
-    spell_status(-number)
-    for number in (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
-)
+_SIGHUP, _SIGINT, _SIGTERM = 1, 2, 15
+_KILLED_FROM_OUTSIDE = tuple(map(spell_status, (KILLED, -_SIGHUP, -_SIGINT, -_SIGTERM)))
 _SHORTAGE = re.compile(
     "No space left on device|Disk quota exceeded|Input/output error|Cannot allocate memory"
     "|Resource temporarily unavailable|Too many open files in system"

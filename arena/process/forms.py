@@ -1,8 +1,8 @@
 """A bot may be a script, a source file, a program or a folder. Each form has its commands."""
 
-import os
 from pathlib import Path
 
+from arena.process import system
 from arena.process.files import refusal
 from arena.records.bots import Command
 
@@ -16,6 +16,7 @@ _INTERPRETERS = {
     ".sh": ("bash",),
 }
 _COMPILERS = {".c": "cc", ".cpp": "c++", ".cc": "c++"}
+_FOR_WINDOWS = (".exe", ".bat", ".cmd")
 _NOTEBOOK_START = b"# Code cell 1\n"  # A script that was made of a notebook starts so.
 _MAX_NOTEBOOK_BYTES = 50 * 2**20
 _RUN_WITH_DISPLAY = """\
@@ -47,8 +48,10 @@ def default_commands(path: Path) -> tuple[Command, Command | None]:
         return (*_INTERPRETERS[suffix], file), None
     if suffix in _COMPILERS:
         return ("./bot",), (_COMPILERS[suffix], "-O2", "-pthread", "-o", "bot", file, "-lm")
-    if os.access(path, os.X_OK):
+    if system.is_program(path):
         return (file,), None
+    if suffix in _FOR_WINDOWS:
+        raise refusal("it is a program for Windows", hint="Give arena its source instead.")
     raise refusal(
         "it is not a .py, .js, .sh, .c, .cpp, .java, .rs or .go file, and is not executable",
         hint="For any other language, make a folder with a bot.yaml. Data, such as a checkpoint,"

@@ -22,12 +22,12 @@ if TYPE_CHECKING:
 
 NAME_VARIABLE = "ARENA_ENTRY_NAME"  # The end of ARENA_ENTRY that follows the bot's folder.
 HARNESS_FILES = "harness-files"  # This file lies beside the module, and has a name on each line.
-# This signal asks a late process where it is. The sandbox, like most programs, ignores it.
-WHERE_SIGNAL = signal.SIGWINCH
+WHERE_PIPE = r"\\.\pipe\arena-where-"  # On Windows, with a process's id after it.
 CELL_NAMES = ("<cell ", "<ipython-input-")  # The code of a notebook's cell has such a file name.
 NO_INPUT = "input() and sys.stdin cannot be used, since nobody is there to type"
 EXIT_NOTE = "SystemExit: this line ends the program"
-_SDK_FILES = ("/arena/sdk/loop.py", "/arena/sdk/turn.py")  # These speak for the harness.
+# These speak for the harness.
+_SDK_FILES = tuple(os.path.join(os.sep, "arena", "sdk", name) for name in ("loop.py", "turn.py"))
 _ENTRANT, _HARNESS, _LIBRARY = "entrant", "harness", "library"
 
 
@@ -36,7 +36,7 @@ class _Owners(dict):  # type: ignore[type-arg]
 
     def __init__(self, folder: str, harness_files: list[str]) -> None:
         self._folder = os.path.join(os.path.realpath(folder), "")
-        self._harness_files = {self._folder + name for name in harness_files}
+        self._harness_files = {self._folder + os.path.normpath(name) for name in harness_files}
 
     def __missing__(self, file: str) -> str:
         path = os.path.realpath(file)
@@ -150,9 +150,38 @@ def _shield_harness(entry: str, entry_name: str) -> None:
     vars(sys).update(exit=end)
     vars(builtins).update(exit=end, quit=end)
     faulthandler.enable(all_threads=False)
-    # The process then exits, or a loop that prints would push its lines out of the log.
-    signal.signal(WHERE_SIGNAL, lambda *_: os._exit(1))
-    faulthandler.register(WHERE_SIGNAL, all_threads=False, chain=True)
+    show_where_when_asked()
+
+
+def show_where_when_asked() -> None:
+    """Log the main thread's stack when arena asks where this process is.
+
+    The process then exits, or a loop that prints would push those lines out of the log.
+    """
+    if sys.platform == "win32":
+        import _thread
+        import _winapi
+
+        def answer(main_thread: int) -> None:
+            """Wait until arena opens this process's pipe, and then write as faulthandler does."""
+            name = f"{WHERE_PIPE}{os.getpid()}"
+            pipe = _winapi.CreateNamedPipe(name, _winapi.PIPE_ACCESS_INBOUND, 0, 1, 0, 0, 0, 0)
+            try:
+                _winapi.ConnectNamedPipe(pipe)
+            finally:  # The call fails if arena has already closed the pipe again.
+                lines = ["Stack (most recent call first):\n"]
+                frame = sys._current_frames().get(main_thread)
+                while frame:
+                    file, function = frame.f_code.co_filename, frame.f_code.co_name
+                    lines.append(f'  File "{file}", line {frame.f_lineno} in {function}\n')
+                    frame = frame.f_back
+                os.write(2, "".join(lines[:100]).encode(errors="replace"))
+                os._exit(1)
+
+        _thread.start_new_thread(answer, (_thread.get_ident(),))
+    else:  # The sandbox, like most programs, ignores this signal.
+        signal.signal(signal.SIGWINCH, lambda *_: os._exit(1))
+        faulthandler.register(signal.SIGWINCH, all_threads=False, chain=True)
 
 
 def _run_hidden_namesake() -> None:

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import site
 import subprocess
 import sys
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.common.errors import ArenaError
+from arena.process import system
 from arena.process.forms import spell_command
 from arena.process.sandbox import SYSTEM_PATH
 from arena.records.bots import Command
@@ -81,18 +81,18 @@ def toolchains_for_builds() -> list[Install]:
 
     A makefile or a build script may call any of them.
     """
-    names = [name for name in sorted(_TOOLCHAINS) if not shutil.which(name, path=SYSTEM_PATH)]
+    names = [name for name in sorted(_TOOLCHAINS) if not system.find_program(name, SYSTEM_PATH)]
     return [install for name in names if (install := _find_toolchain(name))]
 
 
 @cache
 def _find_toolchain(name: str) -> Install | None:
     """Look for a toolchain's program on the PATH, and return its install if it is there."""
-    on_path = shutil.which(name)
+    on_path = system.find_program(name)
     if not on_path:
         return None
     program = Path(on_path).absolute()
-    if name in ("cargo", "rustc") and (rustup := shutil.which("rustup")):
+    if name in ("cargo", "rustc") and (rustup := system.find_program("rustup")):
         # These are stand-ins that find the real toolchain through the user's home.
         answer = subprocess.run([rustup, "which", name], capture_output=True, text=True)
         program = Path(answer.stdout.strip() or program)

@@ -12,8 +12,8 @@ from typing import Self
 
 from arena.common.errors import ArenaError, MachineError
 from arena.common.side_threads import in_first_thread
-from arena.process import sandbox, sdk_copy, syscalls, usage
-from arena.process.child import Child, Streams
+from arena.process import sandbox, sdk_copy, syscalls, system, usage
+from arena.process.child import Child, Launch, Sandboxing, Streams
 from arena.process.forms import PYTHON, command_line, spell_command, with_display
 from arena.process.installs import (
     Install,
@@ -30,7 +30,6 @@ from arena.process.own_folder import ORIGINAL
 from arena.process.runnable import why_unrunnable
 from arena.process.sandbox_files import SandboxFiles
 from arena.process.scratch import Scratch
-from arena.process.shell_setup import setup_commands
 from arena.process.variables import ENTRY_VARIABLE, FOR_EVERY_BOT, IN_SANDBOX
 from arena.records.bots import Bot, Command, Hosting
 from arena.records.games import BotError
@@ -54,7 +53,7 @@ class Launcher:
                 f" only {usable}; lower `cores` (or --cores)"
             )
         self.private = hosting.private  # The user's own folders, which a sandbox hides.
-        self._secrets = hosting.secrets
+        self._secrets = set(map(system.variable_name, hosting.secrets))
         self._python = find_python(hosting.python or sys.executable)
         self._filter: Path | None = None  # The file that holds the seccomp filter, if one is used.
         self.cleanup = ExitStack()  # This is closed with the launcher.
@@ -62,7 +61,7 @@ class Launcher:
         self.library = self.scratch.folder / "library"  # The folder that bots import the SDK from.
         self._sandbox_files = SandboxFiles(self.scratch.folder, self.library, self.private)
         self.sandboxed = hosting.sandbox is not False
-        self.warnings = [] if usage.KNOWS_WAITS else [usage.NO_WAITS]
+        self.warnings = [] if system.KNOWS_WAITS else [usage.NO_WAITS]
         try:
             sdk_copy.copy_sdk(self.library, self._python.program, self.scratch)
             if self.sandboxed:
@@ -150,6 +149,7 @@ class Launcher:
         `entry` is the path, within `folder`, of the file that fills a harness's gap.
         Raise BotError if the command cannot be run, and MachineError if the launch fails.
         """
+        command = system.without_shell(command)
         installs = self._installs_for(command, program)
         spare_installs = toolchains_for_builds() if building else []
         prefix = []
@@ -176,16 +176,10 @@ class Launcher:
                 descriptor = open_files.enter_context(self._filter.open("rb")).fileno()
                 prefix[1:1] = ["--seccomp", str(descriptor)]
                 files_for_prefix.append(descriptor)
-            child = Child.launch(
-                words,
-                prefix=prefix,
-                setup=setup_commands(memory, building=building, sandboxed=self.sandboxed),
-                folder=own_folder or folder,
-                env=variables,
-                scratch=self.scratch,
-                files_for_prefix=files_for_prefix,
-                streams=streams,
-            )
+            setup = sandbox.setup_commands(building=building)
+            sandboxing = Sandboxing(prefix, files_for_prefix, setup) if self.sandboxed else None
+            plan = Launch(words, own_folder or folder, variables, memory, sandboxing, streams)
+            child = system.launch(plan, self.scratch)
         child.own_folder = own_folder
         child.has_network = network
         return child
@@ -194,6 +188,7 @@ class Launcher:
         self, command: Command, folder: Path, env: Mapping[str, str], program: Path | None
     ) -> None:
         """Raise the BotError that `spawn` would, if it could not run a bot's command."""
+        command = system.without_shell(command)
         path = self._environment(command, env, self._installs_for(command, program), 0)["PATH"]
         words = command_line(command, (), str(self._python.program))
         if problem := why_unrunnable(command, words, folder, path, building=False):
@@ -205,15 +200,8 @@ class Launcher:
         # As for a bot, `python` is found even where no environment has been activated.
         path = variables.get("PATH", os.defpath)
         variables["PATH"] = f"{path}{os.pathsep}{self._python.program.parent}"
-        words = command_line(command, (), str(self._python.program))
-        return Child.launch(
-            words,
-            prefix=[],
-            setup=":",
-            folder=folder,
-            env={**variables, **env},
-            scratch=self.scratch,
-        )
+        words = command_line(system.without_shell(command), (), str(self._python.program))
+        return system.launch(Launch(words, folder, {**variables, **env}), self.scratch)
 
     def _copy_for_one_process(self, folder: Path) -> Path:
         """Return a new copy of a bot's folder, for a process that has no sandbox."""
@@ -268,7 +256,8 @@ class Launcher:
     def log_for(self, bot: Bot) -> Log:
         """Return an empty log that masks the bot's variables and leaves out temporary paths."""
         scratch = re.escape(str(self.scratch.folder))
+        slash = r"[/\\]"
         in_sandbox = "|".join(map(re.escape, (sandbox.OWN_COPY, ORIGINAL)))
-        own_folder = rf"{scratch}/{_COPY_PREFIX}\w+|{in_sandbox}"
-        noise = re.compile(rf"(?:{own_folder})/(?:\./)?|{scratch}/|{sandbox.BOT_FOLDER}/\./")
+        own_folder = rf"(?:{scratch}{slash}{_COPY_PREFIX}\w+|{in_sandbox}){slash}(?:\.{slash})?"
+        noise = re.compile(rf"{own_folder}|{scratch}{slash}|{sandbox.BOT_FOLDER}/\./")
         return Log(mask=mask_for(bot), noise=noise)

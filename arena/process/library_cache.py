@@ -41,11 +41,11 @@ class LibraryCache:
             (library / folder).mkdir(exist_ok=True)
             (library / folder).chmod(0o755)  # A sandbox may run as a user of its own.
         for name, (contents, date) in files.items():
-            with open(os.path.join(library, name), "wb") as file:
+            path = os.path.join(library, name)
+            with open(path, "wb") as file:
                 file.write(contents)
-                file.flush()  # A later write would change the date again.
-                os.chmod(file.fileno(), 0o644)
-                os.utime(file.fileno(), ns=(date, date))
+            os.chmod(path, 0o644)
+            os.utime(path, ns=(date, date))
         return True
 
     def save(self, library: Path) -> None:

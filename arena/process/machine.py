@@ -4,11 +4,12 @@ A container may allow less than the machine has, so its control groups are read 
 """
 
 import os
-import resource
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+
+from arena.process import system
 
 CGROUPS = Path("/sys/fs/cgroup")
 OWN_CGROUPS = Path("/proc/self/cgroup")
@@ -49,25 +50,23 @@ def usable_cores() -> int:
 
 def usable_memory() -> int:
     """Return how many bytes of memory this process and its children may use."""
-    physical = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     caps = [
         *_cgroup_limits("memory", "memory.max"),
         *_cgroup_limits("memory", "memory.limit_in_bytes"),
     ]
-    return min([physical, *(cap for (cap,) in caps)])
+    return min([system.physical_memory(), *(cap for (cap,) in caps)])
 
 
 def usable_tasks() -> int:
     """Return how many processes and threads may exist at once."""
-    user_limit, _ = resource.getrlimit(resource.RLIMIT_NPROC)
-    if user_limit == resource.RLIM_INFINITY:
-        user_limit = _TASKS_IF_UNLIMITED
+    user_limit = system.most_tasks() or _TASKS_IF_UNLIMITED
     return min([user_limit, *(cap for (cap,) in _cgroup_limits("pids", "pids.max"))])
 
 
 def usual_workers(cores_each: int = 1) -> int:
     """Return the default number of workers: as many as the cores and the memory allow."""
-    return max(1, min(usable_cores() // cores_each, usable_memory() // _WORKER_MEMORY))
+    by_memory = usable_memory() // _WORKER_MEMORY
+    return max(1, min(usable_cores() // cores_each, by_memory, system.MOST_WORKERS))
 
 
 def out_of_memory_kills() -> int:

@@ -1,14 +1,14 @@
 """A monitor watches a bot's processes for too much memory, and for computing out of turn."""
 
-import signal
 from math import inf
-from time import monotonic
+from time import perf_counter
 
 from arena.common.side_threads import check_abandoned
 from arena.common.waits import own_wait
 from arena.process.child import Child
 from arena.process.stopwatch import Stopwatch
-from arena.process.usage import NOTHING, Usage, peak_resident, read_clocks
+from arena.process.system import peak_resident, read_clocks
+from arena.process.usage import NOTHING, Usage
 
 LOOK_EVERY = 0.05  # The seconds between looks at a bot that is not on the move.
 _MEASURE_EVERY = 0.5  # The most seconds between full measurements of a bot that is at all busy.
@@ -31,7 +31,7 @@ class ResourceMonitor:
         self.peak_memory = 0  # The most bytes that the bot has been seen to hold.
         self.ponders = False  # True once the bot has been seen computing out of turn.
         self.on_move = False
-        self.looked = monotonic()  # The time of the last look or measurement.
+        self.looked = perf_counter()  # The time of the last look or measurement.
         self.look_by = 0.0  # A move that starts after this time needs `wake` first.
         self.in_turn = 0.0  # The seconds on the move since the last measurement.
         self._child = child
@@ -76,13 +76,13 @@ class ResourceMonitor:
         self._referee_wait = own_wait()
         self._marked_clocks = usage.clocks
         self.in_turn = self._marked_in_turn = 0.0
-        self.looked = self._measured = monotonic()
+        self.looked = self._measured = perf_counter()
         self.look_by = 0.0 if self.ponders or self.over_memory else self.looked + self._max_age
         return usage
 
     def _has_slept_since_measured(self) -> bool:
         """Return whether the last measurement is recent, and the bot has not run since."""
-        is_recent = monotonic() < self._measured + self._max_age_in_a_wait
+        is_recent = perf_counter() < self._measured + self._max_age_in_a_wait
         return is_recent and 0 < self._usage.clocks == read_clocks(self._usage.pids)
 
     def had_a_core_for(self, seconds: float) -> bool:
@@ -115,7 +115,7 @@ class ResourceMonitor:
 
     def inspect(self) -> None:
         """Look at a bot between turns. Kill it if it is over its memory; stop it if it ponders."""
-        now = monotonic()
+        now = perf_counter()
         if self._last_measurement_will_do(now):
             self.looked = now
             self.look_by = now + self._max_age
@@ -128,19 +128,19 @@ class ResourceMonitor:
         self._out_of_turn = max(0.0, self._out_of_turn + unexplained - forgiven)
         burst = _NETWORK_BURST if self._child.has_network else _IDLE_BURST
         if self.over_memory:  # The fault is raised at its next turn, whatever the timing.
-            self._child.signal(signal.SIGKILL, self._usage.pids)
-        elif self.ponders or self._out_of_turn > burst:
+            self._child.kill(self._usage.pids)
+        elif self.ponders or self._out_of_turn > burst + self._usage.cpu_error:
             self.restrain()
 
     def restrain(self) -> None:
         """Stop the bot's processes, and mark it to be stopped after each of its later turns."""
         self.ponders = True
         self.look_by = 0.0
-        self._child.signal(signal.SIGSTOP, self._usage.pids)
+        self._child.pause(self._usage.pids)
 
     def wake(self) -> None:
         """Prepare for the bot's turn: inspect it if that is due, and resume it if it is stopped."""
-        if monotonic() > self.looked + self._max_age:
+        if perf_counter() > self.looked + self._max_age:
             self.inspect()
         if self.ponders:
-            self._child.signal(signal.SIGCONT, self._usage.pids)
+            self._child.resume(self._usage.pids)

@@ -1,21 +1,21 @@
 """A referee is the organiser's own program, so it and its build run outside the sandbox."""
 
-import fcntl
 import platform
 import re
 import selectors
 import shutil
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from time import monotonic, sleep
+from time import perf_counter, sleep
 from typing import Self
 
 from arena.common.text import megabytes
-from arena.process.child import spell_status
+from arena.process import system
 from arena.process.launcher import Launcher
 from arena.process.log import Log, Pipe
 from arena.process.mask import Mask
 from arena.process.staging import digest
+from arena.process.system import spell_status
 from arena.process.watchdog import remove_folder
 from arena.records.bots import Command
 from arena.records.time_control import spell_milliseconds
@@ -73,7 +73,7 @@ class OutsideProgram:
     def finish(self, limit_ms: int, while_waiting: Callable[[], None]) -> None:
         """Serve `events` until the program exits. Raise ProgramFailed unless it does so well."""
         seconds_left = limit_ms / 1000
-        looked = monotonic()
+        looked = perf_counter()
         while (status := self.child.status()) is None:
             if seconds_left < 0:
                 raise self.failure(
@@ -82,7 +82,7 @@ class OutsideProgram:
             for key, _ in self.events.select(_POLL_SECONDS):
                 key.data()
             while_waiting()
-            before, looked = looked, monotonic()
+            before, looked = looked, perf_counter()
             seconds_left -= min(looked - before, _LONGEST_GAP)
         while self._read("stdout"):
             pass
@@ -111,7 +111,7 @@ def built_referee(
     with folder.with_suffix(".lock").open("w") as lock:
         while not (finished.exists() and folder.exists()):
             try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                system.lock(lock, wait=False)
             except BlockingIOError:
                 while_waiting()
                 sleep(_POLL_SECONDS)

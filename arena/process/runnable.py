@@ -1,9 +1,9 @@
 """This module tells, before a launch, whether a command can be run at all."""
 
 import os
-import shutil
 from pathlib import Path
 
+from arena.process import system
 from arena.records.bots import Command
 from arena.records.games import Problem
 
@@ -26,7 +26,7 @@ def why_unrunnable(
         cause = f"its command is over the limit of {_MAX_COMMAND_WORDS:,} words"
         return Problem(kind=kind, cause=cause)
     program = command.split()[0] if isinstance(command, str) else words[0]
-    if "/" in program or shutil.which(program, path=search_path):
+    if os.path.dirname(program) or system.find_program(program, search_path):
         return None
     if os.path.isfile(folder / program):
         hint = f"To run the file in its own folder, write ./{program}."

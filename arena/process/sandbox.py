@@ -14,6 +14,8 @@ from functools import cache
 from glob import glob
 from pathlib import Path
 
+from arena.process import system
+from arena.process.files import MAX_BYTES
 from arena.process.own_folder import ORIGINAL, Layout
 
 BOT_FOLDER = "/bot"  # A build runs here. For a bot, it is a link to `OWN_COPY`.
@@ -21,7 +23,6 @@ OWN_COPY = "/tmp/.bot"  # A bot runs here. The dot keeps it clear of the bot's o
 LIBRARY_FOLDER = "/arena"  # The path at which a bot sees the SDK.
 _SEED = "/.seed"
 _KAGGLE_FOLDER = "/kaggle_simulations"  # Kaggle's agents open their files under `agent` in here.
-FILL_OWN_COPY = f"command -p cp -RP {_SEED}/. ."  # This runs in the sandbox, before the bot.
 # No mount may lie in these.
 OWN_FOLDERS = (BOT_FOLDER, OWN_COPY, ORIGINAL, _SEED, LIBRARY_FOLDER, "/proc", "/dev", "/sys")
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
@@ -104,6 +105,8 @@ def account_files(user: int | None, network: bool) -> dict[str, str]:
 
     Libraries look up their user, group and host there. The machine's own files would show too much.
     """
+    if sys.platform != "linux":
+        return {}
     uid = user or os.geteuid()
     gid = user or os.getegid()
     hosts = Path("/etc/hosts")
@@ -120,7 +123,20 @@ def pick_user() -> int | None:
 
     No limit on processes binds root, and bots that shared one user would share that limit.
     """
-    return 2**30 + secrets.randbelow(2**29) if os.geteuid() == 0 else None
+    return 2**30 + secrets.randbelow(2**29) if system.is_root() else None
+
+
+def setup_commands(*, building: bool) -> str:
+    """Return the shell commands that run in the sandbox just before a bot or a build.
+
+    They cap processes and the size of a file. A bot also gets its own copy filled, and a cap on
+    its open files.
+    """
+    limits = f"ulimit -u {MAX_TASKS}; ulimit -f {MAX_BYTES // 1024}"
+    if building:
+        return f"{{ {limits}; }} 2>/dev/null"
+    fill = f"command -p cp -RP {_SEED}/. . || exit"
+    return f"{fill}; {{ {limits}; ulimit -n {MAX_OPEN_FILES}; }} 2>/dev/null"
 
 
 def command_prefix(
@@ -138,7 +154,7 @@ def command_prefix(
 
     The command can read the system, the SDK's `library` and the `visible` paths, but no `private`
     folder among them. It can write `temp_bytes` to /tmp. A build writes to `folder` itself. A bot
-    gets a layout instead, and writes to a copy in /tmp, which `FILL_OWN_COPY` completes. `user`
+    gets a layout instead, and writes to a copy in /tmp, which `setup_commands` completes. `user`
     comes from `pick_user`, and `accounts` are the files for its /etc.
     """
     bwrap = shutil.which("bwrap")

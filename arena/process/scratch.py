@@ -1,15 +1,14 @@
 """A scratch is a temporary folder and a set of processes that never outlive their owner."""
 
-import fcntl
 import os
 import subprocess
 import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import Self
 
-from arena.process import watchdog
+from arena.process import system, watchdog
 
 # On Linux the watchdog needs no library, and starts sooner if it looks for none.
 _FLAGS = ("-P", "-S") if sys.platform == "linux" else ("-P",)
@@ -33,11 +32,11 @@ class Scratch:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             bufsize=0,
-            start_new_session=True,
+            **system.DETACHED,
         )
         try:  # The watchdog has started first, so no kill can leave the folder behind.
             self.folder.mkdir(0o700)
-            self._lock = _claim(self.folder)
+            self._lock = watchdog.claim(str(self.folder))
         except BaseException:
             self._watchdog.communicate()
             raise
@@ -63,21 +62,10 @@ class Scratch:
     def _tell(self, line: str) -> None:
         """Send one line to the watchdog."""
         assert self._watchdog.stdin
-        with suppress(BrokenPipeError):  # Bots still end normally without their watchdog.
+        with suppress(OSError):  # Bots still end normally without their watchdog.
             self._watchdog.stdin.write(f"{line}\n".encode())
 
     def close(self) -> None:
         """Have the watchdog clear up, and wait until it has finished."""
+        self._lock.close()  # Windows cannot remove a file that is open.
         self._watchdog.communicate()
-        self._lock.close()
-
-
-def _claim(folder: Path) -> BinaryIO:
-    """Return the open lock file that keeps other watchdogs from sweeping `folder` away."""
-    # The file gets its name only once it is locked, or a sweep could take it for abandoned.
-    draft = folder / ".draft"
-    lock = draft.open("wb")
-    with suppress(OSError):  # A cluster's file system may have no locks, and so no sweeps.
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        draft.rename(folder / watchdog.LOCK_FILE)
-    return lock

@@ -14,7 +14,10 @@ from arena.process.scratch import Scratch
 from arena.records.bots import Fitting
 
 _PACKAGE = Path(__file__).parent.parent
-_SDK = ("*.py", "common/*.py", "games/**/*.py", "records/*.py", "sdk/*.py")
+_SDK = (
+    *("*.py", "common/*.py", "games/**/*.py", "records/*.py", "sdk/*.py"),
+    *("process/__init__.py", "process/harness_startup.py", "process/ticks.py"),
+)
 _WARM_UP = """
 import arena.sdk
 from arena.games import lookup

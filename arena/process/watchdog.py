@@ -9,20 +9,89 @@ A watchdog can be killed too. So each one starts by clearing up what earlier one
 Every command and every worker starts a watchdog, so this module imports as little as it can.
 """
 
-import fcntl
 import os
 import signal
 import sys
 import time
 from contextlib import suppress
+from io import BufferedWriter
 
 MARK_VARIABLE = "ARENA_RUN"
 FOLDER_PREFIX = "arena-"
 NAME_DIGITS = 16  # The number of random hexadecimal digits that follow the prefix.
-# A folder's owner keeps this file in it locked for as long as it lives. The name holds the
-# machine's, since machines that share a temporary folder may not see each other's locks.
-LOCK_FILE = f".owner-{os.uname().nodename.replace('/', '-')}"
 _MOST_SEARCHES = 100
+_REMOVAL_TRIES = 40
+
+if sys.platform == "win32":
+    import shutil
+    import stat
+
+    _MACHINE = os.environ.get("COMPUTERNAME", "")
+    _KILL = signal.SIGTERM  # With any signal but a console's, `os.kill` ends a process at once.
+
+    def claim(folder: str) -> BufferedWriter:
+        """Return the open file that keeps other watchdogs from sweeping `folder` away."""
+        return open(os.path.join(folder, LOCK_FILE), "wb")
+
+    def _require_abandoned(folder: str) -> None:
+        """Raise OSError unless a folder's owner has died. An open file cannot be removed."""
+        os.remove(os.path.join(folder, LOCK_FILE))
+
+    def _unprotect(_: object, path: str, __: object) -> None:
+        with suppress(OSError):
+            os.chmod(path, stat.S_IWRITE)
+
+    def remove_folder(folder: str | os.PathLike[str]) -> None:
+        """Remove a folder, with any long paths and read-only files in it.
+
+        A process that is dying, or a virus scanner, may hold a file for a moment.
+        """
+        path = os.path.abspath(folder)
+        path = path if path.startswith("\\\\") else f"\\\\?\\{path}"
+        for number in range(_REMOVAL_TRIES):
+            with suppress(OSError, RecursionError):
+                if os.path.isfile(path):
+                    os.remove(path)
+                shutil.rmtree(path, onerror=_unprotect)
+            if not os.path.lexists(path):
+                return
+            time.sleep(0.002 * number)
+
+else:
+    import fcntl
+
+    _MACHINE = os.uname().nodename.replace("/", "-")
+    _KILL = signal.SIGKILL
+
+    def claim(folder: str) -> BufferedWriter:
+        """Return the locked file that keeps other watchdogs from sweeping `folder` away."""
+        # The file gets its name only once it is locked, or a sweep could take it for abandoned.
+        lock = open(draft := os.path.join(folder, ".draft"), "wb")  # noqa: SIM115
+        with suppress(OSError):  # A cluster's file system may have no locks, and so no sweeps.
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            os.rename(draft, os.path.join(folder, LOCK_FILE))
+        return lock
+
+    def _require_abandoned(folder: str) -> None:
+        """Raise OSError unless a folder is this user's, and its owner has died."""
+        if os.lstat(folder).st_uid != os.getuid():
+            raise PermissionError
+        with open(os.path.join(folder, LOCK_FILE), "r+b") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+    def remove_folder(folder: str | os.PathLike[str]) -> None:
+        """Remove a folder, at any depth and with any permissions, which shutil.rmtree cannot do."""
+        # `command -p` finds the system's own programs, whatever the user's PATH holds.
+        remove = 'command -p rm -rf -- "$0"'
+        script = f'{remove} || {{ command -p chmod -R u+rwx "$0"; {remove}; }}'
+        command = ["/bin/sh", "-c", f"exec >/dev/null 2>&1; {script}", os.fspath(folder)]
+        with suppress(ChildProcessError):  # A process that ignores SIGCHLD gets no status.
+            os.waitpid(os.posix_spawn(command[0], command, os.environ), 0)
+
+
+# A folder's owner holds this file in it for as long as it lives. The name has the machine's, since
+# machines that share a temporary folder may not see each other's locks.
+LOCK_FILE = f".owner-{_MACHINE}"
 
 
 def _marked_processes(mark: str) -> list[int]:
@@ -56,17 +125,7 @@ def _kill(targets: list[int] | set[int]) -> None:
     """Kill each target that still exists. A target is a process id, or minus a group's id."""
     for target in targets:
         with suppress(OSError):
-            os.kill(target, signal.SIGKILL)
-
-
-def remove_folder(folder: str | os.PathLike[str]) -> None:
-    """Remove a folder, at any depth and with any permissions, which shutil.rmtree cannot do."""
-    # `command -p` finds the system's own programs, whatever the user's PATH holds.
-    remove = 'command -p rm -rf -- "$0"'
-    script = f'{remove} || {{ command -p chmod -R u+rwx "$0"; {remove}; }}'
-    command = ["/bin/sh", "-c", f"exec >/dev/null 2>&1; {script}", os.fspath(folder)]
-    with suppress(ChildProcessError):  # A process that ignores SIGCHLD waits, but gets no status.
-        os.waitpid(os.posix_spawn(command[0], command, os.environ), 0)
+            os.kill(target, _KILL)
 
 
 def _scratch_folders(temporary: str) -> list[str]:
@@ -85,11 +144,9 @@ def _sweep_abandoned(temporary: str) -> None:
     """Remove this user's folders in `temporary` whose owners have died, and end their processes."""
     for folder in _scratch_folders(temporary):
         with suppress(OSError):  # The owner is alive or elsewhere, or another sweep came first.
-            if os.lstat(folder).st_uid == os.getuid():
-                with open(os.path.join(folder, LOCK_FILE), "r+b") as lock:
-                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                    _kill_marked(os.path.basename(folder))
-                    remove_folder(folder)
+            _require_abandoned(folder)
+            _kill_marked(os.path.basename(folder))
+            remove_folder(folder)
 
 
 def main(folder: str) -> None:

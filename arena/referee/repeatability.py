@@ -13,7 +13,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice, zip_longest
 from random import Random
-from time import monotonic
+from time import perf_counter
 from types import FrameType
 from typing import NamedTuple
 from zlib import crc32
@@ -118,7 +118,7 @@ def outside_randomness(game: Game, spec: GameSpec | None = None) -> Randomness |
     Other processes load the game from `spec` if it is given. This raises Breach, or the game's
     own exception, if the game cannot be played at all.
     """
-    deadline = monotonic() + _SECONDS
+    deadline = perf_counter() + _SECONDS
     walks: list[list[_Answer]] = []
     warning = None
     replayable = True
@@ -133,7 +133,7 @@ def outside_randomness(game: Game, spec: GameSpec | None = None) -> Randomness |
                 culprit = f"{where(changed.owner, changed.method)} shows"
             warning = warning or luck_complaint(culprit)
             replayable &= walk.can_be_replayed()
-        if monotonic() > deadline:
+        if perf_counter() > deadline:
             break
     if warning:
         return Randomness(text=warning, replayable=replayable)
@@ -150,7 +150,7 @@ def _answers_until(walk: _RecordedWalk, deadline: float) -> list[_Answer]:
     answers = []
     for answer in islice(walk.answers(), _MAX_ANSWERS):
         answers.append(answer)
-        if monotonic() > deadline and len(answers) > _MIN_ANSWERS:
+        if perf_counter() > deadline and len(answers) > _MIN_ANSWERS:
             break
     return answers
 

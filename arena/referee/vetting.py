@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import islice
 from random import Random
-from time import monotonic
+from time import perf_counter
 
 from arena.common.errors import GameError
 from arena.games import Game, Outcome, lookup, steps
@@ -74,10 +74,10 @@ def unhidden_secret(game: Game) -> str | None:
     if game.hidden:
         return None
     setup_by_appearance: dict[tuple[str, str], str] = {}
-    deadline = monotonic() + _SECONDS_FOR_DEALS
+    deadline = perf_counter() + _SECONDS_FOR_DEALS
     for seed in range(_DEALS_COMPARED):
         setup = game.deal(Random(seed))
-        if not setup or monotonic() > deadline:
+        if not setup or perf_counter() > deadline:
             return None
         state = steps.start(game, setup, _LUCK)
         seat, legal = next(iter(breaches.choices(game, state).items()))

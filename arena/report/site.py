@@ -1,6 +1,5 @@
 """Putting a whole report in place: `index.html`, and `report/` with all that it links to."""
 
-import fcntl
 import os
 import re
 import shutil
@@ -10,6 +9,7 @@ from pathlib import Path
 from arena.common.errors import ArenaError
 from arena.common.interrupts import deferred_interrupts
 from arena.common.out_folder import INDEX, PAGES, REPORT_DRAFT, REPORT_LOCK
+from arena.process import system
 from arena.report.pages import is_arenas_page
 from arena.results.standings import LeagueResults
 from arena.version import VERSION
@@ -63,7 +63,7 @@ def write_report(results: LeagueResults, *, unless_current: bool = False) -> Pat
     stamp, draft = f"arena {VERSION}, results {results.change}", out / REPORT_DRAFT
     try:
         with (out / REPORT_LOCK).open("a") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+            system.lock(lock)
             check_place(out)
             is_current = (out / INDEX).exists() and _stamp_lines(out)[:1] == [stamp]
             if unless_current and is_current and not draft.exists():

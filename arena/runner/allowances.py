@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from time import monotonic
+from time import perf_counter
 
 from arena.common.errors import Outage
 from arena.common.text import duration, listed, nearest, spell_points
@@ -113,13 +113,15 @@ class Allowances:
                 f"{outage.bot} is unavailable, and is tried again after"
                 f" {duration(PAUSE_SECONDS)}: {outage.reason}"
             )
-            self._paused[outage.bot] = monotonic() + PAUSE_SECONDS, sentence
+            self._paused[outage.bot] = perf_counter() + PAUSE_SECONDS, sentence
             self._bar()
             self._warn(sentence)
 
     def end_pauses(self, *, everyone: bool = False) -> bool:
         """Let the bots play again whose pause is over, and return whether there were any."""
-        over = [bot for bot, (until, _) in self._paused.items() if everyone or monotonic() >= until]
+        over = [
+            bot for bot, (until, _) in self._paused.items() if everyone or perf_counter() >= until
+        ]
         for bot in over:
             del self._paused[bot]
             self._bar()

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import chain, count
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple
 
 from arena.records.games import GameRecord
@@ -124,7 +124,9 @@ class Dispatcher:
     def _available_soon(self, free: list[str]) -> set[str]:
         """Return the workers that games may be held back for: all but those that are overdue."""
         busy = {batch.worker for batch in self._sent.values()}
-        overdue = {batch.worker for batch in self._sent.values() if monotonic() > batch.overdue_at}
+        overdue = {
+            batch.worker for batch in self._sent.values() if perf_counter() > batch.overdue_at
+        }
         return {*free, *busy} - overdue
 
     def _send(self, ranges: list[GameRange], worker: str) -> None:
@@ -135,7 +137,7 @@ class Dispatcher:
         self._pool.submit(job_number, batch, worker)
         self._sent[job_number] = _SentBatch(
             worker=worker,
-            overdue_at=monotonic() + _WORTH_SHARING,
+            overdue_at=perf_counter() + _WORTH_SHARING,
             unplayed=[(table, set(numbers)) for table, numbers in ranges],
         )
 

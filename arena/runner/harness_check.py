@@ -12,8 +12,8 @@ from textwrap import indent
 from arena.common.errors import HarnessError
 from arena.players.code_lines import entrants_line, harness_line
 from arena.players.failure_output import name_missing_from_entry
-from arena.process.child import spell_status
 from arena.process.forms import spell_command
+from arena.process.system import spell_status
 from arena.protocol import GREETING
 from arena.records.bots import Bot, Fitting
 from arena.records.games import Problem

@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 
 from arena.common.errors import ArenaError, Outage
 from arena.common.interrupts import check_interrupt, deferred_interrupts
@@ -234,13 +234,13 @@ class Runner:
     def _stop_for_outage(self, source: RoundSource, dispatcher: Dispatcher) -> None:
         """Let other bots' paid games finish, and raise the outage unless the source has enough."""
         outage = next(iter(self._outages.values()))
-        deadline = monotonic() + GRACE_SECONDS
+        deadline = perf_counter() + GRACE_SECONDS
         if self._has_paid_games(dispatcher):
             self._observer.warn(
                 f"{outage.bot} stays unavailable, so no more games start. Other bots' games get up"
                 f" to {duration(GRACE_SECONDS)} to finish; Ctrl-C stops them at once"
             )
-        while not source.is_over and self._has_paid_games(dispatcher) and monotonic() < deadline:
+        while not source.is_over and self._has_paid_games(dispatcher) and perf_counter() < deadline:
             if self.store.is_commit_due:
                 self._commit(source)
             self._hear(source, dispatcher, _POLL_SECONDS)
@@ -285,9 +285,9 @@ class Runner:
             return
         if reply.played or not reply.failure:
             self._failures = 0
-        elif monotonic() > self._last_failure_at + _SAME_FAILURE_SECONDS:
+        elif perf_counter() > self._last_failure_at + _SAME_FAILURE_SECONDS:
             self._failures += 1
-            self._last_failure_at = monotonic()
+            self._last_failure_at = perf_counter()
             if self._failures == _MAX_FAILURES:
                 raise ArenaError(
                     f"giving up after {_MAX_FAILURES} failures in a row: {reply.failure}"

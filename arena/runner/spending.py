@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection
 from math import inf
-from time import monotonic
+from time import perf_counter
 
 from arena.store.reader import Store
 from arena.store.writer import Writer
@@ -35,10 +35,10 @@ class Spending:
 
     @property
     def is_save_due(self) -> bool:
-        return not self._is_saved and monotonic() > self._saved_at + _SECONDS_BETWEEN_SAVES
+        return not self._is_saved and perf_counter() > self._saved_at + _SECONDS_BETWEEN_SAVES
 
     def save(self, store: Writer) -> None:
         """Store the totals, if they have changed."""
         if not self._is_saved:
             store.save_fact(_FACT, json.dumps(self.totals), changes_results=False)
-            self._is_saved, self._saved_at = True, monotonic()
+            self._is_saved, self._saved_at = True, perf_counter()

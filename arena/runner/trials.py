@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing
 from math import inf
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple
 
 from arena.common.errors import ArenaError, Outage
@@ -37,7 +37,7 @@ class _Running(NamedTuple):
 
     @property
     def is_slow(self) -> bool:
-        return monotonic() > self.started + _SLOW_SECONDS
+        return perf_counter() > self.started + _SLOW_SECONDS
 
 
 def _copy_once(bot: Path, target: Path) -> None:
@@ -125,7 +125,7 @@ class BackgroundTrials:
             while (key := self._next_key()) and (free := pool.free_workers()):
                 number, trial = next(job_numbers), self._waiting.pop(key)
                 pool.submit(number, trial, free[0])
-                self._running[number] = _Running(key=key, trial=trial, started=monotonic())
+                self._running[number] = _Running(key=key, trial=trial, started=perf_counter())
         except ArenaError:
             self._stop_workers()
             raise
@@ -165,7 +165,7 @@ class BackgroundTrials:
         else:
             self._failures = 0
             self.tried[job.key] = reply.unfit
-            self._news_since = min(self._news_since, monotonic())
+            self._news_since = min(self._news_since, perf_counter())
 
     def has_news(self) -> bool:
         """Tell, once, that results have come which call for a new plan.
@@ -173,7 +173,7 @@ class BackgroundTrials:
         A plan is slow to make, so the results of quick trials are told together.
         """
         is_busy = any(not job.is_slow for job in self._running.values())
-        if monotonic() < self._news_since + (_NEWS_SECONDS if is_busy else 0):
+        if perf_counter() < self._news_since + (_NEWS_SECONDS if is_busy else 0):
             return False
         self._news_since = inf
         return True

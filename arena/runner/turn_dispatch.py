@@ -6,7 +6,7 @@ to slow ones.
 """
 
 from collections.abc import Callable, Iterator
-from time import monotonic
+from time import perf_counter
 
 from arena.records.tables import GameRange, Table
 from arena.runner.allowances import ANY_NUMBER, Allowances
@@ -54,9 +54,9 @@ class TurnDispatcher(Dispatcher):
         while (free := self._free_workers()) and (ranges := self._next_turns(free)):
             worker = free[0]
             if worker not in self._heard_at:
-                self._heard_at[worker] = monotonic() + _WORKER_START_SECONDS
+                self._heard_at[worker] = perf_counter() + _WORKER_START_SECONDS
             elif not any(batch.worker == worker for batch in self._sent.values()):
-                self._heard_at[worker] = monotonic()
+                self._heard_at[worker] = perf_counter()
             self._send(ranges, worker)
         if self._turns.has_waiting(slow=False):
             # The youngest games have the least to lose.
@@ -83,7 +83,7 @@ class TurnDispatcher(Dispatcher):
         oldest_jobs = {batch.worker: job for job, batch in reversed(self._sent.items())}
         for worker, job in oldest_jobs.items():
             table = self._table_in_play(job)
-            is_silent = monotonic() > self._heard_at[worker] + _OVERRUN_SECONDS
+            is_silent = perf_counter() > self._heard_at[worker] + _OVERRUN_SECONDS
             if is_silent and table and not self._paces.is_slow(table):
                 self._paces.note_overrun(table)
 
@@ -138,7 +138,7 @@ class TurnDispatcher(Dispatcher):
         """Learn from finished games how long they take, and give the turns back what is left."""
         for job, reply in replies:
             if (batch := self._sent.get(job)) and (reply.played or reply.final):
-                self._heard_at[batch.worker] = monotonic()
+                self._heard_at[batch.worker] = perf_counter()
                 for index, records, seconds in reply.played:
                     table, _ = batch.unplayed[index]
                     self._paces.note_game(table, records[-1], seconds / len(records))

@@ -1,10 +1,8 @@
 """This program runs a Kaggle agent's file as a bot, and calls the agent as Kaggle's runner does."""
 
-import faulthandler
 import os
 import random
 import re
-import signal
 import sys
 import traceback
 from contextlib import suppress
@@ -18,6 +16,7 @@ from arena.games.adapters import kaggle_library
 from arena.games.adapters.kaggle_values import call, move_of, structs_from
 from arena.games.base import KAGGLE
 from arena.games.lookup import GAME_VARIABLE
+from arena.process.harness_startup import show_where_when_asked
 from arena.sdk.agents import serve, take_over_streams
 from arena.sdk.turn import Turn
 
@@ -145,9 +144,7 @@ def main() -> None:
     """Play as the agent whose file is the first argument. Any others are left for the agent."""
     streams = take_over_streams()
     del sys.argv[0]
-    # With this signal, arena asks a late bot where it is.
-    signal.signal(signal.SIGWINCH, lambda *_: os._exit(1))
-    faulthandler.register(signal.SIGWINCH, all_threads=False, chain=True)
+    show_where_when_asked()
     file = Path(sys.argv[0]).absolute()
     source = file.read_bytes()
     try:

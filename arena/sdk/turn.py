@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from random import Random
-from time import monotonic
+from time import perf_counter
 from typing import Any, NamedTuple, SupportsFloat
 
 from arena.common.errors import ArenaError
@@ -90,7 +90,7 @@ class Turn:
         bank: float = 0.0,
     ) -> None:
         """Hold what the bot knows at one move, start timing it, and budget its thinking time."""
-        self._started = monotonic()
+        self._started = perf_counter()
         self._game_so_far = game_so_far
         self.chances = game_so_far.chances
         self.seat = game_so_far.seat
@@ -167,7 +167,7 @@ class Turn:
 
         It reaches 0 while there is still time in hand to answer, and then goes negative.
         """
-        return self._budget - (monotonic() - self._started)
+        return self._budget - (perf_counter() - self._started)
 
     def info(self, text: object) -> None:
         """Show `text` beside this move in the replay. A plain `print` goes to the bot's log."""

@@ -13,9 +13,9 @@ from warnings import warn
 import multiprocess
 
 from arena.common.errors import ArenaError
-from arena.process import usage
 from arena.process.build import noting_builds
 from arena.process.machine import usable_cores
+from arena.process.system.unix.measuring import measure
 from arena.server.check_places import Load
 from arena.server.ladder import Ladder
 from arena.server.spare_builds import note_build
@@ -54,7 +54,7 @@ class CheckProcess:
 
     def measure(self) -> None:
         """Bring `load` up to date, from all the processes of the check."""
-        used, now = usage.measure(self.process.pid), monotonic()
+        used, now = measure(self.process.pid), monotonic()
         runnable = [id for id, thread in used.threads.items() if thread.runnable]
         has_computed = used.cpu - self._cpu > _IDLING * (now - self._measured_at)
         if has_computed or (runnable and self._was_runnable):

@@ -11,7 +11,7 @@ from time import monotonic, sleep, time
 from warnings import warn
 
 from arena.common.errors import ArenaError
-from arena.process.child import spell_status
+from arena.process.system import spell_status
 from arena.server.check_places import Load, Places
 from arena.server.check_process import TROUBLE, CheckProcess
 from arena.server.ladder import Ladder

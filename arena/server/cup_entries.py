@@ -11,10 +11,10 @@ from arena.handins.held_entries import (
     copy_entries,
     held_folder,
     hold_entries,
-    locked,
     passed_times,
     release,
 )
+from arena.process.system import locked_folder
 from arena.records.bots import BotSource
 from arena.records.games import BotError
 from arena.runner.copies import BotCopies
@@ -43,7 +43,7 @@ def gather_entries(ladder: Ladder) -> None:
         if is_gathered and not held.exists():  # A kill may have come before their release.
             continue
         submissions.mkdir(parents=True, exist_ok=True)
-        with locked(submissions):
+        with locked_folder(submissions):
             if is_gathered:
                 release(held)
             else:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from math import inf
 from pathlib import Path
-from time import monotonic, sleep
+from time import perf_counter, sleep
 from typing import NamedTuple, TypeVar
 
 from arena.common.errors import ArenaError, DiskError
@@ -28,7 +28,7 @@ class LockWait(NamedTuple):
 
     def retry(self, action: Callable[[], T]) -> T:
         """Call `action` until it does not find the database locked, and return its result."""
-        warn_at = monotonic() + _WARN_AFTER_SECONDS
+        warn_at = perf_counter() + _WARN_AFTER_SECONDS
         while True:
             try:
                 return action()
@@ -36,7 +36,7 @@ class LockWait(NamedTuple):
                 if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
                     raise
             check_interrupt()
-            if monotonic() > warn_at:
+            if perf_counter() > warn_at:
                 warn_at = inf
                 self.warn(
                     f"waiting for another program that has locked {self.path}, such as a database"

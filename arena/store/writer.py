@@ -1,6 +1,5 @@
 """This module writes results. An output folder has only one writer at a time."""
 
-import fcntl
 import json
 import pickle
 import secrets
@@ -11,10 +10,11 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import repeat
 from pathlib import Path
-from time import monotonic, time
+from time import perf_counter, time
 
 from arena.common import out_folder
 from arena.common.errors import ArenaError
+from arena.process import system
 from arena.records.bots import BotId
 from arena.records.games import GameRecord
 from arena.records.history import History
@@ -49,7 +49,7 @@ class Writer(Store):
         with _explaining_bad_folder(folder):
             super().__init__(folder, warn)
             self._lock_file = (folder / out_folder.LOCK).open("a")
-        self._committed_at = monotonic()
+        self._committed_at = perf_counter()
         self._lock_folder()
         self._recover_unsaved_games()
 
@@ -60,7 +60,7 @@ class Writer(Store):
     def _lock_folder(self) -> None:
         """Keep other runs out of the folder. If one is using it, close and raise ArenaError."""
         try:
-            fcntl.flock(self._lock_file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            system.lock(self._lock_file, wait=False)
         except BlockingIOError:
             self.close()
             raise ArenaError(
@@ -199,7 +199,7 @@ class Writer(Store):
         """Return whether games are waiting, and the last commit was long enough ago."""
         if not self._pending_games:
             return False
-        return monotonic() > self._committed_at + _SECONDS_BETWEEN_COMMITS
+        return perf_counter() > self._committed_at + _SECONDS_BETWEEN_COMMITS
 
     def commit(self) -> None:
         """Write the games and the streaks that are waiting, in one transaction."""
@@ -220,7 +220,7 @@ class Writer(Store):
         self._pending_streaks = {}
         if added:
             self._make_room(added)
-        self._committed_at = monotonic()
+        self._committed_at = perf_counter()
 
     def _insert_pending_games(self) -> None:
         kind_id = cache(self._kind_id)

@@ -12,7 +12,7 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 from arena.common.errors import ArenaError, missing_extra
@@ -136,7 +136,7 @@ class DaskPool(Pool):
 
     def _count_workers(self) -> None:
         """Find out which workers the cluster has, and check those that have joined."""
-        self._recount_at = monotonic() + _RECOUNT_EVERY
+        self._recount_at = perf_counter() + _RECOUNT_EVERY
         threads = self._ask("nthreads")
         if new := [worker for worker in threads if worker not in self._threads]:
             versions = self._ask("run", eval, _VERSION_EXPRESSION, workers=new, on_error="ignore")
@@ -153,7 +153,7 @@ class DaskPool(Pool):
 
     def _recount_if_due(self) -> None:
         """Find out again which workers the cluster has, unless that was done lately."""
-        if monotonic() > self._recount_at:
+        if perf_counter() > self._recount_at:
             self._count_workers()
 
     def free_workers(self) -> list[str]:
@@ -244,13 +244,13 @@ class DaskPool(Pool):
             return []
         self._closed = True
         replies = []
-        deadline = monotonic() + _STOP_SECONDS
+        deadline = perf_counter() + _STOP_SECONDS
         with suppress(ArenaError):
             if self._threads:
                 where = {"workers": list(self._threads), "on_error": "ignore"}
                 self._ask("run", dask_node.end, self._run, wait=_STOP_SECONDS, **where)
-            while self._in_flight and monotonic() < deadline:
-                replies += self._next_finished(deadline - monotonic())
+            while self._in_flight and perf_counter() < deadline:
+                replies += self._next_finished(deadline - perf_counter())
         with suppress(Exception):
             self._client.close(timeout=_STOP_SECONDS)
         return replies

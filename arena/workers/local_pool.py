@@ -2,23 +2,21 @@
 
 import os
 import pickle
-import signal
 import sys
 import threading
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from time import monotonic
+from time import perf_counter
 from types import ModuleType
 
 import multiprocess
-from multiprocess import resource_tracker
-from multiprocess.connection import wait
 
 from arena.common.errors import ArenaError
 from arena.common.interrupts import is_interrupted
-from arena.process.child import spell_status
+from arena.process import system
 from arena.process.scratch import Scratch
+from arena.process.system import spell_status
 from arena.records.bots import Hosting
 from arena.workers.jobs import Batch, Job, Pool, Reply
 from arena.workers.worker_process import INTERRUPT, STOP, serve
@@ -34,9 +32,7 @@ _spawning = threading.Lock()
 @contextmanager
 def _clean_spawn() -> Iterator[None]:
     """Keep a process started inside from running the user's script, or dying of an early Ctrl-C."""
-    with _spawning:
-        resource_tracker.ensure_running()  # Starting it would unblock the signals again.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGINT, signal.SIGTERM))
+    with _spawning, system.starting_worker():
         main = sys.modules["__main__"]
         sys.modules["__main__"] = ModuleType("__main__")
         # A game that goes through a set must do so in the same order in every process.
@@ -47,7 +43,6 @@ def _clean_spawn() -> Iterator[None]:
         finally:
             os.environ["PYTHONHASHSEED"] = hash_seed
             sys.modules["__main__"] = main
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 class _WorkerProcess:
@@ -114,6 +109,8 @@ class LocalPool(Pool):
     """
 
     def __init__(self, size: int, hosting: Hosting, copies: Scratch) -> None:
+        if size > system.MOST_WORKERS:
+            raise ArenaError(f"this system allows {system.MOST_WORKERS} workers at most")
         self._size = size
         self._hosting = hosting._replace(workers=max(size, hosting.workers))
         self._copies = copies
@@ -147,7 +144,7 @@ class LocalPool(Pool):
 
     def collect(self, timeout: float) -> list[tuple[int, Reply]]:
         """Wait for replies, and return each with its job's number. A dead worker's jobs fail."""
-        ready = wait([worker.pipe for worker in self._workers.values()], timeout)
+        ready = system.readable([worker.pipe for worker in self._workers.values()], timeout)
         replies = []
         for name, worker in list(self._workers.items()):
             if worker.pipe not in ready:
@@ -171,10 +168,10 @@ class LocalPool(Pool):
         for worker in self._workers.values():
             worker.send(STOP)
         replies = []
-        started = monotonic()
+        started = perf_counter()
         while self._workers:
             grace = _PATIENT_STOP_SECONDS if patiently and not is_interrupted() else _STOP_SECONDS
-            if monotonic() - started >= grace:
+            if perf_counter() - started >= grace:
                 break
             replies += self.collect(0.1)
         for worker in self._workers.values():

@@ -1,9 +1,8 @@
 """Each worker keeps its bots' processes alive between games, since starting one is slow."""
 
-import resource
 from collections.abc import Container
 from itertools import chain, count
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple
 
 from arena.common.errors import MachineError
@@ -14,6 +13,7 @@ from arena.games.traits import traits_of
 from arena.players.bot import BotPlayer, ReadyBot, retire
 from arena.players.player import Absentee, Player
 from arena.players.starter import BotStarter
+from arena.process import system
 from arena.process.machine import usable_memory, usable_tasks
 from arena.process.monitor import LOOK_EVERY
 from arena.records.bots import Bot, BotId, Hosting
@@ -71,9 +71,7 @@ def bots_at_hand(game: Game) -> int:
 def _capacity(hosting: Hosting) -> int:
     """Count the processes that one worker may keep, within the limits on tasks and open files."""
     by_tasks = max(_ALWAYS_KEPT, usable_tasks() // _TASKS_PER_PROCESS // hosting.workers)
-    open_files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if open_files == resource.RLIM_INFINITY:
-        open_files = 2**20
+    open_files = system.most_open_files() or 2**20
     by_files = (open_files - _FILES_IN_RESERVE) // _FILES_PER_PROCESS
     return min(hosting.most_kept, by_tasks, by_files)
 
@@ -240,7 +238,7 @@ class ProcessCache:
 
     def patrol(self) -> None:
         """Inspect the bots that are not on the move, and note those that compute out of turn."""
-        now = monotonic()
+        now = perf_counter()
         if now < self._next_patrol:
             return
         self._next_patrol = now + LOOK_EVERY / 2

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 
 from arena.common.errors import ArenaError, MachineError, Outage
 from arena.games.blame import blaming
@@ -79,7 +79,7 @@ class Worker:
 
     def do(self, job: Job) -> None:
         """Do `job` and send its replies. Finished games are sent whatever goes wrong."""
-        self._report_by = monotonic() + _REPORT_EVERY
+        self._report_by = perf_counter() + _REPORT_EVERY
         last_reply = Reply(final=True, failure="a worker was stopped")
         try:
             last_reply = self._run_trial(job) if isinstance(job, Trial) else self._play_batch(job)
@@ -102,7 +102,7 @@ class Worker:
 
     def _while_waiting(self) -> None:
         """Watch the idle bots, heed an order to stop, and send news that has waited too long."""
-        now = monotonic()
+        now = perf_counter()
         self.processes.patrol()
         if now > self._listen_by:
             self._listen_by = now + _LISTEN_EVERY
@@ -127,7 +127,7 @@ class Worker:
         self._send(
             reply._replace(played=played, warnings=tuple(warnings), spent=self._take_spent())
         )
-        self._report_by = monotonic() + _REPORT_EVERY
+        self._report_by = perf_counter() + _REPORT_EVERY
 
     def _take_spent(self) -> tuple[tuple[str, str, float], ...]:
         """Return how much each bot has added to each counter since the last call."""
@@ -210,9 +210,9 @@ class Worker:
         for plan in plan_games(game, table, numbers, lines):
             if has_network:
                 cache.expect_game(table, plan.number)
-            before_seating = monotonic()
+            before_seating = perf_counter()
             players, bots, failed_starts = cache.seated(plan.seating, plan.number % rotations)
-            started = monotonic()
+            started = perf_counter()
             if failed_starts:
                 # The failed start counts, or a bot that never starts would hold up its worker.
                 started = before_seating
@@ -234,7 +234,7 @@ class Worker:
             if has_restarts:
                 started = min(started, before_seating)  # Each of these games needs a start.
                 cache.retire_restarting()
-            yield record, monotonic() - started
+            yield record, perf_counter() - started
 
     def _with_bots_words(self, record: GameRecord, bots: dict[int, ReadyBot]) -> GameRecord:
         """Return the record with each seat's log, dialect and remarks, which then start afresh."""

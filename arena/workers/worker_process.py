@@ -3,20 +3,20 @@
 import gc
 import os
 import pickle
-import signal
 from collections import deque
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
 from arena.common.errors import ArenaError
+from arena.process import system
+from arena.process.cores import own_core
 from arena.process.launcher import Launcher
 from arena.records.bots import Hosting
-from arena.workers.cores import own_core
 from arena.workers.jobs import Reply
 from arena.workers.worker import Stopped, Worker
 
-STOP = b""  # The message that tells a worker to end.
+STOP = b"."  # The message that tells a worker to end.
 INTERRUPT = b"!"  # The message that tells it to drop its present job. Any other is a pickled job.
 
 
@@ -34,13 +34,9 @@ def _do(worker: Worker, message: bytes) -> None:
 
 def serve(pipe: Connection, hosting: Hosting, copies: Path) -> None:
     """Do the jobs that come down `pipe`, until it says STOP or the runner is gone."""
-    # Ctrl-C reaches the whole group, and the runner decides what follows. A handler, unlike
-    # SIG_IGN, is not inherited by bots.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: None)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, (signal.SIGINT, signal.SIGTERM))
-
-    os.dup2(2, 1)  # What a game prints is no part of a command's data.
+    system.ignore_interrupts()
+    with suppress(OSError):  # A program with no console may have neither stream.
+        os.dup2(2, 1)  # What a game prints is no part of a command's data.
 
     def send(reply: Reply) -> None:
         """Send a reply to the runner, or raise Stopped if the runner has gone."""

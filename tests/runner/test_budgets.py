@@ -329,7 +329,7 @@ def test_a_ladder_goes_on_past_a_budget_and_an_outage(scripted, meter, monkeypat
         assert not limits.end_pauses()
 
         meter.down = set()
-        monkeypatch.setattr(allowances, "monotonic", lambda: float("inf"))
+        monkeypatch.setattr(allowances, "perf_counter", lambda: float("inf"))
         assert limits.end_pauses()
         assert not play(bots, **keys)
         assert scripted.stored() == 60

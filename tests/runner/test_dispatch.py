@@ -20,7 +20,7 @@ def test_two_workers_need_few_more_processes_than_one_with_hidden_cards(
 
     monkeypatch.setattr(ScriptedPool, "submit", note_processes)
     # The clock stands still, or a busy machine would make a scripted worker seem overdue.
-    monkeypatch.setattr(dispatch, "monotonic", lambda: 0.0)
+    monkeypatch.setattr(dispatch, "perf_counter", lambda: 0.0)
     scripted.workers = workers
     played = scripted.play([scripted.bot(f"b{n}") for n in range(20)], game="prime-rummy", rounds=1)
     assert len(played.games) == 20 * 19

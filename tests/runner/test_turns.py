@@ -22,7 +22,7 @@ class Simulation(Pool):
     """This is a ladder and its workers, of which each bot thinks for a fixed time in a game."""
 
     def __init__(self, monkeypatch, workers, **thinking):
-        monkeypatch.setattr("arena.runner.turn_dispatch.monotonic", lambda: self.now)
+        monkeypatch.setattr("arena.runner.turn_dispatch.perf_counter", lambda: self.now)
         self.now = 0.0
         self.played = defaultdict(list)  # The numbers of each table's games, by its bots' names.
         self.seconds = Counter()  # The time of each bot's finished games.

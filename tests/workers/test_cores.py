@@ -5,10 +5,10 @@ from unittest.mock import Mock
 import pytest
 
 from arena.common.errors import ArenaError
+from arena.process.cores import own_core
 from arena.process.machine import usable_cores, usual_workers
 from arena.process.monitor import ResourceMonitor
 from arena.process.usage import Thread, Usage
-from arena.workers.cores import own_core
 from tests.support import ARENA, RANDOM, needs_linux, needs_sandbox
 
 pytestmark = needs_linux
@@ -16,7 +16,7 @@ SHOW_CORES = "print(sorted(os.sched_getaffinity(0)))"
 
 
 def test_no_two_claims_share_a_core_and_none_leaves_the_allowed_ones(space):
-    code = "import os\nfrom arena.workers.cores import own_core"
+    code = "import os\nfrom arena.process.cores import own_core"
     code += f"\nwith own_core(True):\n  {SHOW_CORES}; input()"
     allowed = sorted(os.sched_getaffinity(0))[:3]
     claims = [

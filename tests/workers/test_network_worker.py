@@ -137,7 +137,7 @@ def test_waiting_for_a_core_brings_no_bot_with_network_to_the_ceiling(has_networ
 
 def test_a_sleeping_bot_is_seldom_measured_and_then_charged_in_full(monkeypatch):
     now = 0.0
-    monkeypatch.setattr(monitor, "monotonic", lambda: now)
+    monkeypatch.setattr(monitor, "perf_counter", lambda: now)
     monkeypatch.setattr(monitor, "read_clocks", lambda _: 1.0)
     child = Mock(has_network=True, usage=Mock(side_effect=lambda: Usage(1.0, 0, {}, [], 1.0)))
     watched = monitor.ResourceMonitor(child, memory=2**30, limit=60.0)

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from arena.process import system
 from arena.process.mounts import checked_mount
 
 _DATA = re.compile(r"(?i)[^.].*\.(nnue|nn|net|network|weights|bin|pb|pb\.gz|onnx|pt|book|so[.\d]*)")
@@ -92,5 +93,5 @@ def _is_fit(file: Path) -> bool:
         status = file.stat()
     except OSError:
         return False
-    is_readable = status.st_mode & stat.S_IROTH if os.geteuid() == 0 else os.access(file, os.R_OK)
+    is_readable = status.st_mode & stat.S_IROTH if system.is_root() else os.access(file, os.R_OK)
     return bool(is_readable) and stat.S_ISREG(status.st_mode) and status.st_size <= _MOST_BYTES

@@ -1,10 +1,8 @@
 """This module sets a match up, has the runner play it, and writes any report."""
 
 import gc
-import os
-import sys
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 from arena.commands.fastchess.game_files import GameFiles
@@ -14,6 +12,8 @@ from arena.commands.fastchess.saved import SavedMatch
 from arena.commands.fastchess.settings import Settings
 from arena.commands.fastchess.terms import hosting_of, read_terms_and_book
 from arena.common.errors import ArenaError
+from arena.process import system
+from arena.process.cores import favour_throughput
 from arena.process.scratch import Scratch
 from arena.process.staging import digest, stage
 from arena.records.bots import Bot, BotSource
@@ -36,7 +36,7 @@ def play_match(settings: Settings, saved: SavedMatch, printer: Printer) -> None:
     """Play the games that a match lacks. Raise ArenaError, before any, for a bad setting."""
     _keep_to_cores(settings.cpus)
     if all(engine.time.is_unlimited for engine in settings.engines):
-        _favour_throughput()
+        favour_throughput()
     sources = [
         engine.bot(is_sandboxed=settings.sandbox is not False) for engine in settings.engines
     ]
@@ -94,23 +94,8 @@ def _start_workers(pool: Pool, count: int) -> None:
 
 def _keep_to_cores(cores: set[int]) -> None:
     """Keep this process, and so its workers and their engines, to the cores of `-use-affinity`."""
-    if not cores:
-        return
-    if not hasattr(os, "sched_setaffinity") or not cores <= os.sched_getaffinity(0):
+    if cores and not system.keep_to_cores(cores):
         raise ArenaError("-use-affinity names a core that arena cannot use")
-    os.sched_setaffinity(0, cores)
-
-
-def _favour_throughput() -> None:
-    """Keep this process, its workers and their engines from taking a core as soon as they wake.
-
-    A worker then reads a short search's lines in one go, and does not interrupt it for each. It
-    may hear of a move a little later, so this is only for games without clocks.
-    """
-    if sys.platform == "linux":
-        with suppress(OSError):  # Some containers forbid it.
-            if os.sched_getscheduler(0) == os.SCHED_OTHER:  # A policy of the user's choice stays.
-                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _output_folder(settings: Settings, scratch: Scratch) -> Path:

@@ -1,4 +1,4 @@
-"""Each worker claims cores of its own."""
+"""Each worker claims cores of its own, and may ask for long turns on them. Both need Linux."""
 
 import os
 import random
@@ -40,6 +40,8 @@ def _claim(allowed: set[int], count: int, claims: ExitStack) -> list[int]:
 
     A claim is a socket's name in the kernel, which all users see and which dies with its process.
     """
+    if sys.platform != "linux":
+        return []
     cores = []
     claim = claims.enter_context(socket.socket(socket.AF_UNIX))
     # Containers cannot see each other's claims, so they should not all start from core 0.
@@ -52,3 +54,15 @@ def _claim(allowed: set[int], count: int, claims: ExitStack) -> list[int]:
             claim = claims.enter_context(socket.socket(socket.AF_UNIX))
     claims.close()
     return []
+
+
+def favour_throughput() -> None:
+    """Keep this process, its workers and their engines from taking a core as soon as they wake.
+
+    A worker then reads a short search's lines in one go, and does not interrupt it for each. It
+    may hear of a move a little later, so this is only for games without clocks.
+    """
+    if sys.platform == "linux":
+        with suppress(OSError):  # Some containers forbid it.
+            if os.sched_getscheduler(0) == os.SCHED_OTHER:  # A policy of the user's choice stays.
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

@@ -1,0 +1,91 @@
+"""This is the one interface to all that differs between Windows and the systems like Unix.
+
+`unix/` and `windows/` give the same names. No code outside `process/` asks which of them is in use.
+"""
+
+import sys
+
+if sys.platform == "win32":
+    from arena.process.system.windows.children import KILLED, launch, spell_status
+    from arena.process.system.windows.commands import (
+        find_program,
+        is_program,
+        quote,
+        split_words,
+        variable_name,
+        without_shell,
+    )
+    from arena.process.system.windows.locks import lock, locked_folder
+    from arena.process.system.windows.measuring import KNOWS_WAITS, peak_resident, read_clocks
+    from arena.process.system.windows.own_process import (
+        DETACHED,
+        MOST_WORKERS,
+        ignore_interrupts,
+        is_root,
+        keep_to_cores,
+        most_open_files,
+        most_tasks,
+        physical_memory,
+        readable,
+        require_unix,
+        starting_worker,
+    )
+    from arena.process.system.windows.pipes import READABLE, Poller, read, write
+else:
+    from arena.process.system.unix.children import KILLED, launch, spell_status
+    from arena.process.system.unix.commands import (
+        find_program,
+        is_program,
+        quote,
+        split_words,
+        variable_name,
+        without_shell,
+    )
+    from arena.process.system.unix.locks import lock, locked_folder
+    from arena.process.system.unix.measuring import KNOWS_WAITS, peak_resident, read_clocks
+    from arena.process.system.unix.own_process import (
+        DETACHED,
+        MOST_WORKERS,
+        ignore_interrupts,
+        is_root,
+        keep_to_cores,
+        most_open_files,
+        most_tasks,
+        physical_memory,
+        readable,
+        require_unix,
+        starting_worker,
+    )
+    from arena.process.system.unix.pipes import READABLE, Poller, read, write
+
+__all__ = [
+    "DETACHED",
+    "KILLED",
+    "KNOWS_WAITS",
+    "MOST_WORKERS",
+    "READABLE",
+    "Poller",
+    "find_program",
+    "ignore_interrupts",
+    "is_program",
+    "is_root",
+    "keep_to_cores",
+    "launch",
+    "lock",
+    "locked_folder",
+    "most_open_files",
+    "most_tasks",
+    "peak_resident",
+    "physical_memory",
+    "quote",
+    "read",
+    "read_clocks",
+    "readable",
+    "require_unix",
+    "spell_status",
+    "split_words",
+    "starting_worker",
+    "variable_name",
+    "without_shell",
+    "write",
+]

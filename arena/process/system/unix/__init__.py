@@ -1,0 +1,1 @@
+"""This package is the side of `system` for Linux and macOS."""
