@@ -6,7 +6,6 @@ most jobs do. Jobs that overlap get a child each, so none waits for another.
 
 import atexit
 import os
-import signal
 import subprocess
 import sys
 import threading
@@ -19,6 +18,8 @@ from typing import Any, TypeVar, cast
 from arena.common.errors import MachineError
 from arena.common.interrupts import check_interrupt
 from arena.common.text import megabytes
+from arena.process import system
+from arena.process.system import confinement
 from arena.records.games import BotError, Problem
 
 SECONDS = 20  # This is processor time, so a busy machine costs a hand-in nothing.
@@ -38,22 +39,22 @@ class _Child:
 
     def __init__(self) -> None:
         self._connection, far_end = Pipe()
-        arguments = [str(far_end.fileno()), str(os.getpid())]
         search_path = os.pathsep.join(map(os.path.abspath, sys.path))
         try:
             with far_end:
-                self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", __name__, *arguments],
+                self._confined = confinement.Confined(
+                    ["-P", "-m", __name__, str(os.getpid())],
+                    far_end,
+                    MEMORY,
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
-                    pass_fds=[far_end.fileno()],
                     cwd="/",
                     env=os.environ | {"PYTHONPATH": search_path},
-                    start_new_session=True,
                 )
         except OSError as error:
             raise MachineError(f"cannot start a process: {error}") from None
+        self._process = self._confined.process
 
     @property
     def is_alive(self) -> bool:
@@ -62,18 +63,20 @@ class _Child:
     def do(self, job: _Job) -> tuple[Any, Problem | Exception | None]:
         """Return a job's result and its failure, if any. Raise OverLimit if it broke a limit."""
         try:
+            self._confined.allow(job[2])
             self._connection.send(job)
-            while not self._connection.poll(_POLL_SECONDS):
+            while not system.readable([self._connection], _POLL_SECONDS):
                 check_interrupt()
+                self._confined.look()
             result, failure = self._connection.recv()
         except (EOFError, ConnectionError):
             status = self._process.wait()
-            if status == -signal.SIGPROF:
+            if status in confinement.OUT_OF_TIME:
                 raise OverLimit(f"takes more than the limit of {job[2]:g} s to read") from None
-            if status not in (-signal.SIGSEGV, -signal.SIGABRT):
+            if status not in confinement.OUT_OF_MEMORY:
                 cause = f"the process that reads hand-ins ended with the status {status}"
                 raise MachineError(cause) from None
-            result, failure = None, MemoryError()  # Python can crash when it is refused memory.
+            result, failure = None, MemoryError()
         if isinstance(failure, MemoryError):
             raise OverLimit(f"takes more than the limit of {megabytes(MEMORY)} of memory to read")
         return result, failure
@@ -129,14 +132,6 @@ def read_hand_in(function: Callable[..., _Result], *args: object) -> _Result:
         raise BotError(Problem(kind="start", cause=f"it {error}", hint=hint)) from None
 
 
-def _lower_limit(kind: int, limit: int) -> None:
-    """Set one of this process's limits, unless it is lower already or the system lacks it."""
-    import resource
-
-    with suppress(ValueError, OSError):
-        resource.setrlimit(kind, (limit, limit))
-
-
 def _receive_jobs(connection: Connection, jobs: SimpleQueue[_Job]) -> None:
     """Queue the parent's jobs. End the process when the parent ends, even during a job."""
     try:
@@ -148,19 +143,13 @@ def _receive_jobs(connection: Connection, jobs: SimpleQueue[_Job]) -> None:
 
 def _serve(connection: Connection, parent: int) -> None:
     """Do the parent's jobs, and answer each with its result and its failure."""
-    import resource
-
-    _lower_limit(resource.RLIMIT_CORE, 0)
-    _lower_limit(resource.RLIMIT_DATA, MEMORY)
-    # Without a handler the signal ends the process, even in the middle of one long call.
-    signal.signal(signal.SIGPROF, signal.SIG_DFL)
     jobs: SimpleQueue[_Job] = SimpleQueue()
     threading.Thread(target=_receive_jobs, args=(connection, jobs), daemon=True).start()
     while True:
         function, args, seconds = jobs.get()
         if os.getppid() != parent:  # The job would bring back a folder that has been cleared up.
             os._exit(1)
-        signal.setitimer(signal.ITIMER_PROF, seconds)
+        confinement.limit_own_time(seconds)
         answer: tuple[object, Problem | Exception | None]
         try:
             answer = function(*args), None
@@ -168,9 +157,9 @@ def _serve(connection: Connection, parent: int) -> None:
             answer = None, error.problem
         except Exception as error:
             answer = None, error.with_traceback(None)  # This frees what the job's frames hold.
-        signal.setitimer(signal.ITIMER_PROF, 0)
+        confinement.limit_own_time(0)
         connection.send(answer)
 
 
 if __name__ == "__main__":
-    _serve(Connection(int(sys.argv[1])), parent=int(sys.argv[2]))
+    _serve(confinement.enter(int(sys.argv[2]), MEMORY), parent=int(sys.argv[1]))

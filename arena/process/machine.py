@@ -40,7 +40,9 @@ def _cgroup_limits(controller: str, *names: str) -> Iterator[list[int]]:
 
 def usable_cores() -> int:
     """Return how many whole cores this process may keep busy, which is at least one."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    cores = os.cpu_count() or 1
+    if sys.platform == "linux":
+        cores = len(os.sched_getaffinity(0))
     quotas = [
         *_cgroup_limits("cpu", "cpu.max"),
         *_cgroup_limits("cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us"),

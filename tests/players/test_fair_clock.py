@@ -12,10 +12,10 @@ import pytest
 from arena.commands.arguments import GameOptions
 from arena.players.bot import retire
 from arena.players.starter import BotStarter
-from arena.process import usage
 from arena.process.launcher import Launcher
 from arena.process.staging import stage
 from arena.process.stopwatch import Stopwatch
+from arena.process.system.unix import measuring
 from arena.process.usage import NOTHING, Thread, Usage
 from arena.records.bots import BotSource, Hosting
 from tests.support import RANDOM, needs_linux, wait_until, with_and_without_sandbox
@@ -142,7 +142,8 @@ def test_the_portable_measure_agrees_with_the_one_for_linux(space):
     code = f"import os, time\n{THINK}\nos.fork(); x = b'x' * 2**25; think(0.2); print(flush=True)"
     process = space.start(sys.executable, "-c", f"{code}; os.read(0, 1)", stdin=-1)
     process.stdout.readline(), process.stdout.readline()
-    quick, portable = usage.measure_from_proc(process.pid), usage.measure_portably(process.pid)
+    quick = measuring.measure_from_proc(process.pid)
+    portable = measuring.measure_portably(process.pid)
     assert quick.pids == portable.pids and len(quick.pids) == 2
     assert quick.resident == pytest.approx(portable.resident, rel=0.05) and quick.resident > 2**26
     assert quick.cpu == pytest.approx(portable.cpu, abs=0.06) and quick.cpu > 0.4

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from arena.process import machine, usage
+from arena.process import machine, system
 from arena.process.launcher import Launcher
+from arena.process.system.unix import measuring
 from arena.records.bots import Hosting
 from tests.support import BOTS, RANDOM, needs, needs_linux, needs_sandbox
 
@@ -53,13 +54,14 @@ sys.stdin.read()
 
 @needs_linux
 def test_without_schedstat_there_is_a_warning_and_shared_memory_counts_once(space, monkeypatch):
-    monkeypatch.setattr(usage, "KNOWS_WAITS", False)
+    for module in (system, measuring):
+        monkeypatch.setattr(module, "KNOWS_WAITS", False)
     with Launcher(Hosting(sandbox=False)) as launcher:
         assert "wall clocks" in launcher.warnings[0]
     bot = space.start(sys.executable, "-c", FORKS, stdin=subprocess.PIPE)
     bot.stdout.readline()
-    used = usage.measure_portably(bot.pid)
-    assert used.resident > 200 * 2**20 > 2 * usage.peak_resident(used, 200 * 2**20)
+    used = measuring.measure_portably(bot.pid)
+    assert used.resident > 200 * 2**20 > 2 * measuring.peak_resident(used, 200 * 2**20)
 
 
 @needs_sandbox

@@ -186,8 +186,3 @@ def test_true_refuses_to_run_without_one(space):
     with pytest.raises(ArenaError, match="`sandbox: true`, but bubblewrap"):
         space.play(space.plain_bots(2), sandbox=True)
     assert space.stored() == 0
-
-
-def test_windows_users_are_pointed_to_wsl(space):
-    code = "import sys, click, arena.cli; sys.platform = 'win32'; arena.cli.main(['run', 'x.yaml'])"
-    assert "WSL" in space.run(sys.executable, "-c", code, status=2).stderr

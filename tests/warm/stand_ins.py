@@ -12,7 +12,7 @@ from types import SimpleNamespace
 
 from multiprocess import popen_spawn_posix, util
 
-from arena.handins import limits
+from arena.process.system import confinement
 from arena.referee import repeatability
 from tests.warm.client import Fork, ForkedPopen
 
@@ -44,7 +44,7 @@ def forked_helpers(address):
 
 def forked_readers(servers):
     """Have hand-ins read by forks."""
-    return with_popen(limits, partial(ForkedPopen, servers / "readers"))
+    return with_popen(confinement, partial(ForkedPopen, servers / "readers"))
 
 
 def forked_repeater(servers, command, **options):

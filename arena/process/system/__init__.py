@@ -6,6 +6,7 @@
 import sys
 
 if sys.platform == "win32":
+    from arena.process.system.windows import confinement
     from arena.process.system.windows.children import KILLED, launch, spell_status
     from arena.process.system.windows.commands import (
         find_program,
@@ -32,6 +33,7 @@ if sys.platform == "win32":
     )
     from arena.process.system.windows.pipes import READABLE, Poller, read, write
 else:
+    from arena.process.system.unix import confinement
     from arena.process.system.unix.children import KILLED, launch, spell_status
     from arena.process.system.unix.commands import (
         find_program,
@@ -65,6 +67,7 @@ __all__ = [
     "MOST_WORKERS",
     "READABLE",
     "Poller",
+    "confinement",
     "find_program",
     "ignore_interrupts",
     "is_program",

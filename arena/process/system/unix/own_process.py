@@ -72,7 +72,7 @@ def ignore_interrupts() -> None:
 
 
 def readable(connections: list[Any], seconds: float) -> list[Any]:
-    """Wait for so long at most, and return those of the connections to workers that have news."""
-    from multiprocess.connection import wait
+    """Wait for so long at most, and return those of the connections that have news."""
+    from multiprocessing.connection import wait
 
     return list(wait(connections, seconds))

@@ -15,9 +15,8 @@ import psutil
 from arena.common.errors import MachineError
 from arena.process.child import Child, Launch, most_allocated
 from arena.process.harness_startup import WHERE_PIPE
-from arena.process.system.windows import measuring, pipes
+from arena.process.system.windows import jobs, measuring, pipes
 from arena.process.system.windows.commands import resolve, variable_name
-from arena.process.system.windows.jobs import Job
 from arena.process.usage import NOTHING, Usage
 from arena.records.games import BotError, Problem
 
@@ -52,7 +51,7 @@ _CRASHES = {
 class _JobChild(Child):
     """This child is the first process of its job."""
 
-    def __init__(self, process: subprocess.Popen[bytes], job: Job, **ends: int) -> None:
+    def __init__(self, process: subprocess.Popen[bytes], job: jobs.Job, **ends: int) -> None:
         super().__init__(process.pid, **ends)
         self._process = process
         self._job = job
@@ -137,7 +136,7 @@ def launch(plan: Launch, scratch: "Scratch") -> Child:
             if streams := plan.streams:
                 far["stdin"] = streams.stdin
                 far["stdout"] = far["stderr"] if streams.stdout is None else streams.stdout
-            job = Job(None if plan.memory is None else most_allocated(plan.memory))
+            job = jobs.Job(None if plan.memory is None else most_allocated(plan.memory))
             on_failure.callback(job.close)
             scratch.expect_launch()  # Until it is in the job, only the watchdog could end it.
             process = _start_suspended(program, command_line, plan, env, far)

@@ -73,8 +73,8 @@ def ignore_interrupts() -> None:
 
 
 def readable(connections: list[Any], seconds: float) -> list[Any]:
-    """Wait for so long at most, and return those of the connections to workers that have news."""
-    from multiprocess.connection import wait
+    """Wait for so long at most, and return those of the connections that have news."""
+    from multiprocessing.connection import wait
 
     if not connections:  # Windows would not wait at all.
         time.sleep(seconds)
