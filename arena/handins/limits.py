@@ -147,8 +147,8 @@ def _serve(connection: Connection, parent: int) -> None:
     threading.Thread(target=_receive_jobs, args=(connection, jobs), daemon=True).start()
     while True:
         function, args, seconds = jobs.get()
-        if os.getppid() != parent:  # The job would bring back a folder that has been cleared up.
-            os._exit(1)
+        if confinement.has_outlived(parent):
+            os._exit(1)  # The job would bring back a folder that has been cleared up.
         confinement.limit_own_time(seconds)
         answer: tuple[object, Problem | Exception | None]
         try:

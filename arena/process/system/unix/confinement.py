@@ -1,5 +1,6 @@
 """A confined Python works for its parent, and the kernel limits its time and its memory."""
 
+import os
 import resource
 import signal
 import subprocess
@@ -46,3 +47,8 @@ def enter(number: int, memory: int) -> Any:
 def limit_own_time(seconds: float) -> None:
     """End the confined process after so much more processor time. With 0, lift that limit."""
     signal.setitimer(signal.ITIMER_PROF, seconds)
+
+
+def has_outlived(parent: int) -> bool:
+    """Tell whether the confined process's parent has died."""
+    return os.getppid() != parent

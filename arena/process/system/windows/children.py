@@ -80,7 +80,7 @@ class _JobChild(Child):
         return [] if self.ended else self._job.pids()
 
     def usage(self) -> Usage:
-        return measuring.measure(pids) if (pids := self._pids()) else NOTHING
+        return NOTHING if self.ended else measuring.measure(self._job)
 
     def pause(self, pids: Iterable[int]) -> None:
         # Windows counts pauses, so none is paused twice. It also soon gives an id to another.

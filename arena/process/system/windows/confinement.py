@@ -39,11 +39,11 @@ class Confined:
 
     def allow(self, seconds: float) -> None:
         """Let the process use so much more processor time."""
-        self._most_cpu = measuring.measure([self.process.pid]).cpu + seconds
+        self._most_cpu = self._job.cpu_seconds() + seconds
 
     def look(self) -> None:
         """End the process if it is over a limit."""
-        usage = measuring.measure([self.process.pid])
+        usage = measuring.measure(self._job)
         if usage.cpu > self._most_cpu:
             self._job.kill(_LATE)
         elif usage.resident > self._memory:
@@ -59,3 +59,8 @@ def enter(number: int, memory: int) -> Any:
 
 def limit_own_time(seconds: float) -> None:
     """Do nothing, since the parent watches the time."""
+
+
+def has_outlived(parent: int) -> bool:
+    """Return False, since the confined process ends with its parent's handle on its job."""
+    return False

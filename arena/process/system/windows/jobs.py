@@ -10,7 +10,8 @@ from arena.process.system.windows import kernel
 assert sys.platform == "win32"
 
 _MOST_PROCESSES = 1024
-_PROCESS_ID_LIST, _EXTENDED_LIMITS = 3, 9  # These are classes of information about a job.
+_ACCOUNTING, _PROCESS_ID_LIST, _EXTENDED_LIMITS = 1, 3, 9  # The classes of a job's information.
+_TICKS_IN_A_SECOND = 10_000_000
 _LIMIT_ACTIVE_PROCESS = 0x8
 _LIMIT_JOB_MEMORY = 0x200
 _DIE_ON_UNHANDLED_EXCEPTION = 0x400  # A crash would otherwise wait behind a dialog.
@@ -44,6 +45,21 @@ class _Limits(Structure):
         ("JobMemoryLimit", c_size_t),
         ("PeakProcessMemoryUsed", c_size_t),
         ("PeakJobMemoryUsed", c_size_t),
+    )
+
+
+class _Accounting(Structure):
+    """This is JOBOBJECT_BASIC_ACCOUNTING_INFORMATION."""
+
+    _fields_ = (
+        ("TotalUserTime", c_int64),
+        ("TotalKernelTime", c_int64),
+        ("ThisPeriodTotalUserTime", c_int64),
+        ("ThisPeriodTotalKernelTime", c_int64),
+        ("TotalPageFaultCount", DWORD),
+        ("TotalProcesses", DWORD),
+        ("ActiveProcesses", DWORD),
+        ("TotalTerminatedProcesses", DWORD),
     )
 
 
@@ -82,13 +98,19 @@ class Job:
         finally:
             _winapi.CloseHandle(process)
 
+    def _query(self, kind: int, answer: Structure) -> Structure:
+        kernel.QueryInformationJobObject(self._handle, kind, byref(answer), sizeof(answer), None)
+        return answer
+
     def pids(self) -> list[int]:
         """Return the ids of the job's living processes."""
-        members = _Members()
-        kernel.QueryInformationJobObject(
-            self._handle, _PROCESS_ID_LIST, byref(members), sizeof(members), None
-        )
+        members = self._query(_PROCESS_ID_LIST, _Members())
         return list(members.ProcessIdList[: members.NumberOfProcessIdsInList])
+
+    def cpu_seconds(self) -> float:
+        """Return the processor time of the job's processes, including those that have ended."""
+        totals = self._query(_ACCOUNTING, _Accounting())
+        return float(totals.TotalUserTime + totals.TotalKernelTime) / _TICKS_IN_A_SECOND
 
     def kill(self, status: int) -> None:
         """Begin to end all the job's processes, which will exit with `status`."""

@@ -1,4 +1,4 @@
-"""A bot's processes are measured here, through psutil. Windows does not count waits for a core."""
+"""A bot's processes are measured here. Windows does not count waits for a core."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -8,6 +8,7 @@ from typing import Any
 
 import psutil
 
+from arena.process.system.windows import jobs
 from arena.process.usage import Usage
 
 assert sys.platform == "win32"
@@ -18,20 +19,18 @@ KNOWS_WAITS = False
 _CPU_ERROR = 0.1
 
 
-def _readings(pids: Iterable[int]) -> Iterator[tuple[Any, Any]]:
-    """Yield the processor times and the memory of each of these processes that is still there."""
+def _memories(pids: Iterable[int]) -> Iterator[Any]:
+    """Yield psutil's figures for the memory of each of these processes that is still there."""
     for pid in pids:
         with suppress(psutil.Error, OSError):
-            process = psutil.Process(pid)
-            yield process.cpu_times(), process.memory_info()
+            yield psutil.Process(pid).memory_info()
 
 
-def measure(pids: list[int]) -> Usage:
-    """Measure these processes."""
-    readings = list(_readings(pids))
-    cpu = sum(times.user + times.system for times, _ in readings)
-    resident = sum(memory.wset for _, memory in readings)
-    return Usage(cpu=cpu, resident=resident, threads={}, pids=pids, cpu_error=_CPU_ERROR)
+def measure(job: jobs.Job) -> Usage:
+    """Measure the processes of a job."""
+    pids = job.pids()
+    resident = sum(memory.wset for memory in _memories(pids))
+    return Usage(job.cpu_seconds(), resident, threads={}, pids=pids, cpu_error=_CPU_ERROR)
 
 
 def read_clocks(pids: Iterable[int]) -> float:
@@ -45,7 +44,7 @@ def peak_resident(usage: Usage, limit: int) -> int:
     The quick sum in `usage` counts a page once for each process that shares it. If that is over
     `limit`, no process is charged for more than its private memory.
     """
-    memories = [memory for _, memory in _readings(usage.pids)]
+    memories = list(_memories(usage.pids))
     in_use = usage.resident
     if in_use > limit:
         in_use = sum(min(memory.wset, memory.private) for memory in memories)
