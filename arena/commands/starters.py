@@ -6,6 +6,7 @@ import shlex
 from pathlib import Path
 
 from arena.common.errors import ArenaError
+from arena.common.shipped import shipped
 from arena.common.text import listed, slug
 from arena.games.base import PETTINGZOO, Game
 from arena.games.hooks import hooks_class_of
@@ -13,20 +14,8 @@ from arena.games.lookup import environment_file, is_package
 from arena.games.spec import GameChoice, load_game
 from arena.records.terms import GameSpec
 
-_PACKAGE = Path(__file__).parent.parent
-STARTERS = _PACKAGE / "starters"
+STARTERS = Path(__file__).parent.parent / "starters"
 HAND_IN = "agent.py"  # This is the name of a new harness's template.
-
-
-def shipped(in_repository: str, in_wheel: str) -> Path:
-    """Return a folder that comes with arena, given its names in the repository and in a wheel."""
-    for folder in (_PACKAGE / in_wheel, _PACKAGE.parent / in_repository):
-        if folder.is_dir():
-            return folder
-    raise ArenaError(
-        f"this needs the {in_wheel.replace('_', ' ')}, which a kit's arena comes without;"
-        " install arena from its repository"
-    )
 
 
 def house_bots() -> Path:

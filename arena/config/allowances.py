@@ -6,7 +6,9 @@ from functools import partial
 from math import inf
 from pathlib import Path
 
+from arena.common.errors import ArenaError
 from arena.common.fields import Fields
+from arena.common.shipped import shipped
 from arena.common.text import listed, parse_whole, shorten
 from arena.process.files import has_same_text
 from arena.process.model_bots import HOUSE_FILE, is_model_bot
@@ -14,9 +16,6 @@ from arena.protocol import flaw_in_count
 from arena.records.bots import Allowance, BotSource
 
 HOUSE_COUNTERS = ("tokens", "illegal")  # All that bots/llm.py counts.
-_PACKAGE = Path(__file__).parent.parent
-# Where that file is in a wheel, and in the repository. A kit has neither.
-_ORIGINALS = (_PACKAGE / "house_bots" / HOUSE_FILE, _PACKAGE.parent / "bots" / HOUSE_FILE)
 _AMOUNT = re.compile(
     r"(\d+(_\d+)*|[1-9]\d{0,2}(,\d{3})+|(?=\.\d))(\.\d*)?(e[+-]?\d{1,3})?", re.ASCII | re.IGNORECASE
 )
@@ -35,9 +34,11 @@ def read_allowance(entry: Fields, bots: Sequence[BotSource]) -> Allowance:
 
 def _is_house_model(path: Path) -> bool:
     """Tell whether a file is bots/llm.py as it ships. An edited copy may count anything."""
-    return is_model_bot(path) and any(
-        original.is_file() and has_same_text(path, original) for original in _ORIGINALS
-    )
+    try:
+        original = shipped("bots", "house_bots") / HOUSE_FILE
+    except ArenaError:  # A kit has no house bots.
+        return False
+    return is_model_bot(path) and original.is_file() and has_same_text(path, original)
 
 
 def _parse_budget(counter: str, text: str, *, is_house: bool) -> tuple[str, float]:

@@ -297,7 +297,7 @@ def test_the_wheel_is_the_same_from_a_clone_and_from_an_installed_wheel(tmp_path
 
     zipfile.ZipFile(io.BytesIO(packed)).extractall(tmp_path)
     monkeypatch.setattr(wheel, "_PACKAGE", tmp_path / "arena")
-    monkeypatch.setattr("arena.commands.starters._PACKAGE", tmp_path / "arena")
+    monkeypatch.setattr("arena.common.shipped._PACKAGE", tmp_path / "arena")
     monkeypatch.syspath_prepend(tmp_path)
     for stray in ("notes.py", "starters/mine.yaml", "docs/plan.md", "league.yaml"):
         (tmp_path / "arena" / stray).write_text(SECRET)

@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import arena
-from arena.commands.starters import shipped
 from arena.common.errors import ArenaError
+from arena.common.shipped import shipped
 from arena.version import VERSION
 
 _PACKAGE = Path(arena.__file__).parent

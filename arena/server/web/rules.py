@@ -19,6 +19,7 @@ from markupsafe import Markup
 from arena.commands import starters
 from arena.commands.languages import LANGUAGES
 from arena.common.errors import ArenaError
+from arena.common.shipped import shipped
 from arena.config.ladder import LARGEST_ABOUT
 from arena.formats import LEAGUE_FORMATS
 from arena.formats.event import Event
@@ -65,7 +66,7 @@ def _html(markdown: str) -> Markup:
 @cache
 def _manual(name: str) -> str:
     """Return the Markdown of a page of arena's docs, or "" if there is no such page."""
-    file = starters.shipped("docs", "docs") / f"{name}.md"
+    file = shipped("docs", "docs") / f"{name}.md"
     return file.read_text("utf-8") if file.is_file() else ""
 
 
