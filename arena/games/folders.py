@@ -10,7 +10,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import TypeGuard
 
-from arena.common import out_folder
+from arena.common import held_files, out_folder
 from arena.common.errors import ArenaError
 from arena.common.housekeeping import LITTER, cache_folder
 
@@ -46,7 +46,7 @@ def pack(folder: Path) -> bytes:
     This raises ArenaError if the folder is too large.
     """
     files = {
-        str(path.relative_to(folder)): b64encode(path.read_bytes()).decode()
+        path.relative_to(folder).as_posix(): b64encode(path.read_bytes()).decode()
         for path in walk(folder, MAX_BYTES)
         if path.is_file()
     }
@@ -91,7 +91,9 @@ def unpacked(packed: bytes) -> Path:
         draft = Path(tempfile.mkdtemp(dir=cache))
         unpack(packed, draft, with_private=True)
         try:
-            draft.rename(target)
-        except OSError:  # Another process was first.
-            shutil.rmtree(draft)
+            held_files.replace(draft, target)
+        except OSError:
+            shutil.rmtree(draft, ignore_errors=True)
+            if not target.is_dir():  # If it is, another process was first.
+                raise
     return target

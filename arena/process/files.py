@@ -14,7 +14,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from arena.common import out_folder
+from arena.common import held_files, out_folder
 from arena.common.housekeeping import LITTER
 from arena.common.text import megabytes
 from arena.records.games import BotError, Problem
@@ -32,6 +32,20 @@ def refusal(cause: str, quote: str = "", hint: str = "") -> BotError:
     return BotError(Problem(kind="start", cause=cause, quote=quote, hint=hint))
 
 
+def is_link(path: Path) -> bool:
+    """Tell whether a path is a symbolic link, or a junction, which `is_symlink` does not count."""
+    try:
+        os.readlink(path)
+    except (OSError, ValueError):
+        return False
+    return True
+
+
+def contents_in_order(folder: Path) -> list[Path]:
+    """Return what a folder holds, in one order on every system. Sorted paths may ignore case."""
+    return [folder / name for name in sorted(os.listdir(folder))]
+
+
 def _walk(
     folder: Path, root: Path, skipped: list[str] | None, without: Collection[Path], depth: int = 0
 ) -> Iterator[Path]:
@@ -40,14 +54,14 @@ def _walk(
         raise refusal(f"its folders are over the limit of {MAX_DEPTH} deep or {_MAX_PATH} letters")
     # A league's results hold its secret seed, and its report shows deals.
     results = out_folder.ALL if out_folder.is_results(folder / out_folder.RESULTS) else ()
-    for path in sorted(folder.iterdir()):
+    for path in contents_in_order(folder):
         if path.name in LITTER or path.name in results or (path / out_folder.RESULTS).exists():
             continue
         if without and any(map(Path(os.path.realpath(path)).is_relative_to, without)):
             continue
         if skipped is not None and (path / "pyvenv.cfg").exists():
-            skipped.append(str(path.relative_to(root)))
-        elif path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root):
+            skipped.append(path.relative_to(root).as_posix())
+        elif is_link(path) and not Path(os.path.realpath(path)).is_relative_to(root):
             raise refusal("it has a link that leads out of its folder", path.name)
         elif path.is_dir():
             yield from _walk(path, root, skipped, without, depth + 1)
@@ -58,7 +72,7 @@ def _walk(
 def list_files(
     path: Path, skipped: list[str] | None = None, without: Collection[Path] = ()
 ) -> dict[str, Path]:
-    """Return the files of the bot at `path`, by their names within its copy.
+    """Return the files of the bot at `path`, by their names within its copy, which use `/`.
 
     If a list `skipped` is given, virtual environments are left out and their names are added to it.
     `without` has the real paths of other files and folders to leave out.
@@ -73,7 +87,7 @@ def list_files(
         is_folder = path.is_dir()
         paths = _walk(root, root, skipped, without) if is_folder else [path]
         for file in paths:
-            name = str(file.relative_to(root)) if is_folder else file.name
+            name = file.relative_to(root).as_posix() if is_folder else file.name
             files[name] = file
             size += file.stat().st_size
             if size > MAX_BYTES or len(files) > MAX_FILES:
@@ -92,7 +106,7 @@ def reading() -> Iterator[None]:
         if error.errno in _MACHINE_ERRORS:
             raise
         name = Path(error.filename or "").name
-        raise refusal(f"it could not be read: {error.strerror}", name) from None
+        raise refusal(f"it could not be read: {held_files.cause_of(error)}", name) from None
 
 
 def hash_of(file: Path) -> str:
@@ -145,7 +159,7 @@ def link_files(files: dict[str, Path], target: Path) -> None:
 def move_into_place(draft: Path, target: Path) -> None:
     """Rename a folder that is named by its content, unless an equal one got there first."""
     try:
-        draft.rename(target)
+        held_files.replace(draft, target)
     except OSError:
         if not target.is_dir():
             raise

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from arena.common import out_folder
 from arena.common.housekeeping import LITTER, cache_folder
-from arena.process.files import hash_of, reading, refusal
+from arena.process.files import contents_in_order, hash_of, is_link, reading, refusal
 from arena.process.sandbox import OWN_FOLDERS
 
 MAX_FILES = 200_000
@@ -53,8 +53,8 @@ def _entries(path: Path, hidden: list[str] | None = None) -> Iterator[Path]:
     Arena's own folders are added to the list `hidden`, if one is given. Links are not followed.
     """
     yield path
-    if path.is_dir() and not path.is_symlink():
-        for entry in sorted(path.iterdir()):
+    if path.is_dir() and not is_link(path):
+        for entry in contents_in_order(path):
             if _is_arenas_own(entry):
                 if hidden is not None:
                     hidden.append(str(entry))
@@ -97,26 +97,29 @@ def _hash_mount(root: Path, all_roots: list[Path]) -> str:
         raise refusal(f"a mount is over the limit of {MAX_FILES:,} files", str(root), "Mount less.")
     cache_file = cache_folder("mounts") / sha256(os.fsencode(root)).hexdigest()
     cached_hashes = {}
-    with suppress(FileNotFoundError, ValueError):
-        cached_hashes = json.loads(cache_file.read_text())
+    with suppress(FileNotFoundError, PermissionError, ValueError):
+        cached_hashes = json.loads(cache_file.read_bytes())
     hashes = {}
     contents = []
     for entry in entries:
-        name = str(entry.relative_to(root))
-        if entry.is_symlink():
+        name = entry.relative_to(root).as_posix()
+        if is_link(entry):
             target = Path(os.path.realpath(entry))
             if not any(target.is_relative_to(allowed) for allowed in all_roots):
                 raise refusal("a link leads out of its mounts", str(entry), "Mount its target too.")
-            contents.append((name, os.readlink(entry)))
+            contents.append((name, os.readlink(entry).replace(os.sep, "/")))
         elif entry.is_file():
             status = entry.stat()
             stamp = f"{status.st_size} {status.st_mtime_ns} {name}"
             hashes[stamp] = cached_hashes.get(stamp) or hash_of(entry)
             contents.append((name, hashes[stamp]))
     if hashes != cached_hashes:  # Other workers may be reading the file, so it is replaced whole.
-        with tempfile.NamedTemporaryFile("w", dir=cache_file.parent, delete=False) as draft:
-            json.dump(hashes, draft)
-        os.replace(draft.name, cache_file)
+        with tempfile.NamedTemporaryFile(dir=cache_file.parent, delete=False) as draft:
+            draft.write(json.dumps(hashes).encode())
+        try:
+            os.replace(draft.name, cache_file)
+        except PermissionError:  # Windows refuses while one of them has it open.
+            os.unlink(draft.name)
     return sha256(json.dumps(contents).encode()).hexdigest()
 
 

@@ -16,6 +16,7 @@ from arena.process.files import (
     copy_files,
     has_same_text,
     hash_of,
+    is_link,
     link_files,
     list_files,
     move_into_place,
@@ -70,7 +71,7 @@ def stage(source: BotSource, copies: Path, harness: HarnessCopy | None = None) -
 
 def refuse_linked_submission(source: BotSource) -> None:
     """Raise BotError if a submission is a link, which could lead to anybody's files."""
-    if source.submitted and source.path.is_symlink():
+    if source.submitted and is_link(source.path):
         raise refusal("a submission may not be a link")
 
 

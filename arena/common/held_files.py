@@ -1,0 +1,47 @@
+"""This module copes with files that another program holds open.
+
+Windows lets nobody replace such a file, or rename its folder. A virus scanner holds each new file
+for a moment, and Excel holds one for as long as it shows it.
+"""
+
+import errno
+import os
+from pathlib import Path
+from time import perf_counter, sleep
+
+_PATIENCE_SECONDS = 3.0
+_RETRY_SECONDS = 0.05
+
+
+def is_held(error: OSError) -> bool:
+    """Tell whether a file was refused although its permissions allow all that could be asked."""
+    if error.errno != errno.EACCES or not isinstance(error.filename, str | Path):
+        return False
+    paths = [Path(name) for name in (error.filename, error.filename2) if name]
+    if not os.path.exists(paths[0]) or (len(paths) == 1 and os.path.isdir(paths[0])):
+        return False
+    return all(
+        os.access(path.parent, os.W_OK | os.X_OK)
+        and (os.access(path, os.R_OK | os.W_OK) or not os.path.exists(path))
+        for path in paths
+    )
+
+
+def cause_of(error: OSError) -> str:
+    """Say why a file could not be used. Windows itself says only that permission is denied."""
+    if is_held(error):
+        return "it seems to be open in another program, such as Excel; close it there"
+    return error.strerror or str(error)
+
+
+def replace(source: str | Path, target: str | Path) -> None:
+    """Rename a file or a folder as `os.replace` does, but wait a moment if it is held."""
+    give_up_at = perf_counter() + _PATIENCE_SECONDS
+    while True:
+        try:
+            return os.replace(source, target)
+        except OSError as error:
+            # Windows gives the same error for a folder that is in the way.
+            if not is_held(error) or os.path.isdir(target) or perf_counter() > give_up_at:
+                raise
+        sleep(_RETRY_SECONDS)
