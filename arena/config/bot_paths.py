@@ -4,9 +4,10 @@ import os
 from collections import Counter
 from functools import partial
 from glob import glob, has_magic
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from unicodedata import normalize
 
+from arena.common.file_names import meant_name
 from arena.common.text import listed, nearest, slug
 from arena.process.model_bots import HOUSE_FILE, is_model_bot
 from arena.records.bots import BotSource
@@ -49,7 +50,8 @@ def default_name(path: Path, *, as_data: bool = False) -> str:
     know such a bot by the longer name.
     """
     path = Path(os.path.abspath(path))
-    name = path.name if path.is_dir() else path.stem
+    name = meant_name(path.name)
+    name = name if path.is_dir() else PurePosixPath(name).stem
     if is_tarball(path) and not (as_data or path.is_dir()) and name.lower().endswith(".tar"):
         name = Path(name).stem
     return normalize("NFC", name.encode(errors="replace").decode())

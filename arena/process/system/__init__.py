@@ -31,6 +31,7 @@ if sys.platform == "win32":
         require_unix,
         starting_worker,
     )
+    from arena.process.system.windows.paths import PROGRAM_SUFFIXES, exists_as_spelt, path_flaw
     from arena.process.system.windows.pipes import READABLE, Poller, read, write
 else:
     from arena.process.system.unix import confinement
@@ -58,6 +59,7 @@ else:
         require_unix,
         starting_worker,
     )
+    from arena.process.system.unix.paths import PROGRAM_SUFFIXES, exists_as_spelt, path_flaw
     from arena.process.system.unix.pipes import READABLE, Poller, read, write
 
 __all__ = [
@@ -65,9 +67,11 @@ __all__ = [
     "KILLED",
     "KNOWS_WAITS",
     "MOST_WORKERS",
+    "PROGRAM_SUFFIXES",
     "READABLE",
     "Poller",
     "confinement",
+    "exists_as_spelt",
     "find_program",
     "ignore_interrupts",
     "is_program",
@@ -78,6 +82,7 @@ __all__ = [
     "locked_folder",
     "most_open_files",
     "most_tasks",
+    "path_flaw",
     "peak_resident",
     "physical_memory",
     "quote",

@@ -1,0 +1,40 @@
+"""This module knows the names that Windows forbids for files, and spells others in their place."""
+
+import re
+
+_FORBIDDEN_LETTER = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
+_DEVICE = re.compile(r"(?i)(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[1-9¹²³]) *(?=\.|\Z)")
+_ESCAPE = re.compile("%([0-7][0-9A-F])")
+
+
+def flaw_on_windows(name: str) -> str:
+    """Say why Windows forbids a name for one file or folder, or return "" if it does not."""
+    if letter := _FORBIDDEN_LETTER.search(name):
+        return f"Windows forbids {letter[0]!r} in a name"
+    if name.endswith((".", " ")):
+        return "Windows forbids a name that ends in a dot or a blank"
+    if device := _DEVICE.match(name):
+        return f"Windows keeps the name {device[0]!r} for a device"
+    return ""
+
+
+def legal_name(name: str) -> str:
+    """Return a name that every system allows for a file. `Why?` becomes `Why%3F`, as in a URL.
+
+    A name that was allowed stays as it is.
+    """
+    if not flaw_on_windows(name):
+        return name
+
+    def escape(letter: re.Match[str]) -> str:
+        return f"%{ord(letter[0]):02X}"
+
+    name = re.sub(rf"{_FORBIDDEN_LETTER.pattern}|%|[. ]\Z", escape, name)
+    return re.sub(r"\A.", escape, name) if _DEVICE.match(name) else name
+
+
+def meant_name(file_name: str) -> str:
+    """Return the name of which `legal_name` made this one. Any other is returned as it is."""
+    name = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), file_name)
+    is_plain = name.isprintable() and {"/", "\\"}.isdisjoint(name) and name.strip(". ")
+    return name if is_plain and legal_name(name) == file_name else file_name
