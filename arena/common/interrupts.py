@@ -5,6 +5,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+# These all act as Ctrl-C does. SIGBREAK is Windows's Ctrl-Break.
+SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGBREAK")]
 _caught: list[int] = []  # The signals that are being held back.
 
 
@@ -25,13 +27,13 @@ def check_interrupt() -> None:
 
 @contextmanager
 def deferred_interrupts() -> Iterator[None]:
-    """Hold back Ctrl-C and SIGTERM until `check_interrupt` or the end of the block.
+    """Hold back all of `SIGNALS` until `check_interrupt` or the end of the block.
 
     They then never land in the middle of a message or a transaction.
     """
     earlier_handlers = {}
     if _on_main_thread():
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in SIGNALS:
             earlier_handlers[number] = signal.signal(number, lambda sent, _: _caught.append(sent))
     try:
         yield
