@@ -82,7 +82,10 @@ def _explain(error: yaml.MarkedYAMLError, contents: bytes) -> Unreadable:
         return Unreadable(line, _TOO_DEEP)
     if "alias" in (error.context or ""):
         return Unreadable(line, 'a value that starts with * needs quotes, as in "*.py"')
-    if "double-quoted" in (error.context or "") or "escape" in (error.problem or ""):
+    if re.search("escape|hexa?decimal", error.problem or ""):
+        cause = "within double quotes, YAML takes \\ for the start of an escape"
+        return Unreadable(line, f"{cause}; write paths with /, or use single quotes")
+    if "double-quoted" in (error.context or ""):
         return Unreadable(line, f"{error.problem}; write paths with /, and close each quote")
     cause = f"not valid YAML: {error.problem}"
     if error.context_mark and error.context_mark.line + 1 != line:
