@@ -3,19 +3,21 @@
 Each subcommand imports what it needs only when it runs, so that `--help` is quick.
 """
 
-import io
 import os
 import signal
 import sys
 import warnings
 from itertools import chain
+from typing import Any
 
 import click
 
 from arena.cli import author, designer, fastchess, ladder, organiser, teacher
 from arena.cli.output import BAD_INPUT, BOT_FAILED, INTERRUPTED, complain, discard
+from arena.cli.streams import set_up_streams
 from arena.common.errors import ArenaError, Outage
 from arena.common.garbage import collect_less_often
+from arena.common.interrupts import SIGNALS
 from arena.version import VERSION
 
 _COMMANDS_BY_JOB = {
@@ -28,18 +30,22 @@ _COMMANDS_BY_JOB = {
 
 
 def _set_up_process() -> None:
-    """Make SIGTERM act as Ctrl-C does, print UTF-8, and show warnings as plain lines."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    """Make SIGTERM and Ctrl-Break act as Ctrl-C does, and show warnings as plain lines."""
+    for number in set(SIGNALS) - {signal.SIGINT}:  # A shell may have had SIGINT ignored.
+        signal.signal(number, signal.default_int_handler)
     collect_less_often()
     # Arrays here are small, and a numeric library's threads would only crowd the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
 
 
 class _Arena(click.Group):
     """This group lists its commands by job, and turns their errors into exit statuses."""
+
+    def main(self, *args: Any, **keywords: Any) -> Any:
+        set_up_streams()
+        # On Windows, click would expand `*`, `~` and `$X` in every word. Only paths should be.
+        return super().main(*args, **keywords, windows_expand_args=False)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for job, commands in _COMMANDS_BY_JOB.items():

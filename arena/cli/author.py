@@ -8,6 +8,7 @@ import click
 
 from arena.cli.options import GAME_OPTIONS, PATH, plays_games
 from arena.cli.output import BOT_FAILED, show
+from arena.cli.streams import Keyboard
 from arena.cli.tune import tune
 from arena.cli.versus import versus
 
@@ -20,13 +21,12 @@ if TYPE_CHECKING:
 @GAME_OPTIONS["game"]
 def new(file: Path, game: str | None) -> None:
     """Write a starter bot: a .py, .js, .c, .cpp, .java or .rs FILE."""
-    import shlex
-
     from arena.commands import starters
+    from arena.process import system
 
     game_flag = starters.new(file, game)
     show(f"Wrote {file}. It plays legally as it is; put your strategy in its function.")
-    show(f"Next: arena check {shlex.quote(str(file))}{game_flag}")
+    show(f"Next: arena check {system.quote(file)}{game_flag}")
 
 
 @click.command()
@@ -57,7 +57,7 @@ def play(bot: str, options: "GameOptions", seat: int) -> None:
     from arena.players.human import Terminal
 
     with watching() as observer:
-        play.play(options.bot(bot), options, seat, Terminal(show, input), observer)
+        play.play(options.bot(bot), options, seat, Terminal(show, Keyboard().ask), observer)
 
 
 @click.command()

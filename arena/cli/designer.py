@@ -25,15 +25,15 @@ _WORK = ranges.Range(low=1, high=10**9)
 )
 def new_game(file: Path, kind: str) -> None:
     """Write a small working game to start from."""
-    import shlex
-
     from arena.commands import starters
+    from arena.process import system
 
     starters.new_game(file, kind)
     show(f"Wrote {file}. It works as it is; change its rules into yours.")
-    quoted = shlex.quote(str(file))
+    quoted = system.quote(file)
     if kind == "hosted":  # The house bots that `balance` uses cannot search such a game.
-        show(f"Next: arena new bot.py --game {quoted} && arena balance {quoted} --bot bot.py")
+        commands = (f"arena new bot.py --game {quoted}", f"arena balance {quoted} --bot bot.py")
+        show(f"Next: {system.THEN.join(commands)}")
     else:
         show(f"Next: arena balance {quoted}")
 

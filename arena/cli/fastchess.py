@@ -68,6 +68,7 @@ def _play(arguments: tuple[str, ...]) -> bool:
     from arena.commands.fastchess.match_log import logged
     from arena.commands.fastchess.printer import Printer
     from arena.commands.fastchess.saved import read_command_line
+    from arena.process import system
 
     settings, saved = read_command_line(arguments)
     with (
@@ -84,8 +85,7 @@ def _play(arguments: tuple[str, ...]) -> bool:
         except KeyboardInterrupt:
             printer.is_cut_short = True
     if printer.is_cut_short:
-        resume = (
-            f" To resume the tournament, run: arena fastchess -config file={printer.config_file}"
-        )
+        file = system.quote(f"file={printer.config_file}")
+        resume = f" To resume the tournament, run: arena fastchess -config {file}"
         show(f"Tournament was interrupted.{resume if printer.has_begun else ''}")
     return not printer.is_cut_short

@@ -18,13 +18,13 @@ def init(
     folder: Path, game: str | None, for_class: bool, for_contest: bool, for_models: bool
 ) -> None:
     """Make a working league with the house bots."""
-    import shlex
     import sys
     from importlib.util import find_spec
 
     from arena.commands import starters
     from arena.commands.init import CLASS_HARNESS, CLASS_STARTER, class_needs_harness, init_models
     from arena.commands.init import init as make_league
+    from arena.process import system
 
     if for_class and for_contest:
         raise click.UsageError("give either --class or --contest")
@@ -35,16 +35,18 @@ def init(
     else:
         league_file = make_league(folder, game, for_class=for_class, for_contest=for_contest)
     show(f"Made {league_file}, with the house bots. Next:")
-    show(f"  cd {shlex.quote(str(folder))}")
+    show(f"  {system.spell_cd(folder)}")
     if for_contest:
         show("  arena invite league.yaml Organiser --organiser")
         show("  arena serve league.yaml")
         return
     if for_models:
         if not find_spec("openai"):
-            show(f"  {shlex.quote(sys.executable)} -m pip install 'openai>=2'")
+            python = system.spell_program(sys.executable)
+            show(f"  {python} -m pip install {system.quote('openai>=2')}")
         show("  put your models' names and URLs in league.yaml")
-        show("  export OPENAI_API_KEY=...   (for a local server, delete `secrets` instead)")
+        export = "  or  ".join(system.spell_export("OPENAI_API_KEY"))
+        show(f"  {export}   (for a local server, delete `secrets` instead)")
         show("  arena run league.yaml --dry-run")
     if for_class:
         handout = f"the folder {CLASS_HARNESS}/, to fill in {starters.HAND_IN}"

@@ -16,7 +16,30 @@ import click
 from arena.cli.output import BOT_FAILED, complain
 from arena.config import ranges
 
-PATH = click.Path(path_type=Path)
+
+class _TypedPath(click.Path):
+    """This is a path in which `~` and wildcards work, even where the shell leaves them alone."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        from arena.config.typed_paths import one_path
+
+        try:
+            return super().convert(one_path(os.fspath(value)), param, ctx)
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+
+
+PATH = _TypedPath(path_type=Path)
+
+
+def every_match(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> list[Path]:
+    """Return the files of an argument that takes several, where a wildcard may match many."""
+    from arena.process import system
+
+    try:
+        return [Path(path) for text in texts for path in system.expand_path(text)]
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 def within(allowed: ranges.Range) -> click.IntRange:

@@ -10,6 +10,7 @@ from arena.cli.init import init
 from arena.cli.options import (
     PATH,
     cluster_option,
+    every_match,
     explaining_bot_errors,
     keep_option,
     league_out_option,
@@ -25,17 +26,17 @@ from arena.cli.output import BOT_FAILED, complain, show
 def new_harness(folder: Path, game: str | None) -> None:
     """Write a harness, and a template for entrants to fill in."""
     import json
-    import shlex
 
     from arena.commands import starters
+    from arena.process import system
 
     command = starters.new_harness(folder, game)
     show(f"Wrote the harness {folder / 'main.py'}, and the template {folder / starters.HAND_IN}.")
     show("Entrants fill in the template, and try it with:")
-    show(f"  cd {shlex.quote(str(folder))}")
+    show(f"  {system.spell_cd(folder)}")
     show(f"  {command}")
     show("To run a league's submissions in it, add these lines to the league file:")
-    show(f"  harness: {json.dumps(f'{folder}/', ensure_ascii=False)}")
+    show(f"  harness: {json.dumps(f'{folder.as_posix()}/', ensure_ascii=False)}")
     show(f"  hand_in: {starters.HAND_IN}")
 
 
@@ -62,6 +63,10 @@ def run(
 
     Only the games that the output folder lacks are played.
     """
+    if cluster:
+        from arena.process import system
+
+        system.require_unix("--cluster")
     if dry_run:
         _show_dry_run(file, out, redo, keep)
         return
@@ -206,6 +211,8 @@ def replay(
     \b
     To debug a bot:
     arena replay OUT ID --transcript 0 | PYTHONHASHSEED=0 python bot.py
+    On Windows, use cmd, and first run: set PYTHONHASHSEED=0
+    arena replay OUT ID --transcript 0 | python bot.py
     """
     from arena.commands.replay import narrate
     from arena.games.blame import blaming
@@ -241,7 +248,7 @@ def replay(
 
 
 @click.command()
-@click.argument("files", metavar="FILE.pgn", type=PATH, nargs=-1, required=True)
+@click.argument("files", metavar="FILE.pgn", nargs=-1, required=True, callback=every_match)
 @click.option(
     "--anchor",
     "anchors",
@@ -252,7 +259,7 @@ def replay(
 @click.option(
     "--format", "format_name", type=click.Choice(["table", "json", "csv", "excel"]), default="table"
 )
-def rate(files: tuple[Path, ...], anchors: tuple[str, ...], format_name: str) -> None:
+def rate(files: list[Path], anchors: tuple[str, ...], format_name: str) -> None:
     """Rate games that were played elsewhere.
 
     A file may be gzipped, or be a pipe. - stands for stdin.

@@ -102,13 +102,23 @@ class _Bars(_Lines):
             self._bars.stop()
 
 
+def _can_draw_bars() -> bool:
+    """Tell whether stderr is a terminal on which a line can be drawn again."""
+    if not sys.stderr.isatty():
+        return False
+    from rich.console import Console
+
+    # On an old console of Windows, rich moves the cursor through stdout, even for stderr.
+    return sys.stdout.isatty() or not Console(stderr=True).legacy_windows
+
+
 @contextmanager
 def watching() -> Iterator[Observer]:
     """Give an observer that shows progress in the way that suits stderr, and finish it after.
 
     If the task has fallen short, the command then exits with BOT_FAILED.
     """
-    observer = _Bars() if sys.stderr.isatty() else _Lines()
+    observer = _Bars() if _can_draw_bars() else _Lines()
     try:
         yield observer
     finally:

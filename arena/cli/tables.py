@@ -1,6 +1,5 @@
 """Standings, pairs and grades as tables for the terminal."""
 
-import shlex
 from collections import Counter
 from textwrap import indent
 from typing import Any
@@ -12,6 +11,7 @@ from arena.commands.stale import staleness_warning
 from arena.common.text import chance, counted, listed, one_line, spell_points
 from arena.config.grade_columns import FIRST, TEXTS, last_columns
 from arena.measures import MEASURES, Measure
+from arena.process import system
 from arena.results.counters import counter_cells
 from arena.results.finality import describe_finality
 from arena.results.gaps import MOST_LEADS_NAMED, SURE, Gap
@@ -29,7 +29,7 @@ _MARKS = {
 
 def show_standings(results: LeagueResults) -> None:
     """Print each division's table, and below it the bots left out, the faults and any ties."""
-    out = shlex.quote(str(results.store.folder))
+    out = system.quote(results.store.folder)
     show_champions(results.divisions)
     for standings in results.divisions:
         games = counted(len(standings.games), "game")

@@ -7,6 +7,7 @@ import click
 
 from arena.cli.duels import finish_with_report, out_option, resumable
 from arena.cli.options import (
+    PATH,
     json_option,
     keep_option,
     plays_games,
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
 @click.option(
     "--params",
     "params_file",
-    type=click.Path(path_type=Path),
+    type=PATH,
     metavar="FILE",
     help="Options to tune, one on each line, as OpenBench's SPSA takes them.",
 )

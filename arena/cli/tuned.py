@@ -2,12 +2,13 @@
 
 import json
 import re
-import shlex
 
 from arena.cli.verdicts import spell_details, spell_lead
 from arena.commands.arguments import GameOptions, read_options
 from arena.commands.tune import TuningResult
 from arena.common.text import counted
+from arena.config.typed_paths import with_slashes
+from arena.process import system
 from arena.records.tuning import MOST_IN_A_SMALL_TUNING
 
 
@@ -33,7 +34,7 @@ def spell_tuned(result: TuningResult, bot: str, options: GameOptions) -> str:
     settings = dict(read_options("--option", options.bot_options)) | result.best
     flags = [word for name, value in settings.items() for word in ("--option", f"{name}={value}")]
     uses = [
-        f"As flags:     {shlex.join(flags)}",
+        f"As flags:     {system.quote(*flags)}",
         f"In a league:  - {_league_entry(bot, options, settings)}",
     ]
     return "\n".join([*lines, *uses])
@@ -41,9 +42,9 @@ def spell_tuned(result: TuningResult, bot: str, options: GameOptions) -> str:
 
 def _league_entry(bot: str, options: GameOptions, settings: dict[str, str]) -> str:
     """Return the bot, with `settings` as its options, as an entry of a league file's `bots`."""
-    keys = [f"{'command' if options.installed(bot) else 'path'}: {_as_yaml(bot)}"]
+    keys = [f"{'command' if options.installed(bot) else 'path'}: {_path_as_yaml(bot)}"]
     if options.harness:
-        keys.append(f"harness: {_as_yaml(options.harness)}")
+        keys.append(f"harness: {_path_as_yaml(options.harness)}")
     if options.hand_in:
         keys.append(f"hand_in: {_as_yaml(options.hand_in)}")
     if options.whole_programs:
@@ -51,7 +52,7 @@ def _league_entry(bot: str, options: GameOptions, settings: dict[str, str]) -> s
     if options.protocol:
         keys.append(f"protocol: {_as_yaml(options.protocol)}")
     if options.mounts:
-        keys.append(f"mounts: [{', '.join(map(_as_yaml, options.mounts))}]")
+        keys.append(f"mounts: [{', '.join(map(_path_as_yaml, options.mounts))}]")
     if options.network:
         keys.append("network: true")
     if options.secrets:
@@ -60,6 +61,11 @@ def _league_entry(bot: str, options: GameOptions, settings: dict[str, str]) -> s
         keys.append(f"make: {json.dumps(variables, ensure_ascii=False)}")
     pairs = ", ".join(f"{_as_yaml(name)}: {_as_yaml(value)}" for name, value in settings.items())
     return f"{{{', '.join(keys)}, options: {{{pairs}}}}}"
+
+
+def _path_as_yaml(text: str) -> str:
+    """Return a path as a YAML value that every system reads."""
+    return _as_yaml(with_slashes(text))
 
 
 def _as_yaml(text: str) -> str:

@@ -1,7 +1,5 @@
 """This module puts into words what `check`, `submit` and `versus` found."""
 
-import os
-import shlex
 from math import inf
 from pathlib import Path
 
@@ -12,7 +10,9 @@ from arena.commands.run import default_out
 from arena.commands.submit import Submission
 from arena.commands.versus import MAX_ELO, VersusResult
 from arena.common.text import counted, duration, megabytes, spell_points
+from arena.config.typed_paths import relative_path
 from arena.measures import MEASURES
+from arena.process import system
 from arena.records.games import Problem
 from arena.records.time_control import REFEREES_TIME
 from arena.results.finality import describe_frozen
@@ -86,14 +86,14 @@ def show_submission(submission: Submission, league: Path) -> None:
     show_checks(submission.name, submission.results)
     for entry in submission.entries:
         done = "Replaced the earlier entry of" if entry.replaced else "Entered"
-        show(f"{done} {submission.name} for {entry.game}: {os.path.relpath(entry.path)}")
+        show(f"{done} {submission.name} for {entry.game}: {relative_path(entry.path)}")
     if not submission.entries:
         show("Nothing was entered or changed.")
         return
     for path in submission.kept:
-        show(f"The earlier entry {os.path.relpath(path)} stays; to withdraw it, delete it.")
+        show(f"The earlier entry {relative_path(path)} stays; to withdraw it, delete it.")
     warn_if_frozen(league)
-    show(f"Next: arena run {shlex.quote(str(league))}")
+    show(f"Next: arena run {system.quote(league)}")
 
 
 def warn_if_frozen(league: Path) -> None:
@@ -185,6 +185,6 @@ def spell_faults(result: VersusResult, out: Path) -> list[str]:
         lines += [
             f"FAULTS: {tally.bot} lost {counted(tally.games, 'game')} by {tally.kind}",
             f"  It {tally.detail}",
-            f"  See: arena replay {shlex.quote(str(out))} {tally.example}",
+            f"  See: arena replay {system.quote(out)} {tally.example}",
         ]
     return lines

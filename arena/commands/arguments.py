@@ -16,6 +16,7 @@ from arena.config.league import read_hosting
 from arena.config.revisions import revision_in
 from arena.config.stock_bots import require_stock_prefix, stock_bot, why_not_in_stock
 from arena.config.terms import read_terms
+from arena.config.typed_paths import one_path
 from arena.config.variables import read_secrets, require_secrets
 from arena.games.hooks import hooks_class_of
 from arena.games.spec import GameChoice
@@ -92,7 +93,7 @@ class GameOptions:
 
     def installed(self, text: str) -> BotSource | None:
         """Return the engine that `text` names by its command, as `gnugo --mode gtp` does."""
-        if self.protocol not in ("uci", "gtp") or os.path.exists(text):
+        if self.protocol not in ("uci", "gtp") or os.path.exists(bot_paths.locate_bot(text, _HERE)):
             return None
         try:
             return installed_bot(text)
@@ -162,7 +163,10 @@ def _rules_out_game(error: ArenaError) -> bool:
 
 def bot_at(text: str) -> BotSource:
     """Return the bot at a path that the user typed. Raise ArenaError if nothing is there."""
-    path = bot_paths.locate(text, _HERE)
+    try:
+        path = bot_paths.locate_bot(one_path(text), _HERE)
+    except ValueError as error:
+        raise ArenaError(str(error)) from None
     if not os.path.exists(path):
         raise ArenaError(bot_paths.explain_missing(text, path))
     return BotSource(name=bot_paths.default_name(path), path=path.absolute(), is_exact=True)

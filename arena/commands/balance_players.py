@@ -1,12 +1,12 @@
 """This module chooses the house bots that study a game's balance, and how hard they work."""
 
-import shutil
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.commands.starters import house_bots
 from arena.common.text import counted
 from arena.games import Game
+from arena.process import system
 from arena.records.bots import BotSource
 from arena.records.terms import GameSpec
 from arena.records.time_control import TimeControl
@@ -98,7 +98,7 @@ def lineup_for(
     and `time` of a clock to take its place.
     """
     if spec.reference == "anirac":
-        searcher, usual_work = (_DEEP, 16_000) if shutil.which("c++") else (_ALPHABETA, 256)
+        searcher, usual_work = (_DEEP, 16_000) if system.find_program("c++") else (_ALPHABETA, 256)
         return (
             _on_the_clock(searcher, time) if time else Lineup(searcher.levels(work or usual_work))
         )

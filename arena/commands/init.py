@@ -70,7 +70,7 @@ def init(
     else:
         text = (STARTERS / "league.yaml").read_text("utf-8")
     _copy_house_bots(folder, HOUSE_FILE)
-    league.write_text(text, "utf-8")
+    league.write_text(text, "utf-8", newline="\n")
     submissions.mkdir()
     if for_class:
         if class_needs_harness(game):
@@ -78,7 +78,7 @@ def init(
         else:
             new(handout, game)
         if not roster.exists():
-            roster.write_text("name,id,alias\n")
+            roster.write_text("name,id,alias\n", "utf-8", newline="\n")
     return league
 
 
@@ -100,7 +100,7 @@ def init_models(folder: Path, game_name: str | None = None) -> Path:
         "BOTS": "\n".join(bots),
     }
     _copy_house_bots(folder)
-    league.write_text(filled(STARTERS / "models-league.yaml", fillings), "utf-8")
+    league.write_text(filled(STARTERS / "models-league.yaml", fillings), "utf-8", newline="\n")
     return league
 
 
@@ -115,7 +115,7 @@ def _require_room(folder: Path, paths: Sequence[Path]) -> None:
 
 def _copy_house_bots(folder: Path, *without: str) -> None:
     ignored = shutil.ignore_patterns("__pycache__", *without)
-    shutil.copytree(house_bots(), folder / "bots", ignore=ignored)
+    shutil.copytree(house_bots(), folder / "bots", ignore=ignored, copy_function=shutil.copy)
 
 
 def class_needs_harness(game_name: str | None) -> bool:

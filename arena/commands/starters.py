@@ -2,16 +2,17 @@
 
 import os
 import re
-import shlex
 from pathlib import Path
 
 from arena.common.errors import ArenaError
 from arena.common.shipped import shipped
 from arena.common.text import listed, slug
+from arena.config.typed_paths import relative_path, with_slashes
 from arena.games.base import PETTINGZOO, Game
 from arena.games.hooks import hooks_class_of
 from arena.games.lookup import environment_file, is_package
 from arena.games.spec import GameChoice, load_game
+from arena.process import system
 from arena.records.terms import GameSpec
 
 STARTERS = Path(__file__).parent.parent / "starters"
@@ -32,7 +33,7 @@ def game_path_from(folder: Path, typed_path: str) -> str:
     if file := environment_file(typed_path.strip()):
         return PETTINGZOO + game_path_from(folder, file)
     path = real_path(typed_path)
-    relative = os.path.relpath(path, folder.resolve())
+    relative = with_slashes(relative_path(path, folder.resolve()))
     return f"{relative}/" if path.is_dir() else relative
 
 
@@ -50,7 +51,7 @@ def _write_new(file: Path, text: str) -> None:
     """Write a file, and make its folder. Raise ArenaError rather than overwrite anything."""
     _refuse_to_overwrite(file)
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(text, "utf-8")
+    file.write_text(text, "utf-8", newline="\n")
 
 
 def new_game(file: Path, kind: str) -> None:
@@ -70,7 +71,7 @@ def new(file: Path, game: str | None) -> str:
     Return the text to append to a command that plays it: a blank and `--game GAME`, or nothing.
     """
     game_class = GameChoice(game).game_class if game else None
-    game_flag = f" --game {shlex.quote(game)}" if game else ""
+    game_flag = f" --game {system.quote(game)}" if game else ""
     _write_starter(file, _template_for(file, game_class), game_class, game_flag)
     return game_flag
 
@@ -80,7 +81,7 @@ def new_for_game(file: Path, spec: GameSpec) -> None:
     typed_name = spec.name if is_package(spec.reference) else spec.reference
     game = load_game(spec)
     _write_starter(
-        file, _template_for(file, type(game)), game, f" --game {shlex.quote(typed_name)}"
+        file, _template_for(file, type(game)), game, f" --game {system.quote(typed_name)}"
     )
 
 
@@ -89,7 +90,7 @@ def texts_for_game(spec: GameSpec, typed_name: str) -> dict[str, str]:
     game = load_game(spec)
     if hooks_class_of(type(game)).keeps_clocks:
         return {}
-    flags = f" --game {shlex.quote(typed_name)}"
+    flags = f" --game {system.quote(typed_name)}"
     return {
         suffix: _starter_text(Path(f"bot{suffix}"), template, game, flags)
         for suffix, template in templates_of(type(game)).items()
@@ -113,7 +114,7 @@ def new_harness(folder: Path, game: str | None, time: str | None = None) -> str:
         game_class = choice.game_class
         _refuse_referee(game_class)
         is_path = choice.source is not None
-        flags += f" --game {shlex.quote(game_path_from(folder, game) if is_path else game)}"
+        flags += f" --game {system.quote(game_path_from(folder, game) if is_path else game)}"
     if time:
         flags += f" --time {time}"
     template, harness = "agent.py.txt", "harness.py.txt"
@@ -162,7 +163,7 @@ def _starter_text(file: Path, template: Path, game: Game | type[Game] | None, fl
     if game:
         game_help = f"{game.name}. {game.move_help}".strip()
         view_help = game.view_help or view_help
-    fillings = {"GAME": game_help, "VIEW": view_help, "CHECK": shlex.quote(file.name) + flags}
+    fillings = {"GAME": game_help, "VIEW": view_help, "CHECK": system.quote(file.name) + flags}
     fillings["NAME"] = game.name if game else ""
     comments = {mark: _as_comment(text, file.suffix) for mark, text in fillings.items()}
     return filled(template, comments)

@@ -9,6 +9,8 @@ from unicodedata import normalize
 
 from arena.common.file_names import meant_name
 from arena.common.text import listed, nearest, slug
+from arena.config.typed_paths import in_quotes, require_well_written, why_miswritten, with_slashes
+from arena.process import system
 from arena.process.model_bots import HOUSE_FILE, is_model_bot
 from arena.records.bots import BotSource
 
@@ -18,7 +20,8 @@ _DOCUMENTS = frozenset(
 )
 _DATA = frozenset(".txt .csv .json .yaml .yml .toml .ini .h .db".split())
 _NOT_BOTS = frozenset(
-    "__pycache__ __init__.py __macosx node_modules readme license licence makefile".split()
+    "__pycache__ __init__.py __macosx node_modules readme license licence makefile"
+    " desktop.ini thumbs.db".split()
 )
 
 
@@ -30,7 +33,7 @@ def could_be_bot(path: Path, *, in_harness: bool = False) -> bool:
     refused_suffixes = _DOCUMENTS - _DATA if in_harness else _DOCUMENTS
     name = path.name.lower()
     return not (
-        name.startswith((".", "#"))
+        name.startswith((".", "#", "~$"))
         or name.endswith("~")
         or name in _NOT_BOTS
         or (in_harness and name.startswith("readme.") and path.suffix.lower() in _DOCUMENTS)
@@ -70,6 +73,19 @@ def locate(text: str, folder: Path) -> Path:
     return next((path for path in paths if os.path.exists(path)), paths[0])
 
 
+def checked_path(text: str, folder: Path) -> Path:
+    """Return what `locate` does. Raise ValueError if backslashes make it lead nowhere."""
+    require_well_written(text, path := locate(text, folder))
+    return path
+
+
+def locate_bot(text: str, folder: Path) -> Path:
+    """Return what `locate` does, or else the program whose suffix `text` leaves out."""
+    if os.path.exists(path := locate(text, folder)):
+        return path
+    return Path(system.find_program(os.path.abspath(path)) or path)
+
+
 def is_glob(text: str, folder: Path) -> bool:
     """Tell whether `text` is a pattern. The name of a file that exists is never one."""
     return has_magic(text) and not os.path.exists(locate(text, folder))
@@ -84,7 +100,7 @@ def expand(
     """
     name_of = partial(default_name, as_data=as_data)
     if not is_glob(text, folder):
-        path = locate(text, folder)
+        path = locate_bot(text, folder)
         if not os.path.exists(path):
             raise ValueError(explain_missing(text, path))
         return [(name_of(path), path)]
@@ -97,7 +113,7 @@ def expand(
     matches = glob(os.path.expanduser(text.strip()), root_dir=folder, recursive=True)
     paths = [
         folder / match
-        for match in sorted(matches)
+        for match in sorted(map(with_slashes, matches))
         if (could_be_bot(folder / match, in_harness=in_harness) or is_asked_for(match))
         and not _NOT_BOTS & set(match.lower().split("/"))
     ]
@@ -105,7 +121,8 @@ def expand(
     if not text.strip().endswith(HOUSE_FILE):
         paths = [path for path in paths if not (path.name == HOUSE_FILE and is_model_bot(path))]
     if not paths:
-        raise ValueError(f"no bot matches {text!r}; paths are relative to the league file")
+        cause = why_miswritten(text) or "paths are relative to the league file"
+        raise ValueError(f"no bot matches {in_quotes(text)}; {cause}")
     name_counts = Counter(map(name_of, paths))
     return [
         (name_of(path.parent if name_counts[name_of(path)] > 1 else path), path) for path in paths
@@ -114,26 +131,31 @@ def expand(
 
 def explain_missing(text: str, path: Path, what: str = "bot") -> str:
     """Say that no bot is at `path`, which the user typed as `text`, and suggest the likely fix."""
-    message = f"there is no {what} at {text!r}"
-    if "\\" in text:
-        return f"{message}; write paths with /"
+    message = f"there is no {what} at {in_quotes(text)}"
+    if cause := why_miswritten(text):
+        return f"{message}; {cause}"
     if "," in text or text.startswith("-"):
         return f"{message}; write a list as [a.py, b.py], or one to a line after `- `"
     if os.path.isdir(path.parent) and (match := nearest(path.name, os.listdir(path.parent))):
-        return f"{message}; did you mean {str(Path(text).with_name(match))!r}?"
+        return f"{message}; did you mean {in_quotes(str(Path(text).with_name(match)))}?"
     return f"{message} (looked for {os.path.abspath(path)})"
+
+
+def _listing(folder: Path) -> list[Path]:
+    """Return what a folder holds, by name. Windows would sort paths without regard to case."""
+    return [folder / name for name in sorted(os.listdir(folder))]
 
 
 def submission_folders(submissions: Path, game: str) -> list[Path]:
     """Return the subfolders that hold a game's entries, however its name is spelt."""
-    folders = sorted(submissions.iterdir()) if submissions.is_dir() else []
+    folders = _listing(submissions) if submissions.is_dir() else []
     return [folder for folder in folders if slug(folder.name) == slug(game) and folder.is_dir()]
 
 
 def submitted_paths(submissions: Path, game: str, *, in_harness: bool = False) -> list[Path]:
     """Return the file or folder of each entry for a game."""
     folders = submission_folders(submissions, game)
-    paths = [path for folder in folders for path in sorted(folder.iterdir())]
+    paths = [path for folder in folders for path in _listing(folder)]
     return [path for path in paths if could_be_bot(path, in_harness=in_harness)]
 
 
@@ -141,12 +163,12 @@ def stray_submissions(submissions: Path, games: set[str]) -> list[str]:
     """Return a warning for each entry that will not play because of where it lies."""
     if not submissions.is_dir():
         match = nearest(submissions.name, glob("*/", root_dir=submissions.parent))
-        advice = f"; did you mean {match.rstrip('/')!r}?" if match else ""
+        advice = f"; did you mean {match.rstrip(os.sep)!r}?" if match else ""
         return [f"the submissions folder {submissions.name!r} does not exist{advice}"]
     folders = {slug(game) for game in games}
     return [
         f"{submissions.name}/{path.name} is ignored: entries go in the subfolder "
         f"{listed(sorted(folders), 'or')}"
-        for path in sorted(submissions.iterdir())
+        for path in _listing(submissions)
         if could_be_bot(path) and not (path.is_dir() and slug(path.name) in folders)
     ]

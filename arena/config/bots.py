@@ -1,7 +1,6 @@
 """These readers turn a division's list of bots, and a bot's `bot.yaml`, into `BotSource`s."""
 
 import os
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -24,6 +23,7 @@ from arena.config.sharing import game_folder, why_not_shared
 from arena.config.stock_bots import is_stock, stock_bot, why_not_in_stock
 from arena.config.units import parse_margin, parse_time
 from arena.config.variables import read_env, read_make, read_secrets
+from arena.process import system
 from arena.process.mounts import checked_mount
 from arena.records.bots import BotSource, Command, Engine
 from arena.records.games import BotError, Problem
@@ -203,9 +203,8 @@ def _find_installed(entry: Fields, command: Command) -> list[BotSource]:
 
 def installed_bot(command: Command) -> BotSource:
     """Return the bot that runs an installed program. Raise ValueError if there is none."""
-    words = installed_command(command)
-    program = Path(words[0])
-    return BotSource(name=program.name, path=program, command=words, is_installed=True)
+    name, words = installed_command(command)
+    return BotSource(name=name, path=Path(words[0]), command=words, is_installed=True)
 
 
 def _with_names(bots: list[BotSource], entry: Fields) -> list[BotSource]:
@@ -229,7 +228,7 @@ def _read_command(fields: Fields, key: str) -> Command | None:
 def _read_arguments(entry: Fields) -> tuple[str, ...]:
     """Return `args`, which is either a list or a line that is split as a shell would split it."""
     if "args" in entry.nodes and isinstance(entry.nodes["args"].value, str):
-        return tuple(entry.get("args", shlex.split, ()))
+        return tuple(entry.get("args", system.split_words, ()))
     return entry.texts("args")
 
 
@@ -239,7 +238,7 @@ def _read_mounts(fields: Fields, folder: Path) -> tuple[Path, ...]:
     for node in fields.items("mounts"):
         try:
             if text := text_of(node).strip():
-                mounts.append(checked_mount(bot_paths.locate(text, folder)))
+                mounts.append(checked_mount(bot_paths.checked_path(text, folder)))
         except ValueError as error:
             fields.complain("mounts", str(error), node)
     return tuple(dict.fromkeys(mounts))

@@ -1,20 +1,22 @@
 """These readers say how a bot is spoken to, and find an engine that is installed."""
 
 import os
-import shlex
-import shutil
 from pathlib import Path
 
 from arena.common.fields import Fields
-from arena.common.text import one_line, slug, unknown
+from arena.common.text import listed, one_line, slug, unknown
 from arena.config import ranges
+from arena.config.typed_paths import in_quotes, why_miswritten
 from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
 from arena.players.protocols import PROTOCOLS, misfit
+from arena.process import system
 from arena.records.bots import Command, Engine
 from arena.records.terms import GameSpec
 
-GAMES_FOLDER = "/usr/games"  # Debian puts engines there, and leaves it off root's PATH.
+# Debian puts engines there, and leaves it off root's PATH. Windows has no such path.
+_GAMES_FOLDERS = [folder for folder in ["/usr/games"] if Path(folder).is_absolute()]
+PROGRAM_PLACES = ["on the PATH", *(f"in {folder}" for folder in _GAMES_FOLDERS)]
 
 
 def usual_engine(game: GameSpec | None) -> Engine:
@@ -53,19 +55,23 @@ def parse_option(name: str, value: str) -> tuple[str, str]:
 
 def installed_program(name: str) -> Path | None:
     """Find a program by its absolute path, on the PATH or among Debian's games."""
-    if "/" in name and not os.path.isabs(name):
+    if os.path.dirname(name) and not os.path.isabs(name):
         return None
-    search_path = os.pathsep.join([os.environ.get("PATH", os.defpath), GAMES_FOLDER])
-    program = shutil.which(name, path=search_path)
+    search_path = os.pathsep.join([os.environ.get("PATH", os.defpath), *_GAMES_FOLDERS])
+    program = system.find_program(name, search_path)
     return Path(program).absolute() if program else None
 
 
-def installed_command(command: Command) -> tuple[str, ...]:
-    """Return a command's words, with its program's whole path. Raise ValueError for no program."""
-    name, *arguments = shlex.split(command) if isinstance(command, str) else command
+def installed_command(command: Command) -> tuple[str, tuple[str, ...]]:
+    """Return the name of a command's program, and its words with that program's whole path.
+
+    The name has no suffix that the command leaves out. Raise ValueError if there is no program.
+    """
+    name, *arguments = system.split_words(command) if isinstance(command, str) else command
     if not (program := installed_program(name)):
+        written = command.strip().partition(" ")[0] if isinstance(command, str) else name
+        advice = why_miswritten(written) or "install it, or name its file as `path`"
         raise ValueError(
-            f"no program {name!r} is on the PATH or in {GAMES_FOLDER};"
-            " install it, or name its file as `path`"
+            f"no program {in_quotes(name)} is {listed(PROGRAM_PLACES, 'or')}; {advice}"
         )
-    return (str(program), *arguments)
+    return os.path.basename(name), (str(program), *arguments)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arena.common.fields import Fields
 from arena.common.text import shorten
 from arena.config import ranges
-from arena.config.bot_paths import locate
+from arena.config.bot_paths import checked_path
 from arena.config.units import parse_disk_limit, parse_moment, parse_size
 
 LADDER_KEYS = (
@@ -95,7 +95,7 @@ def _parse_code(text: str) -> str:
 
 def parse_about(text: str, folder: Path) -> Path:
     """Return the path of the Markdown file that the rules page shows."""
-    path = locate(text, folder)
+    path = checked_path(text, folder)
     # The page is public, so a slip must not put the league file or the roster there.
     if path.suffix.lower() != ".md":
         raise ValueError(f"name a Markdown file, as in about.md, not {shorten(text, 40)!r}")

@@ -1,7 +1,7 @@
 """This module reads a whole league file: its own keys, and then each division."""
 
 import os
-import shutil
+import sysconfig
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from arena.common.errors import ArenaError
 from arena.common.fields import Fields, FileMistakes, checked_fields, parse_name
 from arena.common.text import parse_switch
 from arena.config import ranges
-from arena.config.bot_paths import locate
+from arena.config.bot_paths import checked_path
 from arena.config.division import DIVISION_KEYS, DivisionConfig, keeping_private, read_division
 from arena.config.groups import Groups
 from arena.config.harnesses import secrets_of_game
@@ -32,7 +32,9 @@ from arena.config.roster_columns import NamedColumns
 from arena.config.roster_file import USUAL_COLUMNS, read_roster
 from arena.config.sharing import game_folder
 from arena.config.stages import check_stages
+from arena.config.typed_paths import in_quotes
 from arena.config.variables import require_secrets
+from arena.process import system
 from arena.records.bots import Hosting
 from arena.records.study import Variant
 
@@ -166,7 +168,7 @@ def _read_roster_setting(top: Fields, folder: Path) -> tuple[Path | None, NamedC
     """Return the roster's path, and what the keys `roster` and `groups` say of its columns."""
     has_groups = top.get("groups", parse_switch, None)
     if "roster" not in top.nodes or not isinstance(top.nodes["roster"].value, dict):
-        path = top.get("roster", partial(locate, folder=folder), None)
+        path = top.get("roster", partial(checked_path, folder=folder), None)
         return path, NamedColumns(has_groups=bool(has_groups))
     fields = top.section("roster", ("path", "name", "id", "group"))
     fields.require("path", "name the roster's file, as in `path: class.csv`")
@@ -179,7 +181,7 @@ def _read_roster_setting(top: Fields, folder: Path) -> tuple[Path | None, NamedC
         group=group,
         has_groups=bool(group or has_groups),
     )
-    return fields.get("path", partial(locate, folder=folder), None), columns
+    return fields.get("path", partial(checked_path, folder=folder), None), columns
 
 
 def _read_roster(top: Fields, path: Path | None, columns: NamedColumns) -> Roster:
@@ -276,7 +278,7 @@ def _parse_sandbox(text: str) -> bool | None:
 
 def _parse_folder(text: str, folder: Path) -> Path:
     """Return the path of a folder, which need not exist yet."""
-    path = locate(text, folder)
+    path = checked_path(text, folder)
     if os.path.exists(path) and not os.path.isdir(path):
         raise ValueError(f"{text!r} is not a folder")
     return path
@@ -285,7 +287,9 @@ def _parse_folder(text: str, folder: Path) -> Path:
 def _parse_python(text: str, folder: Path) -> str:
     """Return the interpreter that `text` names: a path from `folder`, or a name on the PATH."""
     # Links are not followed, because a virtual environment's python is one.
-    program = shutil.which(os.path.abspath(locate(text, folder)) if "/" in text else text.strip())
+    path = checked_path(text, folder)
+    program = system.find_program(os.path.abspath(path) if os.path.dirname(text) else text.strip())
     if not program:
-        raise ValueError(f"there is no program {text!r}; name one, as in .venv/bin/python")
+        example = f".venv/{Path(sysconfig.get_path('scripts', 'venv')).name}/python"
+        raise ValueError(f"there is no program {in_quotes(text)}; name one, as in {example}")
     return program

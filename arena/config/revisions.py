@@ -10,8 +10,10 @@ from arena.common.errors import ArenaError
 from arena.common.housekeeping import LITTER
 from arena.common.out_folder import RESULTS
 from arena.config.bot_paths import default_name, locate
+from arena.process import system
 from arena.records.bots import BotSource
 
+_SETTINGS = ("-c", "core.sparseCheckout=false", "-c", "core.longpaths=true")
 _LINK_MODE = "120000"
 _SUBMODULE_MODE = "160000"
 # Git sets these for a hook. They would lead to the caller's repository in place of the bot's.
@@ -86,9 +88,11 @@ def _check_out_bot(source: BotSource, path: Path, scratch: Path) -> BotSource | 
     """Check out `path` at the bot's revision. Return None if the revision does not hold it."""
     is_folder = path.is_dir() and not path.is_symlink()
     folder = path if is_folder else next(parent for parent in path.parents if parent.is_dir())
-    tree = Path(_git(folder, "rev-parse", "--show-toplevel"))
-    git_dir = Path(_git(folder, "rev-parse", "--absolute-git-dir"))
-    copy = Path(tempfile.mkdtemp(dir=scratch)) / tree.name
+    # Git is asked for relative paths, since MSYS2's git writes C:\ as /c/.
+    tree = (folder / _git(folder, "rev-parse", "--show-cdup")).resolve()
+    git_dir = (tree / _git(tree, "rev-parse", "--git-dir")).resolve()
+    # A temporary folder may be named through a link, or by a short name such as RUNNER~1.
+    copy = Path(tempfile.mkdtemp(dir=scratch)).resolve() / tree.name
     bot_path = _check_out(git_dir, tree, source.revision, copy, copy / path.relative_to(tree))
     if not (bot_path.is_relative_to(copy) and bot_path.exists()):
         return None
@@ -167,13 +171,13 @@ def _submodule_repository(git_dir: Path, tree: Path, name: str, commit: str) -> 
 def _git(folder: Path, *words: str, stdin: str = "", **variables: str) -> str:
     """Run git in `folder` with extra environment `variables`, and return what it prints."""
     env = {key: value for key, value in os.environ.items() if key not in _CALLERS_REPOSITORY}
-    command = ["git", "--literal-pathspecs", "-c", "core.sparseCheckout=false", *words]
-    try:
-        process = subprocess.run(
-            command, cwd=folder, env=env | variables, input=os.fsencode(stdin), capture_output=True
-        )
-    except FileNotFoundError:
-        raise _GitError("it is not installed") from None
+    env["MSYS"] = "noglob"  # MSYS2's git would otherwise take the braces out of its arguments.
+    if not (git := system.find_program("git")):
+        raise _GitError("it is not installed")
+    command = [os.path.abspath(git), "--literal-pathspecs", *_SETTINGS, *words]
+    process = subprocess.run(
+        command, cwd=folder, env=env | variables, input=os.fsencode(stdin), capture_output=True
+    )
     if process.returncode:
         raise _GitError(process.stderr.decode(errors="replace").strip().removeprefix("fatal: "))
     return os.fsdecode(process.stdout).removesuffix("\n").removesuffix("\0")

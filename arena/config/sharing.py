@@ -11,7 +11,10 @@ from arena.games.folders import DESCRIPTION
 from arena.process.forms import spell_command
 from arena.records.bots import BotSource
 
-_ABSOLUTE_PATH = re.compile(r"""(?:(?<![\w./:}])|(?<=^-\w)|(?<=\s-\w))~?(?:/[^\s/"',:;]+)+""")
+_ABSOLUTE_PATH = re.compile(
+    r"(?:(?<![\w./:}])|(?<=^-\w)|(?<=\s-\w))"
+    r"""(?:~?(?:/[^\s/"',:;]+)+|[A-Za-z]:(?:[/\\]+[^\s/\\"',:;]+)+)"""
+)
 _ON_EVERY_MACHINE = ("/dev/", "/bin/", "/usr/bin/")
 _SHORTEST_SECRET = 8  # A shorter value of `env` may be in an argument by chance.
 

@@ -11,14 +11,16 @@ from pathlib import Path
 from typing import TypeVar
 
 from arena.common.document import Node
+from arena.common.errors import ArenaError
 from arena.common.fields import Fields, text_of
 from arena.common.quantities import parse_duration
-from arena.common.text import counted, listed, parse_switch, slug, unknown
+from arena.common.text import counted, listed, one_line, parse_switch, slug, unknown
 from arena.config import ranges
 from arena.config.adjudication import ADJUDICATION_KEYS, read_adjudication
 from arena.config.book import Book, read_book
-from arena.config.bot_paths import locate
+from arena.config.bot_paths import checked_path
 from arena.config.teams import with_teams
+from arena.config.typed_paths import why_miswritten
 from arena.config.units import parse_margin, parse_memory, parse_time
 from arena.games import HostedGame
 from arena.games.blame import blaming
@@ -123,10 +125,20 @@ def _check_hosted(fields: Fields, game: HostedGame, openings: int) -> None:
         fields.complain("openings", f"{refusal} does not list its moves, so none can be drawn")
 
 
+def _found_game(find_game: Callable[[str], GameChoice], name: str) -> GameChoice:
+    """Return the game that a user calls `name`. An error says if a backslash is its cause."""
+    try:
+        return find_game(name)
+    except ArenaError as error:
+        if cause := why_miswritten(name):
+            raise ArenaError(f"{one_line(str(error))}; {cause}") from None
+        raise
+
+
 def _read_game(fields: Fields, find_game: Callable[[str], GameChoice]) -> GameSpec | None:
     """Return the game with its `players` and `rules`, or None if it cannot be played so."""
     rule_fields = fields.section("rules")
-    choice = fields.get("game", find_game, None)
+    choice = fields.get("game", partial(_found_game, find_game), None)
     players = fields.get("players", ranges.POSITIVE.parse, None)
     if not choice:
         return None
@@ -208,7 +220,7 @@ def _read_book(fields: Fields, folder: Path, game: GameSpec) -> Book | None:
         if "book" not in fields.given:
             return None
     read = partial(read_book, plies=plies, is_sequential=is_sequential, start=start)
-    book = fields.get("book", lambda text: read(locate(text, folder), load_game(game)), None)
+    book = fields.get("book", lambda text: read(checked_path(text, folder), load_game(game)), None)
     if book and start and start > book.id.lines:
         size = counted(book.id.lines, "opening")
         fields.complain("book_start", f"{start} is past the end of the book, which has {size}")

@@ -6,8 +6,9 @@ from collections.abc import Collection, Iterable
 
 from arena.common.errors import ArenaError
 from arena.common.fields import Fields, text_of
-from arena.common.text import one_line
+from arena.common.text import listed, one_line
 from arena.games.lookup import GAME_VARIABLE
+from arena.process import system
 from arena.process.variables import OWN_NAMES
 from arena.records.bots import BotSource, HiddenText
 
@@ -65,6 +66,11 @@ def _parse_secret(name: str, in_env: Collection[str]) -> str:
     return name
 
 
+def spell_export(name: str) -> str:
+    """Return how the user sets a variable, as part of a sentence."""
+    return listed((f"`{command}`" for command in system.spell_export(name)), "or")
+
+
 def require_secrets(bots: Iterable[BotSource]) -> None:
     """Raise an ArenaError that names each secret of these bots that is not set, or is empty."""
     lines = []
@@ -74,7 +80,7 @@ def require_secrets(bots: Iterable[BotSource]) -> None:
                 state = "empty" if name in os.environ else "not set"
                 lines.append(
                     f"{bot.name} needs the secret {name}, which is {state};"
-                    f" run `export {name}=...` first"
+                    f" run {spell_export(name)} first"
                 )
     if lines:
         raise ArenaError("\n".join(dict.fromkeys(lines)))

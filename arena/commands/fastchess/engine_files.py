@@ -17,7 +17,7 @@ _DATA = re.compile(r"(?i)[^.].*\.(nnue|nn|net|network|weights|bin|pb|pb\.gz|onnx
 _SCRIPT = re.compile(r"(?i)[^.].*\.(py|js|mjs|jar|sh)")
 _DATA_FOLDER = re.compile(r"(?i)nets?|networks?|nnue|weights|models?|evals?|resources|libs?")
 _PATH_OPTION = re.compile(r"(?i)path|file|dir|folder|book|net|weights")
-_LIKE_A_PATH = re.compile(r"/|\.[A-Za-z]")
+_LIKE_A_PATH = re.compile(r"[/\\]|\.[A-Za-z]")
 _MOST_BYTES = 2**30  # Anything larger is training data, which would take long to hash.
 _MOST_NEIGHBOURS = 100
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -20,10 +19,11 @@ from arena.commands.fastchess.flags import (
 )
 from arena.common.errors import ArenaError
 from arena.common.fields import parse_name
-from arena.common.text import unknown
+from arena.common.text import listed, unknown
 from arena.config import ranges
-from arena.config.engines import GAMES_FOLDER, installed_program, parse_option
+from arena.config.engines import PROGRAM_PLACES, installed_program, parse_option
 from arena.config.units import parse_margin, parse_time
+from arena.process import system
 from arena.records.bots import BotSource, Engine
 from arena.records.time_control import NO_CLOCK, TimeControl
 
@@ -70,7 +70,7 @@ class EngineSettings:
             case "cmd" | "name" | "dir":
                 setattr(self, key, value)
             case "args":
-                self.args = shlex.split(value)
+                self.args = system.split_words(value)
             case "arg":
                 self.args.append(value)
             case "mount":
@@ -133,8 +133,7 @@ class EngineSettings:
         command: tuple[str, ...] = (str(program),)
         if not is_sandboxed or files.shows_folder:
             # A sandbox lacks the folder once the last file that was mounted in it is deleted.
-            enter = f"cd {shlex.quote(str(folder))} {'2>/dev/null;' if is_sandboxed else '&&'}"
-            command = ("sh", "-c", f'{enter} exec "$0" "$@"', *command)
+            command = system.in_folder(program, folder, may_be_gone=is_sandboxed)
         return BotSource(
             name=self.name,
             path=program,
@@ -153,13 +152,15 @@ class EngineSettings:
         """Find the engine's executable: in `dir`, or else on the PATH or in the present folder."""
         if not folder.is_dir():
             raise ArenaError(f"{self.name}: there is no folder {self.dir}")
-        in_folder = Path(os.path.abspath(folder / self.cmd))
-        installed = None if "/" in self.cmd else installed_program(self.cmd)
+        named = os.path.abspath(folder / self.cmd)
+        in_folder = Path(system.find_program(named) or named)  # The name may leave out `.exe`.
+        is_path = bool(os.path.dirname(self.cmd))
+        installed = None if is_path else installed_program(self.cmd)
         program = installed if installed and not (self.dir and in_folder.is_file()) else in_folder
         if not program.is_file():
-            elsewhere = "" if "/" in self.cmd else f", on the PATH or in {GAMES_FOLDER}"
-            raise ArenaError(f"{self.name}: there is no program {self.cmd} in {folder}{elsewhere}")
-        if not os.access(program, os.X_OK):
+            places = listed([f"in {folder}", *([] if is_path else PROGRAM_PLACES)], "or")
+            raise ArenaError(f"{self.name}: there is no program {self.cmd} {places}")
+        if not system.is_program(program):
             raise ArenaError(f"{self.name}: {program} is not executable")
         return program
 

@@ -37,9 +37,8 @@ def play_match(settings: Settings, saved: SavedMatch, printer: Printer) -> None:
     _keep_to_cores(settings.cpus)
     if all(engine.time.is_unlimited for engine in settings.engines):
         favour_throughput()
-    sources = [
-        engine.bot(is_sandboxed=settings.sandbox is not False) for engine in settings.engines
-    ]
+    is_sandboxed = system.MAY_SANDBOX and settings.sandbox is not False
+    sources = [engine.bot(is_sandboxed=is_sandboxed) for engine in settings.engines]
     with Scratch() as scratch:
         out = _output_folder(settings, scratch)
         pool = open_pool(hosting_of(settings), out, scratch, printer, settings.concurrency)

@@ -5,6 +5,7 @@ seconds each time, so such a match gets an excerpt with only the lines that it w
 """
 
 import re
+import shutil
 from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -39,7 +40,7 @@ class Openings:
         self._stand_in = scratch / (path.name.removesuffix(self._suffix) + self._suffix)
 
     def prepare(self) -> Path:
-        """Return the file to read: the book itself, a link to it, or an excerpt."""
+        """Return the file to read: the book itself, a link or a copy, or an excerpt."""
         path = self._original
         if _SMALL_BYTES < path.stat().st_size <= MAX_BYTES and self._rounds <= ALWAYS_CHECKED:
             with suppress(LineError), path.open("rb") as file:  # The book's reader explains it.
@@ -49,7 +50,10 @@ class Openings:
         elif path.suffix == self._suffix:
             return path
         else:
-            self._stand_in.symlink_to(path.absolute())
+            with suppress(OSError):  # Windows lets few users make links.
+                self._stand_in.symlink_to(path.absolute())
+            if not self._stand_in.exists():
+                shutil.copyfile(path, self._stand_in)
         return self._stand_in
 
     def _take_excerpt(self, file: BinaryIO) -> None:

@@ -35,13 +35,13 @@ class SavedMatch:
             }
             for (first, second), counts in board.counts.items()
         }
-        text = json.dumps({"arena": asdict(self), "stats": stats}, indent=4) + "\n"
+        data = json.dumps({"arena": asdict(self), "stats": stats}, indent=4).encode() + b"\n"
         try:
             if path.is_symlink() or (path.exists() and not path.is_file()):  # Such as /dev/null.
-                path.write_text(text)
+                path.write_bytes(data)
             else:
                 draft = path.with_name(f".{path.name}.{os.getpid()}")
-                draft.write_text(text)
+                draft.write_bytes(data)
                 draft.replace(path)
         except OSError as error:
             cause = f"{error.strerror}; choose another file with -config outname="
@@ -50,7 +50,7 @@ class SavedMatch:
 
 def _load(name: str) -> SavedMatch:
     try:
-        saved = SavedMatch(**json.loads(Path(name).read_text())["arena"])
+        saved = SavedMatch(**json.loads(Path(name).read_bytes())["arena"])
         if all(isinstance(text, str) for text in (saved.id, saved.results, *saved.arguments)):
             return saved
     except OSError as error:

@@ -9,7 +9,9 @@ if sys.platform == "win32":
     from arena.process.system.windows import confinement
     from arena.process.system.windows.children import KILLED, launch, spell_status
     from arena.process.system.windows.commands import (
+        MAY_SANDBOX,
         find_program,
+        in_folder,
         is_program,
         quote,
         split_words,
@@ -33,11 +35,20 @@ if sys.platform == "win32":
     )
     from arena.process.system.windows.paths import PROGRAM_SUFFIXES, exists_as_spelt, path_flaw
     from arena.process.system.windows.pipes import READABLE, Poller, read, write
+    from arena.process.system.windows.terminal import (
+        THEN,
+        expand_path,
+        spell_cd,
+        spell_export,
+        spell_program,
+    )
 else:
     from arena.process.system.unix import confinement
     from arena.process.system.unix.children import KILLED, launch, spell_status
     from arena.process.system.unix.commands import (
+        MAY_SANDBOX,
         find_program,
+        in_folder,
         is_program,
         quote,
         split_words,
@@ -61,19 +72,30 @@ else:
     )
     from arena.process.system.unix.paths import PROGRAM_SUFFIXES, exists_as_spelt, path_flaw
     from arena.process.system.unix.pipes import READABLE, Poller, read, write
+    from arena.process.system.unix.terminal import (
+        THEN,
+        expand_path,
+        spell_cd,
+        spell_export,
+        spell_program,
+    )
 
 __all__ = [
     "DETACHED",
     "KILLED",
     "KNOWS_WAITS",
+    "MAY_SANDBOX",
     "MOST_WORKERS",
     "PROGRAM_SUFFIXES",
     "READABLE",
+    "THEN",
     "Poller",
     "confinement",
     "exists_as_spelt",
+    "expand_path",
     "find_program",
     "ignore_interrupts",
+    "in_folder",
     "is_program",
     "is_root",
     "keep_to_cores",
@@ -90,6 +112,9 @@ __all__ = [
     "read_clocks",
     "readable",
     "require_unix",
+    "spell_cd",
+    "spell_export",
+    "spell_program",
     "spell_status",
     "split_words",
     "starting_worker",

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from arena.records.bots import Command
 
+MAY_SANDBOX = True
+
 
 def split_words(text: str) -> list[str]:
     """Split a command that a user has typed. Raise ValueError if a quote is not closed."""
@@ -21,6 +23,12 @@ def quote(*words: str | Path) -> str:
 def without_shell(command: Command) -> Command:
     """Return a command as it is, since a shell is always at hand."""
     return command
+
+
+def in_folder(program: Path, folder: Path, *, may_be_gone: bool) -> tuple[str, ...]:
+    """Return the command that runs a program in a folder of the user's."""
+    enter = f"cd {shlex.quote(str(folder))} {'2>/dev/null;' if may_be_gone else '&&'}"
+    return ("sh", "-c", f'{enter} exec "$0" "$@"', str(program))
 
 
 def find_program(name: str, search_path: str | None = None) -> str | None:

@@ -16,7 +16,7 @@ from arena.common.errors import MachineError
 from arena.process.child import Child, Launch, most_allocated
 from arena.process.harness_startup import WHERE_PIPE
 from arena.process.system.windows import jobs, measuring, pipes
-from arena.process.system.windows.commands import resolve, variable_name
+from arena.process.system.windows.commands import entered, resolve, variable_name
 from arena.process.usage import NOTHING, Usage
 from arena.records.games import BotError, Problem
 
@@ -124,6 +124,7 @@ def _prepare_to_referee() -> None:
 def launch(plan: Launch, scratch: "Scratch") -> Child:
     """Start a command. Raise BotError if Windows cannot run it, and MachineError for a shortage."""
     _prepare_to_referee()
+    plan = entered(plan)
     env = {variable_name(name): value for name, value in (plan.env | scratch.mark).items()}
     program, command_line = resolve(plan.command, plan.folder, env.get("PATH", ""))
     try:

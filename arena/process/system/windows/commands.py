@@ -6,9 +6,12 @@ import shlex
 import subprocess
 from pathlib import Path, PurePosixPath
 
+from arena.process.child import Launch
 from arena.records.bots import Command
 from arena.records.games import BotError, Problem
 
+MAY_SANDBOX = False
+_IN_FOLDER = "<in folder>"
 _BATCH_SUFFIXES = (".bat", ".cmd")
 _SUFFIXES = (".exe", ".com", *_BATCH_SUFFIXES)
 # Windows's own python3 only opens its store, and its own bash is a way into WSL.
@@ -59,6 +62,19 @@ def without_shell(command: Command) -> Command:
         except ValueError as error:
             raise _refusal(f"its command cannot be read: {str(error).lower()}") from None
     return command
+
+
+def in_folder(program: Path, folder: Path, *, may_be_gone: bool) -> tuple[str, ...]:
+    """Return the command that runs a program in a folder of the user's. It needs no shell."""
+    return (str(program), _IN_FOLDER, str(folder))
+
+
+def entered(plan: Launch) -> Launch:
+    """Return a launch in the folder that its command names, if that came from `in_folder`."""
+    match plan.command:
+        case [program, mark, folder, *args] if mark == _IN_FOLDER:
+            return plan._replace(command=[program, *args], folder=Path(folder))
+    return plan
 
 
 def find_program(name: str, search_path: str | None = None) -> str | None:
