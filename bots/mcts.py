@@ -19,7 +19,7 @@ import argparse
 import gc
 from collections.abc import Sequence
 from math import inf, log, sqrt
-from time import monotonic
+from time import perf_counter
 
 from arena.games import IllegalMove, SimultaneousState, State
 from arena.sdk import Turn, run
@@ -82,7 +82,7 @@ class Search:
     def __init__(self, turn: Turn) -> None:
         self.turn = turn
         self.rng = turn.rng
-        self.deadline = monotonic() + min(OPTIONS.think / 1000, turn.time_left())
+        self.deadline = perf_counter() + min(OPTIONS.think / 1000, turn.time_left())
         self.root = Node()
         # Points can have any scale, so the range of the results so far is tracked.
         self.worst_result = inf
@@ -139,7 +139,7 @@ class Search:
         played: set[tuple[int, str]] = set()  # All the moves made, with their seats.
         is_for_points = self.turn.game.rank_by == "points"
         for _ in range(LONGEST_PLAYOUT_FOR_POINTS if is_for_points else LONGEST_PLAYOUT):
-            if state.outcome or monotonic() > self.deadline:
+            if state.outcome or perf_counter() > self.deadline:
                 break
             if node is None:
                 moves = {seat: self.quick_move(state, seat) for seat in movers(state)}
@@ -219,7 +219,7 @@ def choose(turn: Turn) -> str:
     if (win := winning_move(turn)) is not None:
         return win
     playouts = 0
-    while playouts < OPTIONS.playouts and monotonic() < search.deadline:
+    while playouts < OPTIONS.playouts and perf_counter() < search.deadline:
         search.play_out(turn.sample() if has_secrets(turn) else turn.state.copy())
         playouts += 1
     choices = search.root.choices.get(turn.seat, {})

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -11,13 +10,14 @@ from typing import NamedTuple
 
 from arena.common.text import shorten
 from arena.process import sandbox
+from arena.process.system import split_words
 from arena.records.bots import Bot, BotSource
 from arena.records.time_control import TimeControl, spell_milliseconds
 
-_SEPARATORS = re.compile(r"[:;,=]")  # These part a list of paths, or a key from its value.
+_SEPARATORS = re.compile(f"[{os.pathsep};,=]")  # These part a list, or a key from its value.
 _SHORT_FLAG = re.compile(r"^-\w(?=/)")
 _PATH_SETTING = re.compile(r"path|file|dir|folder|book|net|model|weights|config", re.IGNORECASE)
-_LIKE_A_PATH = re.compile(r"/|\.[A-Za-z]")
+_LIKE_A_PATH = re.compile(r"[/\\]|\.[A-Za-z]")
 _MOUNT_IT = "list it in `mounts` (or --mount)"
 
 
@@ -78,7 +78,7 @@ def _settings_of(bot: Bot) -> list[tuple[str, str]]:
     """Return each option, make variable and argument as a name and a value."""
     command: Sequence[str] = ()
     with suppress(ValueError):  # The shell has its own say about a script with an open quote.
-        command = shlex.split(bot.command) if isinstance(bot.command, str) else bot.command
+        command = split_words(bot.command) if isinstance(bot.command, str) else bot.command
     arguments = [
         (word.partition("=")[0] if "=" in word else before, word)
         for before, word in pairwise([*(command or [""]), *bot.args])

@@ -16,6 +16,16 @@ ARENA = windows_path(wine.VENV / "Scripts/arena.exe")
 PYTHON = windows_path(wine.VENV / "Scripts/python.exe")
 NODE = windows_path(wine.PYTHON / "node.exe")
 _WINES_OWN = {"conhost.exe", "explorer.exe"}
+_PLAY = """\
+from pathlib import Path
+from arena.commands.run import run_league
+from arena.common.observer import Observer
+class Printer(Observer):
+    def warn(self, text):
+        print(ascii(text))
+with run_league(Path("league.yaml"), Path("out"), Printer()):
+    pass
+"""
 
 
 class WindowsWorkspace(Workspace):
@@ -88,8 +98,10 @@ class WindowsWorkspace(Workspace):
         """Start `arena run league.yaml --out out`, and return its `Popen`."""
         return self.start(ARENA, "run", "league.yaml", "--out", "out", *words)
 
-    def play(self, *_, **__):
-        raise TypeError("`play` runs on Linux. Use `league`, `arena` and `export`.")
+    def play(self, bots, **keys):
+        """Run a league without writing its report, and return its warnings and its games."""
+        self.league(bots, **{"startup": "60s"} | keys)
+        return self.python("-c", _PLAY).stdout, self.export()
 
     def interrupt(self, process):
         """Press Ctrl-C: Wine turns this signal into the event, in all that share the console."""

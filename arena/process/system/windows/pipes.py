@@ -119,7 +119,10 @@ def is_full(pipe: int) -> bool:
 
 def close(pipe: int) -> None:
     """Close a near end. What has been written into the pipe can still be read from it."""
-    if operation := _ends.pop(pipe).operation:
+    end = _ends.pop(pipe)
+    operation, end.operation = end.operation, None
+    end.is_broken = True  # A poller that still has it must not read the handle's next owner.
+    if operation:
         with suppress(OSError):
             operation.cancel()
             operation.GetOverlappedResult(True)  # Windows uses its buffer until then.
