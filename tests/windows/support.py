@@ -114,17 +114,21 @@ class WindowsWorkspace(Workspace):
         Windows', followed by empty words, but its `pid` is not Windows' id. One command is three
         processes: `arena.exe`, the venv's `python.exe`, and the real one, which does the work.
         """
+        return self._processes_but(_WINES_OWN)
+
+    def _processes_but(self, names):
         found = []
         for process in psutil.process_iter():
             with suppress(psutil.Error, OSError, IndexError):
                 # A process inherits Linux's variables, whichever ones Windows is told to give it.
                 ours = process.environ().get("WINETEMP") == self.path(self.temp)
-                if ours and PureWindowsPath(process.cmdline()[0]).name not in _WINES_OWN:
+                if ours and PureWindowsPath(process.cmdline()[0]).name not in names:
                     found.append(process)
         return sorted(found, key=lambda process: (process.create_time(), process.pid))
 
     def _kill_all(self):
-        while left := self.processes():
+        # A console whose program was killed as it started would hold the pipes for ever.
+        while left := self._processes_but({"explorer.exe"}):
             for process in left:
                 with suppress(psutil.Error):
                     process.kill()

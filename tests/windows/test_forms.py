@@ -91,6 +91,5 @@ def test_a_command_runs_as_on_linux_or_is_refused_with_the_reason(windows):
     ]
     windows.write("commands.json", json.dumps([case[:2] for case in cases]))
     said = json.loads(windows.python(windows.write("try.py", PROBLEMS)).stdout)
-    assert [
-        (case, text) for case, text in zip(cases, said, strict=True) if case[2] not in text
-    ] == []
+    for (command, _, expected), text in zip(cases, said, strict=True):
+        assert expected in text, command

@@ -36,7 +36,7 @@ def test_each_limit_holds_and_blames_the_right_bot(windows):
     for game in games:
         (fault,) = game["faults"]
         _, kind, cause = BAD_BOTS[game["bots"][fault["seat"]]]
-        assert fault["kind"] == kind and cause in fault["cause"], fault
+        assert fault["kind"] == kind and cause in fault["detail"], fault
     assert "arena-" not in str(games)  # No log holds a temporary path.
     windows.assert_nothing_left()
 

@@ -33,6 +33,8 @@ _WARM_UP = (
     "import chess, click, dill, jinja2, matplotlib.pyplot, multiprocess, pandas, psutil, yaml\n"
     "import IPython, pytest, rich.console, rich.progress, rich.table"
 )
+# Wine 8 lacks this call, which `shutil.copy2` uses wherever Python has it.
+_AT_START = "import _winapi; vars(_winapi).pop('CopyFile2', None)\n"
 # pip makes a command in this way.
 _MAKE_COMMANDS = (
     "import sys; from pip._vendor.distlib.scripts import ScriptMaker\n"
@@ -69,7 +71,7 @@ def _digest(*things):
 
 
 LIBRARIES = HOME / f"libraries-{_digest(PYTHON_VERSION, _requirements())}"
-VENV = DRIVE_C / f"Zoë's venv {_digest(ROOT, LIBRARIES, PROJECT['scripts'])}"
+VENV = DRIVE_C / f"Zoë's venv {_digest(ROOT, LIBRARIES, PROJECT['scripts'], _AT_START)}"
 
 
 def windows_path(path):
@@ -187,7 +189,7 @@ def _make_venv():
     python, scripts = windows_path(PYTHON / "python.exe"), VENV / "Scripts"
     _wine(python, "-m", "venv", "--without-pip", windows_path(VENV))
     folders = "".join(f"{windows_path(folder)}\n" for folder in (ROOT, LIBRARIES))
-    (VENV / "Lib/site-packages/arena.pth").write_text(folders, encoding="cp1252")
+    (VENV / "Lib/site-packages/arena.pth").write_text(folders + _AT_START, encoding="cp1252")
     commands = [f"{name} = {function}" for name, function in PROJECT["scripts"].items()]
     pip = next(Path(PYTHON / "Lib/ensurepip/_bundled").glob("pip-*.whl"))
     with_pip = f"import sys; sys.path.append({windows_path(pip)!r})\n"
