@@ -21,11 +21,10 @@ SITES = ("moodle", "canvas")  # These take marks and feedback back.
 @click.option("--game", metavar="GAME", help="The game, where the league has several.")
 def import_class(download: Path, league: Path, game: str | None) -> None:
     """Enter a course site's download, as a zip or a folder."""
-    import shlex
-
     from arena.cli.verdicts import warn_if_frozen
     from arena.commands.import_class import import_class
     from arena.common.text import one_line
+    from arena.process.system import quote
 
     game, entries, strays = import_class(download, league, game)
     entered = [entry for entry in entries if entry.status]
@@ -42,7 +41,7 @@ def import_class(download: Path, league: Path, game: str | None) -> None:
     if not entered:
         sys.exit(BOT_FAILED)
     warn_if_frozen(league)
-    show(f"Next: arena run {shlex.quote(str(league))}")
+    show(f"Next: arena run {quote(league)}")
 
 
 @click.command()
@@ -58,11 +57,10 @@ def import_class(download: Path, league: Path, game: str | None) -> None:
 @click.option("--division", metavar="NAME", help="Print only this division's grades.")
 def grades(out: Path, form: str, column: str | None, division: str | None) -> None:
     """Print a row for each person."""
-    import shlex
-
     from arena.cli import tables
     from arena.commands.gradebook import check_division, filled_gradebook
     from arena.commands.stale import command_that_plays, mark_warning
+    from arena.process.system import quote
     from arena.results.export import write_rows
     from arena.results.finality import describe_finality
     from arena.results.grades import grades_of
@@ -89,7 +87,7 @@ def grades(out: Path, form: str, column: str | None, division: str | None) -> No
         is_partial = any(standings.is_partial for standings in results.divisions)
         if is_partial and not results.finality.is_frozen:
             _warn(f"these grades are partial; {command_that_plays(store)} plays the missing games")
-        how = f"arena freeze {shlex.quote(str(out))}"
+        how = f"arena freeze {quote(out)}"
         finality = describe_finality(results.finality, "grades")
         complain(finality or f"These grades are not final until they are frozen: {how}")
 

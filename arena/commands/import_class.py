@@ -69,7 +69,7 @@ def _unpacked(download: Path, submissions: Path, scratch: Path) -> Path:
         raise ArenaError(f"there is no download at {download}")
     folder, allowance = scratch / "download", Allowance(MAX_BYTES, MAX_FILES)
     try:
-        run_limited(unpack, download.absolute(), folder, allowance, seconds=MAX_SECONDS)
+        run_limited(unpack, download.absolute(), folder, allowance, True, seconds=MAX_SECONDS)
     except (BadArchive, OverLimit) as error:
         raise ArenaError(f"{download} {error}; nothing was entered") from None
     return folder

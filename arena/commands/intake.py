@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from arena.commands.import_ledger import Ledger, hash_of_entry
 from arena.commands.submit import divisions_for
+from arena.common.file_names import legal_name
 from arena.common.text import listed
 from arena.config.imports import Imported
 from arena.config.league import League
-from arena.handins.entering import NewEntry
+from arena.handins.entering import NewEntry, require_room
 from arena.handins.fitting import Harnesses
 from arena.handins.gathering import Gathered, gather
 from arena.handins.lateness import Work, is_late, latest_first
@@ -81,18 +82,21 @@ class Intake:
         entries += self._unmatched_from_earlier()
         return sorted(entries, key=lambda entry: entry.name.casefold())
 
-    def _gather(self, work: Work) -> Gathered:
+    def _gather(self, work: Work, entry: str) -> Gathered:
         """Make a bot of a hand-in's files under the limits, or say why that cannot be done."""
         folder = Path(tempfile.mkdtemp(dir=self._scratch))
         try:
-            return read_hand_in(gather, work.hand_in, folder, self._harnesses, self._protocol)
+            gathered = read_hand_in(gather, work.hand_in, folder, self._harnesses, self._protocol)
+            if gathered.bot and (submissions := self._league.submissions):
+                require_room(submissions, NewEntry(gathered.bot.folder, self._game, entry))
+            return gathered
         except BotError as error:
             return Gathered(bot=None, problem=error.problem.detail, notes=[])
 
     def _choose(self, claim: Claim) -> _Choice:
         """Choose a claim's latest hand-in that holds a bot. A later one may be just a report."""
         works, reason = latest_first(claim.works)
-        results = [(work, self._gather(work)) for work in works]
+        results = [(work, self._gather(work, claim.entry)) for work in works]
         chosen, gathered = next((pair for pair in results if pair[1].bot), results[0])
         notes = []
         for work, other in results:
@@ -137,7 +141,7 @@ class Intake:
         present = self._present.get(name.casefold())
         if not present:
             return "new"
-        has_same_name = [path.name for path in present] == [name]
+        has_same_name = [path.name for path in present] == [legal_name(name)]
         return "unchanged" if has_same_name and hash_of_entry(present[0]) == files else "changed"
 
     def _notes_on_sharing(self, group: str, people: Sequence[Person]) -> list[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from arena.common.text import slug
 from arena.config.bots import BOT_FILE
+from arena.handins.sources import in_order
 from arena.records.bots import Bot, Command
 
 _CHARACTERS_SKIMMED = 50_000
@@ -47,7 +48,7 @@ def _main_files(bot: Bot, copy: Path) -> list[Path]:
     """
     files = {
         path.relative_to(copy).as_posix(): path
-        for path in sorted(copy.rglob("*"))
+        for path in in_order(copy.rglob("*"))
         if path.is_file() and path.name != BOT_FILE and path.suffix.lower() not in _PROSE_SUFFIXES
     }
     firsts = [_first_source(command, files) for command in (bot.command, bot.build) if command]
@@ -62,7 +63,7 @@ def _main_files(bot: Bot, copy: Path) -> list[Path]:
 def _first_source(command: Command, files: dict[str, Path]) -> Path | None:
     """Return the first of `files` that a command names, other than a compiled program."""
     words = re.split(r"""[\s;&|'"]+""", command) if isinstance(command, str) else command
-    for name in dict.fromkeys(word.removeprefix("./") for word in words):
+    for name in dict.fromkeys(word.replace("\\", "/").removeprefix("./") for word in words):
         if name in files and "\0" not in skim(files[name]):
             return files[name]
     return None

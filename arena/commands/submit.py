@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from math import inf
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from time import time
 from typing import NamedTuple
 from unicodedata import category, normalize
@@ -67,10 +67,10 @@ def submit(
     source: BotSource, file: Path, name: str | None, game: str | None, observer: Observer
 ) -> Submission:
     """Submit a bot to the league in `file`, under `name` or else its own."""
-    if not Path(*file.parts[:1]).exists() and _ADDRESS.fullmatch(str(file)):
+    if not Path(*file.parts[:1]).exists() and _ADDRESS.fullmatch(file.as_posix()):
         raise ArenaError(
-            f"there is no league file {file}. For a ladder, give its whole address:"
-            f" --to http://{file} (or https://)"
+            f"there is no league file {file.as_posix()}. For a ladder, give its whole address:"
+            f" --to http://{file.as_posix()} (or https://)"
         )
     league = read_league(file, playable=False)
     submissions_of(league, file)  # This refuses a league that takes no submissions.
@@ -245,7 +245,7 @@ def _file_name(source: BotSource, name: str, in_harness: bool, *, is_safe: bool)
     is_folder = becomes_folder(source)
     file_name = name if is_folder else name + source.path.suffix
     unaccented = "".join(letter for letter in name if not category(letter).startswith("M"))
-    keeps_name = is_folder or Path(file_name).stem == name
+    keeps_name = is_folder or PurePosixPath(file_name).stem == name
     # An entry for a harness is stored in a folder, so its file may be of any kind.
     is_found = bot_paths.could_be_bot(Path(name if in_harness else file_name))
     if not ((is_safe or _SAFE_NAME.fullmatch(unaccented)) and keeps_name and is_found):

@@ -6,12 +6,14 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from unicodedata import normalize
 
+from arena.common.file_names import legal_name
 from arena.common.text import one_line
 from arena.config.bot_paths import could_be_bot
 from arena.config.roster_columns import EMAIL, LOGIN, plain_heading
 from arena.records.manifest import Person, RosterFile
 
 _MAX_NAME_BYTES = 160  # With an id and an ending, it must still be a file's name.
+_ROOM_FOR_ESCAPES = 30
 _MAX_ROTATIONS = 10
 GROUP_MARK = " (group)"  # This ends the name of a group's entry, if another has the plain name.
 # Unicode does not split these into a plain letter and an accent.
@@ -70,6 +72,8 @@ def safe_name(name: str) -> str:
     """Return a person's name in a form that an entry's folder can have."""
     name = re.sub(r"[/\\]", "-", one_line(" ".join(name.split()))).lstrip(".#").rstrip("~")
     name = name[:80].encode()[:_MAX_NAME_BYTES].decode(errors="ignore").strip()
+    while len(legal_name(name).encode()) > _MAX_NAME_BYTES + _ROOM_FOR_ESCAPES:
+        name = name[:-1].strip()
     return name if name and could_be_bot(Path(name)) else f"{name or 'entrant'}_"
 
 

@@ -19,6 +19,8 @@ from zipfile import BadZipFile, ZipFile
 from arena.common.housekeeping import LITTER
 from arena.common.text import megabytes, shorten
 from arena.config.bot_paths import is_tarball
+from arena.handins.places import place_in_download
+from arena.process import system
 from arena.process.files import MAX_DEPTH, MAX_FILES
 
 _ENCRYPTED_FLAG = 1
@@ -151,11 +153,28 @@ def _extract(member: _Member, target: Path) -> None:
         os.utime(target, (member.time, member.time))
 
 
-def unpack(file: Path, target: Path, allowance: Allowance) -> None:
+def _extract_exactly(member: _Member, folder: Path, path: PurePosixPath) -> None:
+    if flaw := system.path_flaw(folder, str(path)):
+        raise BadArchive(f"holds {shorten(member.name, 80)!r}, but {flaw}")
+    _extract(member, folder / path)
+
+
+def _extract_somehow(member: _Member, folder: Path, path: PurePosixPath) -> None:
+    place, has_room = place_in_download(folder, path)
+    if has_room:
+        _extract(member, place)
+    else:
+        place.parent.mkdir(parents=True, exist_ok=True)
+        place.touch()
+
+
+def unpack(file: Path, target: Path, allowance: Allowance, is_download: bool = False) -> None:
     """Unpack a zip or a .tar.gz into the new folder `target`, or raise BadArchive.
 
-    A full disk is not the archive's fault, and so raises OSError.
+    A name that this system cannot hold is refused too, unless the archive `is_download` of many
+    people's work. A full disk is not the archive's fault, and so raises OSError.
     """
+    extract = _extract_somehow if is_download else _extract_exactly
     try:
         with tarfile.open(file) if is_tarball(file) else _open_zip(file) as archive:
             members = _members_to_unpack(
@@ -165,7 +184,7 @@ def unpack(file: Path, target: Path, allowance: Allowance) -> None:
             allowance.spend(sum(member.size for member in members.values()), len(members))
             target.mkdir(parents=True)
             for path, member in members.items():
-                _extract(member, target / path)
+                extract(member, target, path)
     except UnicodeEncodeError:
         cure = "run arena in a UTF-8 locale, such as LC_ALL=C.UTF-8"
         raise BadArchive(f"has a file whose name this locale cannot spell; {cure}") from None

@@ -11,6 +11,7 @@ from arena.common.errors import ArenaError
 from arena.config.bot_paths import could_be_bot
 from arena.config.roster import Roster
 from arena.handins.limits import OverLimit, run_limited
+from arena.handins.places import undisguised
 from arena.handins.sites import (
     blackboard,
     brightspace,
@@ -27,8 +28,10 @@ from arena.handins.sites.hand_ins import (
     Site,
     contents_of,
     name_as_text,
+    name_of,
 )
 from arena.handins.sources import stem_of, without_txt
+from arena.process.files import is_link
 
 __all__ = ["Author", "HandIn", "Part", "sort_download"]
 
@@ -63,8 +66,8 @@ def sort_download(
 def _read_as_whole(folder: Path, roster: Roster) -> Reading | None:
     """Return a site's reading of the download, or of a folder that it only wraps, if one fits."""
     while True:
-        links = [path for path in contents_of(folder) if path.is_symlink()]
-        contents = [path for path in contents_of(folder) if not path.is_symlink()]
+        links = [path for path in contents_of(folder) if is_link(path)]
+        contents = [path for path in contents_of(folder) if not is_link(path)]
         for reader in _READERS:
             if reader.recognises(folder, contents, roster):
                 hand_ins, others = _read_within_limits(reader, folder, contents, roster)
@@ -73,9 +76,9 @@ def _read_as_whole(folder: Path, roster: Roster) -> Reading | None:
         if links or len(contents) != 1:
             return None
         [folder] = contents
-        if not folder.is_dir() or moodle.NAME.fullmatch(folder.name):
+        if not folder.is_dir() or moodle.NAME.fullmatch(name_of(folder)):
             return None
-        if roster.spelling(folder.name):
+        if roster.spelling(name_of(folder)):
             return None
 
 
@@ -99,13 +102,13 @@ def _is_named_by_site(name: str) -> bool:
 
 def _holds_the_class(folder: Path, roster: Roster) -> bool:
     """Return whether a folder seems to hold people's hand-ins, and not to be one person's."""
-    if _is_named_by_site(folder.name) or roster.spelling(folder.name):
+    if _is_named_by_site(name_of(folder)) or roster.spelling(name_of(folder)):
         return False
     contents = contents_of(folder)
     if any(path.name in ("bot.py", "main.py", "bot.yaml") for path in contents):
         return False
     return len(contents) > 1 or any(
-        _is_named_by_site(path.name) or path.is_dir() for path in contents
+        _is_named_by_site(name_of(path)) or path.is_dir() for path in contents
     )
 
 
@@ -113,7 +116,7 @@ def _without_top_folders(folder: Path, roster: Roster) -> Path:
     """Go down through folders that only wrap the download, as when it was zipped a second time."""
     while len(contents := contents_of(folder)) == 1:
         [inner] = contents
-        if not inner.is_dir() or inner.is_symlink() or not _holds_the_class(inner, roster):
+        if not inner.is_dir() or is_link(inner) or not _holds_the_class(inner, roster):
             break
         folder = inner
     return folder
@@ -132,23 +135,24 @@ def _sort_by_name(
         return hand_ins.setdefault((name, id), HandIn(name=name, id=id, site=site))
 
     for path in paths:
-        stem = path.name if path.is_dir() else stem_of(path)
-        if path.is_symlink():
-            strays.append(f"{path.name}: it is a link")
-        elif name := moodle.NAME.fullmatch(path.name):
+        file_name = name_of(path)
+        stem = file_name if path.is_dir() else undisguised(stem_of(path))
+        if is_link(path):
+            strays.append(f"{file_name}: it is a link")
+        elif name := moodle.NAME.fullmatch(file_name):
             moodle.add(hand_in_of(name["person"], name["id"] or "", "Moodle"), path, name)
-        elif (name := canvas.match(path.name, roster)) and path.is_file():
+        elif (name := canvas.match(file_name, roster)) and path.is_file():
             if canvas.is_test_student(name, roster):
-                strays.append(f"{path.name}: it is from Canvas's Test Student")
+                strays.append(f"{file_name}: it is from Canvas's Test Student")
             else:
                 canvas.add(hand_in_of(name["person"] or "", name["id"], "Canvas"), path, name)
         elif (
             could_be_bot(path, in_harness=in_harness)
             or roster.spelling(stem)
-            or without_txt(path.name) != path.name
+            or without_txt(file_name) != file_name
         ):
             hand_in = hand_in_of(roster.spelling(stem) or stem, "", None)
-            hand_in.parts.append(Part(path=path, name="" if path.is_dir() else path.name))
+            hand_in.parts.append(Part(path=path, name="" if path.is_dir() else file_name))
         else:
-            strays.append(f"{path.name}: it is no program, and is named after nobody on the roster")
+            strays.append(f"{file_name}: it is no program, and is named after nobody on the roster")
     return list(hand_ins.values()), strays

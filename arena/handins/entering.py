@@ -4,14 +4,21 @@ import errno
 import os
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.common import held_files
 from arena.common.errors import ArenaError, MachineError
+from arena.common.file_names import legal_name
 from arena.common.interrupts import deferred_interrupts
 from arena.common.text import slug
 from arena.config import bot_paths
+from arena.handins.places import require_place
+from arena.process.files import list_files
+
+_HIDDEN_LENGTH = 15  # This allows for the hidden folder's name, and a draft's number.
 
 
 class NewEntry(NamedTuple):
@@ -19,7 +26,7 @@ class NewEntry(NamedTuple):
 
     files: Path  # The bot's file or folder, which is copied.
     game: str
-    file_name: str  # The name that the copy gets.
+    file_name: str  # The name that the copy gets, in a spelling that every system allows.
     former_names: Sequence[str] = ()  # The names of earlier entries that it also replaces.
     in_harness: bool = False  # True if the game has a harness, whose entries may be data files.
 
@@ -63,8 +70,8 @@ def enter(
     """
     try:
         submissions.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".", dir=submissions) as hidden:
-            drafts = _Drafts(submissions, Path(hidden))
+        with _hidden_folder(submissions) as hidden:
+            drafts = _Drafts(submissions, hidden)
             entries = drafts.add_bots(new)
             for name, text in (files or {}).items():
                 drafts.add_text(name, text)
@@ -74,8 +81,35 @@ def enter(
         # A ladder tries an upload again after a MachineError, which would not cure a bad name.
         is_bad_name = isinstance(error, FileExistsError) or error.errno == errno.ENAMETOOLONG
         kind = ArenaError if is_bad_name else MachineError
-        raise kind(f"cannot write to {submissions}: {error}; nothing was entered") from None
+        cause = str(error)
+        if held_files.is_held(error):
+            cause = f"{Path(error.filename).name}: {held_files.cause_of(error)}"
+        raise kind(f"cannot write to {submissions}: {cause}; nothing was entered") from None
     return entries
+
+
+@contextmanager
+def _hidden_folder(submissions: Path) -> Iterator[Path]:
+    """Give a folder that is deleted afterwards, with any read-only files in it.
+
+    It is not the temporary folder itself. On Windows, whatever is made in that stays private.
+    """
+    with tempfile.TemporaryDirectory(
+        prefix=".", dir=submissions, ignore_cleanup_errors=True
+    ) as trash:
+        (hidden := Path(f"{trash}+")).mkdir()
+        try:
+            yield hidden
+        finally:
+            with suppress(OSError):
+                held_files.replace(hidden, Path(trash, "hidden"))
+
+
+def require_room(submissions: Path, bot: NewEntry) -> None:
+    """Raise BotError if a path in a bot's folder would be too long in the submissions folder."""
+    folder = submissions / ("_" * max(len(slug(bot.game)), _HIDDEN_LENGTH))
+    for name in list_files(bot.files):
+        require_place(folder / legal_name(bot.file_name), name)
 
 
 class _Drafts:
@@ -96,8 +130,8 @@ class _Drafts:
         present = {game: entries_by_name(self._submissions, game, games[game]) for game in games}
         entries = []
         for number, bot in enumerate(new):
-            target = self._folder_of(bot.game) / bot.file_name
-            draft = self._hidden / str(number) / bot.file_name
+            target = self._folder_of(bot.game) / legal_name(bot.file_name)
+            draft = self._hidden / str(number) / target.name
             draft.parent.mkdir()
             if bot.files.is_dir():
                 shutil.copytree(bot.files, draft)
@@ -116,7 +150,7 @@ class _Drafts:
         """Draft a text file that will go at the top of the submissions folder."""
         draft = self._hidden / name
         target = self._submissions / name
-        draft.write_text(text, "utf-8")
+        draft.write_bytes(text.encode())
         if target.exists():
             self._removals.append(_Rename(old=target, new=self._hidden / f".{name}"))
         self._arrivals.append(_Rename(old=draft, new=target))
@@ -146,9 +180,9 @@ def _rename_all(renames: list[_Rename]) -> None:
         for rename in renames:
             if os.path.lexists(rename.new):
                 raise FileExistsError(f"{rename.new.name} is in the way")
-            rename.old.rename(rename.new)
+            held_files.replace(rename.old, rename.new)
             done.append(rename)
     except OSError:
         for rename in reversed(done):
-            rename.new.rename(rename.old)
+            held_files.replace(rename.new, rename.old)
         raise

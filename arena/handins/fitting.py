@@ -9,9 +9,11 @@ import tempfile
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from arena.common import held_files
 from arena.handins import notebooks
 from arena.handins.expected_file import EntryFile, ExpectedFile, list_briefly
 from arena.handins.mix_ups import refuse_kit
+from arena.handins.places import require_place, write_text
 from arena.handins.sources import COMPILED_SUFFIXES, PROGRAM_SUFFIXES, suffix_of, without_txt
 from arena.handins.whole_programs import is_whole_program
 from arena.process.clashes import Clashes
@@ -55,10 +57,12 @@ def fit(folder: Path, harness: HarnessCopy) -> Fitted | None:
     else:
         files = _any_files(entry, folder, harness, notes)
         program = list_briefly(list(files))
+    for name in files:  # An entry's Main.py must not overwrite the harness's main.py.
+        require_place(harness.folder, name)
     target = scratch / "entry"
     for name, file in files.items():
-        (target / name).parent.mkdir(parents=True, exist_ok=True)
-        file.rename(target / name)
+        require_place(target, name).parent.mkdir(parents=True, exist_ok=True)
+        held_files.replace(file, target / name)
     return Fitted(folder=target, program=program, notes=tuple(notes))
 
 
@@ -108,7 +112,7 @@ def _around(
             if not has_same_text(file.path, chosen.path):
                 notes.append(f"not used: {file.shown}: {chosen.shown} runs instead")
         elif file.path.is_relative_to(root):
-            others[str(file.path.relative_to(root))] = file.path
+            others[file.path.relative_to(root).as_posix()] = file.path
         elif _is_code(file) and not (file.is_test or entry.is_harness_file(file)):
             outside.append(file.shown)
     if outside:
@@ -141,7 +145,7 @@ def _any_files(entry: ExpectedFile, folder: Path, harness: HarnessCopy, notes: l
     ((name, file),) = own.items()
     if suffix_of(Path(name)) == ".ipynb":
         _make_script(file)
-        return {str(Path(without_txt(name)).with_suffix(".py")): file}
+        return {str(PurePosixPath(without_txt(name)).with_suffix(".py")): file}
     return {without_txt(name): file}
 
 
@@ -156,13 +160,13 @@ def _unpacked(entry: ExpectedFile, name: str) -> _Files:
     is_wrapper = wrappers or name == _PACKED_FOLDER or any(map(_is_code, inside))
     if not is_wrapper or Path(_TORCH_MEMBER) in paths:
         return {}
-    return {str(path): file.path for path, file in zip(paths, inside, strict=True)}
+    return {path.as_posix(): file.path for path, file in zip(paths, inside, strict=True)}
 
 
 def _make_script(notebook: Path) -> None:
     """Replace a notebook's contents with its code."""
     try:
-        notebook.write_text(notebooks.script_of(notebook), "utf-8", "replace")
+        write_text(notebook.parent, notebook.name, notebooks.script_of(notebook))
     except ValueError as error:
         raise refusal("its notebook was refused", f"{notebook.name} {error}") from None
 

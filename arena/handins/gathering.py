@@ -1,14 +1,16 @@
 """This module gathers one person's files from a download, and makes a bot of them."""
 
-from pathlib import Path
+import shutil
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from arena.config.bots import BOT_FILE
 from arena.handins.canvas_names import own_names
 from arena.handins.downloads import HandIn, Part
 from arena.handins.fitting import Harnesses, fit_for_storing
+from arena.handins.places import require_place, undisguised
 from arena.handins.programs import Found, find_bot
-from arena.handins.sources import programs_in
+from arena.handins.sources import in_order, programs_in
 from arena.process.files import copy_files, list_files, reading, refusal
 from arena.records.games import BotError
 
@@ -41,7 +43,7 @@ def gather(
     except BotError as error:
         problem = error.problem.detail
     notes = [*(f"not used: {text}" for text in unused), *renamed, *(bot.notes if bot else ())]
-    return Gathered(bot, problem, notes)
+    return Gathered(bot, problem, list(map(undisguised, notes)))
 
 
 def _with_own_names(hand_in: HandIn, renamed: list[str]) -> list[Part]:
@@ -70,8 +72,13 @@ def _make_bot(
     """Copy the parts to `folder`, and find the bot. What will not run is added to `unused`."""
     for part in parts:
         files = list_files(part.path, [])
-        name = Path(part.name).name.lstrip(".") or part.path.name
-        copy_files(files if part.path.is_dir() else {name: part.path}, folder)
+        if not part.path.is_dir():
+            files = {PurePosixPath(part.name).name.lstrip(".") or part.path.name: part.path}
+        for name, file in files.items():
+            copy = require_place(folder, undisguised(name))
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
+    copy_files({}, folder)  # This lets any user read and run the copies.
     programs = _keep_latest_programs(parts, folder, unused)
     if fitted := fit_for_storing(folder, harnesses):
         return Found(fitted.folder, fitted.program, unused=[], notes=fitted.notes)
@@ -86,7 +93,7 @@ def _make_bot(
 
 def _keep_latest_programs(parts: list[Part], folder: Path, unused: list[str]) -> list[Path]:
     """Return the programs and zips in `folder`. If some came late, delete those that did not."""
-    programs = [*programs_in(folder), *sorted(folder.glob("*.[zZ][iI][pP]"))]
+    programs = [*programs_in(folder), *in_order(folder.glob("*.[zZ][iI][pP]"))]
     late_names = {part.name for part in parts if part.is_late}
     late_programs = [path for path in programs if path.name in late_names]
     if not late_programs:

@@ -8,6 +8,7 @@ import shutil
 from pathlib import Path
 from time import time
 
+from arena.common import held_files
 from arena.common.errors import MachineError
 from arena.config.league import League
 
@@ -58,7 +59,7 @@ def copy_entries(submissions: Path, target: Path) -> None:
         draft.mkdir(parents=True)
         for game in submissions.glob("[!.]*/"):
             shutil.copytree(game, draft / game.name, symlinks=True, ignore=_unreadable)
-        draft.rename(target)
+        held_files.replace(draft, target)
     except OSError as error:
         shutil.rmtree(draft, ignore_errors=True)
         raise MachineError(f"cannot copy a cup's entries to {target.parent}: {error}") from None

@@ -4,10 +4,11 @@ Such a notebook writes its agent to a file with `%%writefile`. Its other cells i
 play trial games and draw them, and are no part of what its author submits.
 """
 
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from arena.common.cells import CELL_MAGIC, WHOLE_NOTEBOOK, as_plain_python, file_written_by
 from arena.handins.notebooks import code_cells
+from arena.handins.places import write_text
 from arena.process.files import refusal
 
 _USUAL_NAMES = ("main.py", "submission.py")
@@ -33,16 +34,14 @@ def write_agent(notebook: Path) -> None:
         )
     notebook.unlink()  # A change in its outputs must not make a new version.
     for name, text in files.items():
-        file = notebook.parent / name
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(text, "utf-8", "replace")
+        write_text(notebook.parent, name, text)
 
 
 def _files_written_by(cells: list[str]) -> dict[str, str]:
     """Return the text of each file that the cells write in or under the notebook's folder."""
     files: dict[str, str] = {}
     for cell in cells:
-        path = Path(file_written_by(cell).removeprefix(_KAGGLE_FOLDER))
+        path = PurePosixPath(file_written_by(cell).removeprefix(_KAGGLE_FOLDER))
         magic = CELL_MAGIC.match(cell)
         if magic and path.name and not path.is_absolute() and ".." not in path.parts:
             appends = not {"-a", "--append"}.isdisjoint(magic["arguments"].split())

@@ -11,9 +11,10 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from arena.common.cells import CELL_MAGIC, IPYTHON_LINE, file_written_by
+from arena.process import system
 
 _IPYTHON_NAMES = frozenset("display get_ipython In Out _ __ ___".split())
 _SUPPLIED_NAMES = frozenset(("__file__", "display"))  # A plain script is run with these.
@@ -264,12 +265,12 @@ class _Script:
 
     def _lacks_file(self, name: str) -> bool:
         """Return whether the script opens or imports a file that was not handed in."""
-        path = Path(name)
+        path = PurePosixPath(name)
         is_imported = path.suffix == ".py" and not self._modules.isdisjoint(
             path.with_suffix("").parts
         )
         is_used = is_imported or str(path) in self._texts or path.name in self._texts
-        return is_used and not os.path.exists(self._folder / path)
+        return is_used and not system.exists_as_spelt(self._folder, str(path))
 
 
 def _imported_modules(nodes: Iterable[ast.AST]) -> Iterator[str]:

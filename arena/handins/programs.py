@@ -21,8 +21,9 @@ from arena.handins.mix_ups import note_on_rivals
 from arena.handins.projects import PROJECT_SUFFIXES, find_project, own_files
 from arena.handins.recipes import make_runnable
 from arena.handins.search import locate, unzip
-from arena.handins.sources import first_bytes, suffix_of, visible_in, without_txt
-from arena.process.files import copy_files, list_files, reading
+from arena.handins.sources import first_bytes, has_file, suffix_of, visible_in, without_txt
+from arena.process import system
+from arena.process.files import copy_files, is_link, list_files, reading
 from arena.records.bots import BotSource
 from arena.records.games import BotError
 
@@ -89,14 +90,12 @@ def is_wrapped(source: BotSource) -> bool:
     """
     path = source.path
     if (is_tarball(path) or path.suffix in PROJECT_SUFFIXES) and path.is_file():
-        is_refused = source.submitted and path.is_symlink()
+        is_refused = source.submitted and is_link(path)
         return not (source.command or is_refused or _runs_by_itself(path))
     if not source.is_exact or not (path.is_dir() or path.is_file()):
         return False
     if path.is_dir():
-        return not (
-            source.command or (path / "main.py").is_file() or os.path.lexists(path / BOT_FILE)
-        )
+        return not (source.command or has_file(path, "main.py") or os.path.lexists(path / BOT_FILE))
     if path.suffix.lower() == ".zip":
         return not _runs_by_itself(path)
     if source.command:
@@ -106,7 +105,7 @@ def is_wrapped(source: BotSource) -> bool:
 
 def _runs_by_itself(file: Path) -> bool:
     """Return whether a file is executable and names its interpreter, as a zip application does."""
-    if not os.access(file, os.X_OK):
+    if not system.is_program(file):
         return False
     start = first_bytes(file, 3)
     return start.startswith(b"#!") and start != b"#!["  # The latter is an attribute in Rust.

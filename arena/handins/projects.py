@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.common.text import shorten
-from arena.handins.sources import code_of, could_start, is_test, list_names, stem_of
+from arena.handins.sources import code_of, could_start, in_order, is_test, list_names, stem_of
 from arena.process.files import refusal
 
 CARGO_FILE = "Cargo.toml"
@@ -37,7 +37,7 @@ def own_files(folder: Path) -> list[Path]:
     """Return the files under a folder, but for those in folders of builds, tests and the like."""
     return [
         path
-        for path in sorted(folder.rglob("*"))
+        for path in in_order(folder.rglob("*"))
         if path.is_file()
         and not path.name.startswith(".")
         and _SIDE_FOLDERS.isdisjoint(path.relative_to(folder).parts[:-1])
@@ -98,7 +98,7 @@ def _package_programs(manifest: Path) -> list[str]:
             return renamed or [str(package["name"])]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise refusal(f"its {CARGO_FILE} cannot be read", shorten(str(error), 200)) from None
-    return list(declared) or [path.stem for path in sorted(sources.glob("bin/*.rs"))]
+    return list(declared) or [path.stem for path in in_order(sources.glob("bin/*.rs"))]
 
 
 def java_class(program: Path) -> str:

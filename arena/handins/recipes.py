@@ -12,6 +12,7 @@ from pathlib import Path
 
 from arena.config.bots import BOT_FILE
 from arena.handins import notebooks, projects
+from arena.handins.places import rename, write_text
 from arena.handins.sources import (
     MAKEFILES,
     code_of,
@@ -21,6 +22,7 @@ from arena.handins.sources import (
     visible_in,
     without_txt,
 )
+from arena.process import system
 from arena.process.files import refusal
 from arena.process.forms import default_commands
 from arena.process.makefiles import IS_ENGINE
@@ -63,7 +65,13 @@ def make_runnable(program: Path, top: Path) -> Path:
 
 
 def _write_bot_file(folder: Path, **keys: Command) -> None:
-    (folder / BOT_FILE).write_text(json.dumps(keys, ensure_ascii=False) + "\n", "utf-8", "replace")
+    write_text(folder, BOT_FILE, json.dumps(keys, ensure_ascii=False) + "\n")
+
+
+def _delete_target(project: Path) -> None:
+    """Delete what Cargo has built on the author's machine."""
+    if system.exists_as_spelt(project, "target"):
+        shutil.rmtree(project / "target", ignore_errors=True)
 
 
 def _write_for_make(makefile: Path) -> None:
@@ -74,7 +82,7 @@ def _write_for_make(makefile: Path) -> None:
     has_crate = any(makefile.parent.rglob(projects.CARGO_FILE))
     if has_crate and "cargo" in rules.lower() and not _BUILDS_ENGINE.search(rules):
         build = _MAKE_WITH_CARGO_SCRIPT
-        shutil.rmtree(makefile.parent / "target", ignore_errors=True)
+        _delete_target(makefile.parent)
     if makefile.is_dir():
         build = build.replace("make", "make -C src", 1)
     _write_bot_file(makefile.parent, build=build, command=(_BUILT,))
@@ -83,7 +91,7 @@ def _write_for_make(makefile: Path) -> None:
 def _write_for_cargo(manifest: Path) -> None:
     """Write a bot.yaml that builds a Cargo project, and delete what its author built."""
     name = shlex.quote(projects.cargo_program(manifest))
-    shutil.rmtree(manifest.parent / "target", ignore_errors=True)
+    _delete_target(manifest.parent)
     build = (
         f"cargo build --release --offline --target-dir target --bin {name} &&"
         f" cp target/release/{name} {_BUILT} && rm -r target"
@@ -95,15 +103,15 @@ def _prepare_source(program: Path, top: Path) -> Path:
     """Make an ordinary bot of a source file or an executable, and return its folder."""
     folder = program.parent
     for helper in visible_in(folder):
-        restored = folder / without_txt(helper.name)
-        if helper != program and not restored.exists():
-            helper.rename(restored)
+        restored = without_txt(helper.name)
+        if helper != program and not system.exists_as_spelt(folder, restored):
+            rename(helper, restored)
     stem, suffix = stem_of(program), suffix_of(program)
     if suffix == ".ipynb":
-        _replace_notebook(program, folder / "main.py")
+        _replace_notebook(program)
     elif suffix == ".py" and stem.lower() in sys.stdlib_module_names:
-        program.rename(folder / "main.py")  # A random.py would hide Python's own.
-    elif (program := program.rename(folder / f"{stem}{suffix}")).name != "main.py":
+        rename(program, "main.py")  # A random.py would hide Python's own.
+    elif (program := rename(program, f"{stem}{suffix}")).name != "main.py":
         program.chmod(0o755)
         if suffix == ".java":
             return _write_for_java(_named_after_its_class(program), top)
@@ -111,10 +119,10 @@ def _prepare_source(program: Path, top: Path) -> Path:
     return folder
 
 
-def _replace_notebook(notebook: Path, script: Path) -> None:
-    """Write a notebook's code to `script`, and delete the notebook."""
+def _replace_notebook(notebook: Path) -> None:
+    """Write a notebook's code to a main.py beside it, and delete the notebook."""
     try:
-        script.write_text(notebooks.script_of(notebook), "utf-8", "replace")
+        write_text(notebook.parent, "main.py", notebooks.script_of(notebook))
     except ValueError as error:
         raise refusal("its notebook was refused", f"{notebook.name} {error}") from None
     notebook.unlink()  # A change in its outputs must not make a new version.
@@ -128,7 +136,7 @@ def _neighbours(program: Path) -> list[Path]:
 
 def _spell(paths: list[Path], folder: Path) -> list[str]:
     """Return paths as the words of a command that runs in `folder`."""
-    return [f"./{path.relative_to(folder)}" for path in paths]
+    return [f"./{path.relative_to(folder).as_posix()}" for path in paths]
 
 
 def _commands_for(program: Path) -> dict[str, Command]:
@@ -155,7 +163,7 @@ def _named_after_its_class(program: Path) -> Path:
     """Give a Java program its class's name, which a browser or a course site may have changed."""
     target = program.with_name(f"{projects.java_class(program)}.java")
     is_taken = target.name in (path.name for path in program.parent.iterdir())
-    return program if is_taken else program.rename(target)
+    return program if is_taken else rename(program, target.name)
 
 
 def _write_for_java(program: Path, top: Path) -> Path:

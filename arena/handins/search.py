@@ -17,17 +17,21 @@ from arena.handins.sources import (
     MAKEFILES,
     PROGRAM_SUFFIXES,
     first_bytes,
+    has_file,
+    in_order,
     list_names,
     programs_in,
     suffix_of,
     visible_in,
     without_txt,
 )
+from arena.process import system
 from arena.process.files import refusal
 from arena.records.games import BotError
 
 _OTHER_ARCHIVE_SUFFIXES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 _MAX_NESTING = 8
+_STARTERS = ("bot", "main", "run")
 # A program that plays must read its input, use the SDK, or start another program.
 _SIGN_OF_PLAY = re.compile(rb"arena|stdin|input\b|scanf|\bcin\b|\bread\b|exec|subprocess|system\(")
 
@@ -53,7 +57,8 @@ def locate(folder: Path) -> Located:
         raise
     if not located or _may_be_side_script(located.program):
         located = _locate_project(folder) or located
-    if not (located := located or _locate_in_tarball(folder, allowance)):
+    located = located or _locate_in_tarball(folder, allowance) or _locate_by_suffix(folder)
+    if not located:
         raise _no_program_refusal(folder)
     return located
 
@@ -66,6 +71,20 @@ def _locate_in_tarball(folder: Path, allowance: Allowance) -> Located | None:
     inner = Path(tempfile.mkdtemp(prefix=".", dir=folder)) / "tar"
     unzip(tarballs[0], inner, allowance)
     return _search(inner, allowance, depth=1)
+
+
+def _locate_by_suffix(folder: Path) -> Located | None:
+    """Look for an .exe or a .bat, if this system runs those.
+
+    This comes after all else, so a hand-in with a source is the same bot on every system.
+    """
+    files = projects.own_files(folder)
+    programs = [path for path in files if path.suffix.lower() in system.PROGRAM_SUFFIXES]
+    programs = [path for path in programs if path.stem.lower() in _STARTERS] or programs
+    if len(programs) > 1:
+        cause = "it has several programs, and no way to choose"
+        raise refusal(cause, list_names(programs), "Call the one to run bot.exe or bot.bat.")
+    return _with_unused(programs[0], folder) if programs else None
 
 
 def _may_be_side_script(program: Path) -> bool:
@@ -88,8 +107,11 @@ def _locate_project(folder: Path) -> Located | None:
     if any(path.name == BOT_FILE or _may_play_instead(path) for path in files):
         return None
     program = projects.find_project(files)
-    if not program:
-        return None
+    return _with_unused(program, folder) if program else None
+
+
+def _with_unused(program: Path, folder: Path) -> Located:
+    """Return a program's place, with all in `folder` that lies outside the program's own folder."""
     above = [parent for parent in program.parent.parents if parent.is_relative_to(folder)]
     unused = [
         path
@@ -103,9 +125,9 @@ def _locate_project(folder: Path) -> Located | None:
 def _makefile_of(folder: Path) -> Path | None:
     """Return the makefile of a folder with compiled code, or `src` if the makefile is in there."""
     for name in MAKEFILES:
-        if (folder / name).is_file():
+        if has_file(folder, name):
             makefile = folder / name
-        elif (folder / "src" / name).is_file():
+        elif has_file(folder, f"src/{name}"):
             makefile = folder / "src"
         else:
             continue
@@ -120,7 +142,10 @@ def _without_side_scripts(programs: list[Path], folder: Path) -> list[Path]:
     If a subfolder holds a bot, a script stays only if it looks like a bot or names that subfolder.
     """
     bot_folders = [
-        path.parent for name in ("bot.py", "main.py", BOT_FILE) for path in folder.glob(f"*/{name}")
+        path.parent
+        for name in ("bot.py", "main.py", BOT_FILE)
+        for path in folder.glob(f"*/{name}")
+        if system.exists_as_spelt(path.parent, name)
     ]
     if not bot_folders:
         return programs
@@ -208,7 +233,7 @@ def unzip(file: Path, target: Path, allowance: Allowance) -> None:
 def _no_program_refusal(folder: Path) -> BotError:
     """Return the error for a hand-in without a program, which says what it holds instead."""
     files = [
-        path for path in sorted(folder.rglob("*")) if path.is_file() and suffix_of(path) != ".zip"
+        path for path in in_order(folder.rglob("*")) if path.is_file() and suffix_of(path) != ".zip"
     ]
     if any(suffix_of(path) in _OTHER_ARCHIVE_SUFFIXES for path in files):
         return refusal(

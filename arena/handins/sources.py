@@ -1,10 +1,11 @@
 """This module tells which of a folder's files could be a bot's program, by name and by text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from arena.common.text import listed, shorten
+from arena.process import system
 
 PROGRAM_SUFFIXES = (".py", ".ipynb", ".js", ".mjs", ".cjs", ".sh", ".c", ".cpp", ".cc", ".java")
 COMPILED_SUFFIXES = (".c", ".cpp", ".cc", ".cxx", ".rs", ".go")
@@ -46,9 +47,19 @@ def stem_of(path: Path) -> str:
     return Path(without_txt(path.name)).stem
 
 
+def in_order(paths: Iterable[Path]) -> list[Path]:
+    """Sort paths in the same way on every system. By themselves, they may ignore case."""
+    return sorted(paths, key=lambda path: path.parts)
+
+
+def has_file(folder: Path, name: str) -> bool:
+    """Return whether a folder has a file of this name. A Main.py is no main.py."""
+    return (folder / name).is_file() and system.exists_as_spelt(folder, name)
+
+
 def visible_in(folder: Path) -> list[Path]:
     """Return a folder's files and subfolders in order, without the hidden ones."""
-    return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+    return in_order(path for path in folder.iterdir() if not path.name.startswith("."))
 
 
 def first_bytes(file: Path, size: int = _SOURCE_BYTES_READ) -> bytes:

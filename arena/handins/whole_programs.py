@@ -16,6 +16,7 @@ from arena.handins.sources import (
     suffix_of,
     without_txt,
 )
+from arena.process import system
 from arena.records.bots import HarnessCopy
 
 _COMMENT = re.compile(r'(?m)^[ \t"]*+(?:#|//).*')
@@ -51,7 +52,7 @@ def is_whole_program(entry: ExpectedFile, harness: HarnessCopy) -> bool:
     if not harness.hand_in:
         return False
     if not (candidates := entry.with_suffix()):
-        return bool(programs)
+        return bool(programs) or any(suffix_of(one.path) in system.PROGRAM_SUFFIXES for one in own)
     has_main = any(without_txt(file.path.name) in ("bot.py", "main.py") for file in programs)
     return has_main and not any(_fills_template(file, harness) for file in candidates)
 

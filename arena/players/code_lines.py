@@ -23,9 +23,10 @@ _PYTHON_FRAME = re.compile(r'^  File "([^"\n]{1,600})", line (\d{1,9}).*(?:\n   
 _PYTHON_ERROR = re.compile(r"^[A-Za-z_][\w.<>]*(?::.*)?$", re.M)
 # Compilers, and the stacks of other languages, name a line as in "agent.c:12".
 _FILE_AND_LINE = re.compile(
-    r"(?<![^\s(])(?:file://)?([\w./-]{1,600}\.(?:c|cc|cpp|h|hpp|[cm]?js|ts|java|rs|go|rb|lua|sh))"
+    r"(?<![^\s(])(?:file://)?([\w./\\-]{1,600}\.(?:c|cc|cpp|h|hpp|[cm]?js|ts|java|rs|go|rb|lua|sh))"
     r":(?: line )?(\d{1,9})"
 )
+_DRIVE = re.compile(r"(?<!\w)[A-Za-z]:[/\\]")
 _NO_ERROR = re.compile(r": (?:warning|note):|^(?:In file included)? +from ")
 _MAX_CODE = 100
 _MAX_ERROR = 300
@@ -75,10 +76,15 @@ def harness_line(output: str, fitting: Fitting) -> CodeLine | None:
 
 
 def _first_line(output: str, is_wanted: Callable[[str], bool]) -> CodeLine | None:
-    for line in _lines_named(output):
-        if is_wanted(file := line.file.removeprefix("/bot/").removeprefix("./")):
+    for line in _lines_named(output.replace("\r\n", "\n")):
+        if is_wanted(file := as_unix_path(line.file).removeprefix("/bot/").removeprefix("./")):
             return line._replace(file=file)
     return None
+
+
+def as_unix_path(file: str) -> str:
+    """Return a path from a log with `/` between its folders, and at its start if it is absolute."""
+    return ("/" if _DRIVE.match(file) else "") + file.replace("\\", "/")
 
 
 def _lines_named(output: str) -> Iterator[CodeLine]:
@@ -92,6 +98,8 @@ def _lines_named(output: str) -> Iterator[CodeLine]:
     else:
         for text in output.splitlines():
             if not _NO_ERROR.search(text) and (place := _FILE_AND_LINE.search(text)):
+                if _DRIVE.search(text, 0, place.start()):
+                    continue  # This is only the end of a path with a blank, as in Program Files.
                 _, _, message = text[place.end() :].partition(": ")
                 yield CodeLine(place[1], int(place[2]), error=message.strip())
 

@@ -7,7 +7,13 @@ from pathlib import Path
 from arena.common.cells import WHOLE_NOTEBOOK
 from arena.common.text import megabytes, shorten
 from arena.common.wrong_setting import WRONG_SETTING
-from arena.players.code_lines import STACK_HEADING, entrants_line, harness_line, running_line
+from arena.players.code_lines import (
+    STACK_HEADING,
+    as_unix_path,
+    entrants_line,
+    harness_line,
+    running_line,
+)
 from arena.players.diagnosis import DEBUGGER_HINT, ONLY_DEFINES_HINT, out_of_memory
 from arena.process.harness_startup import EXIT_NOTE, NO_INPUT
 from arena.process.sandbox import TEMP_BYTES
@@ -24,7 +30,10 @@ _OUT_OF_MEMORY = re.compile(
 )
 _NOT_FOUND = re.compile(
     r"No module named|No such file|Cannot find module|ENOENT|not found|cannot open"
+    r"|cannot find the (?:file|path)"
 )
+_LIBRARY_FOLDER = re.compile(r"/lib/python|/arena/|^/[A-Za-z]:.*/[Ll]ib/")
+_NO_COMMAND = re.compile(r"'(\S+)' is not recognized as an internal or external command")
 _NO_NETWORK = re.compile(r"Network is unreachable|name resolution|Connection refused|EAI_AGAIN")
 _KEY_REFUSED = re.compile(r"(\S+: )?HTTP 401\b")  # bots/llm.py puts its `url` first.
 _ERROR_LINE = re.compile(r"^\S*(Error|Exception)\b|^Exception in|panic")
@@ -131,7 +140,7 @@ def _hint_from_output(output: str, bot: Bot) -> str:
             " starts with %%writefile main.py, or name the file that you submit to Kaggle."
         )
     for folder, name in re.findall(r'File "(.{,500}?)(\w{1,50})\.py"', output):
-        is_bots_file = "/lib/python" not in folder and "/arena/" not in folder
+        is_bots_file = not _LIBRARY_FOLDER.search(as_unix_path(folder))
         if is_bots_file and name in sys.stdlib_module_names and "partially initialized" in output:
             return f"Its {name}.py hides Python's own module of that name; rename the file."
     complaints = "\n".join(filter(_NOT_FOUND.search, output.splitlines()))
@@ -141,7 +150,7 @@ def _hint_from_output(output: str, bot: Bot) -> str:
         """Tell whether the output complains that this file, or its module, was not found."""
         name = Path(file).name
         return name in names or (
-            name.endswith((".py", ".js", ".so")) and name.split(".")[0] in names
+            name.endswith((".py", ".js", ".so", ".pyd")) and name.split(".")[0] in names
         )
 
     if file := next(filter(is_missed, bot.not_in_git), None):
@@ -158,6 +167,8 @@ def _hint_from_output(output: str, bot: Bot) -> str:
         )
     if program := re.search(r"(?<!\S)(\S+): command not found", output):
         return f"Install {program[1]}; or, if it is a file of the bot's own, write ./{program[1]}."
+    if program := _NO_COMMAND.search(output):
+        return f"Install {program[1]}, and put its folder on the PATH."
     if "cannot make a state from a view" in output:
         return "This game has no `sample`, so a bot cannot use turn.state; use turn.view."
     if "Cannot choose from an empty sequence" in output and "turn.legal" in output:

@@ -86,7 +86,7 @@ def is_entry_named(bot: Bot, copies: Path) -> bool:
     mention = re.compile(ENTRY_VARIABLE + by_name, re.MULTILINE)
     files = [copies / bot.files / name for name in bot.fitting.harness_files]
     texts = (
-        file.read_text(errors="replace")
+        file.read_text("utf-8", errors="replace")
         for file in files
         if file.stat().st_size < _MAX_SEARCHED_BYTES
     )

@@ -82,11 +82,10 @@ def _with_filling(bot: Bot, copies: Path, filling: bytes) -> Bot:
     draft.chmod(0o755)
     link_files({name: copies / bot.files / name for name in bot.fitting.harness_files}, draft)
     if bot.fitting.entry != ".":
-        with tempfile.NamedTemporaryFile(dir=copies) as file:
-            file.write(filling)
-            file.flush()
-            Path(file.name).chmod(0o755)
-            link_files({bot.fitting.entry: Path(file.name)}, draft)
+        with tempfile.TemporaryDirectory(dir=copies) as folder:
+            (file := Path(folder, "filling")).write_bytes(filling)
+            file.chmod(0o755)
+            link_files({bot.fitting.entry: file}, draft)
     name = digest({name: hash_of(file) for name, file in list_files(draft).items()})
     move_into_place(draft, copies / name)
     version = digest(name, bot.version)

@@ -15,8 +15,8 @@ def take_over_streams() -> tuple[TextIO, TextIO]:
     Call this before any of the agent's code runs.
     """
     from_referee = os.fdopen(os.dup(0), encoding="utf-8")
-    to_referee = os.fdopen(os.dup(1), "w", encoding="utf-8")
-    with open(os.devnull) as nothing:
+    to_referee = os.fdopen(os.dup(1), "w", encoding="utf-8", newline="\n")
+    with open(os.devnull, "rb") as nothing:
         os.dup2(nothing.fileno(), 0)
     os.dup2(sys.stderr.fileno(), 1)
     return from_referee, to_referee

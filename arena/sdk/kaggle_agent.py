@@ -23,6 +23,7 @@ from arena.sdk.turn import Turn
 _SDK_IMPORT = re.compile(rb"(?m)^(?:from|import) arena\.sdk\b|^from arena import sdk\b")
 _OTHER_PROTOCOL = "a bot for arena's own protocol needs `protocol: arena` (--protocol arena)"
 _MAX_FILES_READ = 200
+_COMPILED = (".so", ".pyd")
 
 
 class Agent:
@@ -31,6 +32,7 @@ class Agent:
     def __init__(self, file: Path, source: bytes) -> None:
         self._file = file
         self._folder = Path.cwd()
+        self._real_folder = self._folder.resolve()  # Windows may give a short name, such as A~1.
         if _SDK_IMPORT.search(source):
             raise TypeError(f"this is no Kaggle agent; {_OTHER_PROTOCOL}")
         self._code = compile(source, str(file), "exec")
@@ -95,7 +97,7 @@ class Agent:
         """
         new = sys.modules.keys() - self._lasting_modules
         files = {name: file for name in new if (file := self._own_file(sys.modules[name]))}
-        compiled = {name.partition(".")[0] for name in files if files[name].suffix == ".so"}
+        compiled = {name.partition(".")[0] for name in files if files[name].suffix in _COMPILED}
         for name in new:
             if name in files and name.partition(".")[0] not in compiled:
                 del sys.modules[name]
@@ -109,7 +111,9 @@ class Agent:
         if not place:
             with suppress(KeyError, TypeError, StopIteration):
                 place = next(iter(names["__path__"]))
-        if isinstance(place, str) and Path(place).parent.resolve().is_relative_to(self._folder):
+        if isinstance(place, str) and Path(place).parent.resolve().is_relative_to(
+            self._real_folder
+        ):
             return Path(place)
         return None
 
@@ -131,7 +135,7 @@ def _report(error: BaseException) -> None:
         places.append((error.filename, error.lineno))
         cause = error.msg
     own = [
-        f" in {os.path.relpath(file)}, line {line}"
+        f" in {Path(os.path.relpath(file)).as_posix()}, line {line}"
         for file, line in places
         if file.startswith(os.getcwd())
     ]

@@ -7,6 +7,7 @@ import os
 import shutil
 import sys
 import tempfile
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -51,10 +52,11 @@ def _enter_writable_copy() -> Path:
 
 def _copy_or_link(file: str, copy: str) -> None:
     """Copy a small file, and link to a large one, since a sandbox has little room."""
-    if os.path.getsize(file) <= _MAX_BYTES_COPIED:
+    if os.path.getsize(file) > _MAX_BYTES_COPIED:
+        with suppress(OSError):  # Windows lets few users make links.
+            os.symlink(file, copy)
+    if not os.path.lexists(copy):
         shutil.copyfile(file, copy)
-    else:
-        os.symlink(file, copy)
 
 
 def _run_plainly(cells: list[str]) -> None:

@@ -19,6 +19,7 @@ from arena.handins.sites.hand_ins import (
     bad_download,
     check_size,
     name_as_text,
+    name_of,
 )
 
 MAX_RECEIPT_BYTES = 10 * 2**20
@@ -39,7 +40,7 @@ class _Attempt(NamedTuple):
 
 def recognises(folder: Path, contents: list[Path], roster: Roster) -> bool:
     """Return whether most files have Blackboard's names, and some of those are receipts."""
-    names = [name for path in contents if (name := _NAME.fullmatch(path.name))]
+    names = [name for path in contents if (name := _NAME.fullmatch(name_of(path)))]
     return 2 * len(names) > len(contents) and any(not name["file_name"] for name in names)
 
 
@@ -49,7 +50,7 @@ def read(folder: Path, contents: list[Path], roster: Roster) -> Reading:
     files: dict[str, list[Part]] = {}
     others = {}
     for path in contents:
-        if not (name := _NAME.fullmatch(path.name)):
+        if not (name := _NAME.fullmatch(name_of(path))):
             others[name_as_text(path.name)] = path
         elif name["file_name"]:
             files.setdefault(name["attempt"], []).append(Part(path=path, name=name["file_name"]))

@@ -10,7 +10,15 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from arena.config.roster import Roster
-from arena.handins.sites.hand_ins import Author, HandIn, Part, Reading, bad_download, name_as_text
+from arena.handins.sites.hand_ins import (
+    Author,
+    HandIn,
+    Part,
+    Reading,
+    bad_download,
+    name_as_text,
+    name_of,
+)
 
 _COMMENTS = "index.html"
 _NAME = re.compile(
@@ -26,7 +34,7 @@ _Submitted = tuple[Path, re.Match[str]]
 
 def recognises(folder: Path, contents: list[Path], roster: Roster) -> bool:
     """Return whether most files and folders have Brightspace's names."""
-    names = [path.name for path in contents if path.name != _COMMENTS]
+    names = [name_of(path) for path in contents if path.name != _COMMENTS]
     return 2 * sum(bool(_NAME.fullmatch(name)) for name in names) > len(names)
 
 
@@ -35,7 +43,7 @@ def read(folder: Path, contents: list[Path], roster: Roster) -> Reading:
     by_student: dict[tuple[str, str], list[_Submitted]] = {}
     others = []
     for path in contents:
-        if name := _NAME.fullmatch(path.name):
+        if name := _NAME.fullmatch(name_of(path)):
             student = name["id"], name["person"].partition(" - ")[0]
             by_student.setdefault(student, []).append((path, name))
         elif path.name != _COMMENTS:

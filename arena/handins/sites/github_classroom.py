@@ -15,7 +15,16 @@ from unicodedata import normalize
 from arena.common.errors import ArenaError
 from arena.config.roster import Roster, cell_of
 from arena.config.roster_file import read_roster
-from arena.handins.sites.hand_ins import Author, HandIn, Part, Reading, contents_of, name_as_text
+from arena.handins.sites.hand_ins import (
+    Author,
+    HandIn,
+    Part,
+    Reading,
+    contents_of,
+    name_as_text,
+    name_of,
+)
+from arena.process.files import is_link
 
 ROSTER = "classroom_roster.csv"
 
@@ -65,8 +74,8 @@ def _owners_of_clones(folder: Path, contents: list[Path], roster: Roster) -> dic
 
     An assignment is for teams or for people, never both.
     """
-    clones = [path for path in contents if path.is_dir() and not path.is_symlink()]
-    names = {path: path.name.casefold() for path in clones}
+    clones = [path for path in contents if path.is_dir() and not is_link(path)]
+    names = {path: name_of(path).casefold() for path in clones}
     teams, people = _owners_by_slug(roster)
     readings = []
     for prefix in _prefixes(folder, list(names.values())):
@@ -81,7 +90,7 @@ def _owners_of_clones(folder: Path, contents: list[Path], roster: Roster) -> dic
         readings.append({path: people[rest] for path, rest in rests.items() if rest in people})
     best = max(readings, key=len)
     # Folders that are named after people are no clones, though a login may be somebody's name.
-    named = [path for path in names if path not in best and roster.called(path.name)]
+    named = [path for path in names if path not in best and roster.called(name_of(path))]
     return best if len(best) > len(named) else {}
 
 

@@ -8,6 +8,7 @@ from unicodedata import normalize
 from arena.common.errors import ArenaError
 from arena.common.housekeeping import LITTER
 from arena.common.text import megabytes, one_line
+from arena.handins.places import undisguised
 
 Site = (
     Literal["Moodle", "Canvas", "Gradescope", "GitHub Classroom", "Blackboard", "Brightspace"]
@@ -62,16 +63,20 @@ class Reading(NamedTuple):
 
 def contents_of(folder: Path) -> list[Path]:
     """Return what a folder holds, in order, without the litter that systems and tools leave."""
-    return sorted(
-        path
-        for path in folder.iterdir()
-        if path.name not in LITTER and not path.name.startswith("._")
-    )
+    paths = sorted(folder.iterdir(), key=name_of)
+    return [
+        path for path in paths if path.name not in LITTER and not name_of(path).startswith("._")
+    ]
+
+
+def name_of(path: Path) -> str:
+    """Return the name that the download has for a file or folder, which Windows may forbid."""
+    return undisguised(path.name)
 
 
 def name_as_text(name: str) -> str:
     """Return a name from a file system as valid text, with its accents spelt in one way."""
-    return normalize("NFC", name.encode(errors="replace").decode()).strip()
+    return normalize("NFC", undisguised(name).encode(errors="replace").decode()).strip()
 
 
 def bad_download(file: Path, cause: str, line: int | None = None) -> ArenaError:
