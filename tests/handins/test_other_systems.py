@@ -50,7 +50,8 @@ def test_a_folder_cannot_spell_a_name_that_no_folder_could_have():
 
 def test_an_entry_gets_a_legal_folder_in_place_of_a_released_one_and_keeps_its_name(space):
     space.write("submissions/anirac/Sam Jr./main.py", "old")
-    new = NewEntry(space.write("bot/main.py", "new").parent, "anirac", "Sam Jr.")
+    space.write("bot/main.py", "new")
+    new = NewEntry(space.folder / "bot", "anirac", "Sam Jr.")
     [entry] = enter(space.folder / "submissions", [new])
     assert entry.replaced
     assert default_name(entry.path) == "Sam Jr."
