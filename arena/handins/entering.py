@@ -15,7 +15,7 @@ from arena.common.file_names import legal_name
 from arena.common.interrupts import deferred_interrupts
 from arena.common.text import slug
 from arena.config import bot_paths
-from arena.handins.places import require_place
+from arena.handins.places import copy_with_date, require_place
 from arena.process.files import list_files
 
 _HIDDEN_LENGTH = 15  # This allows for the hidden folder's name, and a draft's number.
@@ -134,7 +134,7 @@ class _Drafts:
             draft = self._hidden / str(number) / target.name
             draft.parent.mkdir()
             if bot.files.is_dir():
-                shutil.copytree(bot.files, draft)
+                shutil.copytree(bot.files, draft, copy_function=copy_with_date)
             else:
                 shutil.copy(bot.files, draft)
             replaced: list[Path] = []

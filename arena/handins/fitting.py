@@ -13,7 +13,7 @@ from arena.common import held_files
 from arena.handins import notebooks
 from arena.handins.expected_file import EntryFile, ExpectedFile, list_briefly
 from arena.handins.mix_ups import refuse_kit
-from arena.handins.places import require_place, write_text
+from arena.handins.places import copy_with_date, require_place, write_text
 from arena.handins.sources import COMPILED_SUFFIXES, PROGRAM_SUFFIXES, suffix_of, without_txt
 from arena.handins.whole_programs import is_whole_program
 from arena.process.clashes import Clashes
@@ -78,7 +78,8 @@ def fit_for_storing(folder: Path, harnesses: Harnesses) -> Fitted | None:
     for harness in filter(None, harnesses):
         if None in harnesses:
             harness = harness._replace(named=harness.named._replace(whole_programs=True))
-        copy = shutil.copytree(folder, Path(tempfile.mkdtemp(dir=folder.parent)) / "files")
+        copy = Path(tempfile.mkdtemp(dir=folder.parent)) / "files"
+        shutil.copytree(folder, copy, copy_function=copy_with_date)
         try:
             fits.append(fit(copy, harness))
         except BotError as error:

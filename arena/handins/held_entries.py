@@ -11,6 +11,7 @@ from time import time
 from arena.common import held_files
 from arena.common.errors import MachineError
 from arena.config.league import League
+from arena.handins.places import copy_with_date
 
 _HELD = ".cups"  # This folder in the submissions has a folder for each time.
 
@@ -58,7 +59,13 @@ def copy_entries(submissions: Path, target: Path) -> None:
     try:
         draft.mkdir(parents=True)
         for game in submissions.glob("[!.]*/"):
-            shutil.copytree(game, draft / game.name, symlinks=True, ignore=_unreadable)
+            shutil.copytree(
+                game,
+                draft / game.name,
+                symlinks=True,
+                ignore=_unreadable,
+                copy_function=copy_with_date,
+            )
         held_files.replace(draft, target)
     except OSError as error:
         shutil.rmtree(draft, ignore_errors=True)

@@ -6,6 +6,7 @@ one hand-in that holds it is refused later.
 """
 
 import re
+import shutil
 from pathlib import Path, PurePosixPath
 
 from arena.common import held_files
@@ -44,6 +45,12 @@ def write_text(folder: Path, name: str, text: str) -> None:
     file = require_place(folder, name)
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_bytes(text.encode(errors="replace"))
+
+
+def copy_with_date(file: str, copy: str) -> None:
+    """Copy a file as `shutil.copy2` does on Linux. On Windows, that takes hidden streams too."""
+    shutil.copyfile(file, copy)
+    shutil.copystat(file, copy)
 
 
 def place_in_download(folder: Path, path: PurePosixPath) -> tuple[Path, bool]:
