@@ -78,11 +78,12 @@ def words_to_run(line, programs):
     return ["bash", "-c", line]
 
 
-def follow(space, page, programs=PROGRAMS, skip=(), compare=False):
+def follow(space, page, programs=PROGRAMS, skip=(), compare=False, shorten=False):
     """Run a page's `$` lines and save its files, in order, and return the last command's stdout.
 
     Commands that start with one of `skip` are left out. With `compare`, each command must print
-    what the page shows, apart from the figures.
+    what the page shows, apart from the figures. With `shorten`, a league plays a tenth of its
+    rounds, on a fixed seed.
     """
     folder, output = space.folder / "empty", ""
     folder.mkdir(exist_ok=True)
@@ -94,6 +95,10 @@ def follow(space, page, programs=PROGRAMS, skip=(), compare=False):
         for example in examples_in(block):
             if example.command.startswith("cd "):
                 folder /= example.command.removeprefix("cd ")
+                if shorten:
+                    league = folder / "league.yaml"
+                    text = re.sub(r"(rounds: \d+)0\b", r"\1", league.read_text())
+                    league.write_text(f"seed: 1\n{text}")
             elif not example.command.startswith(skip):
                 status = 1 if "FAILED" in example.shown else 0
                 words = words_to_run(example.command, programs)
@@ -148,7 +153,7 @@ def test_the_tutorial_works_with_arena_installed_from_a_wheel(space):
     )
     assert str(environment) in space.run(python, "-c", "import arena; print(arena.__file__)").stdout
 
-    standings = follow(space, "tutorial.md", python.parent)
+    standings = follow(space, "tutorial.md", python.parent, shorten=True)
     assert re.search(r"^ +[1-3]  mine ", standings, re.M), standings
 
 

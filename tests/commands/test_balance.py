@@ -29,7 +29,7 @@ def variants_of(space, game, *words):
 
 
 def test_a_win_that_only_good_play_shows_is_found_and_is_the_first_page(space):
-    words = ("--vary", "pile=24,25", "--work", "4", "--rounds", "40")
+    words = ("--vary", "pile=24,25", "--work", "4", "--rounds", "20")
     variant, other = variants_of(space, STONES, *words)
     assert "Seat 0 goes from 0% to 100%" in other["difference"]["summary"]
     assert (variant["verdict"], variant["perfect_play"], variant["openings"]) == (

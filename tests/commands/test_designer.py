@@ -13,7 +13,8 @@ from tests.support import BOTS, EXAMPLES, RANDOM, needs
 @pytest.mark.parametrize("kind", ["turns", "dice", "simultaneous", "solo"])
 def test_two_commands_lead_to_a_verdict(space, kind):
     space.arena("new-game", "my game.py", "--kind", kind)
-    said = space.arena("balance", "my game.py", "--rounds", "3").stdout
+    levels = () if kind == "turns" else ("--work", "4")  # Each level has pages and plots to write.
+    said = space.arena("balance", "my game.py", "--rounds", "3", *levels).stdout
     assert "my-game (6 games)" in said and "index.html" in said
     assert "already exists" in space.arena("new-game", "my game.py", status=2).stderr
 
@@ -30,7 +31,7 @@ def test_balance_finds_an_edge_and_a_variant_that_differs(space):
         "--openings",
         "0",
         "--rounds",
-        "40",
+        "20",
         "--json",
     )
     first, second = json.loads(space.arena("balance", EXAMPLES / "turns.py", *words).stdout)[

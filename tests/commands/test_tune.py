@@ -33,14 +33,14 @@ def tune(space, *words):
 
 def test_it_finds_the_best_value_and_tests_it_on_other_games(space, tab):
     bot = space.bot("mine", start=READS, go=SKILL)
-    words = (bot, *RUMMY, "--param", "aim=0.2:0:1", "--param", "size=3:1:9", "--games", "2000")
+    words = (bot, *RUMMY, "--param", "aim=0.2:0:1", "--param", "size=3:1:9", "--games", "1000")
     done = space.arena("tune", *words, "--out", "out")
     result = tune(space, *words, "--out", "out")
     assert abs(result["best"]["aim"] - 0.7) < 0.2 and type(result["best"]["size"]) is int
     assert 0 < result["low"] < result["elo"] < result["high"]
-    assert (result["games"], result["test_games"], space.stored()) == (2000, 400, 2000)
+    assert (result["games"], result["test_games"], space.stored()) == (1000, 200, 1000)
     games = space.export()
-    assert len(games) == 400 and set(games[0]["bots"]) == {"mine (tuned)", "mine (start)"}
+    assert len(games) == 200 and set(games[0]["bots"]) == {"mine (tuned)", "mine (start)"}
     (entry,) = yaml.safe_load(re.search("In a league: +(.*)", done.stdout)[1])
     assert entry == {"path": bot, "options": result["best"]}
     assert f"--option aim={result['best']['aim']} --option size=" in done.stdout

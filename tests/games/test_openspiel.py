@@ -128,10 +128,18 @@ def test_at_least_ninety_games_are_played_stored_and_replayed(scripted):
     listing = scripted.arena("games", "openspiel").stdout
     names = [name.removeprefix("openspiel:") for name in listing.split()]
     names.remove("snake")  # Kaggle's game of that name takes its place, and cannot be replayed.
+    # Random bots would play these games for up to a thousand moves.
+    shorter = {
+        "capture_the_flag": {"horizon": 50},
+        "chinese_checkers": {"max_moves": 50},
+        "go": {"max_game_length": 50},
+        "laser_tag": {"horizon": 50},
+    }
     divisions = []
     for name in names:
         spec = GameChoice(f"openspiel:{name}").specify(None, {})
-        divisions.append({"game": spec.name, "bots": scripted.plain_bots(spec.places)})
+        bots = scripted.plain_bots(spec.places)
+        divisions.append({"game": spec.name, "rules": shorter.get(name, {}), "bots": bots})
     played = scripted.play(["bot0.py"], game="anirac", divisions=divisions, rounds=1)
     assert len({game["game"] for game in played.games if game["points"]}) == len(names) >= 90
     with Store(played.out) as store:

@@ -1,3 +1,6 @@
+import json
+import sys
+from importlib.util import find_spec
 from itertools import combinations
 
 import pytest
@@ -7,12 +10,12 @@ from tests.support import BOTS
 
 GAME = "prisoners-dilemma"
 STRATEGIES = (
-    "TitForTat Grudger Defector Cooperator Alternator WinStayLoseShift TitFor2Tats"
-    " SuspiciousTitForTat Prober GoByMajority"
+    "titfortat.TitForTat grudger.Grudger defector.Defector cooperator.Cooperator"
+    " alternator.Alternator memoryone.WinStayLoseShift titfortat.TitFor2Tats"
+    " titfortat.SuspiciousTitForTat prober.Prober gobymajority.GoByMajority"
 ).split()
-WRAPPER = """
+AXELROD = """
 import importlib.util, sys
-from arena.sdk import run
 
 # The whole package takes over ten seconds to load, so only these strategies' modules are.
 axelrod = importlib.util.module_from_spec(importlib.util.find_spec("axelrod"))
@@ -24,7 +27,23 @@ axelrod._module_random = RandomGenerator()
 from axelrod.action import Action
 axelrod.Action = Action
 from axelrod.player import Player
-strategy = getattr(importlib.import_module(sys.argv[1]), sys.argv[2])
+
+def load(strategy):
+    module, name = strategy.split(".")
+    return getattr(importlib.import_module("axelrod.strategies." + module), name)
+"""
+TOURNAMENT = """
+import json
+from axelrod.classifier import Classifiers
+axelrod.Classifiers, axelrod.DEFAULT_TURNS = Classifiers, 200
+from axelrod.tournament import Tournament
+players = [load(strategy)() for strategy in sys.argv[1:]]
+results = Tournament(players, turns=200, repetitions=1).play(progress_bar=False)
+print(json.dumps([results.payoff_matrix, results.ranking, results.scores], default=int))
+"""
+WRAPPER = """
+from arena.sdk import run
+strategy = load(sys.argv[1])
 
 def choose(turn):
     if not turn.memory:
@@ -50,25 +69,20 @@ def test_it_conforms(rules):
     check_game(GAME, rules=rules, games=5)
 
 
+@pytest.mark.skipif(not find_spec("axelrod"), reason="needs axelrod")
 def test_ten_strategies_get_the_points_and_the_ranking_of_axelrods_own_tournament(space):
-    axelrod = pytest.importorskip("axelrod", reason="needs axelrod")
-    wrapper = space.write("wrapper.py", WRAPPER)
-    bots = [
-        {"name": name, "path": wrapper, "args": [getattr(axelrod, name).__module__, name]}
-        for name in STRATEGIES
-    ]
+    wrapper = space.write("wrapper.py", AXELROD + WRAPPER)
+    bots = [{"name": name, "path": wrapper, "args": [name]} for name in STRATEGIES]
     played = space.play(bots, game=GAME, rounds=1, startup="120s")
-    players = [getattr(axelrod, name)() for name in STRATEGIES]
-    theirs = axelrod.Tournament(players, turns=200, repetitions=1).play(progress_bar=False)
+    theirs = space.run(sys.executable, "-c", AXELROD + TOURNAMENT, *STRATEGIES).stdout
+    payoff_matrix, ranking, scores = json.loads(theirs)
     assert len(played.games) == 90
     for game in played.games:
         first, second = map(STRATEGIES.index, game["bots"])
-        payoffs = [theirs.payoff_matrix[first][second], theirs.payoff_matrix[second][first]]
+        payoffs = [payoff_matrix[first][second], payoff_matrix[second][first]]
         assert game["points"] == pytest.approx([200 * payoff for payoff in payoffs])
-    assert [row.bot for row in played.rows] == [STRATEGIES[n] for n in theirs.ranking]
-    assert [row.points for row in played.rows] == pytest.approx(
-        [theirs.scores[n][0] / 9 for n in theirs.ranking]
-    )
+    assert [row.bot for row in played.rows] == [STRATEGIES[n] for n in ranking]
+    assert [row.points for row in played.rows] == pytest.approx([scores[n][0] / 9 for n in ranking])
 
 
 def test_the_defector_needs_a_cooperator_to_come_first(space):

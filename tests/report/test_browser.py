@@ -1,7 +1,5 @@
 """These tests use a written report in a real browser."""
 
-import pytest
-
 from tests.report.conftest import HOSTILE
 
 # These are the replay's delays, in milliseconds.
@@ -123,12 +121,15 @@ def test_names_stay_text_and_faults_are_explained(page):
     assert "ZeroDivisionError" in faults and "go time=" in faults
 
 
-@pytest.mark.parametrize("width", [360, 1280])
-def test_every_page_loads_and_fits_the_screen(page, league, width):
-    page.set_viewport_size({"width": width, "height": 740})
+def test_every_page_loads_and_fits_the_screen(page, league):
+    widths = [360, 1280]
+    page.set_viewport_size({"width": widths[0], "height": 740})
     for file in sorted(league.out.rglob("*.html")):
         page.goto(file.as_uri())
         if file.name == "replay.html":
             page.locator("#player").wait_for()
-        assert page.evaluate("document.documentElement.scrollWidth") <= width, file
+        for width in widths:
+            page.set_viewport_size({"width": width, "height": 740})
+            assert page.evaluate("document.documentElement.scrollWidth") <= width, file
         assert page.evaluate("[...document.images].every((image) => image.naturalWidth)"), file
+        widths.reverse()  # The next page loads at the width that the screen now has.

@@ -154,7 +154,7 @@ def test_a_renamed_bots_file_name_stays_private(space, publish_logs):
 @pytest.mark.parametrize(
     ("change", "replayed"),
     [
-        (('{"stones": str', '{"long": "%d\\n" % self.stones * 30_000, "stones": str'), True),
+        (('{"stones": str', '{"long": "%d\\n" % self.stones * 6000, "stones": str'), True),
         (('Pile(self.rules["pile"])', "Pile(3000)"), False),
         (("import Drawing,", "import"), False),
     ],
@@ -162,13 +162,13 @@ def test_a_renamed_bots_file_name_stays_private(space, publish_logs):
 )
 def test_the_limits_on_replays_hold_for_any_game(scripted, monkeypatch, change, replayed):
     monkeypatch.setattr(replay_files, "MAX_FRAMES", 1000)
-    monkeypatch.setattr(replay_files, "MAX_BYTES", 1_500_000)
+    monkeypatch.setattr(replay_files, "MAX_BYTES", 400_000)
     code = STONES.replace(*change)
     code = code.replace("def draw", "def unused") if replayed else code
     played = scripted.play(scripted.plain_bots(2), game=scripted.write("g.py", code), rounds=4)
     rewrite(played.out)
     size = sum(file.stat().st_size for file in played.out.glob("report/*/replays-*.js"))
-    assert size <= 1_500_000 and bool(size) == replayed
+    assert size <= 400_000 and bool(size) == replayed
     assert "can be replayed" in next(played.out.glob("report/*/games.html")).read_text()
 
 

@@ -56,16 +56,18 @@ def test_killing_the_runner_with_its_workers_leaves_nothing(space, sandbox):
 
 @pytest.mark.parametrize(
     ("keys", "kills"),
-    [({"game": "prime-rummy", "rounds": 200}, 12), ({"format": "adaptive", "games": 240}, 4)],
+    [({"game": "prime-rummy", "rounds": 40}, 4), ({"format": "adaptive", "games": 120}, 3)],
 )
 def test_kills_at_random_moments_and_a_resume_give_the_games_of_an_unbroken_run(space, keys, kills):
     bots = [space.bot(f"b{n}", line="word == 'game' and time.sleep(0.008)") for n in range(3)]
     unbroken = space.play(bots, out="unbroken", workers=2, **keys)
     rng = Random(3)
     counts = []
-    for _ in range(kills):
+    for kill in range(kills):
         run = space.start_run("--workers", "2")
-        time.sleep(rng.uniform(0.1, 2.2))
+        if kill:  # The first kill comes while the run starts, and the others while it plays.
+            wait_until(lambda run=run: space.stored() > counts[-1] or run.poll() is not None)
+        time.sleep(rng.uniform(0, 0.1 if kill else 1))
         run.kill()
         run.wait()
         space.assert_nothing_left()

@@ -51,7 +51,9 @@ def test_deleting_the_output_folder_is_named_as_the_cause(space):
 
 @pytest.mark.parametrize("with_bots", [True, False], ids=["machine", "ctrl-z"])
 def test_a_pause_is_no_fault(space, with_bots):
-    huge = STONES.replace('{"stones": str', '{"pad": "x" * 500_000, "stones": str')
+    # A view fills a bot's pipe only in a worker, since the report would take long to show it.
+    pad = """{"pad": "x" * (500_000 if "spawn" in str(sys.orig_argv) else 1), "stones": str"""
+    huge = "import sys\n" + STONES.replace('{"stones": str', pad)
     run = steady_league(space, 8, time="1s", game=space.write("game.py", huge))
     stopped = [psutil.Process(run.pid), *psutil.Process(run.pid).children(recursive=with_bots)]
     for number, seconds in ((signal.SIGSTOP, 3), (signal.SIGCONT, 0)):

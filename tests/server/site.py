@@ -84,9 +84,12 @@ class Site:
         finally:
             connection.close()
 
+    def _join(self, who):
+        return self.ask(f"/join?token={self.tokens[who]}").headers["Set-Cookie"].split(";")[0]
+
     def cookie(self, who):
         """Sign somebody in, and return their cookie and the token that their forms carry."""
-        cookie = self.ask(f"/join?token={self.tokens[who]}").headers["Set-Cookie"].split(";")[0]
+        cookie = self._join(who)
         answer = self.ask("/me", Cookie=cookie)
         if answer.status == 302:
             answer = self.ask("/organiser", Cookie=cookie)
@@ -95,7 +98,7 @@ class Site:
 
     def overview(self):
         """Return the page of the organiser Boss, as it reads."""
-        return html.unescape(self.ask("/organiser", Cookie=self.cookie("Boss")[0]).text)
+        return html.unescape(self.ask("/organiser", Cookie=self._join("Boss")).text)
 
     def organise(self, path, **form):
         """Send a form as the organiser Boss."""

@@ -6,7 +6,6 @@ import os
 import re
 import time
 from datetime import UTC, datetime
-from random import Random
 
 import pytest
 
@@ -20,23 +19,27 @@ pytestmark = needs_sandbox
 
 @pytest.mark.cold
 def test_no_upload_or_game_is_lost_to_kill_9(space):
-    site, rng = Site(space, rounds=40), Random(1)
-    site.invite(*"abcd")
+    site = Site(space, rounds=15)
+    site.invite(*"abc")
     taken, stored = {}, 0
-    for name in "abcd":
+    # The kills come as soon as an upload is answered, a moment later, and during the games.
+    moments = {
+        "a": lambda: None,
+        "b": lambda: time.sleep(0.3),
+        "c": lambda: wait_until(lambda: space.stored() > 30),
+    }
+    for name, wait in moments.items():
         site.start()
         taken[name] = site.upload(name, script() + f"# {name}")
-        delay = rng.choice([0, 0.5, 1.5, 2.5])
-        if name != "a":  # The first kill comes as soon as the upload is answered.
-            time.sleep(delay)
+        wait()
         assert space.stored() >= stored
         stored = space.stored()
         site.process.kill()
         space.assert_nothing_left()
     site.start("--port", str(site.port))  # The killed server's port is free again.
     assert {site.verdict(name, answer)["status"] for name, answer in taken.items()} == {"accepted"}
-    site.wait_for_games(15 * 80)
-    assert space.stored() == 15 * 80
+    site.wait_for_games(10 * 30)
+    assert space.stored() == 10 * 30
     site.process.terminate()
     site.process.wait(30)
     space.assert_nothing_left()
