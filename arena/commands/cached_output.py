@@ -33,7 +33,7 @@ def out_or_cache(out: Path | None, command: str) -> Iterator[Path]:
     folder = Path(tempfile.mkdtemp(prefix=f"{datetime.now():%Y-%m-%d-%H%M%S-%f}-", dir=parent))
     has_fault_to_show = False
     try:
-        with (folder / _IN_USE).open("a") as claim:
+        with (folder / _IN_USE).open("ab") as claim:
             system.lock(claim)
             for old_folder in sorted(parent.iterdir())[:-MOST_KEPT]:
                 _remove_unless_used(old_folder)
@@ -49,7 +49,7 @@ def out_or_cache(out: Path | None, command: str) -> Iterator[Path]:
 def _remove_unless_used(folder: Path) -> None:
     """Delete a cached folder, unless the command that made it or a later run holds its lock."""
     with suppress(OSError):
-        with (folder / _IN_USE).open() as claim, (folder / LOCK).open("a") as run_lock:
+        with (folder / _IN_USE).open("rb") as claim, (folder / LOCK).open("ab") as run_lock:
             for lock in (claim, run_lock):
                 system.lock(lock, wait=False)
             shutil.rmtree(folder, ignore_errors=True)

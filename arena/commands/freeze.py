@@ -91,11 +91,19 @@ def mark_submissions(store: Store) -> None:
     inputs = stored_inputs(store)
     if inputs and inputs.submissions:
         marks = Path(inputs.submissions) / _MARKS
-        out = os.path.relpath(store.folder.resolve(), marks.parent.resolve())
+        out = _path_from(marks.parent, store.folder).as_posix()
         with suppress(OSError):  # The results are frozen all the same.
             if out not in _marked(marks):
-                with marks.open("a", encoding="utf-8") as file:
+                with marks.open("a", encoding="utf-8", newline="") as file:
                     file.write(f"{out}\n")
+
+
+def _path_from(folder: Path, target: Path) -> Path:
+    """Return a relative path from a folder to `target`, or an absolute one to another drive."""
+    try:
+        return Path(os.path.relpath(target.resolve(), folder.resolve()))
+    except ValueError:
+        return target.resolve()
 
 
 def _marked(marks: Path) -> list[str]:
@@ -107,7 +115,7 @@ def frozen_folders_of(league_file: Path, usual_out: Path) -> list[Path]:
     folders = [usual_out]
     if submissions := read_league(league_file, playable=False).submissions:
         folders += [submissions.resolve() / out for out in _marked(submissions / _MARKS)]
-    distinct = dict.fromkeys(Path(os.path.relpath(folder.resolve())) for folder in folders)
+    distinct = dict.fromkeys(_path_from(Path(), folder) for folder in folders)
     return list(filter(is_frozen, distinct))
 
 

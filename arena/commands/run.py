@@ -7,6 +7,7 @@ from textwrap import indent
 
 from arena.commands.freeze import is_frozen
 from arena.common.errors import ArenaError, Outage
+from arena.common.file_names import legal_name
 from arena.common.observer import Observer
 from arena.common.out_folder import RESULTS
 from arena.common.text import counted, slug, unknown
@@ -32,7 +33,9 @@ def default_out(source: LeagueSource) -> Path:
     It is called after a league file's stem, or after a mapping's `name`.
     """
     if isinstance(source, Mapping):
-        return Path("reports") / (slug(str(source.get("name") or "")) or slug(UNNAMED))
+        name = slug(str(source.get("name") or "")) or slug(UNNAMED)
+        # Earlier releases also used names such as `aux`, which Windows forbids.
+        return Path("reports", name if Path("reports", name).is_dir() else legal_name(name))
     return Path("reports") / source.stem
 
 

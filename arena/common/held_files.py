@@ -9,8 +9,11 @@ import os
 from pathlib import Path
 from time import perf_counter, sleep
 
+from arena.common.errors import ArenaError
+
 _PATIENCE_SECONDS = 3.0
 _RETRY_SECONDS = 0.05
+_LONGEST_FOLDER = 247  # This is Windows's usual limit. A file's path may have 12 more characters.
 
 
 def is_held(error: OSError) -> bool:
@@ -31,7 +34,20 @@ def cause_of(error: OSError) -> str:
     """Say why a file could not be used. Windows itself says only that permission is denied."""
     if is_held(error):
         return "it seems to be open in another program, such as Excel; close it there"
+    path = os.path.abspath(error.filename) if isinstance(error.filename, str) else ""
+    if error.errno == errno.ENOENT and Path(path).drive and len(path) > _LONGEST_FOLDER:
+        return "its path is too long for Windows; use shorter names, or enable long paths"
     return error.strerror or str(error)
+
+
+def write(file: Path, contents: bytes) -> None:
+    """Write a file that a user has named. If it is held, leave it whole and raise ArenaError."""
+    try:
+        file.write_bytes(contents)
+    except OSError as error:
+        if not is_held(error):
+            raise
+        raise ArenaError(f"cannot write {file}: {cause_of(error)}") from None
 
 
 def replace(source: str | Path, target: str | Path) -> None:

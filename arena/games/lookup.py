@@ -69,6 +69,7 @@ def resolve(name: str, folder: str = ".") -> str:
         library, _, rest = name.partition(":")
         reference = f"{library.lower()}:{rest.strip()}"
         return reference if reference.startswith(PETTINGZOO) else reference.lower()
+    name = name.replace(os.sep, "/")
     if is_file(name):
         return name
     if os.path.basename(name) == "game.yaml":

@@ -79,8 +79,9 @@ class _FolderImporter:
         """Run one of the folder's modules, whose `import` statements look in the folder first."""
         vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
         path = str(module.__file__)
+        name = os.path.relpath(path, self.folder).replace(os.sep, "/")
         with open(path, "rb") as file:
-            _execute(module, file.read(), self._shown_as + os.path.relpath(path, self.folder))
+            _execute(module, file.read(), self._shown_as + name)
 
     def _holds(self, name: str) -> bool:
         """Say whether the folder has a module or a package called `name`.

@@ -155,6 +155,9 @@ def _stage_in_harness(source: BotSource, harness: HarnessCopy, copies: Path) -> 
     with reading():
         files, entry = _placed(list_files(source.path), harness)
         own = copy_files(files, draft)
+    if taken := [name for name in laid_over if name not in own and (draft / name).exists()]:
+        cause = f"it has a name that this system cannot tell from the harness's {taken[0]}"
+        raise refusal(cause, hint="Rename its file, since capitals make no difference here.")
     link_files({name: harness.folder / name for name in laid_over}, draft)
     fitting = Fitting(
         harness=harness.named.name,
@@ -203,7 +206,8 @@ def _placed(files: dict[str, Path], harness: HarnessCopy) -> tuple[dict[str, Pat
         work = [name for name in files if not is_report(name)]
         return files, work[0] if len(work) == 1 else "."
     ((name, file),) = files.items()
-    if Clashes(harness.hashes).reason(name):  # The harness must still be able to reach it.
+    is_alike = name.lower() in {other.partition("/")[0].lower() for other in harness.hashes}
+    if is_alike or Clashes(harness.hashes).reason(name):  # The harness must still reach it.
         name = f"{ASIDE}/{name}"
     return {name: file}, name
 

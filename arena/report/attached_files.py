@@ -137,7 +137,7 @@ class Shelf:
         if self._folder:
             self._folder.mkdir(exist_ok=True)
             script = f'receiveBlobs({{"{blob.key}":"{blob.text}"}});'
-            (self._folder / f"{blob.key}.js").write_text(script)
+            (self._folder / f"{blob.key}.js").write_bytes(script.encode())
         else:
             self.blobs[blob.key] = blob.text
 

@@ -55,14 +55,16 @@ def write_contents(results: LeagueResults, index: Path, pages: Path) -> None:
     for division in divisions:
         division.write_pages(pages, **site)
     first_page = "balance.html" if results.manifest.is_balance else "index.html"
-    index.write_text(render(first_page, **site, root=""), "utf-8")
+    index.write_text(render(first_page, **site, root=""), "utf-8", newline="")
     if tuning := results.manifest.tuning:
         from arena.report.plots import path_plot  # It loads matplotlib.
 
         for axis in tuning.plotted:
-            (pages / f"parameter-{axis + 1}.svg").write_text(path_plot(tuning, axis), "utf-8")
-        (pages / TUNED_FILE).write_text(tuning.best_as_file, "utf-8")
+            (pages / f"parameter-{axis + 1}.svg").write_text(
+                path_plot(tuning, axis), "utf-8", newline=""
+            )
+        (pages / TUNED_FILE).write_text(tuning.best_as_file, "utf-8", newline="")
     for name in LEAGUE_PAGES:
-        (pages / name).write_text(render(name, **site, root="../"), "utf-8")
+        (pages / name).write_text(render(name, **site, root="../"), "utf-8", newline="")
     for file in STATIC.iterdir():
         shutil.copyfile(file, pages / file.name)

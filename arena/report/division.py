@@ -146,7 +146,7 @@ class DivisionReport:
         folder = parent / self.folder
         for name, make in self.pages(site).items():
             if text := make():
-                (folder / name).write_text(text, "utf-8")
+                (folder / name).write_text(text, "utf-8", newline="")
 
     @property
     def _is_hosted(self) -> bool:

@@ -49,7 +49,8 @@ def write_downloads(divisions: Sequence[DivisionReport], pages: Path) -> list[Ga
         ("standings-excel.csv", [Row._fields, *rows]),
         ("pairs-excel.csv", [Pair._fields, *pairs]),
     ):
-        (pages / name).write_text(BYTE_ORDER_MARK + "".join(map(spreadsheet_line, lines)), "utf-8")
+        text = BYTE_ORDER_MARK + "".join(map(spreadsheet_line, lines))
+        (pages / name).write_bytes(text.encode())
     files = [_write_games_csv(divisions, pages)]
     for form, (game, write) in NOTATIONS.items():
         fitting = [report for report in divisions if report.division.terms.game.reference == game]

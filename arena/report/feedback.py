@@ -7,7 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from arena.common import held_files
 from arena.common.errors import ArenaError
+from arena.common.file_names import legal_name
 from arena.config.roster import safe_name
 from arena.games.hooks import hooks_of
 from arena.games.spec import load_game
@@ -44,7 +46,7 @@ def write_feedback(store: Store, folder: Path) -> list[Path]:
     _check_place(files, folder, store)
     folder.mkdir(parents=True, exist_ok=True)
     for file, page in zip(files, feedback_pages(store, people), strict=True):
-        file.write_text(page, "utf-8")
+        held_files.write(file, page.encode())
     return files
 
 
@@ -160,6 +162,7 @@ def _file_names(people: tuple[Person, ...]) -> list[str]:
         name = re.sub(r'[<>:"|?*]', "-", safe_name(person.name))
         if person.id and person.id not in name:
             name += f" ({re.sub(r'[^A-Za-z0-9_-]', '-', person.id)[:40]})"
+        name = legal_name(f"{name}.html").removesuffix(".html")
         while name.casefold() in names:
             name += "+"
         names[name.casefold()] = f"{name}.html"

@@ -10,7 +10,9 @@ import re
 import zipfile
 from pathlib import Path
 
+from arena.common import held_files
 from arena.common.errors import ArenaError
+from arena.common.file_names import legal_name
 from arena.config.roster import cell_of, number_in, safe_name
 from arena.records.manifest import Person, Receipt
 from arena.report.feedback import feedback_pages, refuse_publishing
@@ -40,12 +42,13 @@ def write_feedback_zip(store: Store, file: Path, site: str) -> tuple[list[Person
         pages = feedback_pages(store, people)
         for person, stems, page in zip(people, all_stems, pages, strict=True):
             for stem in stems or [_plain(f"{person.name} {person.id}")]:
+                stem = legal_name(f"{stem}.html").removesuffix(".html")
                 while stem.casefold() in taken:
                     stem += "+"
                 taken.add(stem.casefold())
                 archive.writestr(f"{stem}.html", _CANVAS_NOTE + page if site == "canvas" else page)
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes(packed.getbuffer())
+    held_files.write(file, packed.getvalue())
     pairs = zip(people, all_stems, strict=True)
     return list(people), [person for person, stems in pairs if not stems]
 

@@ -55,7 +55,7 @@ class ReplayFiles:
             if not replays.games:
                 return
             script = f"receiveReplays({compact(replays.data())});"
-            (folder / f"replays-{number}.js").write_text(script)
+            (folder / f"replays-{number}.js").write_bytes(script.encode())
             for id, replay in replays.games.items():
                 if replay["download"]:
                     _, self.notated[id] = replay["download"]

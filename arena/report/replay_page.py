@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from arena.common import held_files
 from arena.common.errors import ArenaError
 from arena.report.attached_files import Shelf
 from arena.report.pages import is_arenas_page, render
@@ -27,4 +28,4 @@ def write_replay(store: Store, stored: StoredGame, file: Path) -> None:
     replays.add_round(list(map(seen.game, games)))
     data = {"replays": replays.data(), "blobs": shelf.blobs, "first": stored.id}
     page = render("single.html", league=manifest, name=stored.terms.division, data=data)
-    file.write_text(page, "utf-8")
+    held_files.write(file, page.encode())

@@ -2,14 +2,14 @@
 
 from datetime import datetime
 from pathlib import Path
-from shlex import quote
 
+from arena.process.system import quote
 from arena.records.history import Finality
 
 
 def describe_frozen(out: Path) -> str:
     """Return a clause that says that a folder is frozen, and how to reopen it."""
-    return f"the results in {out} are frozen; `arena freeze {quote(str(out))} --undo` reopens them"
+    return f"the results in {out} are frozen; `arena freeze {quote(out)} --undo` reopens them"
 
 
 def spell_moment(seconds: float) -> str:

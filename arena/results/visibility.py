@@ -24,12 +24,22 @@ from arena.store.reader import StoredGame
 
 _QUOTED_FOLDERS = re.compile(r"""(?<=["'])/[^"'\n]*/""")
 _FOLDERS = re.compile(r"""(?:(?<=file://)|(?<![\w./…<]))/(?:[^\s/"':,;()<>]+/)+""")
+# In a quoted text, such as 'X:\nO:\n', a line break could pass for the start of a Windows path.
+_WINDOWS_FOLDERS = re.compile(
+    r"""(?: (?<=")[A-Za-z]: | (?<!\w)[A-Za-z]:(?!\\n)  # A drive,
+    | (?<![^\s"'(=]) (?= \\\\[\w.-]+\\[\w$] | \\{4}\w ) )  # or a server,
+    (?: \\++ [^\\/:*?"<>|\n]++ (?=\\) )++ \\+  # and then folders, which often have blanks.
+    """,
+    re.VERBOSE,
+)
 _UNFIT = {"start": "could not be started", "build": "could not be built"}
 _USUAL_FILES = ("bot.py", "main.py")
 
 
 def without_paths(text: str) -> str:
     """Return `text` with the folders of each absolute path left out."""
+    if "\\" in text:
+        text = _WINDOWS_FOLDERS.sub("…/", text)
     if "/" not in text and text.isascii() and text.isprintable():  # Most moves' `info` is so.
         return text
     return _FOLDERS.sub("…/", _QUOTED_FOLDERS.sub("…/", printable(text)))

@@ -66,7 +66,7 @@ def _own_files(bot: Bot, copy: Path) -> tuple[Path, ...]:
     if fitting := bot.fitting:
         tests = {name for name in names if any(is_test(Path(part)) for part in name.parts)}
         names -= {*map(Path, fitting.harness_files), *(tests - {Path(fitting.entry)})}
-    return tuple(copy / name for name in sorted(names))
+    return tuple(copy / name for name in sorted(names, key=lambda name: name.parts))
 
 
 def _limited_hash(files: tuple[Path, ...]) -> str:

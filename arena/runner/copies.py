@@ -28,6 +28,7 @@ from arena.runner.harnesses import (
 )
 
 _MAX_NAMED = 5
+_FOLDERS = r"(?:/.*/|(?:[A-Za-z]:[/\\](?!/)|\\\\\w).*[/\\])"  # Those of any system's absolute path.
 
 
 def stamp_of(path: Path) -> tuple[int, int] | None:
@@ -150,19 +151,19 @@ def entrant_of(bot: Bot) -> Entrant:
 
 def _without_folders(word: str) -> str:
     """Return an argument with only the last name of any absolute path in it."""
-    return re.sub(r"(^|=|^-\w)/.*/", r"\1…/", word)
+    return re.sub(rf"(^|=|^-\w){_FOLDERS}", r"\1…/", word)
 
 
 def _spell_make_variable(name: str, value: str) -> str:
     """Return NAME=VALUE with no absolute path, even where the value lists a compiler's flags."""
-    parts = re.split(r"""([\s,:"']+)(?=[-/])""", value)
+    parts = re.split(r"""([\s,:"']+)(?=[-/]|[A-Za-z]:\\)""", value)
     return f"{name}={''.join(map(_without_folders, parts))}"
 
 
 def _spell_engine(engine: Engine) -> str:
     """Return an engine's protocol and settings as a phrase, such as "uci, Hash 16, nodes 1000"."""
     settings: list[tuple[str, object]] = [
-        (key, re.sub("^/.*/", "…/", value)) for key, value in engine.options
+        (key, re.sub(f"^{_FOLDERS}", "…/", value)) for key, value in engine.options
     ]
     settings += [("nodes", engine.nodes), ("depth", engine.depth)]
     spelt = [f"{key} {value}".strip() for key, value in settings if value is not None]

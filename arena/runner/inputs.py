@@ -4,10 +4,12 @@ Only files are looked at again. The league file is not, since reading it runs th
 """
 
 import json
+import ntpath
 import os
+import posixpath
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import NamedTuple
 
 from arena.common.errors import ArenaError
@@ -57,21 +59,26 @@ class Inputs(NamedTuple):
     def moved_with(self, out: Path) -> "Inputs | None":
         """Return these inputs where they lie now that the results are in `out`, or None if lost.
 
-        They may have been moved or copied along with the results, or have stayed behind.
+        They may have been moved or copied along with the results, or have stayed behind. The
+        results may come from another system, whose paths are spelt otherwise.
         """
+        is_posix = self.out.startswith("/")
+        paths, pure = (posixpath, PurePosixPath) if is_posix else (ntpath, PureWindowsPath)
 
         def beside(path: str) -> str:
-            return os.path.normpath(
-                os.path.join(os.path.abspath(out), os.path.relpath(path, self.out))
-            )
+            try:
+                steps = pure(paths.relpath(path, self.out)).parts
+            except ValueError:  # It was on another drive than the results.
+                return path
+            return os.path.abspath(os.path.join(out, *steps))
 
         if not os.path.isfile(beside(self.league_file)):
             return self if os.path.isfile(self.league_file) else None
-        folder = os.path.dirname(self.league_file)
+        folder = pure(self.league_file).parent
 
         def moved(path: str) -> str:
             """Move a path along, unless it was outside the league's folder and is not there."""
-            is_inside = Path(path).is_relative_to(folder)
+            is_inside = pure(path).is_relative_to(folder)
             return beside(path) if is_inside or os.path.exists(beside(path)) else path
 
         return self._replace(
@@ -178,8 +185,9 @@ def _files_of(name: str, path: str, known: _BotFiles | None) -> _BotFiles:
     try:
         files = list_files(Path(path), [])
         statuses = {file_name: file.stat() for file_name, file in files.items()}
+        # Windows has the time of creation in `st_ctime`, so an edit changes only `st_mtime`.
         stamp = digest(
-            [(key, status.st_size, status.st_ctime_ns) for key, status in statuses.items()]
+            [(key, one.st_size, one.st_ctime_ns, one.st_mtime_ns) for key, one in statuses.items()]
         )
         if known and known.stamp == stamp:
             return known._replace(name=name, kind="bot")

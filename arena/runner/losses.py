@@ -1,7 +1,6 @@
 """This module works out which stored games are about to stop counting, and says why."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from shlex import join
 from typing import NamedTuple
 
 from arena.common.text import counted, listed
@@ -9,6 +8,7 @@ from arena.formats import format_of
 from arena.formats.adaptive import Adaptive
 from arena.formats.event import Event
 from arena.formats.versus import Versus
+from arena.process.system import quote
 from arena.records.manifest import Division, Manifest
 from arena.results.counted import counted_tables, stored_format
 from arena.runner.changes import Change, change_of_bot, changes_between, changes_of_terms
@@ -57,7 +57,7 @@ class Loss(NamedTuple):
             return "They stay stored."
         if not (names := self.names_to_keep):
             return "They stay stored, and count again if that is changed back."
-        flags = join(word for name in names[:_MOST_CAUSES] for word in ("--keep", name))
+        flags = " ".join(quote("--keep", name) for name in names[:_MOST_CAUSES])
         flags += " ..." if len(names) > _MOST_CAUSES else ""
         advice = f"If that does not affect play, keep them: run the command again with {flags}"
         if all(change.to_keep for change in edits):

@@ -3,10 +3,10 @@
 A stored fault stops it too, so that running a command again cannot turn a failure into a success.
 """
 
-import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from arena.process.system import quote
 from arena.records.bots import Bot, BotId
 from arena.records.games import BotError, GameRecord, game_id
 from arena.records.manifest import Manifest
@@ -64,7 +64,6 @@ def _stop(
     cause = f"{bots[record.seating[seat]].name}, in game {game}: {problem.cause}"
     error = StrictStop(problem._replace(cause=cause))
     error.add_note(
-        f"--strict stopped the run at {reason}. {_TO_GO_ON}\n"
-        f"See: arena replay {shlex.quote(str(out))} {game}"
+        f"--strict stopped the run at {reason}. {_TO_GO_ON}\nSee: arena replay {quote(out)} {game}"
     )
     return error

@@ -71,7 +71,7 @@ def meetings_in(rounds: Rounds, elo: Floats | None = None) -> Meetings:
     # Two bots' entries on one deal share its luck, and so count as one round.
     deal = round_of if rounds.deal is None else rounds.deal[round_of]
     _, entry, unit_of = np.unique(
-        deal * len(pairs) + pair_of, return_index=True, return_inverse=True
+        deal.astype(np.int64) * len(pairs) + pair_of, return_index=True, return_inverse=True
     )
     leads = add_up(unit_of, scored[0] - scored[1])
     copies = rounds.times_copies(np.ones(len(rounds.table)))[round_of]

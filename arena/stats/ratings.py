@@ -216,7 +216,7 @@ def _spread_of_rounds(rounds: Rounds, residuals: Floats) -> Sparse:
 def _residuals_by_deal(rounds: Rounds, deal: Ints, residuals: Floats) -> Sparse:
     """Add up each bot's residuals over the tables that played a deal, giving [deal, bot]."""
     members = np.maximum(rounds.members, 0)
-    keys = (deal[:, None] * rounds.bots + members[rounds.table]).ravel()
+    keys = (deal.astype(np.int64)[:, None] * rounds.bots + members[rounds.table]).ravel()
     cells, cell_of = np.unique(keys, return_inverse=True)
     deals, bots = np.divmod(cells, rounds.bots)
     return Sparse(rows=deals, columns=bots, values=add_up(cell_of, residuals.ravel()))

@@ -87,7 +87,8 @@ def gather_games(
             points=scores_by_place,
         )
         return rounds, np.arange(len(table_of)), scores_by_place
-    round_keys, round_of = np.unique(deal * len(members) + table_of, return_inverse=True)
+    keys = deal.astype(np.int64) * len(members) + table_of  # Windows may have given it 32 bits.
+    round_keys, round_of = np.unique(keys, return_inverse=True)
     deals, tables = np.divmod(round_keys, len(members))
     shares_deals = len(np.unique(deals)) < len(deals)
     rounds = Rounds(

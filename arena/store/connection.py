@@ -7,6 +7,7 @@ from math import inf
 from pathlib import Path
 from time import perf_counter, sleep
 from typing import NamedTuple, TypeVar
+from urllib.parse import quote
 
 from arena.common.errors import ArenaError, DiskError
 from arena.common.interrupts import check_interrupt
@@ -68,13 +69,21 @@ def explained(path: Path) -> Iterator[None]:
         raise ArenaError(f"cannot use {path}: {error}") from None
 
 
+def address_of(path: Path, mode: str) -> str:
+    """Return the URI by which SQLite opens a file in a mode such as "rw".
+
+    Even the separators are escaped, since SQLite refuses the server's name in a UNC path's URI.
+    """
+    return f"file:{quote(bytes(path.absolute()), safe='')}?mode={mode}"
+
+
 def connect(path: Path, lock_wait: LockWait, *, writing: bool) -> sqlite3.Connection:
     """Open the results in the latest format. A writer creates or migrates the file as needed.
 
     The journal is SQLite's default, since a write-ahead log does not work on network file systems.
     """
     # Even a reader may have to roll back what a killed writer left half done.
-    address = f"{path.absolute().as_uri()}?mode={'rwc' if writing else 'rw'}"
+    address = address_of(path, "rwc" if writing else "rw")
     with explained(path):
         database = sqlite3.connect(address, uri=True, timeout=_BUSY_SECONDS, isolation_level=None)
         try:

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from arena.common import out_folder
-from arena.store.connection import explained
+from arena.store.connection import address_of, explained
 
 _LOCK_WAIT_SECONDS = 60
 
@@ -19,6 +19,6 @@ def open_accounts(out: Path) -> Iterator[sqlite3.Connection | None]:
     if not os.access(path, os.R_OK):
         yield None
         return
-    address = f"{path.absolute().as_uri()}?mode=rw"  # A killed writer's work may need rolling back.
+    address = address_of(path, "rw")  # A killed writer's work may need rolling back.
     with explained(path), closing(sqlite3.connect(address, _LOCK_WAIT_SECONDS, uri=True)) as file:
         yield file

@@ -48,7 +48,7 @@ class Writer(Store):
         self._unsaved_file = folder / out_folder.UNSAVED
         with _explaining_bad_folder(folder):
             super().__init__(folder, warn)
-            self._lock_file = (folder / out_folder.LOCK).open("a")
+            self._lock_file = (folder / out_folder.LOCK).open("ab")
         self._committed_at = perf_counter()
         self._lock_folder()
         self._recover_unsaved_games()

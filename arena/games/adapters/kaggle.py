@@ -129,7 +129,9 @@ def _revision(name: str, version: str) -> str:
     Kaggle changes rules without raising that version. The library's own version would be too
     strict, since most releases leave most environments alone.
     """
-    files = sorted(folder_of(name).glob("*.py")) + sorted(folder_of(name).glob("*.json"))
+    files = [
+        file for kind in ("*.py", "*.json") for file in sorted(folder_of(name).glob(kind), key=str)
+    ]
     code = b"".join(file.read_bytes() for file in files if not file.name.startswith("test_"))
     return f"{version}-{sha256(code).hexdigest()[:8]}"
 
