@@ -61,7 +61,7 @@ def outputs_of(windows, *commands):
     script = windows.write("commands.py", COMMANDS)
     said = windows.python(script, encoding=None, stderr=subprocess.STDOUT).stdout.decode()
     assert "\r" not in said
-    return [output.replace("<status ", "") for output in said.split(">\n")]
+    return [output.replace("<status ", "") for output in said.split(">\n")[:-1]]
 
 
 def test_typed_paths_are_expanded_and_hints_suit_both_shells(windows):
@@ -106,7 +106,7 @@ def test_fastchess_runs_engines_in_their_folder_without_a_shell_and_resumes(wind
         *"-log file=m.log engine=true -use-affinity 0 -startup-ms 60000".split(),
     ]
     resume = "fastchess -config file=config.json outname=NUL -rounds 2".split()
-    first, second, _ = outputs_of(windows, line, resume)
+    first, second = outputs_of(windows, line, resume)
     assert "Finished game 2 (Łuk vs new): 1/2-1/2" in first and first.endswith("0")
     assert "Finished game 2" not in second and "Finished game 4" in second and second.endswith("0")
     started = (windows.folder / "my engines/started.txt").read_text().splitlines()
