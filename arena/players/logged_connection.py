@@ -7,11 +7,11 @@ import re
 from collections.abc import Callable
 from typing import Literal
 
-from arena.common.log_file import LogFile
 from arena.players.connection import Connection
 from arena.players.listener import Listener, Reader
 from arena.process.child import Child
 from arena.process.log import Log
+from arena.process.log_file import LogFile
 from arena.process.mask import MaskedStream, mask_for
 from arena.records.bots import Bot
 from arena.records.terms import Limits

@@ -9,7 +9,6 @@ from pathlib import Path
 from textwrap import indent
 
 from arena.common.errors import ArenaError, GameError
-from arena.common.log_file import LogFile
 from arena.common.side_threads import as_chores
 from arena.games import folders, lookup
 from arena.games.blame import failure_message
@@ -36,6 +35,7 @@ from arena.process.files import hash_of
 from arena.process.handover import Stubs
 from arena.process.harness_startup import NAME_VARIABLE
 from arena.process.launcher import Launcher
+from arena.process.log_file import LogFile
 from arena.process.mounts import hash_mounts
 from arena.process.outside import ProgramFailed, built_referee
 from arena.process.variables import thread_variables

@@ -7,10 +7,10 @@ import pytest
 
 from arena.commands.fastchess.match_log import logged
 from arena.common.errors import ArenaError
-from arena.common.log_file import LogFile
 from arena.common.observer import Observer
 from arena.players.clock import Clock
 from arena.players.logged_connection import EngineLines
+from arena.process.log_file import LogFile
 from arena.records.bots import Bot
 from arena.records.time_control import TimeControl
 from tests.support import ARENA, needs_sandbox

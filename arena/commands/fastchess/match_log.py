@@ -6,8 +6,8 @@ from contextlib import ExitStack, contextmanager
 
 from arena.commands.fastchess.settings import LOG_LEVELS, Section
 from arena.common.errors import ArenaError
-from arena.common.log_file import LogFile
 from arena.common.observer import Observer
+from arena.process.log_file import LogFile
 
 Show = Callable[[str], None]
 

@@ -2,7 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import datetime
+
+from arena.process import system
 
 
 class LogFile:
@@ -22,6 +25,9 @@ class LogFile:
             return
         try:
             with open(self._path, "ab") as file:
+                # Windows appends by seeking and then writing, so two lines could land in one place.
+                with suppress(OSError):  # A device has no locks.
+                    system.lock(file)
                 file.write(text.encode(errors="backslashreplace"))
         except OSError as error:
             self._has_failed = True
