@@ -39,6 +39,15 @@ def _set_up_process() -> None:
     warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
 
 
+def _explain(error: Exception) -> str:
+    """Return an error's message. Of a file that is open elsewhere, Windows says only "denied"."""
+    from arena.common.held_files import cause_of, is_held
+
+    if isinstance(error, OSError) and is_held(error):
+        return f"cannot use {error.filename2 or error.filename}: {cause_of(error)}"
+    return str(error)
+
+
 class _Arena(click.Group):
     """This group lists its commands by job, and turns their errors into exit statuses."""
 
@@ -65,7 +74,7 @@ class _Arena(click.Group):
             complain("\n".join([f"stopped: {outage}", *getattr(outage, "__notes__", ())]))
             ctx.exit(BOT_FAILED)
         except (ArenaError, OSError) as error:
-            complain(f"error: {error}")
+            complain(f"error: {_explain(error)}")
             ctx.exit(BAD_INPUT)
         except KeyboardInterrupt as interrupt:
             complain("\n".join(["Interrupted.", *getattr(interrupt, "__notes__", ())]))

@@ -6,6 +6,7 @@ import click
 
 from arena.cli.options import PATH
 from arena.cli.output import show
+from arena.common.errors import pip_install
 
 
 @click.command()
@@ -18,7 +19,6 @@ def init(
     folder: Path, game: str | None, for_class: bool, for_contest: bool, for_models: bool
 ) -> None:
     """Make a working league with the house bots."""
-    import sys
     from importlib.util import find_spec
 
     from arena.commands import starters
@@ -42,8 +42,7 @@ def init(
         return
     if for_models:
         if not find_spec("openai"):
-            python = system.spell_program(sys.executable)
-            show(f"  {python} -m pip install {system.quote('openai>=2')}")
+            show(f"  {pip_install('openai>=2')}")
         show("  put your models' names and URLs in league.yaml")
         export = "  or  ".join(system.spell_export("OPENAI_API_KEY"))
         show(f"  {export}   (for a local server, delete `secrets` instead)")

@@ -46,7 +46,7 @@ def serve(
 ) -> None:
     """Take uploads in the browser, and show live standings."""
     if not all(map(find_spec, ("flask", "flask_wtf", "waitress"))):
-        raise missing_extra("a ladder", "serve", "flask-wtf' 'waitress")
+        raise missing_extra("a ladder", "serve", "flask-wtf", "waitress")
     from arena.cli.progress import watching
     from arena.commands.run import default_out
     from arena.server.serving import serve

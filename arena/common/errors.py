@@ -1,5 +1,6 @@
 """This module has the errors that are shown to users as messages."""
 
+import os
 import sys
 
 
@@ -40,10 +41,20 @@ class DiskError(ArenaError):
         self.cause = cause
 
 
-def missing_extra(purpose: str, extra: str, requirement: str) -> ArenaError:
+def pip_install(*requirements: str) -> str:
+    """Return the command that installs packages beside arena, for sh, cmd and PowerShell alike."""
+    python = sys.executable
+    if not all(letter.isalnum() or letter in "/\\:._-" for letter in python):
+        start = len(python) - len(os.path.splitdrive(python)[1]) + 1
+        # PowerShell would take a word that starts with a quote for text, and only print it.
+        python = f'{python[:start]}"{python[start:]}"'
+    return " ".join([python, "-m pip install", *(f'"{name}"' for name in requirements)])
+
+
+def missing_extra(purpose: str, extra: str, *requirements: str) -> ArenaError:
     """Return the error that says that `purpose` needs an extra, and how to install it."""
     return ArenaError(
         f"{purpose} needs arena's `{extra}` extra. Install it with:\n"
-        f"  {sys.executable} -m pip install '{requirement}'\n"
-        f"or, in arena's repository: pip install '.[{extra}]'"
+        f"  {pip_install(*requirements)}\n"
+        f'or, in arena\'s repository: pip install ".[{extra}]"'
     )

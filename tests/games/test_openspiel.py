@@ -107,7 +107,7 @@ def test_other_kinds_are_refused_with_the_reason(name, reason):
 def test_a_missing_extra_gets_the_command_that_installs_it(space, module, words, command):
     space.league(space.plain_bots(2))
     code = f"import sys, arena.cli; sys.modules[{module!r}] = None; arena.cli.main({words})"
-    assert f"pip install '{command}'" in space.run(sys.executable, "-c", code, status=2).stderr
+    assert f'pip install "{command}"' in space.run(sys.executable, "-c", code, status=2).stderr
 
 
 def test_failed_tries_in_a_phantom_game_are_not_told(scripted):

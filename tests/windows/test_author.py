@@ -81,7 +81,7 @@ def test_typed_paths_are_expanded_and_hints_suit_both_shells(windows):
         ["run", "missing.yaml", "--cluster", "nowhere"],
     )
     assert '  cd "Łuk\'s\\my league"\n' in init
-    assert 'python.exe -m pip install "openai>=2"' in init
+    assert f'  C:\\"{PYTHON[3:]}" -m pip install "openai>=2"' in init
     assert 'set OPENAI_API_KEY=...  or  $env:OPENAI_API_KEY="..."' in init
     assert 'Next: arena check "my bots\\ż.py" --game anirac\n0' in new
     for written in ("Łuk's/my league/league.yaml", "my bots/ż.py", "my game.py"):

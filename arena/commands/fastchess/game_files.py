@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from arena.commands.fastchess.settings import PGN_FIELDS, Section, Settings
 from arena.common.errors import ArenaError
+from arena.common.held_files import cause_of
 from arena.results.notations import pgn_text
 from arena.results.notations.fastchess_pgn import PgnOptions, write_finished
 from arena.store.reader import StoredGame
@@ -46,7 +47,7 @@ class GameFiles(ExitStack):
             return self.enter_context(open(given["file"], "ab"))
         except OSError as error:
             self.close()
-            raise ArenaError(f"{flag}: cannot write {given['file']}: {error.strerror}") from None
+            raise ArenaError(f"{flag}: cannot write {given['file']}: {cause_of(error)}") from None
 
     def write(self, game: StoredGame, round_number: int) -> list[str]:
         """Write a game, and return the line with the PGN's checksum if `-crc32` asks for it."""

@@ -10,6 +10,7 @@ from pathlib import Path
 from arena.commands.fastchess.flags import Flag, parsed, split_flags
 from arena.commands.fastchess.scoreboard import Scoreboard
 from arena.commands.fastchess.settings import Settings, read_settings, with_file_named
+from arena.common import held_files
 from arena.common.errors import ArenaError
 from arena.common.text import parse_switch
 
@@ -42,9 +43,9 @@ class SavedMatch:
             else:
                 draft = path.with_name(f".{path.name}.{os.getpid()}")
                 draft.write_bytes(data)
-                draft.replace(path)
+                held_files.replace(draft, path)
         except OSError as error:
-            cause = f"{error.strerror}; choose another file with -config outname="
+            cause = f"{held_files.cause_of(error)}; choose another file with -config outname="
             raise ArenaError(f"cannot save the match in {path}: {cause}") from None
 
 

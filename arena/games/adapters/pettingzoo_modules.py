@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
-from arena.common.errors import ArenaError, missing_extra
+from arena.common.errors import ArenaError, missing_extra, pip_install
 from arena.common.text import nearest
 from arena.games import modules
 from arena.games.base import PETTINGZOO
@@ -112,5 +112,5 @@ def lacks_library(name: str, error: ImportError) -> ArenaError:
     if family == "mpe":
         return ArenaError(f"{start}. With mpe2 installed, write {PETTINGZOO}mpe2.NAME")
     if family in _FAMILIES:
-        return ArenaError(f"{start}. Try: {sys.executable} -m pip install 'pettingzoo[{family}]'")
+        return ArenaError(f"{start}. Try: {pip_install(f'pettingzoo[{family}]')}")
     return ArenaError(f"{start}. {_ADVICE_FOR_OWN}" if name.endswith(".py") else start)

@@ -40,7 +40,6 @@ if sys.platform == "win32":
         expand_path,
         spell_cd,
         spell_export,
-        spell_program,
     )
 else:
     from arena.process.system.unix import confinement
@@ -77,7 +76,6 @@ else:
         expand_path,
         spell_cd,
         spell_export,
-        spell_program,
     )
 
 __all__ = [
@@ -114,7 +112,6 @@ __all__ = [
     "require_unix",
     "spell_cd",
     "spell_export",
-    "spell_program",
     "spell_status",
     "split_words",
     "starting_worker",

@@ -16,11 +16,6 @@ def spell_cd(folder: Path) -> str:
     return f"cd {shlex.quote(str(folder))}"
 
 
-def spell_program(program: str) -> str:
-    """Return a program's whole path as the first word of a command."""
-    return shlex.quote(program)
-
-
 def spell_export(name: str) -> list[str]:
     """Return the command that sets a variable, for each shell that needs its own."""
     return [f"export {name}=..."]

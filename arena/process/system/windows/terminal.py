@@ -43,15 +43,6 @@ def spell_cd(folder: Path) -> str:
     return f"{'cd' if stays else 'pushd'} {quote(folder)}"
 
 
-def spell_program(program: str) -> str:
-    """Return a program's whole path as the first word of a command.
-
-    PowerShell would take a word that starts with a quote for text, and only print it.
-    """
-    start = PureWindowsPath(program).anchor
-    return start + quote(program[len(start) :])
-
-
 def spell_export(name: str) -> list[str]:
     """Return the command that sets a variable, for each shell that needs its own."""
     return [f"set {name}=...", f'$env:{name}="..."']
