@@ -22,6 +22,12 @@ def _proxy_address(_context: click.Context, _option: object, text: str | None) -
         raise click.BadParameter(f"expected one IP address, or '*' for any; not {text!r}") from None
 
 
+def _require_server() -> None:
+    from arena.process import system
+
+    system.require_unix("a ladder's server")
+
+
 @click.command()
 @click.argument("file", type=PATH)
 @league_out_option
@@ -45,6 +51,7 @@ def serve(
     cluster: str | None,
 ) -> None:
     """Take uploads in the browser, and show live standings."""
+    _require_server()
     if not all(map(find_spec, ("flask", "flask_wtf", "waitress"))):
         raise missing_extra("a ladder", "serve", "flask-wtf", "waitress")
     from arena.cli.progress import watching
@@ -92,6 +99,7 @@ def invite(
     Without names, it takes the roster's. Inviting a name again replaces its link, unless you give
     --new.
     """
+    _require_server()
     from arena.cli.progress import watching
     from arena.commands.run import default_out
     from arena.results.export import write_rows

@@ -69,11 +69,12 @@ def _ask(request: Request, token: str) -> Any:
 
 def upload(bot: Path, url: str, game: str | None, observer: Observer) -> dict[str, Any]:
     """Upload a bot, and return the ladder's record of it once it is accepted or refused."""
-    token = os.environ.get("ARENA_TOKEN", "").strip()
+    token = os.environ.get("ARENA_TOKEN", "").strip().strip('"')  # cmd's `set` keeps quotes.
     if not re.fullmatch(r"[\w-]+", token, re.ASCII):
         raise ArenaError(
             "set ARENA_TOKEN to your token: what follows `token=` in your link. A team's invitation"
-            " is not a token"
+            " is not a token. Type `export ARENA_TOKEN=...` on Linux or macOS,"
+            ' `$env:ARENA_TOKEN="..."` in PowerShell, or `set ARENA_TOKEN=...` in Command Prompt'
         )
     address = f"{url.partition(':')[0]}://{urlsplit(url).netloc}/api/submissions"
     submission: dict[str, Any] = _ask(_upload_request(address, bot, game), token)

@@ -97,7 +97,7 @@ def test_the_readmes_commands_work_in_a_new_environment(space):
         links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text())
         assert [link for link in links if not (page.parent / link).exists()] == []
     assert (kit / "docs/tutorial.md").is_file()
-    assert upload[1:] == "python3 arena submit mine --to https://cup.example".split()
+    assert upload == "python3 arena submit mine --to https://cup.example".split()
 
 
 @pytest.mark.parametrize("place", ["folder", "frame", "stones/private"])

@@ -1,5 +1,6 @@
 """This module writes a kit, and tells when the one that was written is out of date."""
 
+import re
 import shlex
 import shutil
 import tempfile
@@ -14,6 +15,7 @@ from pathlib import Path
 from arena.commands.kit import wheel
 from arena.commands.kit.contents import Contents
 from arena.commands.kit.pages import pages_for
+from arena.commands.kit.portability import is_program, obstacles
 from arena.commands.kit.practice import Practice, add_practice, to_practise
 from arena.commands.kit.privacy import Privacy
 from arena.commands.kit.settings import as_yaml
@@ -29,16 +31,12 @@ from arena.runner.copies import stamp_of
 
 _TOP = "kit"  # The one folder that the zip holds.
 _ADDRESS = "@ADDRESS@"
-_LEAGUE_HEAD = "# `python3 arena run league.yaml` plays this. More `rounds` give surer results.\n"
+_LEAGUE_HEAD = "# `arena run league.yaml` plays this. More `rounds` give surer results.\n"
 _OTHER_LANGUAGE = """\
 ## Use another language
 
 Delete the bot that is in `{mine}/`, and copy a file from `{starters}/` there. If `bot.py` or
-`main.py` stays, it is still the one that plays. For Rust:
-
-    mv {mine} python-bot && mkdir {mine}
-    cp {starters}/bot.rs {mine}/
-    python3 arena check {mine}
+`main.py` stays, it is still the one that plays. Then run `python3 arena check {mine}`.
 
 You need that language's compiler, or node for JavaScript. The site's rules page lists the languages
 that it runs.
@@ -96,6 +94,8 @@ class Kit:
                 ]
             except BotError as error:
                 raise ArenaError(f"the harness cannot be read: {error.problem.detail}") from None
+            for obstacle in obstacles(contents.files):
+                contents.note(obstacle)
             keys = {"name": self._league.name, "sandbox": False}
             league = as_yaml(keys | {"divisions": [practice.keys for practice in practices]})
             files = contents.files | self._arenas_files(contents)
@@ -134,10 +134,16 @@ class Kit:
             "NOTES": "\n".join(["## Before you start", "", *items, "", ""]) if notes else "",
             "MINE": mine,
             "LANGUAGE": language if first.starters else "",
-            "GAME": "" if is_only_game else f" --game {shlex.quote(first.game)}",
+            "GAME": "" if is_only_game else f" --game {_typed(first.game)}",
             "ADDRESS": _ADDRESS,
         }
         return filled(STARTERS / "kit-readme.txt", fillings)
+
+
+def _typed(word: str) -> str:
+    """Return a word as it is typed in any entrant's terminal. cmd has no single quotes."""
+    quoted = shlex.quote(word)
+    return f'"{word}"' if quoted != word and not re.search(r'["$`\\!%]', word) else quoted
 
 
 def _requirements(extras: Sequence[str]) -> str:
@@ -153,10 +159,7 @@ def _requirements(extras: Sequence[str]) -> str:
 
 def _add(archive: zipfile.ZipFile, name: str, data: Path | bytes) -> None:
     """Add a file or an empty folder to a kit, with no date and nothing of its owner."""
-    member = zipfile.ZipInfo(f"{_TOP}/{name}")
-    is_program = name == "arena" or (isinstance(data, Path) and data.stat().st_mode & 0o100)
-    mode = 0o40755 if member.is_dir() else 0o100755 if is_program else 0o100644
-    member.external_attr = mode << 16
+    member = wheel.zip_member(f"{_TOP}/{name}", is_program=is_program(data))
     member.compress_type = zipfile.ZIP_STORED if member.is_dir() else zipfile.ZIP_DEFLATED
     if isinstance(data, bytes):
         archive.writestr(member, data)
@@ -167,7 +170,7 @@ def _add(archive: zipfile.ZipFile, name: str, data: Path | bytes) -> None:
 
 def add_readme(archive: zipfile.ZipFile, readme: str, address: str) -> None:
     """Complete a kit with its README, which sends uploads to the site at `address`."""
-    text = readme.replace(_ADDRESS, shlex.quote(address.rstrip("/")))
+    text = readme.replace(_ADDRESS, _typed(address.rstrip("/")))
     _add(archive, "README.md", text.encode(errors="replace"))
 
 
@@ -180,4 +183,4 @@ def save_kit(league_file: Path, target: Path, address: str) -> None:
         readme = Kit(league, league.divisions, None).write(draft := Path(folder, "kit.zip"))
         with zipfile.ZipFile(draft, "a") as archive:
             add_readme(archive, readme, address)
-        shutil.move(draft, target)
+        shutil.copyfile(draft, target)  # If it were moved, it would stay private on Windows.

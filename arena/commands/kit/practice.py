@@ -1,7 +1,7 @@
 """This module turns a contest's divisions into ones in which an entrant's bot can practise."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from pathlib import PurePosixPath
 from time import time
 from typing import NamedTuple
 
@@ -85,8 +85,8 @@ def add_practice(contents: Contents, config: DivisionConfig, *, is_only_game: bo
     path = f"mine{subfolder}"
     contents.files |= {f"{path}/{name}": data for name, data in (first or {"": b""}).items()}
     if not first:
-        hand_in = f"`{Path(path, config.harness.hand_in)}`" if config.harness else f"`{path}/`"
-        contents.note(f"There is no starter for {spec.name}. First put your bot in {hand_in}.")
+        hand_in = PurePosixPath(path, config.harness.hand_in) if config.harness else f"{path}/"
+        contents.note(f"There is no starter for {spec.name}. First put your bot in `{hand_in}`.")
 
     names = [entry["name"] for entry in opponents]
     mine = {"name": unused("mine", names), "path": path} | harness

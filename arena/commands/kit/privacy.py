@@ -18,10 +18,15 @@ def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
+def _is_link(path: Path) -> bool:
+    """Tell whether a path is a link of any kind. `is_symlink` would miss a junction."""
+    return _real(path) != _real(path.parent) / path.name
+
+
 def _private_folders(game_folders: Iterable[Path]) -> list[Path]:
     """Return each game's `private` folder, in any letter case, and where its links lead."""
     folders = [path for game in game_folders for path in game.glob("[Pp][Rr][Ii][Vv][Aa][Tt][Ee]")]
-    return [*folders, *(path for one in folders for path in one.rglob("*") if path.is_symlink())]
+    return [*folders, *(path for one in folders for path in one.rglob("*") if _is_link(path))]
 
 
 class Privacy:

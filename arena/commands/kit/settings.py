@@ -4,7 +4,6 @@ Only what is named here reaches a kit, so a new key is private until it is added
 """
 
 import json
-import os
 from collections.abc import Callable
 from typing import Any
 
@@ -15,6 +14,7 @@ from arena.config.sharing import without_own_paths
 from arena.games.hooks import hooks_of
 from arena.games.referees.description import Description
 from arena.games.spec import load_game
+from arena.process import system
 from arena.records.bots import BotSource, Engine
 from arena.records.terms import Adjudication, Terms
 from arena.records.time_control import REFEREES_TIME, TimeControl, spell_milliseconds
@@ -96,7 +96,7 @@ def bot_keys(bot: BotSource, engine: Engine) -> Keys:
     keys: Keys = {"label": bot.label, "command": bot.command, "args": bot.args}
     if not (bot.command or bot.harness or bot.path.suffix) and bot.path.is_file():
         # Unpacking may lose the permission by which arena knows that the file is a program.
-        keys["command"] = (f"./{bot.path.name}",) if os.access(bot.path, os.X_OK) else None
+        keys["command"] = (f"./{bot.path.name}",) if system.is_program(bot.path) else None
     keys |= {"options": dict(bot.engine.options), "make": dict(bot.make)}
     keys["network"] = bot.network or None
     if bot.has_own_protocol or bot.engine.protocol != engine.protocol:

@@ -28,9 +28,11 @@ FILE_NAME = f"{_STEM}-py3-none-any.whl"
 # These are the kinds of file that arena is made of, by their names in the wheel.
 _OWN_FILE = re.compile(
     r"arena/(?!house_bots/|example_games/)"
-    r"((\w+/)*\w+\.py|py\.typed|process/\w+\.c|starters/[\w.-]+\.txt|starters/[\w-]+\.yaml"
+    r"((\w+/)*\w+\.py|py\.typed|process/(\w+/)*\w+\.c"
+    r"|starters/[\w.-]+\.txt|starters/[\w-]+\.yaml"
     r"|(report|server)/(\w+/)+[\w.-]+\.(html|css|js)|docs/[\w-]+\.md)"
 )
+_UNIX = 3
 _IN_EXTRA = re.compile(r"""(.*?)\s*;\s*extra == ['"](.*)['"]""")
 
 
@@ -99,6 +101,15 @@ def _metadata() -> str:
     return "\n".join([*lines, ""])
 
 
+def zip_member(name: str, *, is_program: bool = False) -> zipfile.ZipInfo:
+    """Return a zip's entry for a file or a folder, which is the same on every system."""
+    member = zipfile.ZipInfo(name)
+    member.create_system = _UNIX  # Otherwise `unzip` ignores the mode.
+    mode = 0o40755 if member.is_dir() else 0o100755 if is_program else 0o100644
+    member.external_attr = mode << 16
+    return member
+
+
 def build_wheel(own: dict[str, Path]) -> bytes:
     """Return a wheel of these files of arena's, by their names in it."""
     files = {name: path.read_bytes() for name, path in own.items()}
@@ -115,5 +126,6 @@ def build_wheel(own: dict[str, Path]) -> bytes:
     files[f"{about}/RECORD"] = "\n".join([*record, f"{about}/RECORD,,", ""]).encode()
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as wheel:
         for name, data in files.items():
-            wheel.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+            # The kit's zip compresses it. Systems' compressors do not all give the same bytes.
+            wheel.writestr(zip_member(name), data)
     return packed.getvalue()
