@@ -1,7 +1,6 @@
 """A refereed bot speaks its referee's protocol. Arena only starts it, watches it and logs it."""
 
 import re
-import selectors
 from collections.abc import Callable
 from pathlib import Path
 from time import perf_counter
@@ -13,12 +12,13 @@ from arena.players.bot import ReadyBot
 from arena.players.failure_output import add_output
 from arena.players.player import TimedAnswer
 from arena.process.child import Child, Streams
-from arena.process.handover import Handover, Stubs
+from arena.process.handover import BROKEN_PIPE, Handover, Stubs
 from arena.process.launcher import Launcher
 from arena.process.log import Log
 from arena.process.machine import out_of_memory_kills
-from arena.process.outside import EXIT_SECONDS
+from arena.process.outside import EXIT_SECONDS, Events
 from arena.process.system import KILLED, peak_resident, spell_status
+from arena.process.usage import Usage
 from arena.records.bots import Bot
 from arena.records.games import FAULT_KINDS, Problem
 from arena.records.terms import Limits
@@ -27,7 +27,7 @@ _MEASURE_EVERY = 0.02
 _SIGPIPE = 13
 _LAST_READS = 16  # These empty any pipe, unless something still writes to it.
 # This is how the usual runtimes fail when their referee has hung up on them.
-_HUNG_UP_ON = re.compile(r"EOFError|NoSuchElementException|BrokenPipe|Broken pipe|EPIPE")
+_HUNG_UP_ON = re.compile(f"EOFError|NoSuchElementException|{BROKEN_PIPE}")
 _FORFEIT_HINT = (
     "The usual causes are a late answer, an illegal move and stdout that is not flushed."
     " The referee's own replay may say which."
@@ -94,7 +94,7 @@ class RefereedProcess:
         self,
         player: RefereedBot,
         handover: Handover,
-        events: selectors.BaseSelector,
+        events: Events,
         streams: Streams,
     ) -> None:
         self.seat = handover.seat
@@ -109,8 +109,8 @@ class RefereedProcess:
             handover.close(1)
             raise
         self._measure_at = perf_counter() + _MEASURE_EVERY
-        events.register(self._child.stderr, selectors.EVENT_READ, self._read_log)
-        events.register(handover.stub, selectors.EVENT_READ, self.end)
+        events.watch(self._child.stderr, self._read_log)
+        events.watch(handover.stub, self.end)
 
     def _read_log(self) -> None:
         """Log what the bot has written to stderr."""
@@ -120,7 +120,7 @@ class RefereedProcess:
         if output := child.read(child.stderr):
             self._player.log.add(output, "stderr")
         elif output is not None:
-            self._events.unregister(child.stderr)
+            self._events.forget(child.stderr)
             child.wait(EXIT_SECONDS)
 
     def look(self) -> None:
@@ -132,13 +132,14 @@ class RefereedProcess:
         if self.failure or self._child.status() is not None:
             self.end()
 
-    def _measure(self) -> None:
-        player = self._player
-        held = peak_resident(self._child.usage(), player.limits.memory)
+    def _measure(self) -> Usage:
+        player, usage = self._player, self._child.usage()
+        held = peak_resident(usage, player.limits.memory)
         player.most_held = max(player.most_held, held)
         if held > player.limits.memory:
             self.failure = diagnosis.out_of_memory(player.limits)
         self._measure_at = perf_counter() + _MEASURE_EVERY
+        return usage
 
     def end(self) -> None:
         """End the process and its stub, and note how it has failed. A second call does nothing."""
@@ -146,7 +147,8 @@ class RefereedProcess:
         if child.ended:
             return
         status = child.status()
-        self._measure()
+        # On Windows, a look at the bot's stdin would wait for any child of its that is reading.
+        child.kill(self._measure().pids)
         for _ in range(_LAST_READS):
             if not (output := child.read(child.stderr)):
                 break
@@ -154,9 +156,8 @@ class RefereedProcess:
         log.finish()
         if status is not None and not self.failure and self._has_crashed(status):
             self.failure = Problem("crash", spell_status(status)) if status else ORDERLY_EXIT
-        for file in (child.stderr, self._handover.stub):
-            if file in self._events.get_map():
-                self._events.unregister(file)
+        self._events.forget(child.stderr)
+        self._events.forget(self._handover.stub)
         child.end()
         self._handover.close(KILLED if status is None else status)
         if status == KILLED and out_of_memory_kills() > self._kills_before:

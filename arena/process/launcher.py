@@ -197,11 +197,12 @@ class Launcher:
     def spawn_outside(self, command: Command, folder: Path, env: Mapping[str, str]) -> Child:
         """Start a command of the organiser's own in `folder`, with no sandbox and no limits."""
         variables = {name: os.environ[name] for name in os.environ if name not in self._secrets}
+        variables |= env
         # As for a bot, `python` is found even where no environment has been activated.
         path = variables.get("PATH", os.defpath)
         variables["PATH"] = f"{path}{os.pathsep}{self._python.program.parent}"
         words = command_line(system.without_shell(command), (), str(self._python.program))
-        return system.launch(Launch(words, folder, {**variables, **env}), self.scratch)
+        return system.launch(Launch(words, folder, variables), self.scratch)
 
     def _copy_for_one_process(self, folder: Path) -> Path:
         """Return a new copy of a bot's folder, for a process that has no sandbox."""

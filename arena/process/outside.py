@@ -1,8 +1,8 @@
 """A referee is the organiser's own program, so it and its build run outside the sandbox."""
 
+import os
 import platform
 import re
-import selectors
 import shutil
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -18,6 +18,7 @@ from arena.process.staging import digest
 from arena.process.system import spell_status
 from arena.process.watchdog import remove_folder
 from arena.records.bots import Command
+from arena.records.games import BotError
 from arena.records.time_control import spell_milliseconds
 
 MAX_OUTPUT_BYTES = 64 * 2**20
@@ -35,21 +36,49 @@ class ProgramFailed(Exception):
         self.log = log  # The start and the end of all that it printed.
 
 
+class Events:
+    """This class calls a function for each of its pipes that can be read."""
+
+    def __init__(self) -> None:
+        self._poller = system.Poller()
+        self._readers: dict[int, Callable[[], object]] = {}
+
+    def watch(self, pipe: int, reader: Callable[[], object]) -> None:
+        self._poller.register(pipe, system.READABLE)
+        self._readers[pipe] = reader
+
+    def forget(self, pipe: int) -> bool:
+        """Stop watching a pipe, and tell whether it was being watched."""
+        if not self._readers.pop(pipe, None):
+            return False
+        self._poller.unregister(pipe)
+        return True
+
+    def serve(self, seconds: float) -> None:
+        """Wait for so long at most, and call the readers of the pipes that are ready."""
+        # One reader may close another's pipe, whose number may then be given to a new one.
+        for reader in [self._readers[pipe] for pipe, _ in self._poller.poll(seconds * 1000)]:
+            reader()
+
+
 class OutsideProgram:
     """This is a running program of the organiser's. Leaving its `with` block ends it."""
 
     def __init__(
         self, launcher: Launcher, command: Command, folder: Path, env: Mapping[str, str]
     ) -> None:
-        self.child = launcher.spawn_outside(command, folder, env)
+        """Start a program. Raise ProgramFailed if the system cannot run it."""
+        try:
+            self.child = launcher.spawn_outside(command, folder, env)
+        except BotError as error:
+            problem = error.problem
+            raise ProgramFailed(f"cannot be started: {problem.cause}", problem.hint) from None
         self.child.close_input()
         self.output = bytearray()  # All of its stdout.
-        self.log = Log(Mask(()), noise=re.compile(re.escape(f"{folder}/")))
-        # Each key's data is called when its file can be read. A caller may add files of its own.
-        self.events = selectors.PollSelector()
-        read = selectors.EVENT_READ
-        self.events.register(self.child.stdout, read, lambda: self._read("stdout"))
-        self.events.register(self.child.stderr, read, lambda: self._read("stderr"))
+        self.log = Log(Mask(()), noise=re.compile(re.escape(f"{folder}{os.sep}")))
+        self.events = Events()  # A caller may add pipes of its own.
+        self.events.watch(self.child.stdout, lambda: self._read("stdout"))
+        self.events.watch(self.child.stderr, lambda: self._read("stderr"))
 
     def __enter__(self) -> Self:
         return self
@@ -63,8 +92,7 @@ class OutsideProgram:
         if chunk := self.child.read(pipe):
             self.log.add(chunk, name)
             self.output += chunk if name == "stdout" else b""
-        elif chunk is not None and pipe in self.events.get_map():
-            self.events.unregister(pipe)
+        elif chunk is not None and self.events.forget(pipe):
             self.child.wait(EXIT_SECONDS)
         if len(self.output) > MAX_OUTPUT_BYTES:
             raise self.failure(f"wrote over {megabytes(MAX_OUTPUT_BYTES)} to stdout")
@@ -79,8 +107,7 @@ class OutsideProgram:
                 raise self.failure(
                     f"did not end within its limit of {spell_milliseconds(limit_ms)}"
                 )
-            for key, _ in self.events.select(_POLL_SECONDS):
-                key.data()
+            self.events.serve(_POLL_SECONDS)
             while_waiting()
             before, looked = looked, perf_counter()
             seconds_left -= min(looked - before, _LONGEST_GAP)
@@ -108,7 +135,7 @@ def built_referee(
     # It is made where it stays, since a build may write its own path into what it makes.
     folder = files.with_name(f"built-{digest(files.name, build, platform.machine())}")
     finished = folder.with_suffix(".done")
-    with folder.with_suffix(".lock").open("w") as lock:
+    with folder.with_suffix(".lock").open("wb") as lock:
         while not (finished.exists() and folder.exists()):
             try:
                 system.lock(lock, wait=False)

@@ -1,10 +1,7 @@
 """This referee leaves a game to a program of the organiser's, and records what that reports."""
 
-import os
-import selectors
 from collections.abc import Sequence
 from contextlib import ExitStack
-from socket import socket
 from textwrap import indent
 
 from arena.common.errors import GameError, MachineError
@@ -20,7 +17,7 @@ from arena.games.traits import traits_of
 from arena.players.player import Player
 from arena.players.refereed import ORDERLY_EXIT, RefereedBot, RefereedProcess
 from arena.process.child import Streams
-from arena.process.handover import accept
+from arena.process.handover import Listener
 from arena.process.outside import MAX_OUTPUT_BYTES, OutsideProgram, ProgramFailed
 from arena.protocol import spell
 from arena.records.games import BotError, Problem
@@ -67,15 +64,14 @@ class ProgramPlay(HostedPlay):
         values["replay"] = str(self._replay)
         stubs = [venue.stubs.program(seat) for seat in range(game.players)]
         command, env = filled_in(game.description, stubs, values)
+        env |= venue.stubs.variables
         with (
             venue.stubs.listening() as listener,
             ExitStack() as running_bots,
             OutsideProgram(venue.launcher, command, venue.folder, env) as referee,
         ):
-            referee.events.register(
-                listener,
-                selectors.EVENT_READ,
-                lambda: self._start_bot(listener, referee, running_bots),
+            referee.events.watch(
+                listener.pipe, lambda: self._start_bot(listener, referee, running_bots)
             )
             referee.finish(game.description.limit_ms, self._while_waiting)
             try:
@@ -90,13 +86,13 @@ class ProgramPlay(HostedPlay):
                 )
         return result
 
-    def _start_bot(self, listener: socket, referee: OutsideProgram, running: ExitStack) -> None:
+    def _start_bot(self, listener: Listener, referee: OutsideProgram, running: ExitStack) -> None:
         """Start the bot whose stub has arrived, and have `running` end it."""
-        if not (handover := accept(listener)):
+        if not (handover := listener.accept()):
             return
         player = self._bots[handover.seat]
         # A bot that has inherited the referee's own stdout could print the result.
-        could_forge = os.path.sameopenfile(handover.stdout, referee.child.stdout)
+        could_forge = handover.shares_output(referee.child.stdout)
         streams = Streams(handover.stdin, None if could_forge else handover.stdout)
         try:
             process = RefereedProcess(player, handover, referee.events, streams)

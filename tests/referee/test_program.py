@@ -138,7 +138,7 @@ def test_a_referee_for_psyleague_or_cgarena_gives_ranks_and_errors(bench, extras
 
 
 def test_it_needs_neither_a_sandbox_nor_a_compiler(tmp_path, monkeypatch):
-    monkeypatch.setattr("arena.process.handover._compiled_stub", lambda _: None)
+    monkeypatch.setattr("arena.process.system.unix.stubs._compiled_stub", lambda _: None)
     with opened(tmp_path, sandbox=False) as bench:
         command = "for bot in {bots}; do $bot 4 </dev/null | cat; done"
         record = bench.game("echo $1", "echo $(($1 + $#))", command=command, each="{bot}")
@@ -212,7 +212,7 @@ def test_stubs_avoid_a_folder_in_which_no_program_may_run(bench, monkeypatch):
     usable = ["/var/tmp"]
     monkeypatch.setattr(os, "ST_NOEXEC", 1, raising=False)
     monkeypatch.setattr(os, "statvfs", lambda path: SimpleNamespace(f_flag=str(path) not in usable))
-    monkeypatch.setattr("arena.process.handover._compiled_stub", lambda _: None)
+    monkeypatch.setattr("arena.process.system.unix.stubs._compiled_stub", lambda _: None)
     assert Stubs(bench.launcher).folder.is_relative_to(os.path.realpath("/var/tmp"))
     usable.clear()
     with pytest.raises(ArenaError, match="set TMPDIR"):

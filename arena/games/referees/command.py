@@ -1,11 +1,13 @@
 """A referee's command is filled in here, so that no value is ever read as the shell's own code."""
 
 import re
-import shlex
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from arena.games.referees.description import RULE_NAME, Description
+from arena.process import system
 from arena.records.bots import Command
+from arena.records.games import BotError
 
 _PLACEHOLDER = re.compile(rf"(?<!\$)\{{(?P<key>{RULE_NAME})\}}")  # ${name} is the shell's.
 _PLACEHOLDER_OR_QUOTING = re.compile(rf"{_PLACEHOLDER.pattern}|\\(?![{{'])[\s\S]|\\?'|\"")
@@ -26,11 +28,19 @@ def filled_in(
         description.each.replace("{n}", str(number)).replace("{bot}", bot)
         for number, bot in enumerate(bots, 1)
     )
-    if isinstance(description.command, str):
-        return _for_shell(description.command.replace("{bots}", seats), values)
     words: list[str] = []
-    for word in description.command:
-        words += shlex.split(seats) if word == "{bots}" else [word.replace("{bots}", seats)]
+    if isinstance(description.command, str):
+        line = description.command.replace("{bots}", seats)
+        with suppress(BotError):  # The line's launch then says what is wrong with it.
+            # A value that is not plain would make any line need a shell, which Windows may lack.
+            if not isinstance(split := system.without_shell(line), str):
+                words += split
+        if not words:
+            return _for_shell(line, values)
+    else:
+        for word in description.command:
+            is_seats = word == "{bots}"
+            words += system.split_words(seats) if is_seats else [word.replace("{bots}", seats)]
     return tuple(_PLACEHOLDER.sub(lambda at: values.get(at[1], at[0]), word) for word in words), {}
 
 

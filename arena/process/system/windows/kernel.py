@@ -28,6 +28,7 @@ def _call(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
 AssignProcessToJobObject = _call("AssignProcessToJobObject", BOOL, HANDLE, HANDLE)
 CreateJobObject = _call("CreateJobObjectW", HANDLE, c_void_p, LPCWSTR)
 CreateMutex = _call("CreateMutexW", HANDLE, c_void_p, BOOL, LPCWSTR)
+DisconnectNamedPipe = _call("DisconnectNamedPipe", BOOL, HANDLE)
 LockFileEx = _call("LockFileEx", BOOL, HANDLE, DWORD, DWORD, DWORD, DWORD, c_void_p)
 QueryInformationJobObject = _call(
     "QueryInformationJobObject", BOOL, HANDLE, c_int, c_void_p, DWORD, c_void_p

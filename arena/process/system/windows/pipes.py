@@ -13,10 +13,13 @@ from contextlib import suppress
 from math import ceil
 from time import perf_counter, sleep
 
+from arena.process.system.windows import kernel
+
 assert sys.platform == "win32"
 
 READABLE = 1
 _BUFFER_BYTES = 65536
+_MOST_EVENTS = 60  # One wait takes no more. Further pipes are looked at when it ends.
 _PIPE_ACCESS_OUTBOUND = 2
 _PIPE_REJECT_REMOTE_CLIENTS = 8
 _FILE_READ_ATTRIBUTES, _FILE_WRITE_ATTRIBUTES = 0x80, 0x100
@@ -65,14 +68,37 @@ class _End:
 _ends: dict[int, _End] = {}  # By handle.
 
 
+def _create(name: str, direction: int) -> int:
+    mode = direction | _winapi.FILE_FLAG_OVERLAPPED | _winapi.FILE_FLAG_FIRST_PIPE_INSTANCE
+    return _winapi.CreateNamedPipe(
+        name, mode, _PIPE_REJECT_REMOTE_CLIENTS, 1, _BUFFER_BYTES, _BUFFER_BYTES, 0, _winapi.NULL
+    )
+
+
+def listen(name: str) -> int:
+    """Return the near end of a new pipe, which others may open by its name and write to in turn."""
+    near = _create(name, _winapi.PIPE_ACCESS_INBOUND)
+    _await_writer(near)
+    return near
+
+
+def await_next_writer(pipe: int) -> None:
+    """Hang up on the writer whose message has just been read from a pipe of `listen`'s."""
+    kernel.DisconnectNamedPipe(pipe)
+    _await_writer(pipe)
+
+
+def _await_writer(pipe: int) -> None:
+    # The wait ends as a read that brings nothing does, and so a real read follows it.
+    end = _ends.setdefault(pipe, _End(pipe))
+    end.is_broken = False
+    end.operation = _winapi.ConnectNamedPipe(pipe, overlapped=True)
+
+
 def open_pipe(*, to_child: bool) -> tuple[int, int]:
     """Return a new pipe's near end, for this module's functions, and its far end, as a file."""
     name = rf"\\.\pipe\arena-{os.urandom(16).hex()}"
-    direction = _PIPE_ACCESS_OUTBOUND if to_child else _winapi.PIPE_ACCESS_INBOUND
-    mode = direction | _winapi.FILE_FLAG_OVERLAPPED | _winapi.FILE_FLAG_FIRST_PIPE_INSTANCE
-    near = _winapi.CreateNamedPipe(
-        name, mode, _PIPE_REJECT_REMOTE_CLIENTS, 1, _BUFFER_BYTES, _BUFFER_BYTES, 0, _winapi.NULL
-    )
+    near = _create(name, _PIPE_ACCESS_OUTBOUND if to_child else _winapi.PIPE_ACCESS_INBOUND)
     # Node and Cygwin's programs look at the mode of their streams, and set it.
     access = _FILE_READ_ATTRIBUTES | _FILE_WRITE_ATTRIBUTES
     access |= _winapi.GENERIC_READ if to_child else _winapi.GENERIC_WRITE
@@ -153,4 +179,4 @@ class Poller:
                 sleep(0 if self._ends else left)
             elif len(events) == len(self._ends):  # Otherwise one must be read again first.
                 with suppress(InterruptedError):  # Ctrl-C is being held back.
-                    _winapi.WaitForMultipleObjects(events, False, ceil(left * 1000))
+                    _winapi.WaitForMultipleObjects(events[:_MOST_EVENTS], False, ceil(left * 1000))

@@ -9,6 +9,8 @@ import _socket  # Importing `socket` would take longer than all the rest.
 import posix
 import sys
 
+assert sys.platform != "win32"
+
 
 def main(address: str, *words: str) -> int:
     """Have the worker start a bot, and return that bot's exit status."""
