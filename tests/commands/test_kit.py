@@ -280,6 +280,20 @@ def test_a_referee_and_a_book_are_given_only_by_a_league_that_shares(space, smal
         assert not given and "Get the referee of bids" in readme and "opening book" in readme
 
 
+def test_the_readme_says_what_some_systems_cannot_use(space, small_wheel):
+    for name in ("main.py", "aux.py", "Net", "net", "what?/a", "x."):
+        space.write(f"odd/{name}", "")
+    (space.folder / space.write("engine", "\x7fELF")).chmod(0o755)
+    space.league([shared("odd"), shared("engine")], submissions="entries")
+    save_kit(space.folder / "league.yaml", space.folder / "kit.zip", "http://[::1]:80")
+    with zipfile.ZipFile(space.folder / "kit.zip") as kit:
+        readme = " ".join(kit.read("kit/README.md").decode().split())
+        programs = {one.filename for one in kit.infolist() if one.external_attr >> 16 & 0o100}
+    assert programs == {"kit/arena", "kit/bots/engine"}
+    assert "Only Linux can run `bots/engine`." in readme and '--to "http://[::1]:80"' in readme
+    assert "unpack `bots/odd/aux.py`, `bots/odd/net`, `bots/odd/what?/a` and 1 more." in readme
+
+
 @pytest.mark.parametrize("book", ["private/a.txt", "Private/books/a.txt", "link.txt"])
 def test_a_book_anywhere_in_a_private_folder_is_not_given(space, small_wheel, book):
     for name in ("private/a.txt", "Private/books/a.txt"):

@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath
 
 from arena.commands.kit.contents import Files
 from arena.common.file_names import flaw_on_windows
-from arena.common.text import listed
+from arena.common.text import listed_briefly
 
 _SYSTEMS = {b"\x7fELF": "Linux", b"\xcf\xfa\xed\xfe": "macOS"}
 _SCRIPT = b"#!"
@@ -33,8 +33,7 @@ def _system_of(name: str, data: Path | bytes) -> str | None:
 
 def _some(names: list[str]) -> str:
     """Return the first few names as a list in words."""
-    more = [f"{len(names) - _MOST_NAMED} more"] if len(names) > _MOST_NAMED else []
-    return listed([*(f"`{name}`" for name in names[:_MOST_NAMED]), *more])
+    return listed_briefly([f"`{name}`" for name in names], _MOST_NAMED)
 
 
 def obstacles(files: Files) -> Iterator[str]:

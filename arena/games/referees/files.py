@@ -31,12 +31,14 @@ def take(folder: Path) -> bytes:
     hashes = {}
     try:
         for path in folders.walk(folder, MAX_BYTES):
-            name = str(path.relative_to(folder))
+            name = path.relative_to(folder).as_posix()
             if path.is_dir():  # Even an empty one counts, since a referee may write there.
                 hashes[f"{name}/"] = ""
             elif name != DESCRIPTION and path.suffix != ".log":
                 status = path.stat()
-                hashes[name] = _hash_of(path, status.st_size, status.st_ctime_ns)
+                # On Windows, `ctime` is when the file was made.
+                stamp = status.st_size, status.st_ctime_ns, status.st_mtime_ns
+                hashes[name] = _hash_of(path, *stamp)
         index = {DESCRIPTION: description.to_text(), **dict(sorted(hashes.items()))}
         source = json.dumps(index).encode()
         keep(source, lambda name: (folder / name).read_bytes())

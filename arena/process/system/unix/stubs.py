@@ -72,7 +72,7 @@ class Listener:
         self.pipe = server.fileno()  # This becomes readable when one has arrived.
 
     def accept(self) -> Handover | None:
-        """Return the request of a stub that has arrived, or None if it was killed before making it."""
+        """Return the request of a stub that has arrived, or None if it was killed first."""
         stub, _ = self._server.accept()
         stub.settimeout(10)  # The request follows at once, unless the referee has paused the stub.
         try:

@@ -21,7 +21,9 @@ def _maker_of(handle: int) -> int:
     This waits for any write to the pipe, so the worker, which may be its reader, cannot ask.
     """
     pid = ctypes.c_ulong()
-    ctypes.WinDLL("kernel32").GetNamedPipeServerProcessId(ctypes.c_void_p(handle), ctypes.byref(pid))
+    ctypes.WinDLL("kernel32").GetNamedPipeServerProcessId(
+        ctypes.c_void_p(handle), ctypes.byref(pid)
+    )
     return pid.value
 
 
