@@ -1,7 +1,6 @@
 """A starter gets bots ready to play on this machine: built, given their game, and started."""
 
 import os
-import shutil
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import islice
@@ -37,7 +36,7 @@ from arena.process.harness_startup import NAME_VARIABLE
 from arena.process.launcher import Launcher
 from arena.process.log_file import LogFile
 from arena.process.mounts import hash_mounts
-from arena.process.outside import ProgramFailed, built_referee
+from arena.process.outside import ProgramFailed, built_referee, copy_folder
 from arena.process.variables import thread_variables
 from arena.protocol import NETWORK_VARIABLE
 from arena.records.bots import Bot, Fitting
@@ -210,7 +209,7 @@ class BotStarter:
                 cause = f"Its build {failure}.\n{indent(failure.log, '  ')}".rstrip()
                 raise GameError(failure_message(description.name, cause)) from None
             stubs = Stubs(launcher)  # Programs may run in its folder, so the referee joins it.
-            folder = shutil.copytree(built, stubs.folder / "referee", symlinks=True)
+            folder = copy_folder(built, stubs.folder / "referee")
             self._venues[index] = Venue(launcher, folder, stubs, self._while_waiting)
         return self._venues[index]
 

@@ -123,6 +123,15 @@ class OutsideProgram:
         return ProgramFailed(cause, self.log.take())
 
 
+def copy_folder(folder: Path, target: Path) -> Path:
+    """Copy a referee's folder with its links, and with its files' times, by which `make` goes."""
+
+    def copy(file: str, new_file: str) -> None:  # `copy2` needs a call that Wine lacks.
+        shutil.copystat(file, shutil.copyfile(file, new_file))
+
+    return shutil.copytree(folder, target, symlinks=True, copy_function=copy)
+
+
 def built_referee(
     files: Path, build: Command | None, launcher: Launcher, while_waiting: Callable[[], None]
 ) -> Path:
@@ -146,7 +155,7 @@ def built_referee(
             if not (finished.exists() and folder.exists()):
                 finished.unlink(missing_ok=True)
                 remove_folder(folder)  # An earlier build may have failed, or been killed.
-                shutil.copytree(files, folder)
+                copy_folder(files, folder)
                 with OutsideProgram(launcher, build, folder, {}) as program:
                     program.finish(BUILD_MS, while_waiting)
                 finished.touch()

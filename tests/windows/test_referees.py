@@ -45,7 +45,7 @@ for (const bot of process.argv.slice(2))
 """
 # This plays one game of each folder that it is given, and spares the test a runner and a report.
 GAMES = """\
-import json, sys
+import json, sys, zlib
 from pathlib import Path
 from arena.common.errors import GameError
 from arena.games.spec import GameChoice, load_game
@@ -71,7 +71,7 @@ with Launcher(Hosting(sandbox=False)) as launcher:
             print(json.dumps(str(error)))
             continue
         faults = [(fault.seat, fault.problem.detail) for fault in record.faults]
-        seen = json.loads(dict(record.attachments)["replay.json"])
+        seen = json.loads(zlib.decompress(dict(record.attachments)["replay.json"]))
         print(json.dumps([spec.revision, record.points, faults, seen, players[0].log.take()]))
 """
 

@@ -9,6 +9,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from hashlib import file_digest, sha256
 from pathlib import Path
@@ -27,7 +28,10 @@ def take(folder: Path) -> bytes:
     """Copy a referee's folder to the cache, and return its index. Raise ArenaError if it is bad."""
     from arena.games.referees.game_file import read_description  # Workers do without YAML.
 
-    description = read_description(Path(os.path.relpath(folder / DESCRIPTION)))
+    file = folder / DESCRIPTION
+    with suppress(ValueError):  # No relative path leads to another drive.
+        file = Path(os.path.relpath(file))
+    description = read_description(file)
     hashes = {}
     try:
         for path in folders.walk(folder, MAX_BYTES):
