@@ -42,8 +42,8 @@ def test_an_entrant_installs_practises_checks_and_submits(windows, space):
     zipfile.ZipFile(next(wine.PYTHON.glob("Lib/ensurepip/_bundled/pip-*"))).extractall(libraries)
     env = windows.env | {"PIP_NO_INDEX": "1", "ARENA_TOKEN": f'"{site.tokens["Ann"]}" '}
 
-    def run(*words):
-        done = windows.run(SYSTEM_PYTHON, *words, cwd=kit, env=env)
+    def run(*words, status=0):
+        done = windows.run(SYSTEM_PYTHON, *words, cwd=kit, env=env, status=status)
         return done.stdout + done.stderr
 
     assert "Next: python arena run league.yaml" in run(*install)
@@ -53,7 +53,7 @@ def test_an_entrant_installs_practises_checks_and_submits(windows, space):
     (kit / "mine/bot.py").write_text(code, newline="\r\n")
     league = kit / "league.yaml"
     league.write_text(league.read_text().replace("rounds: 5", "rounds: 1"))
-    assert "engine is a program for Linux" in run(*play, "--workers", "1")
+    assert "engine is a program for Linux" in run(*play, "--workers", "1", status=1)
     games = windows.export("kit/reports/league")
     assert [(sorted(one["bots"]), one["faults"]) for one in games] == [(["Zoë", "mine"], [])] * 2
     assert "OK" in run("arena", "check", "mine")
