@@ -3,7 +3,7 @@
 The worker then starts the bot as it starts any other. So the bot's secrets are in no file, its
 stderr and its memory are in arena's sight, and its life does not hang on a referee's thread.
 
-Each system has its own stubs. `system` does not give them itself, since they are built on it.
+Each system has its own stubs. They are not among `system`'s names, since few commands need them.
 """
 
 import sys

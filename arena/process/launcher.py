@@ -76,6 +76,10 @@ class Launcher:
     def __exit__(self, *_: object) -> None:
         self.cleanup.close()
 
+    def scratch_in(self, parent: str) -> Scratch:
+        """Return a further scratch folder, which is closed with the launcher."""
+        return self.cleanup.enter_context(Scratch(parent))
+
     def _try_sandbox(self, *, is_required: bool) -> None:
         """Set up the sandbox and warn of its gaps, or go on without one if that is allowed."""
         reason = sandbox.obstacle() or self._choose_filter()

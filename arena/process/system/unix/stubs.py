@@ -13,11 +13,13 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from arena.common.errors import ArenaError
-from arena.process.launcher import Launcher
-from arena.process.scratch import Scratch
+
+if TYPE_CHECKING:
+    from arena.process.launcher import Launcher
+    from arena.process.scratch import Scratch
 
 assert sys.platform != "win32"
 
@@ -89,7 +91,7 @@ class Listener:
 class Stubs:
     """This is one worker's folder of stubs, with a stub for each seat."""
 
-    def __init__(self, launcher: Launcher) -> None:
+    def __init__(self, launcher: "Launcher") -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="", dir=_scratch_for_stubs(launcher).folder))
         self.variables: dict[str, str] = {}  # Those that a referee needs to find the stubs.
         self._address = self.folder / "socket"
@@ -113,13 +115,13 @@ class Stubs:
             yield Listener(server)
 
 
-def _scratch_for_stubs(launcher: Launcher) -> Scratch:
+def _scratch_for_stubs(launcher: "Launcher") -> "Scratch":
     """Return the launcher's scratch folder or, if no stub could be run there, a new one."""
     if _suits_stubs(launcher.scratch.folder.parent):
         return launcher.scratch
     for parent in _OTHER_TEMP_FOLDERS:
         if _suits_stubs(Path(parent)):
-            return launcher.cleanup.enter_context(Scratch(parent))
+            return launcher.scratch_in(parent)
     raise ArenaError(
         "a referee needs a temporary folder in which programs may run; set TMPDIR to one that is"
         " not mounted `noexec`, and has a short path with no blank"

@@ -16,11 +16,13 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from arena.common.errors import ArenaError
-from arena.process.launcher import Launcher
 from arena.process.system.windows import pipes
+
+if TYPE_CHECKING:
+    from arena.process.launcher import Launcher
 
 assert sys.platform == "win32"
 
@@ -123,7 +125,7 @@ def _copied_stream(process: int, handle: int) -> int:
 class Stubs:
     """This is one worker's folder of stubs, with a stub for each seat."""
 
-    def __init__(self, launcher: Launcher) -> None:
+    def __init__(self, launcher: "Launcher") -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="", dir=launcher.scratch.folder))
         # The folder's path may have blanks, so the referee finds the stubs by its PATH.
         self.variables = {"PATH": f"{self.folder};{os.environ.get('PATH', '')}"}
