@@ -95,6 +95,9 @@ def _themed(svg: io.StringIO) -> str:
     style = f"svg{{{light}}}@media(prefers-color-scheme:dark){{svg{{{dark}}}}}"
     style += "text{font-family:system-ui,sans-serif!important}"
     text = re.sub(r"<metadata>.*?</metadata>", "", text[text.index("<svg") :], flags=re.DOTALL)
+    # These ids are hashes of how NumPy prints a number, which differs between installations.
+    for number, id in enumerate(re.findall(r'<clipPath id="(\w+)"', text)):
+        text = re.sub(rf'(<clipPath id="|clip-path="url\(#){id}', rf"\1clip{number}", text)
     return text.replace("</style>", f"{style}</style>", 1)
 
 

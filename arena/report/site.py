@@ -82,14 +82,20 @@ def write_report(results: LeagueResults, *, unless_current: bool = False) -> Pat
                 (draft / PAGES / _STAMP).write_text("\n".join(lines) + "\n", "utf-8", newline="")
                 _carry_over(out, draft / PAGES)
                 _swap_in(draft, out)
+            except OSError as error:  # The cause is looked for while the draft is still there.
+                raise _failure(out, error) from None
             finally:
                 _discard(draft)
     except OSError as error:
-        raise ArenaError(
-            f"cannot write the report in {out}: {_explain(error)}. The results are safe, and"
-            " `arena report` tries again"
-        ) from None
+        raise _failure(out, error) from None
     return out / INDEX
+
+
+def _failure(out: Path, error: OSError) -> ArenaError:
+    return ArenaError(
+        f"cannot write the report in {out}: {_explain(error)}. The results are safe, and"
+        " `arena report` tries again"
+    )
 
 
 def _carry_over(out: Path, pages: Path) -> None:
@@ -100,8 +106,7 @@ def _carry_over(out: Path, pages: Path) -> None:
             if (pages / name).exists():
                 raise ArenaError(f"{out / PAGES / name} is not arena's, and is in the way; move it")
             (pages / name).parent.mkdir(parents=True, exist_ok=True)
-            for copy in (shutil.copyfile, shutil.copystat):  # `copy2` aborts under Wine.
-                copy(out / PAGES / name, pages / name, follow_symlinks=False)
+            shutil.copy2(out / PAGES / name, pages / name, follow_symlinks=False)
 
 
 def _swap_in(draft: Path, out: Path) -> None:
