@@ -81,10 +81,7 @@ def enter(
         # A ladder tries an upload again after a MachineError, which would not cure a bad name.
         is_bad_name = isinstance(error, FileExistsError) or error.errno == errno.ENAMETOOLONG
         kind = ArenaError if is_bad_name else MachineError
-        cause = str(error)
-        if held_files.is_held(error):
-            cause = f"{Path(error.filename).name}: {held_files.cause_of(error)}"
-        raise kind(f"cannot write to {submissions}: {cause}; nothing was entered") from None
+        raise kind(f"cannot write to {submissions}: {error}; nothing was entered") from None
     return entries
 
 
@@ -182,7 +179,11 @@ def _rename_all(renames: list[_Rename]) -> None:
                 raise FileExistsError(f"{rename.new.name} is in the way")
             held_files.replace(rename.old, rename.new)
             done.append(rename)
-    except OSError:
+    except OSError as error:
+        is_held = held_files.is_held(error)
+        cause = held_files.cause_of(error)
         for rename in reversed(done):
             held_files.replace(rename.new, rename.old)
+        if is_held:
+            raise OSError(f"{Path(error.filename).name}: {cause}") from None
         raise

@@ -62,6 +62,10 @@ try:
     run_limited(exec, "while True: pass", seconds=0.3)
 except OverLimit as error:
     said["loop"] = str(error)
+try:
+    run_limited(exec, "import time; held = b'x' * 2**29; time.sleep(100)", seconds=100)
+except OverLimit as error:
+    said["memory"] = str(error)
 print(json.dumps(said))
 """
 
@@ -96,6 +100,7 @@ def test_every_sites_download_gives_the_entries_that_linux_makes(windows, space)
     said = json.loads(windows.python(windows.write("all.py", IMPORT_ALL), *downloads).stdout)
 
     assert said.pop("loop") == "takes more than the limit of 0.3 s to read"
+    assert said.pop("memory") == "takes more than the limit of 512 MB of memory to read"
     for name, (_, reason) in (UNFIT | {"hal": (None, "the name 'nul'")}).items():
         status, detail = said.pop(name)
         assert not status and reason in detail
@@ -177,3 +182,16 @@ serve(streams, choose)
     done = windows.python(windows.write("agent.py", code), input=lines, encoding=None)
     assert done.stdout.decode() == "ready skip=legal\nmove Ł\n"
     assert done.stderr.split() == [b"printed", b"''", b"child"]
+
+
+def test_kaggles_loader_names_the_agents_line_and_a_notebook_runs_without_ipython(windows):
+    windows.write("main.py", "import aid.pick\ndef agent(observation): pass\n")
+    windows.write("aid/pick.py", "\r\n1 / 0\r\n")
+    view = "view observation={} configuration={}"
+    lines = f"arena 1\ngame g seat=0 players=2 seed=1\n{view}\ngo time=60000\n"
+    done = windows.python("-m", "arena.sdk.kaggle_agent", "main.py", input=lines, status=1)
+    assert done.stderr.endswith("ZeroDivisionError in aid/pick.py, line 2: division by zero\n")
+
+    code = "import sys; sys.modules['IPython'] = None; from arena.sdk.notebook import run_cells"
+    windows.write("cells.py", f"{code}\nrun_cells(['!dir\\r\\nx = 6', 'display(x * 7)'])")
+    assert windows.python("cells.py").stdout == "42\n"
