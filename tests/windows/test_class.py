@@ -5,6 +5,7 @@ import io
 import json
 import re
 import zipfile
+from pathlib import Path
 
 from arena.commands.import_class import import_class
 from tests.support import notebook, script, tarred, zipped
@@ -59,7 +60,7 @@ from arena.handins.limits import OverLimit, run_limited
 imports = [import_class(Path(name), Path("league.yaml"), None) for name in sys.argv[1:]]
 said = {entry.name: [entry.status, entry.detail] for one in imports for entry in one.entries}
 try:
-    run_limited(exec, "while True: pass", seconds=0.3)
+    run_limited(exec, "for _ in range(10**9): pass", seconds=0.3)
 except OverLimit as error:
     said["loop"] = str(error)
 try:
@@ -97,6 +98,7 @@ def test_every_sites_download_gives_the_entries_that_linux_makes(windows, space)
         windows.write(name, contents)
         import_class(windows.folder / name, space.folder / "league.yaml", None)
 
+    windows.env["PYTHONPATH"] = windows.path(Path(__file__).with_name("job_times"))
     said = json.loads(windows.python(windows.write("all.py", IMPORT_ALL), *downloads).stdout)
 
     assert said.pop("loop") == "takes more than the limit of 0.3 s to read"
