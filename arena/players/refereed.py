@@ -16,7 +16,7 @@ from arena.process.handover import BROKEN_PIPE, Handover, Stubs
 from arena.process.launcher import Launcher
 from arena.process.log import Log
 from arena.process.machine import out_of_memory_kills
-from arena.process.outside import EXIT_SECONDS, Events
+from arena.process.outside import EXIT_SECONDS, LAST_READS, Events
 from arena.process.system import KILLED, peak_resident, spell_status
 from arena.process.usage import Usage
 from arena.records.bots import Bot
@@ -25,7 +25,6 @@ from arena.records.terms import Limits
 
 _MEASURE_EVERY = 0.02
 _SIGPIPE = 13
-_LAST_READS = 16  # These empty any pipe, unless something still writes to it.
 # This is how the usual runtimes fail when their referee has hung up on them.
 _HUNG_UP_ON = re.compile(f"EOFError|NoSuchElementException|{BROKEN_PIPE}")
 _FORFEIT_HINT = (
@@ -149,7 +148,7 @@ class RefereedProcess:
         status = child.status()
         # On Windows, a look at the bot's stdin would wait for any child of its that is reading.
         child.kill(self._measure().pids)
-        for _ in range(_LAST_READS):
+        for _ in range(LAST_READS):
             if not (output := child.read(child.stderr)):
                 break
             log.add(output, "stderr")

@@ -24,6 +24,7 @@ from arena.records.time_control import spell_milliseconds
 MAX_OUTPUT_BYTES = 64 * 2**20
 BUILD_MS = 3_600_000
 EXIT_SECONDS = 0.01  # A process that has closed its pipes is usually about to exit.
+LAST_READS = 16  # These empty any pipe, unless something still writes to it.
 _POLL_SECONDS = 0.02
 _LONGEST_GAP = 2  # A longer gap between looks is a pause of the machine, and is not charged.
 
@@ -113,7 +114,9 @@ class OutsideProgram:
             seconds_left -= min(looked - before, _LONGEST_GAP)
         while self._read("stdout"):
             pass
-        self._read("stderr")
+        for _ in range(LAST_READS):
+            if not self._read("stderr"):
+                break
         if status:
             raise self.failure(spell_status(status))
 

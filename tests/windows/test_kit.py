@@ -23,7 +23,7 @@ def contents_of(file):
         ]
 
 
-def test_an_entrant_installs_practises_checks_and_submits(windows, space):
+def test_an_entrant_practises_checks_and_submits(windows, space):
     (space.folder / space.write("engine", "\x7fELF")).chmod(0o755)
     rival = {"path": space.write("Zoë.py", script()), "share": True}
     site = Site(space, [rival, {"path": "engine", "share": True}], time="30s", startup="60s")
@@ -33,20 +33,21 @@ def test_an_entrant_installs_practises_checks_and_submits(windows, space):
     readme = (kit / "README.md").read_text()
     assert "Only Linux can run `bots/engine`" in readme
     blocks = re.findall(r"```sh\n(.*?)```", readme, re.DOTALL)
-    install, play, _, upload = (line.split()[1:] for line in "".join(blocks).splitlines())
+    _, play, _, upload = (line.split()[1:] for line in "".join(blocks).splitlines())
 
-    # The environment borrows its libraries, and pip is unpacked on Linux, where that is quicker.
+    # pip would take too long under Wine, so the wheel is unpacked and its libraries are borrowed.
     windows.run(SYSTEM_PYTHON, "-m", "venv", "--without-pip", "kit/.venv")
     libraries = kit / ".venv/Lib/site-packages"
     (libraries / "borrowed.pth").write_text(windows_path(wine.LIBRARIES))
-    zipfile.ZipFile(next(wine.PYTHON.glob("Lib/ensurepip/_bundled/pip-*"))).extractall(libraries)
-    env = windows.env | {"PIP_NO_INDEX": "1", "ARENA_TOKEN": f'"{site.tokens["Ann"]}" '}
+    zipfile.ZipFile(next(kit.glob("*.whl"))).extractall(libraries)
+    env = windows.env | {"ARENA_TOKEN": f'"{site.tokens["Ann"]}" '}  # cmd's `set` may leave this.
 
     def run(*words, status=0):
         done = windows.run(SYSTEM_PYTHON, *words, cwd=kit, env=env, status=status)
         return done.stdout + done.stderr
 
-    assert "Next: python arena run league.yaml" in run(*install)
+    assert "First run: python install.py" in run(*play, status=1)
+    (kit / ".venv/Scripts/arena.exe").touch()
     (kit / "mine/données").mkdir()
     (kit / "mine/données/Łuk.txt").write_bytes(b"1\r\n")
     code = (kit / "mine/bot.py").read_text() + READS_ITS_DATA

@@ -6,19 +6,20 @@ import yaml
 
 from arena.games.spec import GameChoice
 
-# Each seat's bot is started in another way. The last one is killed, and must then be gone.
+# It starts its bots in several ways. The last one is killed, and must then be gone.
 REFEREE = """\
 import json, psutil, subprocess, sys
-replay, rule, first, second, third, fourth = sys.argv[1:]
+replay, rule, first, second = sys.argv[1:]
 pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
 with open("in.txt", "w") as file:
     file.write("2\\n")
 started = [
     subprocess.Popen([first, "--flag", "Łuk and Zoë"], **pipes),
-    subprocess.Popen(f"{second} <in.txt", shell=True, stdout=subprocess.PIPE, text=True),
-    subprocess.Popen(f"{third} crash", **pipes),  # Java, too, gives Windows one line.
-    subprocess.Popen([fourth, "linger"], **pipes),
+    subprocess.Popen(f"{first} <in.txt", shell=True, stdout=subprocess.PIPE, text=True),
+    subprocess.Popen(f"{second} crash", **pipes),  # Java, too, gives Windows one line.
+    subprocess.Popen([first, "linger"], **pipes),
 ]
+assert replay.isascii() and " " not in replay
 seen = {"rule": rule, "first": started[0].communicate("1\\n")[0]}
 seen |= {"second": started[1].stdout.read(), "third": started[2].stdout.read()}
 seen["statuses"] = [process.wait() for process in started[:3]]
@@ -27,7 +28,7 @@ started[3].kill()
 lingering.wait(60)
 subprocess.run([first, "forge"])
 json.dump(seen, open(replay, "w"))
-print("4\\n3\\n-1\\n1")
+print("4\\n-1")
 """
 BOT = """\
 import os, sys, time
@@ -80,12 +81,14 @@ def test_a_referee_starts_feeds_and_kills_bots_in_every_usual_way(windows):
     windows.write("bot.py", BOT)
     windows.write("usual/deep/referee.py", REFEREE)
     keys = {"command": "python deep/referee.py {replay} {map} {bots}", "options": {"map": "a & b"}}
-    windows.write("usual/game.yaml", yaml.safe_dump(keys | {"seats": 4}))
+    windows.write("usual/game.yaml", yaml.safe_dump(keys))
     windows.write("lacking/game.yaml", "command: java -jar referee.jar {bots}")
-    said = windows.python(windows.write("games.py", GAMES), "usual", "lacking").stdout
-    (revision, points, faults, seen, log), refusal = map(json.loads, said.splitlines())
+    windows.write("failing/game.yaml", "command: ./referee {bots}")
+    windows.write("failing/referee.bat", "echo first >&2\r\necho last >&2\r\nexit 5\r\n")
+    said = windows.python(windows.write("games.py", GAMES), "usual", "lacking", "failing").stdout
+    (revision, points, faults, seen, log), refusal, failure = map(json.loads, said.splitlines())
     assert revision == GameChoice("usual", windows.folder).specify(None, {}).revision
-    assert (points, faults) == ([4, 3, -1, 1], [[2, "exited with status 3"]])
+    assert (points, faults) == ([4, -1], [[1, "exited with status 3"]])
     assert seen == {
         "rule": "a & b",
         "first": ascii(["1", "--flag", "Łuk and Zoë"]) + "\n",
@@ -95,6 +98,7 @@ def test_a_referee_starts_feeds_and_kills_bots_in_every_usual_way(windows):
     }
     assert log.split() == ["99"]
     assert "cannot be started: it needs the program java, which is not installed" in refusal
+    assert "exited with status 5" in failure and failure.split()[-2:] == ["first", "last"]
     windows.assert_nothing_left()
 
 

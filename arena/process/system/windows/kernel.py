@@ -29,6 +29,7 @@ AssignProcessToJobObject = _call("AssignProcessToJobObject", BOOL, HANDLE, HANDL
 CreateJobObject = _call("CreateJobObjectW", HANDLE, c_void_p, LPCWSTR)
 CreateMutex = _call("CreateMutexW", HANDLE, c_void_p, BOOL, LPCWSTR)
 DisconnectNamedPipe = _call("DisconnectNamedPipe", BOOL, HANDLE)
+GetShortPathName = _call("GetShortPathNameW", DWORD, LPCWSTR, c_void_p, DWORD)
 LockFileEx = _call("LockFileEx", BOOL, HANDLE, DWORD, DWORD, DWORD, DWORD, c_void_p)
 QueryInformationJobObject = _call(
     "QueryInformationJobObject", BOOL, HANDLE, c_int, c_void_p, DWORD, c_void_p

@@ -5,6 +5,7 @@ the path of Python and a zipped script. The launcher ends that Python if it is k
 """
 
 import _winapi
+import ctypes
 import io
 import msvcrt
 import os
@@ -19,7 +20,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from arena.common.errors import ArenaError
-from arena.process.system.windows import pipes
+from arena.process.system.windows import kernel, pipes
 
 if TYPE_CHECKING:
     from arena.process.launcher import Launcher
@@ -126,8 +127,8 @@ class Stubs:
     """This is one worker's folder of stubs, with a stub for each seat."""
 
     def __init__(self, launcher: "Launcher") -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix="", dir=launcher.scratch.folder))
-        # The folder's path may have blanks, so the referee finds the stubs by its PATH.
+        self.folder = _short(tempfile.mkdtemp(prefix="", dir=launcher.scratch.folder))
+        # The folder's path may still have blanks, so the referee finds the stubs by its PATH.
         self.variables = {"PATH": f"{self.folder};{os.environ.get('PATH', '')}"}
         self._address = rf"\\.\pipe\arena-{os.urandom(16).hex()}"
 
@@ -147,6 +148,17 @@ class Stubs:
             yield Listener(pipe)
         finally:
             pipes.close(pipe)
+
+
+def _short(path: str) -> Path:
+    """Return a path in plain ASCII, if its drive keeps such short names.
+
+    Java cannot be given a path with a letter that the system's code page lacks.
+    """
+    short = ctypes.create_unicode_buffer(2**15)
+    with suppress(OSError):
+        kernel.GetShortPathName(path, short, len(short))
+    return Path(short.value or path)
 
 
 def _as_program(script: str) -> bytes:
