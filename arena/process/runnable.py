@@ -31,6 +31,7 @@ def why_unrunnable(
     if os.path.isfile(folder / program):
         hint = f"To run the file in its own folder, write ./{program}."
         return Problem(kind=kind, cause=f"{program} is no installed program", hint=hint)
-    if isinstance(command, str):  # A shell has commands of its own.
+    # A shell has commands of its own. If a shell is missing, the launch says how to get one.
+    if isinstance(command, str) or program in ("bash", "sh"):
         return None
     return Problem(kind=kind, cause=f"it needs the program {program}, which is not installed")
