@@ -2,6 +2,7 @@
 
 from contextvars import ContextVar
 
+from arena.process import system
 from arena.common.errors import MachineError
 from arena.common.waits import own_wait
 from arena.process.usage import Thread, Usage
@@ -78,7 +79,9 @@ class Stopwatch:
             if is_long and not (self._has_network or game_has_network.get()):
                 raise MachineError("the machine was paused during a move; no bot is to blame")
             if gap > _USUAL_GAP:
-                self.started += gap
+                # Where waits are not counted, a busy machine makes every gap look like a short
+                # pause. The ceiling must still come.
+                self.started += gap if system.KNOWS_WAITS or is_long else 0
                 self._charged_from += gap
 
     def read(self, now: float, usage: Usage, *, spoke: bool, answered: bool = False) -> float:

@@ -165,3 +165,16 @@ def test_quick_moves_also_run_a_clock_out(space):
     quick = {"path": space.bot("quick", start=THINK, go="think(0.0005)"), "time": "3ms+0s"}
     played = space.play([quick, RANDOM], rounds=1, rules={"size": 19})
     assert [fault["kind"] for fault in played.faults_of("quick")] == ["timeout"] * 2
+
+
+@pytest.mark.parametrize(("knows_waits", "toward_ceiling"), [(True, 0), (False, 5)])
+def test_without_counted_waits_a_slow_referee_cannot_put_the_ceiling_off(
+    monkeypatch, knows_waits, toward_ceiling
+):
+    monkeypatch.setattr("arena.process.system.KNOWS_WAITS", knows_waits)
+    monkeypatch.setattr("arena.process.stopwatch.own_wait", lambda: 0.0)
+    watch = Stopwatch(0.0, NOTHING, in_turn=0.0, referee_wait=0.0)
+    for look in range(1, 21):
+        watch.allow_for_pause(look / 4)
+        assert watch.read(look / 4, NOTHING, spoke=False) == 0
+    assert 5 - watch.started == toward_ceiling

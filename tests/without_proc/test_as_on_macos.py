@@ -87,7 +87,6 @@ def test_the_limits_on_time_memory_and_output_hold(space):
     space.assert_nothing_left()
 
 
-@pytest.mark.xfail(strict=True, reason="A bot whose details are refused counts as holding nothing.")
 def test_the_limit_on_memory_holds_where_the_details_of_a_process_are_refused(space):
     words = ("check", space.bot("hog", start=HOG), "--game", "prime-rummy", "--memory", "100MB")
     printed, _ = start(space, *words, NOT_ROOT="1").communicate(timeout=300)

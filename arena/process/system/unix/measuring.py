@@ -123,18 +123,26 @@ def _proportional_size_from_proc(pids: list[int]) -> int:
 
 
 def _proportional_size_portably(pids: list[int]) -> int:
-    """Return the bytes that these processes hold, counting no shared page twice, through psutil."""
+    """Return the bytes that these processes hold, counting no shared page twice, through psutil.
+
+    A process that hides its share, as most do on macOS, is charged for all its resident memory.
+    """
     import psutil
 
     memories = []
+    hidden = 0
     for pid in pids:
         with suppress(psutil.Error):
-            memories.append(psutil.Process(pid).memory_full_info())
+            process = psutil.Process(pid)
+            try:
+                memories.append(process.memory_full_info())
+            except psutil.AccessDenied:
+                hidden += process.memory_info().rss
     shares = sum(getattr(memory, "pss", memory.uss) for memory in memories)
     # Processes always share something. A system that shows no sharing does not know of it.
     if shares > 0.99 * sum(memory.rss for memory in memories):
-        return int(max(memory.rss for memory in memories))
-    return int(shares)
+        shares = max(memory.rss for memory in memories)
+    return hidden + int(shares)
 
 
 def _size_in(path: str, key: bytes) -> int:

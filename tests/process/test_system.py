@@ -1,0 +1,55 @@
+"""All that differs between systems stays in `process/`, and Windows's words keep their meaning."""
+
+import re
+
+import pytest
+
+from arena.process.system.windows import commands
+from tests.support import ROOT
+
+ASKS = re.compile(
+    r"sys\.platform|os\.name\b|platform\.system|hasattr\((os|signal)\b|system\.windows"
+)
+
+
+def test_no_code_outside_process_asks_which_system_it_is_on():
+    package = ROOT / "arena"
+    # The ladder's server runs on Unix alone.
+    free = (package / "process", package / "server")
+    files = [file for file in package.rglob("*.py") if not any(map(file.is_relative_to, free))]
+    assert len(files) > 400
+    assert [file for file in files if ASKS.search(file.read_text())] == []
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        (r".\bot.exe --net C:\nets\a.nn", (r".\bot.exe", "--net", r"C:\nets\a.nn")),
+        (r'"C:\Program Files (x86)\e.exe" -q', (r"C:\Program Files (x86)\e.exe", "-q")),
+        (r"\\server\share\e.exe 'a;b' x=1", (r"\\server\share\e.exe", "a;b", "x=1")),
+        (r'python bot.py "say \"hi\""', ("python", "bot.py", 'say "hi"')),
+        ("javac *.java\n", ("javac", "*.java")),
+    ],
+)
+def test_on_windows_plain_words_need_no_shell(command, words):
+    assert commands.without_shell(command) == words
+
+
+@pytest.mark.parametrize(
+    "command", ["a && b", "a | b", "a > b", 'a "$HOME"', "X=1 a", "cd x", "exec a", "a\nb", "a ~/x"]
+)
+def test_on_windows_shell_syntax_is_left_to_bash(command):
+    assert commands.without_shell(command) == command
+
+
+@pytest.mark.parametrize(
+    ("path", "on_windows"),
+    [
+        (".classes:./src:src/main/resources", ".classes;./src;src/main/resources"),
+        (r"C:\a.jar;D:/b.jar", r"C:\a.jar;D:/b.jar"),
+        ("lib/*:.", "lib/*;."),
+    ],
+)
+def test_a_class_path_gets_the_separator_of_windows(path, on_windows):
+    args = commands._with_windows_class_path(["-cp", path, "a:b"])
+    assert args == ["-cp", on_windows, "a:b"]
