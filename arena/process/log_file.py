@@ -24,7 +24,7 @@ class LogFile:
         if self._has_failed or not text:
             return
         try:
-            with open(self._path, "ab") as file:
+            with system.open_to_append(self._path) as file:
                 # Windows appends by seeking and then writing, so two lines could land in one place.
                 with suppress(OSError):  # A device has no locks.
                     system.lock(file)

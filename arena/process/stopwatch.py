@@ -2,9 +2,9 @@
 
 from contextvars import ContextVar
 
-from arena.process import system
 from arena.common.errors import MachineError
 from arena.common.waits import own_wait
+from arena.process import system
 from arena.process.usage import Thread, Usage
 
 _NEW_THREAD = Thread(ran=0, waited=0.0, runnable=False)
