@@ -25,6 +25,7 @@ lint: .venv/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/windows --follow-imports silent --exclude arena/server arena
 	$(BIN)/lint-imports
 
 bench: .venv/has-test

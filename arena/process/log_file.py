@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from datetime import datetime
 
 from arena.process import system
@@ -25,9 +24,6 @@ class LogFile:
             return
         try:
             with system.open_to_append(self._path) as file:
-                # Windows appends by seeking and then writing, so two lines could land in one place.
-                with suppress(OSError):  # A device has no locks.
-                    system.lock(file)
                 file.write(text.encode(errors="backslashreplace"))
         except OSError as error:
             self._has_failed = True

@@ -1,6 +1,6 @@
 """This module gets ready the files that a launcher's sandboxes show, and names those they hide."""
 
-import os
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -36,7 +36,7 @@ class SandboxFiles:
         user = sandbox.pick_user()
         if building and user is not None:  # A build must be able to write in its folder.
             for entry in (folder, *folder.rglob("*")):
-                os.chown(entry, user, user)
+                shutil.chown(entry, user, user)
         visible = [path for install in installs for path in install.paths]
         visible += mounts
         if network:

@@ -72,7 +72,7 @@ def write_filter(path: Path) -> str | None:
         rules.add_rule(refuse, "clone", seccomp.Arg(0, seccomp.MASKED_EQ, flag, flag))
     rules.add_rule(refuse, "personality", seccomp.Arg(0, seccomp.NE, _READ_PERSONALITY))
     # A network namespace does not hold in every family of sockets, so only the usual ones pass.
-    families = {socket.AF_UNIX, socket.AF_INET, socket.AF_INET6, socket.AF_NETLINK}
+    families = {socket.AddressFamily[f"AF_{name}"] for name in ("UNIX", "INET", "INET6", "NETLINK")}
     rules.add_rule(refuse, "socket", seccomp.Arg(0, seccomp.GT, max(families)))
     for family in sorted(set(range(max(families))) - families):
         rules.add_rule(refuse, "socket", seccomp.Arg(0, seccomp.EQ, family))

@@ -1,5 +1,6 @@
 """All that differs between systems stays in `process/`, and Windows's words keep their meaning."""
 
+import os
 import re
 
 import pytest
@@ -53,3 +54,13 @@ def test_on_windows_shell_syntax_is_left_to_bash(command):
 def test_a_class_path_gets_the_separator_of_windows(path, on_windows):
     args = commands._with_windows_class_path(["-cp", path, "a:b"])
     assert args == ["-cp", on_windows, "a:b"]
+
+
+def test_on_windows_python_and_bash_are_the_real_ones(space):
+    names = ("WindowsApps/python.exe", "System32/bash.exe", "Git/bin/bash.exe", "Py/python.exe")
+    for name in names:
+        space.write(name, "MZ")
+    folders = ("WindowsApps", "System32", "Git/cmd", "Py")
+    path = os.pathsep.join(str(space.folder / folder) for folder in folders)
+    found = [commands.find_program(name, path) for name in ("sh", "python3", "node")]
+    assert found == [str(space.folder / names[2]), str(space.folder / names[3]), None]

@@ -14,7 +14,6 @@ MAY_SANDBOX = False
 _IN_FOLDER = "<in folder>"
 _BATCH_SUFFIXES = (".bat", ".cmd")
 _SUFFIXES = (".exe", ".com", *_BATCH_SUFFIXES)
-# Windows's own python3 only opens its store, and its own bash is a way into WSL.
 _OTHER_NAMES = {
     "python3": ("python",),
     "cc": ("cc", "gcc", "clang"),
@@ -22,7 +21,8 @@ _OTHER_NAMES = {
     "make": ("make", "mingw32-make"),
     "sh": ("bash",),
 }
-_WSL_FOLDERS = ("system32", "windowsapps")
+# The `python` in these folders may only open Microsoft's store, and their `bash` leads into WSL.
+_WINDOWS_OWN_FOLDERS = ("system32", "windowsapps")
 _OTHER_SYSTEMS = {b"\x7fELF": "Linux", b"\xcf\xfa\xed\xfe": "macOS", b"\xca\xfe\xba\xbe": "macOS"}
 _PLAIN_WORD = re.compile(r"[\w+=:./\\-][\w@+=:./\\-]*")
 _QUOTED = re.compile(r"""'[^']*'|"[^"$`]*\"""")
@@ -85,16 +85,19 @@ def find_program(name: str, search_path: str | None = None) -> str | None:
     entries = (search_path or os.environ.get("PATH", "")).split(os.pathsep)
     folders = [Path(entry.strip('"')) for entry in entries if entry]
     for one in _OTHER_NAMES.get(name, (name,)):
-        for folder in _folders_for_bash(folders) if one == "bash" else folders:
+        for folder in _folders_for(one, folders):
             if file := _with_suffix(folder / one):
                 return str(file)
     return None
 
 
-def _folders_for_bash(folders: list[Path]) -> list[Path]:
-    """Return where a bash for Windows may be. Git puts only its `cmd` folder on the PATH."""
-    usable = [folder for folder in folders if folder.name.lower() not in _WSL_FOLDERS]
-    return [folder.with_name("bin") if folder.name == "cmd" else folder for folder in usable]
+def _folders_for(name: str, folders: list[Path]) -> list[Path]:
+    """Return the folders in which to look for a program, given those of the PATH."""
+    if name in ("bash", "python"):
+        folders = [folder for folder in folders if folder.name.lower() not in _WINDOWS_OWN_FOLDERS]
+    if name == "bash":  # Git puts only its `cmd` folder on the PATH.
+        return [folder.with_name("bin") if folder.name == "cmd" else folder for folder in folders]
+    return folders
 
 
 def _with_suffix(path: Path) -> Path | None:
