@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import datetime
 
 from arena.process import system
@@ -23,7 +24,10 @@ class LogFile:
         if self._has_failed or not text:
             return
         try:
-            with system.open_to_append(self._path) as file:
+            with open(self._path, "ab") as file:
+                # Windows appends by seeking and then writing, so two lines could land in one place.
+                with suppress(OSError):  # A device has no locks.
+                    system.lock(file)
                 file.write(text.encode(errors="backslashreplace"))
         except OSError as error:
             self._has_failed = True

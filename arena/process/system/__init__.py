@@ -18,7 +18,7 @@ if sys.platform == "win32":
         variable_name,
         without_shell,
     )
-    from arena.process.system.windows.locks import lock, locked_folder, open_to_append
+    from arena.process.system.windows.locks import lock, locked_folder
     from arena.process.system.windows.measuring import KNOWS_WAITS, peak_resident, read_clocks
     from arena.process.system.windows.own_process import (
         DETACHED,
@@ -54,7 +54,7 @@ else:
         variable_name,
         without_shell,
     )
-    from arena.process.system.unix.locks import lock, locked_folder, open_to_append
+    from arena.process.system.unix.locks import lock, locked_folder
     from arena.process.system.unix.measuring import KNOWS_WAITS, peak_resident, read_clocks
     from arena.process.system.unix.own_process import (
         DETACHED,
@@ -102,7 +102,6 @@ __all__ = [
     "locked_folder",
     "most_open_files",
     "most_tasks",
-    "open_to_append",
     "path_flaw",
     "peak_resident",
     "physical_memory",

@@ -1,4 +1,4 @@
-"""Processes share files through locks, which die with their process, and through appends."""
+"""A lock keeps other runs away from a file or a folder, and dies with its process."""
 
 import fcntl
 import os
@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any, BinaryIO
+from typing import IO, Any
 
 assert sys.platform != "win32"
 
@@ -26,8 +26,3 @@ def locked_folder(folder: Path) -> Iterator[None]:
             stack.callback(os.close, descriptor)
             fcntl.flock(descriptor, fcntl.LOCK_EX)
         yield
-
-
-def open_to_append(path: str) -> BinaryIO:
-    """Open a file so that each write lands at its end, whoever else is writing."""
-    return open(path, "ab")

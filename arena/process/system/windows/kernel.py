@@ -10,11 +10,10 @@ from typing import Any
 assert sys.platform == "win32"
 
 _kernel32 = ctypes.WinDLL("kernel32", use_last_error=True)
-_INVALID_HANDLE = HANDLE(-1).value
 
 
 def _raise_on_failure(result: Any, *_: object) -> Any:
-    if not result or result == _INVALID_HANDLE:
+    if not result:
         raise ctypes.WinError(ctypes.get_last_error())
     return result
 
@@ -27,7 +26,6 @@ def _call(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
 
 
 AssignProcessToJobObject = _call("AssignProcessToJobObject", BOOL, HANDLE, HANDLE)
-CreateFile = _call("CreateFileW", HANDLE, LPCWSTR, DWORD, DWORD, c_void_p, DWORD, DWORD, HANDLE)
 CreateJobObject = _call("CreateJobObjectW", HANDLE, c_void_p, LPCWSTR)
 CreateMutex = _call("CreateMutexW", HANDLE, c_void_p, BOOL, LPCWSTR)
 DisconnectNamedPipe = _call("DisconnectNamedPipe", BOOL, HANDLE)

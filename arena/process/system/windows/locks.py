@@ -1,4 +1,4 @@
-"""Processes share files through locks, which die with their process, and through appends."""
+"""A lock keeps other runs away from a file or a folder, and dies with its process."""
 
 import _winapi
 import hashlib
@@ -11,7 +11,7 @@ from ctypes import Structure, byref, c_void_p
 from ctypes.wintypes import DWORD, HANDLE
 from pathlib import Path
 from time import sleep
-from typing import IO, Any, BinaryIO
+from typing import IO, Any
 
 from arena.process.system.windows import kernel
 
@@ -20,9 +20,7 @@ assert sys.platform == "win32"
 _FAIL_IMMEDIATELY, _EXCLUSIVE = 1, 2
 _ERROR_LOCK_VIOLATION = 33
 _FAR_BYTE = 2**30  # Nobody can read a locked byte, so the one that is locked lies past the end.
-_FILE_APPEND_DATA, _FILE_READ_ATTRIBUTES = 0x4, 0x80
-_SHARE_ALL, _OPEN_ALWAYS = 7, 4
-_RETRY_MS = 20  # Waiting in short spells lets Ctrl-C through.
+_RETRY_MS = 2  # Waiting in short spells lets Ctrl-C through.
 
 
 class _Overlapped(Structure):
@@ -70,13 +68,3 @@ def locked_folder(folder: Path) -> Iterator[None]:
             kernel.ReleaseMutex(mutex)
     finally:
         _winapi.CloseHandle(mutex)
-
-
-def open_to_append(path: str) -> BinaryIO:
-    """Open a file so that each write lands at its end, whoever else is writing.
-
-    Python's own mode "a" seeks and then writes, and another process can come in between.
-    """
-    access = _FILE_APPEND_DATA | _FILE_READ_ATTRIBUTES
-    handle = kernel.CreateFile(path, access, _SHARE_ALL, None, _OPEN_ALWAYS, 0, None)
-    return open(msvcrt.open_osfhandle(handle, os.O_NOINHERIT), "wb")
