@@ -138,7 +138,7 @@ class BotPlayer(Driver, ReadyBot):
     def inspect_if_due(self, now: float) -> None:
         """Check an idle process's memory and computing, unless that was done lately.
 
-        `now` is a reading of the perf_counter clock.
+        `now` is a reading of `perf_counter`.
         """
         monitor = self._connection.monitor
         if not (self.has_ended or monitor.on_move) and now > monitor.looked + LOOK_EVERY:
@@ -151,7 +151,7 @@ class BotPlayer(Driver, ReadyBot):
     def end_after_grace(self, since: float) -> None:
         """Wait for the process to exit, and end whatever is left of it.
 
-        Its time to quit counts from `since`, a reading of the perf_counter clock.
+        Its time to quit counts from `since`, a reading of `perf_counter`.
         """
         grace = self._limits.startup_ms / 1000 if self.learns else _QUIT_SECONDS
         self._connection.child.wait(since + grace - perf_counter())

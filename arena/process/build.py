@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from arena.common import held_files
 from arena.common.errors import MachineError
 from arena.common.housekeeping import cache_folder
 from arena.common.text import megabytes
@@ -118,7 +119,9 @@ def built_folder(
         draft = Path(tempfile.mkdtemp(dir=cache / key))
         with reading():
             copy_files(products, draft)
-        return draft.rename(cache / key / f"built-{time.time_ns()}{draft.name}")
+        built = cache / key / f"built-{time.time_ns()}{draft.name}"
+        held_files.replace(draft, built)
+        return built
     finally:
         remove_folder(work_folder)
 

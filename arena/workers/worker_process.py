@@ -3,6 +3,7 @@
 import gc
 import os
 import pickle
+import sys
 from collections import deque
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -37,6 +38,7 @@ def serve(pipe: Connection, hosting: Hosting, copies: Path) -> None:
     system.ignore_interrupts()
     with suppress(OSError):  # A program with no console may have neither stream.
         os.dup2(2, 1)  # What a game prints is no part of a command's data.
+    sys.stdout = sys.stderr  # A stream that was made for Windows's console cannot write to a file.
 
     def send(reply: Reply) -> None:
         """Send a reply to the runner, or raise Stopped if the runner has gone."""

@@ -64,3 +64,19 @@ def test_on_windows_python_and_bash_are_the_real_ones(space):
     path = os.pathsep.join(str(space.folder / folder) for folder in folders)
     found = [commands.find_program(name, path) for name in ("sh", "python3", "node")]
     assert found == [str(space.folder / names[2]), str(space.folder / names[3]), None]
+
+
+@pytest.mark.parametrize(
+    ("word", "inside_quotes"),
+    [
+        ("it's *", "it's *"),
+        ('{"a":1}', r"{\"a\":1}"),
+        (r"\\server\a", r"\\\\server\\a"),
+        ("C:\\a b\\", r"C:\\a b\\"),
+        ("", ""),
+    ],
+)
+def test_on_windows_bash_gets_its_words_by_cygwins_rules(space, word, inside_quotes):
+    space.write("Git/bin/bash.exe", "MZ")
+    _, line = commands.resolve(["bash", word], space.folder, str(space.folder / "Git/cmd"))
+    assert line.endswith(f" ''\"{inside_quotes}\"")

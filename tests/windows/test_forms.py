@@ -69,6 +69,7 @@ def test_a_command_runs_as_on_linux_or_is_refused_with_the_reason(windows):
     windows.write("files/show.py", show)
     windows.write("files/script", f"#!/usr/bin/env python3\n{show}")
     windows.write("files/show.bat", "python show.py %*\r\n")
+    windows.write("files/first.bat", "echo [%~1]\r\n")
     windows.write("files/built.exe", program(show))
     windows.write("files/broken.exe", b"MZ and no more")
     shutil.copy(sys.executable, windows.folder / "files/for-linux")
@@ -79,6 +80,7 @@ def test_a_command_runs_as_on_linux_or_is_refused_with_the_reason(windows):
         (["./built"], ARGS, shown),
         (".\\built.exe 'a b' C:\\x", [], ascii(["a b", "C:\\x"])),
         (["./show.bat"], ["a b", "&whoami", "!x!"], "['a b', '&whoami', '!x!']"),
+        (["./first.bat"], ["depth=3"], "[depth=3]"),
         (["./show.bat"], ["%PATH%"], "a batch file cannot be given '%PATH%'"),
         (["./for-linux"], [], "is a program for Linux, which Windows cannot run"),
         (["./show.py"], [], "Name its interpreter first"),

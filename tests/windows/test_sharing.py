@@ -35,3 +35,26 @@ def test_appends_and_locks_lose_nothing(windows):
     expected = {f"{name} {number}" for name in "ab" for number in range(300)}
     assert {line.partition("> ")[2] for line in lines} == expected
     assert [len((windows.folder / name).read_text()) for name in ("count", "other")] == [40, 40]
+
+
+EARLY_WRITER = """\
+import _winapi, os
+from arena.process.system.windows import pipes
+connect = _winapi.ConnectNamedPipe
+for stays in (True, False):
+    name = pipes.new_name()
+    def connect_late(*args, **options):
+        os.write(writer := os.open(name, os.O_WRONLY), b"early")
+        if not stays:
+            os.close(writer)
+        return connect(*args, **options)
+    _winapi.ConnectNamedPipe = connect_late
+    poller = pipes.Poller()
+    poller.register(pipe := pipes.listen(name), pipes.READABLE)
+    print(poller.poll(20_000) and pipes.read(pipe, 99))
+    pipes.close(pipe)
+"""
+
+
+def test_a_pipe_hears_a_writer_who_came_before_it_listened(windows):
+    assert windows.python("-c", EARLY_WRITER).stdout.split() == ["b'early'"] * 2

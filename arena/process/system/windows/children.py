@@ -29,8 +29,9 @@ KILLED = -9  # The status of a child that was killed.
 _CREATE_SUSPENDED = 4
 _NO_ERROR_DIALOGS = 0x8003  # These flags of SetErrorMode silence missing DLLs, crashes and drives.
 _SECONDS_TO_DIE = 5
-# CreateProcess fails with these when the machine is short of memory, of files or of disk.
-_SHORTAGES = (4, 8, 14, 112, 1450, 1451, 1452, 1453, 1454, 1455, 1816)
+# CreateProcess fails with these when the machine is short of memory, of files or of disk, or when
+# another program, such as a virus scanner, holds the file.
+_MACHINE_ERRORS = (4, 8, 14, 32, 33, 112, 1450, 1451, 1452, 1453, 1454, 1455, 1816)
 _CRASHES = {
     0xC0000005: "access violation",
     0xC0000017: "out of memory",
@@ -83,7 +84,8 @@ class _JobChild(Child):
         return NOTHING if self.ended else measuring.measure(self._job)
 
     def pause(self, pids: Iterable[int]) -> None:
-        # Windows counts pauses, so none is paused twice. It also soon gives an id to another.
+        # Windows counts pauses, so no process may be paused twice. It also reuses ids quickly, so
+        # the job is asked for them afresh.
         for pid in set(self._pids()) - self._paused.keys():
             with suppress(psutil.Error, OSError):
                 process = psutil.Process(pid)
@@ -122,7 +124,7 @@ def _prepare_to_referee() -> None:
 
 
 def launch(plan: Launch, scratch: "Scratch") -> Child:
-    """Start a command. Raise BotError if Windows cannot run it, and MachineError for a shortage."""
+    """Start a command. Raise BotError if Windows cannot run it, or else MachineError."""
     _prepare_to_referee()
     plan = entered(plan)
     env = {variable_name(name): value for name, value in (plan.env | scratch.mark).items()}
@@ -166,7 +168,7 @@ def _start_suspended(
             creationflags=_CREATE_SUSPENDED | subprocess.CREATE_NO_WINDOW,
         )
     except OSError as error:
-        if error.winerror in _SHORTAGES:
+        if error.winerror in _MACHINE_ERRORS:
             raise
         name = os.path.basename(program)
         reason = str(error.strerror).replace("%1", name)

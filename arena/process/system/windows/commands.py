@@ -140,6 +140,8 @@ def resolve(words: list[str], folder: Path, search_path: str) -> tuple[str, str]
     if program.suffix.lower() in _BATCH_SUFFIXES:
         return _through_cmd(program, args, folder)
     if (start := _start_of(program)).startswith(b"MZ"):
+        if program.stem.lower() in ("bash", "sh"):
+            return str(program), " ".join([quote(program), *map(_for_bash, args)])
         if program.stem.lower() in ("java", "javac"):
             args = _with_windows_class_path(args)
         return str(program), subprocess.list2cmdline([program, *args])
@@ -176,6 +178,15 @@ def _interpreter_in(first_line: bytes) -> list[str]:
     return [PurePosixPath(words[0].replace("\\", "/")).name, *words[1:]] if words else []
 
 
+def _for_bash(word: str) -> str:
+    """Quote a word for Git's bash, which reads its command line by Cygwin's rules, not Windows's.
+
+    It expands wildcards, braces and apostrophes that are not in quotes, and halves backslashes that
+    are. It would spare those of a word that starts like a path, so an empty `''` comes first.
+    """
+    return "''\"" + re.sub(r'[\\"]', r"\\\g<0>", word) + '"'
+
+
 def _with_windows_class_path(args: list[str]) -> list[str]:
     """Return Java's arguments with `;` between the folders of a class path, where Unix has `:`."""
     separator = re.compile(r"(?<!^[A-Za-z])(?<![;:][A-Za-z]):|:(?![/\\])")  # It spares a drive.
@@ -197,4 +208,6 @@ def _through_cmd(script: Path, args: list[str], folder: Path) -> tuple[str, str]
             cause = f'a batch file cannot be given {word!r}, since it holds %, " or a line break'
             raise _refusal(cause, "Pass the value in `env`.")
     cmd = os.path.join(os.environ["SYSTEMROOT"], "System32", "cmd.exe")
-    return cmd, f'cmd.exe /d /q /v:off /s /c "{quote(name, *args)}"'
+    # A batch file would take `depth=3` for two arguments.
+    line = " ".join(_in_quotes(word) if "=" in word else quote(word) for word in (name, *args))
+    return cmd, f'cmd.exe /d /q /v:off /s /c "{line}"'

@@ -29,7 +29,7 @@ def _memories(pids: Iterable[int]) -> Iterator[Any]:
 def measure(job: jobs.Job) -> Usage:
     """Measure the processes of a job."""
     pids = job.pids()
-    resident = sum(memory.wset for memory in _memories(pids))
+    resident = sum(memory.rss for memory in _memories(pids))
     return Usage(job.cpu_seconds(), resident, threads={}, pids=pids, cpu_error=_CPU_ERROR)
 
 
@@ -42,10 +42,10 @@ def peak_resident(usage: Usage, limit: int) -> int:
     """Return the bytes in use, or the most that one of the processes ever held if that is more.
 
     The quick sum in `usage` counts a page once for each process that shares it. If that is over
-    `limit`, no process is charged for more than its own commit, which psutil calls `pagefile`.
+    `limit`, no process is charged for more than its own commit, which psutil calls `vms`.
     """
     memories = list(_memories(usage.pids))
     in_use = usage.resident
     if in_use > limit:
-        in_use = sum(min(memory.wset, memory.pagefile) for memory in memories)
+        in_use = sum(min(memory.rss, memory.vms) for memory in memories)
     return max([in_use, *(int(memory.peak_wset) for memory in memories)])

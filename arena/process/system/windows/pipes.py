@@ -68,6 +68,11 @@ class _End:
 _ends: dict[int, _End] = {}  # By handle.
 
 
+def new_name() -> str:
+    """Return a name that no pipe has. It is ASCII, which older Pythons need."""
+    return rf"\\.\pipe\arena-{os.urandom(16).hex()}"
+
+
 def _create(name: str, direction: int) -> int:
     mode = direction | _winapi.FILE_FLAG_OVERLAPPED | _winapi.FILE_FLAG_FIRST_PIPE_INSTANCE
     return _winapi.CreateNamedPipe(
@@ -92,12 +97,17 @@ def _await_writer(pipe: int) -> None:
     # The wait ends as a read that brings nothing does, and so a real read follows it.
     end = _ends.setdefault(pipe, _End(pipe))
     end.is_broken = False
-    end.operation = _winapi.ConnectNamedPipe(pipe, overlapped=True)
+    with suppress(OSError):  # A writer has come and gone already.
+        end.operation = _winapi.ConnectNamedPipe(pipe, overlapped=True)
+        # If a writer came first, Python sets the event, but Windows never calls the wait complete.
+        if _winapi.WaitForSingleObject(end.operation.event, 0) == _winapi.WAIT_OBJECT_0:
+            finished, end.operation = end.operation, None
+            finished.GetOverlappedResult(True)
 
 
 def open_pipe(*, to_child: bool) -> tuple[int, int]:
     """Return a new pipe's near end, for this module's functions, and its far end, as a file."""
-    name = rf"\\.\pipe\arena-{os.urandom(16).hex()}"
+    name = new_name()
     near = _create(name, _PIPE_ACCESS_OUTBOUND if to_child else _winapi.PIPE_ACCESS_INBOUND)
     # Node and Cygwin's programs look at the mode of their streams, and set it.
     access = _FILE_READ_ATTRIBUTES | _FILE_WRITE_ATTRIBUTES

@@ -130,7 +130,7 @@ class Stubs:
         self.folder = _short(tempfile.mkdtemp(prefix="", dir=launcher.scratch.folder))
         # The folder's path may still have blanks, so the referee finds the stubs by its PATH.
         self.variables = {"PATH": f"{self.folder};{os.environ.get('PATH', '')}"}
-        self._address = rf"\\.\pipe\arena-{os.urandom(16).hex()}"
+        self._address = pipes.new_name()
 
     def program(self, seat: int) -> str:
         """Return the name of the stub for a seat, which is one plain word."""
