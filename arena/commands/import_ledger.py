@@ -7,6 +7,7 @@ differently, or because the groups have changed.
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from arena.common.file_names import meant_name
 from arena.config.groups import key_of
 from arena.config.imports import Imported
 from arena.config.league import League
@@ -68,7 +69,7 @@ class Ledger:
     def replaced_by(self, entry: str) -> list[str]:
         """Return the names of the present entries that give way to `entry`."""
         names = (name for name, heir in self.gone.items() if heir == entry)
-        return [path.name for name in names for path in self._present.get(name, ())]
+        return [meant_name(path.name) for name in names for path in self._present.get(name, ())]
 
     def give_way(self, claims: Sequence[Claim], entered: Sequence[Claim]) -> None:
         """Find the entries whose place is taken. `entered` are those of the claims with a bot."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from arena.commands.import_ledger import Ledger, hash_of_entry
 from arena.commands.submit import divisions_for
-from arena.common.file_names import legal_name
+from arena.common.file_names import meant_name
 from arena.common.text import listed
 from arena.config.imports import Imported
 from arena.config.league import League
@@ -141,7 +141,7 @@ class Intake:
         present = self._present.get(name.casefold())
         if not present:
             return "new"
-        has_same_name = [path.name for path in present] == [legal_name(name)]
+        has_same_name = [meant_name(path.name) for path in present] == [name]
         return "unchanged" if has_same_name and hash_of_entry(present[0]) == files else "changed"
 
     def _notes_on_sharing(self, group: str, people: Sequence[Person]) -> list[str]:

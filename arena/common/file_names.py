@@ -1,10 +1,11 @@
 """This module knows the names that Windows forbids for files, and spells others in their place."""
 
 import re
+from collections.abc import Iterable
 
 _FORBIDDEN_LETTER = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
 _DEVICE = re.compile(r"(?i)(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[1-9¹²³]) *(?=\.|\Z)")
-_ESCAPE = re.compile("%([0-7][0-9A-F])")
+_ESCAPE = re.compile("%(?!2F|5C|7F)([2-7][0-9A-F])")  # No separator or control letter is restored.
 
 
 def flaw_on_windows(name: str) -> str:
@@ -18,12 +19,24 @@ def flaw_on_windows(name: str) -> str:
     return ""
 
 
+def flaws_on_windows(paths: Iterable[str]) -> dict[str, str]:
+    """Return each path, written with `/`, that Windows cannot hold beside the others, and why."""
+    flaws = {}
+    first_spellings: dict[str, str] = {}
+    for path in paths:
+        if (other := first_spellings.setdefault(path.lower(), path)) != path:
+            flaws[path] = f"Windows cannot tell it from {other!r}"
+        elif flaw := next(filter(None, map(flaw_on_windows, path.split("/"))), ""):
+            flaws[path] = flaw
+    return flaws
+
+
 def legal_name(name: str) -> str:
     """Return a name that every system allows for a file. `Why?` becomes `Why%3F`, as in a URL.
 
-    A name that was allowed stays as it is.
+    A name that was allowed stays as it is, unless `meant_name` would take it for another.
     """
-    if not flaw_on_windows(name):
+    if not flaw_on_windows(name) and meant_name(name) == name:
         return name
 
     def escape(letter: re.Match[str]) -> str:
@@ -36,5 +49,5 @@ def legal_name(name: str) -> str:
 def meant_name(file_name: str) -> str:
     """Return the name of which `legal_name` made this one. Any other is returned as it is."""
     name = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), file_name)
-    is_plain = name.isprintable() and {"/", "\\"}.isdisjoint(name) and name.strip(". ")
-    return name if is_plain and legal_name(name) == file_name else file_name
+    is_escaped = name != file_name and name.strip(". ") and legal_name(name) == file_name
+    return name if is_escaped else file_name

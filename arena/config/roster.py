@@ -70,7 +70,8 @@ def _handle(text: str) -> str:
 
 def safe_name(name: str) -> str:
     """Return a person's name in a form that an entry's folder can have."""
-    name = re.sub(r"[/\\]", "-", one_line(" ".join(name.split()))).lstrip(".#").rstrip("~")
+    name = re.sub(r"[/\\]", "-", one_line(" ".join(name.split())))
+    name = re.sub(r"\A(?:[.#]|~\$)+", "", name).rstrip("~")  # No bot's name starts or ends so.
     name = name[:80].encode()[:_MAX_NAME_BYTES].decode(errors="ignore").strip()
     while len(legal_name(name).encode()) > _MAX_NAME_BYTES + _ROOM_FOR_ESCAPES:
         name = name[:-1].strip()

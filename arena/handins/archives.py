@@ -159,7 +159,7 @@ def _extract_exactly(member: _Member, folder: Path, path: PurePosixPath) -> None
     _extract(member, folder / path)
 
 
-def _extract_somehow(member: _Member, folder: Path, path: PurePosixPath) -> None:
+def _extract_or_disguise(member: _Member, folder: Path, path: PurePosixPath) -> None:
     place, has_room = place_in_download(folder, path)
     if has_room:
         _extract(member, place)
@@ -174,7 +174,7 @@ def unpack(file: Path, target: Path, allowance: Allowance, is_download: bool = F
     A name that this system cannot hold is refused too, unless the archive `is_download` of many
     people's work. A full disk is not the archive's fault, and so raises OSError.
     """
-    extract = _extract_somehow if is_download else _extract_exactly
+    extract = _extract_or_disguise if is_download else _extract_exactly
     try:
         with tarfile.open(file) if is_tarball(file) else _open_zip(file) as archive:
             members = _members_to_unpack(

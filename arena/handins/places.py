@@ -14,7 +14,7 @@ from arena.common.text import shorten
 from arena.process import system
 from arena.process.files import refusal
 
-# Unicode leaves the letters from here on for private use. A disguise shifts others up by so much.
+# Unicode leaves the letters from here on for private use. A disguise moves a letter up among them.
 _SHIFT = 0xF0000
 _DISGUISED, _LEFT_OUT = chr(_SHIFT + 0xFFF0), chr(_SHIFT + 0xFFF1)
 _SHIFTED = re.compile(f"[{chr(_SHIFT)}-{chr(_SHIFT + 0xFFEF)}]")
@@ -24,6 +24,8 @@ _HINT = "Rename it, or leave it out."
 def require_place(folder: Path, name: str) -> Path:
     """Return the path for a bot's file, or raise BotError if this system cannot give it that."""
     flaw = system.path_flaw(folder, name)
+    if name.startswith("/") or ".." in name.split("/"):  # A disguise may have hidden that.
+        flaw = "the path leads out of its folder"
     if _LEFT_OUT in name:
         name, flaw = f"{name.replace(_LEFT_OUT, '')}…", "the path is too long"
     if flaw:
@@ -48,15 +50,15 @@ def write_text(folder: Path, name: str, text: str) -> None:
 
 
 def copy_with_date(file: str, copy: str) -> None:
-    """Copy a file as `shutil.copy2` does on Linux. On Windows, that takes hidden streams too."""
+    """Copy a file with its date and mode. On Windows, `copy2` would copy hidden streams too."""
     shutil.copyfile(file, copy)
     shutil.copystat(file, copy)
 
 
 def place_in_download(folder: Path, path: PurePosixPath) -> tuple[Path, bool]:
-    """Return where a download's file is unpacked, and whether it is.
+    """Return the path for a download's file, and whether the file itself can be written there.
 
-    If it has no room even in disguise, the place is for an empty file that stands for it.
+    If its path is too long even in disguise, an empty file with a marked name is to stand for it.
     """
     if not system.path_flaw(folder, str(path)):
         return folder / path, True
@@ -72,14 +74,14 @@ def place_in_download(folder: Path, path: PurePosixPath) -> tuple[Path, bool]:
     return folder, True
 
 
+def _needs_shift(letter: str) -> bool:
+    is_capital = letter != letter.lower() and letter < "\ufff0"
+    return is_capital or "\0" < letter < " " or letter in '<>:"|?*'
+
+
 def _disguise(name: str) -> str:
     """Return a name that Windows allows, and that no other name gets, even in another case."""
-
-    def needs_shift(letter: str) -> bool:
-        is_capital = letter != letter.lower() and letter < "\ufff0"
-        return is_capital or letter < " " or letter in '<>:"|?*'
-
-    letters = [chr(_SHIFT + ord(letter)) if needs_shift(letter) else letter for letter in name]
+    letters = [chr(_SHIFT + ord(letter)) if _needs_shift(letter) else letter for letter in name]
     if letters[-1] in ". ":
         letters[-1] = chr(_SHIFT + ord(letters[-1]))
     return _DISGUISED + "".join(letters)
@@ -89,4 +91,10 @@ def undisguised(text: str) -> str:
     """Return a name or a path from an unpacked download as the download had it."""
     if _DISGUISED not in text:
         return text
-    return _SHIFTED.sub(lambda letter: chr(ord(letter[0]) - _SHIFT), text.replace(_DISGUISED, ""))
+    return _SHIFTED.sub(_shifted_back, text.replace(_DISGUISED, ""))
+
+
+def _shifted_back(shifted: re.Match[str]) -> str:
+    """Undo a disguise's shift. A stranger's own letter must not become another, such as `/`."""
+    letter = chr(ord(shifted[0]) - _SHIFT)
+    return letter if _needs_shift(letter) or letter in ". " else shifted[0]
