@@ -6,6 +6,7 @@ import signal
 import sqlite3
 import time
 from contextlib import closing, suppress
+from textwrap import dedent
 
 import psutil
 import pytest
@@ -52,8 +53,13 @@ def test_deleting_the_output_folder_is_named_as_the_cause(space):
 @pytest.mark.parametrize("with_bots", [True, False], ids=["machine", "ctrl-z"])
 def test_a_pause_is_no_fault(space, with_bots):
     # A view fills a bot's pipe only in a worker, since the report would take long to show it.
-    pad = """{"pad": "x" * (500_000 if "spawn" in str(sys.orig_argv) else 1), "stones": str"""
-    huge = "import sys\n" + STONES.replace('{"stones": str', pad)
+    huge = STONES.replace('{"stones": str', '{"pad": PAD, "stones": str') + dedent(f"""
+        import sys
+        PAD = "x"
+        if "multiprocess" in sys.modules and sys.modules["multiprocess"].parent_process():
+            PAD *= 500_000
+            open({str(space.folder / "padded")!r}, "w").close()
+    """)
     run = steady_league(space, 8, time="1s", game=space.write("game.py", huge))
     stopped = [psutil.Process(run.pid), *psutil.Process(run.pid).children(recursive=with_bots)]
     for number, seconds in ((signal.SIGSTOP, 3), (signal.SIGCONT, 0)):
@@ -63,6 +69,7 @@ def test_a_pause_is_no_fault(space, with_bots):
         time.sleep(seconds)
     assert run.wait(100) == 0
     assert [game["fault"] for game in space.export()] == [None] * 16
+    assert (space.folder / "padded").exists()
 
 
 @pytest.mark.parametrize("out", ["fb", "fb/deep/out"])
