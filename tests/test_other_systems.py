@@ -11,9 +11,7 @@ import pytest
 
 from arena.commands.run import default_out
 from arena.common import held_files
-from arena.common.errors import ArenaError
-from arena.common.file_names import flaw_on_windows
-from arena.games.folders import _check_for_windows
+from arena.common.file_names import flaw_on_windows, flaws_on_windows
 from arena.process.files import list_files
 from arena.process.staging import stage
 from arena.records.bots import BotSource, Harness, HarnessCopy
@@ -68,10 +66,8 @@ def test_a_league_named_as_a_device_gets_a_legal_folder_unless_it_has_one(tmp_pa
 
 
 @pytest.mark.parametrize("names", [["data/aux.txt"], ["a:b"], ["sub\\x"], ["Map", "map"]])
-def test_a_game_that_windows_cannot_hold_is_refused_there(names):
-    _check_for_windows(["game.py", "data/auxiliary.txt"])
-    with pytest.raises(ArenaError, match="cannot be unpacked, since Windows"):
-        _check_for_windows(names)
+def test_the_paths_that_windows_cannot_hold_are_found(names):
+    assert list(flaws_on_windows(["game.py", "data/auxiliary.txt", "empty/", *names])) == names[-1:]
 
 
 def test_a_bots_files_are_listed_as_in_the_release(space):
@@ -122,6 +118,14 @@ def test_a_file_that_is_held_for_a_moment_is_waited_for(space, monkeypatch):
     monkeypatch.setattr(os, "replace", refuse_once)
     held_files.replace(draft, target)
     assert target.read_text() == "new"
+
+
+def test_an_error_keeps_its_words_unless_its_file_is_held(space):
+    file = str(space.folder / space.write("grades.csv", ""))
+    held = PermissionError(errno.EACCES, "Permission denied", file)
+    assert held_files.message_of(held) == f"cannot use {file}: it {held_files.IS_HELD}"
+    for error in (OSError(errno.ENOENT, "No such file", file), OSError("odd"), ValueError("x")):
+        assert held_files.message_of(error) == str(error)
 
 
 def test_a_report_that_cannot_be_swapped_in_or_was_cut_short_there_stays_whole(space):

@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from arena.cli import author, designer, fastchess, ladder, organiser, teacher
-from arena.cli.output import BAD_INPUT, BOT_FAILED, INTERRUPTED, complain, discard
+from arena.cli.output import BAD_INPUT, BOT_FAILED, INTERRUPTED, complain, discard, show_error
 from arena.cli.streams import set_up_streams
 from arena.common.errors import ArenaError, Outage
 from arena.common.garbage import collect_less_often
@@ -37,15 +37,6 @@ def _set_up_process() -> None:
     # Arrays here are small, and a numeric library's threads would only crowd the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
-
-
-def _explain(error: Exception) -> str:
-    """Return an error's message. Of a file that is open elsewhere, Windows says only "denied"."""
-    from arena.common.held_files import cause_of, is_held
-
-    if isinstance(error, OSError) and is_held(error):
-        return f"cannot use {error.filename2 or error.filename}: {cause_of(error)}"
-    return str(error)
 
 
 class _Arena(click.Group):
@@ -74,7 +65,7 @@ class _Arena(click.Group):
             complain("\n".join([f"stopped: {outage}", *getattr(outage, "__notes__", ())]))
             ctx.exit(BOT_FAILED)
         except (ArenaError, OSError) as error:
-            complain(f"error: {_explain(error)}")
+            show_error(error)
             ctx.exit(BAD_INPUT)
         except KeyboardInterrupt as interrupt:
             complain("\n".join(["Interrupted.", *getattr(interrupt, "__notes__", ())]))

@@ -5,7 +5,7 @@ from time import perf_counter
 
 import click
 
-from arena.cli.output import complain, show
+from arena.cli.output import show, show_error
 from arena.common.errors import ArenaError
 from arena.version import VERSION
 
@@ -52,7 +52,7 @@ def fastchess(arguments: tuple[str, ...]) -> None:
     try:
         is_whole = _play(arguments)
     except (ArenaError, OSError) as error:
-        complain(f"error: {error}")
+        show_error(error)
         sys.exit(_FAILED)
     minutes, seconds = divmod(int(perf_counter() - started), 60)
     show("Finished match")

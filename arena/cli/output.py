@@ -37,3 +37,10 @@ def show(text: str) -> None:
 def complain(text: str) -> None:
     """Print an error, a warning or a note on stderr."""
     _print_line(text, sys.stderr)
+
+
+def show_error(error: Exception) -> None:
+    """Print the error that ends a command."""
+    from arena.common.held_files import message_of
+
+    complain(f"error: {message_of(error)}")

@@ -6,8 +6,8 @@ import re
 from arena.cli.verdicts import spell_details, spell_lead
 from arena.commands.arguments import GameOptions, read_options
 from arena.commands.tune import TuningResult
+from arena.common.paths import with_slashes
 from arena.common.text import counted
-from arena.config.typed_paths import with_slashes
 from arena.process import system
 from arena.records.tuning import MOST_IN_A_SMALL_TUNING
 

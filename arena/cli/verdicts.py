@@ -9,8 +9,8 @@ from arena.commands.freeze import frozen_folders_of
 from arena.commands.run import default_out
 from arena.commands.submit import Submission
 from arena.commands.versus import MAX_ELO, VersusResult
+from arena.common.paths import relative_path
 from arena.common.text import counted, duration, megabytes, spell_points
-from arena.config.typed_paths import relative_path
 from arena.measures import MEASURES
 from arena.process import system
 from arena.records.games import Problem

@@ -1,6 +1,5 @@
 """`arena freeze` makes an output folder's results final, or reopens them."""
 
-import os
 from contextlib import suppress
 from math import inf
 from pathlib import Path
@@ -10,6 +9,7 @@ from arena.commands.stale import staleness_warning
 from arena.common.errors import ArenaError
 from arena.common.observer import Observer
 from arena.common.out_folder import INDEX, RESULTS
+from arena.common.paths import relative_path, with_slashes
 from arena.config.league import read_league
 from arena.report.site import write_report
 from arena.results.standings import LeagueResults
@@ -91,19 +91,11 @@ def mark_submissions(store: Store) -> None:
     inputs = stored_inputs(store)
     if inputs and inputs.submissions:
         marks = Path(inputs.submissions) / _MARKS
-        out = _path_from(marks.parent, store.folder).as_posix()
+        out = with_slashes(relative_path(store.folder.resolve(), marks.parent.resolve()))
         with suppress(OSError):  # The results are frozen all the same.
             if out not in _marked(marks):
                 with marks.open("a", encoding="utf-8", newline="") as file:
                     file.write(f"{out}\n")
-
-
-def _path_from(folder: Path, target: Path) -> Path:
-    """Return a relative path from a folder to `target`, or an absolute one to another drive."""
-    try:
-        return Path(os.path.relpath(target.resolve(), folder.resolve()))
-    except ValueError:
-        return target.resolve()
 
 
 def _marked(marks: Path) -> list[str]:
@@ -115,7 +107,7 @@ def frozen_folders_of(league_file: Path, usual_out: Path) -> list[Path]:
     folders = [usual_out]
     if submissions := read_league(league_file, playable=False).submissions:
         folders += [submissions.resolve() / out for out in _marked(submissions / _MARKS)]
-    distinct = dict.fromkeys(_path_from(Path(), folder) for folder in folders)
+    distinct = dict.fromkeys(Path(relative_path(folder.resolve())) for folder in folders)
     return list(filter(is_frozen, distinct))
 
 

@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from arena.common.paths import in_order
 from arena.common.text import slug
 from arena.config.bots import BOT_FILE
-from arena.handins.sources import in_order
 from arena.records.bots import Bot, Command
 
 _CHARACTERS_SKIMMED = 50_000

@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 
 from arena.common.errors import ArenaError
+from arena.common.paths import relative_path, with_slashes
 from arena.common.shipped import shipped
 from arena.common.text import listed, slug
-from arena.config.typed_paths import relative_path, with_slashes
 from arena.games.base import PETTINGZOO, Game
 from arena.games.hooks import hooks_class_of
 from arena.games.lookup import environment_file, is_package

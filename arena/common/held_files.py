@@ -11,6 +11,7 @@ from time import perf_counter, sleep
 
 from arena.common.errors import ArenaError
 
+IS_HELD = "seems to be open in another program, such as Excel; close it there"
 _PATIENCE_SECONDS = 3.0
 _RETRY_SECONDS = 0.05
 _LONGEST_FOLDER = 247  # This is Windows's usual limit. A file's path may have 12 more characters.
@@ -33,11 +34,18 @@ def is_held(error: OSError) -> bool:
 def cause_of(error: OSError) -> str:
     """Say why a file could not be used. Windows itself says only that permission is denied."""
     if is_held(error):
-        return "it seems to be open in another program, such as Excel; close it there"
+        return f"it {IS_HELD}"
     path = os.path.abspath(error.filename) if isinstance(error.filename, str) else ""
     if error.errno == errno.ENOENT and Path(path).drive and len(path) > _LONGEST_FOLDER:
         return "its path is too long for Windows; use shorter names, or enable long paths"
     return error.strerror or str(error)
+
+
+def message_of(error: Exception) -> str:
+    """Return an error's own message, unless `cause_of` knows more than that says."""
+    if isinstance(error, OSError) and error.filename and cause_of(error) != error.strerror:
+        return f"cannot use {error.filename2 or error.filename}: {cause_of(error)}"
+    return str(error)
 
 
 def write(file: Path, contents: bytes) -> None:

@@ -30,4 +30,5 @@ def cache_folder(name: str) -> Path:
     except OSError as error:
         reason = f"{error.strerror}; set XDG_CACHE_HOME to a folder that you can write to"
         raise ArenaError(f"cannot keep {name} in {folder}: {reason}") from None
-    return folder
+    # Windows moves what the Store's Python makes in AppData. Other programs need the real path.
+    return folder.resolve() if folder.drive else folder

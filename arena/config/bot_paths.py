@@ -8,9 +8,11 @@ from pathlib import Path, PurePosixPath
 from unicodedata import normalize
 
 from arena.common.file_names import meant_name
+from arena.common.paths import with_slashes
 from arena.common.text import listed, nearest, slug
-from arena.config.typed_paths import in_quotes, require_well_written, why_miswritten, with_slashes
+from arena.config.typed_paths import in_quotes, why_miswritten
 from arena.process import system
+from arena.process.files import contents_in_order
 from arena.process.model_bots import HOUSE_FILE, is_model_bot
 from arena.records.bots import BotSource
 
@@ -75,7 +77,8 @@ def locate(text: str, folder: Path) -> Path:
 
 def checked_path(text: str, folder: Path) -> Path:
     """Return what `locate` does. Raise ValueError if backslashes make it lead nowhere."""
-    require_well_written(text, path := locate(text, folder))
+    if not os.path.exists(path := locate(text, folder)) and (cause := why_miswritten(text)):
+        raise ValueError(f"there is nothing at {in_quotes(text)}; {cause}")
     return path
 
 
@@ -141,21 +144,16 @@ def explain_missing(text: str, path: Path, what: str = "bot") -> str:
     return f"{message} (looked for {os.path.abspath(path)})"
 
 
-def _listing(folder: Path) -> list[Path]:
-    """Return what a folder holds, by name. Windows would sort paths without regard to case."""
-    return [folder / name for name in sorted(os.listdir(folder))]
-
-
 def submission_folders(submissions: Path, game: str) -> list[Path]:
     """Return the subfolders that hold a game's entries, however its name is spelt."""
-    folders = _listing(submissions) if submissions.is_dir() else []
+    folders = contents_in_order(submissions) if submissions.is_dir() else []
     return [folder for folder in folders if slug(folder.name) == slug(game) and folder.is_dir()]
 
 
 def submitted_paths(submissions: Path, game: str, *, in_harness: bool = False) -> list[Path]:
     """Return the file or folder of each entry for a game."""
     folders = submission_folders(submissions, game)
-    paths = [path for folder in folders for path in _listing(folder)]
+    paths = [path for folder in folders for path in contents_in_order(folder)]
     return [path for path in paths if could_be_bot(path, in_harness=in_harness)]
 
 
@@ -164,11 +162,13 @@ def stray_submissions(submissions: Path, games: set[str]) -> list[str]:
     if not submissions.is_dir():
         match = nearest(submissions.name, glob("*/", root_dir=submissions.parent))
         advice = f"; did you mean {match.rstrip(os.sep)!r}?" if match else ""
+        if cause := why_miswritten(submissions.name):
+            advice = f"; {cause}"
         return [f"the submissions folder {submissions.name!r} does not exist{advice}"]
     folders = {slug(game) for game in games}
     return [
         f"{submissions.name}/{path.name} is ignored: entries go in the subfolder "
         f"{listed(sorted(folders), 'or')}"
-        for path in _listing(submissions)
+        for path in contents_in_order(submissions)
         if could_be_bot(path) and not (path.is_dir() and slug(path.name) in folders)
     ]

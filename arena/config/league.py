@@ -12,7 +12,7 @@ from arena.common.errors import ArenaError
 from arena.common.fields import Fields, FileMistakes, checked_fields, parse_name
 from arena.common.text import parse_switch
 from arena.config import ranges
-from arena.config.bot_paths import checked_path
+from arena.config.bot_paths import checked_path, locate
 from arena.config.division import DIVISION_KEYS, DivisionConfig, keeping_private, read_division
 from arena.config.groups import Groups
 from arena.config.harnesses import secrets_of_game
@@ -278,7 +278,7 @@ def _parse_sandbox(text: str) -> bool | None:
 
 def _parse_folder(text: str, folder: Path) -> Path:
     """Return the path of a folder, which need not exist yet."""
-    path = checked_path(text, folder)
+    path = locate(text, folder)
     if os.path.exists(path) and not os.path.isdir(path):
         raise ValueError(f"{text!r} is not a folder")
     return path

@@ -1,9 +1,9 @@
-"""These functions read a path as a user of any system may have written it, and spell one back."""
+"""These functions read a path that a user has typed, and say what is wrong with one."""
 
 import os
 import re
-from pathlib import Path
 
+from arena.common.paths import with_slashes
 from arena.common.text import listed_briefly, one_line
 from arena.process import system
 
@@ -16,19 +16,6 @@ def one_path(text: str) -> str:
     if others:
         raise ValueError(f"{text} matches {listed_briefly(paths, _MATCHES_NAMED)}; name one")
     return first
-
-
-def with_slashes(path: str | Path) -> str:
-    """Return a path with `/` between its names, which every system reads."""
-    return os.fspath(path).replace(os.sep, "/")
-
-
-def relative_path(path: Path, start: Path = Path()) -> str:
-    """Return the way from `start` to `path`, or the whole path if that is on another drive."""
-    try:
-        return os.path.relpath(path, start)
-    except ValueError:
-        return os.path.abspath(path)
 
 
 def in_quotes(text: str) -> str:
@@ -48,9 +35,3 @@ def why_miswritten(text: str) -> str:
     if "\\" in with_slashes(text):
         return "write paths with /"
     return ""
-
-
-def require_well_written(text: str, path: Path) -> None:
-    """Raise ValueError if nothing is at `path` because its `text` is wrongly written."""
-    if not os.path.exists(path) and (cause := why_miswritten(text)):
-        raise ValueError(f"there is nothing at {in_quotes(text)}; {cause}")

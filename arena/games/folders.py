@@ -5,14 +5,14 @@ import os
 import shutil
 import tempfile
 from base64 import b64decode, b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
 from typing import TypeGuard
 
 from arena.common import held_files, out_folder
 from arena.common.errors import ArenaError
-from arena.common.file_names import flaw_on_windows
+from arena.common.file_names import flaws_on_windows
 from arena.common.housekeeping import LITTER, cache_folder
 
 MAX_BYTES = 20 * 2**20
@@ -75,22 +75,12 @@ def public_files(packed: bytes) -> dict[str, object]:
     return {name: files[name] for name in files if not name.lower().startswith(_PRIVATE)}
 
 
-def _check_for_windows(names: Iterable[str]) -> None:
-    """Raise ArenaError if Windows cannot hold the files of a game that was packed elsewhere."""
-    seen: dict[str, str] = {}
-    for name in names:
-        flaw = next(filter(None, map(flaw_on_windows, name.split("/"))), "")
-        if (other := seen.setdefault(name.lower(), name)) != name:
-            flaw = f"Windows cannot tell it from {other!r}"
-        if flaw:
-            raise ArenaError(f"the game's file {name!r} cannot be unpacked, since {flaw}")
-
-
 def unpack(packed: bytes, target: Path, *, with_private: bool) -> None:
     """Write a packed folder's files into `target`, where any user can read and run them."""
     files = json.loads(packed)
-    if target.absolute().drive:
-        _check_for_windows(files)
+    if target.absolute().drive and (flaws := flaws_on_windows(files)):
+        name, flaw = next(iter(flaws.items()))
+        raise ArenaError(f"the game's file {name!r} cannot be unpacked, since {flaw}")
     for name, contents in files.items():
         if with_private or not name.lower().startswith(_PRIVATE):
             (target / name).parent.mkdir(parents=True, exist_ok=True)

@@ -4,13 +4,14 @@ import shutil
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from arena.common.paths import in_order
 from arena.config.bots import BOT_FILE
 from arena.handins.canvas_names import own_names
 from arena.handins.downloads import HandIn, Part
 from arena.handins.fitting import Harnesses, fit_for_storing
 from arena.handins.places import require_place, undisguised
 from arena.handins.programs import Found, find_bot
-from arena.handins.sources import in_order, programs_in
+from arena.handins.sources import programs_in
 from arena.process.files import copy_files, list_files, reading, refusal
 from arena.records.games import BotError
 

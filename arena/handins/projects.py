@@ -5,8 +5,9 @@ import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.common.paths import in_order
 from arena.common.text import shorten
-from arena.handins.sources import code_of, could_start, in_order, is_test, list_names, stem_of
+from arena.handins.sources import code_of, could_start, is_test, list_names, stem_of
 from arena.process.files import refusal
 
 CARGO_FILE = "Cargo.toml"

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.common.paths import in_order
 from arena.config.bot_paths import is_tarball
 from arena.config.bots import BOT_FILE
 from arena.handins import projects
@@ -18,7 +19,6 @@ from arena.handins.sources import (
     PROGRAM_SUFFIXES,
     first_bytes,
     has_file,
-    in_order,
     list_names,
     programs_in,
     suffix_of,

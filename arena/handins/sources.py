@@ -1,9 +1,10 @@
 """This module tells which of a folder's files could be a bot's program, by name and by text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
+from arena.common.paths import in_order
 from arena.common.text import listed, shorten
 from arena.process import system
 
@@ -45,11 +46,6 @@ def suffix_of(path: Path) -> str:
 def stem_of(path: Path) -> str:
     """Return a file's name without its suffix, ignoring an added `.txt`."""
     return Path(without_txt(path.name)).stem
-
-
-def in_order(paths: Iterable[Path]) -> list[Path]:
-    """Sort paths in the same way on every system. By themselves, they may ignore case."""
-    return sorted(paths, key=lambda path: path.parts)
 
 
 def has_file(folder: Path, name: str) -> bool:

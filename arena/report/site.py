@@ -11,6 +11,7 @@ from arena.common import held_files
 from arena.common.errors import ArenaError
 from arena.common.interrupts import deferred_interrupts
 from arena.common.out_folder import INDEX, PAGES, REPORT_DRAFT, REPORT_LOCK
+from arena.common.paths import in_order
 from arena.process import system
 from arena.process.files import is_link
 from arena.report.pages import is_arenas_page
@@ -37,7 +38,7 @@ def _stamp_lines(out: Path) -> list[str]:
 
 def _files_in(folder: Path) -> Iterator[str]:
     """Yield the relative path of each file and link under `folder`, in order."""
-    for path in sorted(folder.rglob("*"), key=lambda path: path.parts):
+    for path in in_order(folder.rglob("*")):
         if path.is_symlink() or not path.is_dir():
             yield path.relative_to(folder).as_posix()
 
@@ -146,4 +147,4 @@ def _explain(error: OSError) -> str:
         except OSError:
             held /= name
             break
-    return f"{held} seems to be open in another program, such as Excel; close it there"
+    return f"{held} {held_files.IS_HELD}"

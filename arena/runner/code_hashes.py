@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from arena.common.paths import in_order
 from arena.handins.likeness import code_hash
 from arena.handins.limits import OverLimit, run_limited
 from arena.handins.sources import is_test
@@ -66,7 +67,7 @@ def _own_files(bot: Bot, copy: Path) -> tuple[Path, ...]:
     if fitting := bot.fitting:
         tests = {name for name in names if any(is_test(Path(part)) for part in name.parts)}
         names -= {*map(Path, fitting.harness_files), *(tests - {Path(fitting.entry)})}
-    return tuple(copy / name for name in sorted(names, key=lambda name: name.parts))
+    return tuple(copy / name for name in in_order(names))
 
 
 def _limited_hash(files: tuple[Path, ...]) -> str:

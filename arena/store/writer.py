@@ -12,7 +12,7 @@ from itertools import repeat
 from pathlib import Path
 from time import perf_counter, time
 
-from arena.common import out_folder
+from arena.common import held_files, out_folder
 from arena.common.errors import ArenaError
 from arena.process import system
 from arena.records.bots import BotId
@@ -87,7 +87,7 @@ class Writer(Store):
             with suppress(OSError):
                 draft = self._unsaved_file.with_suffix(".draft")
                 draft.write_bytes(pickle.dumps(self._pending_games))
-                draft.replace(self._unsaved_file)
+                held_files.replace(draft, self._unsaved_file)
         super().close()
         self._lock_file.close()
 

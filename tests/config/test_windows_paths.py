@@ -3,6 +3,7 @@
 import pytest
 
 from arena.common.errors import ArenaError
+from arena.config.bot_paths import stray_submissions
 from arena.config.league import read_league
 
 SLASHES = "write paths with /"
@@ -27,7 +28,6 @@ def league_with(space, line):
         (r"game: games\mine.py", SLASHES),
         (r"book: books\a.txt", SLASHES),
         (r"roster: class\a.csv", SLASHES),
-        (r"submissions: class\entries", SLASHES),
         (r"python: .venv\Scripts\python.exe", SLASHES),
         (r'bots: ["bots\new.py"]', ESCAPE),
         (r'bots: ["bots\mine.py"]', ESCAPE),
@@ -39,6 +39,12 @@ def test_a_backslash_is_named_as_the_cause(space, line, cause):
     with pytest.raises(ArenaError) as error:
         read_league(league_with(space, line), playable=False)
     assert cause in str(error.value)
+
+
+def test_submissions_need_not_exist_so_a_backslash_there_gets_a_warning(space):
+    league = read_league(league_with(space, r"submissions: class\entries"), playable=False)
+    [warning] = stray_submissions(league.submissions, {"anirac"})
+    assert SLASHES in warning
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

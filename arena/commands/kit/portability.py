@@ -1,10 +1,10 @@
 """One kit serves every system. This module finds the files that some system cannot use."""
 
 from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from arena.commands.kit.contents import Files
-from arena.common.file_names import flaw_on_windows
+from arena.common.file_names import flaws_on_windows
 from arena.common.text import listed_briefly
 
 _SYSTEMS = {b"\x7fELF": "Linux", b"\xcf\xfa\xed\xfe": "macOS"}
@@ -45,12 +45,5 @@ def obstacles(files: Files) -> Iterator[str]:
             f"Only {system} can run {_some(names)}. On another system, a bot that needs such a"
             " program sits out, and a referee that needs one fails."
         )
-    first_spellings: dict[str, str] = {}
-    unusable = [
-        name
-        for name in sorted(files)
-        if first_spellings.setdefault(name.lower(), name) != name
-        or any(map(flaw_on_windows, PurePosixPath(name).parts))
-    ]
-    if unusable:
+    if unusable := list(flaws_on_windows(sorted(files))):
         yield f"Windows cannot unpack {_some(unusable)}. Ask the organiser for another name."

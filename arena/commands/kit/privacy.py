@@ -8,7 +8,7 @@ from pathlib import Path
 from arena.common.out_folder import is_results
 from arena.config.league import League
 from arena.games.folders import has_referee
-from arena.process.files import list_files, reading
+from arena.process.files import is_link, list_files, reading
 
 # A folder is no use without these, even if an unshared bot is one of them.
 _MAIN_FILES = ("main.py", "game.py", "bot.yaml")
@@ -18,15 +18,10 @@ def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _is_link(path: Path) -> bool:
-    """Tell whether a path is a link of any kind. `is_symlink` would miss a junction."""
-    return _real(path) != _real(path.parent) / path.name
-
-
 def _private_folders(game_folders: Iterable[Path]) -> list[Path]:
     """Return each game's `private` folder, in any letter case, and where its links lead."""
     folders = [path for game in game_folders for path in game.glob("[Pp][Rr][Ii][Vv][Aa][Tt][Ee]")]
-    return [*folders, *(path for one in folders for path in one.rglob("*") if _is_link(path))]
+    return [*folders, *(path for one in folders for path in one.rglob("*") if is_link(path))]
 
 
 class Privacy:

@@ -90,7 +90,7 @@ def _explain_unknown(name: str) -> str:
     """Say that there is no environment called `name`, and what the user may have meant."""
     start = f"there is no PettingZoo environment {name!r}"
     if name.startswith("mpe2.") and not find_spec("mpe2"):
-        return f"{start}, since mpe2 is not installed: {sys.executable} -m pip install mpe2"
+        return f"{start}, since mpe2 is not installed: {pip_install('mpe2')}"
     stem = _stem(name)
     if stem in getattr(deprecated_module, "REMOVED_ENVS", ()):
         return f"{start}: PettingZoo {pettingzoo.__version__} no longer has {stem}"

@@ -5,17 +5,17 @@ themselves are kept in the user's cache, and reach a cluster's worker once.
 """
 
 import json
-import os
 import shutil
 import tempfile
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from hashlib import file_digest, sha256
 from pathlib import Path
 
+from arena.common import held_files
 from arena.common.errors import ArenaError
 from arena.common.housekeeping import cache_folder
+from arena.common.paths import relative_path
 from arena.games import folders
 from arena.games.folders import DESCRIPTION
 from arena.games.referees.description import Description
@@ -28,10 +28,7 @@ def take(folder: Path) -> bytes:
     """Copy a referee's folder to the cache, and return its index. Raise ArenaError if it is bad."""
     from arena.games.referees.game_file import read_description  # Workers do without YAML.
 
-    file = folder / DESCRIPTION
-    with suppress(ValueError):  # No relative path leads to another drive.
-        file = Path(os.path.relpath(file))
-    description = read_description(file)
+    description = read_description(Path(relative_path(folder / DESCRIPTION)))
     hashes = {}
     try:
         for path in folders.walk(folder, MAX_BYTES):
@@ -93,7 +90,7 @@ def keep(source: bytes, read: Callable[[str], bytes]) -> None:
                 raise ArenaError(f"the referee's {name} changed while it was copied; try again")
             (draft / name).write_bytes(contents)
             (draft / name).chmod(0o700)
-        draft.rename(target)
+        held_files.replace(draft, target)
     except OSError:
         if not target.exists():  # If it does, another process was first.
             raise
