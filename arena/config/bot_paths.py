@@ -8,11 +8,10 @@ from pathlib import Path, PurePosixPath
 from unicodedata import normalize
 
 from arena.common.file_names import meant_name
-from arena.common.paths import with_slashes
+from arena.common.paths import in_order, with_slashes
 from arena.common.text import listed, nearest, slug
 from arena.config.typed_paths import in_quotes, why_miswritten
 from arena.process import system
-from arena.process.files import contents_in_order
 from arena.process.model_bots import HOUSE_FILE, is_model_bot
 from arena.records.bots import BotSource
 
@@ -146,14 +145,14 @@ def explain_missing(text: str, path: Path, what: str = "bot") -> str:
 
 def submission_folders(submissions: Path, game: str) -> list[Path]:
     """Return the subfolders that hold a game's entries, however its name is spelt."""
-    folders = contents_in_order(submissions) if submissions.is_dir() else []
+    folders = in_order(submissions.iterdir()) if submissions.is_dir() else []
     return [folder for folder in folders if slug(folder.name) == slug(game) and folder.is_dir()]
 
 
 def submitted_paths(submissions: Path, game: str, *, in_harness: bool = False) -> list[Path]:
     """Return the file or folder of each entry for a game."""
     folders = submission_folders(submissions, game)
-    paths = [path for folder in folders for path in contents_in_order(folder)]
+    paths = [path for folder in folders for path in in_order(folder.iterdir())]
     return [path for path in paths if could_be_bot(path, in_harness=in_harness)]
 
 
@@ -169,6 +168,6 @@ def stray_submissions(submissions: Path, games: set[str]) -> list[str]:
     return [
         f"{submissions.name}/{path.name} is ignored: entries go in the subfolder "
         f"{listed(sorted(folders), 'or')}"
-        for path in contents_in_order(submissions)
+        for path in in_order(submissions.iterdir())
         if could_be_bot(path) and not (path.is_dir() and slug(path.name) in folders)
     ]

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from arena.common import held_files, out_folder
 from arena.common.housekeeping import LITTER
+from arena.common.paths import in_order
 from arena.common.text import megabytes
 from arena.records.games import BotError, Problem
 
@@ -41,11 +42,6 @@ def is_link(path: Path) -> bool:
     return True
 
 
-def contents_in_order(folder: Path) -> list[Path]:
-    """Return what a folder holds, in one order on every system. Sorted paths may ignore case."""
-    return [folder / name for name in sorted(os.listdir(folder))]
-
-
 def _walk(
     folder: Path, root: Path, skipped: list[str] | None, without: Collection[Path], depth: int = 0
 ) -> Iterator[Path]:
@@ -54,7 +50,7 @@ def _walk(
         raise refusal(f"its folders are over the limit of {MAX_DEPTH} deep or {_MAX_PATH} letters")
     # A league's results hold its secret seed, and its report shows deals.
     results = out_folder.ALL if out_folder.is_results(folder / out_folder.RESULTS) else ()
-    for path in contents_in_order(folder):
+    for path in in_order(folder.iterdir()):
         if path.name in LITTER or path.name in results or (path / out_folder.RESULTS).exists():
             continue
         if without and any(map(Path(os.path.realpath(path)).is_relative_to, without)):

@@ -16,7 +16,8 @@ from pathlib import Path
 
 from arena.common import out_folder
 from arena.common.housekeeping import LITTER, cache_folder
-from arena.process.files import contents_in_order, hash_of, is_link, reading, refusal
+from arena.common.paths import in_order
+from arena.process.files import hash_of, is_link, reading, refusal
 from arena.process.sandbox import OWN_FOLDERS
 
 MAX_FILES = 200_000
@@ -54,7 +55,7 @@ def _entries(path: Path, hidden: list[str] | None = None) -> Iterator[Path]:
     """
     yield path
     if path.is_dir() and not is_link(path):
-        for entry in contents_in_order(path):
+        for entry in in_order(path.iterdir()):
             if _is_arenas_own(entry):
                 if hidden is not None:
                     hidden.append(str(entry))
