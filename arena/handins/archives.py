@@ -19,7 +19,7 @@ from zipfile import BadZipFile, ZipFile
 from arena.common.housekeeping import LITTER
 from arena.common.text import megabytes, shorten
 from arena.config.bot_paths import is_tarball
-from arena.handins.places import place_in_download
+from arena.handins.places import is_unfit_stray, place_in_download
 from arena.process import system
 from arena.process.files import MAX_DEPTH, MAX_FILES
 
@@ -154,6 +154,8 @@ def _extract(member: _Member, target: Path) -> None:
 
 
 def _extract_exactly(member: _Member, folder: Path, path: PurePosixPath) -> None:
+    if is_unfit_stray(folder, str(path)):
+        return
     if flaw := system.path_flaw(folder, str(path)):
         raise BadArchive(f"holds {shorten(member.name, 80)!r}, but {flaw}")
     _extract(member, folder / path)
@@ -171,8 +173,8 @@ def _extract_or_disguise(member: _Member, folder: Path, path: PurePosixPath) -> 
 def unpack(file: Path, target: Path, allowance: Allowance, is_download: bool = False) -> None:
     """Unpack a zip or a .tar.gz into the new folder `target`, or raise BadArchive.
 
-    A name that this system cannot hold is refused too, unless the archive `is_download` of many
-    people's work. A full disk is not the archive's fault, and so raises OSError.
+    A name that this system cannot hold is refused too, unless it is a stray file's, or the archive
+    `is_download` of many people's work. A full disk is not the archive's fault, and raises OSError.
     """
     extract = _extract_or_disguise if is_download else _extract_exactly
     try:

@@ -9,7 +9,7 @@ from arena.config.bots import BOT_FILE
 from arena.handins.canvas_names import own_names
 from arena.handins.downloads import HandIn, Part
 from arena.handins.fitting import Harnesses, fit_for_storing
-from arena.handins.places import require_place, undisguised
+from arena.handins.places import is_unfit_stray, require_place, undisguised
 from arena.handins.programs import Found, find_bot
 from arena.handins.sources import programs_in
 from arena.process.files import copy_files, list_files, reading, refusal
@@ -76,6 +76,8 @@ def _make_bot(
         if not part.path.is_dir():
             files = {PurePosixPath(part.name).name.lstrip(".") or part.path.name: part.path}
         for name, file in files.items():
+            if is_unfit_stray(folder, undisguised(name)):
+                continue
             copy = require_place(folder, undisguised(name))
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)

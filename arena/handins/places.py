@@ -2,7 +2,7 @@
 
 A bot with a name that this system cannot hold is refused, since leaving the file out would make
 another bot of it. A whole download is not: there, such a file gets a disguised name, by which the
-one hand-in that holds it is refused later.
+one hand-in that holds it is refused later. Only a stray file, which no bot needs, is left out.
 """
 
 import re
@@ -19,6 +19,13 @@ _SHIFT = 0xF0000
 _DISGUISED, _LEFT_OUT = chr(_SHIFT + 0xFFF0), chr(_SHIFT + 0xFFF1)
 _SHIFTED = re.compile(f"[{chr(_SHIFT)}-{chr(_SHIFT + 0xFFEF)}]")
 _HINT = "Rename it, or leave it out."
+# WSL and macOS's Finder leave the first two unseen. The others are pictures and documents.
+_STRAY = re.compile(r"(?is).*:Zone\.Identifier|Icon\r|.*\.(png|jpe?g|gif|heic|pdf|docx?|odt|md)")
+
+
+def is_unfit_stray(folder: Path, name: str) -> bool:
+    """Tell whether this system cannot hold a file, which is of a kind that no bot needs."""
+    return bool(_STRAY.fullmatch(PurePosixPath(name).name) and system.path_flaw(folder, name))
 
 
 def require_place(folder: Path, name: str) -> Path:

@@ -49,6 +49,7 @@ _KAGGLE_CLOCK = (
     "It is too slow, or loops. A turn may take configuration.actTimeout seconds, and what is left"
     " of observation.remainingOverageTime."
 )
+_NOT_UTF_8 = re.compile(r"Error: (Non-UTF-8 code|\(unicode error\) 'utf-8'|source code .{,30}null)")
 _MISSING_NAME = re.compile(
     r"module '(?P<module>[\w.]+)' has no attribute '(?P<name>\w+)'"
     r"|cannot import name '(?P<imported>\w+)' from '(?P<source>[\w.]+)'"
@@ -175,6 +176,8 @@ def _hint_from_output(output: str, bot: Bot) -> str:
         return "If this game lists no moves, turn.legal is empty; turn.random_move() gives one."
     if "$'" in output and "\\r'" in output:
         return "The script has Windows line endings; save it with LF."
+    if _NOT_UTF_8.search(output):
+        return "Save the file as UTF-8. In Notepad, that is the Encoding in Save As."
     if "name '__file__' is not defined" in output and bot.engine.protocol == "kaggle":
         return 'Kaggle sets no __file__ either; configuration["__raw_path__"] is the agent\'s path.'
     if "No module named" in complaints:

@@ -67,7 +67,8 @@ _DEVICE_LINKS = {
 def obstacle() -> str | None:
     """Say why no sandbox can even be tried here, and the remedy. Return None if one can."""
     if sys.platform != "linux":
-        return "bubblewrap needs Linux; to run strangers' bots, use a Linux virtual machine"
+        linux = "WSL" if sys.platform == "win32" else "a Linux virtual machine"
+        return f"bubblewrap needs Linux; to run strangers' bots, use {linux}"
     if not shutil.which("bwrap"):
         return "bubblewrap is not installed; install it (sudo apt install bubblewrap)"
     return None

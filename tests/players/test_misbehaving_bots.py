@@ -128,3 +128,10 @@ def test_a_long_log_is_cut(league):
 
 def test_no_process_is_left(league):
     league.space.assert_nothing_left()
+
+
+def test_a_script_that_is_not_utf_8_is_told_how_to_save_it(space):
+    code = "name = 'Zoë'\n"
+    bots = [space.write(f"{name}.py", code.encode(name)) for name in ("utf-16", "cp1252")]
+    played = space.play([*space.plain_bots(2), *bots])
+    assert sum("Save the file as UTF-8" in said for said in played.said) == 2

@@ -88,7 +88,12 @@ def entries_in(workspace):
 
 
 def test_every_sites_download_gives_the_entries_that_linux_makes(windows, space):
-    only_here = {"Bat": {"hw/run.bat": "engine", "hw/engine.exe": "MZ"}}
+    strays = dict.fromkeys(["bot.py:Zone.Identifier", "Icon\r", "notes/12:30:01.png"], "")
+    only_here = {
+        "Bat": {"hw/run.bat": "engine", "hw/engine.exe": "MZ"},
+        "Loose": {"main.py": BOT} | strays,
+        "Zipped": {"hw.zip": zipped({"main.py": BOT} | strays)},
+    }
     unfit = {name: files for name, (files, _) in UNFIT.items()}
     downloads = {"moodle.zip": moodle(CLASS | unfit | only_here)}
     downloads |= {name: zipped(files) for name, files in SITES.items()}
@@ -107,12 +112,14 @@ def test_every_sites_download_gives_the_entries_that_linux_makes(windows, space)
         status, detail = said.pop(name)
         assert not status and reason in detail
     assert {name: status for name, (status, _) in said.items()} == dict.fromkeys(
-        [*CLASS, "Bat", "Fay", "gus", "Ivy", "Jo", "Kim"], "new"
+        [*CLASS, *only_here, "Fay", "gus", "Ivy", "Jo", "Kim"], "new"
     )
     here, on_linux = entries_in(windows), entries_in(space)
     assert json.loads(here["Bat/bot.yaml"]) == {"command": ["./run.bat"]}
     assert {name: text for name, text in here.items() if not name.startswith("Bat/")} == {
-        name: text for name, text in on_linux.items() if name.split("/")[0] not in [*UNFIT, "hal"]
+        name: text
+        for name, text in on_linux.items()
+        if name.split("/")[0] not in [*UNFIT, "hal"] and name.partition("/")[2] not in strays
     }
     assert [path.name for path in (windows.folder / "entries").glob(".*")] == [".imported.json"]
     windows.assert_nothing_left()
