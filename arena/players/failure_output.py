@@ -50,6 +50,7 @@ _KAGGLE_CLOCK = (
     " of observation.remainingOverageTime."
 )
 _NOT_UTF_8 = re.compile(r"Error: (Non-UTF-8 code|\(unicode error\) 'utf-8'|source code .{,30}null)")
+_NO_PATH_FOR_CMD = re.compile(r"cannot find the (path|file)|is not recognized as|Can't recognize")
 _MISSING_NAME = re.compile(
     r"module '(?P<module>[\w.]+)' has no attribute '(?P<name>\w+)'"
     r"|cannot import name '(?P<imported>\w+)' from '(?P<source>[\w.]+)'"
@@ -71,7 +72,8 @@ def add_output(problem: Problem, output: str, bot: Bot, limits: Limits) -> Probl
         else:
             problem = problem._replace(quote=quote)
     if problem.kind in ("crash", "build"):
-        problem = problem._replace(hint=_hint_from_output(output, bot) or problem.hint)
+        hint = _hint_from_output(output, bot) or _hint_on_lost_files(problem, bot)
+        problem = problem._replace(hint=hint or problem.hint)
     if problem.kind == "build" and not (problem.hint or bot.fitting) and "make: *** " in output:
         problem = problem._replace(hint="`make` has failed, so start from its first error above.")
     if problem.kind == "timeout" and bot.engine.protocol == "kaggle":
@@ -79,6 +81,15 @@ def add_output(problem: Problem, output: str, bot: Bot, limits: Limits) -> Probl
         quote = f"{line}: this line was running" if line else problem.quote
         return problem._replace(quote=quote, hint=_KAGGLE_CLOCK)
     return _told_to_entrant(problem, bot.fitting) if bot.fitting else problem
+
+
+def _hint_on_lost_files(problem: Problem, bot: Bot) -> str:
+    """Return the fix if Windows has missed a DLL or a batch file's path, which it does not name."""
+    lacks_dll = "a DLL that it needs" in problem.cause
+    is_alone = bool(bot.neighbours) and problem.kind == "crash"
+    if is_alone and (lacks_dll or _NO_PATH_FOR_CMD.search(problem.output)):
+        return "A one-file bot is copied alone. If it needs what lies beside it, name its folder."
+    return "Put the right DLL beside the program, or on the PATH." if lacks_dll else ""
 
 
 def _wrong_setting(problem: Problem, reason: str, bot: Bot) -> Problem:

@@ -34,4 +34,6 @@ def why_unrunnable(
     # A shell has commands of its own. If a shell is missing, the launch says how to get one.
     if isinstance(command, str) or program in ("bash", "sh"):
         return None
-    return Problem(kind=kind, cause=f"it needs the program {program}, which is not installed")
+    cause = f"it needs the program {program}, which is not installed"
+    hint = "Install gcc or clang, and put it on the PATH." if program in ("cc", "c++") else ""
+    return Problem(kind=kind, cause=cause, hint=hint)

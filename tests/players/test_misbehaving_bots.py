@@ -2,7 +2,10 @@
 
 import pytest
 
+from arena.players.failure_output import add_output
 from arena.process.log import LOG_BYTES
+from arena.records.bots import Bot
+from arena.records.games import Problem
 from tests.support import RANDOM, Workspace, needs_sandbox, script
 
 HARMLESS = {
@@ -130,8 +133,23 @@ def test_no_process_is_left(league):
     league.space.assert_nothing_left()
 
 
-def test_a_script_that_is_not_utf_8_is_told_how_to_save_it(space):
-    code = "name = 'Zoë'\n"
-    bots = [space.write(f"{name}.py", code.encode(name)) for name in ("utf-16", "cp1252")]
-    played = space.play([*space.plain_bots(2), *bots])
-    assert sum("Save the file as UTF-8" in said for said in played.said) == 2
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_script_that_is_not_utf_8_is_told_how_to_save_it(space, encoding):
+    bot = space.write("bot.py", "name = 'Zoë'\n".encode(encoding))
+    said = space.arena("check", bot, "--game", "anirac", status=1).stdout
+    assert "Save the file as UTF-8" in said
+
+
+@pytest.mark.parametrize(
+    ("cause", "output", "neighbours", "hint"),
+    [
+        ("(a DLL that it needs is missing)", "", ("z.dll",), "name its folder"),
+        ("(a DLL that it needs is missing)", "", None, "beside the program, or on the PATH"),
+        ("exited", "The system cannot find the path specified.", ("new",), "name its folder"),
+        ("exited", "", ("new",), "the earlier hint"),
+    ],
+)
+def test_a_windows_program_that_lacks_a_file_is_told_why(cause, output, neighbours, hint):
+    bot = Bot("e", "v", "f", ("./e.exe",), None, (), (), None, neighbours)
+    problem = Problem("crash", cause, hint="the earlier hint")
+    assert hint in add_output(problem, output, bot, None).hint

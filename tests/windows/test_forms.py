@@ -88,8 +88,8 @@ def test_a_command_runs_as_on_linux_or_is_refused_with_the_reason(windows):
         ("./absent", [], "runs ./absent, and there is no such file"),
         ("absent", [], "needs the program absent, which is not installed"),
         ("built.exe", [], "write ./built.exe"),
-        ("cd src && ./built", [], "bash, which comes with Git for Windows"),
-        (["bash", "./run.sh"], [], "bash, which comes with Git for Windows"),
+        ("cd src && ./built", [], "Install Git for Windows"),
+        (["bash", "./run.sh"], [], "Install Git for Windows"),
     ]
     windows.write("commands.json", json.dumps([case[:2] for case in cases]))
     said = json.loads(windows.python(windows.write("try.py", PROBLEMS)).stdout)

@@ -39,7 +39,7 @@ _CRASHES = {
     0xC000007B: "a DLL that it needs is for another kind of processor",
     0xC0000094: "division by zero",
     0xC00000FD: "stack overflow",
-    0xC0000135: "a DLL that it needs is missing: link it statically, or put both in a folder",
+    0xC0000135: "a DLL that it needs is missing",
     0xC0000139: "a DLL that it needs is of the wrong version",
     0xC000013A: "Ctrl-C",
     0xC0000374: "heap corruption",
@@ -129,6 +129,8 @@ def launch(plan: Launch, scratch: "Scratch") -> Child:
     plan = entered(plan)
     env = {variable_name(name): value for name, value in (plan.env | scratch.mark).items()}
     program, command_line = resolve(plan.command, plan.folder, env.get("PATH", ""))
+    if os.path.basename(program).lower() == "bash.exe":  # Windows has a `find` of its own.
+        env["PATH"] = f"{os.path.dirname(program)};{env.get('PATH', '')}"
     try:
         with ExitStack() as far_ends, ExitStack() as on_failure:
             near, far = {}, {}

@@ -29,8 +29,9 @@ _QUOTED = re.compile(r"""'[^']*'|"[^"$`]*\"""")
 _SHELL_SYNTAX = re.compile(r"[|&;<>()$`\n]|(^|\s)[#~]|^(\w+=|(cd|exec|export|source|\.)\s)")
 _CLASS_PATH_FLAGS = ("-cp", "-classpath", "--class-path")
 _NO_BASH = (
-    "A command with shell syntax, like a .sh file, is run by bash, which comes with Git for"
-    " Windows. Or put the commands in a .bat file, and name that."
+    "Install Git for Windows, whose bash runs .sh files, commands with shell syntax, and arena's"
+    " builds of makefiles and Cargo projects. Or write a bot.yaml whose `build` and `command` are"
+    " plain words or .bat files, such as `make` and `./bot`."
 )
 
 
