@@ -14,6 +14,7 @@ from types import ModuleType
 from typing import TypeGuard
 
 from arena.common.errors import ArenaError
+from arena.common.paths import with_slashes
 from arena.common.text import slug, unknown
 from arena.games.base import KAGGLE, OPENSPIEL, PETTINGZOO, Game
 from arena.games.blame import blaming
@@ -69,7 +70,7 @@ def resolve(name: str, folder: str = ".") -> str:
         library, _, rest = name.partition(":")
         reference = f"{library.lower()}:{rest.strip()}"
         return reference if reference.startswith(PETTINGZOO) else reference.lower()
-    name = name.replace(os.sep, "/")
+    name = with_slashes(name)
     if is_file(name):
         return name
     if os.path.basename(name) == "game.yaml":

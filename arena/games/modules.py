@@ -16,6 +16,7 @@ from types import ModuleType
 from typing import Any
 from zlib import crc32
 
+from arena.common.paths import with_slashes
 from arena.games.blame import FILE_MODULE
 
 
@@ -79,7 +80,7 @@ class _FolderImporter:
         """Run one of the folder's modules, whose `import` statements look in the folder first."""
         vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
         path = str(module.__file__)
-        name = os.path.relpath(path, self.folder).replace(os.sep, "/")
+        name = with_slashes(os.path.relpath(path, self.folder))
         with open(path, "rb") as file:
             _execute(module, file.read(), self._shown_as + name)
 

@@ -77,6 +77,7 @@ def _make_bot(
             files = {PurePosixPath(part.name).name.lstrip(".") or part.path.name: part.path}
         for name, file in files.items():
             if is_unfit_stray(folder, undisguised(name)):
+                unused.append(f"{undisguised(name)!r}: Windows forbids its name")
                 continue
             copy = require_place(folder, undisguised(name))
             copy.parent.mkdir(parents=True, exist_ok=True)

@@ -10,6 +10,7 @@ import shutil
 from pathlib import Path, PurePosixPath
 
 from arena.common import held_files
+from arena.common.file_names import flaw_on_windows
 from arena.common.text import shorten
 from arena.process import system
 from arena.process.files import refusal
@@ -24,8 +25,10 @@ _STRAY = re.compile(r"(?is).*:Zone\.Identifier|Icon\r|.*\.(png|jpe?g|gif|heic|pd
 
 
 def is_unfit_stray(folder: Path, name: str) -> bool:
-    """Tell whether this system cannot hold a file, which is of a kind that no bot needs."""
-    return bool(_STRAY.fullmatch(PurePosixPath(name).name) and system.path_flaw(folder, name))
+    """Tell whether a file is of a kind that no bot needs, and has a name that is forbidden here."""
+    own_name = PurePosixPath(name).name
+    is_stray = _STRAY.fullmatch(own_name) and flaw_on_windows(own_name)
+    return bool(is_stray and system.path_flaw(folder, name))
 
 
 def require_place(folder: Path, name: str) -> Path:

@@ -15,6 +15,7 @@ from arena.players.code_lines import (
     running_line,
 )
 from arena.players.diagnosis import DEBUGGER_HINT, ONLY_DEFINES_HINT, out_of_memory
+from arena.process.forms import spell_command
 from arena.process.harness_startup import EXIT_NOTE, NO_INPUT
 from arena.process.sandbox import TEMP_BYTES
 from arena.protocol import GREETING
@@ -51,6 +52,7 @@ _KAGGLE_CLOCK = (
 )
 _NOT_UTF_8 = re.compile(r"Error: (Non-UTF-8 code|\(unicode error\) 'utf-8'|source code .{,30}null)")
 _NO_PATH_FOR_CMD = re.compile(r"cannot find the (path|file)|is not recognized as|Can't recognize")
+_COPIED_ALONE = "A one-file bot is copied alone. If it needs what lies beside it, name its folder."
 _MISSING_NAME = re.compile(
     r"module '(?P<module>[\w.]+)' has no attribute '(?P<name>\w+)'"
     r"|cannot import name '(?P<imported>\w+)' from '(?P<source>[\w.]+)'"
@@ -85,11 +87,14 @@ def add_output(problem: Problem, output: str, bot: Bot, limits: Limits) -> Probl
 
 def _hint_on_lost_files(problem: Problem, bot: Bot) -> str:
     """Return the fix if Windows has missed a DLL or a batch file's path, which it does not name."""
-    lacks_dll = "a DLL that it needs" in problem.cause
-    is_alone = bool(bot.neighbours) and problem.kind == "crash"
-    if is_alone and (lacks_dll or _NO_PATH_FOR_CMD.search(problem.output)):
-        return "A one-file bot is copied alone. If it needs what lies beside it, name its folder."
-    return "Put the right DLL beside the program, or on the PATH." if lacks_dll else ""
+    suffixes = {Path(name).suffix.lower() for name in bot.neighbours or ()}
+    if "a DLL that it needs" in problem.cause:
+        if ".dll" in suffixes and problem.kind == "crash":
+            return _COPIED_ALONE
+        return "Put the right DLL beside the program or on the PATH, or link it statically."
+    is_batch = spell_command(bot.command).lower().endswith((".bat", ".cmd"))
+    is_lost = is_batch and bot.neighbours and _NO_PATH_FOR_CMD.search(problem.output)
+    return _COPIED_ALONE if is_lost else ""
 
 
 def _wrong_setting(problem: Problem, reason: str, bot: Bot) -> Problem:

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from arena.common import out_folder
 from arena.common.housekeeping import LITTER, cache_folder
-from arena.common.paths import in_order
+from arena.common.paths import in_order, with_slashes
 from arena.process.files import hash_of, is_link, reading, refusal
 from arena.process.sandbox import OWN_FOLDERS
 
@@ -108,7 +108,7 @@ def _hash_mount(root: Path, all_roots: list[Path]) -> str:
             target = Path(os.path.realpath(entry))
             if not any(target.is_relative_to(allowed) for allowed in all_roots):
                 raise refusal("a link leads out of its mounts", str(entry), "Mount its target too.")
-            contents.append((name, os.readlink(entry).replace(os.sep, "/")))
+            contents.append((name, with_slashes(os.readlink(entry))))
         elif entry.is_file():
             status = entry.stat()
             stamp = f"{status.st_size} {status.st_mtime_ns} {name}"

@@ -159,8 +159,7 @@ def built_referee(
                 finished.unlink(missing_ok=True)
                 remove_folder(folder)  # An earlier build may have failed, or been killed.
                 copy_folder(files, folder)
-                # The Microsoft Store's Python keeps the cache elsewhere than other programs look.
-                with OutsideProgram(launcher, build, folder.resolve(), {}) as program:
+                with OutsideProgram(launcher, build, folder, {}) as program:
                     program.finish(BUILD_MS, while_waiting)
                 finished.touch()
     return folder

@@ -144,12 +144,12 @@ def test_a_script_that_is_not_utf_8_is_told_how_to_save_it(space, encoding):
     ("cause", "output", "neighbours", "hint"),
     [
         ("(a DLL that it needs is missing)", "", ("z.dll",), "name its folder"),
-        ("(a DLL that it needs is missing)", "", None, "beside the program, or on the PATH"),
+        ("(a DLL that it needs is missing)", "", ("notes.txt",), "link it statically"),
         ("exited", "The system cannot find the path specified.", ("new",), "name its folder"),
         ("exited", "", ("new",), "the earlier hint"),
     ],
 )
 def test_a_windows_program_that_lacks_a_file_is_told_why(cause, output, neighbours, hint):
-    bot = Bot("e", "v", "f", ("./e.exe",), None, (), (), None, neighbours)
+    bot = Bot("e", "v", "f", ("./e.bat",), None, (), (), None, neighbours)
     problem = Problem("crash", cause, hint="the earlier hint")
     assert hint in add_output(problem, output, bot, None).hint

@@ -78,5 +78,17 @@ def test_on_windows_python_and_bash_are_the_real_ones(space):
 )
 def test_on_windows_bash_gets_its_words_by_cygwins_rules(space, word, inside_quotes):
     space.write("Git/bin/bash.exe", "MZ")
+    space.write("Git/usr/bin/msys-2.0.dll", "MZ")
     _, line = commands.resolve(["bash", word], space.folder, str(space.folder / "Git/cmd"))
     assert line.endswith(f" ''\"{inside_quotes}\"")
+
+
+def test_on_windows_only_cygwins_bash_gets_its_quoting_and_its_tools_before_windows_own(space):
+    busybox = space.folder / space.write("kit/bin/bash.exe", "MZ")
+    _, line = commands.resolve(["bash", "-c", "a b"], space.folder, str(busybox.parent))
+    assert line.endswith(' -c "a b"')
+    path = os.pathsep.join(["venv", "System32", "more"])
+    assert commands.path_for(str(busybox), path) == path
+    space.write("kit/bin/msys-2.0.dll", "MZ")
+    folders = commands.path_for(str(busybox), path).split(os.pathsep)
+    assert folders == ["venv", str(busybox.parent), "System32", "more"]

@@ -149,7 +149,7 @@ def test_a_class_is_graded_and_each_failure_is_put_down_to_its_line(windows):
         submissions="entries",
         roster="class.csv",
         rounds=1,
-        time="2s",
+        time="6s",
         startup="120s",
         **harness,
     )

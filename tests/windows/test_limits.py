@@ -14,7 +14,7 @@ DETACHED = CHILD.format(
 )
 HOG = "x = b'x' * 2**28; import time; time.sleep(300)"
 BAD_BOTS = {
-    "sleeper": ("time.sleep(300)", "timeout", "did not answer within 4s"),
+    "sleeper": ("time.sleep(300)", "timeout", "did not answer within 1s"),
     "hog": (HOG, "memory", "used more than its 200 MB"),
     "parent": (CHILD.format(code=HOG, options="") + "; time.sleep(300)", "memory", "200 MB"),
     "flooder": ("while True: say('x' * 9999)", "flood", "wrote over 1 MB"),
@@ -29,7 +29,8 @@ BAD_BOTS = {
 
 def test_each_limit_holds_and_blames_the_right_bot(windows):
     bots = [windows.bot(name, go=code) for name, (code, _, _) in BAD_BOTS.items()]
-    keys = {"format": "gauntlet", "rounds": 1, "time": "4s", "memory": "200MB"}
+    bots[0] = {"path": bots[0], "time": "1s"}  # Only the sleeper's clock must run out.
+    keys = {"format": "gauntlet", "rounds": 1, "time": "60s", "memory": "200MB"}
     said, games = windows.play([windows.bot("good"), *bots], **keys)
     assert "bots run without a sandbox" in said and "wall clocks" in said
     assert len(games) == 2 * len(bots)

@@ -16,7 +16,7 @@ from arena.common.errors import MachineError
 from arena.process.child import Child, Launch, most_allocated
 from arena.process.harness_startup import WHERE_PIPE
 from arena.process.system.windows import jobs, measuring, pipes
-from arena.process.system.windows.commands import entered, resolve, variable_name
+from arena.process.system.windows.commands import entered, path_for, resolve, variable_name
 from arena.process.usage import NOTHING, Usage
 from arena.records.games import BotError, Problem
 
@@ -129,8 +129,7 @@ def launch(plan: Launch, scratch: "Scratch") -> Child:
     plan = entered(plan)
     env = {variable_name(name): value for name, value in (plan.env | scratch.mark).items()}
     program, command_line = resolve(plan.command, plan.folder, env.get("PATH", ""))
-    if os.path.basename(program).lower() == "bash.exe":  # Windows has a `find` of its own.
-        env["PATH"] = f"{os.path.dirname(program)};{env.get('PATH', '')}"
+    env["PATH"] = path_for(program, env.get("PATH", ""))
     try:
         with ExitStack() as far_ends, ExitStack() as on_failure:
             near, far = {}, {}

@@ -141,7 +141,7 @@ def resolve(words: list[str], folder: Path, search_path: str) -> tuple[str, str]
     if program.suffix.lower() in _BATCH_SUFFIXES:
         return _through_cmd(program, args, folder)
     if (start := _start_of(program)).startswith(b"MZ"):
-        if program.stem.lower() in ("bash", "sh"):
+        if _is_cygwins_shell(program):
             return str(program), " ".join([quote(program), *map(_for_bash, args)])
         if program.stem.lower() in ("java", "javac"):
             args = _with_windows_class_path(args)
@@ -177,6 +177,23 @@ def _interpreter_in(first_line: bytes) -> list[str]:
     while words and (words[0].endswith("/env") or words[0] == "-S"):
         del words[0]
     return [PurePosixPath(words[0].replace("\\", "/")).name, *words[1:]] if words else []
+
+
+def _is_cygwins_shell(program: Path) -> bool:
+    """Tell whether a program is the shell of Git, MSYS2 or Cygwin. BusyBox's is none of those."""
+    folders = (program.parent, program.parent.parent / "usr/bin")  # Git's bin only forwards.
+    libraries = (folder / name for folder in folders for name in ("msys-2.0.dll", "cygwin1.dll"))
+    return program.stem.lower() in ("bash", "sh") and any(map(os.path.isfile, libraries))
+
+
+def path_for(program: str, search_path: str) -> str:
+    """Return the PATH to give a program. Bash needs its own `find`, and not that of Windows."""
+    if not _is_cygwins_shell(Path(program)):
+        return search_path
+    folders = search_path.split(os.pathsep)
+    own = (place for place, one in enumerate(folders) if Path(one).name.lower() == "system32")
+    folders.insert(next(own, len(folders)), os.path.dirname(program))
+    return os.pathsep.join(folders)
 
 
 def _for_bash(word: str) -> str:
