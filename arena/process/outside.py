@@ -78,8 +78,9 @@ class OutsideProgram:
         self.output = bytearray()  # All of its stdout.
         self.log = Log(Mask(()), noise=re.compile(re.escape(f"{folder}{os.sep}")))
         self.events = Events()  # A caller may add pipes of its own.
-        self.events.watch(self.child.stdout, lambda: self._read("stdout"))
+        # Stderr is read first, or a flood on stdout would push an early error out of the log.
         self.events.watch(self.child.stderr, lambda: self._read("stderr"))
+        self.events.watch(self.child.stdout, lambda: self._read("stdout"))
 
     def __enter__(self) -> Self:
         return self

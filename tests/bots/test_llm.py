@@ -151,7 +151,7 @@ def test_only_a_wrong_setting_ends_it_at_the_start(model, endpoint):
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "openai", None)
-    with pytest.raises(SystemExit, match=r"pip install '\.\[llm\]'"):
+    with pytest.raises(SystemExit, match=r'pip install "\.\[llm\]"'):
         runpy.run_path(str(LLM))
 
 
