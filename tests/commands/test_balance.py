@@ -16,16 +16,25 @@ from arena.games.spec import load_game
 from arena.referee.effort import Effort, effort_of
 from arena.results.findings import findings_of
 from arena.sdk.turn import GameSoFar, Turn
+from tests.commands.in_process import without_report
 from tests.support import EXAMPLES, needs
 
 STONES = EXAMPLES / "turns.py"
 
 
 def variants_of(space, game, *words):
-    done = space.arena("balance", game, "--seed", "1", "--out", "out", "--json", *words)
+    words += ("--seed", "1", "--workers", "1", "--out", "out", "--json")
+    done = space.arena("balance", game, *words)
     findings = json.loads(done.stdout)
     assert (space.folder / "out/report/balance.html").samefile(findings["report"])
     return findings["variants"]
+
+
+def only_variant_of(space, game, *words):
+    """Return the findings for a game under one set of rules, without writing a report."""
+    done = without_report(space, "balance", game, "--seed", "1", "--json", *words)
+    (variant,) = json.loads(done.stdout)["variants"]
+    return variant
 
 
 def test_a_win_that_only_good_play_shows_is_found_and_is_the_first_page(space):
@@ -50,14 +59,14 @@ def test_a_win_that_only_good_play_shows_is_found_and_is_the_first_page(space):
 
 def test_a_symmetric_game_is_fair_at_each_strength(space):
     words = ("--rule", "tosses=1", "--work", "16")
-    (variant,) = variants_of(space, EXAMPLES / "simultaneous.py", *words)
+    variant = only_variant_of(space, EXAMPLES / "simultaneous.py", *words)
     assert variant["verdict"] == "fair" and "mcts at 16 playouts" in variant["summary"]
     assert [level["games"] for level in variant["levels"]] == [400, 400]
 
 
 def test_a_short_dice_race_favours_the_first_seat(space):
     words = ("--rule", "target=5", "--work", "16", "--rounds", "60")
-    (variant,) = variants_of(space, EXAMPLES / "dice.py", *words)
+    variant = only_variant_of(space, EXAMPLES / "dice.py", *words)
     assert variant["summary"].startswith("Unfair in favour of Seat 0.")
 
 

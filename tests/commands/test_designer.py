@@ -7,6 +7,7 @@ import pytest
 from arena.commands.guess_game import meant_for
 from arena.games import lookup
 from arena.records.bots import BotSource
+from tests.commands.in_process import without_report
 from tests.support import BOTS, EXAMPLES, RANDOM, needs
 
 
@@ -14,7 +15,7 @@ from tests.support import BOTS, EXAMPLES, RANDOM, needs
 def test_two_commands_lead_to_a_verdict(space, kind):
     space.arena("new-game", "my game.py", "--kind", kind)
     levels = () if kind == "turns" else ("--work", "4")  # Each level has pages and plots to write.
-    said = space.arena("balance", "my game.py", "--rounds", "3", *levels).stdout
+    said = space.arena("balance", "my game.py", "--rounds", "3", "--workers", "1", *levels).stdout
     assert "my-game (6 games)" in said and "index.html" in said
     assert "already exists" in space.arena("new-game", "my game.py", status=2).stderr
 
@@ -34,9 +35,9 @@ def test_balance_finds_an_edge_and_a_variant_that_differs(space):
         "20",
         "--json",
     )
-    first, second = json.loads(space.arena("balance", EXAMPLES / "turns.py", *words).stdout)[
-        "variants"
-    ]
+    first, second = json.loads(
+        without_report(space, "balance", EXAMPLES / "turns.py", *words).stdout
+    )["variants"]
     assert (first["verdict"], first["seats"][0]["score"], first["difference"]) == (
         "unfair",
         1,
@@ -57,7 +58,7 @@ def test_under_swap_black_chooses_the_first_move(space):
         "2",
         "--json",
     )
-    variants = json.loads(space.arena("balance", "anirac", *words).stdout)["variants"]
+    variants = json.loads(without_report(space, "balance", "anirac", *words).stdout)["variants"]
     assert [variant["openings"] for variant in variants] == [2, 0]
 
 
@@ -68,7 +69,7 @@ def test_init_makes_a_league_for_any_game(space, game):
     space.arena("init", "mine", "--game", game)
     league = space.folder / "mine/league.yaml"
     league.write_text(league.read_text().replace("rounds: 10", "rounds: 1"))
-    assert "random_bot" in space.arena("run", league, "--out", "out").stdout
+    assert "random_bot" in without_report(space, "run", league, "--out", "out").stdout
 
 
 @needs("node", "cc")
@@ -107,9 +108,11 @@ def test_versus_on_points_explains_its_units_and_resumes(space):
         "--seed",
         "1",
     )
-    done = space.arena(*words, "--max-games", "40", status=1)
+    done = without_report(space, *words, "--max-games", "40", status=1)
     assert "normalised Elo: 10 is" in done.stderr and "points a game" in done.stdout
-    verdict = json.loads(space.arena(*words, "--max-games", "60", "--json", status=1).stdout)
+    verdict = json.loads(
+        without_report(space, *words, "--max-games", "60", "--json", status=1).stdout
+    )
     new, old = (
         [game["points"][0] for game in space.export() if game["bots"] == [bot]]
         for bot in ("first", "random_bot")
@@ -138,7 +141,7 @@ def test_versus_agrees_with_the_standings_of_its_games(space, game):
         "--json",
     )
     verdict = json.loads(
-        space.arena("versus", space.bot("raw"), RANDOM, *words, status=None).stdout
+        without_report(space, "versus", space.bot("raw"), RANDOM, *words, status=None).stdout
     )
     rows = {
         row["bot"]: row

@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from arena.cli import main
+from tests.commands.in_process import scripted_tuning
 from tests.support import EXAMPLES, MCTS, RANDOM
 
 SECRET = ('name = "stones"', 'name = "stones"\n    secret_moves = True')
@@ -28,7 +29,8 @@ def test_every_command_takes_it(space, monkeypatch, trusted_games, kind):
     game = space.example(*KINDS[kind]) if KINDS[kind] else str(EXAMPLES / "hangman")
 
     def arena(*words, statuses=(0,)):
-        done = CliRunner().invoke(main, words, catch_exceptions=False)
+        with space.servers.forked_workers():
+            done = CliRunner().invoke(main, words, catch_exceptions=False)
         assert done.exit_code in statuses, done.output
         return done.stdout
 
@@ -51,7 +53,10 @@ def test_every_command_takes_it(space, monkeypatch, trusted_games, kind):
         "versus", "entries/starter.py", RANDOM, "--max-games", "4", *duel, statuses=(1,)
     )
     assert json.loads(verdict)["games"] == 4
-    tuned = arena("tune", space.bot("plain"), "--param", "x=1:0:5", "--games", "12", *duel)
+    with scripted_tuning():
+        tuned = arena(
+            "tune", space.write("plain.py", ""), "--param", "x=1:0:5", "--games", "12", *duel
+        )
     assert json.loads(tuned)["games"] == 12
     assert is_hosted or "resigned" in arena("play", RANDOM, "--game", game)  # Nothing is typed.
 

@@ -6,6 +6,7 @@ import shutil
 from types import SimpleNamespace
 
 from arena.commands.freeze import is_frozen, set_frozen
+from tests.commands.in_process import scripted_tuning, without_report
 from tests.support import RANDOM, script
 
 SMALL = ("--game", "anirac", "--rule", "size=4", "--seed", "1", "--workers", "1", "--out", "out")
@@ -55,27 +56,34 @@ def test_only_a_folder_of_results_can_be_frozen(space):
 def test_a_stray_file_does_not_restart_a_test_in_silence(space):
     space.write("engine/main.py", script())
     versus = ("versus", "engine", RANDOM, *SMALL, "--max-games", "8", "--json")
-    space.arena(*versus, status=1)
+    without_report(space, *versus, status=1)
     games = space.export()
     space.write("engine/games.pgn", "")
-    assert "did you mean 'engine'" in space.arena(*versus, "--keep", "engin", status=2).stderr
-    said = space.arena(*versus, status=1).stderr
+    assert (
+        "did you mean 'engine'"
+        in without_report(space, *versus, "--keep", "engin", status=2).stderr
+    )
+    said = without_report(space, *versus, status=1).stderr
     assert "8 stored games stop counting, because the bot engine changed (games.pgn is new)" in said
     assert "--keep engine" in said
-    assert "reusing 8 stored games" in space.arena(*versus, "--keep", "engine", status=1).stderr
+    assert (
+        "reusing 8 stored games"
+        in without_report(space, *versus, "--keep", "engine", status=1).stderr
+    )
     assert space.export() == games
     space.arena("freeze", "out")
-    assert "are frozen" in space.arena(*versus, status=2).stderr
+    assert "are frozen" in without_report(space, *versus, status=2).stderr
 
 
-def test_a_tuning_says_what_it_loses_and_can_keep_it(space):
-    tune = ("tune", space.bot("mine"), *SMALL, "--games", "20", "--json", "--param")
-    first = space.arena(*tune, "depth=2:1:3").stdout
-    space.bot("mine", go="pass")
-    kept = space.arena(*tune, "depth=2:1:3", "--keep", "mine")
-    assert (kept.stdout, space.stored()) == (first, 20) and "counting" not in kept.stderr
-    space.bot("mine", go="pass; pass")
-    said = space.arena(*tune, "depth=2:1:4").stderr
+@scripted_tuning()
+def test_a_tuning_says_what_it_loses_and_can_keep_it(scripted):
+    tune = ("tune", scripted.bot("mine"), *SMALL, "--games", "20", "--json", "--param")
+    first = without_report(scripted, *tune, "depth=2:1:3").stdout
+    scripted.bot("mine", go="pass")
+    kept = without_report(scripted, *tune, "depth=2:1:3", "--keep", "mine")
+    assert (kept.stdout, scripted.stored()) == (first, 20) and "counting" not in kept.stderr
+    scripted.bot("mine", go="pass; pass")
+    said = without_report(scripted, *tune, "depth=2:1:4").stderr
     assert "20 stored games stop counting" in said and "--keep mine" in said
     assert "the bot mine changed (mine.py differs) and --param changed" in said
 

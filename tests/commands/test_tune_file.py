@@ -9,6 +9,7 @@ from arena.commands.parameter_file import read_parameter_file
 from arena.commands.parameters import read_parameters
 from arena.common.errors import ArenaError
 from arena.records.tuning import Parameter
+from tests.commands.in_process import without_report
 from tests.support import ARENA, wait_until
 
 PLAIN = "Pawn Value, int, 100, -50, 150, 5, 0.002\nlmr[0], float, 0.75, 0, 2, 0.1, 0.002\n"
@@ -105,11 +106,11 @@ def test_a_large_tuning_climbs_resumes_and_is_shown_briefly(space):
     wait_until(lambda: space.stored() > 520)
     run.send_signal(signal.SIGINT)
     run.communicate()
-    resumed = space.arena(*words, "--out", "out")
+    resumed = space.arena(*words, "--out", "out", "--workers", "1")
     assert "warning" not in resumed.stderr and space.stored() == 1000
     assert len(resumed.stdout) < 1000
     tuned = Path(re.search("As a file: +(.*)", resumed.stdout)[1])
-    best = json.loads(space.arena(*words, "--workers", "3", "--json").stdout)["best"]
+    best = json.loads(without_report(space, *words, "--workers", "3", "--json").stdout)["best"]
     assert tuned.read_text().splitlines() == [f"{name}, {value}" for name, value in best.items()]
     assert len(best) == 60 and max(best, key=best.get) == "p0"
     plots = {plot.name for plot in tuned.parent.glob("parameter-*.svg")}

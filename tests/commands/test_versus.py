@@ -16,6 +16,7 @@ from arena.results.block import Block
 from arena.stats.counts import Counts
 from arena.stats.llr import Sprt
 from arena.store.reader import Store
+from tests.commands.in_process import without_report
 from tests.players.engines import uci
 from tests.support import BOTS, RANDOM, Played, needs
 
@@ -41,13 +42,21 @@ class Choice(State):
 
 
 def versus(space, *words, status):
-    result = json.loads(space.arena("versus", *words, "--json", status=status).stdout)
+    done = space.arena("versus", *words, "--workers", "1", "--json", status=status)
+    result = json.loads(done.stdout)
     assert Path(result.pop("report")).is_file()
     return result
 
 
+def verdict_of(space, *words, status):
+    """Return what `versus` does, without writing a report."""
+    result = json.loads(without_report(space, "versus", *words, "--json", status=status).stdout)
+    del result["report"]
+    return result
+
+
 def test_the_best_house_bot_is_told_from_the_greedy_one(space):
-    done = space.arena("versus", COUNTER, GREEDY, "--seed", "1")
+    done = without_report(space, "versus", COUNTER, GREEDY, "--seed", "1")
     assert done.stdout.splitlines()[-2].endswith("counter is stronger than greedy.")
     block = done.stdout.splitlines()[1:7]
     assert block[0] == "Results of counter vs greedy (1s):"
@@ -102,8 +111,8 @@ def test_the_block_names_a_game_clock_beside_nodes(space):
     pytest.importorskip("chess", reason="needs the chess extra")
     engine = uci(space, "mock")["path"]
     words = ("--protocol", "uci", "--nodes", "70", "--max-moves", "2", "--max-games", "2")
-    said = space.arena(
-        "versus", engine, engine, *words, "--time", "80+0.8", "--old-time", "none", status=1
+    said = without_report(
+        space, "versus", engine, engine, *words, "--time", "80+0.8", "--old-time", "none", status=1
     )
     assert "at 80s+800ms for mock (new) and with no clock for mock (old)" in said.stderr
     assert "(80+0.8 and 70 nodes - no clock and 70 nodes, 1t, NULL):" in said.stdout
@@ -125,7 +134,7 @@ def test_winning_often_but_narrowly_does_not_look_like_a_lead(space, outcome, ra
 
 @pytest.mark.parametrize("players", ["2", "4"])
 def test_a_bot_is_not_accepted_against_itself(space, players):
-    result = versus(space, GREEDY, GREEDY, *RUMMY, "--players", players, status=1)
+    result = verdict_of(space, GREEDY, GREEDY, *RUMMY, "--players", players, status=1)
     assert (result["verdict"], result["elo"]) == ("rejected", 0)
     assert result["low"] < 0 < result["high"] and result["llr"] <= -2.94
     assert result.get("pairs") == ([0, 0, result["games"] // 2, 0, 0] if players == "2" else None)
@@ -134,7 +143,7 @@ def test_a_bot_is_not_accepted_against_itself(space, players):
 def test_a_bot_that_wins_fast_and_loses_slowly_gets_one_verdict_for_any_workers(space):
     bot = space.bot("moody", go=f"{GOES_OUT}\nturn > 2 and time.sleep(0.003)")
     alone, together = (
-        versus(space, bot, RANDOM, *RUMMY, "--elo1", "30", "--workers", workers, status=0)
+        verdict_of(space, bot, RANDOM, *RUMMY, "--elo1", "30", "--workers", workers, status=0)
         for workers in ("1", "4")
     )
     assert alone == together and alone["verdict"] == "accepted"
@@ -147,8 +156,8 @@ def test_a_stored_test_is_resumed_and_replayed(space):
     assert (short["verdict"], short["games"]) == ("undecided", 30)
     page = space.folder / "out/index.html"
     assert "Undecided: the test needs more games" in page.read_text("utf-8")
-    resumed = versus(space, *words, "--out", "out", status=0)
-    assert resumed == versus(space, *words, status=0)
+    resumed = verdict_of(space, *words, "--out", "out", status=0)
+    assert resumed == verdict_of(space, *words, status=0)
     games = space.export()
     assert len(games) == resumed["games"]
     assert {game["bots"].index("greedy") for game in games[:3]} == {0, 1, 2}
@@ -175,7 +184,9 @@ def test_a_syntax_error_is_shown_even_when_the_game_is_not_named(space):
 
 def test_faults_are_prominent(space):
     bot = space.bot("shaky", go="assert random.random() > 0.1, 'oops'")
-    said = space.arena("versus", bot, RANDOM, *RUMMY, "--max-games", "20", status=1).stdout
+    said = space.arena(
+        "versus", bot, RANDOM, *RUMMY, "--max-games", "20", "--workers", "1", status=1
+    ).stdout
     assert said.startswith("FAULTS: shaky lost") and "AssertionError: oops" in said
     assert "Faults decided some of these games" in said.splitlines()[-2]
 
@@ -201,7 +212,7 @@ def test_an_edit_is_tested_against_the_last_commit(space, path, file):
         "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m", "Add"
     )
     shutil.copy(GREEDY, space.folder / file)
-    done = space.arena("versus", path, f"{path}@HEAD", "--elo1", "50")
+    done = without_report(space, "versus", path, f"{path}@HEAD", "--elo1", "50")
     assert "playing prime-rummy" in done.stderr and "@HEAD." in done.stdout
     assert "cannot get" in space.arena("versus", path, f"{path}@nowhere", status=2).stderr
 

@@ -17,7 +17,6 @@ from tests.support import needs_sandbox, script, wait_until, zipped
 pytestmark = needs_sandbox
 
 
-@pytest.mark.cold
 def test_no_upload_or_game_is_lost_to_kill_9(space):
     site = Site(space, rounds=15)
     site.invite(*"abc")
@@ -29,7 +28,8 @@ def test_no_upload_or_game_is_lost_to_kill_9(space):
         "c": lambda: wait_until(lambda: space.stored() > 30),
     }
     for name, wait in moments.items():
-        site.start()
+        with space.servers.turned_off():  # A server that is killed must have children of its own.
+            site.start()
         taken[name] = site.upload(name, script() + f"# {name}")
         wait()
         assert space.stored() >= stored

@@ -1,0 +1,37 @@
+"""This module runs commands inside the test's process, and leaves out work that no test reads."""
+
+from contextlib import chdir
+from unittest.mock import patch
+
+from click.testing import CliRunner
+
+from arena.cli import main
+from tests.scripted import ScriptedPool
+
+
+def scripted_tuning():
+    """Return a context in which scripted players play a tuning. They ignore their values."""
+
+    def open_pool(hosting, out, copies, observer, workers):
+        return ScriptedPool(workers, copies.folder)
+
+    return patch("arena.commands.tune.open_pool", open_pool)
+
+
+def without_report(space, *words, status=0):
+    """Run a command as `space.arena` does, but with one worker and no report.
+
+    Nor is a user's game vetted. Either would take longer than most tests' games do.
+    """
+    words = [*map(str, words), *([] if "--workers" in words else ["--workers", "1"])]
+    with (
+        chdir(space.folder),
+        space.servers.forked_workers(),
+        patch("arena.cli._set_up_process"),
+        patch("arena.commands.check.vet"),
+        patch("arena.runner.screening.vet"),
+        patch("arena.report.site.write_report", return_value=space.folder / "unwritten"),
+    ):
+        done = CliRunner().invoke(main, words, catch_exceptions=False)
+    assert status is None or done.exit_code == status, done.output
+    return done
