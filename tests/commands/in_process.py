@@ -18,12 +18,14 @@ def scripted_tuning():
     return patch("arena.commands.tune.open_pool", open_pool)
 
 
-def without_report(space, *words, status=0):
+def without_report(space, *words, status=0, input=None):
     """Run a command as `space.arena` does, but with one worker and no report.
 
     Nor is a user's game vetted. Either would take longer than most tests' games do.
     """
-    words = [*map(str, words), *([] if "--workers" in words else ["--workers", "1"])]
+    words = list(map(str, words))
+    if words[0] != "play" and "--workers" not in words:
+        words += ["--workers", "1"]
     with (
         chdir(space.folder),
         space.servers.forked_workers(),
@@ -32,6 +34,6 @@ def without_report(space, *words, status=0):
         patch("arena.runner.screening.vet"),
         patch("arena.report.site.write_report", return_value=space.folder / "unwritten"),
     ):
-        done = CliRunner().invoke(main, words, catch_exceptions=False)
+        done = CliRunner().invoke(main, words, input, catch_exceptions=False)
     assert status is None or done.exit_code == status, done.output
     return done

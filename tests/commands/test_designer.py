@@ -163,7 +163,7 @@ def test_versus_agrees_with_the_standings_of_its_games(space, game):
     ],
 )
 def test_a_person_can_play_each_kind(space, kind, typed, said):
-    output = space.arena("play", RANDOM, "--game", EXAMPLES / kind, input=typed).stdout
+    output = without_report(space, "play", RANDOM, "--game", EXAMPLES / kind, input=typed).stdout
     assert said in output and "resigned" not in output
 
 

@@ -42,7 +42,7 @@ def test_one_file_meets_itself_and_the_report_opens_on_the_losses(space, tab):
         "--old-option",
         "keen=0",
     )
-    done = space.arena("versus", bot, bot, *RUMMY, *options, "--elo1", "50")
+    done = space.arena("versus", bot, bot, *RUMMY, *options, "--elo1", "50", "--workers", "1")
     assert set(space.folder.iterdir()) == before
     tab.goto(Path(done.stdout.splitlines()[-1].removeprefix("Report: ")).as_uri())
     assert tab.inner_text("h2") == "Losses of mine (new)"

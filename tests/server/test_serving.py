@@ -46,15 +46,6 @@ def test_no_upload_or_game_is_lost_to_kill_9(space):
     assert "nothing to play" in space.arena("run", "league.yaml", "--out", "out").stderr
 
 
-def test_a_ladder_may_have_a_game_with_one_side(space):
-    site = Site(space, game=space.example("solo"))
-    site.invite("new")
-    site.start()
-    site.enter("new", script())
-    wait_until(lambda: site.rows().get("new", {}).get("games") == 2)
-    assert "Traceback" not in site.log
-
-
 def test_a_new_bot_is_ranked_first_and_is_provisional(space):
     slow = [space.bot(f"slow{number}", go="time.sleep(0.01)") for number in range(4)]
     site = Site(space, slow, rounds=500)
@@ -101,8 +92,8 @@ def test_games_go_to_a_cluster(space):
         assert row["rank"] and row["games"] >= 4 and not row["faults"]
 
 
-def test_submit_uploads_a_file_or_a_folder_and_waits(space):
-    site = Site(space).start()
+def test_submit_uploads_a_file_or_a_folder_and_waits_even_in_a_game_with_one_side(space):
+    site = Site(space, game=space.example("solo")).start()
     site.invite("a")
     space.write("mine/bot.py", script())
     env = space.env | {"ARENA_TOKEN": site.tokens["a"], "no_proxy": "*"}
@@ -114,6 +105,8 @@ def test_submit_uploads_a_file_or_a_folder_and_waits(space):
             "submit", "mine", "--to", site.url, env=env | {"ARENA_TOKEN": token}, status=2
         )
         assert cause in said.stderr
+    wait_until(lambda: site.rows().get("a", {}).get("games") == 2)
+    assert "Traceback" not in site.log
 
 
 def test_serve_says_why_it_will_not_start(space):
