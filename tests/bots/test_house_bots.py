@@ -9,17 +9,22 @@ import pytest
 from arena.games.anirac import Anirac
 from arena.games.prime_rummy import DECK, PrimeRummy
 from arena.sdk.turn import GameSoFar, Turn
-from tests.support import BOTS, RANDOM, needs
+from tests.support import BOTS, MCTS, RANDOM, needs
 
+DEEP = BOTS / "anirac/deep.cpp"
+# Bots that would search until their time is up get a fixed amount of work instead.
+WORK = {"alphabeta": ["--nodes", "500"], "mcts": ["--playouts", "20"]}
 REAL_CLOCK = "using Clock = std::chrono::steady_clock;"
-# This clock gains a millisecond whenever it is read, so it measures work and not time.
+# This clock gains 100 ms whenever it is read, so it measures work and not time.
 COUNTING_CLOCK = """struct Clock {
     using time_point = std::chrono::steady_clock::time_point;
     static time_point now() {
         static time_point time;
-        return time += std::chrono::milliseconds(1);
+        return time += std::chrono::milliseconds(100);
     }
 };"""
+# Each process of pytest has its own cache of builds, so these tests share one process.
+shares_a_build = pytest.mark.xdist_group("deep")
 
 
 @pytest.mark.parametrize(
@@ -38,47 +43,67 @@ COUNTING_CLOCK = """struct Clock {
         ),
     ],
 )
-def test_house_bots_keep_the_rules_and_their_time_and_beat_random(space, folder, keys):
-    bots = [RANDOM, f"{BOTS / folder}/*.py", str(BOTS / "mcts.py")]
+def test_house_bots_keep_the_rules_and_beat_random(space, folder, keys):
+    files = [*sorted((BOTS / folder).glob("*.py")), BOTS / "mcts.py"]
+    bots = [RANDOM, *({"path": str(file), "args": WORK.get(file.stem, [])} for file in files)]
     played = space.play(bots, format="gauntlet", time="100ms", **{"rounds": 3} | keys)
     assert [game["fault"] for game in played.games if game["fault"]] == []
     assert played.row("random_bot").score < 0.6 / keys.get("players", 2)
 
 
+@pytest.mark.parametrize(
+    ("bots", "keys"),
+    [
+        ([str(BOTS / "anirac/alphabeta.py"), MCTS], {"game": "anirac", "rules": {"max_plies": 6}}),
+        ([RANDOM, MCTS], {"game": "prime-rummy", "rules": {"max_turns": 4}}),
+    ],
+)
+def test_the_searchers_keep_their_time(space, bots, keys):
+    played = space.play(bots, time="100ms", rounds=1, **keys)
+    assert [game["fault"] for game in played.games] == [None] * 2
+
+
 @needs("c++")
+def test_the_compiled_bot_keeps_its_time(space):
+    divisions = [
+        {"name": "Move", "time": "100ms", "rules": {"size": 19, "max_plies": 8}},
+        {"name": "Game", "time": "500ms+20ms", "rules": {"size": 7}},
+    ]
+    played = space.play([str(DEEP), RANDOM], game="anirac", divisions=divisions, rounds=1)
+    assert [game["fault"] for game in played.games] == [None] * 4
+
+
+def counting_deep(space):
+    """Write a copy of the compiled bot whose depth of search does not depend on the load."""
+    source = DEEP.read_text()
+    assert REAL_CLOCK in source
+    return space.write("deep.cpp", source.replace(REAL_CLOCK, COUNTING_CLOCK))
+
+
+@needs("c++")
+@shares_a_build
 @pytest.mark.parametrize(
     "keys",
     [
         {"rules": {"size": 8, "ko": True, "swap": True}, "openings": 0},
-        {"rules": {"size": 9}, "time": "2s+20ms"},
+        {"rules": {"size": 9}, "time": "20s+200ms"},
         {"rules": {"size": 19, "swap": True}, "openings": 1},
+        {"rules": {"size": 4, "flips": "orthogonal"}, "time": "10s"},
     ],
 )
 def test_the_compiled_bot_knows_every_rule_and_beats_random(space, keys):
-    bots = [str(BOTS / "anirac/deep.cpp"), RANDOM]
-    played = space.play(bots, game="anirac", **{"rounds": 2, "time": "100ms"} | keys)
+    bots = [counting_deep(space), RANDOM]
+    played = space.play(bots, game="anirac", **{"rounds": 2, "time": "1s"} | keys)
     assert [game["fault"] for game in played.games if game["fault"]] == []
     assert played.row("deep").score == 1
 
 
 @needs("c++")
-def test_the_compiled_bot_knows_orthogonal_flips_and_beats_random_on_a_tiny_board(space):
-    # Random play wins about one game in a hundred here. With a real clock, the load on the machine
-    # would decide how deep the bot searches, and so which games are played.
-    source = (BOTS / "anirac/deep.cpp").read_text()
-    assert REAL_CLOCK in source
-    bots = [space.write("deep.cpp", source.replace(REAL_CLOCK, COUNTING_CLOCK)), RANDOM]
-    rules = {"size": 4, "flips": "orthogonal"}
-    played = space.play(bots, game="anirac", rules=rules, rounds=2, time="100ms")
-    assert [game["fault"] for game in played.games if game["fault"]] == []
-    assert played.row("deep").score == 1
-
-
-@needs("c++")
+@shares_a_build
 def test_the_compiled_bot_keeps_to_ko_where_it_would_like_to_flip_back(space):
-    bots = [{"name": name, "path": str(BOTS / "anirac/deep.cpp")} for name in "ab"]
-    played = space.play(bots, game="anirac", rules={"ko": True}, rounds=6, time="30ms")
-    assert "illegal" not in {game["fault"]["kind"] for game in played.games if game["fault"]}
+    bots = [{"name": name, "path": counting_deep(space)} for name in "ab"]
+    played = space.play(bots, game="anirac", rules={"ko": True}, rounds=6, time="2s")
+    assert [game["fault"] for game in played.games if game["fault"]] == []
     assert any("-" in move for game in played.games for _, move in game["moves"])
 
 

@@ -9,10 +9,11 @@ from arena.games.spec import GameChoice
 from arena.results.playback import positions, transcript
 from arena.store.reader import Store
 from arena.testing import check_game
-from tests.support import BOTS, MCTS, RANDOM
+from tests.support import MCTS, RANDOM
 
 pyspiel = pytest.importorskip("pyspiel", reason="needs the openspiel extra")
 
+SEARCHERS = [RANDOM, {"path": MCTS, "args": ["--playouts", "20"]}]
 GAMES = [
     ("connect_four", {}),
     ("hex", {"board_size": 5}),
@@ -79,7 +80,7 @@ def test_a_seat_is_sent_only_its_own_information(scripted, name, players, others
 
 @pytest.mark.parametrize("name", ["tic_tac_toe", "kuhn_poker"])
 def test_the_search_bot_plays_them(space, name):
-    played = space.play([RANDOM, str(BOTS / "mcts.py")], game=f"openspiel:{name}", time="200ms")
+    played = space.play(SEARCHERS, game=f"openspiel:{name}")
     assert [game["fault"] for game in played.games] == [None] * 4
 
 
@@ -163,7 +164,7 @@ def test_other_kinds_conform_and_rank_as_suits_them(space, name, ranks_by, bots)
         players=GameChoice(f"openspiel:{name}").specify(None, {}).players,
         games=2,
     )
-    played = space.play([RANDOM, MCTS], game=f"openspiel:{name}", time="100ms", rounds=1)
+    played = space.play(SEARCHERS, game=f"openspiel:{name}", rounds=1)
     with Store(played.out) as store:
         assert store.manifest().divisions[0].rank_by == ranks_by
     assert {(len(set(game["bots"])), game["fault"]) for game in played.games} == {(bots, None)}

@@ -5,18 +5,16 @@ import shutil
 import pytest
 
 from arena.common.errors import ArenaError, GameError
-from tests.support import BOTS, RANDOM, STONES, with_and_without_sandbox
+from tests.support import MCTS, RANDOM, STONES, with_and_without_sandbox
 
-SEARCHERS = [RANDOM, str(BOTS / "mcts.py")]
+SEARCHERS = [RANDOM, {"path": MCTS, "args": ["--playouts", "20"]}]
 
 
 @with_and_without_sandbox
 def test_bots_search_with_a_files_rules_and_editing_it_stops_old_games_from_counting(
     space, sandbox
 ):
-    first = space.play(
-        SEARCHERS, game=space.write("my game.py", STONES), time="100ms", sandbox=sandbox
-    )
+    first = space.play(SEARCHERS, game=space.write("my game.py", STONES), sandbox=sandbox)
     assert [game["ending"] for game in first.games] == ["last-stone"] * 4
     space.write("my game.py", STONES.replace("(1, 2, 3)", "(1, 2)"))
     assert space.play().said[-1] == "stones: 4 games to play (the game's code changed)"
@@ -40,7 +38,7 @@ def test_an_installed_package_offers_a_game(space):
         text in listing
         for text in ("stones (2 players)", "pile=21", "prime-rummy (2, 3 or 4", "ko=false")
     )
-    space.league(SEARCHERS, game="Stones", time="100ms")
+    space.league(SEARCHERS, game="Stones")
     space.arena("run", "league.yaml", "--out", "out")
     assert [game["ending"] for game in space.export()] == ["last-stone"] * 4
     shutil.rmtree(space.folder / "site")

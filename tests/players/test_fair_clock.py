@@ -41,18 +41,19 @@ def keep_cores_busy(space):
 @needs_linux
 @with_and_without_sandbox
 def test_a_busy_machine_times_out_only_the_bots_that_overrun(space, sandbox):
-    keep_cores_busy(space)
     bots = [
+        RANDOM,
         space.bot("careful", start=THINK, go="think(0.030)"),
         space.bot("careless", start=THINK, go="think(0.075)"),
         space.bot("sleepy", go="time.sleep(0.4)"),
-        RANDOM,
     ]
-    played = space.play(bots, time="50ms", rounds=2, workers=2, sandbox=sandbox)
+    keep_cores_busy(space)
+    keys = {"format": "gauntlet", "rules": {"size": 4, "max_plies": 10}, "sandbox": sandbox}
+    played = space.play(bots, time="50ms", rounds=2, workers=2, **keys)
     assert played.faults_of("careful") == played.faults_of("random_bot") == []
+    assert played.row("careful").games == 4
     for name in ("careless", "sleepy"):
-        against_random = [game for game in played.games_of(name) if "random_bot" in game["bots"]]
-        assert [game["fault"]["kind"] for game in against_random] == ["timeout"] * 4
+        assert [fault["kind"] for fault in played.faults_of(name)] == ["timeout"] * 4
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,8 @@ from arena.testing import check_game
 from tests.support import EXAMPLES, MCTS, RANDOM, STONES, needs_sandbox
 
 KINDS = sorted(path.name for path in EXAMPLES.iterdir() if path.name[0] != "_")
+# Vetting has tests of its own, and the examples get the whole conformance suite here.
+trusting = pytest.mark.usefixtures("trusted_games")
 PLACINGS = """
 from arena.games import Game, Outcome, SimultaneousState
 
@@ -62,6 +64,7 @@ def test_each_example_conforms(kind):
 
 
 @pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "hosted.py"])
+@trusting
 def test_each_example_is_played_by_the_house_bots_and_a_raw_bot_gets_its_transcript(space, kind):
     game = str(EXAMPLES / kind)
     space.arena("new", "starter.py", "--game", game)
@@ -82,6 +85,7 @@ def test_each_example_is_played_by_the_house_bots_and_a_raw_bot_gets_its_transcr
     )
 
 
+@trusting
 def test_nothing_that_the_second_mover_hears_depends_on_the_first_ones_choice(scripted):
     heard = set()
     for move in ("'heads'", "'tails'", "'nonsense'", "fail('crash')"):
@@ -93,6 +97,7 @@ def test_nothing_that_the_second_mover_hears_depends_on_the_first_ones_choice(sc
 
 
 @pytest.mark.parametrize("example", ["simultaneous", "orders"])
+@trusting
 def test_both_movers_fault_in_one_step_and_neither_wins(scripted, example):
     bots = [scripted.bot("wrong", go="move = 'no'"), scripted.bot("late", go="fail('timeout')")]
     played = scripted.play(bots, game=scripted.example(example))
@@ -101,6 +106,7 @@ def test_both_movers_fault_in_one_step_and_neither_wins(scripted, example):
     assert {fault["kind"] for fault in played.faults_of("wrong")} == {"illegal"}
 
 
+@trusting
 def test_only_the_seat_whose_free_form_move_is_refused_is_blamed(scripted):
     bots = [scripted.bot("wrong", go="move = '1 2 3'"), scripted.bot("right")]
     played = scripted.play(bots, game=scripted.example("orders"))
@@ -111,6 +117,7 @@ def test_only_the_seat_whose_free_form_move_is_refused_is_blamed(scripted):
     ("amounts", "ranks"),
     [((-5, -1, -3), [3, 1, 2]), ((2, 2, 2), [1, 1, 1]), ((10**15, 10**15 + 1, -1), [2, 1, 3])],
 )
+@trusting
 def test_points_of_any_size_give_right_ranks_and_finite_intervals(scripted, amounts, ranks):
     played = scripted.play(
         bidders(scripted, *amounts), game=bids(scripted, "rank_by = 'points'"), players=2, rounds=10
@@ -133,6 +140,7 @@ def test_a_play_that_crashes_on_odd_text_is_found_before_any_game(scripted):
         scripted.play(scripted.plain_bots(2), game=game)
 
 
+@trusting
 def test_solo_bots_are_compared_deal_by_deal(scripted):
     game = bids(scripted, "deal = lambda self, rng: str(100 ** rng.random())")
     played = scripted.play(bidders(scripted, 1, 1.01), game=game, rounds=30)
@@ -141,6 +149,7 @@ def test_solo_bots_are_compared_deal_by_deal(scripted):
     assert best.points_low < other.points and len({game["deal"] for game in played.games}) == 30
 
 
+@trusting
 def test_a_gap_means_the_same_at_any_table_size_and_in_arena_rate(scripted):
     noise = "random.gammavariate(1, 1) ** -1"  # Placings then follow Elo's model.
     gaps = []
@@ -155,6 +164,7 @@ def test_a_gap_means_the_same_at_any_table_size_and_in_arena_rate(scripted):
     assert gaps == pytest.approx([191, 191], abs=25)
 
 
+@trusting
 def test_free_form_moves_are_stored_and_told_as_sent(space):
     texts = ["", "100% 'Of'  \"it\"", "é" * 4000]
     bots = [space.bot(f"b{n}", go=f"move = {text!r}") for n, text in enumerate(texts)]
@@ -167,6 +177,7 @@ def test_free_form_moves_are_stored_and_told_as_sent(space):
 
 
 @needs_sandbox
+@trusting
 def test_partners_are_two_processes_that_share_nothing(space):
     mark = "fresh = not os.path.exists('/tmp/mark'); open('/tmp/mark', 'w').close(); seen = set()"
     check = "assert fresh; word == 'game' and seen.add(rest[1]); assert len(seen) < 2"
@@ -177,6 +188,7 @@ def test_partners_are_two_processes_that_share_nothing(space):
     assert sum(row.score for row in played.rows) == pytest.approx(1)
 
 
+@trusting
 def test_one_partners_fault_costs_the_team(scripted):
     bots = [scripted.bot("weak", go="seat > 1 and fail('crash')"), scripted.bot("other")]
     played = scripted.play(bots, game=scripted.example("teams"))
@@ -209,6 +221,7 @@ def test_results_stored_before_teams_meant_anything_still_count(scripted, monkey
     assert (after.games, after.rows) == (before.games, before.rows) and len(after.games) == 8
 
 
+@trusting
 def test_a_round_shares_its_dice_and_no_process_meets_them_twice(space):
     bots = [
         space.bot(name, start="me = os.urandom(4).hex()", go="print(me, flush=True); move = 'roll'")
@@ -322,6 +335,7 @@ def test_what_cannot_work_is_an_error_by_line(scripted, keys, cause):
         scripted.play(scripted.plain_bots(2), **keys)
 
 
+@trusting
 def test_a_bot_that_cannot_start_again_gets_a_stand_in(space):
     (starts := space.temp / "starts").mkdir()
     once = f"os.chdir({str(starts)!r}); assert len(os.listdir()) < 2; os.mkdir(str(os.getpid()))"

@@ -160,6 +160,7 @@ def test_a_renamed_bots_file_name_stays_private(space, publish_logs):
     ],
     ids=["huge view", "long game", "failing drawing"],
 )
+@pytest.mark.usefixtures("trusted_games")
 def test_the_limits_on_replays_hold_for_any_game(scripted, monkeypatch, change, replayed):
     monkeypatch.setattr(replay_files, "MAX_FRAMES", 1000)
     monkeypatch.setattr(replay_files, "MAX_BYTES", 400_000)

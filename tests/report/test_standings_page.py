@@ -11,6 +11,7 @@ from arena.results.standings import LeagueResults
 from arena.store.reader import Store
 from tests.report.conftest import publish
 
+pytestmark = pytest.mark.usefixtures("trusted_games")
 PHONE = {"width": 375, "height": 700}
 # Each seat names a number. The higher wins, except that 0 beats 9.
 GAME = """

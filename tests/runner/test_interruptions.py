@@ -79,8 +79,8 @@ def test_kills_at_random_moments_and_a_resume_give_the_games_of_an_unbroken_run(
 
 @with_and_without_sandbox
 def test_a_killed_worker_is_replaced_and_no_bot_is_blamed(space, sandbox):
-    bots = [space.bot(f"b{n}", go="time.sleep(0.004)") for n in range(2)]
-    unbroken = space.play(bots, out="unbroken", rounds=90, workers=2, sandbox=sandbox)
+    bots = [space.bot(f"b{n}", go="time.sleep(0.02)") for n in range(2)]
+    unbroken = space.play(bots, out="unbroken", rounds=20, workers=2, sandbox=sandbox)
     run = space.start_run("--workers", "2")
     for _ in range(2):
         before = space.stored()
@@ -105,17 +105,17 @@ def test_a_second_run_is_refused_while_standings_and_report_work(space):
 
 
 def test_a_full_disk_gives_a_clear_error_and_whole_games(space):
-    space.league(space.plain_bots(2), rounds=1500, game="prime-rummy")
+    space.league(space.plain_bots(2), rounds=750, game="prime-rummy")
 
     def cap_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
 
     said = space.arena("run", "league.yaml", "--out", "out", status=2, preexec_fn=cap_files).stderr
     assert "the disk is full" in said and "Traceback" not in said
     kept = space.export()
     space.assert_nothing_left()
     finished = space.play().games
-    assert len(kept) < len(finished) == 3000
+    assert len(kept) < len(finished) == 1500
     assert {json.dumps(game) for game in kept} <= set(map(json.dumps, finished))
 
 

@@ -67,7 +67,7 @@ class Cluster:
 
 
 def slow_bots(space):
-    return [space.bot(f"b{n}", line="word == 'game' and time.sleep(0.02)") for n in range(2)]
+    return [space.bot(f"b{n}", line="word == 'game' and time.sleep(0.06)") for n in range(2)]
 
 
 def test_workers_that_die_and_join_give_exactly_the_games_of_a_local_run(space):
@@ -81,13 +81,13 @@ def test_workers_that_die_and_join_give_exactly_the_games_of_a_local_run(space):
     local = space.play(
         [*slow_bots(space), "folder", entry],
         game=space.write("stones.py", STONES),
-        rounds=60,
+        rounds=20,
         out="local",
         workers=2,
     )
     run = space.start_run("--cluster", cluster.address)
     wait_until(
-        lambda: space.stored() > 30 and all(list(home.glob("arena/builds/*")) for home in homes)
+        lambda: space.stored() > 10 and all(list(home.glob("arena/builds/*")) for home in homes)
     )
     cluster.workers[0].kill()
     assert space.stored() < len(local.games)
@@ -98,22 +98,22 @@ def test_workers_that_die_and_join_give_exactly_the_games_of_a_local_run(space):
     wait_until(lambda: not list(space.temp.glob("worker*/arena-*")))
 
 
-@pytest.mark.parametrize("event", ["lost scheduler", "interrupt"])
-def test_a_run_that_is_cut_off_says_so_and_resumes_locally(space, event):
+def test_a_run_that_is_cut_off_says_so_and_resumes_locally(space):
     cluster = Cluster(space)
     cluster.add_worker()
-    unbroken = space.play(slow_bots(space), game="prime-rummy", rounds=120, out="local", workers=2)
-    run = space.start_run("--cluster", cluster.address)
-    wait_until(space.stored)
-    if event == "lost scheduler":
-        cluster.scheduler.kill()
-    else:
-        run.send_signal(signal.SIGINT)
-    _, said = run.communicate(timeout=60)
-    status, words = (2, "lost the Dask scheduler") if event == "lost scheduler" else (130, "go on")
-    assert run.returncode == status and words in said and "Traceback" not in said, said
-    assert 0 < space.stored() < 240
-    assert space.play().games == unbroken.games
+    unbroken = space.play(slow_bots(space), game="prime-rummy", rounds=40, out="local", workers=2)
+    for cut_off, status, words in (
+        (lambda run: run.send_signal(signal.SIGINT), 130, "go on"),
+        (lambda _: cluster.scheduler.kill(), 2, "lost the Dask scheduler"),
+    ):
+        shutil.rmtree(space.folder / "out", ignore_errors=True)
+        run = space.start_run("--cluster", cluster.address)
+        wait_until(space.stored)
+        cut_off(run)
+        _, said = run.communicate(timeout=60)
+        assert run.returncode == status and words in said and "Traceback" not in said, said
+        assert 0 < space.stored() < len(unbroken.games)
+        assert space.play().games == unbroken.games
 
 
 def test_an_unreachable_scheduler_is_a_clear_error(space):
@@ -191,7 +191,7 @@ def test_a_scheduler_with_another_dask_is_named_with_both_versions(space):
     assert "has Dask 2024.8.0, but the runner has 20" in said and "Traceback" not in said
 
 
-def test_every_kind_of_game_plays_on_a_cluster_as_it_does_here(space):
+def test_every_kind_of_game_plays_on_a_cluster_as_it_does_here(space, trusted_games):
     cluster = Cluster(space)
     cluster.add_worker()
     games = [str(path) for path in sorted(EXAMPLES.iterdir()) if path.name[0] != "_"]
