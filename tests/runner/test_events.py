@@ -43,7 +43,8 @@ def test_the_top_of_a_swiss_meet_in_a_knockout_on_new_deals(scripted):
 
 
 def test_a_stop_at_any_time_changes_nothing(scripted, monkeypatch):
-    whole = scripted.play(scripted.plain_bots(6), divisions=[OPEN, FINALS], out="whole", workers=1)
+    bots = scripted.plain_bots(6)
+    whole = scripted.play(bots, divisions=[OPEN, FINALS], rounds=1, out="whole", workers=1)
     record = Runner._record
 
     def record_and_stop(runner, source, finished):

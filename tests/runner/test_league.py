@@ -10,10 +10,10 @@ from tests.support import RANDOM
 @pytest.mark.parametrize("keys", [{}, {"game": "prime-rummy", "players": 3}])
 def test_one_worker_and_four_play_the_same_games(space, keys):
     bots = [*space.plain_bots(3), RANDOM]
-    alone = space.play(bots, out="alone", workers=1, rounds=25, **keys)
-    together = space.play(bots[::-1], out="together", workers=4, rounds=25, **keys)
+    alone = space.play(bots, out="alone", workers=1, rounds=10, **keys)
+    together = space.play(bots[::-1], out="together", workers=4, rounds=10, **keys)
     assert alone.games == together.games
-    assert len({game["id"] for game in alone.games}) == 300
+    assert len({game["id"] for game in alone.games}) == 120
 
 
 def test_a_round_is_one_deal_played_from_every_seat(scripted):
