@@ -2,15 +2,14 @@
 
 import json
 import os
-import shutil
-import tempfile
 from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
 from typing import TypeGuard
 
-from arena.common import held_files, out_folder
+from arena.common import out_folder
+from arena.common.drafts import draft_of
 from arena.common.errors import ArenaError
 from arena.common.file_names import flaws_on_windows
 from arena.common.housekeeping import LITTER, cache_folder
@@ -93,13 +92,6 @@ def unpacked(packed: bytes) -> Path:
     """Return the path of the whole folder, unpacked in a cache that only this user can read."""
     cache = cache_folder("games")
     if not (target := cache / sha256(packed).hexdigest()[:24]).exists():
-        draft = Path(tempfile.mkdtemp(dir=cache))
-        try:
+        with draft_of(target) as draft:
             unpack(packed, draft, with_private=True)
-            held_files.replace(draft, target)
-        except OSError:
-            if not target.is_dir():  # If it is, another process was first.
-                raise
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
     return target

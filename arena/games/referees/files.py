@@ -5,14 +5,12 @@ themselves are kept in the user's cache, and reach a cluster's worker once.
 """
 
 import json
-import shutil
-import tempfile
 from collections.abc import Callable
 from functools import cache
 from hashlib import file_digest, sha256
 from pathlib import Path
 
-from arena.common import held_files
+from arena.common.drafts import draft_of
 from arena.common.errors import ArenaError
 from arena.common.housekeeping import cache_folder
 from arena.common.paths import relative_path
@@ -79,8 +77,7 @@ def keep(source: bytes, read: Callable[[str], bytes]) -> None:
     """Put an index's files in the cache, unless they are there. `read` gives a file by its name."""
     if (target := _place(source)).exists():
         return
-    draft = Path(tempfile.mkdtemp(dir=target.parent))
-    try:
+    with draft_of(target) as draft:
         for name, expected_hash in _hashes_in(source).items():  # A folder precedes its contents.
             if name.endswith("/"):
                 (draft / name).mkdir()
@@ -90,12 +87,6 @@ def keep(source: bytes, read: Callable[[str], bytes]) -> None:
                 raise ArenaError(f"the referee's {name} changed while it was copied; try again")
             (draft / name).write_bytes(contents)
             (draft / name).chmod(0o700)
-        held_files.replace(draft, target)
-    except OSError:
-        if not target.exists():  # If it does, another process was first.
-            raise
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
 
 
 def kept(source: bytes) -> Path:
