@@ -1,8 +1,11 @@
-"""This module knows the names that Windows forbids for files, and spells others in their place."""
+"""This module knows Windows's rules for the names of files, and respells those that it forbids."""
 
 import re
 from collections.abc import Iterable
 
+BATCH_SUFFIXES = (".bat", ".cmd")
+WINDOWS_PROGRAM_SUFFIXES = (".exe", *BATCH_SUFFIXES)
+LONGEST_FOLDER = 247  # This is Windows's usual limit. A file's path may have 12 more characters.
 _FORBIDDEN_LETTER = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
 _DEVICE = re.compile(r"(?i)(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[1-9¹²³]) *(?=\.|\Z)")
 _ESCAPE = re.compile("%(?!2F|5C|7F)([2-7][0-9A-F])")  # No separator or control letter is restored.

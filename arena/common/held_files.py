@@ -10,11 +10,11 @@ from pathlib import Path
 from time import perf_counter, sleep
 
 from arena.common.errors import ArenaError
+from arena.common.file_names import LONGEST_FOLDER
 
 IS_HELD = "seems to be open in another program, such as Excel; close it there"
 _PATIENCE_SECONDS = 3.0
 _RETRY_SECONDS = 0.05
-_LONGEST_FOLDER = 247  # This is Windows's usual limit. A file's path may have 12 more characters.
 
 
 def is_held(error: OSError) -> bool:
@@ -36,7 +36,7 @@ def cause_of(error: OSError) -> str:
     if is_held(error):
         return f"it {IS_HELD}"
     path = os.path.abspath(error.filename) if isinstance(error.filename, str) else ""
-    if error.errno == errno.ENOENT and Path(path).drive and len(path) > _LONGEST_FOLDER:
+    if error.errno == errno.ENOENT and Path(path).drive and len(path) > LONGEST_FOLDER:
         return "its path is too long for Windows; use shorter names, or enable long paths"
     return error.strerror or str(error)
 

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from arena.common.cells import WHOLE_NOTEBOOK
+from arena.common.file_names import BATCH_SUFFIXES
 from arena.common.text import megabytes, shorten
 from arena.common.wrong_setting import WRONG_SETTING
 from arena.players.code_lines import (
@@ -92,7 +93,7 @@ def _hint_on_lost_files(problem: Problem, bot: Bot) -> str:
         if ".dll" in suffixes and problem.kind == "crash":
             return _COPIED_ALONE
         return "Put the right DLL beside the program or on the PATH, or link it statically."
-    is_batch = spell_command(bot.command).lower().endswith((".bat", ".cmd"))
+    is_batch = spell_command(bot.command).lower().endswith(BATCH_SUFFIXES)
     is_lost = is_batch and bot.neighbours and _NO_PATH_FOR_CMD.search(problem.output)
     return _COPIED_ALONE if is_lost else ""
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from arena.common.file_names import WINDOWS_PROGRAM_SUFFIXES
 from arena.process import system
 from arena.process.files import refusal
 from arena.records.bots import Command
@@ -16,7 +17,6 @@ _INTERPRETERS = {
     ".sh": ("bash",),
 }
 _COMPILERS = {".c": "cc", ".cpp": "c++", ".cc": "c++"}
-_FOR_WINDOWS = (".exe", ".bat", ".cmd")
 _NOTEBOOK_START = b"# Code cell 1\n"  # A script that was made of a notebook starts so.
 _MAX_NOTEBOOK_BYTES = 50 * 2**20
 _RUN_WITH_DISPLAY = """\
@@ -50,7 +50,7 @@ def default_commands(path: Path) -> tuple[Command, Command | None]:
         return ("./bot",), (_COMPILERS[suffix], "-O2", "-pthread", "-o", "bot", file, "-lm")
     if system.is_program(path):
         return (file,), None
-    if suffix in _FOR_WINDOWS:
+    if suffix in WINDOWS_PROGRAM_SUFFIXES:
         raise refusal("it is a program for Windows", hint="Give arena its source instead.")
     raise refusal(
         "it is not a .py, .js, .sh, .c, .cpp, .java, .rs or .go file, and is not executable",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from arena.commands.kit.contents import Files
-from arena.common.file_names import flaws_on_windows
+from arena.common.file_names import WINDOWS_PROGRAM_SUFFIXES, flaws_on_windows
 from arena.common.text import listed_briefly
 
 _SYSTEMS = {b"\x7fELF": "Linux", b"\xcf\xfa\xed\xfe": "macOS"}
@@ -26,7 +26,7 @@ def is_program(data: Path | bytes) -> bool:
 
 def _system_of(name: str, data: Path | bytes) -> str | None:
     """Return the only system that can run a file, if it is a program for one."""
-    if name.lower().endswith((".exe", ".bat", ".cmd")):
+    if name.lower().endswith(WINDOWS_PROGRAM_SUFFIXES):
         return "Windows"
     return _SYSTEMS.get(_start_of(data))
 

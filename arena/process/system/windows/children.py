@@ -14,11 +14,11 @@ import psutil
 
 from arena.common.errors import MachineError
 from arena.process.child import Child, Launch, most_allocated
+from arena.process.files import refusal
 from arena.process.harness_startup import WHERE_PIPE
 from arena.process.system.windows import jobs, measuring, pipes
 from arena.process.system.windows.commands import entered, path_for, resolve, variable_name
 from arena.process.usage import NOTHING, Usage
-from arena.records.games import BotError, Problem
 
 if TYPE_CHECKING:
     from arena.process.scratch import Scratch
@@ -173,7 +173,7 @@ def _start_suspended(
             raise
         name = os.path.basename(program)
         reason = str(error.strerror).replace("%1", name)
-        raise BotError(Problem("start", f"Windows would not start {name}: {reason}")) from None
+        raise refusal(f"Windows would not start {name}: {reason}") from None
 
 
 def spell_status(status: int) -> str:

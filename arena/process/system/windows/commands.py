@@ -6,14 +6,14 @@ import shlex
 import subprocess
 from pathlib import Path, PurePosixPath
 
+from arena.common.file_names import BATCH_SUFFIXES
 from arena.process.child import Launch
+from arena.process.files import refusal
 from arena.records.bots import Command
-from arena.records.games import BotError, Problem
 
 MAY_SANDBOX = False
 _IN_FOLDER = "<in folder>"
-_BATCH_SUFFIXES = (".bat", ".cmd")
-_SUFFIXES = (".exe", ".com", *_BATCH_SUFFIXES)
+_SUFFIXES = (".exe", ".com", *BATCH_SUFFIXES)
 _OTHER_NAMES = {
     "python3": ("python",),
     "cc": ("cc", "gcc", "clang"),
@@ -61,7 +61,7 @@ def without_shell(command: Command) -> Command:
         try:
             return tuple(split_words(command))
         except ValueError as error:
-            raise _refusal(f"its command cannot be read: {str(error).lower()}") from None
+            raise refusal(f"its command cannot be read: {str(error).lower()}") from None
     return command
 
 
@@ -127,18 +127,14 @@ def variable_name(name: str) -> str:
     return name.upper()
 
 
-def _refusal(cause: str, hint: str = "") -> BotError:
-    return BotError(Problem(kind="start", cause=cause, hint=hint))
-
-
 def resolve(words: list[str], folder: Path, search_path: str) -> tuple[str, str]:
     """Return the program and the command line that run `words` in `folder`, or raise BotError."""
     name, *args = words
     if name == os.path.basename(name):
         program = _installed(name, search_path)
     elif not os.path.isfile(program := _with_suffix(folder / name) or folder / name):
-        raise _refusal(f"its command runs {name}, and there is no such file")
-    if program.suffix.lower() in _BATCH_SUFFIXES:
+        raise refusal(f"its command runs {name}, and there is no such file")
+    if program.suffix.lower() in BATCH_SUFFIXES:
         return _through_cmd(program, args, folder)
     if (start := _start_of(program)).startswith(b"MZ"):
         if _is_cygwins_shell(program):
@@ -150,9 +146,9 @@ def resolve(words: list[str], folder: Path, search_path: str) -> tuple[str, str]
         return resolve([*interpreter, name, *args], folder, search_path)
     if system := _OTHER_SYSTEMS.get(start[:4]):
         cause = f"{program.name} is a program for {system}, which Windows cannot run"
-        raise _refusal(cause, "Build it for Windows, or give arena its source.")
+        raise refusal(cause, hint="Build it for Windows, or give arena its source.")
     hint = "Name its interpreter first, as in `python bot.py`."
-    raise _refusal(f"{program.name} is not a program that Windows can run", hint)
+    raise refusal(f"{program.name} is not a program that Windows can run", hint=hint)
 
 
 def _start_of(program: Path) -> bytes:
@@ -168,7 +164,7 @@ def _installed(name: str, search_path: str) -> Path:
     if found := find_program(name, search_path):
         return Path(found)
     hint = _NO_BASH if name in ("bash", "sh") else ""
-    raise _refusal(f"it needs the program {name}, which is not installed", hint)
+    raise refusal(f"it needs the program {name}, which is not installed", hint=hint)
 
 
 def _interpreter_in(first_line: bytes) -> list[str]:
@@ -224,7 +220,7 @@ def _through_cmd(script: Path, args: list[str], folder: Path) -> tuple[str, str]
     for word in (name, *args):
         if re.search(r'["%\r\n]', word):
             cause = f'a batch file cannot be given {word!r}, since it holds %, " or a line break'
-            raise _refusal(cause, "Pass the value in `env`.")
+            raise refusal(cause, hint="Pass the value in `env`.")
     cmd = os.path.join(os.environ["SYSTEMROOT"], "System32", "cmd.exe")
     # A batch file would take `depth=3` for two arguments.
     line = " ".join(_in_quotes(word) if "=" in word else quote(word) for word in (name, *args))

@@ -9,13 +9,12 @@ import winreg
 from functools import cache
 from pathlib import Path, PurePosixPath
 
-from arena.common.file_names import flaw_on_windows
+from arena.common.file_names import LONGEST_FOLDER, WINDOWS_PROGRAM_SUFFIXES, flaw_on_windows
 
 assert sys.platform == "win32"
 
-PROGRAM_SUFFIXES: tuple[str, ...] = (".exe", ".bat", ".cmd")
+PROGRAM_SUFFIXES: tuple[str, ...] = WINDOWS_PROGRAM_SUFFIXES
 _MAX_NAME = 255
-_MAX_PATH = 247  # This is the limit for a folder, which is 12 less than that for a file.
 _SETTINGS = r"SYSTEM\CurrentControlSet\Control\FileSystem"
 
 
@@ -26,7 +25,7 @@ def path_flaw(folder: Path, name: str) -> str:
         return flaw
     if any(_length(part) > _MAX_NAME for part in parts):
         return f"Windows forbids a name of over {_MAX_NAME} letters"
-    if _length(os.path.abspath(folder / name)) > _MAX_PATH and not _has_long_paths():
+    if _length(os.path.abspath(folder / name)) > LONGEST_FOLDER and not _has_long_paths():
         return "the path is too long for Windows, unless its setting LongPathsEnabled is on"
     for part in parts:
         if not os.path.lexists(folder := folder / part):
