@@ -87,7 +87,7 @@ def add_output(problem: Problem, output: str, bot: Bot, limits: Limits) -> Probl
 
 
 def _hint_on_lost_files(problem: Problem, bot: Bot) -> str:
-    """Return the fix if Windows has missed a DLL or a batch file's path, which it does not name."""
+    """Return the fix for a missing DLL, or for a file that a batch file cannot find."""
     suffixes = {Path(name).suffix.lower() for name in bot.neighbours or ()}
     if "a DLL that it needs" in problem.cause:
         if ".dll" in suffixes and problem.kind == "crash":

@@ -9,7 +9,7 @@ from arena.process import system
 
 
 class LogFile:
-    """Each write is one append, so that the lines of different processes never mix."""
+    """Each write is one append under a lock, so that different processes' lines never mix."""
 
     def __init__(self, path: str, warn: Callable[[str], None]) -> None:
         """Name the file. `warn` is told if a write fails, which ends the log but not the games."""

@@ -183,7 +183,7 @@ def _is_cygwins_shell(program: Path) -> bool:
 
 
 def path_for(program: str, search_path: str) -> str:
-    """Return the PATH to give a program. Bash needs its own `find`, and not that of Windows."""
+    """Return the PATH for a program. For Git's bash, its own `find` comes before Windows's."""
     if not _is_cygwins_shell(Path(program)):
         return search_path
     folders = search_path.split(os.pathsep)

@@ -48,7 +48,7 @@ class Handover(NamedTuple):
     maker_of_stdout: int  # The id of the process that made that pipe.
 
     def shares_output(self, pipe: int) -> bool:
-        """Tell whether the stub's stdout may be the referee's own, which arena reads at `pipe`."""
+        """Tell whether this worker made the stub's stdout, which may then be the referee's own."""
         return self.maker_of_stdout == os.getpid()
 
     def may_get_input(self) -> bool:
