@@ -116,6 +116,10 @@ class ScriptedPool(Pool):
         return []
 
 
+def open_scripted_pool(hosting, out, copies, observer, workers, cluster=None):
+    return ScriptedPool(workers, copies.folder)
+
+
 class ScriptedWorkspace(Workspace):
     """In this workspace, a bot's file holds only the code of a `ScriptedPlayer`."""
 
@@ -126,11 +130,8 @@ class ScriptedWorkspace(Workspace):
 
     @contextmanager
     def run_league(self, file, out, observer, **options):
-        def open_pool(hosting, out, copies, observer, workers, cluster):
-            return ScriptedPool(workers, copies.folder)
-
         with (
-            patch("arena.commands.run.open_pool", open_pool),
+            patch("arena.commands.run.open_pool", open_scripted_pool),
             run_league(file, out, observer, **options) as results,
         ):
             yield results

@@ -33,6 +33,7 @@ BOTS = ROOT / "bots"
 EXAMPLES = ROOT / "examples"
 MCTS = str(BOTS / "mcts.py")
 RANDOM = str(BOTS / "random_bot.py")
+SEARCHERS = [RANDOM, {"path": MCTS, "args": ["--playouts", "20"]}]
 ARENA = (sys.executable, "-m", "arena")
 STONES = re.search(r"```python\n(.*?)```", (ROOT / "docs/own-games.md").read_text(), re.DOTALL)[1]
 SMALL_ANIRAC = {"game": "anirac", "rules": {"size": 4}}

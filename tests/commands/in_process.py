@@ -6,22 +6,18 @@ from unittest.mock import patch
 from click.testing import CliRunner
 
 from arena.cli import main
-from tests.scripted import ScriptedPool
+from tests.scripted import open_scripted_pool
 
 
 def scripted_tuning():
     """Return a context in which scripted players play a tuning. They ignore their values."""
-
-    def open_pool(hosting, out, copies, observer, workers):
-        return ScriptedPool(workers, copies.folder)
-
-    return patch("arena.commands.tune.open_pool", open_pool)
+    return patch("arena.commands.tune.open_pool", open_scripted_pool)
 
 
 def without_report(space, *words, status=0, input=None):
     """Run a command as `space.arena` does, but with one worker and no report.
 
-    Nor is a user's game vetted. Either would take longer than most tests' games do.
+    It does not vet a user's game either. A report or a vetting takes longer than most tests' games.
     """
     words = list(map(str, words))
     if words[0] != "play" and "--workers" not in words:

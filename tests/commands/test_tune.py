@@ -19,7 +19,7 @@ parser.add_argument("--aim", type=float, default=0)
 parser.add_argument("--size", type=int, default=0)
 given = parser.parse_args()
 """
-# This bot starts in half the time, and a tuning starts many.
+# This does the work of PARSES without argparse, which is slow to load. A tuning starts many bots.
 READS = """
 class given:
     flags = dict(zip(sys.argv[1::2], sys.argv[2::2]))

@@ -49,7 +49,7 @@ def versus(space, *words, status):
 
 
 def verdict_of(space, *words, status):
-    """Return what `versus` does, without writing a report."""
+    """Return the JSON of `arena versus`, for which no report is written."""
     result = json.loads(without_report(space, "versus", *words, "--json", status=status).stdout)
     del result["report"]
     return result

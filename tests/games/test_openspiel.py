@@ -9,11 +9,10 @@ from arena.games.spec import GameChoice
 from arena.results.playback import positions, transcript
 from arena.store.reader import Store
 from arena.testing import check_game
-from tests.support import MCTS, RANDOM
+from tests.support import RANDOM, SEARCHERS
 
 pyspiel = pytest.importorskip("pyspiel", reason="needs the openspiel extra")
 
-SEARCHERS = [RANDOM, {"path": MCTS, "args": ["--playouts", "20"]}]
 GAMES = [
     ("connect_four", {}),
     ("hex", {"board_size": 5}),

@@ -5,9 +5,7 @@ import shutil
 import pytest
 
 from arena.common.errors import ArenaError, GameError
-from tests.support import MCTS, RANDOM, STONES, with_and_without_sandbox
-
-SEARCHERS = [RANDOM, {"path": MCTS, "args": ["--playouts", "20"]}]
+from tests.support import RANDOM, SEARCHERS, STONES, with_and_without_sandbox
 
 
 @with_and_without_sandbox

@@ -170,7 +170,7 @@ def test_tune_and_balance_play_their_games(windows):
     usual = ("--seed", "1", "--workers", "1", "--time", "30s", "--json")
     game = ("--game", "anirac", "--rule", "size=4")
     tuned = windows.arena("tune", bot, *game, "--param", "x=1:0:5", "--games", "10", *usual)
-    assert json.loads(tuned.stdout)["games"] >= 10
+    assert json.loads(tuned.stdout)["games"] == 10
     words = ("anirac", "--rule", "size=4", "--bot", bot, "--rounds", "2", "--out", "study")
     json.loads(windows.arena("balance", *words, *usual).stdout)
     assert windows.export("study") and not any(game["faults"] for game in windows.export("study"))
